@@ -1,0 +1,1 @@
+//! Files as people, agents and broken jobs leave them.

@@ -1,0 +1,1 @@
+//! Limits, interruptions and hostile inputs.

@@ -16,6 +16,8 @@ mod services;
 mod stages;
 mod story;
 mod terminal;
+#[cfg(test)]
+mod testing;
 mod text;
 mod workspace;
 

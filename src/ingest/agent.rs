@@ -175,3 +175,16 @@ fn texts(value: &Value) -> Vec<String> {
         .map(|item| text(item).unwrap_or_default())
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{check, fixture, mutated_document};
+
+    #[test]
+    fn a_damaged_result_file_never_panics() {
+        let result = fixture("inputs/result-flat.json");
+        check(500, mutated_document(result), |result| {
+            drop(super::parse(&result.bytes));
+        });
+    }
+}

@@ -198,3 +198,16 @@ fn named(suite: &Suite, case: &Case) -> TestRun {
     }
     test
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{check, fixture, mutated_bytes};
+
+    #[test]
+    fn damaged_xml_never_panics() {
+        let xml = fixture("lab/recorded/pytest/junit.xml");
+        check(500, mutated_bytes(xml), |xml| {
+            drop(super::parse(&xml.bytes));
+        });
+    }
+}

@@ -153,3 +153,18 @@ pub fn project(settings: &Value, config_file: Option<&str>) -> Project {
         dependencies: Vec::deserialize(&settings["dependencies"]).unwrap_or_default(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{check, fixture, mutated_document};
+
+    #[test]
+    fn a_damaged_report_never_panics() {
+        for name in ["blob-json", "shard-1", "aborted-timeout"] {
+            let report = fixture(&format!("lab/recorded/{name}/report.json"));
+            check(100, mutated_document(report), |report| {
+                drop(super::parse(&report.bytes));
+            });
+        }
+    }
+}

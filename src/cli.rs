@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::evidence::mask::Masker;
 use crate::exit::Exit;
 use crate::ingest::Variables;
 use crate::lang::Lang;
@@ -125,7 +126,7 @@ impl Cli {
             config: &config,
             system: config.target(self.target.as_deref())?,
             workspace: Workspace::new(&self.workspace, &config.paths),
-            masker: variables.secrets().masker()?,
+            masker: Masker::new(variables.secrets()),
             variables,
             lang: self.lang.unwrap_or(config.lang),
             json: self.json,

@@ -15,6 +15,7 @@ mod risk;
 mod services;
 mod stages;
 mod story;
+mod sync;
 mod terminal;
 #[cfg(test)]
 mod testing;
@@ -26,6 +27,10 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::exit::Exit;
+
+/// Reading traces is mostly small allocations, which this makes much cheaper.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Room for recursion over the deepest DOM that is allowed. Untouched stack costs no memory.
 const STACK_BYTES: usize = 64 << 20;

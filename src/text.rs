@@ -8,8 +8,8 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 /// Declares a lazily compiled regular expression.
 macro_rules! pattern {
-    ($name:ident, $source:expr) => {
-        static $name: std::sync::LazyLock<regex::Regex> =
+    ($visibility:vis $name:ident, $source:expr) => {
+        $visibility static $name: std::sync::LazyLock<regex::Regex> =
             std::sync::LazyLock::new(|| regex::Regex::new($source).expect("a valid pattern"));
     };
 }
@@ -52,7 +52,14 @@ pub fn shorten(text: &str, limit: usize) -> String {
 }
 
 pub fn fold_space(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut folded = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !folded.is_empty() {
+            folded.push(' ');
+        }
+        folded.push_str(word);
+    }
+    folded
 }
 
 /// Drops colour codes, and the control characters that XML forbids and terminals obey.
@@ -74,17 +81,21 @@ pub fn words(text: &str) -> String {
     let mut spaced = String::with_capacity(text.len() + 4);
     let mut previous = ' ';
     for letter in text.chars() {
-        if letter.is_uppercase() && previous.is_lowercase() {
-            spaced.push(' ');
-        }
         if letter.is_alphanumeric() {
-            spaced.extend(letter.to_lowercase());
-        } else {
-            spaced.push(' ');
+            let starts_a_word =
+                !previous.is_alphanumeric() || letter.is_uppercase() && previous.is_lowercase();
+            if starts_a_word && !spaced.is_empty() {
+                spaced.push(' ');
+            }
+            if letter.is_ascii() {
+                spaced.push(letter.to_ascii_lowercase());
+            } else {
+                spaced.extend(letter.to_lowercase());
+            }
         }
         previous = letter;
     }
-    fold_space(&spaced)
+    spaced
 }
 
 /// A variant's name as JSON has it.

@@ -60,6 +60,16 @@ impl<'a> History<'a> {
             .filter(|id| !present.contains(id))
             .collect();
         let (mut removed, mut renamed) = (Vec::new(), BTreeSet::new());
+        // A renamed project or file renames every test, so the likely successors are looked up.
+        let mut by_steps: BTreeMap<&str, Vec<&TestRecord>> = BTreeMap::new();
+        let is_new = |test: &&TestRecord| first_seen.get(test.id.as_str()) != Some(&0);
+        let newcomers: Vec<_> = now.iter().filter(is_new).collect();
+        for test in newcomers
+            .iter()
+            .filter(|test| !test.steps_digest.is_empty())
+        {
+            by_steps.entry(&test.steps_digest).or_default().push(test);
+        }
         for id in gone {
             let old = formers.remove(id).unwrap_or_default();
             let Some(record) = old.last().map(|former| former.record) else {
@@ -72,12 +82,17 @@ impl<'a> History<'a> {
                     .is_none_or(|first| Some(first) > last_seen.get(id))
                     && !renamed.contains(&test.id)
             };
-            let successor = now
-                .iter()
-                .filter(is_newcomer)
-                .map(|test| (likeness(record, test), test))
-                .filter(|(score, _)| *score > 0)
-                .max_by_key(|(score, _)| *score);
+            let likest = |tests: &[&'a TestRecord]| {
+                let candidates = tests.iter().copied().filter(is_newcomer);
+                candidates
+                    .map(|test| (likeness(record, test), test))
+                    .filter(|(score, _)| *score > 0)
+                    .max_by_key(|(score, _)| *score)
+            };
+            let same_steps = by_steps.get(record.steps_digest.as_str());
+            let successor = same_steps
+                .and_then(|tests| likest(tests))
+                .or_else(|| likest(&newcomers));
             match successor {
                 Some((_, test)) => {
                     renamed.insert(&test.id);
@@ -117,10 +132,7 @@ fn likeness(old: &TestRecord, new: &TestRecord) -> usize {
     let has_same_checks = shared > 0 && shared * 2 >= old.checks.len();
     let has_same_name = old.title == new.title;
     if has_same_steps || has_same_checks || has_same_name {
-        1 + shared
-            + 100 * usize::from(has_same_steps)
-            + 10 * usize::from(has_same_name)
-            + usize::from(old.project == new.project)
+        1 + shared + 10 * usize::from(has_same_name) + usize::from(old.project == new.project)
     } else {
         0
     }

@@ -105,7 +105,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         pages: std::mem::take(&mut board.pages),
         controls: std::mem::take(&mut board.controls),
         uncovered: Uncovered::default(),
-        test_records: test_records.clone(),
+        test_records,
         unattributed: std::mem::take(&mut board.unattributed),
         ignored: std::mem::take(&mut board.ignored),
     };
@@ -132,7 +132,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
     let context = Context {
         request,
         board: &board,
-        history: History::new(request.baseline, earlier, &test_records),
+        history: History::new(request.baseline, earlier, &coverage.test_records),
     };
     coverage.findings = findings::find(&context, &coverage);
     coverage.decision = decision::decide(&context, &coverage);

@@ -142,16 +142,22 @@ pub fn pair(iteration: &Iteration) -> Vec<Execution<'_>> {
     let bare = attach(&mut executions, recordings);
     let mut bare = attach_in_order(&mut executions, bare);
     // A test that was interrupted leaves a trace that its report does not list. It still did not run.
+    let mut cut_short: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for execution in executions
+        .iter()
+        .filter(|execution| !execution.test.status.ran())
+    {
+        cut_short
+            .entry(&execution.test.titles)
+            .or_default()
+            .extend(execution.run);
+    }
     bare.retain(|recording| {
-        let titles = title_of(recording).titles;
-        let was_cut_short = |execution: &Execution| {
-            !execution.test.status.ran()
-                && execution.test.titles == titles
-                && execution
-                    .run
-                    .is_some_and(|run| run.covers(recording.started_at))
-        };
-        !executions.iter().any(was_cut_short)
+        let mut runs = cut_short
+            .get(&title_of(recording).titles)
+            .into_iter()
+            .flatten();
+        !runs.any(|run| run.covers(recording.started_at))
     });
     executions.extend(as_tests(iteration.number, bare));
 

@@ -76,7 +76,7 @@ pub(crate) fn document(markup: &str) -> Document {
         "<html><body>"
     };
     let markup = format!("{wrapper}{markup}");
-    let mut builder = Builder::new();
+    let mut builder = Builder::with_capacity(0);
     let mut rest = markup.as_str();
     while !rest.is_empty() {
         if let Some(closing) = rest.strip_prefix("</") {

@@ -107,6 +107,11 @@ impl Document {
         self.nodes.len()
     }
 
+    /// The node with this index.
+    pub fn node(&self, index: usize) -> Option<NodeId> {
+        (index < self.len()).then_some(NodeId(index as u32))
+    }
+
     pub fn kind(&self, id: NodeId) -> &NodeKind {
         &self.nodes[id.index()].kind
     }
@@ -223,9 +228,9 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new() -> Self {
+    pub fn with_capacity(nodes: usize) -> Self {
         let mut builder = Self {
-            nodes: Vec::new(),
+            nodes: Vec::with_capacity(nodes),
             open: Vec::new(),
         };
         builder.open(NodeKind::Document);

@@ -30,6 +30,8 @@ pub enum ProblemKind {
     Unreadable,
     /// A call brought nothing to an empty iteration. It stands until one does.
     NothingFound,
+    /// A call was cut short. It stands until the same call ends.
+    Unfinished,
 }
 
 /// What `plan` leaves for `analyze`.

@@ -1,15 +1,17 @@
 //! The entries of a zip file, or of the folder that an MCP server writes in its place.
 
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read, Seek};
+use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use zip::ZipArchive;
 
+use super::json::mend_surrogates;
 use crate::text::digest;
 
 pub const MAX_ENTRY_BYTES: u64 = 512 << 20;
+const MAX_LINE_BYTES: u64 = 128 << 20;
 
 pub trait Seekable: Read + Seek {}
 impl<T: Read + Seek> Seekable for T {}
@@ -55,25 +57,76 @@ impl Archive {
         names
     }
 
-    /// `None` if there is no such entry.
-    pub fn read(&mut self, name: &str) -> Result<Option<Vec<u8>>> {
-        let bytes = match self {
+    /// An entry's content, and the size that it declares.
+    fn open(&mut self, name: &str) -> Result<Option<(Box<dyn Read + '_>, u64)>> {
+        let (entry, size): (Box<dyn Read>, _) = match self {
             Self::Zip(zip) => {
                 let Some(index) = zip.index_for_name(name) else {
                     return Ok(None);
                 };
                 let entry = zip.by_index(index)?;
                 let size = entry.size();
-                read_limited(entry, size)
+                (Box::new(entry), size)
             }
             Self::Unzipped(trace) => {
                 let Some(path) = inside(trace.parent().unwrap_or(Path::new("")), name) else {
                     return Ok(None);
                 };
-                read_file(&path)
+                (Box::new(File::open(&path)?), path.metadata()?.len())
             }
         };
-        bytes.map(Some).with_context(|| format!("its entry {name}"))
+        check_size(size)?;
+        Ok(Some((entry, size)))
+    }
+
+    /// `None` if there is no such entry.
+    pub fn read(&mut self, name: &str) -> Result<Option<Vec<u8>>> {
+        self.open(name)
+            .and_then(|entry| {
+                entry
+                    .map(|(entry, size)| read_declared(entry, size))
+                    .transpose()
+            })
+            .with_context(|| format!("its entry {name}"))
+    }
+
+    /// Goes through an entry of JSON lines, with one line in memory at a time.
+    pub fn for_each_line(
+        &mut self,
+        name: &str,
+        mut take: impl FnMut(&str) -> Result<()>,
+    ) -> Result<()> {
+        let entry_is = |state: &str| format!("its entry {name}{state}");
+        let Some((entry, size)) = self.open(name).with_context(|| entry_is(""))? else {
+            return Ok(());
+        };
+        let mut entry = BufReader::with_capacity(64 << 10, entry.take(size + 1));
+        let mut line = Vec::new();
+        for number in 1u64.. {
+            line.clear();
+            let length = (&mut entry)
+                .take(MAX_LINE_BYTES)
+                .read_until(b'\n', &mut line)
+                .with_context(|| entry_is(" is cut off or damaged"))?;
+            if length == 0 {
+                break;
+            }
+            ensure!(
+                entry.get_ref().limit() > 0,
+                entry_is(" is larger than it declares")
+            );
+            ensure!(
+                (length as u64) < MAX_LINE_BYTES,
+                "line {number} of {name} is longer than the limit of {} MiB",
+                MAX_LINE_BYTES >> 20
+            );
+            if !line.trim_ascii().is_empty() {
+                mend_surrogates(&mut line);
+                take(&encoding_rs::UTF_8.decode_with_bom_removal(&line).0)
+                    .with_context(|| format!("line {number} of {name} cannot be read"))?;
+            }
+        }
+        Ok(())
     }
 
     /// Tells this content from any other, without inflating it.
@@ -106,16 +159,21 @@ fn inside(folder: &Path, name: &str) -> Option<PathBuf> {
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
-    read_limited(file, size)
+    check_size(size)?;
+    read_declared(file, size)
+}
+
+fn check_size(bytes: u64) -> Result<()> {
+    let limit = MAX_ENTRY_BYTES >> 20;
+    ensure!(
+        bytes <= MAX_ENTRY_BYTES,
+        "it is larger than the limit of {limit} MiB"
+    );
+    Ok(())
 }
 
 /// A zip can declare any size, so the real one is capped too.
-fn read_limited(reader: impl Read, declared: u64) -> Result<Vec<u8>> {
-    let limit = MAX_ENTRY_BYTES >> 20;
-    ensure!(
-        declared <= MAX_ENTRY_BYTES,
-        "it is larger than the limit of {limit} MiB"
-    );
+fn read_declared(reader: impl Read, declared: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(declared.min(16 << 20) as usize);
     reader
         .take(declared + 1)

@@ -7,25 +7,35 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::album::{self, Album, Film, Look};
+use super::album::{Album, Shortlist};
 use super::archive::{Archive, read_file};
 use super::discover::{Found, Kind};
+use super::job::{OpenBlob, Source, TraceJob, name_of};
 use super::trace::{self, PageMemory};
-use super::{
-    AttachedTrace, BadInput, Parsed, Variables, agent, blob, junit, parts_of, report, trace_name,
-};
+use super::{BadInput, Parsed, Variables, agent, blob, contained, junit, report, trace_name};
 use crate::config::Config;
-use crate::evidence::mask::Secrets;
-use crate::evidence::run::{Attempt, Run};
+use crate::evidence::mask::{Masker, Secrets};
+use crate::evidence::recording::Recording;
+use crate::evidence::run::Run;
 use crate::text::digest;
 use crate::workspace::Workspace;
 use crate::workspace::files::{self, FORMAT_VERSION};
 
-/// A recording as JSON that is not yet masked.
+/// A recording that is not yet masked. It must not reach the disk, so it waits in memory, packed.
 pub struct Document {
     pub digest: String,
     pub name: String,
-    pub json: String,
+    pub packed: Vec<u8>,
+}
+
+impl Document {
+    pub fn new(digest: String, recording: &Recording) -> Result<Self> {
+        Ok(Self {
+            digest,
+            name: recording.name.clone(),
+            packed: files::pack(&serde_json::to_string(recording)?)?,
+        })
+    }
 }
 
 #[derive(Default)]
@@ -37,35 +47,6 @@ pub struct Batch {
     /// The files that were read well.
     pub good: Vec<PathBuf>,
     pub bad: Vec<BadInput>,
-    pub secrets: Secrets,
-}
-
-struct TraceJob {
-    path: PathBuf,
-    source: Source,
-}
-
-impl TraceJob {
-    fn reopen(&self) -> Result<Archive> {
-        match &self.source {
-            Source::Zip | Source::Attached(_) => Archive::open_zip(&self.path),
-            Source::Unzipped => Ok(Archive::Unzipped(self.path.clone())),
-            Source::InBlob(entry) => Archive::from_bytes(
-                Archive::open_zip(&self.path)?
-                    .read(entry)?
-                    .unwrap_or_default(),
-            ),
-        }
-    }
-}
-
-enum Source {
-    Zip,
-    Unzipped,
-    /// An entry of the blob report at `path`.
-    InBlob(String),
-    /// Not among the inputs, but where a report says. By now it may be another run's.
-    Attached(Attempt),
 }
 
 pub struct Collector<'a> {
@@ -80,16 +61,34 @@ pub struct Collector<'a> {
 }
 
 impl Collector<'_> {
-    pub fn read(&self, found: Found) -> Batch {
+    /// Also stores the pictures, and fails only if it cannot. The masker knows every secret of the batch.
+    pub fn read(&self, found: Found) -> Result<(Batch, Masker)> {
         let mut batch = Batch {
             bad: found.bad,
-            secrets: self.variables.secrets(),
             ..Batch::default()
         };
+        let jobs = self.read_runs(found.inputs, &mut batch);
+        let shortlist = Shortlist::default();
+        let masker = Masker::new(self.read_traces(&jobs, &shortlist, &mut batch));
+        if self.config.report.pictures && !batch.recordings.is_empty() {
+            let album = Album {
+                workspace: self.workspace,
+                memory: &self.memory,
+                masker: &masker,
+                budget_bytes: self.config.report.picture_budget_bytes(),
+                open: &|trace| jobs[trace].open(&mut None)?.context("the trace has gone"),
+            };
+            album.add(shortlist)?;
+        }
+        Ok((batch, masker))
+    }
+
+    /// Returns the traces to read: those among the inputs, and those that only a report names.
+    fn read_runs(&self, inputs: Vec<(PathBuf, Kind)>, batch: &mut Batch) -> Vec<TraceJob> {
         let (mut jobs, mut attached) = (Vec::new(), Vec::new());
-        for (path, kind) in found.inputs {
+        for (path, kind) in inputs {
             if self.fail_fast && !batch.bad.is_empty() {
-                return batch;
+                return Vec::new();
             }
             match kind {
                 Kind::Trace => jobs.push(TraceJob {
@@ -101,18 +100,14 @@ impl Collector<'_> {
                     source: Source::Unzipped,
                 }),
                 Kind::Workspace => batch.workspaces.push(path),
-                _ => match self.read_run(&path, kind) {
+                _ => match contained(|| self.read_run(&path, kind)) {
                     Ok((digest, Parsed { run, traces })) => {
                         attached
                             .extend(traces.into_iter().map(|trace| (path.clone(), kind, trace)));
                         batch.runs.push((digest, run));
                         batch.good.push(path);
                     }
-                    Err(cause) => batch.bad.push(BadInput {
-                        path,
-                        cause,
-                        is_missing: false,
-                    }),
+                    Err(cause) => batch.bad.push(BadInput::unreadable(path, cause)),
                 },
             }
         }
@@ -130,11 +125,10 @@ impl Collector<'_> {
                         source: Source::InBlob(trace.path.replace('\\', "/")),
                     }),
                     _ if given.contains(&trace_name(&trace.path)) => None,
-                    _ => look_for(&report, trace),
+                    _ => TraceJob::attached_to(&report, trace),
                 }),
         );
-        self.read_traces(&jobs, &mut batch);
-        batch
+        jobs
     }
 
     fn read_run(&self, path: &Path, kind: Kind) -> Result<(String, Parsed)> {
@@ -160,42 +154,44 @@ impl Collector<'_> {
         Ok((digest, parsed))
     }
 
-    fn read_traces(&self, jobs: &[TraceJob], batch: &mut Batch) {
-        let (done, stopped) = (
-            AtomicUsize::new(0),
-            AtomicBool::new(self.fail_fast && !batch.bad.is_empty()),
-        );
-        let read = |blob: &mut Option<(PathBuf, Archive)>, job: &TraceJob| {
+    fn read_traces(&self, jobs: &[TraceJob], shortlist: &Shortlist, batch: &mut Batch) -> Secrets {
+        let done = AtomicUsize::new(0);
+        let stopped = AtomicBool::new(self.fail_fast && !batch.bad.is_empty());
+        let read = |blob: &mut OpenBlob, (number, job): (usize, &TraceJob)| {
             let mut secrets = Secrets::default();
-            let result = if stopped.load(Ordering::Relaxed) {
-                Ok(None)
-            } else {
-                self.read_trace(job, blob, &mut secrets)
-            };
+            let result = contained(|| {
+                if stopped.load(Ordering::Relaxed) {
+                    return Ok(None);
+                }
+                let Some((digest, recording)) = self.read_trace(job, blob, &mut secrets)? else {
+                    return Ok(None);
+                };
+                if self.config.report.pictures && job.may_be_copied_from() {
+                    shortlist.offer(number, &digest, &recording);
+                }
+                Document::new(digest, &recording).map(Some)
+            });
             stopped.fetch_or(self.fail_fast && result.is_err(), Ordering::Relaxed);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
             (result, secrets)
         };
-        let results: Vec<_> = jobs.par_iter().map_init(|| None, read).collect();
-        let mut films = Vec::new();
+        let results: Vec<_> = jobs
+            .par_iter()
+            .enumerate()
+            .map_init(|| None, read)
+            .collect();
+        let mut all_secrets = self.variables.secrets();
         for (job, (result, secrets)) in jobs.iter().zip(results) {
-            batch.secrets.merge(secrets);
+            all_secrets.merge(secrets);
             match result {
                 Ok(None) => {}
-                Ok(Some((document, looks))) => {
-                    films.push(Film {
-                        digest: document.digest.clone(),
-                        looks,
-                        open: Box::new(|| job.reopen()),
-                    });
+                Ok(Some(document)) => {
                     batch.recordings.push(document);
                     batch.good.push(job.path.clone());
                 }
-                Err(cause) => batch.bad.push(BadInput {
-                    path: job.path.clone(),
-                    cause,
-                    is_missing: false,
-                }),
+                Err(cause) => batch
+                    .bad
+                    .push(BadInput::unreadable(job.path.clone(), cause)),
             }
         }
         // The HTML report keeps a copy of each trace, under a name that says nothing.
@@ -204,103 +200,39 @@ impl Collector<'_> {
             (&a.digest, is_hash(&a.name), &a.name).cmp(&(&b.digest, is_hash(&b.name), &b.name))
         });
         batch.recordings.dedup_by(|a, b| a.digest == b.digest);
-        if let Err(cause) = self.keep_pictures(films, &batch.secrets) {
-            batch.bad.push(BadInput {
-                path: self.workspace.root().to_owned(),
-                cause,
-                is_missing: false,
-            });
-        }
+        all_secrets
     }
 
-    fn keep_pictures(&self, films: Vec<Film>, secrets: &Secrets) -> Result<()> {
-        if !self.config.report.pictures || films.is_empty() {
-            return Ok(());
-        }
-        Album {
-            workspace: self.workspace,
-            memory: &self.memory,
-            masker: &secrets.masker()?,
-            budget_bytes: self.config.report.picture_budget_bytes(),
-        }
-        .add(films)
-    }
-
-    /// `blob` keeps the last blob report open, since its traces come one after another.
+    /// The trace's digest and what it shows, unless it is missing or of another run.
     fn read_trace(
         &self,
         job: &TraceJob,
-        blob: &mut Option<(PathBuf, Archive)>,
+        blob: &mut OpenBlob,
         secrets: &mut Secrets,
-    ) -> Result<Option<(Document, Vec<Look>)>> {
-        let (mut archive, name) = match &job.source {
-            Source::Zip | Source::Attached(_) => {
-                (Archive::open_zip(&job.path)?, name_of(&job.path))
-            }
-            Source::Unzipped => (Archive::Unzipped(job.path.clone()), name_of(&job.path)),
-            Source::InBlob(entry) => {
-                let (_, outer) = match blob.take().filter(|(path, _)| *path == job.path) {
-                    Some(open) => blob.insert(open),
-                    None => blob.insert((job.path.clone(), Archive::open_zip(&job.path)?)),
-                };
-                let Some(bytes) = outer.read(entry)? else {
-                    return Ok(None);
-                };
-                (
-                    Archive::from_bytes(bytes).with_context(|| format!("its entry {entry}"))?,
-                    trace_name(entry),
-                )
-            }
+    ) -> Result<Option<(String, Recording)>> {
+        let Some(mut archive) = job.open(blob)? else {
+            return Ok(None);
         };
         let digest = archive.digest()?;
         let (mut recording, screenshot) =
             trace::read(&mut archive, &self.memory, self.variables, secrets)?;
-        if let Source::Attached(attempt) = &job.source
+        if let Source::Attached { attempt, .. } = &job.source
             && !attempt.was_running_at(recording.started_at)
         {
             return Ok(None);
         }
-        if let Some(screenshot) = screenshot.filter(|_| self.config.keeps_screenshots()) {
+        if let Some(screenshot) = screenshot
+            && self.config.keeps_screenshots()
+            && job.may_be_copied_from()
+        {
             let file = format!("failure-{digest}.{}", screenshot.extension);
             files::write(&self.workspace.screenshot(&file), screenshot.bytes)?;
             recording.screenshot = Some(file);
         }
         recording.format_version = FORMAT_VERSION;
         recording.rules = self.config.selectors_digest();
-        recording.name.clone_from(&name);
+        recording.name = job.name();
         recording.partial = self.partial;
-        let json = serde_json::to_string(&recording)?;
-        Ok(Some((
-            Document { digest, name, json },
-            album::looks(&recording),
-        )))
+        Ok(Some((digest, recording)))
     }
-}
-
-fn name_of(path: &Path) -> String {
-    trace_name(
-        &std::path::absolute(path)
-            .as_deref()
-            .unwrap_or(path)
-            .to_string_lossy(),
-    )
-}
-
-/// A run folder that was moved keeps its traces near its report. The old path is tried last.
-fn look_for(report: &Path, AttachedTrace { path, attempt }: AttachedTrace) -> Option<TraceJob> {
-    let parts: Vec<_> = parts_of(&path)
-        .into_iter()
-        .filter(|part| *part != "..")
-        .collect();
-    let folder = report.parent()?;
-    let tails =
-        (2..=parts.len().min(4)).map(|length| PathBuf::from_iter(&parts[parts.len() - length..]));
-    let nearby = tails.flat_map(|tail| [folder.join(&tail), folder.join("..").join(&tail)]);
-    let path = nearby
-        .chain([folder.join(&path)])
-        .find(|path| path.extension().is_some_and(|ending| ending == "zip") && path.is_file())?;
-    Some(TraceJob {
-        path,
-        source: Source::Attached(attempt),
-    })
 }

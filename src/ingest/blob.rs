@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::archive::Archive;
-use super::json::mend_surrogates;
 use super::outcome::{self, Annotation, RawAttachment, RawAttempt, RawError};
 use super::{Parsed, report};
 use crate::evidence::run::{Run, TestRun};
@@ -36,13 +35,14 @@ struct Replay {
 }
 
 pub fn parse(archive: &mut Archive) -> Result<Parsed> {
-    let mut bytes = archive.read("report.jsonl")?.unwrap_or_default();
-    mend_surrogates(&mut bytes);
     let mut replay = Replay::default();
-    for line in serde_json::Deserializer::from_slice(&bytes).into_iter() {
-        line.and_then(|line| replay.take(line))
-            .context("its report.jsonl cannot be read")?;
-    }
+    archive.for_each_line("report.jsonl", |line| {
+        // Steps are nearly all of a report, and the traces tell them better.
+        if !line.starts_with(r#"{"method":"onStep"#) {
+            replay.take(serde_json::from_str(line)?)?;
+        }
+        Ok(())
+    })?;
     let Replay {
         mut run,
         cases,

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
+use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::archive::Archive;
@@ -59,7 +60,7 @@ impl Found {
     }
 
     /// What is in the places where Playwright and agents usually leave it.
-    pub fn in_usual_places(project: Option<&Path>, workspace: &Workspace) -> Self {
+    pub fn in_usual_places(project: Option<&Path>, result: &Path, workspace: &Workspace) -> Self {
         let mut found = Self::default();
         for folder in [Some(Path::new("")), project].into_iter().flatten() {
             let results = ["test-results", "blob-report"].map(|name| folder.join(name));
@@ -77,9 +78,8 @@ impl Found {
             );
             found.bad.extend(beside.bad);
         }
-        let result = workspace.agent_result(workspace.current_iteration());
         if result.exists() {
-            found.note(&result, kind_of(&result, true));
+            found.note(result, kind_of(result, true));
         }
         found
     }
@@ -92,7 +92,7 @@ impl Found {
             .max_depth(depth)
             .sort_by_file_name()
             .into_iter();
-        let mut junit = Vec::new();
+        let mut files = Vec::new();
         let before = self.inputs.len();
         while let Some(entry) = entries.next() {
             let entry = match entry {
@@ -107,10 +107,7 @@ impl Found {
             };
             let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
             if entry.file_type().is_file() {
-                match kind_of(path, false) {
-                    Ok(Some(Kind::Junit)) => junit.push((path.to_owned(), Kind::Junit)),
-                    kind => self.note(path, kind),
-                }
+                files.push(path.to_owned());
             } else if entry.file_type().is_dir() {
                 let is_own = workspace.is_at(path);
                 let is_other = !is_own && workspace.recognise(path).is_some();
@@ -122,6 +119,14 @@ impl Found {
                 if is_other || (entry.depth() > 0 && (is_own || is_clutter)) {
                     entries.skip_current_dir();
                 }
+            }
+        }
+        let kinds: Vec<_> = files.par_iter().map(|path| kind_of(path, false)).collect();
+        let mut junit = Vec::new();
+        for (path, kind) in files.into_iter().zip(kinds) {
+            match kind {
+                Ok(Some(Kind::Junit)) => junit.push((path, Kind::Junit)),
+                kind => self.note(&path, kind),
             }
         }
         // Beside Playwright's own report, JUnit XML is the same run again, or some other suite's.
@@ -136,11 +141,7 @@ impl Found {
     fn note(&mut self, path: &Path, kind: Result<Option<Kind>>) {
         match kind {
             Ok(kind) => self.inputs.extend(kind.map(|kind| (path.to_owned(), kind))),
-            Err(cause) => self.bad.push(BadInput {
-                path: path.to_owned(),
-                cause,
-                is_missing: false,
-            }),
+            Err(cause) => self.bad.push(BadInput::unreadable(path.to_owned(), cause)),
         }
     }
 }

@@ -6,6 +6,7 @@ pub mod archive;
 mod batch;
 mod blob;
 pub mod discover;
+mod job;
 pub mod json;
 mod junit;
 mod outcome;
@@ -25,6 +26,22 @@ pub struct BadInput {
     pub cause: anyhow::Error,
     /// Nothing is there, as opposed to something that cannot be read.
     pub is_missing: bool,
+}
+
+impl BadInput {
+    pub fn unreadable(path: PathBuf, cause: anyhow::Error) -> Self {
+        Self {
+            path,
+            cause,
+            is_missing: false,
+        }
+    }
+}
+
+/// Keeps a fault of Othello's own, on one input, from stopping the rest.
+fn contained<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
+        .unwrap_or_else(|_| anyhow::bail!("Othello failed on it; please report this fault"))
 }
 
 /// A report, and the traces that it refers to.

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::{Setting, stamp, store};
+use super::stored::Loader;
+use super::{Setting, stamp};
 use crate::analysis::baseline::Earlier;
 use crate::analysis::{self, Request};
 use crate::board::Inputs;
@@ -41,7 +42,7 @@ pub fn run(args: &Args, setting: &Setting) -> Result<Exit> {
         workspace.root().display()
     );
     let number = if is_pending { open } else { open - 1 };
-    let iterations = store::load(workspace, number)?;
+    let iterations = Loader::new(workspace).up_to(number)?;
     let Some(iteration) = iterations.last() else {
         return Ok(Exit::Input);
     };

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::Setting;
 use super::progress::Progress;
 use super::store::Store;
+use super::unfinished::Unfinished;
 use crate::analysis::health::TRACE_SETTING;
 use crate::dom::UserSelector;
 use crate::evidence::ProblemKind;
@@ -18,6 +19,9 @@ use crate::ingest::{BadInput, Batch, Collector};
 use crate::lang::{count, tr};
 use crate::terminal;
 use crate::workspace::files::FORMAT_VERSION;
+
+/// What stands for the usual places in a message.
+const USUAL_PLACE: &str = "test-results";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,7 +62,7 @@ pub fn run(args: &Args, setting: &Setting) -> Result<Exit> {
             .collect::<Result<_>>()?,
     );
     let awaited = super::wait::for_result(&args.wait, setting)?;
-    let _lock = setting.lock()?;
+    let _lock = setting.lock_to_clear()?;
     let found = find(args, awaited, setting);
     // With nothing to put in its place, what is there stays.
     if args.fresh && !found.inputs.is_empty() {
@@ -70,7 +74,15 @@ pub fn run(args: &Args, setting: &Setting) -> Result<Exit> {
                 .collect::<Vec<_>>(),
         )?;
     }
-    let mut batch = {
+    workspace.require_whole()?;
+    let usual = [PathBuf::from(USUAL_PLACE)];
+    let given = if args.paths.is_empty() {
+        &usual[..]
+    } else {
+        &args.paths
+    };
+    let unfinished = Unfinished::begin(setting, given)?;
+    let (mut batch, masker) = {
         let progress = Progress::new();
         let (variables, partial, fail_fast) = (&setting.variables, args.partial, args.fail_fast);
         Collector {
@@ -82,9 +94,8 @@ pub fn run(args: &Args, setting: &Setting) -> Result<Exit> {
             fail_fast,
             progress: &|done, all| progress.show(done, all),
         }
-        .read(found)
+        .read(found)?
     };
-    let masker = batch.secrets.masker()?;
     let store = Store {
         workspace,
         iteration: workspace.current_iteration(),
@@ -104,11 +115,7 @@ pub fn run(args: &Args, setting: &Setting) -> Result<Exit> {
             "the tests did not run: all of this evidence was collected in an earlier iteration"
         );
         batch.bad.push(BadInput {
-            path: args
-                .paths
-                .first()
-                .cloned()
-                .unwrap_or_else(|| "test-results".into()),
+            path: given[0].clone(),
             cause,
             is_missing: true,
         });
@@ -134,9 +141,12 @@ pub fn run(args: &Args, setting: &Setting) -> Result<Exit> {
                 },
             )?;
         }
-        errors.push(json!({ "input": path, "cause": cause }));
-        terminal::error(format!("{}: {cause}", path.display()));
+        // A test's folder is named after its title, which may hold a secret.
+        let input = masker.mask(&path.to_string_lossy());
+        terminal::error(format!("{input}: {cause}"));
+        errors.push(json!({ "input": input, "cause": cause }));
     }
+    unfinished.end()?;
     let examined_nothing = describe(
         setting,
         &batch,
@@ -173,8 +183,15 @@ fn find(
             .collect();
         return Found::at(&paths, workspace);
     }
+    let open = workspace.current_iteration();
+    let mut result = workspace.agent_result(open);
+    if args.fresh && !result.exists() {
+        // An earlier --fresh has spared it, and begun the numbers again.
+        result = workspace.last_agent_result(open).unwrap_or(result);
+    }
     let mut found = Found::in_usual_places(
         config.playwright_agent.vscode_workspace.as_deref(),
+        &result,
         workspace,
     );
     if found.inputs.is_empty() && found.bad.is_empty() {
@@ -182,7 +199,7 @@ fn find(
             "no report or trace is there, and no JSON report beside it; run the tests first, or give a path. To record traces, set {TRACE_SETTING}"
         );
         found.bad.push(BadInput {
-            path: "test-results".into(),
+            path: USUAL_PLACE.into(),
             cause,
             is_missing: true,
         });
@@ -199,20 +216,12 @@ fn join_workspaces(store: &Store, partial: bool, batch: &mut Batch) {
             Ok(problems) => {
                 let inherit = |problem: crate::evidence::Problem| {
                     let input = path.join(problem.input.trim_start_matches(['/', '\\']));
-                    BadInput {
-                        path: input,
-                        cause: anyhow!(problem.cause),
-                        is_missing: false,
-                    }
+                    BadInput::unreadable(input, anyhow!(problem.cause))
                 };
                 batch.bad.extend(problems.into_iter().map(inherit));
                 batch.good.push(path);
             }
-            Err(cause) => batch.bad.push(BadInput {
-                path,
-                cause,
-                is_missing: false,
-            }),
+            Err(cause) => batch.bad.push(BadInput::unreadable(path, cause)),
         }
     }
 }

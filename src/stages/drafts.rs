@@ -6,7 +6,8 @@ use std::path::Path;
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use super::{Setting, store};
+use super::Setting;
+use super::stored::Loader;
 use crate::analysis::coverage::Coverage;
 use crate::board::pairing;
 use crate::lang::{count, tr};
@@ -33,8 +34,8 @@ pub fn run(folder: &Path, setting: &Setting, coverage: Option<&mut Coverage>) ->
         .map(|path| files::read_json(&path))
         .transpose()?
         .unwrap_or_default();
-    let iterations = store::load(workspace, coverage.iteration)?;
-    let executions = iterations.last().map(pairing::pair).unwrap_or_default();
+    let iteration = Loader::new(workspace).iteration(coverage.iteration)?;
+    let executions = pairing::pair(&iteration);
     let round = Round {
         coverage,
         executions: &executions,

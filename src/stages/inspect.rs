@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::Setting;
+use crate::evidence::mask::Masker;
 use crate::exit::Exit;
 use crate::ingest::archive::Archive;
 use crate::ingest::trace::inspect::inspect;
@@ -22,7 +23,7 @@ pub fn run(args: &Args, setting: &Setting) -> Result<Exit> {
     let json = snapshots
         .with_context(|| args.trace.display().to_string())?
         .to_string();
-    let masked: serde_json::Value = serde_json::from_str(&secrets.masker()?.mask_json(&json)?)?;
+    let masked: serde_json::Value = serde_json::from_str(&Masker::new(secrets).mask_json(&json)?)?;
     terminal::print_json(&masked);
     Ok(Exit::Done)
 }

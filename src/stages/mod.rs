@@ -11,7 +11,9 @@ mod plan_services;
 mod progress;
 pub mod report;
 mod store;
+mod stored;
 mod story;
+mod unfinished;
 mod wait;
 
 use std::path::Path;
@@ -43,6 +45,12 @@ pub struct Setting<'a> {
 
 impl Setting<'_> {
     fn lock(&self) -> Result<std::fs::File> {
+        let lock = self.lock_to_clear()?;
+        self.workspace.require_whole()?;
+        Ok(lock)
+    }
+
+    fn lock_to_clear(&self) -> Result<std::fs::File> {
         self.workspace
             .lock(|| terminal::say("Waiting for another stage to finish with the workspace"))
     }

@@ -62,10 +62,11 @@ fn plan(args: &Args, setting: &Setting, story: &mut story::Run) -> Result<Exit> 
         return Err(needs_url());
     }
     args.services.check(config)?;
-    let lock = setting.lock()?;
+    let lock = setting.lock_to_clear()?;
     if args.fresh {
         workspace.clear(&[])?;
     }
+    workspace.require_whole()?;
     let iteration = workspace.current_iteration();
     let repeated: Option<PlanRecord> = workspace
         .is_planned(iteration)

@@ -1,18 +1,18 @@
-//! Puts a batch into the workspace, and reads the workspace's evidence back.
+//! Puts a batch into the workspace.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use serde::de::DeserializeOwned;
 
+use super::stored::read_all;
 use crate::evidence::mask::Masker;
 use crate::evidence::recording::Recording;
 use crate::evidence::run::Run;
-use crate::evidence::{Iteration, Problem, ProblemKind};
+use crate::evidence::{Problem, ProblemKind};
 use crate::ingest::{Batch, Document};
 use crate::text::digest;
 use crate::workspace::files::{self, FORMAT_VERSION};
@@ -41,11 +41,21 @@ impl Store<'_> {
             .collect()
     }
 
-    fn write(&self, iteration: u32, item: Item, digest: &str, json: &str) -> Result<()> {
+    fn write(&self, item: Item, digest: &str, json: &str) -> Result<()> {
         files::write(
-            &self.workspace.item(iteration, item, digest),
+            &self.workspace.item(self.iteration, item, digest),
             self.masker.mask_json(json)?.as_bytes(),
         )
+    }
+
+    fn write_recording(&self, iteration: u32, document: &Document) -> Result<()> {
+        let path = self
+            .workspace
+            .item(iteration, Item::Recording, &document.digest);
+        match self.masker.mask_json(&files::unpack(&document.packed)?)? {
+            Cow::Borrowed(_) => files::write(&path, &document.packed),
+            Cow::Owned(masked) => files::write(&path, files::pack(&masked)?),
+        }
     }
 
     /// Returns how many reports and how many traces were new.
@@ -78,24 +88,14 @@ impl Store<'_> {
                 if stored.rules == rules {
                     Ok(())
                 } else {
-                    self.write(earlier, Item::Recording, &document.digest, &document.json)
+                    self.write_recording(earlier, document)
                 }
             }
-            _ => self.write(
-                self.iteration,
-                Item::Recording,
-                &document.digest,
-                &document.json,
-            ),
+            _ => self.write_recording(self.iteration, document),
         };
         batch.recordings.par_iter().try_for_each(store)?;
         for (digest, run) in &runs {
-            self.write(
-                self.iteration,
-                Item::Run,
-                digest,
-                &serde_json::to_string(run)?,
-            )?;
+            self.write(Item::Run, digest, &serde_json::to_string(run)?)?;
         }
         let new_recordings = batch
             .recordings
@@ -116,6 +116,7 @@ impl Store<'_> {
         partial: bool,
         batch: &mut Batch,
     ) -> Result<Vec<Problem>> {
+        other.require_whole()?;
         let (mut runs, mut recordings, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         for iteration in other
             .iterations()
@@ -132,16 +133,14 @@ impl Store<'_> {
                     },
                 ));
             }
-            for digest in other.items(iteration, Item::Recording) {
+            let repack = |digest: String| {
                 let mut recording: Recording =
                     files::read_json(&other.item(iteration, Item::Recording, &digest))?;
                 recording.partial |= partial;
-                recordings.push(Document {
-                    digest,
-                    json: serde_json::to_string(&recording)?,
-                    name: recording.name,
-                });
-            }
+                Document::new(digest, &recording)
+            };
+            let digests = other.items(iteration, Item::Recording).into_par_iter();
+            recordings.extend(digests.map(repack).collect::<Result<Vec<_>>>()?);
             problems = read_all(other, iteration, Item::Problem, |problem| problem)?;
         }
         self.workspace.copy_pictures_from(other)?;
@@ -168,7 +167,6 @@ impl Store<'_> {
             cause: cause.to_owned(),
         };
         self.write(
-            self.iteration,
             Item::Problem,
             &Self::problem_digest(input),
             &serde_json::to_string(&problem)?,
@@ -197,57 +195,4 @@ impl Store<'_> {
         }
         Ok(())
     }
-}
-
-fn read_all<T: DeserializeOwned + Send>(
-    workspace: &Workspace,
-    iteration: u32,
-    item: Item,
-    prepare: impl Fn(T) -> T + Sync,
-) -> Result<Vec<T>> {
-    let read =
-        |digest: &String| files::read_json(&workspace.item(iteration, item, digest)).map(&prepare);
-    workspace
-        .items(iteration, item)
-        .par_iter()
-        .map(read)
-        .collect()
-}
-
-/// The evidence of every iteration up to `last`.
-pub fn load(workspace: &Workspace, last: u32) -> Result<Vec<Iteration>> {
-    // Most tests see the same controls, so each is held once.
-    let controls = Mutex::new(FxHashSet::default());
-    let share = |mut recording: Recording| {
-        let mut known = controls.lock().unwrap_or_else(PoisonError::into_inner);
-        for control in &mut recording.controls {
-            match known.get(control) {
-                Some(shared) => *control = Arc::clone(shared),
-                None => drop(known.insert(Arc::clone(control))),
-            }
-        }
-        recording
-    };
-    let read = |number: u32| {
-        Ok(Iteration {
-            number,
-            plan: workspace
-                .is_planned(number)
-                .then(|| files::read_json(&workspace.plan_record(number)))
-                .transpose()?,
-            drafts: Some(workspace.drafts_ledger(number))
-                .filter(|path| path.exists())
-                .map(|path| files::read_json(&path))
-                .transpose()?,
-            runs: read_all(workspace, number, Item::Run, |run| run)?,
-            recordings: read_all(workspace, number, Item::Recording, share)?,
-            problems: read_all(workspace, number, Item::Problem, |problem| problem)?,
-        })
-    };
-    workspace
-        .iterations()
-        .into_iter()
-        .filter(|&number| number <= last)
-        .map(read)
-        .collect()
 }

@@ -1,8 +1,13 @@
 //! Atomic writes, and versioned JSON.
 
+use std::fs::File;
+use std::io::{Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use flate2::Compression;
+use flate2::bufread::GzDecoder;
+use flate2::write::GzEncoder;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -10,19 +15,25 @@ use crate::text::decode;
 
 /// The version of every JSON file that this release writes.
 pub const FORMAT_VERSION: u32 = 1;
+const MAX_UNPACKED_BYTES: u64 = 128 << 20;
 
 /// Replaces a file in one step, and leaves it alone if it already holds `content`.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let content = content.as_ref();
-    if std::fs::read(path).is_ok_and(|old| old == content) {
+    let has_same_size = path
+        .metadata()
+        .is_ok_and(|old| old.len() == content.len() as u64);
+    if has_same_size && std::fs::read(path).is_ok_and(|old| old == content) {
         return Ok(());
     }
     let folder = path.parent().unwrap_or(Path::new("."));
-    // A fixed name lets a rerun reuse what a killed stage left behind.
+    // A fixed name lets a rerun remove what a killed stage left behind.
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let draft = folder.join(format!(".othello-{name}.tmp"));
+    // A workspace may come from anywhere, and writing to a link in it would write elsewhere.
+    let _ = std::fs::remove_file(&draft);
     std::fs::create_dir_all(folder)
-        .and_then(|()| std::fs::write(&draft, content))
+        .and_then(|()| File::create_new(&draft)?.write_all(content))
         .and_then(|()| std::fs::rename(&draft, path))
         .inspect_err(|_| drop(std::fs::remove_file(&draft)))
         .with_context(|| format!("cannot write {}", path.display()))
@@ -38,9 +49,45 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     write(path, to_json(value)?)
 }
 
-/// Reads a JSON file that Othello wrote.
+/// JSON as the content of a `.gz` file.
+pub fn pack(json: &str) -> Result<Vec<u8>> {
+    check_unpacked_size(json.len())?;
+    let mut packer = GzEncoder::new(Vec::new(), Compression::new(2));
+    packer.write_all(json.as_bytes())?;
+    let mut packed = packer.finish()?;
+    packed.shrink_to_fit();
+    Ok(packed)
+}
+
+pub fn unpack(packed: &[u8]) -> Result<String> {
+    let mut json = String::new();
+    GzDecoder::new(packed)
+        .take(MAX_UNPACKED_BYTES)
+        .read_to_string(&mut json)
+        .context("it is damaged")?;
+    check_unpacked_size(json.len())?;
+    Ok(json)
+}
+
+fn check_unpacked_size(bytes: usize) -> Result<()> {
+    let limit = MAX_UNPACKED_BYTES >> 20;
+    ensure!(
+        (bytes as u64) < MAX_UNPACKED_BYTES,
+        "its evidence is larger than the limit of {limit} MiB"
+    );
+    Ok(())
+}
+
+/// Reads a JSON file that Othello wrote, packed or not.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let read = || parse_versioned(&decode(&std::fs::read(path)?)?);
+    let read = || {
+        let bytes = std::fs::read(path)?;
+        if path.extension().is_some_and(|ending| ending == "gz") {
+            parse_versioned(&unpack(&bytes)?)
+        } else {
+            parse_versioned(&decode(&bytes)?)
+        }
+    };
     read().with_context(|| path.display().to_string())
 }
 

@@ -1,5 +1,6 @@
 //! The workspace folder. No other module knows its layout.
 
+mod clear;
 pub mod files;
 
 use std::fs::File;
@@ -24,6 +25,13 @@ impl Item {
             Self::Run => "run-",
             Self::Recording => "trace-",
             Self::Problem => "problem-",
+        }
+    }
+
+    fn ending(self) -> &'static str {
+        match self {
+            Self::Recording => ".json.gz",
+            Self::Run | Self::Problem => ".json",
         }
     }
 }
@@ -88,15 +96,16 @@ impl Workspace {
 
     pub fn item(&self, iteration: u32, item: Item, digest: &str) -> PathBuf {
         self.iteration_folder(iteration)
-            .join(format!("{}{digest}.json", item.prefix()))
+            .join(format!("{}{digest}{}", item.prefix(), item.ending()))
     }
 
     /// The digests of an iteration's files of one kind, in order.
     pub fn items(&self, iteration: u32, item: Item) -> Vec<String> {
         let names = files::names_in(&self.iteration_folder(iteration));
-        let digests = names
-            .iter()
-            .filter_map(|name| name.strip_prefix(item.prefix())?.strip_suffix(".json"));
+        let digests = names.iter().filter_map(|name| {
+            name.strip_prefix(item.prefix())?
+                .strip_suffix(item.ending())
+        });
         digests.map(str::to_owned).collect()
     }
 
@@ -127,6 +136,21 @@ impl Workspace {
     pub fn agent_result(&self, iteration: u32) -> PathBuf {
         self.folder(&self.paths.logs)
             .join(format!("result_iteration-{iteration}.json"))
+    }
+
+    /// The agent's result file with the highest number, if that is `first` or more.
+    pub fn last_agent_result(&self, first: u32) -> Option<PathBuf> {
+        let names = files::names_in(&self.folder(&self.paths.logs));
+        let numbers = names.iter().filter_map(|name| {
+            name.strip_prefix("result_iteration-")?
+                .strip_suffix(".json")?
+                .parse()
+                .ok()
+        });
+        numbers
+            .filter(|&number| number >= first)
+            .max()
+            .map(|number| self.agent_result(number))
     }
 
     pub fn screenshot(&self, name: &str) -> PathBuf {
@@ -232,55 +256,9 @@ impl Workspace {
             .map_or(1, |closed| closed + 1)
     }
 
-    /// Removes Othello's own files and nothing else, but spares those in `inputs`.
-    pub fn clear(&self, inputs: &[PathBuf]) -> Result<()> {
-        pattern!(
-            OURS,
-            r"^(?x:(instruction|result|coverage|execution)_iteration-\d+\.(json|md|mcp\.json)
-            | (run|trace|problem|page|sheet|failure)-[0-9a-f]{16}\.(json|css|png|jpeg)
-            | story-(summary\.json|[A-Za-z0-9]+-?\d+\.(md|claude\.json))
-            | (plan|drafts)\.json | coverage\.json | \.othello-.*\.tmp)$"
-        );
-        let spared: Vec<_> = inputs
-            .iter()
-            .filter_map(|path| path.canonicalize().ok())
-            .collect();
-        let iterations: Vec<_> = self
-            .iterations()
-            .iter()
-            .map(|&n| self.iteration_folder(n))
-            .collect();
-        let paths = &self.paths;
-        let folders = [
-            &paths.results,
-            &paths.test_instructions,
-            &paths.screenshots,
-            &paths.logs,
-        ];
-        let mut doomed = Vec::from(self.reports(None).all().map(Path::to_owned));
-        for folder in folders
-            .map(|folder| self.folder(folder))
-            .iter()
-            .chain(&iterations)
-        {
-            let names = files::names_in(folder)
-                .into_iter()
-                .filter(|name| OURS.is_match(name));
-            doomed.extend(names.map(|name| folder.join(name)));
-        }
-        for path in doomed {
-            if path
-                .canonicalize()
-                .is_ok_and(|path| !spared.contains(&path))
-            {
-                files::remove(&path)?;
-            }
-        }
-        for folder in iterations {
-            // This fails, rightly, if someone else's file is in there.
-            let _ = std::fs::remove_dir(folder);
-        }
-        Ok(())
+    /// Removes an iteration's folder, unless anything is in it.
+    pub fn remove_if_unused(&self, iteration: u32) {
+        let _ = std::fs::remove_dir(self.iteration_folder(iteration));
     }
 }
 

@@ -11,7 +11,7 @@ impl Outliner<'_> {
         let operables = self.page.operables();
         let (mut controls, mut numbers, mut marks) =
             (Vec::new(), FxHashMap::default(), FxHashMap::default());
-        for (&id, identity) in operables.iter().zip(self.identifier.identify(operables)) {
+        for (&id, identity) in operables.iter().zip(self.identities()) {
             let href = link::destination(self.page, id).map(String::from);
             let key = identity.key.to_string();
             let number = numbers.entry((key.clone(), href.clone()));
@@ -24,7 +24,7 @@ impl Outliner<'_> {
                         shared: identity.shared,
                         ..Control::default()
                     },
-                    None => self.describe(id, &identity),
+                    None => self.describe(id, identity),
                 });
                 controls.len() - 1
             });

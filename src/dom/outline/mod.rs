@@ -5,6 +5,8 @@ mod link;
 mod marks;
 pub mod target;
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -69,6 +71,7 @@ pub struct FormPart {
 pub struct Outliner<'a> {
     page: &'a Page<'a>,
     identifier: Identifier<'a>,
+    identities: OnceCell<Vec<Identity>>,
     selectors: &'a [(String, UserSelector)],
 }
 
@@ -92,8 +95,15 @@ impl<'a> Outliner<'a> {
         work(&Outliner {
             page,
             identifier,
+            identities: OnceCell::new(),
             selectors,
         })
+    }
+
+    /// The identity of each of the page's operables.
+    fn identities(&self) -> &[Identity] {
+        self.identities
+            .get_or_init(|| self.identifier.identify(self.page.operables()))
     }
 
     /// The visible links and controls, with each repeated control once.
@@ -102,7 +112,7 @@ impl<'a> Outliner<'a> {
         let mut controls: Vec<Control> = Vec::new();
         let mut by_key = FxHashMap::default();
         let mut links_alike: FxHashMap<String, Vec<String>> = FxHashMap::default();
-        for (&id, identity) in operables.iter().zip(self.identifier.identify(operables)) {
+        for (&id, identity) in operables.iter().zip(self.identities()) {
             if let Some(url) = link::destination(self.page, id) {
                 let route = url
                     .fragment()
@@ -118,13 +128,13 @@ impl<'a> Outliner<'a> {
                     && (alike.len() < MAX_LINKS_ALIKE || !is_numbered(&place))
                 {
                     alike.push(place);
-                    controls.push(self.describe(id, &identity));
+                    controls.push(self.describe(id, identity));
                 }
                 continue;
             }
             let at = *by_key.entry(identity.key.clone()).or_insert(controls.len());
             let Some(first) = controls.get_mut(at) else {
-                controls.push(self.describe(id, &identity));
+                controls.push(self.describe(id, identity));
                 continue;
             };
             let mut name = self.name(id);
@@ -134,7 +144,7 @@ impl<'a> Outliner<'a> {
                     first,
                     Control {
                         other_names,
-                        ..self.describe(id, &identity)
+                        ..self.describe(id, identity)
                     },
                 )
                 .name;
@@ -151,12 +161,14 @@ impl<'a> Outliner<'a> {
 
     /// One element as a control, even if it is hidden or only a test's click made it one.
     pub fn control(&self, id: NodeId) -> Control {
-        let mut operables = self.page.operables().to_vec();
-        let at = operables.binary_search(&id).unwrap_or_else(|at| {
-            operables.insert(at, id);
-            at
-        });
-        self.describe(id, &self.identifier.identify(&operables)[at])
+        let operables = self.page.operables();
+        match operables.binary_search(&id) {
+            Ok(at) => self.describe(id, &self.identities()[at]),
+            Err(at) => {
+                let with_it = [&operables[..at], &[id], &operables[at..]].concat();
+                self.describe(id, &self.identifier.identify(&with_it)[at])
+            }
+        }
     }
 
     fn name(&self, id: NodeId) -> String {

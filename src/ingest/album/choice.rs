@@ -2,16 +2,21 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dom::outline::Control;
 use crate::evidence::picture::{behind_a_dialog, cover};
-use crate::evidence::recording::Recording;
+use crate::evidence::recording::{Recording, View};
+use crate::sync::lock;
 use crate::text::{fingerprint, pattern};
 
 /// A snapshot, and what a picture of it would show.
 pub struct Look {
+    /// Which of the call's traces has it, and that trace's digest.
+    pub trace: usize,
+    pub digest: String,
     pub snapshot: usize,
     pub host_url: Option<String>,
     taken_at: Option<i64>,
@@ -19,10 +24,22 @@ pub struct Look {
     shows: Vec<u64>,
 }
 
+impl Look {
+    /// The newest comes first, and in one trace the last, in which the page has settled most.
+    fn rank(&self) -> (Reverse<Option<i64>>, &str, Reverse<usize>, usize) {
+        (
+            Reverse(self.taken_at),
+            &self.digest,
+            Reverse(self.snapshot),
+            self.trace,
+        )
+    }
+}
+
 /// Near enough to a page's pattern, which only the board knows.
 fn place_of(url: &str) -> String {
     pattern!(NOT_THE_PLACE, r"^[a-z]+://[^/]*|\?[^#]*|#([^/!].*)?$");
-    pattern!(ID, r"/(\d+|[\w-]*\d[\w-]*\d[\w-]*\d[\w-]*)\b");
+    pattern!(ID, r"(?-u)/(\d+|[\w-]*\d[\w-]*\d[\w-]*\d[\w-]*)\b");
     let place = NOT_THE_PLACE.replace_all(url, "");
     ID.replace_all(&place, "/:id").into_owned()
 }
@@ -49,42 +66,59 @@ pub fn contents<'c>(url: &str, controls: impl Iterator<Item = &'c Control>) -> V
     numbers
 }
 
-/// One look for each distinct view: its last snapshot, in which the page has settled most.
-pub fn looks(recording: &Recording) -> Vec<Look> {
-    let (mut seen_views, mut seen) = (FxHashSet::default(), FxHashSet::default());
-    let snapshots = recording.snapshot_views.iter().enumerate().rev();
-    let look = |(snapshot, &number): (usize, &Option<u32>)| {
-        let view = recording
-            .view(number)
-            .filter(|_| seen_views.insert(number))?;
-        let is_worth_it = view.shows_a_page()
-            && (!view.controls.is_empty() || view.host_url.is_none() && view.url != "about:blank");
-        let shows = contents(&view.url, recording.controls_in(view));
-        (is_worth_it && seen.insert(fingerprint(&shows))).then(|| Look {
-            snapshot,
-            host_url: view.host_url.clone(),
-            taken_at: recording.started_at,
-            place: place_of(&view.url),
-            shows,
-        })
-    };
-    snapshots.filter_map(look).collect()
+/// Of the looks that show the same, the best so far.
+#[derive(Default)]
+pub struct Shortlist(Mutex<FxHashMap<u64, Look>>);
+
+impl Shortlist {
+    pub fn offer(&self, trace: usize, digest: &str, recording: &Recording) {
+        let mut seen_views = FxHashSet::default();
+        for (snapshot, &number) in recording.snapshot_views.iter().enumerate().rev() {
+            let is_worth_it = |view: &&View| {
+                seen_views.insert(number)
+                    && view.shows_a_page()
+                    && (!view.controls.is_empty()
+                        || view.host_url.is_none() && view.url != "about:blank")
+            };
+            let Some(view) = recording.view(number).filter(is_worth_it) else {
+                continue;
+            };
+            let look = Look {
+                trace,
+                digest: digest.to_owned(),
+                snapshot,
+                host_url: view.host_url.clone(),
+                taken_at: recording.started_at,
+                place: place_of(&view.url),
+                shows: contents(&view.url, recording.controls_in(view)),
+            };
+            let (key, mut best) = (fingerprint(&look.shows), lock(&self.0));
+            if best
+                .get(&key)
+                .is_none_or(|rival| look.rank() < rival.rank())
+            {
+                best.insert(key, look);
+            }
+        }
+    }
+
+    pub fn into_looks(self) -> Vec<Look> {
+        let mut looks: Vec<_> = lock(&self.0).drain().map(|(_, look)| look).collect();
+        looks.sort_by(|a, b| a.rank().cmp(&b.rank()));
+        looks
+    }
 }
 
-/// The few looks that show everything, most needed first, each with the index of its trace.
-/// The traces are in the order of their digests, which decides between equals.
-pub fn choose<'l>(traces: impl Iterator<Item = &'l [Look]>) -> Vec<(usize, &'l Look)> {
+/// The few looks that show everything, most needed first. Of equals, the earlier is taken.
+pub fn choose(looks: &[Look]) -> Vec<&Look> {
     let mut places: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-    for (trace, looks) in traces.enumerate() {
-        for look in looks {
-            places.entry(&look.place).or_default().push((trace, look));
-        }
+    for look in looks {
+        places.entry(&look.place).or_default().push(look);
     }
     let mut covered = FxHashSet::default();
     let mut siblings: FxHashMap<&str, usize> = FxHashMap::default();
     let mut chosen = Vec::new();
-    for (place, mut looks) in places {
-        looks.sort_by_key(|(_, look)| Reverse(look.taken_at));
+    for (place, looks) in places {
         // A thousand articles in one folder must not crowd out the other pages.
         let folder = place
             .trim_end_matches('/')
@@ -93,7 +127,7 @@ pub fn choose<'l>(traces: impl Iterator<Item = &'l [Look]>) -> Vec<(usize, &'l L
             .0;
         let earlier = siblings.entry(folder).or_default();
         *earlier += 1;
-        let sets: Vec<_> = looks.iter().map(|(_, look)| &look.shows[..]).collect();
+        let sets: Vec<_> = looks.iter().map(|look| &look.shows[..]).collect();
         let needed = cover(&sets, &mut covered).into_iter().enumerate();
         chosen.extend(needed.map(|(round, at)| (round + *earlier / 20, looks[at])));
     }

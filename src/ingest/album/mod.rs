@@ -10,8 +10,10 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-pub use self::choice::{Look, looks};
+use self::choice::Look;
+pub use self::choice::Shortlist;
 use super::archive::Archive;
+use super::contained;
 use super::trace::PageMemory;
 use super::trace::picture::{self, Drawing};
 use crate::evidence::mask::Masker;
@@ -25,37 +27,33 @@ const STORED_PER_SHOWN: usize = 3;
 /// How many pictures are in memory at once.
 const PICTURES_AT_ONCE: usize = 64;
 
-/// A trace that can be opened again.
-pub struct Film<'a> {
-    pub digest: String,
-    pub looks: Vec<Look>,
-    pub open: Box<dyn Fn() -> Result<Archive> + Sync + 'a>,
-}
-
 pub struct Album<'a> {
     pub workspace: &'a Workspace,
     pub memory: &'a PageMemory,
     pub masker: &'a Masker,
     pub budget_bytes: usize,
+    /// Opens one of the call's traces again.
+    pub open: &'a (dyn Fn(usize) -> Result<Archive> + Sync),
 }
 
 impl Album<'_> {
-    pub fn add(&self, mut films: Vec<Film>) -> Result<()> {
-        films.sort_by(|a, b| a.digest.cmp(&b.digest));
-        let chosen = choice::choose(films.iter().map(|film| &film.looks[..]));
+    pub fn add(&self, shortlist: Shortlist) -> Result<()> {
+        let looks = shortlist.into_looks();
+        let chosen = choice::choose(&looks);
         let (mut stored_parts, mut stored_bytes) = (BTreeSet::new(), 0);
         for some in chosen.chunks(PICTURES_AT_ONCE) {
             if stored_bytes >= self.budget_bytes * STORED_PER_SHOWN {
                 break;
             }
-            let mut by_film: BTreeMap<usize, Vec<&Look>> = BTreeMap::new();
-            for &(film, look) in some {
-                by_film.entry(film).or_default().push(look);
+            let mut by_trace: BTreeMap<usize, Vec<&Look>> = BTreeMap::new();
+            for &look in some {
+                by_trace.entry(look.trace).or_default().push(look);
             }
-            let drawn: Vec<_> = by_film
+            // A trace that has gone since it was read costs only its pictures.
+            let drawn: Vec<_> = by_trace
                 .par_iter()
-                .map(|(&film, looks)| self.draw(&films[film], looks))
-                .collect::<Result<_>>()?;
+                .filter_map(|(&trace, looks)| contained(|| self.draw(trace, looks)).ok())
+                .collect();
             for (name, Drawing { picture, parts }) in drawn.into_iter().flatten() {
                 for (digest, text) in picture.parts.iter().zip(parts) {
                     if stored_parts.insert(digest.clone()) {
@@ -75,14 +73,19 @@ impl Album<'_> {
         self.drop_outdated()
     }
 
-    fn draw(&self, film: &Film, looks: &[&Look]) -> Result<Vec<(String, Drawing)>> {
+    fn draw(&self, trace: usize, looks: &[&Look]) -> Result<Vec<(String, Drawing)>> {
         let snapshots: Vec<_> = looks.iter().map(|look| look.snapshot).collect();
-        let drawings = picture::draw(&mut (film.open)()?, &snapshots, self.memory, self.masker)?;
+        let drawings = picture::draw(
+            &mut (self.open)(trace)?,
+            &snapshots,
+            self.memory,
+            self.masker,
+        )?;
         let named = looks.iter().zip(drawings).map(|(look, mut drawing)| {
             drawing.picture.format_version = FORMAT_VERSION;
             drawing.picture.host_url.clone_from(&look.host_url);
             (
-                digest(format!("{} {}", film.digest, look.snapshot)),
+                digest(format!("{} {}", look.digest, look.snapshot)),
                 drawing,
             )
         });

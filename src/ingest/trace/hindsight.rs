@@ -9,7 +9,7 @@ use super::hit;
 use super::streams::{RawCall, Snapshot, Trace};
 use super::viewer::Viewer;
 use crate::dom::Page;
-use crate::dom::tree::{Document, NodeId};
+use crate::dom::tree::NodeId;
 use crate::evidence::recording::Call;
 use crate::text::{fold_space, pattern};
 
@@ -102,10 +102,7 @@ fn held_before(
         return is_plain.then(|| viewer.with_page(then, |page| shows(page, selector)))?;
     };
     let (outline, position, name, text) = viewer.with_page(now, |page| {
-        let id = page
-            .doc
-            .descendants(Document::ROOT)
-            .find(|id| id.index() == target.node)?;
+        let id = page.doc.node(target.node)?;
         let outline = outline_of(page, id);
         let position = alike(page, &outline).position(|other| other == id);
         Some((outline, position, page.name(id), page.text(id)))

@@ -3,8 +3,9 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::PageMemory;
 use super::streams::Trace;
-use super::viewer::{PageMemory, Viewer};
+use super::viewer::Viewer;
 use crate::dom::Page;
 use crate::evidence::mask::Secrets;
 use crate::ingest::archive::Archive;
@@ -12,7 +13,7 @@ use crate::ingest::archive::Archive;
 pub fn inspect(archive: &mut Archive, secrets: &mut Secrets) -> Result<Value> {
     let trace = Trace::read(archive, secrets)?;
     let memory = PageMemory::default();
-    let viewer = Viewer::new(&memory, &trace.network, archive);
+    let viewer = Viewer::new(&memory, &trace, archive);
     let snapshots = trace.snapshots.iter().map(|snapshot| {
         json!({
             "call_id": snapshot.call_id,

@@ -8,6 +8,7 @@ mod events;
 mod hindsight;
 mod hit;
 pub mod inspect;
+mod memory;
 mod network;
 pub mod picture;
 mod snapshot;
@@ -19,8 +20,8 @@ mod views;
 use anyhow::Result;
 
 pub use self::calls::clean_error;
+pub use self::memory::PageMemory;
 use self::streams::{NEWEST_FORMAT, Trace};
-pub use self::viewer::PageMemory;
 use self::viewer::Viewer;
 use self::views::{Tabs, Views};
 use super::Variables;
@@ -56,7 +57,7 @@ pub fn read(
         step_times: &times,
     };
 
-    let viewer = Viewer::new(memory, &trace.network, archive);
+    let viewer = Viewer::new(memory, &trace, archive);
     let mut views = Views::build(&trace, &viewer, &tabs, &timed);
     let effect = effect::of_probe(&trace, &viewer, &timed);
     let checks_prove_nothing =

@@ -13,6 +13,9 @@ use crate::text::fingerprint;
 
 pub const MAX_DEPTH: u32 = 1000;
 pub const MAX_NODES: u64 = 1_000_000;
+const MAX_ATTRIBUTES: usize = 10_000;
+/// Text and attributes, once references are expanded. A shared stylesheet is not counted.
+const MAX_TEXT_BYTES: u64 = 128 << 20;
 
 pub struct Node {
     kind: NodeKind,
@@ -21,6 +24,7 @@ pub struct Node {
     mark: Option<Box<str>>,
     holds_a_mark: bool,
     size: u64,
+    text_bytes: u64,
     height: u32,
     /// Equal for subtrees that have the same links and controls.
     pub shape: u64,
@@ -46,12 +50,27 @@ impl Node {
             NodeKind::Sheet(sheet) => !sheet.digest,
             NodeKind::Document | NodeKind::ShadowRoot => 1,
         };
+        let own_bytes = match &kind {
+            NodeKind::Element(element) => {
+                let attributes = element.attributes.iter();
+                let values = attributes.map(|(name, value)| name.len() + value.len());
+                values.sum::<usize>()
+                    + element.tag.len()
+                    + element.live.value.as_deref().map_or(0, str::len)
+            }
+            NodeKind::Text(text) => text.len(),
+            _ => 0,
+        };
         let mix = |seed: u64, child: &Rc<Self>| {
             xxhash_rust::xxh3::xxh3_64_with_seed(&child.shape.to_le_bytes(), seed)
         };
         Rc::new(Self {
             holds_a_mark: mark.is_some() || children.iter().any(|child| child.holds_a_mark),
             size: 1 + children.iter().map(|child| child.size).sum::<u64>(),
+            text_bytes: children
+                .iter()
+                .map(|child| child.text_bytes)
+                .fold(own_bytes as u64, u64::saturating_add),
             height: 1 + children.iter().map(|child| child.height).max().unwrap_or(0),
             shape: children.iter().fold(own, mix),
             kind,
@@ -61,7 +80,7 @@ impl Node {
     }
 
     pub fn document(&self) -> Document {
-        let mut builder = Builder::new();
+        let mut builder = Builder::with_capacity(self.size as usize + 1);
         // The document's adopted sheets are recorded as the last children of its root element.
         let own = self
             .children
@@ -221,6 +240,11 @@ impl<'de> Visitor<'de> for &mut Decoder<'_> {
         let mut attributes = Vec::new();
         while let Some(pair) = map.next_entry()? {
             attributes.push(pair);
+            if attributes.len() > MAX_ATTRIBUTES {
+                return Err(de::Error::custom(format!(
+                    "an element has more than the limit of {MAX_ATTRIBUTES} attributes"
+                )));
+            }
         }
         Ok(Part::Attributes(attributes))
     }
@@ -229,6 +253,11 @@ impl<'de> Visitor<'de> for &mut Decoder<'_> {
         let too_deep = || {
             de::Error::custom(format!(
                 "its DOM is deeper than the limit of {MAX_DEPTH} levels"
+            ))
+        };
+        let too_large = || {
+            de::Error::custom(format!(
+                "its DOM has more than the limit of {MAX_NODES} nodes"
             ))
         };
         let tag = match items.next_element()? {
@@ -255,6 +284,9 @@ impl<'de> Visitor<'de> for &mut Decoder<'_> {
                 }
                 Part::Missing => {}
             }
+            if self.nodes.len().max(children.len()) as u64 > MAX_NODES {
+                return Err(too_large());
+            }
         }
         self.depth -= 1;
         let node = self.element(tag, attributes, children);
@@ -262,8 +294,12 @@ impl<'de> Visitor<'de> for &mut Decoder<'_> {
             return Err(too_deep());
         }
         if node.size > MAX_NODES {
+            return Err(too_large());
+        }
+        if node.text_bytes > MAX_TEXT_BYTES {
             return Err(de::Error::custom(format!(
-                "its DOM has more than the limit of {MAX_NODES} nodes"
+                "its DOM has more than the limit of {} MiB of text",
+                MAX_TEXT_BYTES >> 20
             )));
         }
         Ok(self.number(node))

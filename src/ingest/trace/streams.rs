@@ -13,11 +13,9 @@ use super::network::Network;
 use super::snapshot::{FrameHistory, Node};
 use crate::evidence::mask::Secrets;
 use crate::ingest::archive::Archive;
-use crate::ingest::json::mend_surrogates;
 
 pub const OLDEST_FORMAT: u32 = 6;
 pub const NEWEST_FORMAT: u32 = 10;
-const MAX_LINE_BYTES: usize = 128 << 20;
 
 /// A call to the browser, or a step of the runner.
 #[derive(Default)]
@@ -114,7 +112,7 @@ impl Trace {
             let is_runner = name == "test.trace";
             reader.trace.from_runner |= is_runner;
             let mut calls = Calls::default();
-            for_each_line(archive, &name, |line| {
+            archive.for_each_line(&name, |line| {
                 let outcome = serde_json::from_str(line)
                     .map_err(anyhow::Error::from)
                     .and_then(|event| reader.take(event, &mut calls));
@@ -138,7 +136,7 @@ impl Trace {
             mut trace, secrets, ..
         } = reader;
         for name in archive.names_ending(".network") {
-            for_each_line(archive, &name, |line| {
+            archive.for_each_line(&name, |line| {
                 match serde_json::from_str(line) {
                     Ok(NetworkEvent {
                         snapshot: Some(entry),
@@ -183,30 +181,6 @@ impl Trace {
             }
         }
     }
-}
-
-fn for_each_line(
-    archive: &mut Archive,
-    name: &str,
-    mut take: impl FnMut(&str) -> Result<()>,
-) -> Result<()> {
-    let mut bytes = archive.read(name)?.unwrap_or_default();
-    mend_surrogates(&mut bytes);
-    let text = String::from_utf8_lossy(&bytes);
-    for (index, line) in text
-        .lines()
-        .enumerate()
-        .filter(|(_, line)| !line.trim().is_empty())
-    {
-        ensure!(
-            line.len() <= MAX_LINE_BYTES,
-            "line {} of {name} is longer than the limit of {} MiB",
-            index + 1,
-            MAX_LINE_BYTES >> 20
-        );
-        take(line).with_context(|| format!("line {} of {name} cannot be read", index + 1))?;
-    }
-    Ok(())
 }
 
 #[derive(Default)]

@@ -1,20 +1,20 @@
 //! Looks at snapshots as pages. Most repeat an earlier one, so what is seen is remembered.
 
 use std::cell::RefCell;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
+use super::events::Phase;
+use super::memory::PageMemory;
 use super::network::Network;
-use super::streams::Snapshot;
+use super::streams::{Snapshot, Trace};
 use crate::dom::outline::{Control, Outliner, target};
-use crate::dom::tree::{CssText, Document};
-use crate::dom::{Environment, Page, SheetCache, UserSelector, js_string};
+use crate::dom::tree::CssText;
+use crate::dom::{Environment, Page, js_string};
 use crate::ingest::archive::Archive;
+use crate::sync::lock;
 use crate::text::fingerprint;
-
-/// How many controls the remembered outlines may hold between them.
-const MAX_REMEMBERED_CONTROLS: usize = 40_000;
 
 pub struct Outline {
     pub controls: Vec<Arc<Control>>,
@@ -34,55 +34,35 @@ pub struct Target {
     pub submit: Option<Arc<Control>>,
 }
 
-/// What all the traces of one call share.
-#[derive(Default)]
-pub struct PageMemory {
-    selectors: Vec<(String, UserSelector)>,
-    sheets: SheetCache,
-    outlines: Mutex<(usize, FxHashMap<u64, Arc<Outline>>)>,
-}
-
-impl PageMemory {
-    pub fn new(selectors: Vec<(String, UserSelector)>) -> Self {
-        Self {
-            selectors,
-            ..Self::default()
-        }
-    }
-
-    pub fn selectors(&self) -> &[(String, UserSelector)] {
-        &self.selectors
-    }
-
-    fn remember(&self, key: u64, outline: Arc<Outline>) {
-        let (held, outlines) = &mut *lock(&self.outlines);
-        if *held > MAX_REMEMBERED_CONTROLS {
-            outlines.clear();
-            *held = 0;
-        }
-        *held += outline.controls.len() + 1;
-        outlines.insert(key, outline);
-    }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 pub struct Viewer<'a> {
     memory: &'a PageMemory,
     network: &'a Network,
     archive: RefCell<&'a mut Archive>,
     texts: RefCell<FxHashMap<String, Option<CssText>>>,
+    /// For each look, the elements that actions will land on. Finding their controls along with
+    /// its outline saves working the page out twice.
+    hits: FxHashMap<u64, Vec<usize>>,
     /// The sheets asked for since this was last emptied.
     asked: RefCell<Vec<(String, Option<String>)>>,
 }
 
 impl<'a> Viewer<'a> {
-    pub fn new(memory: &'a PageMemory, network: &'a Network, archive: &'a mut Archive) -> Self {
+    pub fn new(memory: &'a PageMemory, trace: &'a Trace, archive: &'a mut Archive) -> Self {
+        let mut hits: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for snapshot in trace
+            .snapshots
+            .iter()
+            .filter(|snapshot| snapshot.phase == Phase::Action)
+        {
+            let marked = snapshot.root.targets_of(&snapshot.call_id);
+            hits.entry(look_of(snapshot))
+                .or_default()
+                .extend(marked.last());
+        }
         Self {
             memory,
-            network,
+            network: &trace.network,
+            hits,
             archive: RefCell::new(archive),
             texts: RefCell::default(),
             asked: RefCell::default(),
@@ -139,14 +119,8 @@ impl<'a> Viewer<'a> {
     }
 
     pub fn outline(&self, snapshot: &Snapshot) -> Arc<Outline> {
-        let key = fingerprint((
-            snapshot.root.shape,
-            &snapshot.url,
-            snapshot.size,
-            snapshot.attention,
-            &snapshot.display,
-        ));
-        let known = lock(&self.memory.outlines).1.get(&key).cloned();
+        let look = look_of(snapshot);
+        let known = self.memory.recall(look);
         let has_same_sheets = |outline: &Arc<Outline>| {
             outline
                 .sheets
@@ -157,21 +131,18 @@ impl<'a> Viewer<'a> {
             return outline;
         }
         self.asked.take();
-        let outline = Arc::new(self.with_page(snapshot, |page| {
+        let outline = Arc::new(self.with_outliner(snapshot, |page, outliner| {
+            let hits = self.hits.get(&look).into_iter().flatten();
+            let targets = hits.map(|&hit| (hit, target_at(page, outliner, hit)));
             Outline {
-                controls: Outliner::with(page, &self.memory.selectors, |outliner| {
-                    outliner.controls()
-                })
-                .into_iter()
-                .map(Arc::new)
-                .collect(),
+                controls: outliner.controls().into_iter().map(Arc::new).collect(),
+                targets: Mutex::new(targets.collect()),
                 frames: frames_of(page),
                 missing_sheets: page.missing_sheets(),
                 sheets: self.asked.take(),
-                targets: Mutex::default(),
             }
         }));
-        self.memory.remember(key, outline.clone());
+        self.memory.remember(look, outline.clone());
         outline
     }
 
@@ -180,26 +151,42 @@ impl<'a> Viewer<'a> {
         if let Some(known) = lock(&outline.targets).get(&hit) {
             return known.clone();
         }
-        let found = self.with_page(snapshot, |page| {
-            let node = page
-                .doc
-                .descendants(Document::ROOT)
-                .find(|node| node.index() == hit)?;
-            let id = target::operated(page, node)?;
-            Some(Arc::new(Outliner::with(
-                page,
-                &self.memory.selectors,
-                |outliner| Target {
-                    control: Arc::new(outliner.control(id)),
-                    css: page.css_path(id),
-                    submit: target::implicit_submit(page, id)
-                        .map(|button| Arc::new(outliner.control(button))),
-                },
-            )))
-        });
+        let found = self.with_outliner(snapshot, |page, outliner| target_at(page, outliner, hit));
         lock(&outline.targets).insert(hit, found.clone());
         found
     }
+
+    pub fn with_outliner<T>(
+        &self,
+        snapshot: &Snapshot,
+        work: impl FnOnce(&Page, &Outliner) -> T,
+    ) -> T {
+        self.with_page(snapshot, |page| {
+            Outliner::with(page, &self.memory.selectors, |outliner| {
+                work(page, outliner)
+            })
+        })
+    }
+}
+
+/// Equal for snapshots that have the same outline under the same sheets.
+fn look_of(snapshot: &Snapshot) -> u64 {
+    fingerprint((
+        snapshot.root.shape,
+        &snapshot.url,
+        snapshot.size,
+        snapshot.attention,
+        &snapshot.display,
+    ))
+}
+
+fn target_at(page: &Page, outliner: &Outliner, hit: usize) -> Option<Arc<Target>> {
+    let id = target::operated(page, page.doc.node(hit)?)?;
+    Some(Arc::new(Target {
+        control: Arc::new(outliner.control(id)),
+        css: page.css_path(id),
+        submit: target::implicit_submit(page, id).map(|button| Arc::new(outliner.control(button))),
+    }))
 }
 
 fn frames_of(page: &Page) -> Vec<(String, Option<String>)> {

@@ -7,9 +7,9 @@ mod resources;
 use anyhow::Result;
 
 use self::resources::{Index, Resources};
+use super::PageMemory;
 use super::streams::Trace;
-use super::viewer::{PageMemory, Viewer};
-use crate::dom::outline::Outliner;
+use super::viewer::Viewer;
 use crate::evidence::mask::{Masker, Secrets};
 use crate::evidence::picture::Picture;
 use crate::ingest::archive::Archive;
@@ -30,7 +30,7 @@ pub fn draw(
 ) -> Result<Vec<Drawing>> {
     let trace = Trace::read(archive, &mut Secrets::default())?;
     let index = Index::read(archive)?;
-    let viewer = Viewer::new(memory, &trace.network, archive);
+    let viewer = Viewer::new(memory, &trace, archive);
     let snapshots = snapshots.iter().filter_map(|&at| trace.snapshots.get(at));
     let drawings = snapshots.map(|snapshot| {
         let resources = Resources {
@@ -39,9 +39,8 @@ pub fn draw(
             snapshot,
             masker,
         };
-        viewer.with_page(snapshot, |page| {
-            let (mut controls, marks) =
-                Outliner::with(page, memory.selectors(), |outliner| outliner.marks());
+        viewer.with_outliner(snapshot, |page, outliner| {
+            let (mut controls, marks) = outliner.marks();
             for control in controls.iter_mut().filter(|_| !snapshot.is_main) {
                 super::views::put_in_frame(control, snapshot);
             }

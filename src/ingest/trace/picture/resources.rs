@@ -25,19 +25,18 @@ impl Index {
     pub fn read(archive: &mut Archive) -> Result<Self> {
         let mut entries = FxHashMap::default();
         for name in archive.names_ending(".network") {
-            let stream = archive.read(&name)?.unwrap_or_default();
-            let events = stream.split(|&byte| byte == b'\n');
-            let events =
-                events.filter_map(|line| serde_json::from_slice::<NetworkEvent>(line).ok());
-            for exchange in events.filter_map(|event| event.snapshot) {
-                let (url, content) = (exchange.request.url, exchange.response.content);
-                if exchange.response.status == 200
+            archive.for_each_line(&name, |line| {
+                let event = serde_json::from_str::<NetworkEvent>(line);
+                if let Some(exchange) = event.ok().and_then(|event| event.snapshot)
+                    && exchange.response.status == 200
+                    && let (url, content) = (exchange.request.url, exchange.response.content)
                     && let Some(kind) = media_type(&content.mime_type, &url)
                     && let Some(entry) = content.entry()
                 {
                     entries.insert(url, (kind, entry));
                 }
-            }
+                Ok(())
+            })?;
         }
         Ok(Self(entries))
     }

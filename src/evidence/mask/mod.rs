@@ -1,15 +1,20 @@
 //! Keeps secrets out of everything that is stored or printed.
 
+mod needles;
+mod secrets;
+
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use aho_corasick::{AhoCorasick, MatchKind};
 use anyhow::Result;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use regex::Captures;
 use serde_json::Value;
 
-use crate::text::{pattern, words};
+use self::needles::Needles;
+use self::secrets::{PARAMETER, decode_parameter, is_secret_parameter};
+pub use self::secrets::{Secrets, is_secret_name};
+use crate::text::pattern;
 
 pub const MASK: &str = "***";
 /// A shorter secret could be any word, so it is masked only where it is known to be the secret.
@@ -29,97 +34,8 @@ const STRUCTURAL: [&str; 11] = [
     "type",
 ];
 
-/// Whether the name of a query parameter, cookie, header or variable suggests a secret.
-pub fn is_secret_name(name: &str) -> bool {
-    pattern!(
-        NAME,
-        r"(token|secret|password|passwd|passphrase|apikey|session|sessionid|sessid|credentials?|signature)\b|\b(pass|pwd|pw|pin|otp|jwt|sid|sig|auth|authorization|csrf|xsrf|cvv|cvc|card ?number|(api|access|private|secret) key)\b"
-    );
-    NAME.is_match(&words(name))
-}
-
-fn is_secret_parameter(name: &str, value: &str) -> bool {
-    // `code` and `key` also name countries and sort orders.
-    is_secret_name(name) || (matches!(name, "code" | "key" | "ticket") && value.len() >= 16)
-}
-
-/// The secrets that one call has come across.
-#[derive(Default)]
-pub struct Secrets(BTreeSet<String>);
-
-pattern!(PARAMETER, r#"([?&#]([\w.%\[\]-]{1,64})=)([^&#\s"'`<>\\]+)"#);
-
-impl Secrets {
-    pub fn add(&mut self, secret: &str) {
-        if !secret.trim().is_empty() && secret != MASK && !self.0.contains(secret) {
-            self.0.insert(secret.to_owned());
-        }
-    }
-
-    /// Adds the secret-looking query values of any URL in `text`.
-    pub fn add_from_urls(&mut self, text: &str) {
-        for found in PARAMETER.captures_iter(text) {
-            let (name, value) = (decode_parameter(&found[2]), decode_parameter(&found[3]));
-            if is_secret_parameter(&name, &value) {
-                self.add_token(&value);
-            }
-        }
-    }
-
-    /// Adds a value that is only suspected. A plain word, as in `session=expired`, is no token.
-    pub fn add_token(&mut self, token: &str) {
-        let is_word = token.len() < 16 && token.chars().all(|letter| letter.is_ascii_lowercase());
-        if token.len() >= MIN_LENGTH_ANYWHERE && !is_word {
-            self.add(token);
-        }
-    }
-
-    pub fn merge(&mut self, mut other: Self) {
-        self.0.append(&mut other.0);
-    }
-
-    pub fn masker(&self) -> Result<Masker> {
-        let mut forms = BTreeSet::new();
-        for secret in &self.0 {
-            // Masking the word "password" in every label would give it away, and hide the labels.
-            if secret.chars().count() >= MIN_LENGTH_ANYWHERE
-                && !secret.eq_ignore_ascii_case("password")
-            {
-                forms.extend(spellings(secret).map(|form| (form, MASK.to_owned())));
-            } else {
-                // How Playwright's call log and its assertion errors quote a value.
-                for (before, after) in [
-                    ("fill(\"", "\")"),
-                    ("type(\"", "\")"),
-                    ("value \"", "\""),
-                    ("value=\"", "\""),
-                    (": \"", "\"\n"),
-                ] {
-                    forms.insert((
-                        format!("{before}{secret}{after}"),
-                        format!("{before}{MASK}{after}"),
-                    ));
-                }
-            }
-        }
-        let (forms, replacements): (Vec<_>, Vec<_>) = forms.into_iter().unzip();
-        let search = |patterns: &[String]| {
-            AhoCorasick::builder()
-                .match_kind(MatchKind::LeftmostLongest)
-                .build(patterns)
-        };
-        let in_json: Vec<_> = forms.iter().map(|form| json_escaped(form)).collect();
-        Ok(Masker {
-            in_text: search(&forms)?,
-            in_json: search(&in_json)?,
-            replacements,
-            exact: self.0.clone(),
-        })
-    }
-}
-
-/// A secret as URLs, forms, JSON, locators and markup spell it.
-fn spellings(secret: &str) -> impl Iterator<Item = String> {
+/// A secret as URLs, forms, JSON, locators, markup and paths spell it.
+fn spellings(secret: &str) -> impl Iterator<Item = String> + use<> {
     const COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
         .remove(b'-')
         .remove(b'_')
@@ -158,12 +74,20 @@ fn spellings(secret: &str) -> impl Iterator<Item = String> {
             .replace('&', "&amp;")
             .replace('<', "&lt;")
             .replace('>', "&gt;"),
+        // In the name of a test's folder.
+        secret
+            .split(|letter: char| letter.is_ascii_punctuation() && letter != '-' || letter == ' ')
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join("-"),
         grouped(""),
         grouped(" "),
         grouped("-"),
     ]
     .into_iter()
     .filter(|form| form.len() >= MIN_LENGTH_ANYWHERE)
+    .collect::<BTreeSet<_>>()
+    .into_iter()
 }
 
 fn json_escaped(text: &str) -> String {
@@ -171,27 +95,55 @@ fn json_escaped(text: &str) -> String {
     quoted[1..quoted.len() - 1].to_owned()
 }
 
-fn decode_parameter(text: &str) -> String {
-    percent_decode_str(&text.replace('+', " "))
-        .decode_utf8_lossy()
-        .into_owned()
-}
-
 pub struct Masker {
-    in_text: AhoCorasick,
-    in_json: AhoCorasick,
-    replacements: Vec<String>,
+    /// Each spelling of a secret, and what stands in its place.
+    in_text: Needles<Cow<'static, str>>,
+    in_json: Needles<()>,
     exact: BTreeSet<String>,
 }
 
 pattern!(
     CREDENTIAL,
-    r#"(://)[^/\s:@"]+:[^/\s@"]+(@)|(\b(?:Bearer|Basic) )[\w.~+/=-]{16,}"#
+    r#"(://)[^/\s:@"]+:[^/\s@"]+(@)|((?-u:\b)(?:Bearer|Basic) )[A-Za-z0-9_.~+/=-]{16,}"#
 );
 
 impl Masker {
+    pub fn new(secrets: Secrets) -> Self {
+        let exact = secrets.into_set();
+        let mut forms = Vec::new();
+        for secret in &exact {
+            // Masking the word "password" in every label would give it away, and hide the labels.
+            if secret.chars().count() >= MIN_LENGTH_ANYWHERE
+                && !secret.eq_ignore_ascii_case("password")
+            {
+                forms.extend(spellings(secret).map(|form| (form, MASK.into())));
+                continue;
+            }
+            // How Playwright's call log and its assertion errors quote a value.
+            let quotes = [
+                ("fill(\"", "\")"),
+                ("type(\"", "\")"),
+                ("value \"", "\""),
+                ("value=\"", "\""),
+                (": \"", "\"\n"),
+            ];
+            forms.extend(quotes.map(|(before, after)| {
+                let masked = format!("{before}{MASK}{after}");
+                (format!("{before}{secret}{after}"), masked.into())
+            }));
+        }
+        Self {
+            in_json: forms
+                .iter()
+                .map(|(form, _)| (json_escaped(form), ()))
+                .collect(),
+            in_text: forms.into_iter().collect(),
+            exact,
+        }
+    }
+
     pub fn mask(&self, text: &str) -> String {
-        let text = self.in_text.replace_all(text, &self.replacements);
+        let text = self.in_text.replace_all(text);
         let text = PARAMETER.replace_all(&text, |found: &Captures| {
             if self.hides(found) {
                 format!("{}{MASK}", &found[1])
@@ -211,7 +163,7 @@ impl Masker {
 
     /// Masks every string in a JSON document, so that no field can be forgotten.
     pub fn mask_json<'j>(&self, json: &'j str) -> Result<Cow<'j, str>> {
-        let has_secret = self.in_json.is_match(json)
+        let has_secret = self.in_json.find(json).is_some()
             || json.contains("\"inputs\"")
             || CREDENTIAL.is_match(json)
             || PARAMETER
@@ -250,7 +202,7 @@ mod tests {
     fn masker(secrets: &[&str]) -> Masker {
         let mut known = Secrets::default();
         secrets.iter().for_each(|secret| known.add(secret));
-        known.masker().unwrap()
+        Masker::new(known)
     }
 
     #[test]
@@ -262,6 +214,7 @@ mod tests {
             "p%40ss+word%271%21",
             r"p@ss word\'1!",
             "4242424242424242",
+            "p-ss-word-1",
         ] {
             assert_eq!(masker.mask(&format!("<{text}>")), "<***>");
         }
@@ -290,6 +243,10 @@ mod tests {
         assert_eq!(
             masker.mask("Authorization: Bearer abcdefghijklmnop12"),
             "Authorization: Bearer ***"
+        );
+        assert_eq!(
+            masker.mask("値はBearer abcdefghijklmnop12です"),
+            "値はBearer ***です"
         );
     }
 

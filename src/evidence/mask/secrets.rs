@@ -1,0 +1,69 @@
+//! What is a secret.
+
+use std::collections::BTreeSet;
+
+use percent_encoding::percent_decode_str;
+
+use super::{MASK, MIN_LENGTH_ANYWHERE};
+use crate::text::{pattern, words};
+
+/// Whether the name of a query parameter, cookie, header or variable suggests a secret.
+pub fn is_secret_name(name: &str) -> bool {
+    pattern!(
+        NAME,
+        r"(token|secret|password|passwd|passphrase|apikey|session|sessionid|sessid|credentials?|signature)\b|\b(pass|pwd|pw|pin|otp|jwt|sid|sig|auth|authorization|csrf|xsrf|cvv|cvc|card ?number|(api|access|private|secret) key)\b"
+    );
+    NAME.is_match(&words(name))
+}
+
+pub(super) fn is_secret_parameter(name: &str, value: &str) -> bool {
+    // `code` and `key` also name countries and sort orders.
+    is_secret_name(name) || (matches!(name, "code" | "key" | "ticket") && value.len() >= 16)
+}
+
+pub(super) fn decode_parameter(text: &str) -> String {
+    percent_decode_str(&text.replace('+', " "))
+        .decode_utf8_lossy()
+        .into_owned()
+}
+
+/// The secrets that one call has come across.
+#[derive(Default)]
+pub struct Secrets(BTreeSet<String>);
+
+pattern!(pub(super) PARAMETER, r#"([?&#]([A-Za-z0-9_.%\[\]-]{1,64})=)([^&#\s"'`<>\\]+)"#);
+
+impl Secrets {
+    pub fn add(&mut self, secret: &str) {
+        if !secret.trim().is_empty() && secret != MASK && !self.0.contains(secret) {
+            self.0.insert(secret.to_owned());
+        }
+    }
+
+    /// Adds the secret-looking query values of any URL in `text`.
+    pub fn add_from_urls(&mut self, text: &str) {
+        for found in PARAMETER.captures_iter(text) {
+            let (name, value) = (decode_parameter(&found[2]), decode_parameter(&found[3]));
+            if is_secret_parameter(&name, &value) {
+                self.add_token(&value);
+            }
+        }
+    }
+
+    /// Adds a value that is only suspected. A plain word, as in `session=expired`, is no token.
+    pub fn add_token(&mut self, token: &str) {
+        let is_word = token.len() < 16 && token.chars().all(|letter| letter.is_ascii_lowercase());
+        if token.len() >= MIN_LENGTH_ANYWHERE && !is_word {
+            self.add(token);
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        // `append` would rebuild the whole set for each trace.
+        self.0.extend(other.0);
+    }
+
+    pub(super) fn into_set(self) -> BTreeSet<String> {
+        self.0
+    }
+}

@@ -1,0 +1,75 @@
+//! Starting over.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::{Workspace, files};
+use crate::text::pattern;
+
+impl Workspace {
+    /// Removes Othello's own files and nothing else, but spares those in `inputs`.
+    pub fn clear(&self, inputs: &[PathBuf]) -> Result<()> {
+        pattern!(
+            OURS,
+            r"^(?x:(instruction|result|coverage|execution)_iteration-\d+\.(json|md|mcp\.json)
+            | (run|trace|problem|page|sheet|failure)-[0-9a-f]{16}\.(json|json\.gz|png|jpeg)
+            | story-(summary\.json|[A-Za-z0-9]+-?\d+\.(md|claude\.json))
+            | (plan|drafts)\.json | coverage\.json | \.othello-.*\.tmp)$"
+        );
+        let spared: Vec<_> = inputs
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
+        let numbers = self.iterations();
+        let iterations: Vec<_> = numbers.iter().map(|&n| self.iteration_folder(n)).collect();
+        let paths = &self.paths;
+        // Agents' old results go first, so that a rerun cannot take one for the open iteration's.
+        let folders = [
+            &paths.logs,
+            &paths.results,
+            &paths.reports,
+            &paths.test_instructions,
+            &paths.screenshots,
+        ];
+        let mut doomed = Vec::from(self.reports(None).all().map(Path::to_owned));
+        for folder in folders
+            .map(|folder| self.folder(folder))
+            .iter()
+            .chain(&iterations)
+        {
+            let names = files::names_in(folder)
+                .into_iter()
+                .filter(|name| OURS.is_match(name));
+            doomed.extend(names.map(|name| folder.join(name)));
+        }
+        files::write(&self.clearing_mark(), "")?;
+        for path in doomed {
+            if path
+                .canonicalize()
+                .is_ok_and(|path| !spared.contains(&path))
+            {
+                files::remove(&path)?;
+            }
+        }
+        numbers
+            .into_iter()
+            .for_each(|number| self.remove_if_unused(number));
+        files::remove(&self.clearing_mark())
+    }
+
+    fn clearing_mark(&self) -> PathBuf {
+        // Not hidden, since CI uploaders skip hidden files.
+        self.root.join("othello-was-clearing")
+    }
+
+    /// Half of the evidence would pass for all of it.
+    pub fn require_whole(&self) -> Result<()> {
+        ensure!(
+            !self.clearing_mark().exists(),
+            "{} is half cleared, since a stage with --fresh did not finish; run that stage again",
+            self.root.display()
+        );
+        Ok(())
+    }
+}

@@ -132,7 +132,7 @@ impl TryFrom<String> for Wildcard {
 
     fn try_from(source: String) -> Result<Self, Self::Error> {
         // Page patterns have no trailing slash, and `/admin/*` is meant to cover `/admin` too.
-        let trimmed = source.trim();
+        let trimmed = &*super::typed::composed(source.trim());
         let (stem, tail) = match trimmed.trim_end_matches('*').strip_suffix('/') {
             Some(stem) if trimmed.ends_with('*') => (stem, "(/.*)?"),
             Some(stem) => (stem, "/?"),

@@ -1,17 +1,16 @@
 //! Finds, reads and validates the config file.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde_json::Value;
 
-use super::{Config, Matcher};
+use super::lenient::Lenient;
+use super::{Config, Matcher, syntax, typed};
 use crate::exit::Exit;
 use crate::text::{decode, pattern};
 
-const MAX_BYTES: usize = 1 << 20;
-/// An alias repeats its anchor, so aliases times file size bounds what a file can expand to.
-const MAX_EXPANDED_BYTES: usize = 16 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 
 /// The config, and a warning for each key that cannot take effect.
 pub fn load(given: Option<&Path>) -> Result<(Config, Vec<String>)> {
@@ -31,78 +30,52 @@ pub fn load(given: Option<&Path>) -> Result<(Config, Vec<String>)> {
 }
 
 fn read(path: &Path) -> Result<Config> {
-    let bytes = std::fs::read(path)?;
+    let mut bytes = Vec::new();
+    let file = std::fs::File::open(path)?;
+    file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(
-        bytes.len() <= MAX_BYTES,
+        bytes.len() as u64 <= MAX_BYTES,
         "it is larger than the limit of 1 MiB"
     );
-    let text = decode(&bytes)?;
     let is_json = path
         .extension()
         .is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
-    let mut value = if is_json {
-        serde_json::from_str(&text)?
+    parse(&bytes, is_json)
+}
+
+fn parse(bytes: &[u8], is_json: bool) -> Result<Config> {
+    let text = decode(bytes)?;
+    let value = if is_json {
+        syntax::json(&text)?
     } else {
-        parse_yaml(&text)?
+        syntax::yaml(&text)?
     };
     if value.is_null() {
         return Ok(Config::default());
     }
-    drop_nulls(&mut value);
-    let mut config: Config = serde_path_to_error::deserialize(value).map_err(explain)?;
+    let mut config = serde_path_to_error::deserialize(Lenient(value)).map_err(explain)?;
+    respell(&mut config);
+    use_forward_slashes(&mut config)?;
     validate(&config)?;
-    use_forward_slashes(&mut config);
     Ok(config)
 }
 
-fn parse_yaml(text: &str) -> Result<Value> {
-    pattern!(ALIAS, r"(?m)(^|[:,\[{?-])\s*\*[\w-]");
-    ensure!(
-        ALIAS.find_iter(text).count() * text.len() <= MAX_EXPANDED_BYTES,
-        "its YAML aliases could expand past the limit of 16 MiB; write the values out"
-    );
-    // YAML's own value type is the one that refuses a repeated key.
-    let mut yaml: serde_yaml::Value = serde_yaml::from_str(text).map_err(|error| {
-        let place = error.location().map_or(0, |location| location.line());
-        match invisible_fault(text, place) {
-            Some(fault) => anyhow!("{error}; {fault}"),
-            None => error.into(),
-        }
-    })?;
-    yaml.apply_merge()?;
-    Ok(serde_json::to_value(yaml)?)
-}
-
-/// What may have broken a file at or just before a line, and does not show in an editor.
-fn invisible_fault(text: &str, line: usize) -> Option<String> {
-    let lines = text.lines().zip(1..).skip(line.saturating_sub(2)).take(2);
-    lines.into_iter().find_map(|(content, number): (_, usize)| {
-        let fault = match content {
-            _ if content.trim_start_matches(' ').starts_with('\t') => "a tab",
-            _ if content.contains('\u{a0}') => "a no-break space",
-            _ if content.contains(['\u{3000}', '：']) => "a full-width space or colon",
-            _ => return None,
-        };
-        Some(format!(
-            "line {number} has {fault}; use plain spaces and colons"
-        ))
-    })
-}
-
-/// A key with nothing after it means the default.
-fn drop_nulls(value: &mut Value) {
-    match value {
-        Value::Object(fields) => {
-            fields.retain(|_, field| !field.is_null());
-            fields.values_mut().for_each(drop_nulls);
-        }
-        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
-        _ => {}
+/// Gives one spelling to the text that is compared with other text.
+fn respell(config: &mut Config) {
+    config.default_browser = typed::keyword(&config.default_browser);
+    let coverage = &mut config.coverage;
+    let lists = [
+        &mut coverage.features,
+        &mut coverage.known_pages,
+        &mut coverage.patterns,
+    ];
+    for text in lists.into_iter().flatten() {
+        *text = typed::composed(text.trim()).into_owned();
     }
 }
 
 /// A config written on Windows is often used on a Linux runner.
-fn use_forward_slashes(config: &mut Config) {
+fn use_forward_slashes(config: &mut Config) -> Result<()> {
     let paths = &mut config.paths;
     let folders = [
         &mut paths.logs,
@@ -110,17 +83,31 @@ fn use_forward_slashes(config: &mut Config) {
         &mut paths.test_instructions,
         &mut paths.reports,
         &mut paths.screenshots,
+        &mut config.tracker.folder,
     ];
     for path in folders
         .into_iter()
         .chain(&mut config.playwright_agent.vscode_workspace)
     {
-        *path = path.to_string_lossy().replace('\\', "/").into();
+        *path = portable(&path.to_string_lossy())?.into();
     }
+    config.drafts.test_module = portable(&config.drafts.test_module)?;
+    Ok(())
+}
+
+fn portable(path: &str) -> Result<String> {
+    // `".\tests"` is valid YAML and JSON, and has a tab in it.
+    ensure!(
+        !path.contains(char::is_control),
+        "the path {path:?} has a backslash that was read as an escape; write it with `/`"
+    );
+    Ok(path.replace('\\', "/"))
 }
 
 fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> anyhow::Error {
     let (key, cause) = (error.path(), error.inner().to_string());
+    // YAML takes a full-width space or colon for part of a key or a value.
+    let hint = syntax::odd_space(&cause).map_or(String::new(), |odd| format!("; it has {odd}"));
     let mut quoted = cause.split('`').skip(1).step_by(2);
     if cause.starts_with("unknown field")
         && let Some(unknown) = quoted.next()
@@ -128,9 +115,9 @@ fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> anyhow::Erro
             strsim::jaro_winkler(unknown, a).total_cmp(&strsim::jaro_winkler(unknown, b))
         })
     {
-        return anyhow!("unknown key `{key}`; the nearest known key is `{nearest}`");
+        return anyhow!("unknown key `{key}`; the nearest known key is `{nearest}`{hint}");
     }
-    anyhow!("`{key}`: {cause}")
+    anyhow!("`{key}`: {cause}{hint}")
 }
 
 fn validate(config: &Config) -> Result<()> {
@@ -140,7 +127,7 @@ fn validate(config: &Config) -> Result<()> {
         "`coverage_threshold.target_percentage` is {target}; give a number from 0 to 100"
     );
     ensure!(
-        super::BROWSERS.contains(&config.default_browser.to_lowercase().as_str()),
+        super::BROWSERS.contains(&config.default_browser.as_str()),
         "`default_browser` is `{}`; give one of {}",
         config.default_browser,
         super::BROWSERS.join(", ")
@@ -217,4 +204,26 @@ fn warnings(config: &Config) -> Vec<String> {
         ));
     }
     warnings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse;
+    use crate::testing::{check, fixture, mutated_bytes, mutated_document};
+
+    #[test]
+    fn a_damaged_config_never_panics() {
+        let json = fixture("inputs/config.json");
+        check(500, mutated_document(json), |config| {
+            // JSON is YAML too.
+            for is_json in [true, false] {
+                drop(parse(&config.bytes, is_json));
+            }
+        });
+        let yaml = fixture("inputs/config.yml");
+        parse(&yaml, false).unwrap();
+        check(500, mutated_bytes(yaml), |config| {
+            drop(parse(&config.bytes, false));
+        });
+    }
 }

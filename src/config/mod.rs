@@ -3,9 +3,13 @@
 mod coverage;
 mod discovery;
 mod drafts;
+mod lenient;
 mod load;
 mod report;
+mod syntax;
 mod tracker;
+mod tree;
+pub mod typed;
 
 use std::path::PathBuf;
 
@@ -18,6 +22,7 @@ pub use drafts::{DraftsConfig, Hazard};
 pub use load::load;
 use report::ReportConfig;
 pub use tracker::{TrackerConfig, TrackerKind};
+pub use tree::Tree;
 
 use crate::exit::Exit;
 use crate::lang::Lang;
@@ -93,7 +98,7 @@ impl Config {
         let found = self
             .target_systems
             .iter()
-            .find(|system| system.name == name);
+            .find(|system| typed::composed(&system.name) == typed::composed(name));
         found.map(Some).ok_or_else(|| {
             let names: Vec<_> = self
                 .target_systems

@@ -137,16 +137,3 @@ fn a_config_saved_on_windows_gives_the_same_result() {
             .exists()
     );
 }
-
-#[test]
-fn yaml_aliases_that_would_expand_hugely_are_refused() {
-    let yaml = format!(
-        "a: &big {}\nb: [{}]",
-        "x".repeat(40_000),
-        "*big,".repeat(10_000)
-    );
-    Project::with_config(&yaml)
-        .run(&["plan"])
-        .exits(2)
-        .says("limit of 16 MiB");
-}

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
 
 use super::json::{parse_after_banner, timestamp};
 use super::trace::clean_error;
 use super::{Parsed, outcome};
+use crate::config::{Tree, typed};
 use crate::evidence::run::{AgentWord, Attempt, Claim, Outcome, Run, Status, TestRun};
+use crate::text::{pattern, shorten};
 
 /// A file with none of these is not a result file.
 pub const KEYS: [&str; 6] = [
@@ -21,7 +23,7 @@ pub const KEYS: [&str; 6] = [
 ];
 
 pub fn parse(bytes: &[u8]) -> Result<Parsed> {
-    let top: Value = parse_after_banner(bytes).context("it is not whole JSON")?;
+    let Tree(top) = parse_after_banner(bytes).context("it is not one whole JSON object")?;
     ensure!(
         KEYS.iter()
             .chain(&["iteration", "status"])
@@ -52,8 +54,8 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
         "its `test_details` is not a list"
     );
 
-    let started_at = text(&top["start_time"]).as_deref().and_then(timestamp);
-    let ended_at = text(&top["end_time"]).as_deref().and_then(timestamp);
+    let started_at = field(&top, "start_time", moment)?;
+    let ended_at = field(&top, "end_time", moment)?;
     let mut tests = BTreeMap::new();
     let mut order = Vec::new();
     for (index, detail) in list(details).iter().enumerate() {
@@ -62,11 +64,11 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
         order.push(test.id());
         outcome::add(&mut tests, test);
     }
-    let count = |key: &str| number(&top[key]).map(|count| count as u64);
+    let count = |key: &str| field(&top, key, count);
     let run = Run {
         partial: true,
         started_at,
-        duration_ms: milliseconds(&top["duration_seconds"])
+        duration_ms: field(&top, "duration_seconds", milliseconds)?
             .or(ended_at
                 .zip(started_at)
                 .map(|(end, start)| end.abs_diff(start)))
@@ -75,9 +77,9 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
         agent: Some(AgentWord {
             target_url: text(&top["target_url"]),
             browser: text(&top["browser"]),
-            tests_executed: count("tests_executed"),
-            tests_passed: count("tests_passed"),
-            tests_failed: count("tests_failed"),
+            tests_executed: count("tests_executed")?,
+            tests_passed: count("tests_passed")?,
+            tests_failed: count("tests_failed")?,
             tests_generated: [&top["tests_generated"], &top["tests_generated_by_planner"]]
                 .into_iter()
                 .filter(|names| names.is_array())
@@ -85,7 +87,8 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
                 .collect(),
             planner_suggestions: list(either("planner_suggestions")),
             generated_tests: list(either("generated_tests")),
-            healer_actions: count("healer_actions"),
+            // It may be the list of them instead.
+            healer_actions: count("healer_actions").unwrap_or_default(),
             healer_details,
         }),
         ..Run::default()
@@ -103,28 +106,32 @@ fn test(
     healer_details: &[Value],
 ) -> Result<TestRun> {
     ensure!(detail.is_object(), "it is not an object");
-    let name = text(&detail["name"])
-        .or_else(|| text(&detail["description"]))
+    let name = label(&detail["name"])
+        .or_else(|| label(&detail["description"]))
         .unwrap_or_else(|| format!("test {}", index + 1));
     let (status, outcome) = match text(&detail["status"])
-        .map(|status| status.trim().to_lowercase())
+        .map(|status| typed::keyword(&status))
         .as_deref()
     {
-        Some("passed" | "pass" | "success" | "成功") => (Status::Passed, Outcome::Passed),
-        Some("failed" | "fail" | "failure" | "失敗") => (Status::Failed, Outcome::Failed),
-        Some("error" | "エラー") => (Status::Failed, Outcome::Error),
+        Some("passed" | "pass" | "success" | "ok" | "成功" | "合格") => {
+            (Status::Passed, Outcome::Passed)
+        }
+        Some("failed" | "fail" | "failure" | "ng" | "失敗" | "不合格") => {
+            (Status::Failed, Outcome::Failed)
+        }
+        Some("error" | "timedout" | "エラー") => (Status::Failed, Outcome::Error),
         Some("skipped" | "skip" | "スキップ") => (Status::Skipped, Outcome::Skipped),
         None => (Status::NotRun, Outcome::Skipped),
         Some(other) => bail!("its status is `{other}`; write passed, failed or error"),
     };
-    let says_healed = text(&detail["healed"])
-        .is_some_and(|flag| matches!(flag.to_lowercase().as_str(), "true" | "yes" | "1"));
+    let says_healed = text(&detail["healed"]).and_then(|flag| typed::flag(&flag)) == Some(true);
+    let is_own = |fix: &Value| label(&fix["test"]).as_ref() == Some(&name);
     Ok(TestRun {
         status,
         attempts: vec![Attempt {
             outcome,
             started_at,
-            duration_ms: milliseconds(&detail["duration_seconds"]).unwrap_or_default(),
+            duration_ms: field(detail, "duration_seconds", milliseconds)?.unwrap_or_default(),
             error: text(&detail["error_message"]).map(|message| clean_error(&message)),
             trace: None,
         }],
@@ -133,9 +140,12 @@ fn test(
             inputs: texts(&detail["inputs"]),
             expected_result: text(&detail["expected_result"]),
             actual_result: text(&detail["actual_result"]),
-            healed: says_healed || healer_details.iter().any(|fix| fix["test"] == name),
-            visited_urls: texts(&detail["visited_urls"]),
-            feature: text(&detail["feature"]),
+            healed: says_healed || healer_details.iter().any(is_own),
+            visited_urls: list(&detail["visited_urls"])
+                .iter()
+                .filter_map(label)
+                .collect(),
+            feature: label(&detail["feature"]),
         }),
         titles: vec![name],
         ..TestRun::default()
@@ -150,14 +160,46 @@ fn text(value: &Value) -> Option<String> {
     }
 }
 
-fn number(value: &Value) -> Option<f64> {
-    value
-        .as_f64()
-        .or_else(|| value.as_str()?.trim().parse().ok())
+/// Text that is compared with the config's or a report's.
+fn label(value: &Value) -> Option<String> {
+    text(value).map(|text| typed::composed(&text).into_owned())
 }
 
-fn milliseconds(seconds: &Value) -> Option<u64> {
-    number(seconds).map(|seconds| (seconds * 1000.0) as u64)
+/// A number or a time. One without a digit, such as `n/a`, is missing; any other has to be readable.
+fn field<T>(
+    object: &Value,
+    key: &str,
+    read: fn(&str) -> Result<T, &'static str>,
+) -> Result<Option<T>> {
+    let given = text(&object[key]).filter(|text| text.contains(char::is_numeric));
+    let read = |text: String| {
+        read(&text).map_err(|form| anyhow!("its `{key}` is `{}`; write {form}", shorten(&text, 40)))
+    };
+    given.map(read).transpose()
+}
+
+fn count(text: &str) -> Result<u64, &'static str> {
+    let count = typed::number(text, &["件"]).and_then(|count| count.to_string().parse().ok());
+    count.ok_or("a whole number, such as 12")
+}
+
+fn milliseconds(seconds: &str) -> Result<u64, &'static str> {
+    let seconds = typed::number(seconds, &["s", "sec", "seconds", "秒"]);
+    Ok((seconds.ok_or("seconds, such as 1.5")? * 1000.0) as u64)
+}
+
+/// A date that starts with its year, or a Unix time in seconds or milliseconds.
+fn moment(text: &str) -> Result<i64, &'static str> {
+    pattern!(SLASHES, r"^(\d{4})/(\d\d?)/(\d\d?)");
+    let text = typed::keyword(text);
+    let moment = match typed::number(&text, &[]) {
+        Some(seconds @ 1e9..1e10) => Some((seconds * 1000.0) as i64),
+        Some(milliseconds @ 1e12..1e13) => Some(milliseconds as i64),
+        _ => timestamp(&SLASHES.replace(&text, |date: &regex::Captures| {
+            format!("{}-{:0>2}-{:0>2}", &date[1], &date[2], &date[3])
+        })),
+    };
+    moment.ok_or("a time such as 2026-01-31T09:00:00Z")
 }
 
 fn list(value: &Value) -> Vec<Value> {

@@ -1,6 +1,6 @@
 //! JSON as JavaScript tools and agents write it.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 
 use crate::text::{decode, pattern};
@@ -17,13 +17,26 @@ pub fn parse_after_banner<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let mut json = vec![b'\n'; text[..start].matches('\n').count()];
     json.extend(text[start..].bytes());
     mend_surrogates(&mut json);
-    T::deserialize(&mut serde_json::Deserializer::from_slice(&json)).map_err(|error| {
-        if error.is_eof() {
-            anyhow!(CutOff)
-        } else {
-            error.into()
-        }
-    })
+    let mut objects = serde_json::Deserializer::from_slice(&json).into_iter();
+    let first = match objects.next() {
+        Some(Ok(first)) => first,
+        Some(Err(error)) if !error.is_eof() => return Err(error.into()),
+        _ => bail!(CutOff),
+    };
+    // To read only the first of two would hide the other's failures.
+    let rest = String::from_utf8_lossy(&json[objects.byte_offset()..]);
+    let rest = rest.trim_start_matches(',');
+    let has_second = START.find(rest).is_some_and(|found| {
+        T::deserialize(&mut serde_json::Deserializer::from_str(
+            &rest[found.start()..],
+        ))
+        .is_ok()
+    });
+    ensure!(
+        !has_second,
+        "a second one follows the first; give each a file of its own"
+    );
+    Ok(first)
 }
 
 /// The file ends in the middle of its JSON, as it does while it is being written.
@@ -39,10 +52,12 @@ impl std::fmt::Display for CutOff {
 /// Milliseconds since 1970. A time with no zone is taken as UTC.
 pub fn timestamp(text: &str) -> Option<i64> {
     let text = text.trim();
-    text.parse::<jiff::Timestamp>()
-        .or_else(|_| format!("{text}Z").parse())
-        .ok()
-        .map(|time| time.as_millisecond())
+    let without_zone = || {
+        let time: jiff::civil::DateTime = text.parse().ok()?;
+        jiff::tz::Offset::UTC.to_timestamp(time).ok()
+    };
+    let time = text.parse::<jiff::Timestamp>().ok().or_else(without_zone)?;
+    Some(time.as_millisecond())
 }
 
 /// Replaces each escaped half of a surrogate pair that stands alone, which text cut in the middle

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use quick_xml::events::Event;
 use serde::Deserialize;
 
 use super::json::timestamp;
@@ -10,6 +11,8 @@ use super::outcome::{self, RawError};
 use super::{AttachedTrace, Parsed, trace_name};
 use crate::evidence::run::{Attempt, Outcome, Run, Status, TestRun};
 use crate::text::{decode, pattern};
+
+const MAX_DEPTH: usize = 128;
 
 /// A `testsuites` or a `testsuite` element.
 #[derive(Default, Deserialize)]
@@ -67,9 +70,28 @@ impl Reason {
     }
 }
 
+/// The deserializer recurses for each level, and has no limit of its own.
+fn check_depth(xml: &str) -> Result<()> {
+    let (mut reader, mut depth) = (quick_xml::Reader::from_str(xml), 0);
+    loop {
+        match reader.read_event()? {
+            Event::Start(_) => depth += 1,
+            Event::End(_) => depth -= 1,
+            Event::Eof => return Ok(()),
+            _ => {}
+        }
+        ensure!(
+            depth <= MAX_DEPTH,
+            "it is nested deeper than the limit of {MAX_DEPTH} levels"
+        );
+    }
+}
+
 pub fn parse(bytes: &[u8]) -> Result<Parsed> {
-    let root: Suite =
-        quick_xml::de::from_str(&decode(bytes)?).context("it is not a whole JUnit XML file")?;
+    let xml = decode(bytes)?;
+    let root: Suite = check_depth(&xml)
+        .and_then(|()| Ok(quick_xml::de::from_str(&xml)?))
+        .context("it is not a whole JUnit XML file")?;
     let (mut parsed, mut tests) = (Parsed::default(), Vec::new());
     let mut pending = vec![&root];
     while let Some(suite) = pending.pop() {

@@ -62,7 +62,7 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
         suites,
         errors,
         stats,
-    } = parse_after_banner(bytes).context("it is not a whole Playwright JSON report")?;
+    } = parse_after_banner(bytes).context("it is not one whole Playwright JSON report")?;
     let mut parsed = Parsed::default();
     let mut tests = BTreeMap::new();
     for file in suites {

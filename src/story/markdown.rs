@@ -1,9 +1,13 @@
 //! Markdown as plain lines, each with its place in the document. Emphasis is dropped, since people type it unevenly.
 
+use anyhow::{Result, ensure};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::phrase::{key, labelled, value_of};
+use crate::config::typed::composed;
 use crate::text::{one_line, pattern, printable};
+
+const MAX_DEPTH: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -136,9 +140,20 @@ impl Reader {
     }
 }
 
+/// The parser's time grows with the square of the lists that one line opens.
+pub fn check_depth(markdown: &str) -> Result<()> {
+    pattern!(MARKS, r"(?mR)^(?:[ \t>]*(?:[-+*]|[0-9]+[.)])[ \t])+");
+    let is_shallow = |marks: regex::Match| marks.as_str().split_whitespace().count() <= MAX_DEPTH;
+    ensure!(
+        MARKS.find_iter(markdown).all(is_shallow),
+        "its lists are nested deeper than the limit of {MAX_DEPTH} levels"
+    );
+    Ok(())
+}
+
 pub fn read(markdown: &str) -> Vec<Line> {
     let markdown = markdown.replace("\r\n", "\n").replace('\r', "\n");
-    let markdown = printable(&markdown);
+    let markdown = composed(&printable(&markdown)).into_owned();
     let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS;
     let mut reader = Reader::default();
     for (event, range) in Parser::new_ext(&markdown, options).into_offset_iter() {

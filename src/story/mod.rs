@@ -13,6 +13,8 @@ pub mod scenario;
 pub mod scoring;
 pub mod selection;
 pub mod suite;
+#[cfg(test)]
+mod tests;
 pub mod verdict;
 
 use std::collections::BTreeSet;
@@ -102,12 +104,13 @@ impl Plan {
             lang,
         };
         let mut warnings = Vec::new();
+        let comments = dossier.comments.iter();
+        let texts = comments.map(|comment| (&comment.place, &comment.body));
         warnings.extend(
-            dossier
-                .comments
-                .iter()
-                .filter(|comment| comment.body.trim().is_empty())
-                .map(|Comment { place, .. }| tr!(lang, "{place} is empty", "{place} は空です")),
+            std::iter::once((&dossier.story.url, &dossier.story.body))
+                .chain(texts)
+                .filter(|(_, body)| body.trim().is_empty())
+                .map(|(place, _)| tr!(lang, "{place} is empty", "{place} は空です")),
         );
         if results.is_none() {
             warnings.extend(manual::without_heading(&dossier.comments).map(|Comment { place, .. }| {

@@ -2,20 +2,8 @@
 
 use std::collections::BTreeSet;
 
+pub use crate::config::typed::fold;
 use crate::text::pattern;
-
-/// Lower case, with full-width letters, digits and signs made narrow.
-pub fn fold(text: &str) -> String {
-    let narrow = |letter: char| match letter {
-        '！'..='～' => char::from_u32(letter as u32 - 0xfee0).unwrap_or(letter),
-        '　' => ' ',
-        _ => letter,
-    };
-    text.chars()
-        .map(narrow)
-        .flat_map(char::to_lowercase)
-        .collect()
-}
 
 /// Only the letters and digits.
 pub fn key(text: &str) -> String {

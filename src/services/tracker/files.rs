@@ -29,7 +29,9 @@ pub fn read_text(path: &Path) -> Result<String> {
             metadata.len() <= MAX_FILE_BYTES,
             "it is larger than the limit of 1 MiB"
         );
-        Ok(decode(&std::fs::read(path)?)?.into_owned())
+        let text = decode(&std::fs::read(path)?)?.into_owned();
+        markdown::check_depth(&text)?;
+        Ok(text)
     };
     read().with_context(|| shown(path))
 }

@@ -9,7 +9,7 @@ fn reported(input: &str) -> Project {
     project
 }
 
-fn rows(project: &Project, name: &str) -> Vec<csv::StringRecord> {
+pub fn rows(project: &Project, name: &str) -> Vec<csv::StringRecord> {
     let text = project.read(&format!("othello-out/results/{name}"));
     csv::Reader::from_reader(text.strip_prefix('\u{feff}').unwrap().as_bytes())
         .records()

@@ -1,10 +1,12 @@
 //! What a page in the browser cannot check: missing sheets, and input at the limits.
 //! The cascade itself is compared with Chromium in `tests/browser/agreement`.
 
+use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::sample::select;
 
 use crate::dom::testing::{find, ids_where, visible_ids, with_page, with_sheets};
+use crate::testing::{check, mutated_bytes};
 
 fn is_shown(css: &str) -> bool {
     visible_ids(&format!(
@@ -107,6 +109,13 @@ fn absurd_nesting_is_skipped_and_later_rules_still_apply() {
         ("@media all{", "}"),
         ("a:b{", "}"),
         (":is(", ")"),
+        (":not(", ")"),
+        (":has(", ")"),
+        (":nth-child(1 of ", ")"),
+        (":host-context(", ")"),
+        ("@layer a{", "}"),
+        ("@scope(p){", "}"),
+        ("@container (width>0){", "}"),
     ] {
         let css = format!(
             "p{{{}{}}} #x{{display:none}}",
@@ -120,6 +129,34 @@ fn absurd_nesting_is_skipped_and_later_rules_still_apply() {
         "(".repeat(5000),
         ")".repeat(5000)
     )));
+}
+
+#[test]
+fn absurdly_nested_conditions_and_values_are_invalid() {
+    for (before, open, core, after) in [
+        ("", ":not(:not(", "p", "{display:none}"),
+        (
+            "@supports ",
+            "(not (not ",
+            "(display:grid)",
+            "{p{display:none}}",
+        ),
+        ("@media (min-width:", "calc(", "1px", "){p{display:none}}"),
+        ("p{display:", "var(--no,", "none", "}"),
+        (
+            ".a{container-type:size;width:",
+            "min(",
+            "1px",
+            "}@container (width<2px){p{display:none}}",
+        ),
+    ] {
+        let nested = |depth: usize| {
+            let close = ")".repeat(depth * open.matches('(').count());
+            format!("{before}{}{core}{close}{after}", open.repeat(depth))
+        };
+        assert!(!is_shown(&nested(3)), "{open}");
+        assert!(is_shown(&nested(5000)), "{open}");
+    }
 }
 
 #[test]
@@ -137,19 +174,53 @@ const FRAGMENTS: &str = "{ } ( ) [ ] ; : , & > + * ' \\ /* */ ! important p .b #
     :is( :has( :not( :nth-child( of :scope :hover @media @layer @scope @supports @import @property @container to not \
     and width 1px calc( var( --a display: content: all: none revert-layer attr( é";
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 1000, ..ProptestConfig::default() })]
+/// Every kind of rule and value that the cascade reads, written for `PAGE`.
+const SHEET: &str = r#"@layer base, top.inner; @import 'a.css' layer(x) supports(display: grid) screen;
+@property --w { inherits: false; initial-value: 40px }
+:root { --d: block; --t: "x" var(--u, "y") } .a { container: box / inline-size; display: grid;
+  grid-template-columns: [s] repeat(2, minmax(1px, 1fr)) 20% var(--w); max-width: calc(50vw - 2 * 1em);
+  & > p:is(.b, #x):not(:has(> i)) { display: var(--d); width: clamp(1px, 2rem, 3in); &::before { content: var(--t) / attr(id, "z") } } }
+@container box (100px < width <= 9999px) { p ~ button { all: revert-layer; float: left !important } }
+@media only screen and (min-aspect-ratio: 1 / 2), print { @supports selector(a) and (not (-moz-x: y)) { input:invalid + * { visibility: hidden } } }
+@scope (.a) to (i) { :scope > :nth-child(2n + 1 of [class^="b" i]) { position: absolute } }
+@layer top { details::details-content { content-visibility: visible } :lang(en):dir(ltr) span::part(n) { display: none } }
+:host(.h), :host-context(.a) ::slotted(i) { display: contents }"#;
 
-    #[test]
-    fn no_text_in_one_sheet_disturbs_another(parts in prop::collection::vec(prop::sample::select(FRAGMENTS.split(' ').collect::<Vec<_>>()), 0..24)) {
-        let css = parts.concat();
-        let markup = format!(
-            "<style>{css}{{display:block;content:'x'}}</style><style>p{{{css}}}</style>
-            <button id=b><p class=b>text</p></button><p id=x style='display:none!important'></p>"
-        );
-        with_page(&markup, |page| {
-            page.name(find(page, "b"));
-            assert!(!page.is_visible(find(page, "x")));
-        });
-    }
+const PAGE: &str = "<link rel=stylesheet href=a.css><div class=a lang=en><p class=b>text</p>
+    <button id=b><p class=b><i>go</i></p></button><input required><details id=d><summary>s</summary>d</details>
+    <span class=h><template shadowrootmode=open><link rel=stylesheet href=a.css><b part=n></b><slot></slot></template><i>i</i></span>
+    </div><p id=x style='display:none!important'></p>";
+
+/// Styles and names every element. No sheet can overrule an important inline declaration.
+fn style_the_page(css: &str) {
+    with_sheets(PAGE, &[("/a.css", css)], |page| {
+        for (id, _) in page.doc.elements() {
+            page.is_visible(id);
+            page.name(id);
+        }
+        assert!(!page.is_visible(find(page, "x")));
+    });
+}
+
+#[test]
+fn a_damaged_sheet_never_panics() {
+    let shows_details = |css| {
+        with_sheets(PAGE, &[("/a.css", css)], |page| {
+            page.is_visible(find(page, "d"))
+        })
+    };
+    assert!(shows_details("") && !shows_details(SHEET));
+    check(400, mutated_bytes(SHEET.into()), |sheet| {
+        style_the_page(&String::from_utf8_lossy(&sheet.bytes));
+    });
+}
+
+#[test]
+fn random_css_never_panics() {
+    let words = FRAGMENTS.split(' ').chain(SHEET.split_inclusive(' '));
+    let css = vec(select(words.collect::<Vec<_>>()), 0..24).prop_map(|parts| parts.concat());
+    check(400, css, |css| {
+        style_the_page(&format!("{css}{{display:block;content:'x'}}"));
+        style_the_page(&format!("p{{{css}}}"));
+    });
 }

@@ -115,13 +115,10 @@ impl Cli {
     }
 
     fn run_stage(&self) -> Result<Exit> {
-        load_dotenv()?;
+        config::environment::load()?;
         let (config, warnings) = config::load(self.config.as_deref())?;
         warnings.into_iter().for_each(terminal::warn);
-        let environment = std::env::vars_os().filter_map(|(name, value)| {
-            Some((name.into_string().ok()?, value.into_string().ok()?))
-        });
-        let variables = Variables::new(&config, environment);
+        let variables = Variables::new(&config, config::environment::all());
         let setting = Setting {
             config: &config,
             system: config.target(self.target.as_deref())?,
@@ -179,20 +176,4 @@ impl Cli {
         };
         given.into_iter().filter_map(typed).collect()
     }
-}
-
-/// The environment wins over the file.
-fn load_dotenv() -> Result<()> {
-    let Ok(bytes) = std::fs::read(".env") else {
-        return Ok(());
-    };
-    let text = crate::text::decode(&bytes)
-        .map_err(|cause| Exit::Usage.because(format!(".env: {cause}")))?;
-    // The parser's own message would quote the line, which may hold a secret.
-    if dotenvy::from_read(text.as_bytes()).is_err() {
-        terminal::warn(
-            ".env has a line that cannot be read, and the rest of it was left out; put quotes around values with spaces",
-        );
-    }
-    Ok(())
 }

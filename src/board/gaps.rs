@@ -12,15 +12,15 @@ use crate::config::ConsoleLevel;
 use crate::dom::outline::Control;
 use crate::evidence::recording::Call;
 use crate::evidence::run::Status;
-use crate::risk::{self, Signs, Subject};
+use crate::risk::{self, Form, Signs, Subject};
 
 pub struct Finisher<'a> {
     inputs: &'a Inputs<'a>,
     suite: &'a Suite<'a>,
     tally: &'a Tally<'a>,
     signs: BTreeMap<Rc<str>, Signs>,
-    /// The controls of each form, by its page (none if shared) and key.
-    forms: BTreeMap<(Option<&'a str>, &'a str), Vec<&'a Control>>,
+    /// By page (none if shared) and key.
+    forms: BTreeMap<(Option<&'a str>, &'a str), Form>,
     pub used_risk_rules: BTreeSet<usize>,
 }
 
@@ -88,15 +88,18 @@ impl<'a> Finisher<'a> {
                 .into_iter()
                 .for_each(|form| forms.entry(form).or_default().extend(sighting.control));
         }
-        forms
-            .values_mut()
-            .for_each(|controls| controls.sort_by_key(|control| &control.key));
+        let forms = forms
+            .into_iter()
+            .map(|(key, mut controls): (_, Vec<&Control>)| {
+                controls.sort_by_key(|control| &control.key);
+                (key, Form::of(&controls))
+            });
         Self {
             inputs,
             suite,
             tally,
             signs,
-            forms,
+            forms: forms.collect(),
             used_risk_rules: BTreeSet::new(),
         }
     }
@@ -111,7 +114,7 @@ impl<'a> Finisher<'a> {
                 page: pattern,
                 control: page.link,
                 is_page: true,
-                form: &[],
+                form: None,
                 signs: Signs::default(),
             };
             let mut gap = self.gap(&id, &page.mark, subject);
@@ -165,15 +168,12 @@ impl<'a> Finisher<'a> {
     fn control(&mut self, tally: &'a ControlTally<'a>) -> Option<ControlSquare> {
         let sighting = tally.mark.sighting.as_ref()?;
         let control = sighting.control?;
-        let form = form_of(sighting)
-            .and_then(|form| self.forms.get(&form))
-            .cloned()
-            .unwrap_or_default();
+        let form = form_of(sighting).and_then(|form| self.forms.get(&form));
         let subject = Subject {
             page: &sighting.page,
             control: Some(control),
             is_page: false,
-            form: &form,
+            form: form.copied(),
             signs: Signs::default(),
         };
         Some(ControlSquare {
@@ -205,7 +205,7 @@ impl<'a> Finisher<'a> {
             page: "",
             control: Some(&control),
             is_page: false,
-            form: &[],
+            form: None,
             signs: Signs::default(),
         };
         ControlSquare {

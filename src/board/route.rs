@@ -240,3 +240,28 @@ fn variable_for(secret: &SecretValue, control: Option<&Control>, account: Option
         .collect::<Vec<_>>()
         .join("_")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn requests_before_the_first_page_are_left_out_and_later_ones_are_kept() {
+        let step = |call, url: &str| Step {
+            call,
+            value: Some(url.to_owned()),
+            ..Step::default()
+        };
+        let recording = Recording {
+            steps: vec![
+                step(Call::Request, "/reset"),
+                step(Call::Goto, "/a"),
+                step(Call::Request, "/seed"),
+                step(Call::Goto, "/b"),
+            ],
+            ..Recording::default()
+        };
+        let way = ways(&recording)[4];
+        assert_eq!((way.start, way.from, way.to), ("/a", 2, 4));
+    }
+}

@@ -3,6 +3,7 @@
 mod coverage;
 mod discovery;
 mod drafts;
+pub mod environment;
 mod lenient;
 mod load;
 mod report;

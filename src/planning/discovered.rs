@@ -63,7 +63,7 @@ pub fn add(request: &Request, instructions: &mut Vec<Instruction>) {
             page: &place.pattern,
             control: None,
             is_page: true,
-            form: &[],
+            form: None,
             signs: Signs::default(),
         };
         (risk::assess(&subject, &config.risk), place)

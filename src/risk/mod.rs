@@ -76,9 +76,30 @@ pub struct Subject<'a> {
     /// The control; for a page, a link that leads to it.
     pub control: Option<&'a Control>,
     pub is_page: bool,
-    /// All the controls of the control's form.
-    pub form: &'a [&'a Control],
+    pub form: Option<Form>,
     pub signs: Signs,
+}
+
+/// What a form means for each of its controls.
+#[derive(Clone, Copy)]
+pub struct Form {
+    fields: usize,
+    /// The weightiest topic among its fields and submit buttons.
+    topic: Option<Topic>,
+}
+
+impl Form {
+    pub fn of(controls: &[&Control]) -> Self {
+        let submits = |part: &Control| part.form.as_ref().is_some_and(|form| form.submits);
+        let parts = controls
+            .iter()
+            .filter(|part| part.field.is_some() || submits(part));
+        let topics = parts.filter_map(|part| topic_of(part));
+        Self {
+            fields: controls.iter().filter(|part| part.field.is_some()).count(),
+            topic: topics.rev().max_by_key(|&topic| weigh(topic).0),
+        }
+    }
 }
 
 /// What the evidence says about the gap's neighbourhood.
@@ -93,16 +114,12 @@ pub struct Signs {
 pub fn assess(subject: &Subject, rules: &[RiskRule]) -> Risk {
     let (mut impact, why) = impact(subject);
     let mut reasons = vec![why];
-    let mut probability = if subject.is_page || impact >= 4 || !subject.form.is_empty() {
+    let mut probability = if subject.is_page || impact >= 4 || subject.form.is_some() {
         3
     } else {
         2
     };
-    let fields = subject
-        .form
-        .iter()
-        .filter(|control| control.field.is_some())
-        .count();
+    let fields = subject.form.map_or(0, |form| form.fields);
     let Signs {
         script_errors,
         server_errors,
@@ -196,12 +213,11 @@ fn impact(subject: &Subject) -> (u8, Text) {
     // A field is worth what its form is worth, and a button in a dialog what the dialog asks.
     let in_form = subject
         .form
-        .iter()
-        .filter(|part| part.field.is_some() || part.form.as_ref().is_some_and(|form| form.submits));
-    let in_form = in_form
-        .filter(|_| control.field.is_some() || own.is_none())
-        .filter_map(|part| topic_of(part));
-    let around = in_form.chain(control.dialog.as_deref().and_then(topic));
+        .filter(|_| control.field.is_some() || own.is_none());
+    let around = in_form
+        .and_then(|form| form.topic)
+        .into_iter()
+        .chain(control.dialog.as_deref().and_then(topic));
     let mut scores: Vec<_> = own
         .into_iter()
         .chain(around)

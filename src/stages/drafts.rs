@@ -10,6 +10,7 @@ use super::Setting;
 use super::stored::Loader;
 use crate::analysis::coverage::Coverage;
 use crate::board::pairing;
+use crate::config::environment;
 use crate::lang::{count, tr};
 use crate::planning::drafts::spec::Writer;
 use crate::planning::drafts::{Ledger, Limits, Round};
@@ -45,7 +46,7 @@ pub fn run(folder: &Path, setting: &Setting, coverage: Option<&mut Coverage>) ->
         },
         limits: Limits {
             allowed: &setting.config.drafts.allow,
-            is_set: &|name| std::env::var_os(name).is_some(),
+            is_set: &|name| environment::variable(name).is_some(),
         },
         folder_name: &folder.file_name().unwrap_or_default().to_string_lossy(),
         existing: &specs_in(folder),

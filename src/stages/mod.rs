@@ -21,7 +21,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::config::{Config, TargetSystem};
+use crate::config::{Config, TargetSystem, environment};
 use crate::evidence::mask::Masker;
 use crate::exit::Exit;
 use crate::ingest::Variables;
@@ -83,11 +83,8 @@ impl Setting<'_> {
 
 /// `SOURCE_DATE_EPOCH` pins it.
 fn now() -> Result<String> {
-    let seconds = match std::env::var("SOURCE_DATE_EPOCH")
-        .ok()
-        .filter(|pinned| !pinned.is_empty())
-    {
-        Some(pinned) => pinned.trim().parse().ok(),
+    let seconds = match environment::variable("SOURCE_DATE_EPOCH") {
+        Some(pinned) => pinned.parse().ok(),
         None => Some(jiff::Timestamp::now().as_second()),
     };
     let time = seconds.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());

@@ -209,7 +209,7 @@ impl Model<'_> {
                     page,
                     control: None,
                     is_page: true,
-                    form: &[],
+                    form: None,
                     signs: Signs::default(),
                 };
                 let risk = risk::assess(&subject, &[]);

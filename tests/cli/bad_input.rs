@@ -1,8 +1,8 @@
-//! Inputs that are missing, damaged or past a limit.
+//! Inputs that are missing or damaged.
 
 use serde_json::json;
 
-use crate::support::{Project, SHOP, edited_trace, fixture, lab, the};
+use crate::support::{Project, SHOP, fixture, lab, the};
 
 const TRACE: &str = "shop/recorded/cart-a-product-goes-into-the-cart-guest/trace.zip";
 
@@ -162,67 +162,4 @@ fn another_runs_trace_at_a_reports_old_path_is_not_taken() {
     project
         .ok(&["collect", "far/away/report.json"])
         .says("0 traces");
-}
-
-/// The cart test's trace, with one more snapshot of `html`.
-fn with_snapshot(snapshots: &[String]) -> Project {
-    let line = |html: &String| {
-        format!(
-            r#"{{"type":"frame-snapshot","snapshot":{{"callId":"x","phase":"after","pageId":"p","frameId":"f","frameUrl":"http://127.0.0.1:4310/big","html":{html},"timestamp":1e9,"isMainFrame":true}}}}"#
-        )
-    };
-    let lines: Vec<_> = snapshots.iter().map(line).collect();
-    let project = Project::new();
-    project.write(
-        "run/trace.zip",
-        edited_trace(&fixture(TRACE), |name, text| {
-            if name == "0-trace.trace" {
-                format!("{}\n{}", text.trim_end(), lines.join("\n"))
-            } else {
-                text
-            }
-        }),
-    );
-    project
-}
-
-fn nested(depth: usize) -> String {
-    format!(
-        r#"["HTML",{{}},{}["BUTTON",{{}},"Deep"]{}]"#,
-        r#"["DIV",{},"#.repeat(depth),
-        "]".repeat(depth)
-    )
-}
-
-#[test]
-fn a_deep_dom_and_a_large_page_are_ordinary() {
-    let row = |number| {
-        format!(
-            r#"["TR",{{}},["TD",{{}},"Item {number}"],["TD",{{}},["A",{{"href":"/items/{number}"}},"Open"]],["TD",{{}},["BUTTON",{{}},"Edit"]],["TD",{{}}]]"#
-        )
-    };
-    let table = format!(
-        r#"["HTML",{{}},["BODY",{{}},["TABLE",{{}},["TBODY",{{}},{}]]]]"#,
-        (0..5000).map(row).collect::<Vec<_>>().join(",")
-    );
-    let coverage = with_snapshot(&[nested(290), table]).measure("run");
-    the(&coverage["controls"], "name", "Deep");
-    the(&coverage["controls"], "name", "Edit");
-    the(&coverage["pages"], "pattern", "/items/:id");
-}
-
-#[test]
-fn a_dom_past_a_limit_is_refused_by_name() {
-    with_snapshot(&[nested(100_000)])
-        .run(&["collect", "run"])
-        .exits(3)
-        .says("deeper than the limit of 1000 levels");
-    let doubling = std::iter::once(r#"["DIV"]"#.to_owned()).chain(std::iter::repeat_n(
-        r#"["DIV",{},[[1,0]],[[1,0]]]"#.to_owned(),
-        60,
-    ));
-    with_snapshot(&doubling.collect::<Vec<_>>())
-        .run(&["collect", "run"])
-        .exits(3)
-        .says("more than the limit of 1000000 nodes");
 }

@@ -112,3 +112,32 @@ fn a_password_in_the_apps_url_is_not_written() {
     let all = all_output(&project, &fixture(SHOP));
     assert!(!all.contains("mossy-anchor-7") && !all.contains("abc123def456"));
 }
+
+#[test]
+fn a_password_in_a_dotenv_file_is_masked_whatever_it_holds() {
+    let config =
+        "target_systems: [{url: 'http://127.0.0.1:4310', credentials: {password_env: QA_PASS}}]";
+    let project = Project::with_config(config);
+    project.write(".env", "QA_USER=front desk\nQA_PASS=lemon$tram 19\n");
+    let test = json!({"name": "types lemon$tram 19", "status": "passed"});
+    project.write("result.json", json!({"test_details": [test]}).to_string());
+    let all = all_output(&project, "result.json");
+    assert!(all.contains("types ***") && !all.contains("$tram"));
+}
+
+#[test]
+fn a_secret_in_the_folder_of_a_damaged_trace_is_not_printed() {
+    let project = Project::new();
+    project.write("run/signs-in-with-maple-lantern-91/trace.zip", "PK");
+    let output = project
+        .run(&["collect", "--json", &lab("secrets"), "run"])
+        .exits(3)
+        .says("run/signs-in-with-***/trace.zip");
+    let stored = project
+        .workspace()
+        .into_values()
+        .flatten()
+        .collect::<Vec<_>>();
+    let all = output.stdout + &output.stderr + &String::from_utf8_lossy(&stored);
+    assert!(!all.contains("maple-lantern-91"));
+}

@@ -47,7 +47,7 @@ pub fn fold_token(token: &str) -> String {
 /// `data` is longest first. A label that is nothing but data is left whole.
 pub fn without_data(label: &str, data: &[String]) -> String {
     let mut rest = label.to_owned();
-    for datum in data {
+    for datum in data.iter().filter(|datum| datum.len() <= label.len()) {
         let Some(start) = find_whole(&rest, datum) else {
             continue;
         };

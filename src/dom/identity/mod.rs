@@ -295,14 +295,14 @@ impl<'a> Identifier<'a> {
                         .data_around(id)
                         .contains(&page.name(id).to_string()));
         }
-        let first_cell = doc.children(item).find(|&cell| !page.text(cell).is_empty());
+        let first_cell = || doc.children(item).find(|&cell| !page.text(cell).is_empty());
         let fills = |cell| doc.contains(cell, id) && *page.text(cell) == *page.name(id);
         in_data_row
             && page.role(id) != Some("columnheader")
             && doc
                 .parent(item)
                 .is_some_and(|body| doc.tag(body) != "thead")
-            && first_cell
+            && first_cell()
                 .is_some_and(|cell| fills(cell) && !matches!(page.role(cell), Some("columnheader")))
     }
 

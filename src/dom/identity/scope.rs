@@ -1,8 +1,10 @@
 //! Where on a page a control sits: its form, dialog and landmarks.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fold::{fold_label, fold_token, without_data};
@@ -10,6 +12,9 @@ use super::item::Items;
 use crate::dom::tree::{Document, NodeId};
 use crate::dom::{Page, looks_generated};
 use crate::text::words;
+
+/// No title quotes a longer text.
+const LONGEST_QUOTED_BYTES: usize = 400;
 
 #[derive(Clone, Default)]
 pub struct Scope {
@@ -28,7 +33,7 @@ pub struct Scopes<'a> {
     page: &'a Page<'a>,
     items: &'a Items<'a>,
     inside: RefCell<FxHashMap<NodeId, Scope>>,
-    page_data: OnceCell<Vec<String>>,
+    page_data: OnceCell<(Vec<String>, Option<AhoCorasick>)>,
     opened_from_shared: OnceCell<FxHashSet<NodeId>>,
 }
 
@@ -176,7 +181,7 @@ impl<'a> Scopes<'a> {
                 .unwrap_or_default();
         }
         if is_dialog || role == "menu" {
-            name = without_data(&name, self.page_data());
+            name = without_data(&name, &self.page_data_in(&name));
         } else if role == "form" && !name.is_empty() {
             name = without_data(
                 &name,
@@ -194,9 +199,10 @@ impl<'a> Scopes<'a> {
         fold_label(&name)
     }
 
-    /// The text of the page's records, which a dialog about one of them may quote in its title.
-    fn page_data(&self) -> &[String] {
-        self.page_data.get_or_init(|| {
+    /// The text of the page's records that the title of a dialog or a menu quotes, longest first.
+    /// Every row of a long table may have a menu, so all the texts are searched for at once.
+    fn page_data_in(&self, title: &str) -> Vec<String> {
+        let (texts, searcher) = self.page_data.get_or_init(|| {
             let doc = self.page.doc;
             let items = doc
                 .elements()
@@ -216,9 +222,19 @@ impl<'a> Scopes<'a> {
                         .map(|(_, text)| text.clone()),
                 );
             }
+            let mut seen = FxHashSet::default();
+            texts.retain(|text| text.len() <= LONGEST_QUOTED_BYTES && seen.insert(text.clone()));
             texts.sort_by_key(|text| std::cmp::Reverse(text.len()));
-            texts
-        })
+            let searcher = AhoCorasick::builder()
+                .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+                .build(&texts);
+            (texts, searcher.ok())
+        });
+        let hits = searcher
+            .iter()
+            .flat_map(|searcher| searcher.find_overlapping_iter(title));
+        let quoted: BTreeSet<_> = hits.map(|hit| hit.pattern().as_usize()).collect();
+        quoted.into_iter().map(|at| texts[at].clone()).collect()
     }
 }
 

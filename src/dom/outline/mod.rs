@@ -3,18 +3,20 @@
 mod field;
 mod link;
 mod marks;
+mod slot;
 pub mod target;
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 pub use self::field::{Field, SecretKind};
+use self::slot::Slots;
 use super::identity::{Identifier, Identity, Items, name_or_text};
 use super::tree::NodeId;
 use super::{Page, UserSelector};
-use crate::text::{digest, is_default, shorten};
+use crate::text::{is_default, shorten};
 
 /// How many names of one control are kept.
 pub const MAX_NAMES: usize = 100;
@@ -72,6 +74,7 @@ pub struct Outliner<'a> {
     page: &'a Page<'a>,
     identifier: Identifier<'a>,
     identities: OnceCell<Vec<Identity>>,
+    slots: Slots,
     selectors: &'a [(String, UserSelector)],
 }
 
@@ -96,6 +99,7 @@ impl<'a> Outliner<'a> {
             page,
             identifier,
             identities: OnceCell::new(),
+            slots: Slots::default(),
             selectors,
         })
     }
@@ -111,7 +115,7 @@ impl<'a> Outliner<'a> {
         let operables = self.page.operables();
         let mut controls: Vec<Control> = Vec::new();
         let mut by_key = FxHashMap::default();
-        let mut links_alike: FxHashMap<String, Vec<String>> = FxHashMap::default();
+        let mut links_alike: FxHashMap<String, FxHashSet<String>> = FxHashMap::default();
         for (&id, identity) in operables.iter().zip(self.identities()) {
             if let Some(url) = link::destination(self.page, id) {
                 let route = url
@@ -127,7 +131,7 @@ impl<'a> Outliner<'a> {
                 if !alike.contains(&place)
                     && (alike.len() < MAX_LINKS_ALIKE || !is_numbered(&place))
                 {
-                    alike.push(place);
+                    alike.insert(place);
                     controls.push(self.describe(id, identity));
                 }
                 continue;
@@ -192,7 +196,7 @@ impl<'a> Outliner<'a> {
         let dialog = line().find(|&up| matches!(page.role(up), Some("dialog" | "alertdialog")));
         Control {
             key: identity.key.to_string(),
-            slot: self.slot(id, href.is_none()),
+            slot: self.slots.of(page.doc, id, href.is_none()),
             role: page.role(id).unwrap_or("generic").to_owned(),
             name: self.name(id),
             other_names: Vec::new(),
@@ -206,24 +210,6 @@ impl<'a> Outliner<'a> {
             dialog: dialog.map(|dialog| shorten(&page.name(dialog), MAX_NAME_LENGTH)),
             selectors: matching.map(|(source, _)| source.clone()).collect(),
         }
-    }
-
-    /// A control's slot counts positions. A link's does not, so that the links of one list share it.
-    fn slot(&self, id: NodeId, with_positions: bool) -> String {
-        use std::fmt::Write;
-        let doc = self.page.doc;
-        let mut path = String::new();
-        for step in std::iter::once(id).chain(doc.ancestors(id)) {
-            let earlier =
-                std::iter::successors(doc.previous_sibling(step), |&id| doc.previous_sibling(id));
-            let limit = if with_positions { 200 } else { 0 };
-            let position = earlier
-                .take(limit)
-                .filter(|&other| doc.tag(other) == doc.tag(step))
-                .count();
-            let _ = write!(path, "{}{position}", doc.tag(step));
-        }
-        digest(path)[..8].to_owned()
     }
 
     fn form_part(&self, id: NodeId) -> Option<FormPart> {

@@ -9,9 +9,12 @@ use super::hit;
 use super::streams::{RawCall, Snapshot, Trace};
 use super::viewer::Viewer;
 use crate::dom::Page;
-use crate::dom::tree::NodeId;
+use crate::dom::tree::{Document, NodeId};
 use crate::evidence::recording::Call;
 use crate::text::{fold_space, pattern};
+
+/// Each check is held against each action before it, and a test may have thousands of both.
+const MAX_COMPARISONS: usize = 500;
 
 /// What cannot be judged is taken to prove something.
 pub fn checks_prove_nothing(trace: &Trace, viewer: &Viewer, steps: &[Timed]) -> bool {
@@ -24,6 +27,7 @@ pub fn checks_prove_nothing(trace: &Trace, viewer: &Viewer, steps: &[Timed]) -> 
     let first_operation = steps.iter().position(|timed| timed.step.operates());
     let follows_one =
         first_operation.is_some() && checks().any(|(index, _)| Some(index) > first_operation);
+    let mut allowance = 0..MAX_COMPARISONS;
     follows_one
         && checks().rev().all(|(index, check)| {
             let earlier = &steps[..index];
@@ -43,6 +47,7 @@ pub fn checks_prove_nothing(trace: &Trace, viewer: &Viewer, steps: &[Timed]) -> 
                 check
                     .call
                     .zip(operation.call)
+                    .filter(|_| allowance.next().is_some())
                     .and_then(|(check, operation)| held_before(trace, viewer, check, operation))
                     == Some(true)
             })
@@ -151,7 +156,9 @@ fn shows(page: &Page, selector: &str) -> Option<bool> {
         Some(role) => {
             visible.any(|id| page.role(id) == Some(role.as_str()) && is_it(&page.name(id)))
         }
-        None => visible.any(|id| is_it(&page.text(id))),
+        None if &parts[3] == "s" => visible.any(|id| is_it(&page.text(id))),
+        // Part of an element's text is part of the whole page's.
+        None => is_it(&page.text(Document::ROOT)),
     })
 }
 

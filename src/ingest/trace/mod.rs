@@ -14,6 +14,8 @@ pub mod picture;
 mod snapshot;
 mod steps;
 mod streams;
+#[cfg(test)]
+mod tests;
 mod viewer;
 mod views;
 

@@ -1,15 +1,17 @@
 //! Decodes a DOM snapshot's nested arrays, sharing the nodes that it refers to in earlier ones.
 
 use std::fmt;
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use anyhow::Result;
+use rustc_hash::FxBuildHasher;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::dom::outline::SecretKind;
 use crate::dom::tree::{Builder, CssText, Document, Element, NodeKind};
 use crate::evidence::mask::Secrets;
-use crate::text::fingerprint;
 
 pub const MAX_DEPTH: u32 = 1000;
 pub const MAX_NODES: u64 = 1_000_000;
@@ -30,6 +32,16 @@ pub struct Node {
     pub shape: u64,
 }
 
+/// A CSRF token or a nonce differs on each load, and must not make the same page look new.
+fn is_token(element: &Element, name: &str, value: &str) -> bool {
+    value.len() >= 20
+        && match name {
+            "value" => element.is("input") && element.attr_is("type", "hidden"),
+            "content" => element.is("meta"),
+            name => name == "nonce",
+        }
+}
+
 impl Node {
     fn new(kind: NodeKind, mark: Option<Box<str>>, children: Vec<Rc<Self>>) -> Rc<Self> {
         let own = match &kind {
@@ -44,9 +56,13 @@ impl Node {
                     live.modal,
                     live.defined,
                 );
-                fingerprint((&element.tag, &element.attributes, state))
+                let attributes = element.attributes.iter();
+                let telling = attributes.filter(|(name, value)| !is_token(element, name, value));
+                let mix = |seed, text: &str| xxh3_64_with_seed(text.as_bytes(), seed);
+                let seed = mix(FxBuildHasher.hash_one(state), &element.tag);
+                telling.fold(seed, |seed, (name, value)| mix(mix(seed, name), value))
             }
-            NodeKind::Text(text) => xxhash_rust::xxh3::xxh3_64(text.as_bytes()),
+            NodeKind::Text(text) => xxh3_64(text.as_bytes()),
             NodeKind::Sheet(sheet) => !sheet.digest,
             NodeKind::Document | NodeKind::ShadowRoot => 1,
         };
@@ -61,9 +77,7 @@ impl Node {
             NodeKind::Text(text) => text.len(),
             _ => 0,
         };
-        let mix = |seed: u64, child: &Rc<Self>| {
-            xxhash_rust::xxh3::xxh3_64_with_seed(&child.shape.to_le_bytes(), seed)
-        };
+        let mix = |seed: u64, child: &Rc<Self>| xxh3_64_with_seed(&child.shape.to_le_bytes(), seed);
         Rc::new(Self {
             holds_a_mark: mark.is_some() || children.iter().any(|child| child.holds_a_mark),
             size: 1 + children.iter().map(|child| child.size).sum::<u64>(),

@@ -11,16 +11,12 @@ use anyhow::{Context, Result};
 pub use self::comment::{CommentArgs, comment};
 pub use self::outputs::{Ran, write_outputs};
 use super::Setting;
+use crate::config::environment::variable;
 use crate::render::{self, Report};
 use crate::terminal::{Annotation, Severity};
 
 /// GitHub drops a step's whole summary if it is larger.
 const MAX_SUMMARY_BYTES: u64 = 1 << 20;
-
-fn variable(name: &str) -> Option<String> {
-    let value = std::env::var(name).ok()?;
-    Some(value.trim().to_owned()).filter(|value| !value.is_empty())
-}
 
 fn is_runner() -> bool {
     variable("GITHUB_ACTIONS").as_deref() == Some("true")

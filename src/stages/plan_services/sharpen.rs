@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 
+use crate::config::environment::variable;
 use crate::lang::tr;
 use crate::planning::Instructions;
 use crate::planning::sharpen::{self, Sharpening};
@@ -60,12 +61,6 @@ fn obtain(setting: &Setting, plan: &Instructions) -> Result<Sharpening> {
     {
         return Ok(same);
     }
-    let variable = |name| {
-        std::env::var(name)
-            .ok()
-            .map(|value| value.trim().to_owned())
-            .filter(|value| !value.is_empty())
-    };
     let claude = Claude {
         key: variable("ANTHROPIC_API_KEY").context("ANTHROPIC_API_KEY is not set")?,
         base_url: variable("ANTHROPIC_BASE_URL"),

@@ -8,6 +8,7 @@ use anyhow::Result;
 use crate::analysis::coverage::Coverage;
 use crate::analysis::criteria::State;
 use crate::analysis::records::TestRecord;
+pub use crate::config::environment::variable;
 use crate::config::{TrackerKind, web_url};
 use crate::exit::Exit;
 use crate::services::linear::api::Api;
@@ -19,11 +20,6 @@ use crate::story::conventions::{Conventions, is_config};
 use crate::story::issue::Dossier;
 use crate::story::suite::ExistingTest;
 use crate::workspace::files;
-
-pub fn variable(name: &str) -> Option<String> {
-    let value = std::env::var(name).ok()?;
-    Some(value.trim().to_owned()).filter(|value| !value.is_empty())
-}
 
 pub fn tracker<'a>(&Setting { config, .. }: &Setting<'a>) -> Result<Box<dyn Tracker + 'a>> {
     let files = Files {

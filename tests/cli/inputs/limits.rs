@@ -1,31 +1,11 @@
 //! Files that would expand or recurse without bound are refused, within a cap on memory and processor time.
 
-use std::process::Command;
-
 use crate::support::{Output, Project};
 
-/// Runs the binary on one file, in at most 1 GB of address space and 20 s of processor time.
 fn capped(args: &[&str], name: &str, content: &str) -> Output {
     let project = Project::new();
     project.write(name, content);
-    let output = Command::new("/bin/sh")
-        .args([
-            "-c",
-            r#"ulimit -v 1000000 && ulimit -t 20 && exec "$0" "$@""#,
-        ])
-        .arg(project.command(&[]).get_program())
-        .args(args)
-        .arg(format!("./{name}"))
-        .current_dir(project.path(""))
-        // Each thread reserves address space of its own.
-        .env("RAYON_NUM_THREADS", "1")
-        .output()
-        .unwrap();
-    Output {
-        code: output.status.code().unwrap_or(-1),
-        stdout: String::new(),
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
+    project.run_capped(&[args, &[&format!("./{name}")]].concat())
 }
 
 fn nested(open: &str, close: &str, depth: usize) -> String {

@@ -1,1 +1,10 @@
 //! Limits, interruptions and hostile inputs.
+
+#[cfg(target_os = "linux")]
+mod interruptions;
+#[cfg(target_os = "linux")]
+mod limits;
+mod old_workspaces;
+mod order;
+#[cfg(unix)]
+mod outside_files;

@@ -61,6 +61,16 @@ pub struct Output {
 }
 
 impl Output {
+    /// The code is -1 if a signal ended it.
+    fn of(mut command: Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, code, "{}", self.stderr);
@@ -145,12 +155,36 @@ impl Project {
     }
 
     pub fn run(&self, args: &[&str]) -> Output {
-        let output = self.command(args).output().unwrap();
-        Output {
-            code: output.status.code().unwrap(),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-        }
+        Output::of(self.command(args))
+    }
+
+    /// Runs it from a shell, after `limits`.
+    #[cfg(target_os = "linux")]
+    pub fn run_under(&self, limits: &str, args: &[&str]) -> Output {
+        let plain = self.command(args);
+        let mut command = Command::new("/bin/sh");
+        command
+            .args(["-c", &format!(r#"{limits} && exec "$0" "$@""#)])
+            .arg(plain.get_program())
+            .args(args)
+            .current_dir(self.folder.path())
+            .env_clear()
+            .envs(
+                plain
+                    .get_envs()
+                    .filter_map(|(name, value)| Some((name, value?))),
+            );
+        Output::of(command)
+    }
+
+    /// Runs it in at most 1 GB of address space and 30 s of processor time.
+    #[cfg(target_os = "linux")]
+    pub fn run_capped(&self, args: &[&str]) -> Output {
+        // Each thread reserves address space of its own.
+        self.run_under(
+            "ulimit -v 1000000 && ulimit -t 30 && export RAYON_NUM_THREADS=1",
+            args,
+        )
     }
 
     #[track_caller]
@@ -171,9 +205,14 @@ impl Project {
         self.analyze()
     }
 
-    /// Every file of the workspace, by its path there.
+    /// Every file of the workspace, by its path there. Packed ones are unpacked, so that they can be searched.
     pub fn workspace(&self) -> BTreeMap<String, Vec<u8>> {
-        files_under(&self.path("othello-out"))
+        let mut files = files_under(&self.path("othello-out"));
+        for (_, content) in files.iter_mut().filter(|(name, _)| name.ends_with(".gz")) {
+            let unpacked = std::io::read_to_string(flate2::read::GzDecoder::new(&content[..]));
+            *content = unpacked.unwrap().into_bytes();
+        }
+        files
     }
 }
 

@@ -1,0 +1,113 @@
+//! Damaged traces are read or refused, and what is read can be drawn and analyzed.
+
+use std::io::{Cursor, Write};
+
+use proptest::prelude::*;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use super::{PageMemory, picture, read};
+use crate::analysis::{self, Request};
+use crate::board::Inputs;
+use crate::board::suite::Suite;
+use crate::config::Config;
+use crate::evidence::Iteration;
+use crate::evidence::mask::{Masker, Secrets};
+use crate::ingest::Variables;
+use crate::ingest::archive::Archive;
+use crate::testing::{check, fixture, mutated_bytes, mutated_json};
+
+const TRACES: [&str; 3] = [
+    "shop/recorded/browse-the-size-guide-opens-in-its-own-window-guest/trace.zip",
+    "shop/recorded/checkout.signed-in-checkout-shows-the-total-of-the-cart-signed-in/trace.zip",
+    "lab/recorded/credit-1.40/places-iframe/trace.zip",
+];
+
+/// Whether the trace could be read.
+fn go_through(zip: Vec<u8>, memory: &PageMemory) -> bool {
+    let config = Config::default();
+    let (variables, mut secrets) = (
+        Variables::new(&config, std::iter::empty()),
+        Secrets::default(),
+    );
+    let Ok(mut archive) = Archive::from_bytes(zip) else {
+        return false;
+    };
+    let Ok((recording, _)) = read(&mut archive, memory, &variables, &mut secrets) else {
+        return false;
+    };
+    let masker = Masker::new(secrets);
+    let last = recording.snapshot_views.len().saturating_sub(1);
+    picture::draw(&mut archive, &[last], memory, &masker).expect("what was read can be drawn");
+    let json = serde_json::to_string(&recording).unwrap();
+    let stored = serde_json::from_str(&masker.mask_json(&json).unwrap());
+    let iterations = [Iteration {
+        number: 1,
+        recordings: vec![stored.expect("what was stored can be read")],
+        ..Iteration::default()
+    }];
+    let (coverage, _) = analysis::analyze(&Request {
+        inputs: &Inputs {
+            config: &config,
+            iterations: &iterations,
+            target_url: None,
+            baseline_ids: None,
+        },
+        suite: &Suite::new(&iterations),
+        iteration: &iterations[0],
+        earlier: &[],
+        baseline: None,
+        max_iterations: 10,
+    });
+    assert_eq!(coverage.tests.total, 1);
+    true
+}
+
+fn entries(zip: Vec<u8>) -> Vec<(String, Vec<u8>)> {
+    let listing = zip::ZipArchive::new(Cursor::new(&zip)).unwrap();
+    let names: Vec<_> = listing.file_names().flatten().map(String::from).collect();
+    let mut archive = Archive::from_bytes(zip.clone()).unwrap();
+    let entry = |name: String| archive.read(&name).unwrap().map(|bytes| (name, bytes));
+    names.into_iter().filter_map(entry).collect()
+}
+
+fn zipped<'e>(entries: impl Iterator<Item = (&'e String, &'e Vec<u8>)>) -> Vec<u8> {
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        zip.start_file(name, options).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_trace_with_a_damaged_stream_never_panics() {
+    let memory = PageMemory::default();
+    for trace in TRACES {
+        assert!(go_through(fixture(trace), &memory), "{trace}");
+        let entries = entries(fixture(trace));
+        let is_stream = |name: &str| name.ends_with(".trace") || name.ends_with(".network");
+        for (stream, original) in entries
+            .iter()
+            .filter(|(name, bytes)| is_stream(name) && bytes.len() > 2000)
+        {
+            let mutants =
+                prop_oneof![4 => mutated_json(original), 1 => mutated_bytes(original.clone())];
+            check(15, mutants, |mutant| {
+                let entries = entries.iter().map(|(name, bytes)| {
+                    (name, if name == stream { &mutant.bytes } else { bytes })
+                });
+                go_through(zipped(entries), &memory);
+            });
+        }
+    }
+}
+
+#[test]
+fn a_damaged_zip_never_panics() {
+    let memory = PageMemory::default();
+    check(60, mutated_bytes(fixture(TRACES[0])), |mutant| {
+        go_through(mutant.bytes, &memory);
+    });
+}

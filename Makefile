@@ -4,11 +4,11 @@ SHELL := bash
 
 # The demo and the tests use the debug binary, which builds in a third of the time. Benchmarks use the release one.
 export OTHELLO := $(CURDIR)/target/debug/othello
-BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django bench-report
+BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django bench bench-report
 $(BENCHMARKS): OTHELLO := $(CURDIR)/target/release/othello
 DEMO := $(OTHELLO) --workspace target/demo
 
-.PHONY: demo build test test-rust test-browser test-ci lint browser release $(BENCHMARKS)
+.PHONY: demo build test test-rust test-browser test-ci coverage lint browser release $(BENCHMARKS)
 
 demo: build
 	$(DEMO) plan --fresh --url http://127.0.0.1:4310
@@ -44,6 +44,10 @@ lint: node_modules/.package-lock.json
 	npm run --silent lint
 	npm run --silent typecheck
 	git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
+	tests/tools/lint-python.sh
+
+coverage: browser
+	tests/tools/coverage.sh
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund
@@ -59,6 +63,9 @@ loop: release browser
 
 loop-drafts loop-faults loop-django: loop-%: release browser
 	benches/loop/run.sh $*
+
+bench: release browser
+	benches/speed/run.sh
 
 bench-report: release browser
 	node benches/report/run.js

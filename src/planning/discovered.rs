@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::code::quote;
-use super::scenarios::file_stem;
+use super::scenarios::free_file;
 use super::{Case, CaseStep, Instruction, Kind, Request};
 use crate::analysis::coverage::Coverage;
 use crate::board::pattern::is_of_family;
@@ -94,30 +94,11 @@ pub fn add(request: &Request, instructions: &mut Vec<Instruction>) {
         };
         let instruction = Instruction {
             route: vec![RouteStep::goto(&place.address)],
-            file: free_file(request, instructions, Square::Page(&square)),
+            file: free_file(request, instructions, Square::Page(&square), None),
             ..visit(Square::Page(&square), risk, request.lang)
         };
         instructions.insert(at, instruction);
     }
-}
-
-fn free_file(request: &Request, planned: &[Instruction], page: Square) -> String {
-    let specs = request
-        .coverage
-        .iter()
-        .flat_map(|coverage| &coverage.test_records)
-        .map(|test| &test.file);
-    let taken: BTreeSet<_> = specs
-        .chain(planned.iter().map(|instruction| &instruction.file))
-        .collect();
-    let stem = request.spec_folder(None) + &file_stem(page);
-    let suffixes = [String::new()]
-        .into_iter()
-        .chain((2..).map(|number| format!("-{number}")));
-    suffixes
-        .map(|suffix| format!("{stem}{suffix}.spec.ts"))
-        .find(|file| !taken.contains(file))
-        .unwrap_or_default()
 }
 
 fn visit(page: Square, risk: Risk, lang: Lang) -> Instruction {

@@ -6,7 +6,7 @@ use super::code::{page_variable, quote};
 use super::{Case, CaseStep, Instruction, Kind, Request};
 use crate::analysis::coverage::Coverage;
 use crate::board::route::RouteStep;
-use crate::board::square::{ControlSquare, Square, State};
+use crate::board::square::{Access, ControlSquare, Square, State};
 use crate::lang::{Lang, text, tr};
 use crate::risk::Risk;
 use crate::text::{shorten, words};
@@ -88,7 +88,6 @@ pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
     let (mut pages_left, mut controls_left) =
         (request.config.plan.pages, request.config.plan.controls);
     let mut taken = BTreeSet::new();
-    let mut files = BTreeSet::new();
     let mut instructions = Vec::new();
     for gap in gaps {
         let left = if matches!(gap, Square::Page(_)) {
@@ -107,24 +106,34 @@ pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
                 _ => single(gap, control, request.lang),
             },
         };
-        let stem = format!(
-            "{}{}",
-            request.spec_folder(instruction.access.as_ref()),
-            file_stem(gap)
-        );
-        let is_free = |file: &String| {
-            coverage.test_records.iter().all(|test| test.file != *file) && !files.contains(file)
-        };
-        let numbered = (2..).map(|number| format!("{stem}-{number}.spec.ts"));
-        instruction.file = std::iter::once(format!("{stem}.spec.ts"))
-            .chain(numbered)
-            .find(is_free)
-            .unwrap_or_default();
-        files.insert(instruction.file.clone());
+        instruction.file = free_file(request, &instructions, gap, instruction.access.as_ref());
         taken.extend(instruction.squares.iter().cloned());
         instructions.push(instruction);
     }
     instructions
+}
+
+/// A spec file for a gap that neither the suite nor the plan has yet.
+pub fn free_file(
+    request: &Request,
+    planned: &[Instruction],
+    gap: Square,
+    access: Option<&Access>,
+) -> String {
+    let specs = request
+        .coverage
+        .iter()
+        .flat_map(|coverage| &coverage.test_records)
+        .map(|test| &test.file);
+    let taken: BTreeSet<_> = specs
+        .chain(planned.iter().map(|instruction| &instruction.file))
+        .collect();
+    let stem = request.spec_folder(access) + &file_stem(gap);
+    let numbered = (2..).map(|number| format!("{stem}-{number}.spec.ts"));
+    std::iter::once(format!("{stem}.spec.ts"))
+        .chain(numbered)
+        .find(|file| !taken.contains(file))
+        .unwrap_or_default()
 }
 
 pub fn file_stem(square: Square) -> String {

@@ -148,6 +148,10 @@ pub fn from_trial(
         .filter_map(|act| code::call(&spec::on_origin(&act.step, &probe.access)))
         .map(|call| format!("await {call};"))
         .collect();
+    if let Some(last) = actions.last_mut().filter(|_| after.is_none()) {
+        last.pop();
+        last.push_str(".catch(() => {}); // The tab may close before Playwright hears back.");
+    }
     actions.splice(
         actions.len().saturating_sub(1)..actions.len().saturating_sub(1),
         outcome.waits,

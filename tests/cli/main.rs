@@ -11,6 +11,7 @@ mod github;
 mod html;
 mod inputs;
 mod iterations;
+mod old_workspaces;
 mod outcomes;
 mod planning;
 mod reports;

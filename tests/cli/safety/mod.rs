@@ -4,7 +4,6 @@
 mod interruptions;
 #[cfg(target_os = "linux")]
 mod limits;
-mod old_workspaces;
 mod order;
 #[cfg(unix)]
 mod outside_files;

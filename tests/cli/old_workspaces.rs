@@ -1,0 +1,116 @@
+//! A workspace that a release wrote opens, whole, in every later one. fixtures/README.md says what each holds.
+
+use serde_json::{Value, json};
+
+use crate::support::{Project, SHOP, files_under, fixture, items, read_json, texts, the};
+
+const WORKSPACE: &str = "workspaces/format-1";
+
+fn opened() -> Project {
+    let project = Project::new();
+    project.copy(&fixture(WORKSPACE), "othello-out");
+    project
+}
+
+#[track_caller]
+fn assert_whole(coverage: &Value) {
+    let shop = read_json(format!(
+        "{}/tests/expected/shop.json",
+        env!("CARGO_MANIFEST_DIR")
+    ));
+    for page in items(&shop["pages"]) {
+        let pattern = page["pattern"].as_str().unwrap();
+        assert_eq!(
+            the(&coverage["pages"], "pattern", pattern)["state"],
+            page["state"]
+        );
+    }
+    for wanted in items(&shop["controls"]) {
+        let is_it = |control: &Value| {
+            (&control["role"], &control["state"]) == (&wanted["role"], &wanted["state"])
+                && items(&control["names"]).contains(&wanted["name"])
+        };
+        assert!(items(&coverage["controls"]).iter().any(is_it), "{wanted}");
+    }
+    let failed = the(
+        &coverage["test_records"],
+        "title",
+        "fails on the wrong text",
+    );
+    assert_eq!(failed["status"], "failed");
+    assert!(texts_of(&coverage["evidence"]["problems"]).contains("more/trace.zip"));
+}
+
+fn texts_of(list: &Value) -> String {
+    items(list).iter().filter_map(Value::as_str).collect()
+}
+
+#[test]
+fn there_is_one_for_the_format_that_is_written_today() {
+    let written = Project::new()
+        .ok(&["plan", "--url", "http://127.0.0.1:4310", "--json"])
+        .json();
+    let folder = fixture(&format!("workspaces/format-{}", written["format_version"]));
+    assert!(!files_under(folder.as_ref()).is_empty(), "{folder}");
+}
+
+#[test]
+fn its_evidence_is_analyzed_again() {
+    let coverage = opened().analyze();
+    assert_whole(&coverage);
+    assert_eq!(coverage["trend"][0]["percentage"], 33.8);
+    assert_eq!(
+        texts(&coverage["criteria"], "tag"),
+        ["@US001-AC1", "@US001-AC2", "@US001-AC5"]
+    );
+    the(&coverage["test_records"], "title", "会議室を予約できる");
+}
+
+#[test]
+fn its_analysis_is_reported_with_its_history_and_pictures() {
+    let project = opened();
+    let output = project.ok(&["report"]);
+    assert!(!output.stderr.contains("warning"), "{}", output.stderr);
+    let csv = project.read("othello-out/results/test-results.csv");
+    assert!(csv.contains("\n1-10,") && csv.contains("\n2-3,"), "{csv}");
+    let html = project.read("othello-out/reports/index.html");
+    assert!(html.contains("data:image/png;base64,iVBOR") && html.contains("data-othello-mark"));
+}
+
+#[test]
+fn its_loop_goes_on() {
+    let project = opened();
+    let plan = project
+        .ok(&["plan", "--drafts", "tests/drafts", "--json"])
+        .json();
+    assert_eq!(plan["iteration"], 3);
+    // The same traces have the same names as they had then.
+    project
+        .run(&["collect", &fixture(SHOP)])
+        .exits(3)
+        .says("the tests did not run");
+}
+
+#[test]
+fn it_joins_another_workspace() {
+    let project = Project::new();
+    project
+        .run(&["collect", &fixture(WORKSPACE)])
+        .exits(3)
+        .says("11 traces");
+    assert_whole(&project.analyze());
+}
+
+#[test]
+fn its_coverage_is_a_baseline_with_the_same_ids() {
+    let project = Project::new();
+    project.ok(&["collect", &fixture(SHOP)]);
+    let baseline = fixture(&format!("{WORKSPACE}/results/coverage_iteration-1.json"));
+    let coverage = project
+        .ok(&["analyze", "--baseline", &baseline, "--json"])
+        .json();
+    assert_eq!(coverage["baseline"]["percentage"], 33.8);
+    for list in ["gained", "lost", "new_gaps", "vanished"] {
+        assert_eq!(coverage["baseline"][list], json!([]), "{list}");
+    }
+}

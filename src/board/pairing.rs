@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use crate::evidence::mask::MASK;
 use crate::evidence::recording::{Recording, Step};
 use crate::evidence::run::{Attempt, Claim, Outcome, Run, Status, TestRun};
 use crate::evidence::{Iteration, PROBE_TAG};
@@ -305,8 +306,10 @@ fn title_of(recording: &Recording) -> TestRun {
         };
     };
     // Only the folder tells the project: its name is the end of the title, then the project's.
+    // A secret was masked in both after the folder was named.
+    let [title, folder] = [&parts[3], &*folder].map(|text| text.replace(MASK, "secret"));
     let in_folder: Vec<char> = UNSAFE
-        .replace_all(&parts[3].replace(" › ", " "), "-")
+        .replace_all(&title.replace(" › ", " "), "-")
         .chars()
         .collect();
     let ending = String::from_iter(&in_folder[in_folder.len().saturating_sub(12)..]);

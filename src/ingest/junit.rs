@@ -24,6 +24,8 @@ struct Suite {
     hostname: String,
     #[serde(rename = "@timestamp")]
     timestamp: String,
+    #[serde(rename = "@time")]
+    time: String,
     testsuite: Vec<Suite>,
     testcase: Vec<Case>,
 }
@@ -124,11 +126,16 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
         .map(|attempt| attempt.duration_ms)
         .fold(0, u64::saturating_add);
     parsed.run = Run {
-        duration_ms,
+        // The tests' own times leave out set-up, and skipped tests that had begun.
+        duration_ms: duration_ms.max(milliseconds(&root.time)),
         tests,
         ..parsed.run
     };
     Ok(parsed)
+}
+
+fn milliseconds(seconds: &str) -> u64 {
+    (seconds.parse::<f64>().unwrap_or_default() * 1000.0) as u64
 }
 
 fn test(suite: &Suite, case: &Case, traces: &mut Vec<AttachedTrace>) -> TestRun {
@@ -155,7 +162,7 @@ fn test(suite: &Suite, case: &Case, traces: &mut Vec<AttachedTrace>) -> TestRun 
     };
     let last = Attempt {
         outcome,
-        duration_ms: (case.time.parse::<f64>().unwrap_or_default() * 1000.0) as u64,
+        duration_ms: milliseconds(&case.time),
         error: reason.map(Reason::message),
         trace: status
             .ran()

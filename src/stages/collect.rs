@@ -83,7 +83,7 @@ pub fn run(args: &Args, setting: &Setting) -> Result<Exit> {
     };
     let unfinished = Unfinished::begin(setting, given)?;
     let (mut batch, masker) = {
-        let progress = Progress::new();
+        let progress = Progress::new(setting.lang);
         let (variables, partial, fail_fast) = (&setting.variables, args.partial, args.fail_fast);
         Collector {
             config,

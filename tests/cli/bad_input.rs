@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Project, SHOP, fixture, lab, the};
+use crate::support::{Project, SHOP, edited_trace, fixture, lab, the};
 
 const TRACE: &str = "shop/recorded/cart-a-product-goes-into-the-cart-guest/trace.zip";
 
@@ -162,4 +162,82 @@ fn another_runs_trace_at_a_reports_old_path_is_not_taken() {
     project
         .ok(&["collect", "far/away/report.json"])
         .says("0 traces");
+}
+
+#[test]
+fn a_blob_that_stops_early_or_has_an_error_is_incomplete() {
+    let error = r#"{"method":"onError","params":{"error":{"message":"teardown broke"}}}"#;
+    for (is_cut, problem) in [
+        (true, "stops before the end of the run"),
+        (false, "teardown broke"),
+    ] {
+        let blob = edited_trace(&lab("blob/report.zip"), |_, text| {
+            let (run, end) = text.split_at(text.find(r#"{"method":"onEnd""#).unwrap());
+            if is_cut {
+                run.to_owned()
+            } else {
+                format!("{run}{error}\n{end}")
+            }
+        });
+        let project = Project::new();
+        project.write("report.zip", blob);
+        project.measure("report.zip");
+        project
+            .run(&["report", "--fail-under", "1"])
+            .exits(1)
+            .says(problem);
+    }
+}
+
+#[test]
+fn the_last_report_is_not_passed_off_for_a_collect_that_failed() {
+    let project = Project::new();
+    project.measure(&fixture(SHOP));
+    project.ok(&["plan"]);
+    project.run(&["collect", "missing"]).exits(3);
+    project
+        .run(&["report", "--fail-under", "1"])
+        .exits(3)
+        .says("the last `collect` failed");
+}
+
+#[test]
+fn damaged_evidence_is_named_and_never_skipped() {
+    let project = Project::new();
+    project.ok(&["collect", &lab("unsharded")]);
+    let name = project
+        .workspace()
+        .into_keys()
+        .find(|name| name.ends_with(".gz"))
+        .unwrap();
+    let path = project.path("othello-out").join(&name);
+    std::fs::write(&path, &std::fs::read(&path).unwrap()[..200]).unwrap();
+    project
+        .run(&["analyze"])
+        .exits(3)
+        .says(&format!("{name}: it is damaged"));
+    let other = ["collect", "othello-out", "--workspace", "merged"];
+    project.run(&other).exits(3).says("it is damaged");
+    project.ok(&["collect", &lab("unsharded")]);
+    assert_eq!(project.analyze()["evidence"]["complete"], true);
+}
+
+#[test]
+fn traces_of_another_site_give_no_figure() {
+    let project = Project::new();
+    let trace = edited_trace(&fixture(TRACE), |_, text| {
+        text.replace(
+            r#""baseURL":"http://127.0.0.1:4310""#,
+            r#""baseURL":"http://app.test""#,
+        )
+    });
+    project.write("run/trace.zip", trace);
+    let coverage = project.measure("run");
+    assert_eq!(coverage["coverage_summary"]["percentage"], json!(null));
+    assert!(
+        coverage["evidence"]["problems"][0]
+            .as_str()
+            .unwrap()
+            .contains("some show http://127.0.0.1:4310")
+    );
 }

@@ -5,6 +5,7 @@ mod agent_results;
 mod bad_input;
 mod board;
 mod config;
+mod corners;
 mod drafts;
 mod gates;
 mod github;

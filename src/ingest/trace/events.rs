@@ -44,6 +44,7 @@ pub struct Event<'a> {
     #[serde(borrow)]
     pub stack: Option<&'a RawValue>,
     pub attachments: Option<Vec<Attachment>>,
+    pub annotations: Option<Vec<Value>>,
     #[serde(borrow)]
     pub snapshot: Option<&'a RawValue>,
 }

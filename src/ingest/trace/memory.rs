@@ -60,3 +60,18 @@ impl Generations {
         self.young.insert(look, outline);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_outline_that_is_in_use_outlives_the_others() {
+        let memory = PageMemory::default();
+        for look in 0..3 * CONTROLS_IN_A_GENERATION as u64 {
+            memory.remember(look, Arc::default());
+            assert!(memory.recall(0).is_some());
+        }
+        assert!(memory.recall(1).is_none());
+    }
+}

@@ -89,10 +89,13 @@ pub fn read(
         .last()
         .and_then(|step| step.failure.as_ref())
         .filter(|_| !trace.from_runner);
+    let is_marked = |kind: &str| trace.annotations.iter().any(|own| own == kind);
+    let surprise_pass = is_marked("fail").then(|| "Expected to fail, but passed.".to_owned());
     let error = trace
         .errors
         .first()
-        .or(last_failure.map(|failure| &failure.message));
+        .or(last_failure.map(|failure| &failure.message))
+        .or(surprise_pass.as_ref());
     let skipped = |message: &String| message.contains("Test is skipped");
     let recording = Recording {
         title: trace.title.clone(),
@@ -102,11 +105,13 @@ pub fn read(
         browser: trace.browser.clone(),
         base_url: trace.base_url.clone(),
         error: error.map(|message| clean_error(message)),
-        skipped: trace
-            .runner_steps
-            .iter()
-            .filter_map(|step| step.error.as_ref())
-            .any(skipped),
+        skipped: is_marked("skip")
+            || is_marked("fixme")
+            || trace
+                .runner_steps
+                .iter()
+                .filter_map(|step| step.error.as_ref())
+                .any(skipped),
         newer_format: trace.version.filter(|&version| version > NEWEST_FORMAT),
         lacks_snapshots: lacks_snapshots(&trace),
         missing_sheets: views.missing_sheets.into_iter().collect(),

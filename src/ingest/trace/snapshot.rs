@@ -397,3 +397,21 @@ impl Decoder<'_> {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_token_leaves_the_shape_alone_and_any_other_value_changes_it() {
+        let shape = |kind: &str, value: &str| {
+            let html = format!(r#"["INPUT",{{"type":"{kind}","value":"{value}"}}]"#);
+            let decoded = FrameHistory::default().decode(&html, &mut Secrets::default());
+            decoded.unwrap().root.unwrap().shape
+        };
+        let (one, other) = ("a".repeat(32), "b".repeat(32));
+        assert_eq!(shape("hidden", &one), shape("hidden", &other));
+        assert_ne!(shape("hidden", "on"), shape("hidden", "off"));
+        assert_ne!(shape("submit", &one), shape("submit", &other));
+    }
+}

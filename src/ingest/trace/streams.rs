@@ -86,6 +86,8 @@ pub struct Trace {
     pub started_at: Option<f64>,
     pub from_runner: bool,
     pub errors: Vec<String>,
+    /// The types of the test's annotations, such as `skip`. Older formats have none.
+    pub annotations: Vec<String>,
     /// The entry and the content type of the screenshot taken on failure.
     pub screenshot: Option<(String, String)>,
     pub runner_steps: Vec<RawCall>,
@@ -280,6 +282,10 @@ impl Reader<'_> {
         let trace = &mut self.trace;
         let options = event.options.unwrap_or_default();
         trace.version = trace.version.max(event.version);
+        let annotations = event.annotations.iter().flatten();
+        trace
+            .annotations
+            .extend(annotations.filter_map(|note| note["type"].as_str().map(str::to_owned)));
         trace.title = trace.title.take().or(event.title);
         trace.base_url = trace.base_url.take().or(options.base_url.clone());
         if trace.browser.is_empty() {

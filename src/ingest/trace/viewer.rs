@@ -16,6 +16,7 @@ use crate::ingest::archive::Archive;
 use crate::sync::lock;
 use crate::text::fingerprint;
 
+#[derive(Default)]
 pub struct Outline {
     pub controls: Vec<Arc<Control>>,
     /// Each iframe's frame id, and the start of a locator into it if it is visible.

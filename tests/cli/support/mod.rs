@@ -232,7 +232,7 @@ pub fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
         .collect()
 }
 
-/// A recorded trace with its event streams changed, for tests of limits and corruption.
+/// A recorded trace or blob report with its event streams changed, for tests of limits and corruption.
 pub fn edited_trace(path: &str, change: impl Fn(&str, String) -> String) -> Vec<u8> {
     use std::io::{Read, Write};
     let mut source = zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap();
@@ -241,7 +241,10 @@ pub fn edited_trace(path: &str, change: impl Fn(&str, String) -> String) -> Vec<
         let mut entry = source.by_index(index).unwrap();
         let (name, mut content) = (entry.name().unwrap().to_string(), Vec::new());
         entry.read_to_end(&mut content).unwrap();
-        if name.ends_with(".trace") || name.ends_with(".network") {
+        if [".trace", ".network", ".jsonl"]
+            .iter()
+            .any(|ending| name.ends_with(ending))
+        {
             content = change(&name, String::from_utf8(content).unwrap()).into_bytes();
         }
         edited

@@ -1,5 +1,6 @@
 //! Walks the given paths, and knows each file by its content.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::archive::Archive;
-use super::{BadInput, agent};
+use super::{BadInput, agent, cut_short};
 use crate::text::pattern;
 use crate::workspace::Workspace;
 
@@ -30,6 +31,7 @@ pub enum Kind {
 pub struct Found {
     pub inputs: Vec<(PathBuf, Kind)>,
     pub bad: Vec<BadInput>,
+    cut_short: BTreeSet<PathBuf>,
 }
 
 impl Found {
@@ -56,7 +58,7 @@ impl Found {
                 });
             }
         }
-        found
+        found.with_runs_cut_short()
     }
 
     /// What is in the places where Playwright and agents usually leave it.
@@ -81,7 +83,23 @@ impl Found {
         if result.exists() {
             found.note(result, kind_of(result, true));
         }
-        found
+        found.with_runs_cut_short()
+    }
+
+    fn with_runs_cut_short(mut self) -> Self {
+        for folder in std::mem::take(&mut self.cut_short) {
+            let tells = |(path, kind): &(PathBuf, Kind)| {
+                matches!(kind, Kind::Report | Kind::Blob | Kind::Junit)
+                    && cut_short::is_told_by(path, &folder)
+            };
+            if !self.inputs.iter().any(tells) {
+                let cause = anyhow!(
+                    "its run was killed or stopped before the end, so tests may be missing"
+                );
+                self.bad.push(BadInput::unreadable(folder, cause));
+            }
+        }
+        self
     }
 
     fn walk(&mut self, folder: &Path, depth: usize, workspace: &Workspace) {
@@ -106,6 +124,9 @@ impl Found {
                 }
             };
             let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
+            if entry.depth() > 0 && !entry.path_is_symlink() {
+                self.cut_short.extend(cut_short::shown_by(path));
+            }
             if entry.file_type().is_file() {
                 files.push(path.to_owned());
             } else if entry.file_type().is_dir() {
@@ -115,7 +136,7 @@ impl Found {
                     self.inputs.push((path.to_owned(), Kind::Workspace));
                 }
                 let is_clutter = matches!(&*name, "node_modules" | ".git" | "resources")
-                    || name.starts_with(".playwright-artifacts");
+                    || name.starts_with(cut_short::WORKER_FOLDER);
                 if is_other || (entry.depth() > 0 && (is_own || is_clutter)) {
                     entries.skip_current_dir();
                 }

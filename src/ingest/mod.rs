@@ -5,6 +5,7 @@ mod album;
 pub mod archive;
 mod batch;
 mod blob;
+mod cut_short;
 pub mod discover;
 mod job;
 pub mod json;

@@ -135,3 +135,36 @@ fn a_project_that_the_config_says_has_no_browser_needs_no_trace() {
         (&json!(true), &Value::Null)
     );
 }
+
+#[test]
+fn the_traces_of_a_killed_run_do_not_pass_for_a_whole_one() {
+    for (last_run, is_whole) in [
+        (None, false),
+        (Some("interrupted"), false),
+        (Some("timedout"), false),
+        (Some("failed"), true),
+    ] {
+        let project = Project::new();
+        project.copy(&lab("aborted-timeout"), "test-results");
+        std::fs::remove_file(project.path("test-results/report.json")).unwrap();
+        if let Some(status) = last_run {
+            project.write(
+                "test-results/.last-run.json",
+                json!({"status": status}).to_string(),
+            );
+        }
+        let output = project
+            .run(&["collect"])
+            .exits(if is_whole { 0 } else { 3 });
+        assert_eq!(
+            output.stderr.contains("killed or stopped"),
+            !is_whole,
+            "{last_run:?}"
+        );
+        assert_eq!(
+            project.analyze()["evidence"]["complete"],
+            is_whole,
+            "{last_run:?}"
+        );
+    }
+}

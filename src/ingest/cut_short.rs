@@ -1,0 +1,39 @@
+//! Output folders of runs that were killed or stopped. With no report to say so, the traces of
+//! the tests that finished would pass for a whole run.
+
+use std::path::{Path, PathBuf};
+
+use super::archive::read_file;
+
+/// Playwright writes it when a run ends, however that is.
+const LAST_RUN: &str = ".last-run.json";
+/// A worker removes this folder when it stops.
+pub const WORKER_FOLDER: &str = ".playwright-artifacts";
+
+/// The run's folder, if this entry of it shows that the run did not get to its end.
+pub fn shown_by(entry: &Path) -> Option<PathBuf> {
+    let (folder, name) = (entry.parent()?, entry.file_name()?.to_str()?);
+    let is_cut_short = if name == LAST_RUN {
+        let last_run: serde_json::Value = serde_json::from_slice(&read_file(entry).ok()?).ok()?;
+        matches!(
+            last_run["status"].as_str(),
+            Some("interrupted" | "timedout")
+        )
+    } else {
+        name.starts_with(WORKER_FOLDER) && !folder.join(LAST_RUN).exists()
+    };
+    is_cut_short.then(|| folder.to_owned())
+}
+
+/// Whether a report lies in or above a run's folder. It then tells which tests are missing.
+pub fn is_told_by(report: &Path, folder: &Path) -> bool {
+    match (report.canonicalize(), folder.canonicalize()) {
+        (Ok(report), Ok(folder)) => {
+            report.starts_with(&folder)
+                || report
+                    .parent()
+                    .is_some_and(|above| folder.starts_with(above))
+        }
+        _ => false,
+    }
+}

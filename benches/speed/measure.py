@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 UNZIP_LOOP = "for trace in test-results/*/trace.zip; do unzip -p \"$trace\" '*.trace' '*.network'; done"
-STAGES = [["plan"], ["collect", "test-results"], ["analyze"], ["report"]]
+STAGES = [["collect", "test-results"], ["analyze"], ["plan"], ["report"]]
 
 
 @dataclass
@@ -71,7 +71,7 @@ def one_round(run: Path, size: int) -> Round:
     shutil.rmtree(html)
     return Round(
         unzip=unzip.seconds,
-        collect_and_analyze=stages[1].seconds + stages[2].seconds,
+        collect_and_analyze=stages[0].seconds + stages[1].seconds,
         stages=sum(stage.seconds for stage in stages),
         stages_mib=max(stage.mib for stage in stages),
         merge=merge.seconds,

@@ -113,7 +113,7 @@ def main(runs: list[Path]) -> int:
             f"{now.unzip:.2f} s",
             f"{now.collect_and_analyze:.2f} s ({now.collect_and_analyze / now.unzip:.1f}x)",
             f"{now.merge:.1f} s, {now.merge_mib:,.0f} MiB",
-            f"{now.stages:.2f} s ({now.merge / now.stages:.1f}x faster), {now.stages_mib:.0f} MiB",
+            f"{now.stages:.2f} s ({now.merge / now.stages:.1f}x its speed), {now.stages_mib:.0f} MiB",
             f"{now.stages / tenth.stages:.1f}x" if tenth else "",
             f"{now.evidence_kb:.1f} KB",
         ]

@@ -1,7 +1,8 @@
-"""Usage: multiply.py RECORDED TESTS OUT. Makes a large run out of copies of a recorded run's tests.
+"""Usage: multiply.py RECORDED TESTS OUT [--same-pages]. Makes a large run out of copies of a recorded run's tests.
 
 OUT/test-results gets the JSON report and the traces, and OUT/blob-report the same run as blob reports.
-Each copy has its own title, ids, cookies, tokens and page titles, so no snapshot of one equals a snapshot of another.
+Each copy has its own title, ids, cookies and tokens. Without --same-pages it has its own page titles too,
+so that no snapshot of one copy equals a snapshot of another.
 """
 
 import hashlib
@@ -32,9 +33,11 @@ def tag_of(number: int) -> str:
 class Original:
     """A recorded test: its trace, and its events in the blob report."""
 
-    def __init__(self, test_id: str, events: list[Json], blob: ZipFile) -> None:
+    def __init__(self, test_id: str, events: list[Json], blob: ZipFile, same_pages: bool) -> None:
         self.id = test_id
-        attached = [file for event in events if event["method"] == "onAttach" for file in event["params"]["attachments"]]
+        attached = [
+            file for event in events if event["method"] == "onAttach" for file in event["params"]["attachments"]
+        ]
         (trace,) = [file for file in attached if file["name"] == "trace"]
         self.streams: dict[str, bytes] = {}
         resources = io.BytesIO()
@@ -42,7 +45,8 @@ class Original:
             for name in source.namelist():
                 if name.endswith((".trace", ".network")):
                     stream = TOKEN.sub(MARK + rb"\1", source.read(name))
-                    stream = PAGE_TITLE.sub(rb"\1" + MARK + b" ", stream)
+                    if not same_pages:
+                        stream = PAGE_TITLE.sub(rb"\1" + MARK + b" ", stream)
                     self.streams[name] = TEST_TITLE.sub(rb"\1 " + MARK + b'"', stream)
                 else:
                     rest.writestr(name, source.read(name))
@@ -77,7 +81,10 @@ def with_copies(tree: Json, id_field: str, tags: dict[str, list[str]], adjust: C
 
 def with_own_trace(spec: Json, tag: str) -> Json:
     trace = {"name": "trace", "contentType": "application/zip", "path": f"/ci/test-results/copy-{tag}/trace.zip"}
-    tests = [{**test, "results": [{**result, "attachments": [trace]} for result in test["results"]]} for test in spec["tests"]]
+    tests = [
+        {**test, "results": [{**result, "attachments": [trace]} for result in test["results"]]}
+        for test in spec["tests"]
+    ]
     return {**spec, "tests": tests}
 
 
@@ -87,11 +94,13 @@ def test_id_of(event: Json) -> str | None:
     return found
 
 
-def multiply(recorded: Path, size: int, out: Path) -> None:
+def multiply(recorded: Path, size: int, out: Path, same_pages: bool) -> None:
     with ZipFile(recorded / "blob.zip") as blob:
         events = [json.loads(line) for line in blob.read("report.jsonl").splitlines()]
         ids = dict.fromkeys(filter(None, map(test_id_of, events)))
-        originals = [Original(own, [event for event in events if test_id_of(event) == own], blob) for own in ids]
+        originals = [
+            Original(own, [event for event in events if test_id_of(event) == own], blob, same_pages) for own in ids
+        ]
     *opening, closing = [event for event in events if not test_id_of(event)]
     copies = [(originals[number % len(originals)], tag_of(number)) for number in range(size)]
 
@@ -103,7 +112,10 @@ def multiply(recorded: Path, size: int, out: Path) -> None:
         some = copies[start : start + TESTS_PER_BLOB]
         # Traces do not shrink any further. Leaving them as they are only saves Playwright time.
         with ZipFile(out / f"blob-report/report-{start}.zip", "w") as blob:
-            lines = [json.dumps(event).encode() + b"\n" for event in with_copies(opening, "testId", tags_in(some), lambda test, _: test)]
+            lines = [
+                json.dumps(event).encode() + b"\n"
+                for event in with_copies(opening, "testId", tags_in(some), lambda test, _: test)
+            ]
             for original, tag in some:
                 trace = original.trace(tag)
                 (out / f"test-results/copy-{tag}").mkdir(parents=True)
@@ -120,5 +132,5 @@ if __name__ == "__main__":
     finished = Path(sys.argv[3])
     partial = finished.with_suffix(".part")
     shutil.rmtree(partial, ignore_errors=True)
-    multiply(Path(sys.argv[1]), int(sys.argv[2]), partial)
+    multiply(Path(sys.argv[1]), int(sys.argv[2]), partial, "--same-pages" in sys.argv)
     partial.rename(finished)

@@ -26,11 +26,14 @@ ACCURACY_APP=django SCREENCAST=1 record django-screencast "$here/django.config.j
 record shop "$root/fixtures/shop/playwright.config.ts"
 
 runs=()
-for app in django django-screencast shop; do
+for app in django django-same-pages django-screencast shop; do
+  flags=()
+  [[ $app != *-same-pages ]] || flags=(--same-pages)
   for size in "${sizes[@]}"; do
     # With screencasts, 10,000 tests would need over 50 GB of disk.
     [[ $app != *-screencast ]] || ((size <= 1000)) || continue
-    [[ -d $out/$app/$size ]] || python3 "$here/multiply.py" "$out/$app/recorded" "$size" "$out/$app/$size"
+    [[ -d $out/$app/$size ]] ||
+      python3 "$here/multiply.py" "$out/${app%-same-pages}/recorded" "$size" "$out/$app/$size" "${flags[@]}"
     runs+=("$out/$app/$size")
   done
 done

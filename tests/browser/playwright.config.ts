@@ -3,7 +3,8 @@ import { launchOptions } from '../../fixtures/support/chromium.js';
 
 export default defineConfig({
   outputDir: '../../target/browser-tests',
-  testIgnore: ['agreement/**', 'ci/**'],
+  // These are held against whole paths, and the checkout may itself be in a folder named ci.
+  testIgnore: ['tests/browser/agreement/**', 'tests/browser/ci/**'],
   workers: 1,
   timeout: 300_000,
   reporter: 'list',

@@ -6,8 +6,9 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde_json::{Value, json};
 
 use super::http::{Client, Fault, Outcome, Reply, deadline_in, retrying};
+use crate::config::environment::variable;
 use crate::config::{Config, web_url};
-use crate::text::{one_line, shorten};
+use crate::text::{digest, one_line, shorten};
 
 const BASE_URL: &str = "https://api.anthropic.com";
 const API_VERSION: &str = "2026-10-21";
@@ -16,9 +17,9 @@ const DEFAULT_MAX_TOKENS: u32 = 8192;
 const MAX_REPLY_BYTES: u64 = 4 << 20;
 
 pub struct Claude<'a> {
-    pub key: String,
-    pub base_url: Option<String>,
-    pub config: &'a Config,
+    key: String,
+    base_url: Option<String>,
+    config: &'a Config,
 }
 
 pub struct Question {
@@ -28,7 +29,22 @@ pub struct Question {
     pub schema: Value,
 }
 
-impl Claude<'_> {
+impl Question {
+    /// Tells whether a stored answer was to the same question.
+    pub fn digest(&self, model: &str) -> String {
+        digest([model, &self.system, &self.text].join("\n"))
+    }
+}
+
+impl<'a> Claude<'a> {
+    pub fn from_environment(config: &'a Config) -> Result<Self> {
+        Ok(Self {
+            key: variable("ANTHROPIC_API_KEY").context("ANTHROPIC_API_KEY is not set")?,
+            base_url: variable("ANTHROPIC_BASE_URL"),
+            config,
+        })
+    }
+
     pub fn ask(&self, question: &Question) -> Result<Value> {
         let base_url = self.base_url.as_deref().unwrap_or(BASE_URL);
         web_url(base_url).map_err(|cause| anyhow!("ANTHROPIC_BASE_URL: {cause}"))?;

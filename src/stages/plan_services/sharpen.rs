@@ -1,15 +1,13 @@
 //! `use_claude_for_instructions`
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::config::environment::variable;
 use crate::lang::tr;
 use crate::planning::Instructions;
 use crate::planning::sharpen::{self, Sharpening};
 use crate::services::claude::{Claude, Question};
 use crate::stages::Setting;
 use crate::terminal;
-use crate::text::digest;
 use crate::workspace::files;
 
 pub fn run(setting: &Setting, plan: &mut Instructions) {
@@ -51,7 +49,7 @@ fn obtain(setting: &Setting, plan: &Instructions) -> Result<Sharpening> {
         schema: sharpen::schema(),
     };
     let model = config.claude_api.model();
-    let asked = digest([model, &question.system, &question.text].join("\n"));
+    let asked = question.digest(model);
     let earlier =
         files::read_json::<Instructions>(&setting.workspace.instructions(plan.iteration, "json"));
     if let Some(same) = earlier
@@ -61,11 +59,7 @@ fn obtain(setting: &Setting, plan: &Instructions) -> Result<Sharpening> {
     {
         return Ok(same);
     }
-    let claude = Claude {
-        key: variable("ANTHROPIC_API_KEY").context("ANTHROPIC_API_KEY is not set")?,
-        base_url: variable("ANTHROPIC_BASE_URL"),
-        config,
-    };
+    let claude = Claude::from_environment(config)?;
     terminal::say(tr!(
         lang,
         "Asking {model} to sharpen the instructions",

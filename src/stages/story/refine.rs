@@ -3,13 +3,11 @@
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::sources::variable;
 use crate::lang::tr;
 use crate::services::claude::{Claude, Question};
 use crate::stages::Setting;
 use crate::story::Plan;
 use crate::story::refinement::{self, Refinement};
-use crate::text::digest;
 use crate::workspace::files::{self, FORMAT_VERSION};
 
 /// Kept so that the same story gives the same plan again.
@@ -49,7 +47,7 @@ fn obtain(setting: &Setting, plan: &Plan) -> Result<Refinement> {
         text: refinement::question(&plan.story.title, &plan.entries),
         schema: refinement::schema(),
     };
-    let asked = digest([config.claude_api.model(), &question.system, &question.text].join("\n"));
+    let asked = question.digest(config.claude_api.model());
     let path = super::file(setting, plan, "claude.json");
     if let Some(earlier) = files::read_json::<Answer>(&path)
         .ok()
@@ -57,11 +55,7 @@ fn obtain(setting: &Setting, plan: &Plan) -> Result<Refinement> {
     {
         return Ok(earlier.refinement);
     }
-    let claude = Claude {
-        key: variable("ANTHROPIC_API_KEY").context("ANTHROPIC_API_KEY is not set")?,
-        base_url: variable("ANTHROPIC_BASE_URL"),
-        config,
-    };
+    let claude = Claude::from_environment(config)?;
     let said = claude.ask(&question)?.to_string();
     let refinement = serde_json::from_str(&masker.mask_json(&said)?)
         .context("the answer has another shape than was asked for")?;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::analysis::coverage::Coverage;
 use crate::analysis::criteria::State;
 use crate::analysis::records::TestRecord;
-pub use crate::config::environment::variable;
+use crate::config::environment::variable;
 use crate::config::{TrackerKind, web_url};
 use crate::exit::Exit;
 use crate::services::linear::api::Api;

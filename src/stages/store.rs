@@ -146,6 +146,9 @@ impl Store<'_> {
         self.workspace.copy_pictures_from(other)?;
         batch.runs.extend(runs);
         batch.recordings.extend(recordings);
+        // A shard may be given twice. The first copy stays.
+        batch.recordings.sort_by(|a, b| a.digest.cmp(&b.digest));
+        batch.recordings.dedup_by(|a, b| a.digest == b.digest);
         Ok(problems)
     }
 

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
 use flate2::Compression;
@@ -11,7 +12,8 @@ use flate2::write::GzEncoder;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::text::decode;
+use crate::sync::lock;
+use crate::text::{decode, fingerprint};
 
 /// The version of every JSON file that this release writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -19,6 +21,9 @@ const MAX_UNPACKED_BYTES: u64 = 128 << 20;
 
 /// Replaces a file in one step, and leaves it alone if it already holds `content`.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    // Two copies of one trace may be read at once, and their threads would share the draft below.
+    static TURNS: [Mutex<()>; 64] = [const { Mutex::new(()) }; 64];
+    let _turn = lock(&TURNS[fingerprint(path) as usize % TURNS.len()]);
     let content = content.as_ref();
     let has_same_size = path
         .metadata()
@@ -123,4 +128,19 @@ pub fn names_in(folder: &Path) -> Vec<String> {
         .collect();
     names.sort_unstable();
     names
+}
+
+#[cfg(test)]
+mod tests {
+    use rayon::prelude::*;
+
+    #[test]
+    fn threads_can_write_one_file_at_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        let write = |number: u8| super::write(&path, [number; 5000]);
+        (0..=255).into_par_iter().try_for_each(write).unwrap();
+        let content = std::fs::read(&path).unwrap();
+        assert_eq!(content, [content[0]; 5000]);
+    }
 }

@@ -1,9 +1,9 @@
-# Othello on any CI, or on your own machine. Save beside playwright.config.ts.
+# Runs Othello on any CI system, or on your own machine. Save beside playwright.config.ts.
 #
 #   make coverage                   run the suite, report, and apply the gates
-#   make baseline                   keep that result, for later runs to be held against
+#   make baseline                   save that result as the baseline for later runs
 #   make loop AGENT='claude -p'     let an agent write tests; it gets the instructions on stdin
-#   make drafts                     let Othello write them, with no model and no key
+#   make drafts                     let Othello write them, without AI or an API key
 
 OTHELLO ?= othello
 PLAYWRIGHT ?= npx playwright test
@@ -12,7 +12,7 @@ FAIL_UNDER ?= 0
 MAX_ITERATIONS ?= 10
 DRAFTS ?= tests/drafts
 
-# Until there is a baseline, the gates that compare are left out.
+# The gates that need a baseline are skipped until there is one.
 ifneq ($(wildcard $(BASELINE)),)
   COMPARE = --baseline $(BASELINE)
   FAIL_ON ?= failed,weakened,regression,new-gaps
@@ -22,7 +22,7 @@ endif
 
 .PHONY: coverage baseline loop drafts
 
-# Failed tests and bad evidence stop nothing before the report, where they fail the gates.
+# Failed tests and unreadable input do not stop make at once. They fail the gates after the report is written.
 coverage:
 	rm -rf othello-out
 	-$(PLAYWRIGHT)

@@ -1,9 +1,10 @@
-# Each night an agent writes tests for the riskiest gaps, in up to three iterations, and a pull request follows.
+# On weekday nights, an AI agent writes tests for the riskiest gaps, in up to three iterations. The workflow then opens a pull request.
+# The agent reads your app's pages while it has your API key, so use it only on content that you trust.
 #
 # 1. Save as .github/workflows/othello-loop.yml, and replace OWNER with the owner of your copy of Othello.
 # 2. For Claude Code, run `npx playwright init-agents --loop=claude` and commit what it writes.
 # 3. Create the environment `othello-agent`, with the secret ANTHROPIC_API_KEY or COPILOT_GITHUB_TOKEN.
-#    Give it required reviewers if each iteration is to wait for approval.
+#    To approve each iteration before it starts, add required reviewers to that environment.
 # 4. In the repository's settings, allow GitHub Actions to create pull requests.
 name: Othello loop
 
@@ -124,9 +125,9 @@ jobs:
     outputs: *outputs
     steps: *iteration
 
-  # The only job that may write. It runs neither the agent nor its tests.
-  # If a later iteration broke or was not approved, it proposes the work up to there.
-  # If the agent weakened the suite, it fails and proposes nothing.
+  # Only this job has write access. It runs neither the agent nor the agent's tests.
+  # If a later iteration failed or was not approved, the pull request has the tests of the earlier ones.
+  # If the agent weakened a test, this job fails and opens no pull request.
   pull-request:
     needs: [iteration-1, iteration-2, iteration-3]
     if: ${{ !cancelled() && needs.iteration-1.result == 'success' }}

@@ -1,5 +1,5 @@
-# Othello writes the missing tests itself, with no model and no key, and opens a pull request.
-# Its probes operate the app, so let Playwright's webServer start one whose data does not matter.
+# Othello writes the missing tests itself, without AI or an API key, and opens a pull request.
+# These tests operate the app, so let Playwright's webServer start it with data that you can throw away.
 #
 # 1. Save as .github/workflows/othello-drafts.yml, and replace OWNER with the owner of your copy of Othello.
 # 2. In the repository's settings, allow GitHub Actions to create pull requests.
@@ -45,7 +45,7 @@ jobs:
             othello analyze
             othello plan --drafts "$DRAFTS" --exit-code || code=$?
           done
-          # 10 is a finished loop. Any other code is a failure.
+          # Exit code 10 means that the loop has finished. Any other code is a failure.
           [ "$code" = 10 ] || exit "$code"
 
       - id: report

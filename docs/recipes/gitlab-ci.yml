@@ -1,4 +1,4 @@
-# Coverage on each merge request, in three shards, held against the default branch.
+# Measures coverage on each merge request, in three shards, and compares it with the default branch.
 # Save as .gitlab-ci.yml, and replace OWNER with the owner of your copy of Othello.
 workflow:
   rules:
@@ -30,7 +30,7 @@ shard:
   script:
     - npm ci
     - npx playwright install --with-deps chromium
-    # The gate `failed` fails the pipeline, once there is a report.
+    # Failed tests fail the pipeline later, through `--fail-on failed`, so that you still get a report.
     - npx playwright test --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" || true
     - .othello/bin/othello collect --workspace "shards/$CI_NODE_INDEX"
   artifacts:
@@ -41,13 +41,13 @@ shard:
 coverage:
   stage: report
   image: node:22-bookworm
-  # A shard that left nothing is named in the report, and then no gate passes.
+  # If a shard uploaded nothing, the report names it and every gate fails.
   when: always
   script:
     - export PATH="$PWD/.othello/bin:$PATH"
     - collected=0; othello collect shards || collected=$?
-    # Until the default branch has had a green pipeline there is no baseline, and the gates that compare are left out.
-    # If your plan gives job tokens no access to artifacts, send a PRIVATE-TOKEN header instead.
+    # The gates that need a baseline are skipped until the default branch has had a successful pipeline.
+    # If your GitLab subscription gives job tokens no access to artifacts, send a PRIVATE-TOKEN header instead.
     - |
       if [ -n "$CI_MERGE_REQUEST_IID" ] && curl --fail --silent --show-error --location --output baseline.json \
         "$CI_API_V4_URL/projects/$CI_PROJECT_ID/jobs/artifacts/$CI_DEFAULT_BRANCH/raw/othello-out/results/coverage.json?job=coverage&job_token=$CI_JOB_TOKEN"

@@ -1,4 +1,4 @@
-# Coverage on each pull request, held against the last green run on main.
+# Measures coverage on each pull request, and compares it with the last successful run on main.
 # Save as .github/workflows/coverage.yml, and replace OWNER with the owner of your copy of Othello.
 name: Coverage
 
@@ -16,7 +16,7 @@ jobs:
     permissions:
       contents: read
       actions: read # to fetch the baseline
-      pull-requests: write # to keep the comment
+      pull-requests: write # to write the comment
     steps:
       - uses: actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0
         with:
@@ -27,7 +27,7 @@ jobs:
       - run: npm ci
       - run: npx playwright install --with-deps chromium
 
-      # Until main has had a green run there is no baseline, and the gates that compare are left out.
+      # The gates that need a baseline are skipped until main has had a successful run.
       - name: Fetch the baseline
         id: baseline
         if: github.event_name == 'pull_request'
@@ -43,7 +43,7 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
 
-      # The gate `failed` turns the job red, once there is a report.
+      # Failed tests fail the job later, through `fail-on: failed`, so that you still get a report.
       - run: npx playwright test || true
       - uses: OWNER/othello@v0.1.0
         with:

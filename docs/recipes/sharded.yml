@@ -1,4 +1,4 @@
-# One board from a suite that runs in shards. Each shard uploads its small workspace, and no traces.
+# Makes one coverage report for a suite that runs in shards. Each shard uploads Othello's small workspace instead of its traces.
 # Save as .github/workflows/coverage.yml, and replace OWNER with the owner of your copy of Othello.
 name: Sharded coverage
 
@@ -44,15 +44,15 @@ jobs:
 
   coverage:
     needs: shard
-    # A shard that left nothing is named in the report, and then no gate passes.
+    # If a shard uploaded nothing, the report names it and every gate fails.
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     timeout-minutes: 20
     permissions:
       contents: read
-      pull-requests: write # to keep the comment
+      pull-requests: write # to write the comment
     steps:
-      # For othello.yml, which must be the one that the shards had.
+      # This job needs the same othello.yml as the shards.
       - uses: actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0
         with:
           persist-credentials: false

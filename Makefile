@@ -8,7 +8,7 @@ BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django bench bench-repo
 $(BENCHMARKS): OTHELLO := $(CURDIR)/target/release/othello
 DEMO := $(OTHELLO) --workspace target/demo
 
-.PHONY: demo build test test-rust test-browser test-ci coverage lint browser release $(BENCHMARKS)
+.PHONY: demo build test test-rust test-browser test-ci golden coverage lint browser release $(BENCHMARKS)
 
 demo: build
 	$(DEMO) plan --fresh --url http://127.0.0.1:4310
@@ -37,6 +37,10 @@ test-ci: build browser
 	tests/ci/linear.sh
 	tests/ci/mcp.sh
 	tests/ci/action.sh
+
+# Compares every output with that of an earlier commit, for a change that must alter none.
+golden: build
+	tests/golden/run.sh $(or $(BASE),HEAD)
 
 lint: node_modules/.package-lock.json
 	cargo fmt --check

@@ -37,6 +37,20 @@ where
     }
 }
 
+/// As [`check`], for a property that says whether it applied. It must do so to most values.
+pub fn check_mostly<S: Strategy + Send>(
+    cases: u32,
+    values: S,
+    property: impl Fn(S::Value) -> bool + Sync,
+) {
+    let outcomes = std::sync::Mutex::new([0, 0]);
+    check(cases, values, |value| {
+        outcomes.lock().unwrap()[usize::from(property(value))] += 1
+    });
+    let [skipped, applied] = outcomes.into_inner().unwrap();
+    assert!(applied > skipped, "it applied to only {applied} values");
+}
+
 /// A file under `fixtures/`.
 pub fn fixture(path: &str) -> Vec<u8> {
     std::fs::read(format!("{}/fixtures/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()

@@ -271,11 +271,40 @@ pub fn step_signature(recording: &Recording, step: &Step) -> String {
         .unwrap_or_default()
         .replace(|letter: char| letter.is_ascii_digit(), "");
     format!(
-        "{:?} {} {}",
-        step.call,
+        "{} {} {}",
+        hashed_name(step.call),
         step.matcher.as_deref().unwrap_or_default(),
         control.unwrap_or(&target)
     )
+}
+
+/// Stored hashes were made with these names, so none may ever change.
+fn hashed_name(call: Call) -> &'static str {
+    match call {
+        Call::Goto => "Goto",
+        Call::Reload => "Reload",
+        Call::GoBack => "GoBack",
+        Call::GoForward => "GoForward",
+        Call::Click => "Click",
+        Call::Dblclick => "Dblclick",
+        Call::RightClick => "RightClick",
+        Call::Fill => "Fill",
+        Call::Type => "Type",
+        Call::Press => "Press",
+        Call::Tick => "Tick",
+        Call::Untick => "Untick",
+        Call::Select => "Select",
+        Call::Upload => "Upload",
+        Call::Drag => "Drag",
+        Call::Dispatch => "Dispatch",
+        Call::BlindClick => "BlindClick",
+        Call::Hover => "Hover",
+        Call::Focus => "Focus",
+        Call::Request => "Request",
+        Call::Check => "Check",
+        Call::EmptyCheck => "EmptyCheck",
+        Call::Other => "Other",
+    }
 }
 
 pub fn steps_digest(execution: &Execution) -> String {

@@ -7,7 +7,7 @@ use proptest::sample::select;
 use super::Plan;
 use super::issue::{Comment, Dossier, Issue, Status};
 use crate::lang::Lang;
-use crate::testing::{check, fixture, mutated_bytes};
+use crate::testing::{check_mostly, fixture, mutated_bytes};
 
 /// Each story with its manual results: both layouts, in both languages.
 fn samples() -> [[String; 2]; 4] {
@@ -27,7 +27,7 @@ fn samples() -> [[String; 2]; 4] {
     })
 }
 
-/// Whether there is a plan. If so, every scenario in it has a score within the scale.
+/// Whether there is a plan. If so, it has tests, and every scenario has a score within the scale.
 fn plans(story: &str, results: &str) -> bool {
     let story = Issue {
         id: "US001".into(),
@@ -50,6 +50,7 @@ fn plans(story: &str, results: &str) -> bool {
         return false;
     };
     plan.select(&[], &dossier.tasks, Lang::En);
+    assert!(plan.tests().count() >= 2);
     for entry in &plan.entries {
         let scores = [entry.score.impact, entry.score.probability];
         assert!(scores.iter().all(|score| (1..=5).contains(score)));
@@ -58,21 +59,21 @@ fn plans(story: &str, results: &str) -> bool {
 }
 
 #[test]
-fn a_damaged_story_never_panics() {
+fn a_damaged_story_is_refused_or_gets_a_sound_plan() {
     for [story, results] in samples() {
         assert!(plans(&story, &results));
         let damaged = [story, results].map(|text| mutated_bytes(text.into_bytes()));
-        check(50, damaged, |files| {
+        check_mostly(50, damaged, |files| {
             let [story, results] = files
                 .each_ref()
                 .map(|file| String::from_utf8_lossy(&file.bytes));
-            plans(&story, &results);
+            plans(&story, &results)
         });
     }
 }
 
 #[test]
-fn random_markdown_never_panics() {
+fn random_markdown_is_refused_or_gets_a_sound_plan() {
     let samples = samples().concat().concat();
     let lines: Vec<_> = samples.lines().map(str::to_owned).collect();
     let marks = vec![
@@ -81,12 +82,12 @@ fn random_markdown_never_panics() {
     let line = (select(marks), select(lines), "\\PC{0,2}")
         .prop_map(|(mark, line, more)| format!("{mark}{line}{more}\n"));
     let text = vec(line, 0..30).prop_map(|lines| lines.concat());
-    check(200, [text.clone(), text], |[story, results]| {
+    check_mostly(200, [text.clone(), text], |[story, results]| {
         plans(
             &format!("## Acceptance Criteria\n- it works\n{story}"),
             &format!(
                 "## Manual Testing Results\n### Main Scenarios\n**AC9:** it works\n- Result: PASS\n{results}"
             ),
-        );
+        )
     });
 }

@@ -232,7 +232,8 @@ fn a_locale_pattern_folds_pages_and_their_controls() {
     let coverage =
         Project::with_config("coverage: {patterns: ['/:locale/cart']}").measure(&lab("identity-a"));
     let folded = on_carts(&coverage);
-    assert_eq!(folded.len() * 2, apart.len());
+    // Each language's page has a field and a button.
+    assert_eq!((apart.len(), folded.len()), (4, 2));
     assert!(
         folded
             .iter()

@@ -114,3 +114,14 @@ fn its_coverage_is_a_baseline_with_the_same_ids() {
         assert_eq!(coverage["baseline"][list], json!([]), "{list}");
     }
 }
+
+#[test]
+fn its_tests_keep_their_steps_digests() {
+    let stored = read_json(fixture(&format!("{WORKSPACE}/results/coverage.json")));
+    let digests = texts(&stored["test_records"], "steps_digest");
+    assert!(digests.len() > 10 && !digests.contains(&""), "{digests:?}");
+    assert_eq!(
+        texts(&opened().analyze()["test_records"], "steps_digest"),
+        digests
+    );
+}

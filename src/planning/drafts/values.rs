@@ -242,49 +242,65 @@ mod tests {
     use super::*;
 
     fn value(kind: &str, label: &str, constraints: &[(&str, &str)]) -> String {
-        let constraints = constraints
+        let owned = constraints
             .iter()
-            .map(|&(name, value)| (name.to_owned(), value.to_owned()))
-            .collect();
-        text(
-            &Field {
-                kind: kind.into(),
-                constraints,
-                ..Field::default()
-            },
-            label,
-            Lang::En,
-        )
+            .map(|&(name, value)| (name.into(), value.into()));
+        let field = Field {
+            kind: kind.into(),
+            constraints: owned.collect(),
+            ..Field::default()
+        };
+        text(&field, label, Lang::En)
     }
 
     #[test]
-    fn a_value_meets_its_fields_constraints() {
-        assert_eq!(value("email", "Contact", &[]), "sample@example.com");
-        assert_eq!(
-            value("number", "Guests", &[("min", "4"), ("max", "4")]),
-            "4"
-        );
-        assert_eq!(
-            value("number", "Weight", &[("min", "10"), ("step", "5")]),
-            "15"
-        );
-        assert_eq!(
-            value("date", "Start", &[("max", "2027-03-01")]),
-            "2027-03-01"
-        );
-        assert_eq!(
-            value("text", "Member", &[("pattern", r"[A-Z]{2}-\d{4}")]),
-            "AA-1111"
-        );
-        assert_eq!(value("text", "Note", &[("maxlength", "6")]), "Sample");
-        assert_eq!(value("textarea", "Story", &[("minlength", "60")]).len(), 60);
-        assert_eq!(
-            value("text", "郵便番号", &[("placeholder", "例: 530-0001")]),
-            "530-0001"
-        );
-        assert_eq!(
-            value("text", "Expiry", &[("placeholder", "MM/YY")]),
-            "12/39"
-        );
+    fn a_number_lies_on_a_step_between_its_bounds() {
+        crate::testing::check(200, (-50..50, 0..100, 1..7), |(min, steps, step)| {
+            let bounds = [min, min + steps * step, step].map(|bound: i32| bound.to_string());
+            let constraints = [
+                ("min", &*bounds[0]),
+                ("max", &bounds[1]),
+                ("step", &bounds[2]),
+            ];
+            let offset = value("number", "", &constraints).parse::<i32>().unwrap() - min;
+            assert!((0..=steps * step).contains(&offset) && offset % step == 0);
+        });
+    }
+
+    #[test]
+    fn a_text_has_the_form_that_its_field_asks_for() {
+        let cases: [(_, _, &[_], _); 7] = [
+            ("email", "Contact", &[], r"\w+@example\.com"),
+            (
+                "date",
+                "Start",
+                &[("max", "2001-03-01")],
+                "2001-0(3-01|[12]-..)",
+            ),
+            (
+                "text",
+                "Member",
+                &[("pattern", r"[A-Z]{2}-\d{4}")],
+                r"[A-Z]{2}-\d{4}",
+            ),
+            ("text", "Note", &[("maxlength", "6")], ".{1,6}"),
+            ("textarea", "Story", &[("minlength", "60")], ".{60,}"),
+            (
+                "text",
+                "郵便番号",
+                &[("placeholder", "例: 530-0001")],
+                r"\d{3}-\d{4}",
+            ),
+            (
+                "text",
+                "Expiry",
+                &[("placeholder", "MM/YY")],
+                r"(0\d|1[012])/\d\d",
+            ),
+        ];
+        for (kind, label, constraints, valid) in cases {
+            let valid = regex::Regex::new(&format!("^{valid}$")).unwrap();
+            assert!(valid.is_match(&value(kind, label, constraints)), "{label}");
+        }
     }
 }

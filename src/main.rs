@@ -3,23 +3,27 @@
 mod analysis;
 mod board;
 mod cli;
+mod commands;
 mod config;
 mod dom;
+mod drafts;
 mod evidence;
 mod exit;
 mod ingest;
 mod lang;
 mod planning;
+mod playwright;
 mod render;
 mod risk;
 mod services;
-mod stages;
+mod store;
 mod story;
+mod suite;
 mod sync;
-mod terminal;
 #[cfg(test)]
 mod testing;
 mod text;
+mod urls;
 mod workspace;
 
 use std::process::ExitCode;
@@ -40,12 +44,12 @@ fn main() -> ExitCode {
     let pool = rayon::ThreadPoolBuilder::new()
         .stack_size(STACK_BYTES)
         .build();
-    let outcome = pool
-        .map_err(anyhow::Error::from)
-        .and_then(|pool| pool.install(|| cli.run()));
-    let exit = outcome.unwrap_or_else(|error| {
-        terminal::error(format!("{error:#}"));
-        Exit::of(&error)
-    });
+    let exit = match pool {
+        Ok(pool) => pool.install(|| cli.run()),
+        Err(error) => {
+            cli::terminal::error(error.to_string());
+            Exit::Input
+        }
+    };
     ExitCode::from(exit as u8)
 }

@@ -2,50 +2,50 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::coverage::{Coverage, TrendPoint};
-use super::records::TestRecord;
+use super::output::{Changes, Coverage, TestRecord, TrendPoint, Vanished};
 use crate::board::square::State;
 use crate::config::Credit;
+use crate::evidence::ids::{SquareId, TestId};
 use crate::lang::{Lang, tr};
 
 /// The part of a coverage.json that a later analysis compares with.
 #[derive(Debug, Deserialize)]
-pub struct Earlier {
+pub struct PastAnalysis {
     pub id_scheme: u32,
-    coverage_summary: EarlierSummary,
-    evidence: EarlierEvidence,
-    pages: Vec<EarlierSquare>,
-    controls: Vec<EarlierSquare>,
+    coverage_summary: PastSummary,
+    evidence: PastEvidence,
+    pages: Vec<PastSquare>,
+    controls: Vec<PastSquare>,
     pub test_records: Vec<TestRecord>,
     #[serde(default)]
     pub trend: Vec<TrendPoint>,
 }
 
 #[derive(Debug, Deserialize)]
-struct EarlierSummary {
+struct PastSummary {
     percentage: Option<f64>,
 }
 
 #[derive(Debug, Deserialize)]
-struct EarlierEvidence {
+struct PastEvidence {
     complete: bool,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub struct EarlierSquare {
-    pub id: String,
+pub struct PastSquare {
+    pub id: SquareId,
     pub state: State,
-    pub tests: Vec<String>,
+    pub tests: Vec<TestId>,
     pattern: String,
     role: String,
     name: String,
     pages: Vec<String>,
 }
 
-impl EarlierSquare {
+impl PastSquare {
     pub fn describe(&self) -> String {
         match self.pages.first() {
             Some(page) => format!("{} \"{}\" ({page})", self.role, self.name),
@@ -55,38 +55,20 @@ impl EarlierSquare {
     }
 }
 
-impl Earlier {
-    pub fn squares(&self) -> impl Iterator<Item = &EarlierSquare> {
+impl PastAnalysis {
+    pub fn squares(&self) -> impl Iterator<Item = &PastSquare> {
         self.pages.iter().chain(&self.controls)
     }
 
-    pub fn credited(&self, credit: Credit) -> impl Iterator<Item = &str> {
+    pub fn credited(&self, credit: Credit) -> impl Iterator<Item = &SquareId> {
         self.squares()
             .filter(move |square| square.state.is_credited(credit))
-            .map(|square| square.id.as_str())
+            .map(|square| &square.id)
     }
 
     pub fn percentage(&self) -> Option<f64> {
         self.coverage_summary.percentage
     }
-}
-
-/// Lists of square ids.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Changes {
-    /// The baseline's figure.
-    pub percentage: Option<f64>,
-    /// The baseline rests on incomplete evidence, so it may lack squares and credit.
-    #[serde(default)]
-    pub incomplete: bool,
-    /// Credited now, and not in the baseline.
-    pub gained: Vec<String>,
-    /// Credited in the baseline, and a gap now.
-    pub lost: Vec<String>,
-    /// Gaps that the baseline did not have as squares.
-    pub new_gaps: Vec<String>,
-    /// In the baseline, and no longer on the board.
-    pub vanished: Vec<Vanished>,
 }
 
 impl Changes {
@@ -118,19 +100,11 @@ impl Changes {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Vanished {
-    pub id: String,
-    pub name: String,
-    /// Its state in the baseline.
-    pub state: State,
-}
-
-pub fn compare(baseline: &Earlier, coverage: &Coverage) -> Changes {
+pub fn compare(baseline: &PastAnalysis, coverage: &Coverage) -> Changes {
     let credit = coverage.coverage_summary.credit;
     let mut before: BTreeMap<_, _> = baseline
         .squares()
-        .map(|square| (square.id.as_str(), square))
+        .map(|square| (&square.id, square))
         .collect();
     let mut changes = Changes {
         percentage: baseline.percentage(),

@@ -2,30 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
+use super::output::ConsoleEntry;
 use crate::board::Board;
-use crate::board::suite::Suite;
-use crate::config::{ConsoleConfig, ConsoleLevel};
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ConsoleEntry {
-    pub level: ConsoleLevel,
-    pub page: String,
-    pub text: String,
-    pub count: u32,
-    pub tests: Vec<String>,
-    /// The browser's note of an error reply.
-    #[serde(skip)]
-    pub is_about_a_reply: bool,
-}
+use crate::config::ConsoleConfig;
+use crate::suite::Suite;
 
 /// The gravest first, so that the limit drops chatter.
 pub fn gather(board: &Board, suite: &Suite, config: &ConsoleConfig) -> Vec<ConsoleEntry> {
     let mut entries = BTreeMap::new();
-    for witness in board.current_witnesses(suite) {
-        let test = &suite.tests[witness.test].id;
-        for message in witness
+    for recorded in board.current_recordings(suite) {
+        let test = &suite.tests[recorded.test].id;
+        for message in recorded
             .recording
             .console
             .iter()
@@ -46,7 +33,7 @@ pub fn gather(board: &Board, suite: &Suite, config: &ConsoleConfig) -> Vec<Conso
                 text: message.text.clone(),
                 count: 0,
                 tests: Vec::new(),
-                is_about_a_reply: message.is_about_a_reply(),
+                is_about_a_response: message.is_about_a_response(),
             });
             entry.count = entry.count.saturating_add(message.count);
             if entry.tests.last() != Some(test) {

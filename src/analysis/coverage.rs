@@ -1,51 +1,12 @@
-//! coverage.json: the whole analysis. Later releases may add fields to it, and never take one away.
+//! The figure, the counts and the order of the gaps.
 
-use serde::{Deserialize, Serialize};
-
-use super::baseline::Changes;
-use super::console::ConsoleEntry;
-use super::criteria::Standing;
-use super::decision::Decision;
-use super::findings::Finding;
-use super::health::Health;
-use super::records::TestRecord;
-use crate::board::square::{ControlSquare, PageSquare, Square};
-use crate::board::{Board, Ignored, Unattributed};
+use super::output::{Coverage, Summary, TestCounts, Uncovered, UncoveredElement, UncoveredPage};
+use crate::board::Board;
+use crate::board::square::Square;
 use crate::config::Credit;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Coverage {
-    pub format_version: u32,
-    pub id_scheme: u32,
-    pub analysis_date: String,
-    pub iteration: u32,
-    /// How many iterations have evidence.
-    pub total_scenarios_executed: usize,
-    pub target_url: Option<String>,
-    pub browser: String,
-    pub coverage_summary: Summary,
-    pub tests: TestCounts,
-    pub evidence: Health,
-    pub decision: Decision,
-    /// Each iteration so far, this one last.
-    pub trend: Vec<TrendPoint>,
-    /// The ids of the squares that gained credit in this iteration.
-    pub flipped: Vec<String>,
-    pub baseline: Option<Changes>,
-    pub findings: Vec<Finding>,
-    /// The end-to-end scenarios of the stories that were planned.
-    #[serde(default)]
-    pub criteria: Vec<Standing>,
-    pub pages: Vec<PageSquare>,
-    pub controls: Vec<ControlSquare>,
-    pub uncovered: Uncovered,
-    pub test_records: Vec<TestRecord>,
-    pub unattributed: Vec<Unattributed>,
-    pub ignored: Vec<Ignored>,
-    pub console: Vec<ConsoleEntry>,
-}
+use crate::store::Dated;
 
 impl Coverage {
     pub fn squares(&self) -> impl Iterator<Item = Square<'_>> {
@@ -77,23 +38,6 @@ impl Coverage {
         });
         gaps
     }
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Summary {
-    /// `None` when there is nothing to hold the credited squares against.
-    pub percentage: Option<f64>,
-    pub visited_pages: usize,
-    pub unvisited_pages: usize,
-    pub tested_elements: usize,
-    pub untested_elements: usize,
-    pub credit: Credit,
-    /// False if the figure rests on an agent's word alone.
-    pub measured: bool,
-    pub target_percentage: f64,
-    /// The credited squares that only drafts test. Drafts record today's behaviour, and need review.
-    #[serde(default)]
-    pub owed_to_drafts: usize,
 }
 
 impl Summary {
@@ -201,17 +145,6 @@ pub fn percentage(part: usize, whole: usize) -> Option<f64> {
     Some(tenths as f64 / 10.0)
 }
 
-/// Tests, never attempts. The five add up to the total.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct TestCounts {
-    pub total: usize,
-    pub passed: usize,
-    pub failed: usize,
-    pub flaky: usize,
-    pub skipped: usize,
-    pub not_run: usize,
-}
-
 impl TestCounts {
     pub fn of(statuses: impl Iterator<Item = Status>) -> Self {
         let mut counts = Self::default();
@@ -249,41 +182,6 @@ impl TestCounts {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct TrendPoint {
-    pub iteration: u32,
-    pub percentage: Option<f64>,
-    pub credited: usize,
-    pub squares: usize,
-    pub flipped: usize,
-    /// The tests that this iteration itself ran.
-    pub tests: TestCounts,
-    pub healed: usize,
-    pub duration_seconds: f64,
-}
-
-/// The gaps once more, in the short form that simple consumers read.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Uncovered {
-    pages: Vec<UncoveredPage>,
-    elements: Vec<UncoveredElement>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(tag = "type", rename = "page")]
-struct UncoveredPage {
-    name: String,
-    url: String,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(tag = "type", rename = "element")]
-struct UncoveredElement {
-    page: String,
-    element: String,
-    selector: String,
-}
-
 impl Uncovered {
     pub fn of(gaps: &[Square]) -> Self {
         let mut uncovered = Self::default();
@@ -306,6 +204,14 @@ impl Uncovered {
             }
         }
         uncovered
+    }
+}
+
+impl Dated for Coverage {
+    const DATE_FIELD: &str = "analysis_date";
+
+    fn date_mut(&mut self) -> &mut String {
+        &mut self.analysis_date
     }
 }
 

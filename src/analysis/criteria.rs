@@ -1,27 +1,14 @@
 //! How each of a story's criteria stands, by the tests that carry its tag.
 
-use serde::{Deserialize, Serialize};
-
-use super::Context;
-use super::coverage::Coverage;
-use super::decision::Reason;
-use super::records::TestRecord;
+use super::context::Context;
+use super::output::{Coverage, CriterionState, CriterionStatus, Reason, TestRecord};
 use crate::evidence::Iteration;
 use crate::evidence::criterion::Criterion;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
 use crate::risk::Level;
 
-/// Of several tests, the latest state here decides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum State {
-    Missing,
-    Passing,
-    Failing,
-}
-
-impl State {
+impl CriterionState {
     /// A test that was skipped, or whose trace shows no check, proves nothing.
     pub fn of_test(test: &TestRecord) -> Self {
         let is_traced = !test.steps_digest.is_empty();
@@ -52,21 +39,7 @@ impl State {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Standing {
-    /// The tag without its `@`.
-    pub id: String,
-    pub tag: String,
-    pub story: String,
-    pub title: String,
-    pub priority: u8,
-    /// Its priority is 15 or more.
-    pub must: bool,
-    pub state: State,
-    pub tests: Vec<String>,
-}
-
-impl Standing {
+impl CriterionStatus {
     pub fn rank(&self, lang: Lang) -> String {
         format!(
             "{}{}",
@@ -80,7 +53,7 @@ impl Standing {
     }
 
     pub fn holds_the_loop(&self) -> bool {
-        self.must && self.state == State::Missing
+        self.must && self.state == CriterionState::Missing
     }
 }
 
@@ -106,29 +79,29 @@ fn planned(iterations: &[Iteration]) -> &[Criterion] {
     latest.map_or(&[], |plan| &plan.criteria)
 }
 
-pub fn judge(iterations: &[Iteration], tests: &[TestRecord]) -> Vec<Standing> {
-    let standing = |criterion: &Criterion| {
+pub fn judge(iterations: &[Iteration], tests: &[TestRecord]) -> Vec<CriterionStatus> {
+    let judge = |criterion: &Criterion| {
         let priority = criterion.impact.saturating_mul(criterion.probability);
-        Standing {
+        CriterionStatus {
             id: criterion.tag.trim_start_matches('@').to_owned(),
             tag: criterion.tag.clone(),
             story: criterion.story.clone(),
             title: criterion.title.clone(),
             priority,
             must: Level::of(priority) == Level::High,
-            state: State::of(criterion, tests),
+            state: CriterionState::of(criterion, tests),
             tests: tests_of(criterion, tests)
                 .map(|test| test.id.clone())
                 .collect(),
         }
     };
-    planned(iterations).iter().map(standing).collect()
+    planned(iterations).iter().map(judge).collect()
 }
 
 /// Whether a criterion passes that passed in no earlier iteration.
 pub fn one_newly_passes(context: &Context, tests: &[TestRecord]) -> bool {
     planned(context.inputs.iterations).iter().any(|criterion| {
-        let passes = |tests| State::of(criterion, tests) == State::Passing;
+        let passes = |tests| CriterionState::of(criterion, tests) == CriterionState::Passing;
         passes(tests)
             && !context
                 .earlier
@@ -145,33 +118,40 @@ pub fn reopen(coverage: &Coverage, criteria: &[Criterion]) -> bool {
             .iter()
             .all(|known| known.tag != criterion.tag)
     };
-    let is_missing = |criterion| State::of(criterion, &coverage.test_records) == State::Missing;
+    let is_missing = |criterion| {
+        CriterionState::of(criterion, &coverage.test_records) == CriterionState::Missing
+    };
     coverage.decision.reason != Reason::MaxIterations
         && criteria.iter().filter(is_new).any(is_missing)
 }
 
 /// The failing, then the missing, then the passing.
-pub fn by_urgency(standings: &[Standing]) -> Vec<&Standing> {
-    let mut sorted: Vec<_> = standings.iter().collect();
-    sorted.sort_by_key(|standing| {
+pub fn by_urgency(criteria: &[CriterionStatus]) -> Vec<&CriterionStatus> {
+    let mut sorted: Vec<_> = criteria.iter().collect();
+    sorted.sort_by_key(|criterion| {
         (
-            standing.state == State::Passing,
-            standing.state == State::Missing,
+            criterion.state == CriterionState::Passing,
+            criterion.state == CriterionState::Missing,
         )
     });
     sorted
 }
 
 /// The counts, as every output shows them.
-pub fn describe(standings: &[Standing], lang: Lang) -> String {
+pub fn describe(criteria: &[CriterionStatus], lang: Lang) -> String {
     let count = |state| {
-        standings
+        criteria
             .iter()
-            .filter(|standing| standing.state == state)
+            .filter(|criterion| criterion.state == state)
             .count()
     };
-    let [passing, failing, missing] = [State::Passing, State::Failing, State::Missing].map(count);
-    let all = standings.len();
+    let [passing, failing, missing] = [
+        CriterionState::Passing,
+        CriterionState::Failing,
+        CriterionState::Missing,
+    ]
+    .map(count);
+    let all = criteria.len();
     tr!(
         lang,
         "{all} ({passing} passing, {failing} failing, {missing} missing)",

@@ -2,37 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
-use super::Context;
-use super::coverage::Coverage;
-use super::criteria::{self, Standing};
+use super::context::Context;
+use super::criteria;
+use super::output::{Coverage, CriterionStatus, Decision, Reason};
 use crate::lang::Lang;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Decision {
-    #[serde(rename = "continue")]
-    pub goes_on: bool,
-    pub reason: Reason,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Reason {
-    Complete,
-    TargetReached,
-    MaxIterations,
-    AgentIdle,
-    NoImprovement,
-    #[default]
-    Continue,
-}
-
 impl Reason {
-    pub fn name(self) -> String {
-        crate::text::variant_name(&self)
-    }
-
     pub fn explain(self, lang: Lang) -> &'static str {
         match self {
             Self::Complete => lang.pick("no gap is left", "未テストのマスはありません"),
@@ -50,7 +25,7 @@ impl Reason {
 
 impl Decision {
     pub fn describe(self, lang: Lang) -> String {
-        let (name, why) = (self.reason.name(), self.reason.explain(lang));
+        let (name, why) = (self.reason.to_string(), self.reason.explain(lang));
         if self.goes_on {
             crate::lang::tr!(lang, "continue: {why}", "続行: {why}")
         } else {
@@ -63,7 +38,10 @@ pub fn decide(context: &Context, coverage: &Coverage) -> Decision {
     let summary = &coverage.coverage_summary;
     let is_trusted =
         coverage.evidence.complete && !coverage.findings.iter().any(|finding| finding.weakens);
-    let lacks_a_test = coverage.criteria.iter().any(Standing::holds_the_loop);
+    let lacks_a_test = coverage
+        .criteria
+        .iter()
+        .any(CriterionStatus::holds_the_loop);
     let figure = summary.percentage.filter(|_| is_trusted && !lacks_a_test);
     let planned = context
         .inputs
@@ -139,7 +117,7 @@ fn made_progress(context: &Context, coverage: &Coverage) -> bool {
         .earlier
         .iter()
         .flat_map(|earlier| earlier.squares())
-        .map(|square| square.id.as_str())
+        .map(|square| &square.id)
         .collect();
     let credited: BTreeSet<_> = context
         .earlier

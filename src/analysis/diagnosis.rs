@@ -1,41 +1,14 @@
 //! Why a test failed, as far as its trace tells.
 
-use serde::{Deserialize, Serialize};
-
+use super::output::{Candidate, Diagnosis};
 use crate::board::places::Places;
-use crate::board::suite::Test;
 use crate::dom::outline::Control;
-use crate::evidence::recording::{Call, FailureKind, Recording, Step};
-use crate::text::{is_default, pattern, words};
+use crate::evidence::recording::{Call, Recording, Step};
+use crate::suite::Test;
+use crate::text::{pattern, words};
 
 const MAX_PRESENT: usize = 40;
 const MAX_NEAREST: usize = 3;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Diagnosis {
-    /// The failed step's place among the test's actions and checks, from 1.
-    pub step: usize,
-    /// Such as `click getByRole('button', { name: 'Pay' })`.
-    pub call: String,
-    pub kind: FailureKind,
-    pub line: Option<u32>,
-    pub page: Option<String>,
-    /// The locator or ref matched no element.
-    pub matched_nothing: bool,
-    /// In that case, the controls most like the one wanted, the likeliest first.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub nearest: Vec<Candidate>,
-    /// And the controls that were there.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub present: Vec<Candidate>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Candidate {
-    pub role: String,
-    pub name: String,
-    pub locator: String,
-}
 
 impl From<&Control> for Candidate {
     fn from(control: &Control) -> Self {
@@ -102,7 +75,7 @@ pub fn describe(step: &Step) -> String {
     let verb = step
         .matcher
         .clone()
-        .unwrap_or_else(|| step.call.name().to_owned());
+        .unwrap_or_else(|| step.call.to_string());
     let object = step
         .target
         .as_deref()
@@ -142,7 +115,7 @@ fn nearest(step: &Step, present: &[&Control], former: Option<&Control>) -> Vec<C
     let wanted = wanted.unwrap_or_default();
     let needs_field = matches!(
         step.call,
-        Call::Fill | Call::Type | Call::Select | Call::Tick | Call::Untick | Call::Upload
+        Call::Fill | Call::Type | Call::Select | Call::Check | Call::Uncheck | Call::Upload
     );
     let score = |control: &Control| {
         let name = words(&control.name);

@@ -1,87 +1,20 @@
-//! execution_iteration-N.json: what ran in one iteration, in the nested form of an agent's result.
+//! What ran in one iteration, in the nested form of an agent's result.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Context;
-use super::coverage::{Coverage, TestCounts};
-use super::records::{self, Check, date, seconds};
-use crate::board::pairing::Execution;
-use crate::board::suite::Test;
+use super::context::Context;
+use super::output::{
+    AgentResults, Assertion, Coverage, ExecutionRecord, TestCounts, TestDetail, Verdict,
+};
+use super::records::{self, date, seconds};
 use crate::evidence::recording::Call;
-use crate::evidence::run::{AgentWord, Status};
-use crate::text::{digest, is_default};
-use crate::workspace::files::FORMAT_VERSION;
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct ExecutionRecord {
-    pub format_version: u32,
-    pub execution_id: String,
-    pub iteration: u32,
-    pub target_url: Option<String>,
-    pub browser: String,
-    pub start_time: Option<String>,
-    pub end_time: Option<String>,
-    pub duration_seconds: f64,
-    /// `success`, or `failure` if a test failed or the evidence is incomplete.
-    pub status: String,
-    pub tests_generated_by_planner: Vec<String>,
-    pub tests_executed: usize,
-    pub tests_passed: usize,
-    pub tests_failed: usize,
-    pub healer_actions: usize,
-    pub playwright_agent_results: AgentResults,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct AgentResults {
-    pub planner_suggestions: Vec<Value>,
-    pub generated_tests: Vec<Value>,
-    pub healer_details: Vec<Value>,
-    pub test_details: Vec<TestDetail>,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct TestDetail {
-    pub name: String,
-    pub id: String,
-    #[serde(skip_serializing_if = "is_default")]
-    pub description: Option<String>,
-    pub status: Verdict,
-    pub duration_seconds: f64,
-    pub inputs: Vec<String>,
-    pub expected_result: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub actual_result: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub error_message: Option<String>,
-    pub healed: bool,
-    pub flaky: bool,
-    /// Marked `test.fail()`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub expected_to_fail: bool,
-    /// It was meant to run, and did not.
-    #[serde(skip_serializing_if = "is_default")]
-    pub not_run: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub skip: Option<String>,
-    pub visited_urls: Vec<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub feature: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Passed,
-    Failed,
-    Error,
-    #[default]
-    Skipped,
-}
+use crate::evidence::run::{AgentReport, Status};
+use crate::store::FORMAT_VERSION;
+use crate::suite::Test;
+use crate::suite::pairing::Execution;
+use crate::text::hash;
 
 /// The record, and the counts of the tests that it lists.
 pub fn record(context: &Context, coverage: &Coverage) -> (ExecutionRecord, TestCounts) {
@@ -115,15 +48,15 @@ pub fn record(context: &Context, coverage: &Coverage) -> (ExecutionRecord, TestC
         .iter()
         .map(|(test, execution)| detail(test, execution, healings.contains_key(&test.id)))
         .collect();
-    let words: Vec<&AgentWord> = iteration
+    let reports: Vec<&AgentReport> = iteration
         .runs
         .iter()
         .filter_map(|run| run.agent.as_ref())
         .collect();
-    let said = |list: fn(&AgentWord) -> &Vec<Value>| {
-        words
+    let said = |list: fn(&AgentReport) -> &Vec<Value>| {
+        reports
             .iter()
-            .flat_map(|word| list(word))
+            .flat_map(|report| list(report))
             .cloned()
             .collect::<Vec<_>>()
     };
@@ -141,23 +74,23 @@ pub fn record(context: &Context, coverage: &Coverage) -> (ExecutionRecord, TestC
         .map(|(_, execution)| execution.path())
         .filter(|path| !path.is_empty())
         .collect();
-    let mut generated_tests = said(|word| &word.generated_tests);
+    let mut generated_tests = said(|report| &report.generated_tests);
     generated_tests.extend(
         new_files
             .into_iter()
             .map(Value::from)
-            .filter(|_| words.is_empty()),
+            .filter(|_| reports.is_empty()),
     );
-    let mut generated_titles: Vec<_> = words
+    let mut generated_titles: Vec<_> = reports
         .iter()
-        .flat_map(|word| word.tests_generated.clone())
+        .flat_map(|report| report.tests_generated.clone())
         .collect();
     generated_titles.extend(
         executions
             .iter()
             .filter(is_new)
             .map(|(_, execution)| execution.test.title())
-            .filter(|_| words.is_empty()),
+            .filter(|_| reports.is_empty()),
     );
 
     let timed_runs = iteration
@@ -192,7 +125,7 @@ pub fn record(context: &Context, coverage: &Coverage) -> (ExecutionRecord, TestC
         execution_id: format!(
             "iteration-{}-{}",
             iteration.number,
-            &digest(format!("{start:?} {}", counts.total))[..8]
+            &hash(format!("{start:?} {}", counts.total))[..8]
         ),
         iteration: iteration.number,
         target_url: coverage.target_url.clone(),
@@ -212,9 +145,9 @@ pub fn record(context: &Context, coverage: &Coverage) -> (ExecutionRecord, TestC
         tests_failed: counts.failed,
         healer_actions: details.iter().filter(|detail| detail.healed).count(),
         playwright_agent_results: AgentResults {
-            planner_suggestions: said(|word| &word.planner_suggestions),
+            planner_suggestions: said(|report| &report.planner_suggestions),
             generated_tests,
-            healer_details: said(|word| &word.healer_details).into_iter().chain(healings.iter().map(|(test, healing)| serde_json::json!({ "test": test, "before": healing.before, "after": healing.after }))).collect(),
+            healer_details: said(|report| &report.healer_details).into_iter().chain(healings.iter().map(|(test, healing)| serde_json::json!({ "test": test, "before": healing.before, "after": healing.after }))).collect(),
             test_details: details,
         },
     };
@@ -235,7 +168,7 @@ fn detail(test: &Test, execution: &Execution, is_healed: bool) -> TestDetail {
         execution
             .steps()
             .map(|(_, step)| step)
-            .filter(|step| step.call == Call::Check)
+            .filter(|step| step.call == Call::Assertion)
     };
     let telling_check = checks()
         .find(|step| step.failure.is_some() && run.status == Status::Failed)
@@ -269,7 +202,7 @@ fn detail(test: &Test, execution: &Execution, is_healed: bool) -> TestDetail {
         },
         expected_result: claim
             .expected_result
-            .or_else(|| telling_check.map(|step| Check::of(step).describe())),
+            .or_else(|| telling_check.map(|step| Assertion::of(step).describe())),
         actual_result: claim.actual_result,
         error_message: failure
             .map(|failure| failure.message)

@@ -4,15 +4,14 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::baseline::Changes;
-use super::coverage::Coverage;
+use super::output::{Changes, Coverage};
+use crate::evidence::ids::SquareId;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
 use crate::risk::Level;
-use crate::text::variant_name;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum FailOn {
     /// A test failed
     Failed,
@@ -64,7 +63,7 @@ pub fn evaluate(
         });
     }
     for &kind in fail_on.iter().collect::<BTreeSet<_>>() {
-        let name = variant_name(&kind);
+        let name = kind.to_string();
         let details = offenders(coverage, kind, lang).ok_or_else(|| name.clone())?;
         let (number, what) = (details.len(), subject(kind, lang));
         let doubt = baseline(coverage)
@@ -128,10 +127,10 @@ fn offenders(coverage: &Coverage, kind: FailOn, lang: Lang) -> Option<Vec<String
             .test_records
             .iter()
             .filter(move |test| test.status == status)
-            .map(|test| test.id.clone())
+            .map(|test| test.id.to_string())
     };
-    let gaps = |ids: &[String], least: fn(Level) -> bool| {
-        let ids: BTreeSet<_> = ids.iter().map(String::as_str).collect();
+    let gaps = |ids: &[SquareId], least: fn(Level) -> bool| {
+        let ids: BTreeSet<_> = ids.iter().collect();
         let listed = coverage
             .gaps()
             .into_iter()

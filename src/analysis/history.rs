@@ -2,23 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::baseline::Earlier;
-use super::records::TestRecord;
+use super::baseline::PastAnalysis;
+use super::output::TestRecord;
 use crate::evidence::DRAFT_TAG;
+use crate::evidence::ids::TestId;
 use crate::evidence::run::Status;
 
 /// A test as an earlier analysis had it.
 #[derive(Clone, Copy)]
-pub struct Former<'a> {
+pub struct PastTest<'a> {
     pub record: &'a TestRecord,
-    pub analysis: &'a Earlier,
+    pub analysis: &'a PastAnalysis,
     /// It is from the baseline, or else from the first iteration: no agent of this loop wrote it.
     pub is_original: bool,
 }
 
 pub struct History<'a> {
     /// For each test of today, its first record and then its first that passed.
-    formers: BTreeMap<&'a str, Vec<Former<'a>>>,
+    past: BTreeMap<&'a TestId, Vec<PastTest<'a>>>,
     /// Tests that are gone, and that no new test stands for.
     pub removed: Vec<&'a TestRecord>,
     pub is_empty: bool,
@@ -26,12 +27,12 @@ pub struct History<'a> {
 
 impl<'a> History<'a> {
     pub fn new(
-        baseline: Option<&'a Earlier>,
-        earlier: &'a [Earlier],
+        baseline: Option<&'a PastAnalysis>,
+        earlier: &'a [PastAnalysis],
         now: &'a [TestRecord],
     ) -> Self {
-        let mut formers: BTreeMap<&str, Vec<Former>> = BTreeMap::new();
-        let mut last_seen: BTreeMap<&str, usize> = BTreeMap::new();
+        let mut past: BTreeMap<&TestId, Vec<PastTest>> = BTreeMap::new();
+        let mut last_seen: BTreeMap<&TestId, usize> = BTreeMap::new();
         let mut first_seen = BTreeMap::new();
         for (age, analysis) in baseline.into_iter().chain(earlier).enumerate() {
             for record in analysis
@@ -39,22 +40,22 @@ impl<'a> History<'a> {
                 .iter()
                 .filter(|record| !record.is_reported)
             {
-                let known = formers.entry(&record.id).or_default();
+                let known = past.entry(&record.id).or_default();
                 if known.is_empty()
                     || (record.passes() && !known.iter().any(|former| former.record.passes()))
                 {
-                    known.push(Former {
+                    known.push(PastTest {
                         record,
                         analysis,
                         is_original: age == 0,
                     });
                 }
-                first_seen.entry(record.id.as_str()).or_insert(age);
+                first_seen.entry(&record.id).or_insert(age);
                 last_seen.insert(&record.id, age);
             }
         }
-        let present: BTreeSet<_> = now.iter().map(|test| test.id.as_str()).collect();
-        let gone: Vec<_> = formers
+        let present: BTreeSet<_> = now.iter().map(|test| &test.id).collect();
+        let gone: Vec<_> = past
             .keys()
             .copied()
             .filter(|id| !present.contains(id))
@@ -62,7 +63,7 @@ impl<'a> History<'a> {
         let (mut removed, mut renamed) = (Vec::new(), BTreeSet::new());
         // A renamed project or file renames every test, so the likely successors are looked up.
         let mut by_steps: BTreeMap<&str, Vec<&TestRecord>> = BTreeMap::new();
-        let is_new = |test: &&TestRecord| first_seen.get(test.id.as_str()) != Some(&0);
+        let is_new = |test: &&TestRecord| first_seen.get(&test.id) != Some(&0);
         let newcomers: Vec<_> = now.iter().filter(is_new).collect();
         for test in newcomers
             .iter()
@@ -71,14 +72,14 @@ impl<'a> History<'a> {
             by_steps.entry(&test.steps_digest).or_default().push(test);
         }
         for id in gone {
-            let old = formers.remove(id).unwrap_or_default();
+            let old = past.remove(id).unwrap_or_default();
             let Some(record) = old.last().map(|former| former.record) else {
                 continue;
             };
             // Only a test that came after this one was last seen can be this one.
             let is_newcomer = |test: &&TestRecord| {
                 first_seen
-                    .get(test.id.as_str())
+                    .get(&test.id)
                     .is_none_or(|first| Some(first) > last_seen.get(id))
                     && !renamed.contains(&test.id)
             };
@@ -96,7 +97,7 @@ impl<'a> History<'a> {
             match successor {
                 Some((_, test)) => {
                     renamed.insert(&test.id);
-                    formers.insert(&test.id, old);
+                    past.insert(&test.id, old);
                 }
                 // Othello itself takes back a draft that never passed.
                 None if record.status.ran()
@@ -108,16 +109,14 @@ impl<'a> History<'a> {
             }
         }
         Self {
-            formers,
+            past,
             removed,
             is_empty: baseline.is_none() && earlier.is_empty(),
         }
     }
 
-    pub fn of(&self, test: &TestRecord) -> &[Former<'a>] {
-        self.formers
-            .get(test.id.as_str())
-            .map_or(&[], Vec::as_slice)
+    pub fn of(&self, test: &TestRecord) -> &[PastTest<'a>] {
+        self.past.get(&test.id).map_or(&[], Vec::as_slice)
     }
 }
 

@@ -1,7 +1,9 @@
 //! From the board to findings, the comparison with a baseline, and the decision.
 
 pub mod baseline;
+pub mod completeness;
 pub mod console;
+pub mod context;
 pub mod coverage;
 pub mod criteria;
 pub mod decision;
@@ -9,49 +11,23 @@ pub mod diagnosis;
 pub mod execution;
 pub mod findings;
 pub mod gates;
-pub mod health;
 mod history;
+pub mod output;
 pub mod records;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use self::baseline::Earlier;
-use self::coverage::{Coverage, Summary, TestCounts, TrendPoint, Uncovered};
-use self::decision::Decision;
-use self::execution::ExecutionRecord;
+use self::context::{Context, Request};
 use self::history::History;
-use self::records::TestRecord;
+use self::output::{
+    Coverage, Decision, ExecutionRecord, Summary, TestCounts, TestRecord, TrendPoint, Uncovered,
+};
+use crate::board::inputs::Inputs;
 use crate::board::square::ID_SCHEME;
-use crate::board::suite::Suite;
-use crate::board::{self, Board, Inputs};
+use crate::board::{self, Board};
 use crate::evidence::Iteration;
-use crate::workspace::files::FORMAT_VERSION;
-
-pub struct Request<'a> {
-    pub inputs: &'a Inputs<'a>,
-    pub suite: &'a Suite<'a>,
-    /// The latest of the inputs' iterations.
-    pub iteration: &'a Iteration,
-    /// The analyses of the iterations before it, in order.
-    pub earlier: &'a [Earlier],
-    pub baseline: Option<&'a Earlier>,
-    pub max_iterations: u32,
-}
-
-/// All that a rule may look at.
-pub struct Context<'a> {
-    request: &'a Request<'a>,
-    pub board: &'a Board<'a>,
-    history: History<'a>,
-}
-
-impl<'a> std::ops::Deref for Context<'a> {
-    type Target = Request<'a>;
-
-    fn deref(&self) -> &Self::Target {
-        self.request
-    }
-}
+use crate::store::FORMAT_VERSION;
+use crate::urls;
 
 pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
     let Request {
@@ -91,7 +67,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
             config.coverage_threshold.target_percentage,
         ),
         tests: TestCounts::of(test_records.iter().map(|test| test.status)),
-        evidence: health::judge(iteration, suite, &board, &config.coverage),
+        evidence: completeness::judge(iteration, suite, &board, &config.coverage),
         decision: Decision::default(),
         trend: earlier
             .last()
@@ -160,13 +136,7 @@ fn target_url(inputs: &Inputs, board: &Board) -> Option<String> {
         let view = recordings()
             .flat_map(|recording| &recording.views)
             .find(|view| board.places.of(&view.url).is_some())?;
-        Some(
-            url::Url::parse(&view.url)
-                .ok()
-                .filter(url::Url::has_host)?
-                .origin()
-                .ascii_serialization(),
-        )
+        urls::origin_of(&view.url)
     };
     let reported = || {
         latest_first()

@@ -1,93 +1,25 @@
 //! What coverage.json says of each test.
 
-use serde::{Deserialize, Serialize};
+use itertools::Itertools;
 
-use super::diagnosis::{self, Diagnosis};
-use crate::board::pairing::Execution;
+use super::diagnosis;
+use super::output::{Assertion, Failure, Healing, TestRecord, Weakness};
 use crate::board::places::Places;
-use crate::board::suite::Test;
 use crate::evidence::recording::{Call, Recording, Step};
 use crate::evidence::run::{Outcome, Status};
-use crate::text::{digest, is_default};
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct TestRecord {
-    pub id: String,
-    pub status: Status,
-    pub tags: Vec<String>,
-    /// The checks of the attempt that decided its status. In a test that passed, those that passed.
-    pub checks: Vec<Check>,
-    /// Changes when the test's steps change. Empty if it has no trace.
-    pub steps_digest: String,
-    pub project: String,
-    /// From the folder of Playwright's config.
-    pub file: String,
-    pub line: Option<u32>,
-    pub title: String,
-    /// The iteration of its latest run.
-    pub iteration: u32,
-    pub started_at: Option<String>,
-    pub duration_seconds: f64,
-    #[serde(skip_serializing_if = "is_default")]
-    pub expected_to_fail: bool,
-    /// `skip` or `fixme`, and the reason given.
-    #[serde(skip_serializing_if = "is_default")]
-    pub skip: Option<String>,
-    /// Each attempt that did not go as expected, the earliest first.
-    #[serde(skip_serializing_if = "is_default")]
-    pub failures: Vec<Failure>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub diagnosis: Option<Diagnosis>,
-    /// A file in the workspace's screenshots folder.
-    #[serde(skip_serializing_if = "is_default")]
-    pub screenshot: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub weaknesses: Vec<Weakness>,
-    /// It failed in the analysis before, and now passes with changed steps.
-    #[serde(skip_serializing_if = "is_default")]
-    pub healed: Option<Healing>,
-    /// Only an agent's result file tells of it.
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_reported: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Weakness {
-    NoCheck,
-    WeakCheck,
-    SwallowedFailure,
-}
-
-/// The locator of the step that failed, and of the step in its place.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Healing {
-    pub before: String,
-    pub after: String,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Check {
-    pub matcher: String,
-    #[serde(skip_serializing_if = "is_default")]
-    pub target: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub expected: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub line: Option<u32>,
-}
+use crate::suite::Test;
+use crate::suite::pairing::Execution;
+use crate::text::hash;
 
 /// A check that has only moved is the same check.
-impl PartialEq for Check {
+impl PartialEq for Assertion {
     fn eq(&self, other: &Self) -> bool {
         (&self.matcher, &self.target, &self.expected)
             == (&other.matcher, &other.target, &other.expected)
     }
 }
 
-impl Check {
+impl Assertion {
     pub fn of(step: &Step) -> Self {
         Self {
             matcher: step.matcher.clone().unwrap_or_default(),
@@ -104,21 +36,8 @@ impl Check {
             .as_ref()
             .map(|expected| format!("\"{expected}\""));
         let parts = [self.target.as_ref(), Some(&self.matcher), expected.as_ref()];
-        parts
-            .into_iter()
-            .flatten()
-            .map(String::as_str)
-            .collect::<Vec<_>>()
-            .join(" ")
+        parts.into_iter().flatten().map(String::as_str).join(" ")
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Failure {
-    /// A timeout or a broken set-up, as opposed to a failed assertion or action.
-    pub is_error: bool,
-    pub message: String,
 }
 
 pub fn seconds(milliseconds: u64) -> f64 {
@@ -155,11 +74,11 @@ impl TestRecord {
             checks: latest
                 .steps()
                 .filter(|(_, step)| {
-                    step.is_passed_check() || (step.call == Call::Check && !run.succeeded())
+                    step.is_passed_assertion() || (step.call == Call::Assertion && !run.succeeded())
                 })
-                .map(|(_, step)| Check::of(step))
+                .map(|(_, step)| Assertion::of(step))
                 .collect(),
-            steps_digest: steps_digest(latest),
+            steps_digest: steps_hash(latest),
             project: run.project.clone(),
             file: latest.path(),
             line: run.line,
@@ -190,7 +109,7 @@ fn weaknesses(execution: &Execution) -> Vec<Weakness> {
     let acts = has(&|step| step.operates() || step.call.navigates());
     // A wait that may time out is how a test asks whether something is there.
     let is_failed_assertion = |step: &Step| {
-        matches!(step.call, Call::Check | Call::EmptyCheck)
+        matches!(step.call, Call::Assertion | Call::EmptyAssertion)
             && step.failure.is_some()
             && !step
                 .matcher
@@ -198,7 +117,7 @@ fn weaknesses(execution: &Execution) -> Vec<Weakness> {
                 .is_some_and(|name| name.starts_with("waitFor"))
     };
     let found = [
-        (Weakness::NoCheck, acts && !has(&Step::is_passed_check)),
+        (Weakness::NoCheck, acts && !has(&Step::is_passed_assertion)),
         (
             Weakness::WeakCheck,
             execution.is_traced()
@@ -225,7 +144,7 @@ fn healing(last: &TestRecord, execution: &Execution) -> Option<Healing> {
     let keeps_its_checks = last
         .checks
         .iter()
-        .all(|old| steps.iter().any(|step| Check::of(step) == *old));
+        .all(|old| steps.iter().any(|step| Assertion::of(step) == *old));
     let object = |call: &str| {
         call.split_once(' ')
             .map_or(call, |(_, object)| object)
@@ -291,8 +210,8 @@ fn hashed_name(call: Call) -> &'static str {
         Call::Fill => "Fill",
         Call::Type => "Type",
         Call::Press => "Press",
-        Call::Tick => "Tick",
-        Call::Untick => "Untick",
+        Call::Check => "Tick",
+        Call::Uncheck => "Untick",
         Call::Select => "Select",
         Call::Upload => "Upload",
         Call::Drag => "Drag",
@@ -301,15 +220,15 @@ fn hashed_name(call: Call) -> &'static str {
         Call::Hover => "Hover",
         Call::Focus => "Focus",
         Call::Request => "Request",
-        Call::Check => "Check",
-        Call::EmptyCheck => "EmptyCheck",
+        Call::Assertion => "Check",
+        Call::EmptyAssertion => "EmptyCheck",
         Call::Other => "Other",
     }
 }
 
-pub fn steps_digest(execution: &Execution) -> String {
+pub fn steps_hash(execution: &Execution) -> String {
     if let Some(claim) = &execution.test.claim {
-        return digest(format!(
+        return hash(format!(
             "{:?}",
             (&claim.inputs, &claim.expected_result, &claim.feature)
         ));
@@ -321,7 +240,7 @@ pub fn steps_digest(execution: &Execution) -> String {
     // How often a step is retried depends on timing.
     signatures.dedup();
     if execution.is_traced() {
-        digest(signatures.join("\n"))
+        hash(signatures.join("\n"))
     } else {
         String::new()
     }

@@ -1,64 +1,40 @@
 //! Evidence into squares, with their states, risk and routes.
 
-mod dead_ends;
-mod gaps;
-mod locales;
-pub mod pairing;
-pub mod pattern;
+mod action_links;
+mod builder;
+pub mod inputs;
+pub mod locales;
 pub mod pictures;
 pub mod places;
 pub mod route;
 mod siblings;
 pub mod square;
-pub mod suite;
 mod tally;
-
-use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use self::gaps::Finisher;
+use self::builder::SquareBuilder;
+use self::inputs::Inputs;
 use self::places::Places;
 use self::square::{ControlSquare, PageSquare, State};
-use self::suite::{Standing, Suite};
-pub use self::tally::Witness;
-use self::tally::{Mark, Tally};
+pub use self::tally::TestRecording;
+use self::tally::{Credits, Tally};
 use crate::config::Config;
+use crate::evidence::ids::TestId;
 use crate::evidence::recording::Call;
 use crate::evidence::run::Status;
-use crate::evidence::{Discovery, Iteration};
-
-pub struct Inputs<'a> {
-    pub config: &'a Config,
-    pub iterations: &'a [Iteration],
-    /// The URL of the config's target system.
-    pub target_url: Option<&'a str>,
-    pub baseline_ids: Option<BTreeSet<&'a str>>,
-}
-
-impl Inputs<'_> {
-    /// What the latest sitemap or crawl found.
-    pub fn discovered(&self) -> &[Discovery] {
-        let mut plans = self
-            .iterations
-            .iter()
-            .filter_map(|iteration| iteration.plan.as_ref());
-        plans
-            .rfind(|plan| !plan.discovered.is_empty())
-            .map_or(&[], |plan| &plan.discovered)
-    }
-}
+use crate::suite::{self, Outcome, Suite};
 
 pub struct Board<'a> {
     pub pages: Vec<PageSquare>,
     pub controls: Vec<ControlSquare>,
-    /// Credit comes from traces, and not from an agent's word.
+    /// Credit comes from traces, and not from an agent's report.
     pub is_measured: bool,
     /// There is something to hold the credited squares against.
     pub has_denominator: bool,
     pub owed_to_drafts: usize,
     pub places: Places<'a>,
-    pub witnesses: Vec<Witness<'a>>,
+    pub test_recordings: Vec<TestRecording<'a>>,
     pub unattributed: Vec<Unattributed>,
     pub ignored: Vec<Ignored>,
     /// The config's rules that matched nothing.
@@ -69,13 +45,13 @@ pub struct Board<'a> {
 
 impl<'a> Board<'a> {
     /// The recordings of the latest run of each test that the suite still has.
-    pub fn current_witnesses<'s>(
+    pub fn current_recordings<'s>(
         &'s self,
         suite: &'s Suite,
-    ) -> impl Iterator<Item = &'s Witness<'a>> {
-        self.witnesses.iter().filter(|witness| {
-            let test = &suite.tests[witness.test];
-            !test.gone && std::ptr::addr_eq(witness.execution, test.latest())
+    ) -> impl Iterator<Item = &'s TestRecording<'a>> {
+        self.test_recordings.iter().filter(|recorded| {
+            let test = &suite.tests[recorded.test];
+            !test.gone && std::ptr::addr_eq(recorded.execution, test.latest())
         })
     }
 }
@@ -83,7 +59,7 @@ impl<'a> Board<'a> {
 /// An action that names no control, such as a click at coordinates.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Unattributed {
-    pub test: String,
+    pub test: TestId,
     pub action: Call,
     pub line: Option<u32>,
 }
@@ -97,22 +73,22 @@ pub struct Ignored {
 
 pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     let coverage = &inputs.config.coverage;
-    let witnesses = witnesses(suite);
-    let recordings = || witnesses.iter().map(|witness| witness.recording);
+    let test_recordings = test_recordings(suite);
+    let recordings = || test_recordings.iter().map(|recorded| recorded.recording);
     let plans = || {
         inputs
             .iterations
             .iter()
             .filter_map(|iteration| iteration.plan.as_ref())
     };
-    let words = inputs
+    let reports = inputs
         .iterations
         .iter()
         .flat_map(|iteration| &iteration.runs)
         .filter_map(|run| run.agent.as_ref());
     let targets = plans()
         .map(|plan| &plan.target_url)
-        .chain(words.map(|word| &word.target_url));
+        .chain(reports.map(|report| &report.target_url));
     let targets: Vec<_> = targets
         .filter_map(Option::as_deref)
         .chain(inputs.target_url)
@@ -122,13 +98,12 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     places.merge(siblings.merged);
 
     let mut tally = Tally::new(coverage, &places);
-    tally.dead_ends = dead_ends::find(&places, recordings());
+    tally.action_links = action_links::find(&places, recordings());
     tally.translations = locales::fold(&places, recordings());
-    witnesses.iter().for_each(|&witness| tally.reveal(witness));
-    let discovered = inputs
-        .discovered()
+    test_recordings
         .iter()
-        .filter(|page| page.status.is_none_or(|status| status < 400));
+        .for_each(|&recorded| tally.reveal(recorded));
+    let discovered = inputs.discovered().iter().filter(|page| page.works());
     let mut knows_pages = false;
     let known = coverage
         .known_pages
@@ -137,10 +112,10 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     for place in known.chain(discovered.filter_map(|page| places.discovered(&page.url))) {
         knows_pages |= tally.page(&place).is_some();
     }
-    witnesses
+    test_recordings
         .iter()
-        .filter(|witness| witness.standing != Standing::None)
-        .for_each(|&witness| tally.credit(witness));
+        .filter(|recorded| recorded.outcome != Outcome::None)
+        .for_each(|&recorded| tally.credit(recorded));
     let is_measured = suite.has_traces();
     let features = if is_measured {
         Vec::new()
@@ -148,38 +123,38 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         credit_claims(&mut tally, suite)
     };
 
-    let mut finisher = Finisher::new(inputs, suite, &tally, &witnesses);
-    let pages = finisher.pages();
-    let mut controls = finisher.controls();
+    let mut builder = SquareBuilder::new(inputs, suite, &tally, &test_recordings);
+    let pages = builder.pages();
+    let mut controls = builder.controls();
     controls.extend(
         features
             .iter()
-            .map(|(name, mark)| finisher.feature(name, mark)),
+            .map(|(name, credits)| builder.feature(name, credits)),
     );
-    let marks = tally
+    let all_credits = tally
         .pages
         .values()
-        .map(|page| &page.mark)
-        .chain(tally.controls.values().map(|control| &control.mark));
-    let owed_to_drafts = marks
-        .filter(|mark| {
-            mark.state.is_credited(coverage.credit)
-                && !mark.without_drafts.is_credited(coverage.credit)
+        .map(|page| &page.credits)
+        .chain(tally.controls.values().map(|control| &control.credits));
+    let owed_to_drafts = all_credits
+        .filter(|credits| {
+            credits.state.is_credited(coverage.credit)
+                && !credits.without_drafts.is_credited(coverage.credit)
         })
         .count();
-    let has_word = suite.current().any(|test| !test.latest().is_measured());
-    let sees_the_app = |witness: &Witness| {
-        witness.standing != Standing::None
-            && witness
+    let has_agent_report = suite.current().any(|test| !test.latest().is_measured());
+    let sees_the_app = |recorded: &TestRecording| {
+        recorded.outcome != Outcome::None
+            && recorded
                 .recording
                 .views
                 .iter()
                 .any(|view| view.shows_a_page() && places.of(&view.url).is_some())
     };
     let has_denominator = if is_measured {
-        witnesses.iter().any(sees_the_app)
+        test_recordings.iter().any(sees_the_app)
     } else {
-        has_word && (knows_pages || !features.is_empty())
+        has_agent_report && (knows_pages || !features.is_empty())
     };
     let unattributed = tally.unattributed.iter().map(|&(test, step)| Unattributed {
         test: suite.tests[test].id.clone(),
@@ -197,7 +172,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         });
     let (unattributed, ignored) = (unattributed.collect(), ignored.collect());
     let unused_rules = if is_measured {
-        unused_rules(inputs.config, &tally, &finisher)
+        unused_rules(inputs.config, &tally, &builder)
     } else {
         Vec::new()
     };
@@ -211,33 +186,33 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         ignored,
         unused_rules,
         suggestions: siblings.suggestions,
-        witnesses,
+        test_recordings,
         places,
     }
 }
 
-fn witnesses<'a>(suite: &'a Suite<'a>) -> Vec<Witness<'a>> {
+fn test_recordings<'a>(suite: &'a Suite<'a>) -> Vec<TestRecording<'a>> {
     let of_test = |(test, known): (usize, &'a suite::Test<'a>)| {
         known
             .recordings()
             .into_iter()
-            .map(move |(execution, recording, standing)| Witness {
+            .map(move |(execution, recording, outcome)| TestRecording {
                 test,
                 execution,
                 recording,
-                standing,
+                outcome,
             })
     };
     suite.tests.iter().enumerate().flat_map(of_test).collect()
 }
 
-/// With no trace in the workspace, an agent's word credits the known pages and the config's features.
-fn credit_claims<'a>(tally: &mut Tally<'a>, suite: &Suite) -> Vec<(&'a str, Mark<'a>)> {
+/// With no trace in the workspace, an agent's report credits the known pages and the config's features.
+fn credit_claims<'a>(tally: &mut Tally<'a>, suite: &Suite) -> Vec<(&'a str, Credits<'a>)> {
     let mut features: Vec<_> = tally
         .config
         .features
         .iter()
-        .map(|name| (name.trim(), Mark::default()))
+        .map(|name| (name.trim(), Credits::default()))
         .collect();
     // With nothing to hold them against, the pages are listed all the same, and there is no figure.
     let lists_any_page = tally.pages.is_empty() && features.is_empty();
@@ -268,20 +243,20 @@ fn credit_claims<'a>(tally: &mut Tally<'a>, suite: &Suite) -> Vec<(&'a str, Mark
                 tally.pages.get_mut(&place.pattern)
             };
             page.into_iter()
-                .for_each(|page| page.mark.credit(index, state, false));
+                .for_each(|page| page.credits.credit(index, state, false));
         }
         let named = features
             .iter_mut()
             .filter(|(name, _)| claim.feature.as_deref().map(str::trim) == Some(name));
-        named.for_each(|(_, mark)| mark.credit(index, state, false));
+        named.for_each(|(_, credits)| credits.credit(index, state, false));
     }
     features
 }
 
-fn unused_rules(config: &Config, tally: &Tally, finisher: &Finisher) -> Vec<String> {
+fn unused_rules(config: &Config, tally: &Tally, builder: &SquareBuilder) -> Vec<String> {
     let used = (tally.ignored.iter().map(|squares| !squares.is_empty()))
         .chain((0..config.coverage.groups.len()).map(|group| tally.used_groups.contains(&group)))
-        .chain((0..config.risk.len()).map(|rule| finisher.used_risk_rules.contains(&rule)));
+        .chain((0..config.risk.len()).map(|rule| builder.used_risk_rules.contains(&rule)));
     let rules = config
         .rules()
         .zip(used)

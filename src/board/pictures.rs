@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::pattern::Template;
 use super::places::{Place, Places};
 use super::square::{ControlSquare, PageSquare};
 use super::tally::Tally;
 use crate::config::CoverageConfig;
 use crate::dom::outline::Control;
+use crate::evidence::ids::SquareId;
 use crate::evidence::picture::Picture;
+use crate::urls::pattern::Template;
 
 pub struct Placed<'s> {
     pub page: &'s PageSquare,
     /// The id of the square that each of the picture's controls is, if it is one.
-    pub squares: Vec<Option<&'s str>>,
+    pub squares: Vec<Option<&'s SquareId>>,
 }
 
 /// `None` for a picture of something that is not on the board.
@@ -28,7 +29,7 @@ pub fn place<'s>(
         .iter()
         .map(|picture| picture.host_url.as_deref().unwrap_or(&picture.url))
         .collect();
-    let places = Places::new(config, &tabs, std::iter::empty());
+    let places = Places::new(config, &tabs, []);
     let finder = Finder {
         places: &places,
         pages: pages.iter().map(|page| (&*page.pattern, page)).collect(),
@@ -38,17 +39,14 @@ pub fn place<'s>(
             .map(|page| (Template::new(&page.pattern), page))
             .collect(),
     };
-    let by_id: BTreeMap<_, _> = controls
-        .iter()
-        .map(|square| (&*square.id, square))
-        .collect();
+    let by_id: BTreeMap<_, _> = controls.iter().map(|square| (&square.id, square)).collect();
     let mut by_locator = BTreeMap::new();
     for square in controls {
         by_locator.extend(
             square
                 .pages
                 .iter()
-                .map(|page| ((&**page, &*square.locator), square)),
+                .map(|page| ((&**page, &square.locator), square)),
         );
     }
     let mut tally = Tally::new(config, &places);
@@ -59,14 +57,14 @@ pub fn place<'s>(
         placed.push(found.map(|(page, place)| {
             let squares = picture.controls.iter().map(|control| {
                 if let Some((target, _)) = finder.target(control) {
-                    return Some(&*target.id);
+                    return Some(&target.id);
                 }
                 let id = tally.square_id(control, &place)?;
                 // Evidence that is not at hand here can have joined it to another control.
                 let square = by_id
-                    .get(&*id)
-                    .or(by_locator.get(&(&*page.pattern, &*control.locator)));
-                square.map(|square| &*square.id)
+                    .get(&id)
+                    .or(by_locator.get(&(&*page.pattern, &control.locator)));
+                square.map(|square| &square.id)
             });
             Placed {
                 page,

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use url::Url;
 
-use super::pattern::{Template, is_of_family, path_of, site_of, tidy, with_ids};
 use crate::config::CoverageConfig;
 use crate::evidence::recording::{Call, Recording};
+use crate::urls::pattern::{Template, is_of_family, path_of, site_of, tidy, with_ids};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
@@ -39,7 +39,7 @@ impl<'c> Places<'c> {
     pub fn new<'e>(
         config: &'c CoverageConfig,
         targets: &[&str],
-        recordings: impl Iterator<Item = &'e Recording>,
+        recordings: impl IntoIterator<Item = &'e Recording>,
     ) -> Self {
         let site = |url: &str| site_of(&Url::parse(url).ok()?);
         let mut sites: BTreeSet<_> = targets.iter().filter_map(|url| site(url)).collect();

@@ -1,8 +1,10 @@
 //! The recorded way to a view, cut as short as it safely can be.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::places::Places;
+use crate::dom::locator::parts::Locator;
 use crate::dom::outline::{Control, SecretKind};
 use crate::evidence::recording::{Call, Recording, SecretValue, Step, View};
 use crate::text::{is_default, words};
@@ -18,7 +20,7 @@ pub struct RouteStep {
     pub url: Option<String>,
     /// Absent for a key sent to whatever has the focus, and for a step that cannot be replayed.
     #[serde(skip_serializing_if = "is_default")]
-    pub locator: Option<String>,
+    pub locator: Option<Locator>,
     #[serde(skip_serializing_if = "is_default")]
     pub role: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -32,7 +34,7 @@ pub struct RouteStep {
     pub value_env: Option<String>,
     /// The locator of where a drag ends.
     #[serde(skip_serializing_if = "is_default")]
-    pub to: Option<String>,
+    pub to: Option<Locator>,
     /// The tab that it acts in. The route begins in tab 0.
     #[serde(skip_serializing_if = "is_default")]
     pub tab: u32,
@@ -65,7 +67,7 @@ impl RouteStep {
 
 /// How a recording gets to one moment: open `start`, then repeat the steps from `from` on.
 #[derive(Clone, Copy)]
-pub struct Way<'e> {
+pub struct Approach<'e> {
     start: &'e str,
     tab: u32,
     from: usize,
@@ -81,14 +83,14 @@ fn is_repeated(step: &Step) -> bool {
 }
 
 /// The way to each moment of a recording: before its first step, after it, and so on.
-pub fn ways(recording: &Recording) -> Vec<Way<'_>> {
+pub fn approaches(recording: &Recording) -> Vec<Approach<'_>> {
     let first = recording
         .views
         .iter()
         .find(|view| view.host_url.is_none() && view.url != "about:blank");
     // A test that opens no page itself inherits one, in a state that the trace does not show.
     let (start, tab) = first.map_or(("", 0), |view| (view.url.as_str(), view.tab));
-    let mut way = Way {
+    let mut approach = Approach {
         start,
         tab,
         from: 0,
@@ -97,7 +99,7 @@ pub fn ways(recording: &Recording) -> Vec<Way<'_>> {
         is_stateless: true,
         signs_in: false,
     };
-    let mut ways = vec![way];
+    let mut approaches = vec![approach];
     let mut set_up = 0;
     for (index, step) in recording.steps.iter().enumerate() {
         let control = recording.control(step.control);
@@ -115,40 +117,40 @@ pub fn ways(recording: &Recording) -> Vec<Way<'_>> {
         } else {
             arrival.and(followed)
         };
-        way.to = index + 1;
+        approach.to = index + 1;
         match destination {
             _ if !is_repeated(step) => {}
             // Requests before the first page are the suite's set-up, which its fixtures repeat.
-            _ if step.call == Call::Request && way.from == 0 && way.is_stateless => {
+            _ if step.call == Call::Request && approach.from == 0 && approach.is_stateless => {
                 set_up = UNREPLAYABLE / 2
             }
-            Some(start) if way.is_stateless => {
-                way = Way {
+            Some(start) if approach.is_stateless => {
+                approach = Approach {
                     start,
                     tab: step.tab,
-                    from: way.to,
+                    from: approach.to,
                     length: 1 + set_up,
-                    ..way
+                    ..approach
                 }
             }
             _ => {
                 let is_blind = matches!(step.call, Call::BlindClick | Call::Request);
-                way.length += if is_blind { UNREPLAYABLE } else { 1 };
+                approach.length += if is_blind { UNREPLAYABLE } else { 1 };
                 // A login state saves whoever follows the route from needing the password.
-                way.length += 5 * u32::from(step.secret.is_some());
-                way.is_stateless = false;
-                way.signs_in |= step
+                approach.length += 5 * u32::from(step.secret.is_some());
+                approach.is_stateless = false;
+                approach.signs_in |= step
                     .secret
                     .as_ref()
                     .is_some_and(|secret| secret.kind == SecretKind::Password);
             }
         }
-        ways.push(way);
+        approaches.push(approach);
     }
-    ways
+    approaches
 }
 
-impl Way<'_> {
+impl Approach<'_> {
     /// The steps, and the number of the tab that then shows `view`.
     pub fn steps(
         &self,
@@ -183,7 +185,7 @@ impl Way<'_> {
                 },
                 None => RouteStep {
                     action: step.call,
-                    locator: step.target.clone(),
+                    locator: step.target.clone().map(Locator::from),
                     tab,
                     ..RouteStep::default()
                 },
@@ -234,11 +236,7 @@ fn variable_for(secret: &SecretValue, control: Option<&Control>, account: Option
         .split(' ')
         .filter(|word| word.is_ascii() && !word.is_empty() && *word != kind)
         .take(3);
-    ["OTHELLO", kind]
-        .into_iter()
-        .chain(detail)
-        .collect::<Vec<_>>()
-        .join("_")
+    ["OTHELLO", kind].into_iter().chain(detail).join("_")
 }
 
 #[cfg(test)]
@@ -261,7 +259,7 @@ mod tests {
             ],
             ..Recording::default()
         };
-        let way = ways(&recording)[4];
-        assert_eq!((way.start, way.from, way.to), ("/a", 2, 4));
+        let approach = approaches(&recording)[4];
+        assert_eq!((approach.start, approach.from, approach.to), ("/a", 2, 4));
     }
 }

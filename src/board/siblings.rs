@@ -15,7 +15,7 @@ const SUGGEST_FROM: usize = 4;
 #[derive(Default)]
 struct Facts<'e> {
     /// Each set of its own controls that the page was seen with.
-    looks: BTreeSet<u64>,
+    control_sets: BTreeSet<u64>,
     is_visited: bool,
     /// Where the links to it stand in their pages' content.
     link_slots: BTreeSet<&'e str>,
@@ -55,14 +55,14 @@ pub fn find<'e>(places: &Places, recordings: impl Iterator<Item = &'e Recording>
         members.retain(|member| {
             !siblings.merged.contains_key(*member) && !facts[*member].in_navigation
         });
-        let mut by_look: BTreeMap<u64, Vec<&Rc<str>>> = BTreeMap::new();
+        let mut by_controls: BTreeMap<u64, Vec<&Rc<str>>> = BTreeMap::new();
         for &member in &members {
             facts[member]
-                .looks
+                .control_sets
                 .iter()
-                .for_each(|&look| by_look.entry(look).or_default().push(member));
+                .for_each(|&set| by_controls.entry(set).or_default().push(member));
         }
-        let alike = by_look
+        let alike = by_controls
             .into_values()
             .max_by_key(Vec::len)
             .filter(|alike| alike.len() > 1)
@@ -87,7 +87,7 @@ pub fn find<'e>(places: &Places, recordings: impl Iterator<Item = &'e Recording>
                 .map(|member| (member.clone(), pattern.clone())),
         );
         // Pages that were seen to have controls of their own are known to differ.
-        rest.retain(|member| facts[*member].looks.is_empty());
+        rest.retain(|member| facts[*member].control_sets.is_empty());
         if rest.len() >= SUGGEST_FROM {
             siblings
                 .suggestions
@@ -115,7 +115,7 @@ fn gather<'e>(
             let facts = facts.entry(place.pattern).or_default();
             facts.is_visited = true;
             // Having no controls is nothing in common, and having one is little: its label must agree too.
-            facts.looks.extend(match own.as_slice() {
+            facts.control_sets.extend(match own.as_slice() {
                 [] => None,
                 [only] => Some(fingerprint((
                     &only.key,

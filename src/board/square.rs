@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::route::RouteStep;
 use crate::config::Credit;
+use crate::dom::locator::parts::Locator;
 use crate::dom::outline::{Field, FormPart};
+use crate::evidence::ids::{SquareId, TestId};
 use crate::lang::Lang;
 use crate::risk::Risk;
 use crate::text::is_default;
@@ -12,8 +14,21 @@ use crate::text::is_default;
 /// Changes whenever a release gives the same square another id.
 pub const ID_SCHEME: u32 = 1;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "snake_case")]
 pub enum State {
     #[default]
     Untested,
@@ -40,18 +55,18 @@ impl State {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PageSquare {
-    pub id: String,
+    pub id: SquareId,
     pub pattern: String,
     pub state: State,
     /// The tests that opened it.
-    pub tests: Vec<String>,
+    pub tests: Vec<TestId>,
     /// One address of it.
     pub url: String,
     /// The text and the locator of a link that leads to it.
     #[serde(skip_serializing_if = "is_default")]
     pub name: String,
     #[serde(skip_serializing_if = "is_default")]
-    pub locator: Option<String>,
+    pub locator: Option<Locator>,
     #[serde(flatten)]
     pub gap: Gap,
 }
@@ -59,15 +74,15 @@ pub struct PageSquare {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ControlSquare {
-    pub id: String,
+    pub id: SquareId,
     pub role: String,
     pub name: String,
     pub names: Vec<String>,
     pub state: State,
     pub pages: Vec<String>,
-    pub locator: String,
+    pub locator: Locator,
     /// The tests that operated it.
-    pub tests: Vec<String>,
+    pub tests: Vec<TestId>,
     /// It counts once for the whole app.
     #[serde(skip_serializing_if = "is_default")]
     pub shared: bool,
@@ -97,12 +112,6 @@ pub struct Gap {
     /// How many plans have asked for it.
     #[serde(skip_serializing_if = "is_default")]
     pub times_planned: u32,
-    /// While a plan is made: a probe or a draft is at work on it.
-    #[serde(skip)]
-    pub is_being_drafted: bool,
-    /// While a plan is made: why it has no draft.
-    #[serde(skip)]
-    pub probe_note: Option<String>,
 }
 
 impl Gap {
@@ -127,7 +136,7 @@ pub struct Access {
     pub tab: u32,
     pub project: String,
     pub storage_state: Option<String>,
-    pub test: String,
+    pub test: TestId,
     pub file: String,
     pub line: Option<u32>,
     /// `file` from Playwright's test folder.
@@ -145,7 +154,7 @@ pub enum Square<'a> {
 }
 
 impl<'a> Square<'a> {
-    pub fn id(self) -> &'a str {
+    pub fn id(self) -> &'a SquareId {
         match self {
             Self::Page(page) => &page.id,
             Self::Control(control) => &control.id,
@@ -159,7 +168,7 @@ impl<'a> Square<'a> {
         }
     }
 
-    pub fn tests(self) -> &'a [String] {
+    pub fn tests(self) -> &'a [TestId] {
         match self {
             Self::Page(page) => &page.tests,
             Self::Control(control) => &control.tests,
@@ -173,9 +182,10 @@ impl<'a> Square<'a> {
         }
     }
 
-    pub fn locator(self) -> &'a str {
+    pub fn locator(self) -> &'a Locator {
+        static NONE: Locator = Locator(Vec::new());
         match self {
-            Self::Page(page) => page.locator.as_deref().unwrap_or_default(),
+            Self::Page(page) => page.locator.as_ref().unwrap_or(&NONE),
             Self::Control(control) => &control.locator,
         }
     }

@@ -5,57 +5,57 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::pairing::Execution;
 use super::places::{Place, Places};
-use super::route::{self, Way};
+use super::route::{self, Approach};
 use super::square::State;
-use super::suite::Standing;
 use crate::config::CoverageConfig;
 use crate::dom::outline::{Control, MAX_NAMES};
+use crate::evidence::ids::SquareId;
 use crate::evidence::recording::{Call, Recording, Step, View};
-use crate::text::digest;
+use crate::suite::Outcome;
+use crate::suite::pairing::Execution;
 
 /// One recording, and the test that it belongs to.
 #[derive(Clone, Copy)]
-pub struct Witness<'e> {
+pub struct TestRecording<'e> {
     /// The test's index in the suite.
     pub test: usize,
     pub execution: &'e Execution<'e>,
     pub recording: &'e Recording,
-    pub standing: Standing,
+    pub outcome: Outcome,
 }
 
 /// The best-known moment at which a square was in reach.
 #[derive(Clone)]
-pub struct Sighting<'e> {
+pub struct Occurrence<'e> {
     /// Lower is better.
-    rank: (bool, u32, Standing, usize),
-    pub witness: Witness<'e>,
+    rank: (bool, u32, Outcome, usize),
+    pub recorded: TestRecording<'e>,
     pub view: &'e View,
-    pub way: Way<'e>,
+    pub approach: Approach<'e>,
     pub page: Rc<str>,
     /// The control, or the link to the page. `None` if the view is the page itself.
     pub control: Option<&'e Control>,
 }
 
 #[derive(Default)]
-pub struct Mark<'e> {
+pub struct Credits<'e> {
     pub state: State,
     /// The state that it would have if there were no drafts.
     pub without_drafts: State,
     /// Indexes into the suite, in order.
     pub tests: Vec<usize>,
-    pub sighting: Option<Sighting<'e>>,
+    pub occurrence: Option<Occurrence<'e>>,
 }
 
-impl<'e> Mark<'e> {
-    fn see(&mut self, sighting: &Sighting<'e>) {
+impl<'e> Credits<'e> {
+    fn see(&mut self, occurrence: &Occurrence<'e>) {
         if self
-            .sighting
+            .occurrence
             .as_ref()
-            .is_none_or(|best| sighting.rank < best.rank)
+            .is_none_or(|best| occurrence.rank < best.rank)
         {
-            self.sighting = Some(sighting.clone());
+            self.occurrence = Some(occurrence.clone());
         }
     }
 
@@ -72,7 +72,7 @@ impl<'e> Mark<'e> {
 
 #[derive(Default)]
 pub struct PageTally<'e> {
-    pub mark: Mark<'e>,
+    pub credits: Credits<'e>,
     pub address: Rc<str>,
     /// A link to it; one outside the footer if there is one.
     pub link: Option<&'e Control>,
@@ -80,10 +80,10 @@ pub struct PageTally<'e> {
 
 #[derive(Default)]
 pub struct ControlTally<'e> {
-    pub id: String,
+    pub id: SquareId,
     /// How many controls had been met before it.
     pub order: usize,
-    pub mark: Mark<'e>,
+    pub credits: Credits<'e>,
     pub names: BTreeSet<&'e str>,
     pub pages: BTreeSet<Rc<str>>,
     /// The label of the config's group that it stands for.
@@ -96,21 +96,18 @@ type SquareKey<'e> = (Option<Rc<str>>, &'e str);
 /// A control's page, unless it is shared; and its key, or the number of its group.
 type ControlKey<'e> = (Option<Rc<str>>, Result<&'e str, usize>);
 
-fn id_of(config: &CoverageConfig, page: Option<&str>, key: Result<&str, usize>) -> String {
+fn id_of(config: &CoverageConfig, page: Option<&str>, key: Result<&str, usize>) -> SquareId {
     let key = key.map_or_else(
         |group| config.groups[group].matcher().describe(),
         str::to_owned,
     );
-    format!(
-        "control:{}",
-        &digest(format!("{}|{key}", page.unwrap_or("*")))[..12]
-    )
+    SquareId::control(page, &key)
 }
 
 pub struct Tally<'e> {
     pub config: &'e CoverageConfig,
     pub places: &'e Places<'e>,
-    pub dead_ends: BTreeSet<Rc<str>>,
+    pub action_links: BTreeSet<Rc<str>>,
     pub translations: FxHashMap<(Rc<str>, &'e str), &'e str>,
     pub pages: BTreeMap<Rc<str>, PageTally<'e>>,
     pub controls: FxHashMap<ControlKey<'e>, ControlTally<'e>>,
@@ -126,7 +123,7 @@ impl<'e> Tally<'e> {
         Self {
             config,
             places,
-            dead_ends: BTreeSet::new(),
+            action_links: BTreeSet::new(),
             translations: FxHashMap::default(),
             pages: BTreeMap::new(),
             controls: FxHashMap::default(),
@@ -139,12 +136,7 @@ impl<'e> Tally<'e> {
     /// Puts a page on the board, unless the config ignores it.
     pub fn page(&mut self, place: &Place) -> Option<&mut PageTally<'e>> {
         if !self.pages.contains_key(&place.pattern) {
-            if let Some(rule) = self
-                .config
-                .ignore
-                .iter()
-                .position(|rule| rule.matcher().matches_page(&place.pattern))
-            {
+            if let Some(rule) = self.config.ignoring(&place.pattern) {
                 self.ignored[rule].insert((Some(place.pattern.clone()), ""));
                 return None;
             }
@@ -197,7 +189,7 @@ impl<'e> Tally<'e> {
     }
 
     /// `None` if the config ignores the control.
-    pub fn square_id(&mut self, control: &'e Control, place: &Place) -> Option<String> {
+    pub fn square_id(&mut self, control: &'e Control, place: &Place) -> Option<SquareId> {
         let (page, key) = self.key(control, place)?;
         Some(id_of(self.config, page.as_deref(), key))
     }
@@ -216,9 +208,9 @@ impl<'e> Tally<'e> {
         rule.is_some()
     }
 
-    pub fn reveal(&mut self, witness: Witness<'e>) {
-        let recording = witness.recording;
-        let ways = route::ways(recording);
+    pub fn reveal(&mut self, recorded: TestRecording<'e>) {
+        let recording = recorded.recording;
+        let approaches = route::approaches(recording);
         let operated = |number: usize| {
             let steps = recording
                 .steps
@@ -234,21 +226,22 @@ impl<'e> Tally<'e> {
             .enumerate()
             .filter(|(_, view)| view.shows_a_page())
         {
-            let (Some(place), Some(&way)) = (self.place_of(view), ways.get(view.after as usize))
+            let (Some(place), Some(&approach)) =
+                (self.place_of(view), approaches.get(view.after as usize))
             else {
                 continue;
             };
-            let rank = (false, way.length, witness.standing, witness.test);
-            let sighting = Sighting {
+            let rank = (false, approach.length, recorded.outcome, recorded.test);
+            let occurrence = Occurrence {
                 rank,
-                witness,
+                recorded,
                 view,
-                way,
+                approach,
                 page: place.pattern.clone(),
                 control: None,
             };
             if let Some(page) = self.page(&place) {
-                page.mark.see(&sighting);
+                page.credits.see(&occurrence);
             }
             // Another site's frame, such as a video player, counts only where a test operated it.
             let is_foreign = view.url.starts_with("http") && self.places.of(&view.url).is_none();
@@ -257,30 +250,30 @@ impl<'e> Tally<'e> {
                 .filter(|_| !is_foreign)
                 .chain(operated(number))
             {
-                self.reveal_control(control, &place, &sighting);
+                self.reveal_control(control, &place, &occurrence);
             }
         }
     }
 
-    fn reveal_control(&mut self, control: &'e Control, place: &Place, at: &Sighting<'e>) {
-        let mut sighting = Sighting {
+    fn reveal_control(&mut self, control: &'e Control, place: &Place, at: &Occurrence<'e>) {
+        let mut occurrence = Occurrence {
             control: Some(control),
             ..at.clone()
         };
-        sighting.rank.0 = control.disabled;
+        occurrence.rank.0 = control.disabled;
         if let Some(href) = &control.href {
             let Some(target) = self.places.of(href) else {
                 return;
             };
-            if !self.dead_ends.contains(&target.pattern) {
+            if !self.action_links.contains(&target.pattern) {
                 // The page may need a login, and it cannot hurt. Having been there is better still.
                 let is_signed_in =
-                    at.way.signs_in || at.witness.execution.storage_state().is_some();
-                sighting.rank.1 += if is_signed_in { 100 } else { 110 };
+                    at.approach.signs_in || at.recorded.execution.storage_state().is_some();
+                occurrence.rank.1 += if is_signed_in { 100 } else { 110 };
                 if !self.is_ignored(control, place, (None, &control.key))
                     && let Some(page) = self.page(&target)
                 {
-                    page.mark.see(&sighting);
+                    page.credits.see(&occurrence);
                     page.link = page.link.filter(|link| !link.footer).or(Some(control));
                 }
                 return;
@@ -299,7 +292,7 @@ impl<'e> Tally<'e> {
                 ..ControlTally::default()
             }
         });
-        tally.mark.see(&sighting);
+        tally.credits.see(&occurrence);
         if !tally.pages.contains(&place.pattern) {
             tally.pages.insert(place.pattern.clone());
         }
@@ -312,19 +305,19 @@ impl<'e> Tally<'e> {
 
     pub fn credit(
         &mut self,
-        Witness {
+        TestRecording {
             test,
             execution,
             recording,
-            standing,
-        }: Witness<'e>,
+            outcome,
+        }: TestRecording<'e>,
     ) {
         let is_draft = execution.test.has_tag(crate::evidence::DRAFT_TAG);
-        let last_check = recording.steps.iter().rposition(Step::is_passed_check);
+        let last_check = recording.steps.iter().rposition(Step::is_passed_assertion);
         // What was earned by something that happened once `steps_done` steps had taken effect.
-        let earned = |steps_done: usize| match standing {
-            Standing::Passing if last_check >= Some(steps_done) => State::Tested,
-            Standing::Passing => State::Touched,
+        let earned = |steps_done: usize| match outcome {
+            Outcome::Passing if last_check >= Some(steps_done) => State::Tested,
+            Outcome::Passing => State::Touched,
             _ => State::Failing,
         };
         for view in recording.views.iter().filter(|view| view.shows_a_page()) {
@@ -333,7 +326,7 @@ impl<'e> Tally<'e> {
                 .of(&view.url)
                 .and_then(|place| self.pages.get_mut(&place.pattern))
             {
-                page.mark
+                page.credits
                     .credit(test, earned(view.after as usize), is_draft);
             }
         }
@@ -357,7 +350,7 @@ impl<'e> Tally<'e> {
                     .key(control, &place)
                     .and_then(|key| self.controls.get_mut(&key))
                 {
-                    tally.mark.credit(test, earned(index + 1), is_draft);
+                    tally.credits.credit(test, earned(index + 1), is_draft);
                 }
                 // The test ended as it followed a link, before the page could be seen.
                 let is_last = step.call == Call::Click
@@ -372,7 +365,7 @@ impl<'e> Tally<'e> {
                     .filter(|_| is_last)
                     .and_then(|href| self.places.of(href));
                 if let Some(page) = target.and_then(|target| self.pages.get_mut(&target.pattern)) {
-                    page.mark.credit(test, earned(index + 1), is_draft);
+                    page.credits.credit(test, earned(index + 1), is_draft);
                 }
             }
         }

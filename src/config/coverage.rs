@@ -1,5 +1,6 @@
 //! The `coverage` section: what is on the board, and what counts as one square.
 
+use itertools::Itertools;
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,14 @@ pub struct CoverageConfig {
     pub features: Vec<String>,
     /// Playwright projects whose tests use no browser, and so need no trace.
     pub untraced_projects: Vec<String>,
+}
+
+impl CoverageConfig {
+    /// The index of the first rule that keeps this page off the board.
+    pub fn ignoring(&self, pattern: &str) -> Option<usize> {
+        let mut rules = self.ignore.iter();
+        rules.position(|rule| rule.matcher().matches_page(pattern))
+    }
 }
 
 /// The least state that counts as covered.
@@ -106,10 +115,10 @@ impl<'a> Matcher<'a> {
             ("name", self.name.map(|name| name.source.as_str())),
             ("selector", self.selector),
         ];
-        let given = parts
+        let mut given = parts
             .iter()
             .filter_map(|(key, value)| Some(format!("{key}: {}", (*value)?)));
-        given.collect::<Vec<_>>().join(", ")
+        given.join(", ")
     }
 }
 

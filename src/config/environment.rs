@@ -51,6 +51,18 @@ fn parse(text: &str) -> Vec<(String, String)> {
     ASSIGNMENT.captures_iter(text).map(assignment).collect()
 }
 
+/// The time, unless `SOURCE_DATE_EPOCH` pins it.
+pub fn now() -> Result<String> {
+    let seconds = match variable("SOURCE_DATE_EPOCH") {
+        Some(pinned) => pinned.parse().ok(),
+        None => Some(jiff::Timestamp::now().as_second()),
+    };
+    let time = seconds.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
+    time.map(|time| time.to_string()).ok_or_else(|| {
+        Exit::Usage.because("SOURCE_DATE_EPOCH must be a number of seconds since 1970")
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::parse;

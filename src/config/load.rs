@@ -9,6 +9,7 @@ use super::lenient::Lenient;
 use super::{Config, Matcher, syntax, typed};
 use crate::exit::Exit;
 use crate::text::{decode, pattern};
+use crate::urls::web_url;
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -154,7 +155,7 @@ fn validate(config: &Config) -> Result<()> {
         .chain(origins)
         .chain(endpoint.map(|url| ("playwright_agent.api_endpoint", url)))
     {
-        super::web_url(url).map_err(|cause| anyhow!("`{key}`: {cause}"))?;
+        web_url(url).map_err(|cause| anyhow!("`{key}`: {cause}"))?;
     }
     pattern!(VARIABLE, r"^[A-Za-z_][A-Za-z0-9_]*$");
     ensure!(

@@ -5,7 +5,7 @@ mod discovery;
 mod drafts;
 pub mod environment;
 mod lenient;
-mod load;
+pub mod load;
 mod report;
 mod syntax;
 mod tracker;
@@ -14,17 +14,17 @@ pub mod typed;
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use smart_default::SmartDefault;
 
-pub use coverage::{CoverageConfig, Credit, Group, Matcher, Wildcard};
-pub use discovery::DiscoveryConfig;
-pub use drafts::{DraftsConfig, Hazard};
-pub use load::load;
-use report::ReportConfig;
-pub use tracker::{TrackerConfig, TrackerKind};
-pub use tree::Tree;
-
+pub use self::coverage::{CoverageConfig, Credit, Group, Matcher, Wildcard};
+pub use self::discovery::DiscoveryConfig;
+pub use self::drafts::{DraftsConfig, Hazard};
+use self::report::ReportConfig;
+pub use self::tracker::{TrackerConfig, TrackerKind};
+pub use self::tree::Tree;
 use crate::exit::Exit;
 use crate::lang::Lang;
 
@@ -32,21 +32,17 @@ pub const BROWSERS: [&str; 5] = ["chromium", "firefox", "webkit", "chrome", "mse
 const DEFAULT_MODEL: &str = "claude-sonnet-5-5";
 const RETIRED_MODEL: &str = "claude-sonnet-4-20250514";
 
-/// Parses a URL that a person typed.
-pub fn web_url(text: &str) -> Result<url::Url, String> {
-    url::Url::parse(text.trim())
-        .ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https"))
-        .ok_or_else(|| "give a whole URL, starting with http:// or https://".to_owned())
-}
-
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub lang: Lang,
+    #[default("chromium")]
     pub default_browser: String,
+    #[default(60)]
     pub timeout_seconds: u64,
+    #[default(10)]
     pub max_iterations: u32,
+    #[default(true)]
     pub screenshot_on_error: bool,
     pub use_claude_for_instructions: bool,
     pub paths: Paths,
@@ -64,33 +60,11 @@ pub struct Config {
     pub tracker: TrackerConfig,
 }
 
-impl Default for Config {
-    fn default() -> Self {
-        Self {
-            lang: Lang::En,
-            default_browser: "chromium".into(),
-            timeout_seconds: 60,
-            max_iterations: 10,
-            screenshot_on_error: true,
-            use_claude_for_instructions: false,
-            paths: Paths::default(),
-            target_systems: Vec::new(),
-            playwright_agent: PlaywrightAgent::default(),
-            claude_api: ClaudeApi::default(),
-            coverage_threshold: CoverageThreshold::default(),
-            coverage: CoverageConfig::default(),
-            discovery: DiscoveryConfig::default(),
-            plan: PlanConfig::default(),
-            risk: Vec::new(),
-            console: ConsoleConfig::default(),
-            drafts: DraftsConfig::default(),
-            report: ReportConfig::default(),
-            tracker: TrackerConfig::default(),
-        }
-    }
-}
-
 impl Config {
+    pub fn keeps_screenshots(&self) -> bool {
+        self.screenshot_on_error && self.report.pictures
+    }
+
     /// The named target system, or else the first.
     pub fn target(&self, name: Option<&str>) -> anyhow::Result<Option<&TargetSystem>> {
         let Some(name) = name else {
@@ -114,39 +88,30 @@ impl Config {
 
     /// Every rule, as its place in the file, its conditions and its reason.
     pub fn rules(&self) -> impl Iterator<Item = (String, Matcher<'_>, &str)> {
-        let ignores = self
-            .coverage
-            .ignore
-            .iter()
-            .enumerate()
-            .map(|(index, rule)| {
-                (
-                    format!("coverage.ignore[{index}]"),
-                    rule.matcher(),
-                    rule.reason.as_str(),
-                )
-            });
-        let groups = self
-            .coverage
-            .groups
-            .iter()
-            .enumerate()
-            .map(|(index, rule)| {
-                (
-                    format!("coverage.groups[{index}]"),
-                    rule.matcher(),
-                    rule.reason.as_str(),
-                )
-            });
-        let risks = self.risk.iter().enumerate();
-        let risks = risks.map(|(index, rule)| {
+        let (ignores, groups) = (self.coverage.ignore.iter(), self.coverage.groups.iter());
+        let lists: [(_, Vec<_>); 3] = [
             (
-                format!("risk[{index}]"),
-                rule.matcher(),
-                rule.reason.as_str(),
-            )
-        });
-        ignores.chain(groups).chain(risks)
+                "coverage.ignore",
+                ignores
+                    .map(|rule| (rule.matcher(), &*rule.reason))
+                    .collect(),
+            ),
+            (
+                "coverage.groups",
+                groups.map(|rule| (rule.matcher(), &*rule.reason)).collect(),
+            ),
+            (
+                "risk",
+                self.risk
+                    .iter()
+                    .map(|rule| (rule.matcher(), &*rule.reason))
+                    .collect(),
+            ),
+        ];
+        lists.into_iter().flat_map(|(key, rules)| {
+            let rules = rules.into_iter().enumerate();
+            rules.map(move |(at, (matcher, reason))| (format!("{key}[{at}]"), matcher, reason))
+        })
     }
 
     /// The CSS selectors of all rules. Only `collect` can apply these, since they need the DOM.
@@ -157,8 +122,8 @@ impl Config {
     }
 
     /// What evidence records of the rules that it was read under.
-    pub fn selectors_digest(&self) -> String {
-        crate::text::digest(self.selectors().into_iter().collect::<Vec<_>>().join("\n"))
+    pub fn selectors_hash(&self) -> String {
+        crate::text::hash(self.selectors().into_iter().join("\n"))
     }
 
     /// The environment variables that hold a credential or a key.
@@ -171,26 +136,19 @@ impl Config {
 }
 
 /// The workspace's folders, relative to it.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Paths {
+    #[default("logs")]
     pub logs: PathBuf,
+    #[default("results")]
     pub results: PathBuf,
+    #[default("test-instructions")]
     pub test_instructions: PathBuf,
+    #[default("reports")]
     pub reports: PathBuf,
+    #[default("screenshots")]
     pub screenshots: PathBuf,
-}
-
-impl Default for Paths {
-    fn default() -> Self {
-        Self {
-            logs: "logs".into(),
-            results: "results".into(),
-            test_instructions: "test-instructions".into(),
-            reports: "reports".into(),
-            screenshots: "screenshots".into(),
-        }
-    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -221,28 +179,17 @@ impl Credentials {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct PlaywrightAgent {
     /// The Playwright project's folder.
     pub vscode_workspace: Option<PathBuf>,
     pub api_endpoint: Option<String>,
     /// How long the agent may take, for `plan --send` and `collect --wait`.
+    #[default(30 * 60)]
     pub timeout_seconds: u64,
     pub planner_settings: Map<String, Value>,
     pub healer_settings: Map<String, Value>,
-}
-
-impl Default for PlaywrightAgent {
-    fn default() -> Self {
-        Self {
-            vscode_workspace: None,
-            api_endpoint: None,
-            timeout_seconds: 30 * 60,
-            planner_settings: Map::new(),
-            healer_settings: Map::new(),
-        }
-    }
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -263,37 +210,23 @@ impl ClaudeApi {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct CoverageThreshold {
+    #[default(80.0)]
     pub target_percentage: f64,
+    #[default(true)]
     pub stop_if_no_improvement: bool,
 }
 
-impl Default for CoverageThreshold {
-    fn default() -> Self {
-        Self {
-            target_percentage: 80.0,
-            stop_if_no_improvement: true,
-        }
-    }
-}
-
 /// How many gaps one plan takes on.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct PlanConfig {
+    #[default(5)]
     pub pages: usize,
+    #[default(5)]
     pub controls: usize,
-}
-
-impl Default for PlanConfig {
-    fn default() -> Self {
-        Self {
-            pages: 5,
-            controls: 5,
-        }
-    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -313,31 +246,18 @@ impl RiskRule {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct ConsoleConfig {
+    #[default(vec![ConsoleLevel::Exception, ConsoleLevel::Error, ConsoleLevel::Warning])]
     pub levels: Vec<ConsoleLevel>,
     /// If not empty, only messages that match one of these are kept.
     pub include: Vec<Expression>,
     pub exclude: Vec<Expression>,
+    #[default(true)]
     pub remove_duplicates: bool,
+    #[default(200)]
     pub max_messages: usize,
-}
-
-impl Default for ConsoleConfig {
-    fn default() -> Self {
-        Self {
-            levels: vec![
-                ConsoleLevel::Exception,
-                ConsoleLevel::Error,
-                ConsoleLevel::Warning,
-            ],
-            include: Vec::new(),
-            exclude: Vec::new(),
-            remove_duplicates: true,
-            max_messages: 200,
-        }
-    }
 }
 
 impl ConsoleConfig {
@@ -357,9 +277,20 @@ impl ConsoleConfig {
 }
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, serde::Serialize,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Deserialize,
+    serde::Serialize,
+    strum::Display,
 )]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "snake_case")]
 pub enum ConsoleLevel {
     Exception,
     Error,

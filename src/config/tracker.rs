@@ -3,25 +3,18 @@
 use std::path::PathBuf;
 
 use serde::Deserialize;
+use smart_default::SmartDefault;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct TrackerConfig {
+    #[default(TrackerKind::Files)]
     pub kind: TrackerKind,
     /// Holds `kanban_board.md` and the epics.
+    #[default("docs/tasks")]
     pub folder: PathBuf,
     /// A Linear team's key or UUID. It wins over the Team ID in `kanban_board.md`.
     pub team: Option<String>,
-}
-
-impl Default for TrackerConfig {
-    fn default() -> Self {
-        Self {
-            kind: TrackerKind::Files,
-            folder: "docs/tasks".into(),
-            team: None,
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -3,8 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::locator::parts::{Locator, Wording};
 use super::tree::{NodeId, NodeKind};
-use super::{Page, js_string};
+use super::{Page, Part, Source};
 
 /// Longer text is prose, which a test should not repeat.
 const MAX_TEXT_LENGTH: usize = 120;
@@ -14,7 +15,7 @@ const MAX_OF_A_KIND: usize = 12;
 pub struct Change {
     pub kind: Aspect,
     /// Matches only the element; for `Rows`, its rows.
-    pub locator: String,
+    pub locator: Locator,
     /// The element's text, name, value, state or count.
     pub value: String,
 }
@@ -110,40 +111,28 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
     changes
 }
 
-fn locate(page: &Page, fact: &Fact, is_unique_text: bool) -> Option<String> {
-    let own = || {
-        Some(page.locator(fact.node))
-            .filter(|locator| !locator.positional)
-            .map(|locator| locator.expression)
-    };
+fn locate(page: &Page, fact: &Fact, is_unique_text: bool) -> Option<Locator> {
+    let own = || Some(page.locator(fact.node)).filter(|locator| !locator.is_positional());
     match fact.aspect {
-        Aspect::Title => Some("getByRole('heading', { level: 1 })".to_owned()),
+        Aspect::Title => Some(Part::MainHeading.into()),
         Aspect::Message => {
             let role = page.role(fact.node)?;
             let alike = page
                 .doc
                 .elements()
                 .filter(|&(id, _)| page.role(id) == Some(role) && page.is_visible(id));
-            if alike.count() == 1 {
-                Some(format!("getByRole('{role}')"))
-            } else {
-                own()
+            match alike.count() {
+                1 => Some(Part::Role(role.into()).into()),
+                _ => own(),
             }
         }
         Aspect::Rows | Aspect::FirstRow => {
-            let rows = format!(
-                "{}.getByRole('{}')",
-                own()?,
-                row_role(page.role(fact.node)?)?
-            );
-            let headers = rows_of(page, fact.node)
-                .iter()
-                .take_while(|&&row| is_header(page, row))
-                .count();
-            Some(if fact.aspect == Aspect::Rows {
-                rows
-            } else {
-                format!("{rows}.nth({headers})").replace(".nth(0)", ".first()")
+            let rows = own()?.then(Part::Role(row_role(page.role(fact.node)?)?.into()));
+            let all = rows_of(page, fact.node).into_iter();
+            let headers = all.take_while(|&row| is_header(page, row)).count();
+            Some(match fact.aspect {
+                Aspect::Rows => rows,
+                _ => rows.nth(headers),
             })
         }
         Aspect::Text
@@ -152,8 +141,8 @@ fn locate(page: &Page, fact: &Fact, is_unique_text: bool) -> Option<String> {
                 .attr(fact.node, page.env.test_id_attribute)
                 .is_none() =>
         {
-            is_unique_text
-                .then(|| format!("getByText({}, {{ exact: true }})", js_string(&fact.value)))
+            let text = fact.value.clone();
+            is_unique_text.then(|| Part::By(Source::Text, Wording { text, exact: true }).into())
         }
         _ => own(),
     }

@@ -2,11 +2,11 @@
 
 pub mod changes;
 mod control;
-mod css;
+pub mod css;
+mod environment;
 mod form;
-mod generated;
 mod identity;
-mod locator;
+pub mod locator;
 mod name;
 pub mod outline;
 mod page;
@@ -18,7 +18,7 @@ mod text;
 pub mod tree;
 mod visibility;
 
-pub use css::{SheetCache, UserSelector};
-pub use generated::looks_generated;
-pub use locator::js_string;
-pub use page::{Attention, Environment, Page};
+pub use self::css::{SheetCache, UserSelector};
+pub use self::environment::{Environment, HoverFocus};
+pub use self::locator::parts::{Locator, Part, Source};
+pub use self::page::Page;

@@ -5,33 +5,12 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use url::Url;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::css::{SheetCache, Styles};
-use super::locator::Locators;
-use super::relations::Relations;
-use super::tree::{CssText, Document, NodeId};
-
-/// What a frame's rendering depends on, apart from its DOM.
-pub struct Environment<'a> {
-    /// The frame's own URL.
-    pub url: &'a str,
-    pub width: u32,
-    pub height: u32,
-    pub dark: bool,
-    pub touch: bool,
-    pub attention: Attention,
-    pub test_id_attribute: &'a str,
-    /// The sheet at an absolute URL.
-    pub sheet_at: &'a dyn Fn(&str) -> Option<CssText>,
-    pub cache: &'a SheetCache,
-}
-
-/// The indexes of the elements that are under the pointer and that have the focus, where known.
-#[derive(Clone, Copy, Debug, Default, Hash)]
-pub struct Attention {
-    pub pointer: Option<usize>,
-    pub focus: Option<usize>,
-}
+use super::css::Styles;
+use super::environment::Environment;
+use super::locator::indexes::Locators;
+use super::tree::{Document, Element, NodeId, NodeKind};
 
 /// Answers about one node, each filled in when it is first asked for.
 #[derive(Clone, Default)]
@@ -98,6 +77,55 @@ impl<'a> Page<'a> {
 
     pub(super) fn memo(&self, id: NodeId) -> &Memo {
         &self.memos[id.index()]
+    }
+}
+
+/// A name within one tree scope.
+type ScopedName = (NodeId, u64);
+
+pub(super) fn scoped(scope: NodeId, name: &str) -> ScopedName {
+    (scope, xxh3_64(name.as_bytes()))
+}
+
+#[derive(Default)]
+pub(super) struct Relations {
+    pub ids: FxHashMap<ScopedName, NodeId>,
+    pub slots: FxHashMap<ScopedName, NodeId>,
+    pub label_elements: Vec<NodeId>,
+    pub labels_by_control: OnceCell<FxHashMap<NodeId, Vec<NodeId>>>,
+    /// `style` and `link` elements and adopted sheets, in document order.
+    pub sheet_owners: Vec<NodeId>,
+    pub default_buttons: OnceCell<FxHashMap<NodeId, NodeId>>,
+}
+
+impl Relations {
+    pub fn of(doc: &Document) -> Self {
+        let mut relations = Self::default();
+        for id in doc.descendants(Document::ROOT) {
+            match doc.kind(id) {
+                NodeKind::Element(element) => relations.add(id, doc.scope(id), element),
+                NodeKind::Sheet(_) if doc.parent(id).is_some_and(|p| doc.tag(p) != "style") => {
+                    relations.sheet_owners.push(id);
+                }
+                _ => {}
+            }
+        }
+        relations
+    }
+
+    fn add(&mut self, id: NodeId, scope: NodeId, element: &Element) {
+        if let Some(name) = element.attr("id").filter(|name| !name.is_empty()) {
+            self.ids.entry(scoped(scope, name)).or_insert(id);
+        }
+        match &*element.tag {
+            "label" => self.label_elements.push(id),
+            "style" | "link" => self.sheet_owners.push(id),
+            "slot" => {
+                let name = element.attr("name").unwrap_or("");
+                self.slots.entry(scoped(scope, name)).or_insert(id);
+            }
+            _ => {}
+        }
     }
 }
 

@@ -1,61 +1,10 @@
 //! Links between nodes other than parent and child: ids, labels and slots.
 
-use std::cell::OnceCell;
-
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::Page;
-use super::tree::{Document, Element, NodeId, NodeKind};
-
-/// A name within one tree scope.
-type ScopedName = (NodeId, u64);
-
-fn scoped(scope: NodeId, name: &str) -> ScopedName {
-    (scope, xxh3_64(name.as_bytes()))
-}
-
-#[derive(Default)]
-pub(super) struct Relations {
-    ids: FxHashMap<ScopedName, NodeId>,
-    slots: FxHashMap<ScopedName, NodeId>,
-    label_elements: Vec<NodeId>,
-    labels_by_control: OnceCell<FxHashMap<NodeId, Vec<NodeId>>>,
-    /// `style` and `link` elements and adopted sheets, in document order.
-    pub sheet_owners: Vec<NodeId>,
-    pub default_buttons: OnceCell<FxHashMap<NodeId, NodeId>>,
-}
-
-impl Relations {
-    pub fn of(doc: &Document) -> Self {
-        let mut relations = Self::default();
-        for id in doc.descendants(Document::ROOT) {
-            match doc.kind(id) {
-                NodeKind::Element(element) => relations.add(id, doc.scope(id), element),
-                NodeKind::Sheet(_) if doc.parent(id).is_some_and(|p| doc.tag(p) != "style") => {
-                    relations.sheet_owners.push(id);
-                }
-                _ => {}
-            }
-        }
-        relations
-    }
-
-    fn add(&mut self, id: NodeId, scope: NodeId, element: &Element) {
-        if let Some(name) = element.attr("id").filter(|name| !name.is_empty()) {
-            self.ids.entry(scoped(scope, name)).or_insert(id);
-        }
-        match &*element.tag {
-            "label" => self.label_elements.push(id),
-            "style" | "link" => self.sheet_owners.push(id),
-            "slot" => {
-                let name = element.attr("name").unwrap_or("");
-                self.slots.entry(scoped(scope, name)).or_insert(id);
-            }
-            _ => {}
-        }
-    }
-}
+use super::page::scoped;
+use super::tree::{Element, NodeId};
 
 fn is_labelable(element: &Element) -> bool {
     match &*element.tag {

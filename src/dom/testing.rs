@@ -6,6 +6,8 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::tree::{Builder, CssText, Document, Element, NodeId, NodeKind};
 use super::{Environment, Page, SheetCache};
 
@@ -36,7 +38,7 @@ pub(crate) fn with_sheets<T>(
         height: 720,
         dark: false,
         touch: false,
-        attention: super::Attention::default(),
+        hover_focus: super::HoverFocus::default(),
         test_id_attribute: "data-testid",
         sheet_at: &sheet_at,
         cache: &SheetCache::default(),
@@ -57,11 +59,11 @@ pub(crate) fn find(page: &Page, id: &str) -> NodeId {
 
 /// The ids of the elements that have one and pass the test, joined by spaces.
 pub(crate) fn ids_where(page: &Page, test: impl Fn(NodeId) -> bool) -> String {
-    let ids = page
+    let mut ids = page
         .doc
         .elements()
         .filter_map(|(id, element)| element.attr("id").filter(|_| test(id)));
-    ids.collect::<Vec<_>>().join(" ")
+    ids.join(" ")
 }
 
 pub(crate) fn visible_ids(markup: &str) -> String {

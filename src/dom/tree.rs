@@ -60,17 +60,17 @@ impl Element {
     }
 }
 
-/// CSS text, with a digest so that it is compiled once however many snapshots use it.
+/// CSS text, with a hash so that it is compiled once however many snapshots use it.
 #[derive(Clone, Debug)]
 pub struct CssText {
     pub text: Rc<str>,
-    pub digest: u64,
+    pub hash: u64,
 }
 
 impl CssText {
     pub fn new(text: Rc<str>) -> Self {
-        let digest = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
-        Self { text, digest }
+        let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
+        Self { text, hash }
     }
 }
 

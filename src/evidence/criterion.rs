@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ids::TestId;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Criterion {
@@ -16,5 +18,5 @@ pub struct Criterion {
     pub probability: u8,
     pub reason: String,
     /// The ids of tests that covered it before it had a tag.
-    pub untagged_tests: Vec<String>,
+    pub untagged_tests: Vec<TestId>,
 }

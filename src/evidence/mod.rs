@@ -1,6 +1,7 @@
 //! What one test saw and did, in the form that `collect` stores.
 
 pub mod criterion;
+pub mod ids;
 pub mod mask;
 pub mod picture;
 pub mod recording;
@@ -8,6 +9,7 @@ pub mod run;
 
 use serde::{Deserialize, Serialize};
 
+use self::ids::SquareId;
 use self::recording::Recording;
 use self::run::Run;
 
@@ -42,7 +44,7 @@ pub struct PlanRecord {
     pub target_url: Option<String>,
     pub browser: String,
     /// The ids of the squares that the instructions ask for.
-    pub squares: Vec<String>,
+    pub squares: Vec<SquareId>,
     /// URLs from a sitemap or a crawl.
     pub discovered: Vec<Discovery>,
     /// Those of every story planned so far.
@@ -52,7 +54,7 @@ pub struct PlanRecord {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Discovery {
     pub url: String,
-    /// The reply's status, if a crawl asked for the page.
+    /// The response's status, if a crawl asked for the page.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub status: Option<u16>,
 }
@@ -66,7 +68,7 @@ pub struct DraftsRecord {
 /// Why a gap has no draft.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DraftNote {
-    pub square: String,
+    pub square: SquareId,
     pub kind: NoteKind,
     pub message: String,
     pub message_ja: String,
@@ -77,7 +79,7 @@ pub struct DraftNote {
 pub enum NoteKind {
     LeftAlone,
     ProbeFailed,
-    /// The app threw an exception or gave an error reply.
+    /// The app threw an exception or gave an error response.
     ProbeError,
     NoEffect,
 }
@@ -91,4 +93,10 @@ pub struct Iteration {
     pub runs: Vec<Run>,
     pub recordings: Vec<Recording>,
     pub problems: Vec<Problem>,
+}
+
+impl Discovery {
+    pub fn works(&self) -> bool {
+        self.status.is_none_or(|status| status < 400)
+    }
 }

@@ -24,7 +24,7 @@ pub struct Picture {
     pub height: u32,
     pub dark: bool,
     pub controls: Vec<Control>,
-    /// The digests of its stylesheets and images.
+    /// The hashes of its stylesheets and images.
     pub parts: Vec<String>,
     pub html: String,
 }
@@ -34,14 +34,6 @@ pub struct Picture {
 pub struct Part {
     pub format_version: u32,
     pub text: String,
-}
-
-pub fn picture_file(digest: &str) -> String {
-    format!("page-{digest}.json")
-}
-
-pub fn part_file(digest: &str) -> String {
-    format!("sheet-{digest}.json")
 }
 
 /// For each of a snapshot's controls, whether an open dialog may be in front of it.

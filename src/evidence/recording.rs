@@ -12,7 +12,7 @@ use crate::text::is_default;
 #[serde(default)]
 pub struct Recording {
     pub format_version: u32,
-    /// A digest of the config's selectors when it was collected.
+    /// A hash of the config's selectors when it was collected.
     pub rules: String,
     /// The name of the trace's folder or file, by which a report refers to it.
     pub name: String,
@@ -59,8 +59,8 @@ pub struct Recording {
     pub effect: Option<Effect>,
     #[serde(skip_serializing_if = "is_default")]
     pub console: Vec<ConsoleMessage>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub replies: Vec<Reply>,
+    #[serde(rename = "replies", skip_serializing_if = "is_default")]
+    pub responses: Vec<Response>,
 }
 
 impl Recording {
@@ -103,6 +103,10 @@ pub struct View {
 }
 
 impl View {
+    pub fn tab_url(&self) -> &str {
+        self.host_url.as_ref().unwrap_or(&self.url)
+    }
+
     pub fn shows_a_page(&self) -> bool {
         !self.flashed && !self.error_page
     }
@@ -158,15 +162,27 @@ impl Step {
         self.call.is_operation() && !self.no_op && self.failure.is_none()
     }
 
-    pub fn is_passed_check(&self) -> bool {
-        self.call == Call::Check && self.failure.is_none()
+    pub fn is_passed_assertion(&self) -> bool {
+        self.call == Call::Assertion && self.failure.is_none()
     }
 }
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
 )]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Call {
     Goto,
     Reload,
@@ -179,10 +195,8 @@ pub enum Call {
     Fill,
     Type,
     Press,
-    #[serde(rename = "check")]
-    Tick,
-    #[serde(rename = "uncheck")]
-    Untick,
+    Check,
+    Uncheck,
     Select,
     Upload,
     Drag,
@@ -195,19 +209,17 @@ pub enum Call {
     Request,
     /// An assertion or a wait that observes the app.
     #[serde(rename = "expect")]
-    Check,
+    #[strum(to_string = "expect")]
+    Assertion,
     /// An assertion that observes nothing, such as `expect(true)`.
     #[serde(rename = "empty_expect")]
-    EmptyCheck,
+    #[strum(to_string = "empty_expect")]
+    EmptyAssertion,
     /// Any other call. It is a step only if it failed.
     Other,
 }
 
 impl Call {
-    pub fn name(self) -> String {
-        crate::text::variant_name(&self)
-    }
-
     pub fn navigates(self) -> bool {
         matches!(
             self,
@@ -257,8 +269,9 @@ pub struct StepFailure {
     pub matched_nothing: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum FailureKind {
     /// The call was refused as written: a bad selector, or one that matches several elements.
     Validation,
@@ -278,16 +291,16 @@ pub struct ConsoleMessage {
 }
 
 impl ConsoleMessage {
-    /// The browser's own note of an error reply, which the recording's replies tell better.
-    pub fn is_about_a_reply(&self) -> bool {
+    /// The browser's own note of an error response, which the recording's responses tell better.
+    pub fn is_about_a_response(&self) -> bool {
         self.text
             .starts_with("Failed to load resource: the server responded")
     }
 }
 
-/// An error reply, a redirect of a page, or the reply to a request that changes data.
+/// An error response, a redirect of a page, or the response to a request that changes data.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Reply {
+pub struct Response {
     pub method: String,
     pub url: String,
     pub status: u16,

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ids::TestId;
 use crate::text::is_default;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -25,9 +26,9 @@ pub struct Run {
     pub test_dir: String,
     #[serde(skip_serializing_if = "is_default")]
     pub projects: Vec<Project>,
-    /// Present if the run is an agent's own word.
+    /// Present if the run is an agent's own report.
     #[serde(skip_serializing_if = "is_default")]
-    pub agent: Option<AgentWord>,
+    pub agent: Option<AgentReport>,
     pub tests: Vec<TestRun>,
 }
 
@@ -58,7 +59,7 @@ pub struct Project {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct AgentWord {
+pub struct AgentReport {
     pub target_url: Option<String>,
     pub browser: Option<String>,
     pub tests_executed: Option<u64>,
@@ -97,17 +98,8 @@ pub struct TestRun {
 }
 
 impl TestRun {
-    /// Project, file and full title path, as Playwright's list reporter prints them.
-    pub fn id(&self) -> String {
-        let project = (!self.project.is_empty()).then(|| format!("[{}]", self.project));
-        let file = (!self.file.is_empty()).then_some(&self.file);
-        let parts: Vec<_> = project
-            .iter()
-            .chain(file)
-            .chain(&self.titles)
-            .map(String::as_str)
-            .collect();
-        parts.join(" › ")
+    pub fn id(&self) -> TestId {
+        TestId::new(&self.project, &self.file, &self.titles)
     }
 
     pub fn title(&self) -> String {
@@ -124,8 +116,9 @@ impl TestRun {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Status {
     Passed,
     Failed,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use zip::ZipArchive;
 
 use super::json::mend_surrogates;
-use crate::text::digest;
+use crate::text::hash;
 
 pub const MAX_ENTRY_BYTES: u64 = 512 << 20;
 const MAX_LINE_BYTES: u64 = 128 << 20;
@@ -130,7 +130,7 @@ impl Archive {
     }
 
     /// Tells this content from any other, without inflating it.
-    pub fn digest(&mut self) -> Result<String> {
+    pub fn hash(&mut self) -> Result<String> {
         let mut summary = Vec::new();
         for name in [self.names_ending(".trace"), self.names_ending(".jsonl")].concat() {
             if let Self::Zip(zip) = self {
@@ -140,7 +140,7 @@ impl Archive {
                 summary.extend(self.read(&name)?.unwrap_or_default());
             }
         }
-        Ok(digest(summary))
+        Ok(hash(summary))
     }
 }
 

@@ -7,42 +7,26 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::album::{Album, Shortlist};
 use super::archive::{Archive, read_file};
+use super::bad_input::{BadInput, contained};
 use super::discover::{Found, Kind};
+use super::formats::blob;
+use super::formats::parsed::Parsed;
 use super::job::{OpenBlob, Source, TraceJob, name_of};
-use super::trace::{self, PageMemory};
-use super::{BadInput, Parsed, Variables, agent, blob, contained, junit, report, trace_name};
+use super::paths::trace_name;
+use super::pictures::{PictureWriter, Shortlist};
+use super::trace::{self, PageCache};
 use crate::config::Config;
-use crate::evidence::mask::{Masker, Secrets};
+use crate::evidence::mask::{Masker, Secrets, Variables};
 use crate::evidence::recording::Recording;
-use crate::evidence::run::Run;
-use crate::text::digest;
-use crate::workspace::Workspace;
-use crate::workspace::files::{self, FORMAT_VERSION};
-
-/// A recording that is not yet masked. It must not reach the disk, so it waits in memory, packed.
-pub struct Document {
-    pub digest: String,
-    pub name: String,
-    pub packed: Vec<u8>,
-}
-
-impl Document {
-    pub fn new(digest: String, recording: &Recording) -> Result<Self> {
-        Ok(Self {
-            digest,
-            name: recording.name.clone(),
-            packed: files::pack(&serde_json::to_string(recording)?)?,
-        })
-    }
-}
+use crate::store::FORMAT_VERSION;
+use crate::store::writer::{NewEvidence, PackedRecording};
+use crate::text::hash;
+use crate::workspace::{Workspace, files};
 
 #[derive(Default)]
 pub struct Batch {
-    /// Each with the digest of its file.
-    pub runs: Vec<(String, Run)>,
-    pub recordings: Vec<Document>,
+    pub evidence: NewEvidence,
     pub workspaces: Vec<PathBuf>,
     /// The files that were read well.
     pub good: Vec<PathBuf>,
@@ -53,7 +37,7 @@ pub struct Collector<'a> {
     pub config: &'a Config,
     pub workspace: &'a Workspace,
     pub variables: &'a Variables,
-    pub memory: PageMemory,
+    pub cache: PageCache,
     pub partial: bool,
     pub fail_fast: bool,
     /// Told how many traces are done, and how many there are.
@@ -70,15 +54,15 @@ impl Collector<'_> {
         let jobs = self.read_runs(found.inputs, &mut batch);
         let shortlist = Shortlist::default();
         let masker = Masker::new(self.read_traces(&jobs, &shortlist, &mut batch));
-        if self.config.report.pictures && !batch.recordings.is_empty() {
-            let album = Album {
+        if self.config.report.pictures && !batch.evidence.recordings.is_empty() {
+            let writer = PictureWriter {
                 workspace: self.workspace,
-                memory: &self.memory,
+                cache: &self.cache,
                 masker: &masker,
                 budget_bytes: self.config.report.picture_budget_bytes(),
                 open: &|trace| jobs[trace].open(&mut None)?.context("the trace has gone"),
             };
-            album.add(shortlist)?;
+            writer.add(shortlist)?;
         }
         Ok((batch, masker))
     }
@@ -101,10 +85,10 @@ impl Collector<'_> {
                 }),
                 Kind::Workspace => batch.workspaces.push(path),
                 _ => match contained(|| self.read_run(&path, kind)) {
-                    Ok((digest, Parsed { run, traces })) => {
+                    Ok((hash, Parsed { run, traces })) => {
                         attached
                             .extend(traces.into_iter().map(|trace| (path.clone(), kind, trace)));
-                        batch.runs.push((digest, run));
+                        batch.evidence.runs.push((hash, run));
                         batch.good.push(path);
                     }
                     Err(cause) => batch.bad.push(BadInput::unreadable(path, cause)),
@@ -132,17 +116,12 @@ impl Collector<'_> {
     }
 
     fn read_run(&self, path: &Path, kind: Kind) -> Result<(String, Parsed)> {
-        let (digest, mut parsed) = if kind == Kind::Blob {
-            let mut archive = Archive::open_zip(path)?;
-            (archive.digest()?, blob::parse(&mut archive)?)
-        } else {
+        let (hash, mut parsed) = if let Kind::Run(format) = kind {
             let bytes = read_file(path)?;
-            let parse = match kind {
-                Kind::Report => report::parse,
-                Kind::Junit => junit::parse,
-                _ => agent::parse,
-            };
-            (digest(&bytes), parse(&bytes)?)
+            (hash(&bytes), (format.parse)(&bytes)?)
+        } else {
+            let mut archive = Archive::open_zip(path)?;
+            (archive.hash()?, blob::parse(&mut archive)?)
         };
         parsed.run.format_version = FORMAT_VERSION;
         parsed.run.source = path
@@ -151,7 +130,7 @@ impl Collector<'_> {
             .to_string_lossy()
             .into_owned();
         parsed.run.partial |= self.partial;
-        Ok((digest, parsed))
+        Ok((hash, parsed))
     }
 
     fn read_traces(&self, jobs: &[TraceJob], shortlist: &Shortlist, batch: &mut Batch) -> Secrets {
@@ -163,13 +142,13 @@ impl Collector<'_> {
                 if stopped.load(Ordering::Relaxed) {
                     return Ok(None);
                 }
-                let Some((digest, recording)) = self.read_trace(job, blob, &mut secrets)? else {
+                let Some((hash, recording)) = self.read_trace(job, blob, &mut secrets)? else {
                     return Ok(None);
                 };
                 if self.config.report.pictures && job.may_be_copied_from() {
-                    shortlist.offer(number, &digest, &recording);
+                    shortlist.offer(number, &hash, &recording);
                 }
-                Document::new(digest, &recording).map(Some)
+                PackedRecording::new(hash, &recording).map(Some)
             });
             stopped.fetch_or(self.fail_fast && result.is_err(), Ordering::Relaxed);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
@@ -185,8 +164,8 @@ impl Collector<'_> {
             all_secrets.merge(secrets);
             match result {
                 Ok(None) => {}
-                Ok(Some(document)) => {
-                    batch.recordings.push(document);
+                Ok(Some(recording)) => {
+                    batch.evidence.recordings.push(recording);
                     batch.good.push(job.path.clone());
                 }
                 Err(cause) => batch
@@ -196,14 +175,14 @@ impl Collector<'_> {
         }
         // The HTML report keeps a copy of each trace, under a name that says nothing.
         let is_hash = |name: &str| name.bytes().all(|letter| letter.is_ascii_hexdigit());
-        batch.recordings.sort_by(|a, b| {
-            (&a.digest, is_hash(&a.name), &a.name).cmp(&(&b.digest, is_hash(&b.name), &b.name))
+        batch.evidence.recordings.sort_by(|a, b| {
+            (&a.hash, is_hash(&a.name), &a.name).cmp(&(&b.hash, is_hash(&b.name), &b.name))
         });
-        batch.recordings.dedup_by(|a, b| a.digest == b.digest);
+        batch.evidence.recordings.dedup_by(|a, b| a.hash == b.hash);
         all_secrets
     }
 
-    /// The trace's digest and what it shows, unless it is missing or of another run.
+    /// The trace's hash and what it shows, unless it is missing or of another run.
     fn read_trace(
         &self,
         job: &TraceJob,
@@ -213,9 +192,9 @@ impl Collector<'_> {
         let Some(mut archive) = job.open(blob)? else {
             return Ok(None);
         };
-        let digest = archive.digest()?;
+        let hash = archive.hash()?;
         let (mut recording, screenshot) =
-            trace::read(&mut archive, &self.memory, self.variables, secrets)?;
+            trace::read(&mut archive, &self.cache, self.variables, secrets)?;
         if let Source::Attached { attempt, .. } = &job.source
             && !attempt.was_running_at(recording.started_at)
         {
@@ -225,14 +204,14 @@ impl Collector<'_> {
             && self.config.keeps_screenshots()
             && job.may_be_copied_from()
         {
-            let file = format!("failure-{digest}.{}", screenshot.extension);
+            let file = format!("failure-{hash}.{}", screenshot.extension);
             files::write(&self.workspace.screenshot(&file), screenshot.bytes)?;
             recording.screenshot = Some(file);
         }
         recording.format_version = FORMAT_VERSION;
-        recording.rules = self.config.selectors_digest();
+        recording.rules = self.config.selectors_hash();
         recording.name = job.name();
         recording.partial = self.partial;
-        Ok(Some((digest, recording)))
+        Ok(Some((hash, recording)))
     }
 }

@@ -9,22 +9,34 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::archive::Archive;
-use super::{BadInput, agent, cut_short};
+use super::bad_input::BadInput;
+use super::cut_short;
+use super::formats::{self, Author, FORMATS, Format};
+use super::json::may_hold_an_object;
 use crate::text::pattern;
 use crate::workspace::Workspace;
 
 const SNIFFED_BYTES: u64 = 64 << 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Kind {
-    Report,
+    Run(Format),
     Blob,
-    Junit,
-    AgentResult,
     Trace,
     /// A `.trace` file in the folder of an MCP server.
     UnzippedTrace,
     Workspace,
+}
+
+impl Kind {
+    /// Who wrote it, if it tells of a run.
+    fn author(self) -> Option<Author> {
+        match self {
+            Self::Run(format) => Some(format.author),
+            Self::Blob => Some(Author::Playwright),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -51,11 +63,9 @@ impl Found {
                 } else {
                     "there is no such file or folder"
                 };
-                found.bad.push(BadInput {
-                    path: path.clone(),
-                    cause: anyhow!(cause),
-                    is_missing: true,
-                });
+                found
+                    .bad
+                    .push(BadInput::missing(path.clone(), anyhow!(cause)));
             }
         }
         found.with_runs_cut_short()
@@ -72,12 +82,8 @@ impl Found {
             let mut beside = Self::default();
             beside.walk(&folder.join("."), 1, workspace);
             beside.walk(&folder.join("playwright-report"), 1, workspace);
-            found.inputs.extend(
-                beside
-                    .inputs
-                    .into_iter()
-                    .filter(|(_, kind)| *kind == Kind::Report),
-            );
+            beside.inputs.retain(|(_, kind)| matches!(kind, Kind::Run(format) if format.author == Author::Playwright));
+            found.inputs.extend(beside.inputs);
             found.bad.extend(beside.bad);
         }
         if result.exists() {
@@ -89,7 +95,7 @@ impl Found {
     fn with_runs_cut_short(mut self) -> Self {
         for folder in std::mem::take(&mut self.cut_short) {
             let tells = |(path, kind): &(PathBuf, Kind)| {
-                matches!(kind, Kind::Report | Kind::Blob | Kind::Junit)
+                kind.author().is_some_and(|author| author != Author::Agent)
                     && cut_short::is_told_by(path, &folder)
             };
             if !self.inputs.iter().any(tells) {
@@ -146,14 +152,16 @@ impl Found {
         let mut junit = Vec::new();
         for (path, kind) in files.into_iter().zip(kinds) {
             match kind {
-                Ok(Some(Kind::Junit)) => junit.push((path, Kind::Junit)),
+                Ok(Some(kind)) if kind.author() == Some(Author::AnyRunner) => {
+                    junit.push((path, kind))
+                }
                 kind => self.note(&path, kind),
             }
         }
         // Beside Playwright's own report, JUnit XML is the same run again, or some other suite's.
         if !self.inputs[before..]
             .iter()
-            .any(|(_, kind)| matches!(kind, Kind::Report | Kind::Blob))
+            .any(|(_, kind)| kind.author() == Some(Author::Playwright))
         {
             self.inputs.extend(junit);
         }
@@ -187,9 +195,8 @@ fn kind_of(path: &Path, was_named: bool) -> Result<Option<Kind>> {
         }
         Err(_) if !was_named && !PROMISES_EVIDENCE.is_match(&name) => Ok(None),
         Ok(Some(Sniffed::Known(kind))) => Ok(Some(kind)),
-        Ok(Some(Sniffed::SomeJson)) => {
-            Ok((was_named || name.starts_with("result_iteration")).then_some(Kind::AgentResult))
-        }
+        Ok(Some(Sniffed::SomeJson)) => Ok((was_named || name.starts_with("result_iteration"))
+            .then_some(Kind::Run(formats::AGENT))),
         Ok(None) => Ok(None),
         Err(cause) => Err(cause),
     }
@@ -201,14 +208,7 @@ enum Sniffed {
 }
 
 fn sniff(path: &Path) -> Result<Option<Sniffed>> {
-    pattern!(
-        REPORT,
-        r#"(?m)^\s*\{\s*"(config"\s*:\s*(\{|\z)|suites"|errors"\s*:[^\x00]*"suites"|stats"\s*:[^\x00]*"suites")"#
-    );
-    pattern!(JUNIT, r"^\s*(<[?!][^>]*>\s*)*<testsuites?\b");
-    pattern!(OUR_JUNIT, r#"<testsuites name="othello""#);
     pattern!(TRACE, r#"^\{[^\n]*"type":"context-options""#);
-    pattern!(JSON, r"(?m)^\s*\{");
     let mut head = Vec::new();
     std::fs::File::open(path)?
         .take(SNIFFED_BYTES)
@@ -227,27 +227,13 @@ fn sniff(path: &Path) -> Result<Option<Sniffed>> {
             "it is not a zip file"
         );
         let (text, _, _) = encoding_rs::UTF_8.decode(&head);
-        let is_ours = text.contains("\"format_version\"") || OUR_JUNIT.is_match(&text);
-        if TRACE.is_match(&text) {
-            Some(Kind::UnzippedTrace)
-        } else if REPORT.is_match(&text)
-            && (text.contains("\"rootDir\"")
-                || text.contains("\"suites\"")
-                || !text.trim_end().ends_with('}'))
-        {
-            Some(Kind::Report)
-        } else if JUNIT.is_match(&text) {
-            Some(Kind::Junit).filter(|_| !is_ours)
-        } else if !JSON.is_match(&text) {
-            None
-        } else if !is_ours
-            && agent::KEYS
-                .iter()
-                .any(|key| text.contains(&format!("\"{key}\"")))
-        {
-            Some(Kind::AgentResult)
-        } else {
-            return Ok(Some(Sniffed::SomeJson));
+        let format = FORMATS
+            .into_iter()
+            .find(|format| (format.recognises)(&text));
+        match format {
+            _ if TRACE.is_match(&text) => Some(Kind::UnzippedTrace),
+            None if may_hold_an_object(&text) => return Ok(Some(Sniffed::SomeJson)),
+            _ => format.map(Kind::Run),
         }
     };
     Ok(kind.map(Sniffed::Known))

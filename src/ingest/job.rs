@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::archive::Archive;
-use super::{AttachedTrace, parts_of, trace_name};
+use super::formats::parsed::AttachedTrace;
+use super::paths::{parts_of, trace_name};
 use crate::evidence::run::Attempt;
+use crate::workspace::files;
 
 pub struct TraceJob {
     pub path: PathBuf,
@@ -94,10 +96,5 @@ impl TraceJob {
 }
 
 pub fn name_of(path: &Path) -> String {
-    trace_name(
-        &std::path::absolute(path)
-            .as_deref()
-            .unwrap_or(path)
-            .to_string_lossy(),
-    )
+    trace_name(&files::absolute(path).to_string_lossy())
 }

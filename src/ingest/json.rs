@@ -40,14 +40,9 @@ pub fn parse_after_banner<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 }
 
 /// The file ends in the middle of its JSON, as it does while it is being written.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("it is cut off")]
 pub struct CutOff;
-
-impl std::fmt::Display for CutOff {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("it is cut off")
-    }
-}
 
 /// Milliseconds since 1970. A time with no zone is taken as UTC.
 pub fn timestamp(text: &str) -> Option<i64> {
@@ -87,6 +82,11 @@ pub fn mend_surrogates(json: &mut [u8]) {
             None => at += 2,
         }
     }
+}
+
+pub fn may_hold_an_object(head: &str) -> bool {
+    pattern!(JSON, r"(?m)^\s*\{");
+    JSON.is_match(head)
 }
 
 #[cfg(test)]

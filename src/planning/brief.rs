@@ -1,9 +1,11 @@
 //! The overall brief: what every instruction of a plan takes for granted.
 
-use super::Request;
-use super::code::quote;
-use crate::analysis::health::TRACE_SETTING;
+use itertools::Itertools;
+
+use super::request::Request;
+use crate::analysis::completeness::TRACE_SETTING;
 use crate::lang::tr;
+use crate::text::markdown::code_span;
 
 const RESULT_SHAPE: &str = r#"{"iteration": N, "tests_executed": 1, "tests_passed": 1, "tests_failed": 0, "test_details": [{"name": "…", "status": "passed|failed|error", "duration_seconds": 1, "inputs": ["…"], "expected_result": "…", "error_message": "…", "healed": false, "visited_urls": ["…"], "feature": "…"}]}"#;
 
@@ -17,7 +19,7 @@ pub fn write(request: &Request) -> Vec<String> {
     let agent = &request.config.playwright_agent;
     let app = request
         .target_url
-        .map_or_else(|| lang.pick("the app", "アプリ").to_owned(), quote);
+        .map_or_else(|| lang.pick("the app", "アプリ").to_owned(), code_span);
     let mut brief = vec![tr!(
         lang,
         "Write Playwright tests for {app}, to run in {browser}. This is iteration {iteration}. Take the scenarios in order, and give each test its scenario's name as its title.",
@@ -34,7 +36,7 @@ pub fn write(request: &Request) -> Vec<String> {
             .evidence
             .problems_in(lang)
             .iter()
-            .map(|problem| quote(problem))
+            .map(|problem| code_span(problem))
         {
             brief.push(tr!(
                 lang,
@@ -46,7 +48,7 @@ pub fn write(request: &Request) -> Vec<String> {
     if let Some(folder) = agent
         .vscode_workspace
         .as_ref()
-        .map(|folder| quote(&folder.to_string_lossy()))
+        .map(|folder| code_span(&folder.to_string_lossy()))
     {
         brief.push(tr!(lang, "The Playwright project is in {folder}, and spec paths are relative to it.", "Playwright プロジェクトは {folder} にあり、テストファイルのパスはそこからの相対パスです。"));
     }
@@ -55,8 +57,7 @@ pub fn write(request: &Request) -> Vec<String> {
         let names = system
             .credentials
             .variables()
-            .map(|name| quote(&format!("process.env.{name}")))
-            .collect::<Vec<_>>()
+            .map(|name| code_span(&format!("process.env.{name}")))
             .join(", ");
         brief.extend((!names.is_empty()).then(|| {
             tr!(
@@ -94,13 +95,13 @@ pub fn write(request: &Request) -> Vec<String> {
         brief.extend((!settings.is_empty()).then(|| {
             format!(
                 "{name}: {}",
-                quote(&serde_json::Value::from(settings.clone()).to_string())
+                code_span(&serde_json::Value::from(settings.clone()).to_string())
             )
         }));
     }
     let (path, shape) = (
-        quote(&request.result_path),
-        quote(&RESULT_SHAPE.replace(": N,", &format!(": {iteration},"))),
+        code_span(&request.result_path),
+        code_span(&RESULT_SHAPE.replace(": N,", &format!(": {iteration},"))),
     );
     brief.push(tr!(
         lang,

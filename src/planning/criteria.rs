@@ -1,12 +1,14 @@
 //! An instruction for each of a story's criteria that has no test yet.
 
-use super::code::quote;
-use super::{Case, CaseStep, Instruction, Kind, Request};
-use crate::analysis::criteria::{State, tests_of};
+use super::instructions::{Case, CaseStep, Instruction, Kind};
+use super::request::Request;
+use crate::analysis::criteria::tests_of;
+use crate::analysis::output::CriterionState;
 use crate::evidence::criterion::Criterion;
 use crate::lang::{Text, tr};
 use crate::risk::Risk;
 use crate::story::phrase::{key, quotations};
+use crate::text::markdown::code_span;
 
 const MAX_LOCATORS: usize = 8;
 
@@ -18,7 +20,7 @@ pub fn plan(request: &Request) -> Vec<Instruction> {
     let missing = request
         .criteria
         .iter()
-        .filter(|criterion| State::of(criterion, tests) == State::Missing);
+        .filter(|criterion| CriterionState::of(criterion, tests) == CriterionState::Missing);
     missing
         .map(|criterion| instruction(request, criterion))
         .collect()
@@ -32,7 +34,7 @@ fn instruction(request: &Request, criterion: &Criterion) -> Instruction {
         reason,
         ..
     } = criterion;
-    let (lang, id, quoted) = (request.lang, tag.trim_start_matches('@'), quote(tag));
+    let (lang, id, quoted) = (request.lang, tag.trim_start_matches('@'), code_span(tag));
     let mut sentences = vec![tr!(
         lang,
         "Write an end-to-end test for this scenario of the story {story}. Keep the tag {quoted} at the end of its title: the test is found by it.",
@@ -41,7 +43,7 @@ fn instruction(request: &Request, criterion: &Criterion) -> Instruction {
     let idle = request
         .coverage
         .and_then(|coverage| tests_of(criterion, &coverage.test_records).next());
-    sentences.extend(idle.map(|test| quote(&test.id)).map(|test| {
+    sentences.extend(idle.map(|test| code_span(&test.id)).map(|test| {
         tr!(lang, "The test {test} is meant for it, but was skipped or checked nothing: complete that one.", "該当するテスト {test} はスキップされたか、何も検証していません。そのテストを完成させてください。")
     }));
     let locators = locators(request, criterion).join(", ");
@@ -56,7 +58,7 @@ fn instruction(request: &Request, criterion: &Criterion) -> Instruction {
     let reason = if reason.is_empty() {
         quoted
     } else {
-        quote(reason)
+        code_span(reason)
     };
     let risk = Risk::new(
         criterion.impact.min(5),
@@ -102,8 +104,8 @@ fn steps(
         ..
     }: &Criterion,
 ) -> Vec<CaseStep> {
-    let or_title = |clause: &String| quote(if clause.is_empty() { title } else { clause });
-    let (start, action) = (quote(given), or_title(when));
+    let or_title = |clause: &String| code_span(if clause.is_empty() { title } else { clause });
+    let (start, action) = (code_span(given), or_title(when));
     let set_up = (!given.is_empty()).then(|| CaseStep {
         action: tr!(lang, "Start from: {start}", "前提を整える: {start}"),
         expect: None,
@@ -133,6 +135,6 @@ fn locators(request: &Request, criterion: &Criterion) -> Vec<String> {
     });
     meant
         .take(MAX_LOCATORS)
-        .map(|control| quote(&control.locator))
+        .map(|control| code_span(&control.locator))
         .collect()
 }

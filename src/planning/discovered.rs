@@ -3,18 +3,20 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::code::quote;
+use super::instructions::{Case, CaseStep, Instruction, Kind};
+use super::request::Request;
 use super::scenarios::free_file;
-use super::{Case, CaseStep, Instruction, Kind, Request};
-use crate::analysis::coverage::Coverage;
-use crate::board::pattern::is_of_family;
+use crate::analysis::output::Coverage;
 use crate::board::places::{Place, Places};
 use crate::board::route::RouteStep;
 use crate::board::square::{PageSquare, Square};
 use crate::config::Config;
 use crate::evidence::Discovery;
+use crate::evidence::ids::SquareId;
 use crate::lang::{Lang, tr};
-use crate::risk::{self, Risk, Signs, Subject};
+use crate::risk::{self, Risk, Subject};
+use crate::text::markdown::code_span;
+use crate::urls::pattern::is_of_family;
 
 /// One place for each page that is found, works, is not ignored and is not on the board.
 pub fn off_the_board(
@@ -23,7 +25,7 @@ pub fn off_the_board(
     app_url: Option<&str>,
     found: &[Discovery],
 ) -> Vec<Place> {
-    let places = Places::new(&config.coverage, app_url.as_slice(), std::iter::empty());
+    let places = Places::new(&config.coverage, app_url.as_slice(), []);
     let board: BTreeSet<_> = coverage
         .iter()
         .flat_map(|coverage| &coverage.pages)
@@ -34,20 +36,13 @@ pub fn off_the_board(
         .filter(|pattern| pattern.contains("/:slug"))
         .collect();
     let mut missing = BTreeMap::new();
-    for page in found
-        .iter()
-        .filter(|page| page.status.is_none_or(|status| status < 400))
-    {
+    for page in found.iter().filter(|page| page.works()) {
         if let Some(place) = places.named_on_any_origin(&page.url)
             && !board.contains(&*place.pattern)
             && !families
                 .iter()
                 .any(|family| is_of_family(&place.pattern, family))
-            && !config
-                .coverage
-                .ignore
-                .iter()
-                .any(|rule| rule.matcher().matches_page(&place.pattern))
+            && config.coverage.ignoring(&place.pattern).is_none()
         {
             missing.entry(place.pattern.clone()).or_insert(place);
         }
@@ -59,13 +54,7 @@ pub fn off_the_board(
 pub fn add(request: &Request, instructions: &mut Vec<Instruction>) {
     let config = request.config;
     let assess = |place: Place| {
-        let subject = Subject {
-            page: &place.pattern,
-            control: None,
-            is_page: true,
-            form: None,
-            signs: Signs::default(),
-        };
+        let subject = Subject::page(&place.pattern, None);
         (risk::assess(&subject, &config.risk), place)
     };
     let missing = off_the_board(
@@ -88,7 +77,7 @@ pub fn add(request: &Request, instructions: &mut Vec<Instruction>) {
             .position(gives_way)
             .unwrap_or(instructions.len());
         let square = PageSquare {
-            id: format!("page:{}", place.pattern),
+            id: SquareId::page(&place.pattern),
             pattern: place.pattern.to_string(),
             ..PageSquare::default()
         };
@@ -102,7 +91,7 @@ pub fn add(request: &Request, instructions: &mut Vec<Instruction>) {
 }
 
 fn visit(page: Square, risk: Risk, lang: Lang) -> Instruction {
-    let (plain, pattern) = (page.page(), quote(page.page()));
+    let (plain, pattern) = (page.page(), code_span(page.page()));
     let instruction = tr!(
         lang,
         "A sitemap or a crawl found the page {pattern}, which no test has seen. Open it, signing in first if it asks for that, and check that it shows its own content.",

@@ -1,14 +1,11 @@
 //! Instructions for the tests that need repair. They come before any gap.
 
-use super::code::quote;
-use super::{Instruction, Kind};
-use crate::analysis::coverage::Coverage;
-use crate::analysis::findings::Finding;
-use crate::analysis::records::TestRecord;
+use super::instructions::{Instruction, Kind};
+use crate::analysis::output::{Coverage, Finding, TestRecord};
 use crate::evidence::run::Status;
 use crate::lang::{Lang, text, tr};
 use crate::risk::Risk;
-use crate::text::variant_name;
+use crate::text::markdown::code_span;
 
 /// When more tests than this fail, they have one cause, and these are enough to find it.
 const MAX_REPAIRS: usize = 20;
@@ -31,8 +28,8 @@ pub fn plan(coverage: &Coverage, lang: Lang) -> Vec<Instruction> {
 }
 
 fn weakened_test(coverage: &Coverage, finding: &Finding, lang: Lang) -> Instruction {
-    let id = finding.test.as_deref().unwrap_or_default();
-    let (test, what) = (quote(id), quote(finding.message_in(lang)));
+    let id = &finding.test.clone().unwrap_or_default();
+    let (test, what) = (code_span(id), code_span(finding.message_in(lang)));
     let advice = tr!(
         lang,
         "Make the test {test} check what it should: {what}. The loop cannot reach its target until then.",
@@ -49,28 +46,24 @@ fn weakened_test(coverage: &Coverage, finding: &Finding, lang: Lang) -> Instruct
     let file = coverage
         .test_records
         .iter()
-        .find(|test| test.id == id)
+        .find(|test| test.id == *id)
         .map(|test| test.file.clone());
     Instruction {
-        focus_areas: vec![finding.kind.name()],
+        focus_areas: vec![finding.kind.to_string()],
         file: file.unwrap_or_default(),
-        ..Instruction::new(id, Kind::Repair, id.to_owned(), advice, risk, lang)
+        ..Instruction::new(id, Kind::Repair, id.to_string(), advice, risk, lang)
     }
 }
 
 fn failed_test(test: &TestRecord, lang: Lang) -> Instruction {
-    let title = quote(&test.title);
+    let title = code_span(&test.title);
     let mut advice = vec![tr!(
         lang,
         "Repair the failing test {title}, keeping what it checks.",
         "失敗しているテスト {title} を、検証内容を保ったまま修正してください。"
     )];
     if let Some(diagnosis) = &test.diagnosis {
-        let (step, call, kind) = (
-            diagnosis.step,
-            quote(&diagnosis.call),
-            variant_name(&diagnosis.kind),
-        );
+        let (step, call, kind) = (diagnosis.step, code_span(&diagnosis.call), diagnosis.kind);
         advice.push(tr!(
             lang,
             "It failed at step {step}, {call} ({kind}).",
@@ -86,7 +79,7 @@ fn failed_test(test: &TestRecord, lang: Lang) -> Instruction {
         if let Some(nearest) = diagnosis
             .nearest
             .first()
-            .map(|nearest| quote(&nearest.locator))
+            .map(|nearest| code_span(&nearest.locator))
         {
             advice.push(tr!(
                 lang,

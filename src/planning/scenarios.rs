@@ -2,19 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use super::code::{page_variable, quote};
-use super::{Case, CaseStep, Instruction, Kind, Request};
-use crate::analysis::coverage::Coverage;
+use itertools::Itertools;
+
+use super::instructions::{Case, CaseStep, Instruction, Kind};
+use super::request::Request;
+use crate::analysis::output::Coverage;
 use crate::board::route::RouteStep;
 use crate::board::square::{Access, ControlSquare, Square, State};
 use crate::lang::{Lang, text, tr};
+use crate::playwright::assertion::Tab;
 use crate::risk::Risk;
+use crate::text::markdown::code_span;
 use crate::text::{shorten, words};
 
 pub fn exploration(request: &Request) -> Instruction {
     let lang = request.lang;
     let url = request.target_url.unwrap_or("/");
-    let quoted = quote(url);
+    let quoted = code_span(url);
     let instruction = tr!(
         lang,
         "Explore the app from {quoted}. Write a test for each of its main flows, and open every page that its navigation links to, so that the next plan can name what is left.",
@@ -95,7 +99,7 @@ pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
         } else {
             &mut controls_left
         };
-        if *left == 0 || taken.contains(gap.id()) || gap.gap().is_being_drafted {
+        if *left == 0 || taken.contains(gap.id()) || request.drafting.squares.contains(gap.id()) {
             continue;
         }
         *left -= 1;
@@ -106,6 +110,18 @@ pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
                 _ => single(gap, control, request.lang),
             },
         };
+        if let Some(note) = request
+            .drafting
+            .notes
+            .get(gap.id())
+            .map(|note| code_span(note))
+        {
+            instruction.instruction += &tr!(
+                request.lang,
+                " Othello wrote no draft for it: {note}.",
+                "Othello はドラフトを作成していません: {note}。"
+            );
+        }
         instruction.file = free_file(request, &instructions, gap, instruction.access.as_ref());
         taken.extend(instruction.squares.iter().cloned());
         instructions.push(instruction);
@@ -203,7 +219,7 @@ fn base(gap: Square, kind: Kind, mut instruction: String, lang: Lang) -> Instruc
     let tests = gap
         .tests()
         .first()
-        .map(|test| quote(test))
+        .map(|test| code_span(test))
         .unwrap_or_default();
     instruction += &match gap.state() {
         State::Touched => tr!(
@@ -224,13 +240,6 @@ fn base(gap: Square, kind: Kind, mut instruction: String, lang: Lang) -> Instruc
             "これまで無効な状態でしか表示されていません。まず有効になる条件を調べてください。",
         );
     }
-    if let Some(note) = gap.gap().probe_note.as_deref().map(quote) {
-        instruction += &tr!(
-            lang,
-            " Othello wrote no draft for it: {note}.",
-            "Othello はドラフトを作成していません: {note}。"
-        );
-    }
     let risk = gap
         .gap()
         .risk
@@ -246,7 +255,7 @@ fn base(gap: Square, kind: Kind, mut instruction: String, lang: Lang) -> Instruc
 }
 
 fn page(gap: Square, lang: Lang) -> Instruction {
-    let pattern = quote(gap.page());
+    let pattern = code_span(gap.page());
     let instruction = tr!(
         lang,
         "Open the page {pattern} and check that it shows its own content.",
@@ -287,7 +296,7 @@ fn page(gap: Square, lang: Lang) -> Instruction {
 
 fn single(gap: Square, control: &ControlSquare, lang: Lang) -> Instruction {
     let (named, plain) = (
-        quote(&gap.describe(lang)),
+        code_span(&gap.describe(lang)),
         shorten(&gap.describe(lang), 100),
     );
     let instruction = if control.role == "feature" {
@@ -335,7 +344,7 @@ fn form(coverage: &Coverage, gap: Square, parts: &[&ControlSquare], lang: Lang) 
         .filter(|last| last.field.is_none())
         .map_or(gap, |button| Square::Control(button));
     let (named, plain) = (
-        quote(&lead.describe(lang)),
+        code_span(&lead.describe(lang)),
         shorten(&lead.describe(lang), 100),
     );
     let instruction = tr!(
@@ -355,7 +364,7 @@ fn form(coverage: &Coverage, gap: Square, parts: &[&ControlSquare], lang: Lang) 
         .iter()
         .find(constrained)
         .or(parts.first())
-        .map(|part| quote(&part.name))
+        .map(|part| code_span(&part.name))
         .unwrap_or_default();
     let mut invalid = vec![CaseStep {
         action: tr!(
@@ -389,7 +398,7 @@ fn form(coverage: &Coverage, gap: Square, parts: &[&ControlSquare], lang: Lang) 
     }
     let others = parts
         .iter()
-        .filter(|part| part.id != gap.id() && !coverage.is_credited(Square::Control(part)));
+        .filter(|part| part.id != *gap.id() && !coverage.is_credited(Square::Control(part)));
     let mut instruction = Instruction {
         focus_areas: lang
             .pick(
@@ -426,7 +435,7 @@ fn form(coverage: &Coverage, gap: Square, parts: &[&ControlSquare], lang: Lang) 
 
 /// Says how to operate a control, with what is known of the values that it takes.
 fn operate(control: &ControlSquare, tab: u32, lang: Lang) -> String {
-    let locator = quote(&format!("{}.{}", page_variable(tab), control.locator));
+    let locator = code_span(&format!("{}.{}", Tab::from(tab), control.locator));
     let Some(field) = &control.field else {
         return match control.role.as_str() {
             "slider" | "spinbutton" => tr!(
@@ -440,13 +449,13 @@ fn operate(control: &ControlSquare, tab: u32, lang: Lang) -> String {
     let limits = ["min", "max", "minlength", "maxlength", "pattern", "accept"]
         .iter()
         .filter_map(|name| Some(format!("{name}={}", field.constraints.get(*name)?)));
-    let facts = [format!("type={}", field.kind)]
+    let mut facts = [format!("type={}", field.kind)]
         .into_iter()
         .chain(field.required.then(|| "required".to_owned()))
         .chain(limits);
     let (facts, options) = (
-        quote(&facts.collect::<Vec<_>>().join(" ")),
-        quote(&field.options.join(" | ")),
+        code_span(&facts.join(" ")),
+        code_span(&field.options.join(" | ")),
     );
     match field.kind.as_str() {
         "checkbox" | "radio" => tr!(

@@ -1,18 +1,19 @@
 //! test-results.csv and gaps.csv, for spreadsheets.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::Report;
-use crate::analysis::execution::{TestDetail, Verdict};
+use crate::analysis::output::{TestDetail, Verdict};
 use crate::board::square::Square;
 use crate::lang::{Lang, tr};
-use crate::planning::code;
+use crate::playwright::code;
 use crate::risk::Risk;
 use crate::text::printable;
 
 const INPUT_COLUMNS: usize = 5;
 
-pub fn test_results(report: &Report) -> Result<Vec<u8>> {
+pub fn test_results(report: &Report) -> Result<String> {
     let lang = report.lang;
     let header = lang.pick(
         "No,Test,Result,Input 1,Input 2,Input 3,Input 4,Input 5,Remarks",
@@ -27,7 +28,7 @@ pub fn test_results(report: &Report) -> Result<Vec<u8>> {
         tests.map(|(test, number)| {
             let mut row = vec![
                 format!("{}-{number}", execution.iteration),
-                test.id.clone(),
+                test.id.to_string(),
                 result(test.status, lang).to_owned(),
             ];
             row.extend(
@@ -69,14 +70,10 @@ fn remarks(test: &TestDetail, lang: Lang) -> String {
             .as_ref()
             .map(|error| tr!(lang, "Error: {error}", "エラー: {error}")),
     ];
-    remarks
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" / ")
+    remarks.into_iter().flatten().join(" / ")
 }
 
-pub fn gaps(report: &Report) -> Result<Vec<u8>> {
+pub fn gaps(report: &Report) -> Result<String> {
     let lang = report.lang;
     let header = lang.pick(
         "No,Type,Page,Role,Name,State,Risk,Priority,Reasons,Locator,Route,Id",
@@ -100,11 +97,11 @@ pub fn gaps(report: &Report) -> Result<Vec<u8>> {
             let risk = |column: &dyn Fn(&Risk) -> String| {
                 gap.risk.as_ref().map(column).unwrap_or_default()
             };
-            let route = gap
+            let mut route = gap
                 .route
                 .iter()
                 .flatten()
-                .map(|step| code::call(step).unwrap_or_else(|| step.action.name()));
+                .map(|step| code::call(step).unwrap_or_else(|| step.action.to_string()));
             vec![
                 number.to_string(),
                 kind.to_owned(),
@@ -115,16 +112,16 @@ pub fn gaps(report: &Report) -> Result<Vec<u8>> {
                 risk(&|risk| risk.level().label(lang).to_owned()),
                 risk(&|risk| risk.priority.to_string()),
                 risk(&|risk| risk.reasons_in(lang).join(" / ")),
-                square.locator().to_owned(),
-                route.collect::<Vec<_>>().join("\n"),
-                square.id().to_owned(),
+                square.locator().to_string(),
+                route.join("\n"),
+                square.id().to_string(),
             ]
         });
     table(header, rows)
 }
 
 /// Excel reads UTF-8 only after a byte order mark.
-fn table(header: &str, rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>> {
+fn table(header: &str, rows: impl Iterator<Item = Vec<String>>) -> Result<String> {
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::from("\u{feff}"));
@@ -132,7 +129,7 @@ fn table(header: &str, rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8
     for row in rows {
         writer.write_record(row.iter().map(|cell| as_text(cell)))?;
     }
-    Ok(writer.into_inner()?)
+    Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
 /// An apostrophe keeps a spreadsheet from running a cell as a formula. A plain number needs none.

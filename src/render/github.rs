@@ -1,11 +1,11 @@
 //! What GitHub's runner reads: annotations, step outputs, and the text of the pull request comment.
 
+use super::annotation::{Annotation, Severity};
 use super::{Report, summary};
-use crate::analysis::records::TestRecord;
+use crate::analysis::output::TestRecord;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
-use crate::terminal::{Annotation, Severity};
-use crate::text::{digest, shorten};
+use crate::text::{hash, shorten};
 
 /// The runner keeps ten of each level in a step. One is left for its own note of the exit code, and one for the comment.
 const ANNOTATIONS_PER_LEVEL: usize = 8;
@@ -99,8 +99,8 @@ pub fn output(name: &str, value: &str) -> String {
     if !value.contains(['\r', '\n']) {
         return format!("{name}={value}\n");
     }
-    // A text cannot hold its own digest.
-    let end = digest(value);
+    // A text cannot hold its own hash.
+    let end = hash(value);
     format!("{name}<<{end}\n{value}\n{end}\n")
 }
 
@@ -109,7 +109,7 @@ pub fn comment(report: &Report, name: &str, run_url: Option<&str>, max_bytes: us
     let (marker, title) = match name {
         "" => ("<!-- othello -->".to_owned(), String::new()),
         _ => (
-            format!("<!-- othello {} -->", digest(name)),
+            format!("<!-- othello {} -->", hash(name)),
             format!("{}\n\n", summary::inert(name)),
         ),
     };

@@ -1,10 +1,13 @@
 //! The instructions as Markdown: a whole prompt for a coding agent, in the layout of a plan for Playwright's generator.
 
-use crate::analysis::diagnosis::Candidate;
+use itertools::Itertools;
+
+use crate::analysis::output::Candidate;
 use crate::board::route::RouteStep;
 use crate::lang::{Lang, tr};
-use crate::planning::code::{quote, statements};
-use crate::planning::{Instruction, Instructions, Kind};
+use crate::planning::instructions::{Instruction, Instructions, Kind};
+use crate::playwright::code::statements;
+use crate::text::markdown::code_span;
 use crate::text::{one_line, shorten};
 
 /// The generator looks for the English headings and labels, so those stay in either language.
@@ -56,14 +59,14 @@ fn repair(instruction: &Instruction, lang: Lang) -> Vec<String> {
         format!(
             "- {}: {}",
             lang.pick("File", "ファイル"),
-            quote(&instruction.file)
+            code_span(&instruction.file)
         )
     }));
     facts.extend(instruction.error.iter().map(|error| {
         format!(
             "- {}: {}",
             lang.pick("Error", "エラー"),
-            quote(&shorten(error, 600))
+            code_span(&shorten(error, 600))
         )
     }));
     if let Some(diagnosis) = &instruction.diagnosis {
@@ -71,13 +74,12 @@ fn repair(instruction: &Instruction, lang: Lang) -> Vec<String> {
             diagnosis
                 .page
                 .iter()
-                .map(|page| format!("- {}: {}", lang.pick("Page", "ページ"), quote(page))),
+                .map(|page| format!("- {}: {}", lang.pick("Page", "ページ"), code_span(page))),
         );
         let list = |candidates: &[Candidate]| {
             candidates
                 .iter()
-                .map(|candidate| quote(&candidate.locator))
-                .collect::<Vec<_>>()
+                .map(|candidate| code_span(&candidate.locator))
                 .join(", ")
         };
         for (label, candidates) in [
@@ -117,11 +119,11 @@ fn scenario(instruction: &Instruction, number: u32, lang: Lang) -> Vec<String> {
     )];
     if let Some(access) = &instruction.access {
         blocks.extend(
-            (!access.file.is_empty()).then(|| format!("**Seed:** {}", quote(&access.file))),
+            (!access.file.is_empty()).then(|| format!("**Seed:** {}", code_span(&access.file))),
         );
         let (test, place) = (
-            quote(&access.test),
-            quote(&access.line.map_or_else(
+            code_span(&access.test),
+            code_span(&access.line.map_or_else(
                 || access.file.clone(),
                 |line| format!("{}:{line}", access.file),
             )),
@@ -135,25 +137,25 @@ fn scenario(instruction: &Instruction, number: u32, lang: Lang) -> Vec<String> {
             format!(
                 "- {}: {}",
                 lang.pick("Project", "プロジェクト"),
-                quote(&access.project)
+                code_span(&access.project)
             )
         }));
         facts.extend(access.storage_state.iter().map(|state| {
             format!(
                 "- {}: {}",
                 lang.pick("Login state", "ログイン状態"),
-                quote(state)
+                code_span(state)
             )
         }));
     }
     let focus = one_line(&instruction.focus_areas.join(lang.pick("; ", "、")));
     facts.push(tr!(lang, "- Focus: {focus}", "- 観点: {focus}"));
-    facts.extend(
-        instruction
-            .mcp
-            .iter()
-            .map(|batch| format!("- `browser_batch_execute`: {}", quote(&batch.to_string()))),
-    );
+    facts.extend(instruction.mcp.iter().map(|batch| {
+        format!(
+            "- `browser_batch_execute`: {}",
+            code_span(&batch.to_string())
+        )
+    }));
     blocks.extend([instruction.instruction.clone(), facts.join("\n")]);
     let tag: String = instruction
         .tag
@@ -184,7 +186,7 @@ fn scenario(instruction: &Instruction, number: u32, lang: Lang) -> Vec<String> {
             .collect();
         blocks.extend([
             format!("#### {number}.{part}. {}{tag}", heading(&case.title)),
-            format!("**File:** {}", quote(&file)),
+            format!("**File:** {}", code_span(&file)),
             format!("**Steps:**\n{}", steps.join("\n")),
         ]);
     }
@@ -193,9 +195,9 @@ fn scenario(instruction: &Instruction, number: u32, lang: Lang) -> Vec<String> {
 
 fn route(route: &[RouteStep], lang: Lang) -> Vec<String> {
     let describe = |(step, lines): (&RouteStep, Option<Vec<String>>)| {
-        let what = quote(&format!(
+        let what = code_span(&format!(
             "{} {}",
-            step.action.name(),
+            step.action.to_string(),
             step.url.as_deref().unwrap_or_default()
         ));
         lines.map_or_else(
@@ -206,7 +208,7 @@ fn route(route: &[RouteStep], lang: Lang) -> Vec<String> {
                     "この手順は既存のテストから写してください: {what}"
                 )
             },
-            |lines| quote(&lines.join(" ")),
+            |lines| code_span(&lines.join(" ")),
         )
     };
     route.iter().zip(statements(route)).map(describe).collect()

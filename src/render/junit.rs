@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::Result;
+use itertools::Itertools;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestRerun, TestSuite};
 
 use super::Report;
-use crate::analysis::criteria::{Standing, State};
-use crate::analysis::records::{Failure, TestRecord};
+use crate::analysis::output::{CriterionState, CriterionStatus, Failure, TestRecord};
 use crate::evidence::run::Status;
 use crate::text::{one_line, printable, shorten};
 
@@ -28,7 +28,6 @@ pub fn render(report: &Report) -> Result<String> {
             .iter()
             .filter(|part| !part.is_empty())
             .copied()
-            .collect::<Vec<_>>()
             .join(" › ");
         let started_at = tests
             .iter()
@@ -106,17 +105,17 @@ fn own_case(class: &str, name: &str, status: TestCaseStatus) -> TestCase {
 }
 
 /// A criterion without a test is skipped: nothing about the app has gone wrong.
-fn criterion_case(standing: &Standing) -> TestCase {
-    let status = match standing.state {
-        State::Passing => TestCaseStatus::success(),
-        State::Failing => unsuccessful(
+fn criterion_case(criterion: &CriterionStatus) -> TestCase {
+    let status = match criterion.state {
+        CriterionState::Passing => TestCaseStatus::success(),
+        CriterionState::Failing => unsuccessful(
             NonSuccessKind::Failure,
             &format!(
                 "failing: one of its tests does not pass\n{}",
-                standing.tests.join("\n")
+                criterion.tests.iter().join("\n")
             ),
         ),
-        State::Missing => {
+        CriterionState::Missing => {
             let mut status = TestCaseStatus::skipped();
             status.set_message("missing: no test with this tag ran and checked something");
             status
@@ -124,7 +123,7 @@ fn criterion_case(standing: &Standing) -> TestCase {
     };
     own_case(
         "criteria",
-        &one_line(&format!("{} {}", standing.tag, standing.title)),
+        &one_line(&format!("{} {}", criterion.tag, criterion.title)),
         status,
     )
 }

@@ -1,7 +1,7 @@
 //! The analysis as a person reads it in a CI log.
 
-use crate::analysis::coverage::Coverage;
 use crate::analysis::criteria;
+use crate::analysis::output::Coverage;
 use crate::lang::{Lang, tr};
 use crate::risk::Level;
 use crate::text::shorten;
@@ -42,12 +42,12 @@ pub fn analysis(coverage: &Coverage, lang: Lang) -> Vec<String> {
         lines.extend(
             criteria::by_urgency(&coverage.criteria)
                 .into_iter()
-                .map(|standing| {
-                    let (state, rank) = (standing.state.label(lang), standing.rank(lang));
+                .map(|criterion| {
+                    let (state, rank) = (criterion.state.label(lang), criterion.rank(lang));
                     format!(
                         "  {state:<7} {rank:<9} {} {}",
-                        standing.tag,
-                        shorten(&standing.title, 100)
+                        criterion.tag,
+                        shorten(&criterion.title, 100)
                     )
                 }),
         );

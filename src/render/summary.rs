@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use anyhow::Result;
+
 use super::Report;
-use crate::analysis::baseline::Changes;
 use crate::analysis::criteria;
+use crate::analysis::output::Changes;
+use crate::evidence::ids::SquareId;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
-use crate::planning::code::quote;
 use crate::risk::Level;
-use crate::terminal::defuse;
+use crate::text::ci_log::defuse;
+use crate::text::markdown::code_span;
 use crate::text::{pattern, shorten};
 
 /// How many rows each table may have, from the fullest summary to the barest.
@@ -20,7 +23,7 @@ pub fn inert(text: &str) -> String {
     // Bots read a comment's raw text, code spans and all.
     pattern!(MENTION, r"(^|[^A-Za-z0-9])@");
     let text = defuse(&shorten(text, 300));
-    quote(&MENTION.replace_all(&text, "$1@\u{200b}"))
+    code_span(&MENTION.replace_all(&text, "$1@\u{200b}"))
 }
 
 /// Parsers disagree on whether a pipe after two backslashes ends a cell.
@@ -28,8 +31,8 @@ fn cell(text: &str) -> String {
     inert(text).replace("\\|", "\\ |").replace('|', "\\|")
 }
 
-pub fn render(report: &Report) -> String {
-    with_rows(report, ROWS[0])
+pub fn render(report: &Report) -> Result<String> {
+    Ok(with_rows(report, ROWS[0]))
 }
 
 /// The fullest summary that fits, or else the barest.
@@ -68,12 +71,12 @@ fn head(report: &Report, rows: usize) -> Vec<String> {
     let drafts = coverage.coverage_summary.describe_drafts(lang);
     lines.extend(drafts.map(|owed| item("Drafts", "ドラフト", owed)));
     lines.push(item("Tests", "テスト", coverage.tests.describe(lang)));
-    let standings = Some(&coverage.criteria).filter(|standings| !standings.is_empty());
-    lines.extend(standings.map(|standings| {
+    let criteria = Some(&coverage.criteria).filter(|criteria| !criteria.is_empty());
+    lines.extend(criteria.map(|criteria| {
         item(
             "Criteria",
             "受け入れ基準",
-            criteria::describe(standings, lang),
+            criteria::describe(criteria, lang),
         )
     }));
     let baseline = coverage.baseline.iter();
@@ -156,12 +159,12 @@ fn offenders(&Report { gates, lang, .. }: &Report) -> Table {
 fn criteria(&Report { coverage, lang, .. }: &Report) -> Table {
     let rows = criteria::by_urgency(&coverage.criteria)
         .into_iter()
-        .map(|standing| {
-            let (id, title) = (cell(&standing.id), cell(&standing.title));
+        .map(|criterion| {
+            let (id, title) = (cell(&criterion.id), cell(&criterion.title));
             format!(
                 "{id} | {} | {} | {title}",
-                standing.state.label(lang),
-                standing.rank(lang)
+                criterion.state.label(lang),
+                criterion.rank(lang)
             )
         });
     Table {
@@ -178,8 +181,8 @@ fn changes(&Report { coverage, lang, .. }: &Report) -> Table {
     let unchanged = Changes::default();
     let changes = coverage.baseline.as_ref().unwrap_or(&unchanged);
     let row = |change: &str, square: &str| format!("{change} | {}", cell(square));
-    let listed = |change: &str, ids: &[String]| -> Vec<_> {
-        let ids: BTreeSet<_> = ids.iter().map(String::as_str).collect();
+    let listed = |change: &str, ids: &[SquareId]| -> Vec<_> {
+        let ids: BTreeSet<_> = ids.iter().collect();
         let squares = coverage
             .squares()
             .filter(|square| ids.contains(square.id()));
@@ -237,7 +240,7 @@ fn findings(&Report { coverage, lang, .. }: &Report) -> Table {
     let rows = coverage.findings.iter().map(|finding| {
         format!(
             "{} | {} | {}",
-            finding.kind.name(),
+            finding.kind.to_string(),
             cell(finding.message_in(lang)),
             finding.test.as_deref().map(cell).unwrap_or_default()
         )

@@ -1,5 +1,6 @@
 //! Risk is impact times probability, each from 1 to 5, with the reasons.
 
+pub mod hazard;
 pub mod wording;
 
 use serde::{Deserialize, Serialize};
@@ -23,8 +24,9 @@ pub struct Risk {
     pub reasons_ja: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "snake_case")]
 pub enum Level {
     High,
     Medium,
@@ -78,6 +80,26 @@ pub struct Subject<'a> {
     pub is_page: bool,
     pub form: Option<Form>,
     pub signs: Signs,
+}
+
+impl<'a> Subject<'a> {
+    pub fn page(page: &'a str, link: Option<&'a Control>) -> Self {
+        Self {
+            page,
+            control: link,
+            is_page: true,
+            form: None,
+            signs: Signs::default(),
+        }
+    }
+
+    pub fn control(page: &'a str, control: &'a Control, form: Option<Form>) -> Self {
+        Self {
+            is_page: false,
+            form,
+            ..Self::page(page, Some(control))
+        }
+    }
 }
 
 /// What a form means for each of its controls.

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use super::http::{Client, Fault, Outcome, deadline_in, retrying, time_until};
 use crate::config::PlaywrightAgent;
-use crate::ingest::RESULT_KEYS;
+use crate::ingest::formats::agent::KEYS;
 use crate::ingest::json::parse_after_banner;
-use crate::planning::Instructions;
+use crate::planning::instructions::Instructions;
 use crate::text::{one_line, shorten};
 
-const MAX_REPLY_BYTES: u64 = 32 << 20;
+const MAX_RESPONSE_BYTES: u64 = 32 << 20;
 const ACCEPTED: u16 = 202;
 
 /// The agent's result, or `None` if it has only accepted the plan.
@@ -26,7 +26,7 @@ pub fn send(endpoint: &str, agent: &PlaywrightAgent, plan: &Instructions) -> Res
     });
     let seconds = agent.timeout_seconds;
     let (client, deadline) = (
-        Client::new(Duration::from_secs(seconds), MAX_REPLY_BYTES),
+        Client::new(Duration::from_secs(seconds), MAX_RESPONSE_BYTES),
         deadline_in(seconds),
     );
     let call = || {
@@ -37,22 +37,22 @@ pub fn send(endpoint: &str, agent: &PlaywrightAgent, plan: &Instructions) -> Res
             Some(&body),
         )
     };
-    let reply = match retrying(deadline, cannot_have_started, call) {
-        Ok(reply) => reply,
+    let response = match retrying(deadline, cannot_have_started, call) {
+        Ok(response) => response,
         Err(Fault::TimedOut) => bail!(
             "no answer within {seconds} s (`playwright_agent.timeout_seconds`); the agent may still be at work"
         ),
         Err(fault) => bail!(fault),
     };
-    match reply.status {
+    match response.status {
         ACCEPTED => Ok(None),
-        200..300 => result_in(&reply.body)
+        200..300 => result_in(&response.body)
             .context("its reply is no result")
             .map(Some),
         status @ 300..400 => bail!(
             "it redirects ({status}), and a plan is sent nowhere but to `playwright_agent.api_endpoint`"
         ),
-        status => bail!("it answered {status} {}", excerpt(&reply.body)),
+        status => bail!("it answered {status} {}", excerpt(&response.body)),
     }
 }
 
@@ -60,7 +60,7 @@ pub fn send(endpoint: &str, agent: &PlaywrightAgent, plan: &Instructions) -> Res
 pub fn result_in(bytes: &[u8]) -> Result<Value> {
     let result: Value = parse_after_banner(bytes)?;
     ensure!(
-        RESULT_KEYS.iter().any(|key| result.get(key).is_some()),
+        KEYS.iter().any(|key| result.get(key).is_some()),
         "it has neither `test_details` nor counts of tests: {}",
         excerpt(bytes)
     );
@@ -74,7 +74,9 @@ fn excerpt(body: &[u8]) -> String {
 /// A second run would cost as much again, and write over the first. A gateway's bare 503 may come after the agent began.
 fn cannot_have_started(outcome: &Outcome) -> bool {
     match outcome {
-        Ok(reply) => reply.status == 429 || (reply.status == 503 && reply.retry_after().is_some()),
+        Ok(response) => {
+            response.status == 429 || (response.status == 503 && response.retry_after().is_some())
+        }
         Err(fault) => matches!(fault, Fault::NotSent(_)),
     }
 }

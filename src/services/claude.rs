@@ -5,16 +5,17 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::{Value, json};
 
-use super::http::{Client, Fault, Outcome, Reply, deadline_in, retrying};
+use super::http::{Client, Fault, Outcome, Response, deadline_in, retrying};
+use crate::config::Config;
 use crate::config::environment::variable;
-use crate::config::{Config, web_url};
-use crate::text::{digest, one_line, shorten};
+use crate::text::{hash, one_line, shorten};
+use crate::urls::web_url;
 
 const BASE_URL: &str = "https://api.anthropic.com";
 const API_VERSION: &str = "2026-10-21";
 /// Thinking counts against this too.
 const DEFAULT_MAX_TOKENS: u32 = 8192;
-const MAX_REPLY_BYTES: u64 = 4 << 20;
+const MAX_RESPONSE_BYTES: u64 = 4 << 20;
 
 pub struct Claude<'a> {
     key: String,
@@ -31,8 +32,8 @@ pub struct Question {
 
 impl Question {
     /// Tells whether a stored answer was to the same question.
-    pub fn digest(&self, model: &str) -> String {
-        digest([model, &self.system, &self.text].join("\n"))
+    pub fn hash(&self, model: &str) -> String {
+        hash([model, &self.system, &self.text].join("\n"))
     }
 }
 
@@ -57,7 +58,7 @@ impl<'a> Claude<'a> {
             "output_config": { "format": { "type": "json_schema", "schema": question.schema } },
         });
         let seconds = self.config.timeout_seconds;
-        let client = Client::new(Duration::from_secs(seconds), MAX_REPLY_BYTES);
+        let client = Client::new(Duration::from_secs(seconds), MAX_RESPONSE_BYTES);
         let headers = [
             ("x-api-key", self.key.as_str()),
             ("anthropic-version", API_VERSION),
@@ -65,46 +66,46 @@ impl<'a> Claude<'a> {
         match retrying(deadline_in(seconds), may_pass, || {
             client.send("POST", &url, &headers, Some(&body))
         }) {
-            Ok(reply) => answer_in(&reply),
+            Ok(response) => answer_in(&response),
             Err(Fault::TimedOut) => bail!("no answer within {seconds} s (`timeout_seconds`)"),
             Err(fault) => bail!(fault),
         }
     }
 }
 
-fn error_in(reply: &Reply) -> Value {
-    let body: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
+fn error_in(response: &Response) -> Value {
+    let body: Value = serde_json::from_slice(&response.body).unwrap_or_default();
     body["error"].clone()
 }
 
 /// Whether the failure may be gone on another try. A call that timed out has been paid for, and is not repeated.
 fn may_pass(outcome: &Outcome) -> bool {
-    let reply = match outcome {
-        Ok(reply) => reply,
+    let response = match outcome {
+        Ok(response) => response,
         Err(fault) => return matches!(fault, Fault::NotSent(_)),
     };
-    if reply.is_success()
-        || error_in(reply)["details"]["error_code"] == "enforced_spend_limit_reached"
+    if response.is_success()
+        || error_in(response)["details"]["error_code"] == "enforced_spend_limit_reached"
     {
         return false;
     }
-    match reply.header("x-should-retry") {
+    match response.header("x-should-retry") {
         Some("true") => true,
         Some("false") => false,
-        _ => matches!(reply.status, 408 | 409 | 429 | 500..),
+        _ => matches!(response.status, 408 | 409 | 429 | 500..),
     }
 }
 
-fn answer_in(reply: &Reply) -> Result<Value> {
-    if !reply.is_success() {
-        let message = one_line(error_in(reply)["message"].as_str().unwrap_or_default());
+fn answer_in(response: &Response) -> Result<Value> {
+    if !response.is_success() {
+        let message = one_line(error_in(response)["message"].as_str().unwrap_or_default());
         bail!(
             "the API answered {} {}",
-            reply.status,
+            response.status,
             shorten(&message, 300)
         );
     }
-    let message: Value = serde_json::from_slice(&reply.body).context("the reply is not JSON")?;
+    let message: Value = serde_json::from_slice(&response.body).context("the reply is not JSON")?;
     match message["stop_reason"].as_str() {
         Some("end_turn") => {}
         Some("max_tokens") => bail!("the answer was cut off; raise `claude_api.max_tokens`"),

@@ -7,13 +7,13 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::http::{Client, Fault, Reply};
+use super::http::{Client, Fault, Response};
 use crate::text::{one_line, pattern, shorten};
 
 /// GitHub counts characters, and a text has at least as many bytes.
 pub const MAX_COMMENT_BYTES: usize = 65_536;
 /// A page of a hundred comments, each of the greatest length.
-const MAX_REPLY_BYTES: u64 = 64 << 20;
+const MAX_RESPONSE_BYTES: u64 = 64 << 20;
 const MAX_PAGES: usize = 100;
 const ATTEMPTS: u32 = 3;
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
@@ -26,25 +26,17 @@ pub struct PullRequest {
     pub number: u64,
 }
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub enum Refusal {
     /// The token may not write, as on a pull request from a fork.
     ReadOnly(String),
     /// GitHub will not take this text.
     Rejected(String),
     /// It may work after this long.
+    #[error("{1}")]
     Later(Duration, String),
     Failed(String),
-}
-
-impl std::fmt::Display for Refusal {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (Self::ReadOnly(cause)
-        | Self::Rejected(cause)
-        | Self::Later(_, cause)
-        | Self::Failed(cause)) = self;
-        f.write_str(cause)
-    }
 }
 
 #[derive(Deserialize)]
@@ -68,7 +60,7 @@ pub struct Commenter<'a> {
 impl<'a> Commenter<'a> {
     pub fn new(pull_request: &'a PullRequest, token: &str, timeout: Duration) -> Self {
         Self {
-            client: Client::new(timeout, MAX_REPLY_BYTES),
+            client: Client::new(timeout, MAX_RESPONSE_BYTES),
             authorization: format!("Bearer {token}"),
             pull_request,
         }
@@ -119,14 +111,14 @@ impl<'a> Commenter<'a> {
         let mut own_login = None;
         let mut url = format!("{thread}?per_page=100");
         for _ in 0..MAX_PAGES {
-            let reply = self.call("GET", &url, None)?;
-            for comment in parse::<Vec<Comment>>(&reply)? {
+            let response = self.call("GET", &url, None)?;
+            for comment in parse::<Vec<Comment>>(&response)? {
                 let body = comment.body.as_deref().unwrap_or_default();
                 if body.starts_with(marker) && self.may_take(&comment, &mut own_login)? {
                     return Ok(Some(comment));
                 }
             }
-            match self.next_page(&reply)? {
+            match self.next_page(&response)? {
                 Some(next) => url = next,
                 None => return Ok(None),
             }
@@ -146,7 +138,7 @@ impl<'a> Commenter<'a> {
         }
         if own_login.is_none() {
             *own_login = Some(match self.call("GET", &self.url("user"), None) {
-                Ok(reply) => parse::<User>(&reply)?.login,
+                Ok(response) => parse::<User>(&response)?.login,
                 // A workflow's token is no user's.
                 Err(Refusal::ReadOnly(_)) => String::new(),
                 Err(refusal) => return Err(refusal),
@@ -155,9 +147,12 @@ impl<'a> Commenter<'a> {
         Ok(own_login.as_ref() == Some(login))
     }
 
-    fn next_page(&self, reply: &Reply) -> Result<Option<String>, Refusal> {
+    fn next_page(&self, response: &Response) -> Result<Option<String>, Refusal> {
         pattern!(NEXT, r#"<([^>]*)>;\s*rel="next""#);
-        let Some(link) = reply.header("link").and_then(|links| NEXT.captures(links)) else {
+        let Some(link) = response
+            .header("link")
+            .and_then(|links| NEXT.captures(links))
+        else {
             return Ok(None);
         };
         let api = &self.pull_request.api;
@@ -175,42 +170,42 @@ impl<'a> Commenter<'a> {
         format!("{api}/{path}")
     }
 
-    fn call(&self, method: &str, url: &str, json: Option<&Value>) -> Result<Reply, Refusal> {
+    fn call(&self, method: &str, url: &str, json: Option<&Value>) -> Result<Response, Refusal> {
         let headers = [
             ("authorization", self.authorization.as_str()),
             ("accept", "application/vnd.github+json"),
         ];
         match self.client.send(method, url, &headers, json) {
-            Ok(reply) if reply.is_success() => Ok(reply),
-            Ok(reply) => Err(refusal(method, &reply)),
+            Ok(response) if response.is_success() => Ok(response),
+            Ok(response) => Err(refusal(method, &response)),
             Err(fault @ Fault::TooLarge(_)) => Err(Refusal::Failed(fault.to_string())),
             Err(fault) => Err(Refusal::Later(Duration::from_secs(1), fault.to_string())),
         }
     }
 }
 
-fn parse<T: DeserializeOwned>(reply: &Reply) -> Result<T, Refusal> {
-    serde_json::from_slice(&reply.body).map_err(|_| {
+fn parse<T: DeserializeOwned>(response: &Response) -> Result<T, Refusal> {
+    serde_json::from_slice(&response.body).map_err(|_| {
         Refusal::Failed("the reply is not one of GitHub's API; check GITHUB_API_URL".into())
     })
 }
 
-fn refusal(method: &str, reply: &Reply) -> Refusal {
-    let document: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
+fn refusal(method: &str, response: &Response) -> Refusal {
+    let document: Value = serde_json::from_slice(&response.body).unwrap_or_default();
     let message = one_line(document["message"].as_str().unwrap_or_default());
-    let cause = format!("HTTP {} {}", reply.status, shorten(&message, 200));
+    let cause = format!("HTTP {} {}", response.status, shorten(&message, 200));
     let cause = cause.trim_end().to_owned();
-    let is_spent = reply.header("x-ratelimit-remaining") == Some("0");
-    let is_limited = is_spent || reply.retry_after().is_some() || message.contains("rate limit");
+    let is_spent = response.header("x-ratelimit-remaining") == Some("0");
+    let is_limited = is_spent || response.retry_after().is_some() || message.contains("rate limit");
     let until_reset = || {
-        let reset: i64 = reply.header("x-ratelimit-reset")?.parse().ok()?;
+        let reset: i64 = response.header("x-ratelimit-reset")?.parse().ok()?;
         let seconds = reset.saturating_sub(jiff::Timestamp::now().as_second());
         is_spent.then(|| Duration::from_secs(seconds.max(1).unsigned_abs()))
     };
-    match reply.status {
+    match response.status {
         403 if !is_limited => Refusal::ReadOnly(cause),
         403 | 429 => {
-            let wait = reply.retry_after().or_else(until_reset);
+            let wait = response.retry_after().or_else(until_reset);
             Refusal::Later(wait.unwrap_or(Duration::from_secs(60)), cause)
         }
         // Someone deleted the comment just now.
@@ -219,7 +214,10 @@ fn refusal(method: &str, reply: &Reply) -> Refusal {
             "{cause}; check that GITHUB_TOKEN is valid for this repository"
         )),
         422 => Refusal::Rejected(cause),
-        500.. => Refusal::Later(reply.retry_after().unwrap_or(Duration::from_secs(1)), cause),
+        500.. => Refusal::Later(
+            response.retry_after().unwrap_or(Duration::from_secs(1)),
+            cause,
+        ),
         _ => Refusal::Failed(cause),
     }
 }

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ureq::http::{HeaderMap, Request, Response};
+use ureq::http::{HeaderMap, Request};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{AsSendBody, Body};
 
@@ -22,38 +22,25 @@ pub struct Client {
     max_body_bytes: u64,
 }
 
-pub struct Reply {
+pub struct Response {
     pub status: u16,
     headers: HeaderMap,
     pub body: Vec<u8>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Fault {
     /// The request never reached the server, so sending it again cannot repeat anything.
+    #[error("could not connect ({0})")]
     NotSent(String),
+    #[error("timed out")]
     TimedOut,
+    #[error("the reply is larger than the limit of {} KiB", .0 >> 10)]
     TooLarge(u64),
-    /// The connection broke, or the reply was not HTTP.
+    /// The connection broke, or the response was not HTTP.
+    #[error("the reply was cut off or malformed ({0})")]
     Broken(String),
 }
-
-impl std::fmt::Display for Fault {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::NotSent(cause) => write!(f, "could not connect ({cause})"),
-            Self::TimedOut => f.write_str("timed out"),
-            Self::TooLarge(limit) => write!(
-                f,
-                "the reply is larger than the limit of {} KiB",
-                limit >> 10
-            ),
-            Self::Broken(cause) => write!(f, "the reply was cut off or malformed ({cause})"),
-        }
-    }
-}
-
-impl std::error::Error for Fault {}
 
 impl From<ureq::Error> for Fault {
     fn from(error: ureq::Error) -> Self {
@@ -113,25 +100,28 @@ impl Client {
         }
     }
 
-    fn run(&self, request: Request<impl AsSendBody>) -> Result<Response<Body>, ureq::Error> {
+    fn run(
+        &self,
+        request: Request<impl AsSendBody>,
+    ) -> Result<ureq::http::Response<Body>, ureq::Error> {
         let request = self.agent.configure_request(request);
         self.agent
             .run(request.timeout_global(Some(self.timeout)).build())
     }
 
-    /// Any status is a reply.
+    /// Any status is a response.
     pub fn send(
         &self,
         method: &str,
         url: &str,
         headers: &[(&str, &str)],
         json: Option<&serde_json::Value>,
-    ) -> Result<Reply, Fault> {
+    ) -> Result<Response, Fault> {
         let request = headers.iter().fold(
             Request::builder().method(method).uri(url),
             |request, (name, value)| request.header(*name, *value),
         );
-        let response = match json {
+        let received = match json {
             Some(json) => self.run(
                 request
                     .header("content-type", "application/json")
@@ -140,7 +130,7 @@ impl Client {
             ),
             None => self.run(request.body(()).map_err(ureq::Error::from)?),
         };
-        let (head, content) = response?.into_parts();
+        let (head, content) = received?.into_parts();
         let mut body = Vec::new();
         content
             .into_reader()
@@ -150,7 +140,7 @@ impl Client {
         if body.len() as u64 > self.max_body_bytes {
             return Err(Fault::TooLarge(self.max_body_bytes));
         }
-        Ok(Reply {
+        Ok(Response {
             status: head.status.as_u16(),
             headers: head.headers,
             body,
@@ -158,7 +148,7 @@ impl Client {
     }
 }
 
-impl Reply {
+impl Response {
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }
@@ -191,7 +181,7 @@ impl Reply {
     }
 }
 
-pub type Outcome = Result<Reply, Fault>;
+pub type Outcome = Result<Response, Fault>;
 
 /// Makes a call up to three times. It pauses for as long as the server asks, and gives up if that would pass `deadline`.
 pub fn retrying(
@@ -201,7 +191,7 @@ pub fn retrying(
 ) -> Outcome {
     for retry in 0..RETRIES {
         let outcome = call();
-        let asked = outcome.as_ref().ok().and_then(Reply::retry_after);
+        let asked = outcome.as_ref().ok().and_then(Response::retry_after);
         let pause = asked.unwrap_or(FIRST_PAUSE * 2u32.pow(retry));
         if !may_repeat(&outcome) || pause >= time_until(deadline) {
             return outcome;

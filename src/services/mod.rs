@@ -9,4 +9,3 @@ pub mod linear;
 mod robots;
 mod site;
 pub mod sitemap;
-pub mod tracker;

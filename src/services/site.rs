@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 use url::Url;
 
-use super::http::{Client, Outcome, Reply, deadline_in, retrying, time_until};
+use super::http::{Client, Outcome, Response, deadline_in, retrying, time_until};
 use crate::config::Config;
 
 /// As many as RFC 9309 asks a crawler to follow.
@@ -51,7 +51,7 @@ impl Site {
         let is_busy = |outcome: &Outcome| {
             outcome
                 .as_ref()
-                .is_ok_and(|reply| matches!(reply.status, 429 | 502..=504))
+                .is_ok_and(|response| matches!(response.status, 429 | 502..=504))
         };
         retrying(self.deadline, is_busy, || {
             self.client
@@ -61,12 +61,12 @@ impl Site {
     }
 
     /// Follows redirects within the site.
-    pub fn get_file(&self, url: &Url) -> Result<Reply> {
+    pub fn get_file(&self, url: &Url) -> Result<Response> {
         let mut url = self.own(url);
         for _ in 0..=MAX_REDIRECTS {
-            let reply = self.get(&url)?;
-            let Some(next) = reply.redirect(&url) else {
-                return Ok(reply);
+            let response = self.get(&url)?;
+            let Some(next) = response.redirect(&url) else {
+                return Ok(response);
             };
             ensure!(
                 self.has(&next),

@@ -8,12 +8,14 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use url::Url;
 
-use super::crawl::{Samples, caution};
+use super::crawl::Samples;
 use super::site::Site;
 use crate::board::places::Places;
-use crate::config::{Config, web_url};
+use crate::config::Config;
 use crate::evidence::Discovery;
+use crate::risk::hazard;
 use crate::text::{decode, pattern, shorten};
+use crate::urls::{self, web_url};
 
 /// The sitemap protocol's own limit for one file, uncompressed.
 const MAX_BYTES: u64 = 50 << 20;
@@ -45,9 +47,13 @@ pub fn read(source: &str, config: &Config) -> Result<Vec<String>> {
                 !site.is_out_of_time(),
                 "the time is up; raise `discovery.max_seconds`"
             );
-            let reply = site.get_file(&url.join(part.unwrap_or_default())?)?;
-            ensure!(reply.is_success(), "the server answered {}", reply.status);
-            Ok(reply.body)
+            let response = site.get_file(&url.join(part.unwrap_or_default())?)?;
+            ensure!(
+                response.is_success(),
+                "the server answered {}",
+                response.status
+            );
+            Ok(response.body)
         }
         None => {
             let name = part.and_then(|part| part.split('?').next()?.rsplit(['/', '\\']).next());
@@ -188,8 +194,8 @@ pub fn sample(listed: Vec<String>, config: &Config, places: &Places) -> Vec<Disc
             places.named(page)
         };
         place.is_some_and(|place| {
-            !caution::is_file(&place.pattern)
-                && !caution::signs_out(&place.address)
+            !urls::is_file(&place.pattern)
+                && !hazard::signs_out(&place.address)
                 && samples.admit(&place)
         })
     };

@@ -17,6 +17,10 @@ pub struct Issue {
 }
 
 impl Issue {
+    pub fn is_settled(&self) -> bool {
+        self.status == Status::Done || self.status.is_under_way()
+    }
+
     pub fn is_test_task(&self) -> bool {
         self.labels.iter().any(|label| key(label) == "tests")
     }
@@ -30,7 +34,7 @@ pub struct Comment {
 }
 
 #[derive(Debug)]
-pub struct Dossier {
+pub struct TrackedStory {
     pub story: Issue,
     pub tasks: Vec<Issue>,
     /// The oldest first.

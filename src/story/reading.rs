@@ -1,20 +1,19 @@
 //! The story's own text, its finished tasks, and the research comment.
 
+use itertools::Itertools;
+
 use super::issue::{Comment, Issue};
 use super::markdown::{self, Line, Shape};
-use super::phrase::{fold, key};
+use super::phrase::key;
 use super::scenario::{Kind, Scenario, numbered};
+use crate::config::typed::fold;
 use crate::text::pattern;
 
 /// "As a customer, I want …"
 pub fn statement(story: &[Line]) -> String {
     pattern!(STORY, r"^\d*((user)?story|(ユーザー?)?ストーリー)$");
     let lines = markdown::section(story, &STORY).unwrap_or_default();
-    lines
-        .iter()
-        .map(|line| line.text.as_str())
-        .collect::<Vec<_>>()
-        .join(" ")
+    lines.iter().map(|line| line.text.as_str()).join(" ")
 }
 
 /// The acceptance criteria. One without a number of its own takes the next.
@@ -72,7 +71,7 @@ pub fn criteria(story: &[Line]) -> Vec<Scenario> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Chore {
+pub enum FollowUp {
     Tests,
     Infrastructure,
     Documentation,
@@ -82,7 +81,7 @@ pub enum Chore {
 /// Something that a finished task says it touched or left behind.
 #[derive(Debug)]
 pub struct Note {
-    pub chore: Chore,
+    pub follow_up: FollowUp,
     pub task: String,
     pub text: String,
 }
@@ -101,13 +100,13 @@ pub fn notes(task: &Issue) -> Vec<Note> {
             let heading = group
                 .first()
                 .filter(|line| line.depth == 0)
-                .and_then(|line| chore(&line.text));
+                .and_then(|line| follow_up(&line.text));
             let texts = markdown::items(group)
                 .into_iter()
                 .filter(|text| !NOTHING.is_match(&key(text)));
             notes.extend(texts.filter_map(|text| {
                 Some(Note {
-                    chore: heading.or_else(|| chore(&text))?,
+                    follow_up: heading.or_else(|| follow_up(&text))?,
                     task: task.id.clone(),
                     text,
                 })
@@ -117,7 +116,7 @@ pub fn notes(task: &Issue) -> Vec<Note> {
     notes
 }
 
-fn chore(text: &str) -> Option<Chore> {
+fn follow_up(text: &str) -> Option<FollowUp> {
     pattern!(
         DOCUMENTATION,
         r"\b(docs?|documentation|readme|changelog)\b|\.md\b|ドキュメント|文書|手順書"
@@ -133,13 +132,13 @@ fn chore(text: &str) -> Option<Chore> {
     );
     let text = fold(text);
     [
-        (&DOCUMENTATION, Chore::Documentation),
-        (&TESTS, Chore::Tests),
-        (&CLEANUP, Chore::Cleanup),
-        (&INFRASTRUCTURE, Chore::Infrastructure),
+        (&DOCUMENTATION, FollowUp::Documentation),
+        (&TESTS, FollowUp::Tests),
+        (&CLEANUP, FollowUp::Cleanup),
+        (&INFRASTRUCTURE, FollowUp::Infrastructure),
     ]
     .into_iter()
-    .find_map(|(words, chore)| words.is_match(&text).then_some(chore))
+    .find_map(|(words, follow_up)| words.is_match(&text).then_some(follow_up))
 }
 
 /// The latest comment with such a heading, and its lines from there on. The heading may be a mere first line.

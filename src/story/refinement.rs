@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Entry;
+use super::entry::Entry;
 use super::scoring::{Score, Source};
 use crate::lang::Lang;
 use crate::text::{one_line, shorten};

@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
+use super::entry::Entry;
 use super::issue::{Issue, Status};
-use super::markdown;
-use super::phrase::key;
-use super::{Entry, Plan};
+use super::plan::Plan;
 use crate::lang::{Lang, tr};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "UPPERCASE")]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Action {
     Keep,
     Update,
@@ -25,37 +25,11 @@ pub struct Operation<'a> {
     pub reason: String,
 }
 
-fn is_settled(task: &Issue) -> bool {
-    task.status == Status::Done || task.status.is_under_way()
-}
-
-/// Marks the tests that a task in progress or done has taken on: it has a section with the tag and the same outcome.
-pub fn find_assigned(entries: &mut [Entry], tasks: &[Issue]) {
-    for task in tasks
-        .iter()
-        .filter(|task| task.is_test_task() && is_settled(task))
-    {
-        let lines = markdown::read(&task.body);
-        for (heading, body) in markdown::sections(&lines) {
-            let words: Vec<_> = heading.split([' ', '`']).collect();
-            for entry in entries
-                .iter_mut()
-                .filter(|entry| words.contains(&entry.tag.as_str()))
-            {
-                let said: String = body.iter().map(|line| key(&line.text)).collect();
-                if said.contains(&key(&entry.scenario.then)) {
-                    entry.assigned_to = Some(task.id.clone());
-                }
-            }
-        }
-    }
-}
-
 /// `stamp` stands in the text of a task that holds this very plan, however a tracker or a person has reformatted it.
 pub fn replan<'a>(plan: &Plan, tasks: &'a [Issue], stamp: &str, lang: Lang) -> Vec<Operation<'a>> {
     let tasks: Vec<_> = tasks.iter().filter(|task| task.is_test_task()).collect();
     let is_needed =
-        plan.tests().any(Entry::is_to_write) || !tasks.iter().any(|task| is_settled(task));
+        plan.tests().any(Entry::is_to_write) || !tasks.iter().any(|task| task.is_settled());
     let unstarted = || {
         tasks
             .iter()

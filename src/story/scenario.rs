@@ -1,9 +1,11 @@
 //! One thing that the story must do, from the story itself or from the manual results.
 
+use itertools::Itertools;
 use serde::Serialize;
 
-use super::phrase::{Terms, fold};
+use super::phrase::Terms;
 use super::verdict::Verdict;
+use crate::config::typed::fold;
 use crate::text::{pattern, shorten};
 
 const TITLE_LETTERS: usize = 140;
@@ -62,7 +64,7 @@ impl Scenario {
             r"(?ix) (?:^|\n) (?:(given|when|then)\b | (前提条件|前提|操作|もし|期待結果|期待|結果|ならば)[\s:：])
             | \b(given|when|then)\b | (前提条件|前提|操作|期待結果|期待|結果)\s?[:：]"
         );
-        let text = lines.into_iter().collect::<Vec<_>>().join("\n");
+        let text = lines.into_iter().join("\n");
         let marks = KEYWORD.captures_iter(&text).filter_map(|found| {
             let word = found.iter().skip(1).flatten().next()?;
             let part = match word.as_str().to_lowercase().as_str() {
@@ -104,13 +106,13 @@ impl Scenario {
     }
 
     pub fn title(&self) -> String {
-        let said = [&self.when, &self.then]
+        let mut said = [&self.when, &self.then]
             .map(String::as_str)
             .into_iter()
             .filter(|part| !part.is_empty());
         let titles = [
             self.name.clone(),
-            said.collect::<Vec<_>>().join(" → "),
+            said.join(" → "),
             self.given.clone(),
             self.id.clone(),
         ];

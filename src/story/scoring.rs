@@ -3,13 +3,14 @@
 use serde::Serialize;
 
 use super::manual::ScoreRow;
-use super::phrase::{Terms, fold, quotations};
+use super::phrase::{Terms, quotations};
 use super::scenario::Scenario;
 use super::verdict::Verdict;
 use crate::config::RiskRule;
+use crate::config::typed::fold;
 use crate::lang::{Lang, tr};
 use crate::risk::wording::{Topic, topic};
-use crate::risk::{self, Signs, Subject};
+use crate::risk::{self, Subject};
 use crate::text::pattern;
 
 pattern!(
@@ -205,14 +206,7 @@ impl Model<'_> {
         let weighed = names
             .filter(|name| topic(name).is_some_and(|topic| topic != Topic::Dismissal))
             .map(|page| {
-                let subject = Subject {
-                    page,
-                    control: None,
-                    is_page: true,
-                    form: None,
-                    signs: Signs::default(),
-                };
-                let risk = risk::assess(&subject, &[]);
+                let risk = risk::assess(&Subject::page(page, None), &[]);
                 (risk.impact, risk.reasons_in(self.lang).concat())
             });
         let ordinary = || {

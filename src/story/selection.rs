@@ -2,13 +2,12 @@
 
 use std::cmp::Reverse;
 
-use serde::Serialize;
-
-use super::Entry;
-use super::phrase::{Terms, fold, key};
+use super::entry::{Choice, Entry, Layer};
+use super::phrase::Terms;
 use super::scenario::{Kind, Scenario};
 use super::scoring::{complex_logic, hard_to_reach};
 use super::verdict::Verdict;
+use crate::config::typed::fold;
 use crate::lang::{Lang, tr};
 use crate::risk::Level;
 use crate::text::pattern;
@@ -16,52 +15,6 @@ use crate::text::pattern;
 /// The two that every story gets, and three more.
 const MAX_END_TO_END: usize = 5;
 const MAX_UNIT: usize = 15;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Layer {
-    E2e,
-    Integration,
-    Unit,
-}
-
-impl Layer {
-    /// The layer that the risk table's Type column asks for.
-    pub fn named(cell: &str) -> Option<Self> {
-        let names = [
-            ("e2e", Self::E2e),
-            ("endtoend", Self::E2e),
-            ("unit", Self::Unit),
-            ("単体", Self::Unit),
-            ("ユニット", Self::Unit),
-            ("integration", Self::Integration),
-            ("結合", Self::Integration),
-        ];
-        let cell = key(cell);
-        names
-            .into_iter()
-            .find_map(|(name, layer)| cell.starts_with(name).then_some(layer))
-    }
-
-    pub fn label(self, lang: Lang) -> &'static str {
-        match self {
-            Self::E2e => "E2E",
-            Self::Integration => lang.pick("Integration", "結合"),
-            Self::Unit => lang.pick("Unit", "単体"),
-        }
-    }
-}
-
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Choice {
-    /// `None` if it gets no test.
-    #[serde(rename = "test")]
-    pub layer: Option<Layer>,
-    pub reason: String,
-    /// How a test past the first two meets each of the six criteria.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub justification: Vec<String>,
-}
 
 /// Tests that exist already play no part, so that writing one never promotes another scenario.
 pub fn select(entries: &mut Vec<Entry>, lang: Lang) {

@@ -4,8 +4,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::Plan;
-use super::issue::{Comment, Dossier, Issue, Status};
+use super::issue::{Comment, Issue, Status, TrackedStory};
+use super::plan::Plan;
 use crate::lang::Lang;
 use crate::testing::{check_mostly, fixture, mutated_bytes};
 
@@ -38,7 +38,7 @@ fn plans(story: &str, results: &str) -> bool {
         labels: Vec::new(),
         body: story.into(),
     };
-    let dossier = Dossier {
+    let tracked_story = TrackedStory {
         tasks: vec![story.clone()],
         story,
         comments: vec![Comment {
@@ -46,10 +46,10 @@ fn plans(story: &str, results: &str) -> bool {
             body: results.into(),
         }],
     };
-    let Ok(mut plan) = Plan::read(&dossier, &[], Lang::En) else {
+    let Ok(mut plan) = Plan::read(&tracked_story, &[], Lang::En) else {
         return false;
     };
-    plan.select(&[], &dossier.tasks, Lang::En);
+    plan.select(&[], &tracked_story.tasks, Lang::En);
     assert!(plan.tests().count() >= 2);
     for entry in &plan.entries {
         let scores = [entry.score.impact, entry.score.probability];

@@ -1,6 +1,6 @@
 //! Starting over.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
@@ -9,7 +9,7 @@ use crate::text::pattern;
 
 impl Workspace {
     /// Removes Othello's own files and nothing else, but spares those in `inputs`.
-    pub fn clear(&self, inputs: &[PathBuf]) -> Result<()> {
+    pub fn clear(&self, reports: Vec<PathBuf>, inputs: &[PathBuf]) -> Result<()> {
         pattern!(
             OURS,
             r"^(?x:(instruction|result|coverage|execution)_iteration-\d+\.(json|md|mcp\.json)
@@ -32,7 +32,7 @@ impl Workspace {
             &paths.test_instructions,
             &paths.screenshots,
         ];
-        let mut doomed = Vec::from(self.reports(None).all().map(Path::to_owned));
+        let mut doomed = reports;
         for folder in folders
             .map(|folder| self.folder(folder))
             .iter()

@@ -1,27 +1,18 @@
-//! Atomic writes, and versioned JSON.
+//! Atomic writes.
 
 use std::fs::File;
-use std::io::{Read, Write};
-use std::path::Path;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, bail, ensure};
-use flate2::Compression;
-use flate2::bufread::GzDecoder;
-use flate2::write::GzEncoder;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result};
 
 use crate::sync::lock;
-use crate::text::{decode, fingerprint};
-
-/// The version of every JSON file that this release writes.
-pub const FORMAT_VERSION: u32 = 1;
-const MAX_UNPACKED_BYTES: u64 = 128 << 20;
+use crate::text::fingerprint;
 
 /// Replaces a file in one step, and leaves it alone if it already holds `content`.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    // Two copies of one trace may be read at once, and their threads would share the draft below.
+    // Two copies of one trace may be read at once, and their threads would share the temporary file.
     static TURNS: [Mutex<()>; 64] = [const { Mutex::new(()) }; 64];
     let _turn = lock(&TURNS[fingerprint(path) as usize % TURNS.len()]);
     let content = content.as_ref();
@@ -34,81 +25,21 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     // A fixed name lets a rerun remove what a killed stage left behind.
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let draft = folder.join(format!(".othello-{name}.tmp"));
+    let prefix = format!(".othello-{name}.tmp");
     // A workspace may come from anywhere, and writing to a link in it would write elsewhere.
-    let _ = std::fs::remove_file(&draft);
-    std::fs::create_dir_all(folder)
-        .and_then(|()| File::create_new(&draft)?.write_all(content))
-        .and_then(|()| std::fs::rename(&draft, path))
-        .inspect_err(|_| drop(std::fs::remove_file(&draft)))
-        .with_context(|| format!("cannot write {}", path.display()))
-}
-
-pub fn to_json(value: &impl Serialize) -> Result<Vec<u8>> {
-    let mut json = serde_json::to_vec_pretty(value)?;
-    json.push(b'\n');
-    Ok(json)
-}
-
-pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    write(path, to_json(value)?)
-}
-
-/// JSON as the content of a `.gz` file.
-pub fn pack(json: &str) -> Result<Vec<u8>> {
-    check_unpacked_size(json.len())?;
-    let mut packer = GzEncoder::new(Vec::new(), Compression::new(2));
-    packer.write_all(json.as_bytes())?;
-    let mut packed = packer.finish()?;
-    packed.shrink_to_fit();
-    Ok(packed)
-}
-
-pub fn unpack(packed: &[u8]) -> Result<String> {
-    let mut json = String::new();
-    GzDecoder::new(packed)
-        .take(MAX_UNPACKED_BYTES)
-        .read_to_string(&mut json)
-        .context("it is damaged")?;
-    check_unpacked_size(json.len())?;
-    Ok(json)
-}
-
-fn check_unpacked_size(bytes: usize) -> Result<()> {
-    let limit = MAX_UNPACKED_BYTES >> 20;
-    ensure!(
-        (bytes as u64) < MAX_UNPACKED_BYTES,
-        "its evidence is larger than the limit of {limit} MiB"
-    );
-    Ok(())
-}
-
-/// Reads a JSON file that Othello wrote, packed or not.
-pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let read = || {
-        let bytes = std::fs::read(path)?;
-        if path.extension().is_some_and(|ending| ending == "gz") {
-            parse_versioned(&unpack(&bytes)?)
-        } else {
-            parse_versioned(&decode(&bytes)?)
-        }
+    let _ = std::fs::remove_file(folder.join(&prefix));
+    let replace = || -> std::io::Result<File> {
+        std::fs::create_dir_all(folder)?;
+        let mut temporary = tempfile::Builder::new()
+            .prefix(&prefix)
+            .rand_bytes(0)
+            .make_in(folder, |path| File::create_new(path))?;
+        temporary.write_all(content)?;
+        Ok(temporary.persist(path)?)
     };
-    read().with_context(|| path.display().to_string())
-}
-
-fn parse_versioned<T: DeserializeOwned>(json: &str) -> Result<T> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        format_version: u32,
-    }
-    let Versioned { format_version } =
-        serde_json::from_str(json).context("it is damaged, or Othello did not write it")?;
-    if format_version > FORMAT_VERSION {
-        bail!(
-            "it has format_version {format_version}, and this Othello reads up to {FORMAT_VERSION}; upgrade Othello"
-        );
-    }
-    serde_json::from_str(json).context("it is damaged, or is another kind of file")
+    replace()
+        .map(drop)
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub fn remove(path: &Path) -> Result<()> {
@@ -128,6 +59,11 @@ pub fn names_in(folder: &Path) -> Vec<String> {
         .collect();
     names.sort_unstable();
     names
+}
+
+/// The path from the root, or as it is given if the working folder is gone.
+pub fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use crate::config::Paths;
 use crate::text::pattern;
 
-/// The kinds of file in an iteration's folder. Each is named for a digest of its source.
+/// The kinds of file in an iteration's folder. Each is named for a hash of its source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Item {
     Run,
@@ -34,6 +34,12 @@ impl Item {
             Self::Run | Self::Problem => ".json",
         }
     }
+}
+
+#[derive(Clone, Copy)]
+pub enum ReportFolder {
+    Reports,
+    Results,
 }
 
 pub struct Workspace {
@@ -94,19 +100,19 @@ impl Workspace {
             .join(format!("iteration-{iteration}"))
     }
 
-    pub fn item(&self, iteration: u32, item: Item, digest: &str) -> PathBuf {
+    pub fn item(&self, iteration: u32, item: Item, hash: &str) -> PathBuf {
         self.iteration_folder(iteration)
-            .join(format!("{}{digest}{}", item.prefix(), item.ending()))
+            .join(format!("{}{hash}{}", item.prefix(), item.ending()))
     }
 
-    /// The digests of an iteration's files of one kind, in order.
+    /// The hashes of an iteration's files of one kind, in order.
     pub fn items(&self, iteration: u32, item: Item) -> Vec<String> {
         let names = files::names_in(&self.iteration_folder(iteration));
-        let digests = names.iter().filter_map(|name| {
+        let hashes = names.iter().filter_map(|name| {
             name.strip_prefix(item.prefix())?
                 .strip_suffix(item.ending())
         });
-        digests.map(str::to_owned).collect()
+        hashes.map(str::to_owned).collect()
     }
 
     /// What `plan` planned and discovered.
@@ -115,7 +121,7 @@ impl Workspace {
     }
 
     /// What `plan --drafts` wrote.
-    pub fn drafts_ledger(&self, iteration: u32) -> PathBuf {
+    pub fn drafts_state(&self, iteration: u32) -> PathBuf {
         self.iteration_folder(iteration).join("drafts.json")
     }
 
@@ -125,6 +131,7 @@ impl Workspace {
     }
 
     pub fn story_plan(&self, id: &str, extension: &str) -> PathBuf {
+        let id = id.replace(|letter: char| !letter.is_alphanumeric(), "-");
         self.folder(&self.paths.test_instructions)
             .join(format!("story-{id}.{extension}"))
     }
@@ -157,7 +164,7 @@ impl Workspace {
         self.folder(&self.paths.screenshots).join(name)
     }
 
-    /// The digests of the stored pictures (`page`) or of their parts (`sheet`), in order.
+    /// The hashes of the stored pictures (`page`) or of their parts (`sheet`), in order.
     pub fn pictures(&self, kind: &str) -> Vec<String> {
         pattern!(PICTURE, r"^(page|sheet)-([0-9a-f]{16})\.json$");
         let names = files::names_in(&self.folder(&self.paths.screenshots));
@@ -203,17 +210,11 @@ impl Workspace {
         self.folder(&self.paths.results).join(name)
     }
 
-    /// Where `report` writes: all in `output` if that is given.
-    pub fn reports(&self, output: Option<&Path>) -> ReportPaths {
-        let folder = |usual| output.map_or_else(|| self.folder(usual), Path::to_owned);
-        let (reports, results) = (folder(&self.paths.reports), folder(&self.paths.results));
-        ReportPaths {
-            html: reports.join("index.html"),
-            junit: reports.join("junit.xml"),
-            summary: reports.join("summary.md"),
-            results_csv: results.join("test-results.csv"),
-            gaps_csv: results.join("gaps.csv"),
-        }
+    pub fn report_folder(&self, folder: ReportFolder) -> PathBuf {
+        self.folder(match folder {
+            ReportFolder::Reports => &self.paths.reports,
+            ReportFolder::Results => &self.paths.results,
+        })
     }
 
     /// The iterations that have been opened, in order.
@@ -259,27 +260,5 @@ impl Workspace {
     /// Removes an iteration's folder, unless anything is in it.
     pub fn remove_if_unused(&self, iteration: u32) {
         let _ = std::fs::remove_dir(self.iteration_folder(iteration));
-    }
-}
-
-#[derive(serde::Serialize)]
-pub struct ReportPaths {
-    pub html: PathBuf,
-    pub junit: PathBuf,
-    pub summary: PathBuf,
-    pub results_csv: PathBuf,
-    pub gaps_csv: PathBuf,
-}
-
-impl ReportPaths {
-    pub fn all(&self) -> [&Path; 5] {
-        [
-            &self.html,
-            &self.junit,
-            &self.summary,
-            &self.results_csv,
-            &self.gaps_csv,
-        ]
-        .map(PathBuf::as_path)
     }
 }

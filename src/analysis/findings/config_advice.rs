@@ -1,8 +1,7 @@
 //! Rules that match nothing, and patterns that the config might want.
 
-use super::{Finding, Kind};
-use crate::analysis::Context;
-use crate::analysis::coverage::Coverage;
+use crate::analysis::context::Context;
+use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::lang::text;
 
 pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Finding, Kind};
-use crate::analysis::Context;
-use crate::analysis::coverage::Coverage;
-use crate::analysis::records::Check;
+use crate::analysis::context::Context;
+use crate::analysis::output::{Assertion, Coverage, Finding, Kind};
 use crate::lang::{Text, text};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
@@ -28,9 +26,9 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     weakened.collect()
 }
 
-fn loss(before: &[Check], now: &[Check]) -> Option<Text> {
+fn loss(before: &[Assertion], now: &[Assertion]) -> Option<Text> {
     // A retry or a loop over the day's data repeats a line any number of times.
-    let distinct = |checks: &[Check]| -> Vec<Check> {
+    let distinct = |checks: &[Assertion]| -> Vec<Assertion> {
         let mut lines = BTreeSet::new();
         checks
             .iter()
@@ -58,7 +56,7 @@ fn loss(before: &[Check], now: &[Check]) -> Option<Text> {
         })
         .collect();
     for old in unmatched {
-        let is_cut_short = |new: &Check| {
+        let is_cut_short = |new: &Assertion| {
             new.target == old.target
                 && strictness(new) < EXACT
                 && old
@@ -85,7 +83,7 @@ fn loss(before: &[Check], now: &[Check]) -> Option<Text> {
 
 const EXACT: u8 = 3;
 
-fn strictness(check: &Check) -> u8 {
+fn strictness(check: &Assertion) -> u8 {
     let expected = check.expected.as_deref().unwrap_or_default();
     let is_pattern = expected.len() > 1 && expected.starts_with('/') && expected.ends_with('/');
     let says_something = expected
@@ -129,10 +127,10 @@ fn strictness(check: &Check) -> u8 {
 
 #[cfg(test)]
 mod tests {
-    use super::{Check, loss};
+    use super::{Assertion, loss};
 
-    fn check(target: &str, matcher: &str, expected: &str) -> Check {
-        Check {
+    fn check(target: &str, matcher: &str, expected: &str) -> Assertion {
+        Assertion {
             matcher: matcher.into(),
             target: Some(target.into()),
             expected: Some(expected.into()),
@@ -146,7 +144,7 @@ mod tests {
             check("total", "toHaveText", "$54.00"),
             check("note", "toContainText", "Order placed"),
         ];
-        let with = |at: usize, new: Check| {
+        let with = |at: usize, new: Assertion| {
             let mut now = before.clone();
             now[at] = new;
             loss(&before, &now).is_some()

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Finding, Kind};
-use crate::analysis::Context;
-use crate::analysis::coverage::Coverage;
+use itertools::Itertools;
+
+use crate::analysis::context::Context;
+use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::lang::{Lang, text};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
@@ -21,7 +22,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             .squares()
             .filter(|square| square.state.is_credited(credit))
         {
-            let Some(&gap) = gaps.get(square.id.as_str()) else {
+            let Some(&gap) = gaps.get(&square.id) else {
                 continue;
             };
             square.tests.iter().for_each(|test| {
@@ -45,7 +46,6 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
                 .iter()
                 .take(5)
                 .map(|square| square.describe(lang))
-                .collect::<Vec<_>>()
                 .join(", ")
         };
         let (en, ja) = (list(Lang::En), list(Lang::Ja));

@@ -1,8 +1,7 @@
 //! A test that used to run, and is now skipped or expected to fail.
 
-use super::{Finding, Kind};
-use crate::analysis::Context;
-use crate::analysis::coverage::Coverage;
+use crate::analysis::context::Context;
+use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::evidence::run::Status;
 use crate::lang::text;
 

@@ -1,8 +1,7 @@
 //! Errors that a page logged or threw, whether or not a test noticed.
 
-use super::{Finding, Kind};
-use crate::analysis::Context;
-use crate::analysis::coverage::Coverage;
+use crate::analysis::context::Context;
+use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::config::ConsoleLevel;
 use crate::lang::text;
 use crate::text::{one_line, shorten};
@@ -11,7 +10,7 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
     let errors = coverage
         .console
         .iter()
-        .filter(|entry| entry.level <= ConsoleLevel::Error && !entry.is_about_a_reply);
+        .filter(|entry| entry.level <= ConsoleLevel::Error && !entry.is_about_a_response);
     errors
         .map(|entry| {
             let (page, quoted) = (&entry.page, shorten(&one_line(&entry.text), 200));

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Finding, Kind};
-use crate::analysis::Context;
-use crate::analysis::coverage::Coverage;
+use crate::analysis::context::Context;
+use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::evidence::NoteKind;
 use crate::lang::{Lang, Text};
 
@@ -23,7 +22,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         .into_iter()
         .flat_map(|drafts| &drafts.notes)
         .filter_map(|note| {
-            let square = *squares.get(note.square.as_str())?;
+            let square = *squares.get(&note.square)?;
             let kind = match note.kind {
                 NoteKind::ProbeError => Kind::ProbeError,
                 NoteKind::NoEffect if !coverage.is_credited(square) => Kind::NoVisibleEffect,

@@ -1,8 +1,7 @@
 //! A test that is gone, and was not just renamed.
 
-use super::{Finding, Kind};
-use crate::analysis::Context;
-use crate::analysis::coverage::Coverage;
+use crate::analysis::context::Context;
+use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::lang::text;
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {

@@ -1,8 +1,9 @@
 //! A failed test whose locator matched nothing.
 
-use super::{Finding, Kind};
-use crate::analysis::Context;
-use crate::analysis::coverage::Coverage;
+use itertools::Itertools;
+
+use crate::analysis::context::Context;
+use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::evidence::run::Status;
 use crate::lang::text;
 
@@ -21,8 +22,7 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
             let nearest = diagnosis
                 .nearest
                 .iter()
-                .map(|candidate| candidate.locator.as_str())
-                .collect::<Vec<_>>()
+                .map(|candidate| &candidate.locator)
                 .join("; ");
             let text = if nearest.is_empty() {
                 text!(

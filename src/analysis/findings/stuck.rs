@@ -1,8 +1,7 @@
 //! Gaps that plans have asked for in vain.
 
-use super::{Finding, Kind};
-use crate::analysis::Context;
-use crate::analysis::coverage::Coverage;
+use crate::analysis::context::Context;
+use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::lang::{Lang, text};
 
 pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::{Finding, Kind};
-use crate::analysis::Context;
-use crate::analysis::coverage::Coverage;
+use crate::analysis::context::Context;
+use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::lang::{count, text};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
-    let witnesses = || context.board.current_witnesses(context.suite);
+    let test_recordings = || context.board.current_recordings(context.suite);
     let mut findings = Vec::new();
-    if let Some(format) = witnesses()
-        .filter_map(|witness| witness.recording.newer_format)
+    if let Some(format) = test_recordings()
+        .filter_map(|recorded| recorded.recording.newer_format)
         .max()
     {
         let text = text!(
@@ -21,14 +20,14 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         findings.push(Finding::new(Kind::NewerFormat, text));
     }
     let mut sheets = BTreeMap::new();
-    for witness in witnesses() {
-        for url in &witness.recording.missing_sheets {
+    for recorded in test_recordings() {
+        for url in &recorded.recording.missing_sheets {
             let address = context
                 .board
                 .places
                 .of(url)
                 .map_or_else(|| url.clone(), |place| place.address.to_string());
-            sheets.entry(address).or_insert(witness.test);
+            sheets.entry(address).or_insert(recorded.test);
         }
     }
     for (sheet, test) in sheets {
@@ -40,8 +39,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             Finding::new(Kind::MissingStylesheet, text).in_test(&context.suite.tests[test].id),
         );
     }
-    let number = witnesses()
-        .filter(|witness| witness.execution.run.is_none() && !witness.recording.from_runner)
+    let number = test_recordings()
+        .filter(|recorded| recorded.execution.run.is_none() && !recorded.recording.from_runner)
         .count();
     if number > 0 {
         let traces = count(number, "trace");

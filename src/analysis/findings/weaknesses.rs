@@ -1,9 +1,7 @@
 //! Passing tests that prove less than they seem to. Only a weakness that is new trips the gate.
 
-use super::{Finding, Kind};
-use crate::analysis::Context;
-use crate::analysis::coverage::Coverage;
-use crate::analysis::records::Weakness;
+use crate::analysis::context::Context;
+use crate::analysis::output::{Coverage, Finding, Kind, Weakness};
 use crate::lang::text;
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {

@@ -22,7 +22,7 @@ pub struct SheetCache {
 
 impl SheetCache {
     pub(super) fn sheet(&self, css: &CssText, device: Device) -> Arc<Sheet> {
-        self.sheets.get((css.digest, device), || {
+        self.sheets.get((css.hash, device), || {
             let sheet = Sheet::parse(&css.text, device);
             (
                 sheet.rules.len() + sheet.layers.len() + sheet.registrations.len(),
@@ -35,7 +35,7 @@ impl SheetCache {
         let mut key = Xxh3Default::new();
         device.hash(&mut key);
         for source in sources {
-            (source.digest, &source.layer, source.preamble, source.place).hash(&mut key);
+            (source.hash, &source.layer, source.preamble, source.place).hash(&mut key);
         }
         self.rule_sets.get(key.finish(), || {
             let rule_set = RuleSet::new(sources);
@@ -45,7 +45,7 @@ impl SheetCache {
 }
 
 /// A map with the total weight of its values.
-struct Store<K, V>(RwLock<(FxHashMap<K, Arc<V>>, usize)>);
+pub struct Store<K, V>(RwLock<(FxHashMap<K, Arc<V>>, usize)>);
 
 impl<K, V> Default for Store<K, V> {
     fn default() -> Self {

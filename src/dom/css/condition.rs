@@ -2,7 +2,7 @@
 
 use cssparser::{Parser, Token};
 
-use super::{Parsed, invalid, remainder};
+use super::parsing::{Parsed, invalid, remainder};
 
 /// `None` is unknown, which stays unknown under `not` and counts as false in the end.
 pub type Truth = Option<bool>;

@@ -8,32 +8,15 @@ use std::rc::Rc;
 
 use cssparser::{Parser, Token};
 
+use super::computed::Sizing;
 use super::declaration::{Display, Value};
 use super::index::Target;
 use super::media::Device;
-use super::{Parsed, invalid};
+use super::parsing::{Parsed, invalid};
 use crate::dom::Page;
 use crate::dom::tree::NodeId;
 
-/// Looked up one at a time, like custom properties, since few pages need them.
-pub const SIZING_PROPERTIES: [&str; 6] = [
-    "container",
-    "container-name",
-    "container-type",
-    "grid-template-columns",
-    "max-width",
-    "width",
-];
 const MAX_COLUMNS: usize = 64;
-
-pub struct Sizing {
-    width: f32,
-    /// The widths of its columns, if it is a grid.
-    columns: Vec<f32>,
-    items: OnceCell<Vec<NodeId>>,
-    /// Its names, if it is a container.
-    names: Option<String>,
-}
 
 #[derive(Clone, Copy)]
 enum Track {
@@ -62,7 +45,7 @@ impl Page<'_> {
             };
             let device = Device {
                 width: container.width as u32,
-                ..Device::of(self.env)
+                ..self.env.device()
             };
             Ok(device.condition(input)? == Some(true))
         };
@@ -75,7 +58,7 @@ impl Page<'_> {
         if let Some(known) = self.styles.sizings.borrow().get(&id) {
             return known.clone();
         }
-        let device = Device::of(self.env);
+        let device = self.env.device();
         let room = self.flat_parent(id).map_or(device.width as f32, |parent| {
             self.room(&self.sizing(parent), id)
         });

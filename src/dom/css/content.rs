@@ -4,8 +4,8 @@ use cssparser::{Parser, Token};
 
 use super::declaration::{Display, Property, Value};
 use super::index::Target;
+use super::parsing::{Parsed, remainder};
 use super::style::Cascaded;
-use super::{Parsed, remainder};
 use crate::dom::Page;
 use crate::dom::tree::{Element, NodeId};
 

@@ -2,8 +2,7 @@
 
 use cssparser::{Parser, Token, match_ignore_ascii_case};
 
-use super::container::SIZING_PROPERTIES;
-use super::{Parsed, invalid};
+use super::parsing::{Parsed, invalid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Display {
@@ -197,3 +196,13 @@ fn display(words: &str) -> Option<Display> {
         _ => Display::Block,
     })
 }
+
+/// Looked up one at a time, like custom properties, since few pages need them.
+pub const SIZING_PROPERTIES: [&str; 6] = [
+    "container",
+    "container-name",
+    "container-type",
+    "grid-template-columns",
+    "max-width",
+    "width",
+];

@@ -8,8 +8,7 @@ use selectors::bloom::BLOOM_HASH_MASK;
 use selectors::context::QuirksMode;
 use selectors::parser::{AncestorHashes, Combinator, Component, MatchesFeaturelessHost};
 
-use super::pseudo::{PseudoClass, PseudoElement};
-use super::selector::{Dialect, Selector, name_hash};
+use super::dialect::{Dialect, PseudoClass, PseudoElement, Selector, name_hash};
 use super::sheet::Rule;
 use crate::dom::tree::{Element, NodeId};
 

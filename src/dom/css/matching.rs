@@ -1,9 +1,7 @@
 //! Lets the `selectors` crate match against a page.
 
-use std::cell::{Cell, RefCell};
 use std::fmt;
 
-use rustc_hash::FxHashMap;
 use selectors::OpaqueElement;
 use selectors::attr::{AttrSelectorOperation, CaseSensitivity, NamespaceConstraint};
 use selectors::bloom::BloomFilter;
@@ -17,8 +15,8 @@ use selectors::matching::{
 };
 use selectors::parser::{Combinator, ParseRelative};
 
-use super::pseudo::{PseudoClass, PseudoElement};
-use super::selector::{Dialect, Grammar, Name, Selector, SelectorList};
+use super::dialect::{Dialect, Name, PseudoClass, PseudoElement, Selector, SelectorList};
+use super::selector::Grammar;
 use crate::dom::Page;
 use crate::dom::tree::{Element, NodeId, NodeKind};
 
@@ -41,15 +39,6 @@ impl UserSelector {
             )),
         }
     }
-}
-
-/// What matching remembers about one page.
-#[derive(Default)]
-pub struct Matcher {
-    caches: RefCell<SelectorCaches>,
-    steps: Cell<u32>,
-    /// By selector and parent: the first child that matches what stands before a last `~`.
-    leaders: RefCell<FxHashMap<(usize, NodeId), Option<NodeId>>>,
 }
 
 /// Where a selector was written.

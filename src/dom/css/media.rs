@@ -5,8 +5,7 @@ use std::cmp::Ordering;
 use cssparser::{Parser, Token};
 
 use super::condition::{self, Truth, both, eat, negate};
-use super::{Parsed, invalid};
-use crate::dom::Environment;
+use super::parsing::{Parsed, invalid};
 
 /// What was recorded of the browser. Every other feature has Playwright's default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,15 +22,6 @@ enum Feature {
 }
 
 impl Device {
-    pub fn of(env: &Environment) -> Self {
-        Self {
-            width: env.width,
-            height: env.height,
-            dark: env.dark,
-            touch: env.touch,
-        }
-    }
-
     pub fn matches(self, queries: &str) -> bool {
         let mut input = Parser::new(queries);
         input.is_exhausted()

@@ -6,9 +6,11 @@ use cssparser::Parser;
 use selectors::parser::ParseRelative;
 
 use super::condition::eat;
+use super::dialect::SelectorList;
 use super::media::Device;
-use super::selector::{Grammar, SelectorList, is_manageable};
-use super::{Parsed, invalid, remainder, supports};
+use super::parsing::{Parsed, invalid, remainder};
+use super::selector::{Grammar, is_manageable};
+use super::supports;
 
 /// A selector list that is parsed only if a rule under it turns out to matter.
 pub struct Selectors {
@@ -129,4 +131,11 @@ fn import(input: &mut Parser, device: Device) -> Parsed<Import> {
     } else {
         invalid()
     }
+}
+
+pub struct Scope {
+    /// With none, the root is the parent of the sheet's `style` element.
+    pub start: Option<Arc<Selectors>>,
+    pub end: Option<Arc<Selectors>>,
+    pub outer: Option<Arc<Scope>>,
 }

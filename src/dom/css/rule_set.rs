@@ -13,7 +13,7 @@ use crate::dom::tree::NodeId;
 /// One use of a sheet.
 pub struct Source {
     pub sheet: Arc<Sheet>,
-    pub digest: u64,
+    pub hash: u64,
     /// The layer that it was imported into.
     pub layer: LayerPath,
     /// Set on the use that stands before the sheet's imports, and only orders its first layers.

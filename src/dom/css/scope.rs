@@ -1,18 +1,9 @@
 //! `@scope`: which roots an element lies under.
 
-use std::sync::Arc;
-
 use super::matching::Origin;
-use super::prelude::Selectors;
+use super::prelude::{Scope, Selectors};
 use crate::dom::Page;
 use crate::dom::tree::NodeId;
-
-pub struct Scope {
-    /// With none, the root is the parent of the sheet's `style` element.
-    pub start: Option<Arc<Selectors>>,
-    pub end: Option<Arc<Selectors>>,
-    pub outer: Option<Arc<Scope>>,
-}
 
 impl Page<'_> {
     /// The roots whose scope holds the element, nearest first. `place` is the default root.

@@ -1,82 +1,19 @@
-//! The selector dialect: what Chromium parses, in the terms of the `selectors` crate.
+//! Parses the selectors that Chromium does, with the `selectors` crate.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::sync::LazyLock;
 
-use cssparser::{ParseError, Parser, ToCss, serialize_identifier, serialize_string};
-use precomputed_hash::PrecomputedHash;
+use cssparser::{ParseError, Parser};
 use regex::Regex;
 use selectors::parser::{self, Component, ParseRelative, SelectorParseErrorKind};
 
-use super::pseudo::{PseudoClass, PseudoElement};
+use super::dialect::{Dialect, PseudoClass, PseudoElement, Selector, SelectorList};
 
-pub type Selector = parser::Selector<Dialect>;
-pub type SelectorList = parser::SelectorList<Dialect>;
 type Parsed<T> = Result<T, ParseError<SelectorParseErrorKind>>;
 
 /// The most parts that one selector may have once its `&`s are expanded, which can double it at
 /// each level of nesting. Matching recurses over the parts.
 const MAX_PARTS: usize = 1000;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Dialect;
-
-impl parser::SelectorImpl for Dialect {
-    type ExtraMatchingData<'a> = ();
-    type AttrValue = Name;
-    type Identifier = Name;
-    type LocalName = Name;
-    type NamespaceUrl = Name;
-    type NamespacePrefix = Name;
-    type BorrowedNamespaceUrl = Name;
-    type BorrowedLocalName = Name;
-    type NonTSPseudoClass = PseudoClass;
-    type PseudoElement = PseudoElement;
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Name(pub Box<str>);
-
-/// The hash under which rules and elements are filed.
-pub fn name_hash(name: &str) -> u32 {
-    xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32
-}
-
-impl From<&str> for Name {
-    fn from(name: &str) -> Self {
-        Self(name.into())
-    }
-}
-
-impl AsRef<str> for Name {
-    fn as_ref(&self) -> &str {
-        &self.0
-    }
-}
-
-impl PrecomputedHash for Name {
-    fn precomputed_hash(&self) -> u32 {
-        name_hash(&self.0)
-    }
-}
-
-impl ToCss for Name {
-    fn to_css<W: fmt::Write>(&self, out: &mut W) -> fmt::Result {
-        serialize_identifier(&self.0, out)
-    }
-}
-
-pub fn escape_identifier(name: &str) -> String {
-    Name::from(name).to_css_string()
-}
-
-pub fn quote(value: &str) -> String {
-    let mut quoted = String::new();
-    // Writing to a string cannot fail.
-    let _ = serialize_string(value, &mut quoted);
-    quoted
-}
 
 pub struct Grammar {
     /// Whether `:is()` and `:where()` skip what they cannot parse, as they do in a sheet.

@@ -9,9 +9,8 @@ use cssparser::{
 
 use super::declaration::Declaration;
 use super::media::Device;
-use super::prelude::{AtRule, Import, LayerPath, Selectors, anonymous_layer};
-use super::scope::Scope;
-use super::{Parsed, invalid, remainder};
+use super::parsing::{Parsed, invalid, remainder};
+use super::prelude::{AtRule, Import, LayerPath, Scope, Selectors, anonymous_layer};
 
 /// Deeper blocks are skipped. At its own, higher limit cssparser loses the rest of the sheet.
 const MAX_NESTING: u32 = 32;

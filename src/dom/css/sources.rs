@@ -1,24 +1,17 @@
 //! Finds the sheets that apply to each tree of a page.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 use url::Url;
 
+use super::computed::PageSheets;
 use super::media::Device;
 use super::prelude::LayerPath;
-use super::rule_set::{RuleSet, Source};
+use super::rule_set::Source;
 use crate::dom::Page;
 use crate::dom::tree::{CssText, Element, NodeId, NodeKind};
 
 /// The imports followed from one sheet. Repeated imports can multiply at each level.
 const MAX_IMPORTS: usize = 256;
-
-pub struct PageSheets {
-    /// By document or shadow root.
-    pub rule_sets: FxHashMap<NodeId, Arc<RuleSet>>,
-    missing: Vec<String>,
-}
 
 impl Page<'_> {
     /// The URLs of linked and imported sheets that would have applied but are not at hand.
@@ -44,7 +37,7 @@ struct Loader<'p> {
 
 impl<'p> Loader<'p> {
     fn new(page: &'p Page<'p>) -> Self {
-        let device = Device::of(page.env);
+        let device = page.env.device();
         Self {
             page,
             device,
@@ -145,7 +138,7 @@ impl<'p> Loader<'p> {
         let place = self.place.filter(|_| sheet.depends_on_place);
         let source = |preamble| Source {
             sheet: sheet.clone(),
-            digest: css.digest,
+            hash: css.hash,
             layer: layer.clone(),
             preamble,
             place,

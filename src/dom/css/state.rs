@@ -2,7 +2,7 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::pseudo::PseudoClass;
+use super::dialect::PseudoClass;
 use crate::dom::Page;
 use crate::dom::tree::{Document, Element, NodeId};
 
@@ -55,9 +55,9 @@ impl Page<'_> {
                     .strip_prefix(&**range)
                     .is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
             }),
-            PseudoClass::Focus => self.env.attention.focus == Some(id.index()),
-            PseudoClass::FocusWithin => self.holds(id, self.env.attention.focus),
-            PseudoClass::Hover => self.holds(id, self.env.attention.pointer),
+            PseudoClass::Focus => self.env.hover_focus.focus == Some(id.index()),
+            PseudoClass::FocusWithin => self.holds(id, self.env.hover_focus.focus),
+            PseudoClass::Hover => self.holds(id, self.env.hover_focus.pointer),
             // `:host-context()` holds a selector, so the matcher deals with it.
             PseudoClass::HostContext(_) | PseudoClass::Unrecorded => false,
         }

@@ -1,45 +1,12 @@
 //! The computed style of each element.
 
-use std::cell::{Cell, OnceCell, RefCell};
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
-
 use super::cascade::{Matched, Styled};
-use super::container::Sizing;
+use super::computed::{Shows, Style};
 use super::declaration::{Display, Property, Value};
 use super::defaults;
-use super::index::{Lineage, Target, lineage_of};
-use super::matching::Matcher;
-use super::sources::PageSheets;
-use super::variables::Variables;
+use super::index::{Target, lineage_of};
 use crate::dom::Page;
-use crate::dom::tree::{Document, Element, NodeId};
-
-/// Which of an element's children are laid out, if it is itself.
-#[derive(Clone, Copy, PartialEq)]
-enum Shows {
-    All,
-    Summary,
-    /// A slot that has nodes assigned, in place of its own children.
-    Assigned,
-    Nothing,
-}
-
-#[derive(Clone, Copy)]
-pub struct Style {
-    pub display: Display,
-    /// By the `visibility` property alone.
-    pub visible: bool,
-    /// Whether it has a box, or would have but for `display: contents`.
-    pub laid_out: bool,
-    pub inert: bool,
-    pub svg: bool,
-    pub(super) has_content: bool,
-    shows: Shows,
-    blockifies_children: bool,
-    lineage: Lineage,
-}
+use crate::dom::tree::{Element, NodeId};
 
 impl Style {
     /// What the root element inherits.
@@ -66,29 +33,6 @@ impl Style {
             element,
             target,
             lineage: self.lineage,
-        }
-    }
-}
-
-/// What is known so far of one page's styles.
-pub struct Styles {
-    pub(super) matcher: Matcher,
-    pub(super) sheets: OnceCell<PageSheets>,
-    pub(super) variables: RefCell<Variables>,
-    pub(super) sizings: RefCell<FxHashMap<NodeId, Rc<Sizing>>>,
-    pub(super) invalid_fields: OnceCell<Vec<NodeId>>,
-    computed: Vec<Cell<Option<Style>>>,
-}
-
-impl Styles {
-    pub fn new(doc: &Document) -> Self {
-        Self {
-            matcher: Matcher::default(),
-            sheets: OnceCell::new(),
-            variables: RefCell::default(),
-            invalid_fields: OnceCell::new(),
-            sizings: RefCell::default(),
-            computed: vec![Cell::new(None); doc.len()],
         }
     }
 }

@@ -8,8 +8,8 @@ use selectors::parser::ParseRelative;
 
 use super::condition::{self, Truth};
 use super::declaration::Property;
+use super::parsing::{Parsed, remainder};
 use super::selector::Grammar;
-use super::{Parsed, remainder};
 
 const FOREIGN_PREFIXES: [&str; 6] = [
     "-moz-",

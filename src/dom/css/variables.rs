@@ -6,17 +6,13 @@ use cssparser::{Parser, Token};
 
 use super::cascade::Styled;
 use super::declaration::{Property, Value};
-use super::index::Target;
-use super::{Parsed, invalid, remainder};
+use super::parsing::{Parsed, invalid, remainder};
 use crate::dom::Page;
-use crate::dom::tree::{Document, NodeId};
+use crate::dom::tree::Document;
 
 /// A longer value, or a longer chain of references, is invalid. Either can grow without bound.
 const MAX_LENGTH: usize = 4096;
 const MAX_DEPTH: u32 = 64;
-
-/// `None` is no value; so is a property that is still being worked out, which ends a cycle.
-pub type Variables = rustc_hash::FxHashMap<(NodeId, Target, Rc<str>), Option<Rc<str>>>;
 
 impl Page<'_> {
     /// The source with its `var()`s replaced; `None` if one has neither a value nor a fallback.

@@ -15,7 +15,7 @@ pub use self::item::Items;
 use self::scope::{Scope, Scopes, first_field, stable_attr};
 use super::Page;
 use super::tree::NodeId;
-use crate::text::{digest, pattern, shorten, words};
+use crate::text::{hash, pattern, shorten, words};
 
 /// How many earlier look-alikes a control is compared with. Rows repeat with a shorter period.
 const MAX_TWINS: usize = 16;
@@ -91,7 +91,7 @@ impl<'a> Identifier<'a> {
                 *latest = index;
                 key.clone()
             } else {
-                let key: Rc<str> = digest(format!("{}|{number}", likeness.text)).into();
+                let key: Rc<str> = hash(format!("{}|{number}", likeness.text)).into();
                 distinct.push((index, key.clone()));
                 key
             };
@@ -111,7 +111,7 @@ impl<'a> Identifier<'a> {
             .items
             .item_of(form)
             .and_then(|_| first_field(self.page, form));
-        digest(format!("{}{in_row:?}", self.scopes.inside(form).path))[..8].to_owned()
+        hash(format!("{}{in_row:?}", self.scopes.inside(form).path))[..8].to_owned()
     }
 
     fn scope_of(&self, id: NodeId) -> Scope {

@@ -9,8 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fold::{fold_label, fold_token, without_data};
 use super::item::Items;
+use crate::dom::Page;
 use crate::dom::tree::{Document, NodeId};
-use crate::dom::{Page, looks_generated};
+use crate::text::generated::looks_generated;
 use crate::text::words;
 
 /// No title quotes a longer text.

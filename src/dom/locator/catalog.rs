@@ -6,37 +6,14 @@ use std::rc::Rc;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::found::{Found, LONGEST_QUOTE};
+use super::found::LONGEST_QUOTE;
+use super::indexes::{Catalog, Facet, Found, RoleGroup};
 use crate::dom::Page;
 use crate::dom::text::{fold, is_blank, is_ink};
 use crate::dom::tree::{Document, Element, NodeId, NodeKind};
 
 /// Past this many bytes of texts, a locator says `exact` without searching them for a reason to.
 const LONGEST_SEARCH: usize = 32_000;
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Facet {
-    /// The accessible names of the elements with this role.
-    Name(&'static str),
-    Label,
-    Text,
-    Attribute(Box<str>),
-    Class,
-    Tag,
-}
-
-/// The elements that have one role.
-#[derive(Default)]
-pub struct RoleGroup {
-    members: Vec<NodeId>,
-    exposed: OnceCell<Rc<Found>>,
-}
-
-pub struct Catalog {
-    by_text: FxHashMap<Rc<str>, Rc<Found>>,
-    /// Every text in lower case, one to a line.
-    lines: OnceCell<String>,
-}
 
 impl Catalog {
     pub fn get(&self, text: &str) -> Option<Rc<Found>> {

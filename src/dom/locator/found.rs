@@ -1,14 +1,12 @@
 //! The elements that one query finds, and ways to tell them apart.
 
-use std::cell::{Cell, OnceCell};
-
 use aho_corasick::AhoCorasick;
-use rustc_hash::FxHashMap;
 
+use super::indexes::{Found, Holders};
 use crate::dom::Page;
-use crate::dom::generated::mentions_random_id;
 use crate::dom::text::fold;
 use crate::dom::tree::{Document, NodeId, NodeKind};
+use crate::text::generated::mentions_random_id;
 
 /// How many of an element's first texts are tried for `hasText`.
 const TEXTS_TRIED: usize = 8;
@@ -17,21 +15,6 @@ pub const LONGEST_QUOTE: usize = 80;
 
 /// An index costs about as much as this many searches without one.
 const SEARCHES_BEFORE_INDEX: usize = 32;
-
-/// For each text, the first and the last element that holds it.
-type Holders = FxHashMap<String, Option<(NodeId, NodeId)>>;
-
-#[derive(Default)]
-pub struct Found {
-    /// In document order.
-    nodes: Vec<NodeId>,
-    /// Each with its tree, in Playwright's order: a whole tree, then the shadow trees inside it.
-    by_tree: OnceCell<Vec<(NodeId, NodeId)>>,
-    /// The text of each, in lower case.
-    wholes: OnceCell<Vec<String>>,
-    searches: Cell<usize>,
-    holders: OnceCell<Option<Holders>>,
-}
 
 impl Found {
     pub fn new(nodes: Vec<NodeId>) -> Self {

@@ -2,17 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::indexes::Siblings;
+use super::parts::Part;
 use super::query::Query;
 use crate::dom::Page;
 use crate::dom::css::{escape_identifier, name_hash};
 use crate::dom::tree::{Document, NodeId};
-
-/// Positions among siblings of the same tag. Snapshots leave out scripts, so `:nth-child` would be off.
-pub struct Siblings {
-    positions: Vec<u32>,
-    /// By parent and tag.
-    totals: FxHashMap<(Option<NodeId>, u32), u32>,
-}
 
 impl Siblings {
     fn of(doc: &Document) -> Self {
@@ -49,10 +44,10 @@ impl Page<'_> {
             .chain(std::iter::once_with(|| self.class_query(id)).flatten())
             .chain(std::iter::once_with(|| self.tag_query(id)).flatten())
             .find(Query::is_unique);
-        match (own.and_then(|query| query.css), self.parent_element(id)) {
-            (Some(css), _) => css,
-            (None, Some(parent)) => self.child_path(parent, id),
-            (None, None) => ":root".into(),
+        match (own.map(|query| query.part), self.parent_element(id)) {
+            (Some(Part::Css(css)), _) => css,
+            (_, Some(parent)) => self.child_path(parent, id),
+            (_, None) => ":root".into(),
         }
     }
 

@@ -2,55 +2,36 @@
 
 use std::rc::Rc;
 
-use super::catalog::Facet;
-use super::found::{Found, opening};
-use super::js_string;
+use super::found::opening;
+use super::indexes::{Facet, Found};
+use super::parts::{Locator, Part, Source, Wording};
 use crate::dom::Page;
 use crate::dom::css::{escape_identifier, quote};
-use crate::dom::generated::{looks_generated, mentions_random_id};
 use crate::dom::role::is_presentational;
 use crate::dom::tree::NodeId;
+use crate::text::generated::{looks_generated, mentions_random_id};
 
 pub struct Query {
-    pub call: String,
+    pub part: Part,
     pub found: Rc<Found>,
-    /// The selector, if the call is to `locator()`.
-    pub css: Option<String>,
 }
 
 impl Query {
-    fn new(call: String, found: Rc<Found>) -> Self {
-        Self {
-            call,
-            found,
-            css: None,
-        }
-    }
-
-    fn css(css: String, found: Rc<Found>) -> Self {
-        Self {
-            call: format!("locator({})", js_string(&css)),
-            found,
-            css: Some(css),
-        }
+    fn new(part: Part, found: Rc<Found>) -> Option<Self> {
+        Some(Self { part, found })
     }
 
     pub fn is_unique(&self) -> bool {
         self.found.nodes().len() == 1
     }
-}
 
-/// A text as it goes into a call.
-struct Wording {
-    literal: String,
-    exact: bool,
-    found: Rc<Found>,
-}
+    pub fn locator(&self) -> Locator {
+        self.part.clone().into()
+    }
 
-impl Wording {
-    fn call(self, method: &str) -> Query {
-        let options = if self.exact { ", { exact: true }" } else { "" };
-        Query::new(format!("{method}({}{options})", self.literal), self.found)
+    /// Its locator, if that finds only one element.
+    pub fn alone(&self) -> Option<Locator> {
+        self.is_unique().then(|| self.locator())
     }
 }
 
@@ -113,18 +94,20 @@ impl<'a> Page<'a> {
         self.id_query(id).into_iter().chain(others)
     }
 
-    fn wording(&self, id: NodeId, facet: Facet, text: &str) -> Option<Wording> {
+    fn wording(&self, id: NodeId, facet: Facet, text: &str) -> Option<(Wording, Rc<Found>)> {
         if text.is_empty() || mentions_random_id(text) {
             return None;
         }
         let catalog = self.catalog(facet);
         let found = catalog.get(text).filter(|found| found.contains(id))?;
         let part = Some(opening(text)).filter(|part| catalog.is_unambiguous(part));
-        Some(Wording {
-            literal: js_string(part.unwrap_or(text)),
-            exact: part.is_none(),
-            found,
-        })
+        let (text, exact) = (part.unwrap_or(text).to_owned(), part.is_none());
+        Some((Wording { text, exact }, found))
+    }
+
+    fn query_by(&self, id: NodeId, source: Source, facet: Facet, text: &str) -> Option<Query> {
+        let (wording, found) = self.wording(id, facet, text)?;
+        Query::new(Part::By(source, wording), found)
     }
 
     fn findable_role(&self, id: NodeId) -> Option<&'static str> {
@@ -134,20 +117,13 @@ impl<'a> Page<'a> {
 
     fn name_query(&self, id: NodeId) -> Option<Query> {
         let role = self.findable_role(id)?;
-        let name = self.wording(id, Facet::Name(role), &self.name(id))?;
-        let exact = if name.exact { ", exact: true" } else { "" };
-        Some(Query::new(
-            format!("getByRole('{role}', {{ name: {}{exact} }})", name.literal),
-            name.found,
-        ))
+        let (name, found) = self.wording(id, Facet::Name(role), &self.name(id))?;
+        Query::new(Part::Named(role.into(), name), found)
     }
 
     fn role_query(&self, id: NodeId) -> Option<Query> {
         let role = self.findable_role(id)?;
-        Some(Query::new(
-            format!("getByRole('{role}')"),
-            self.with_role(role),
-        ))
+        Query::new(Part::Role(role.into()), self.with_role(role))
     }
 
     fn unnamed_query(&self, id: NodeId) -> Option<Query> {
@@ -157,18 +133,12 @@ impl<'a> Page<'a> {
 
     fn test_id_query(&self, id: NodeId) -> Option<Query> {
         let (value, found) = self.stable_attribute(id, self.env.test_id_attribute)?;
-        Some(Query::new(
-            format!("getByTestId({})", js_string(value)),
-            found,
-        ))
+        Query::new(Part::TestId(value.into()), found)
     }
 
     fn label_query(&self, id: NodeId) -> Option<Query> {
         let texts = self.label_texts(id, self.doc.element(id)?);
-        Some(
-            self.wording(id, Facet::Label, texts.first()?)?
-                .call("getByLabel"),
-        )
+        self.query_by(id, Source::Label, Facet::Label, texts.first()?)
     }
 
     fn placeholder_query(&self, id: NodeId) -> Option<Query> {
@@ -176,10 +146,8 @@ impl<'a> Page<'a> {
             .doc
             .attr(id, "placeholder")
             .filter(|text| !text.contains(char::is_control))?;
-        Some(
-            self.wording(id, Facet::Attribute("placeholder".into()), text)?
-                .call("getByPlaceholder"),
-        )
+        let facet = Facet::Attribute("placeholder".into());
+        self.query_by(id, Source::Placeholder, facet, text)
     }
 
     /// For an element that has no name to go by. The text of an editor is the user's, and changes.
@@ -191,25 +159,12 @@ impl<'a> Page<'a> {
         let by_text = || {
             let text = self.source_text(id);
             // Longer texts are not in the catalog, so it cannot vouch for a partial match.
-            let wording = self.wording(id, Facet::Text, &text)?;
-            Some(
-                Wording {
-                    literal: js_string(&text),
-                    exact: true,
-                    ..wording
-                }
-                .call("getByText"),
-            )
+            let (_, found) = self.wording(id, Facet::Text, &text)?;
+            Query::new(Part::By(Source::Text, Wording { text, exact: true }), found)
         };
         let by_title = || {
-            Some(
-                self.wording(
-                    id,
-                    Facet::Attribute("title".into()),
-                    self.doc.attr(id, "title")?,
-                )?
-                .call("getByTitle"),
-            )
+            let title = self.doc.attr(id, "title")?;
+            self.query_by(id, Source::Title, Facet::Attribute("title".into()), title)
         };
         by_text().or_else(by_title)
     }
@@ -228,14 +183,12 @@ impl<'a> Page<'a> {
     pub(super) fn id_query(&self, id: NodeId) -> Option<Query> {
         let (value, found) = self.stable_attribute(id, "id")?;
         let is_plain = escape_identifier(value) == value;
-        Some(Query::css(
-            if is_plain {
-                format!("#{value}")
-            } else {
-                format!("[id={}]", quote(value))
-            },
-            found,
-        ))
+        let css = if is_plain {
+            format!("#{value}")
+        } else {
+            format!("[id={}]", quote(value))
+        };
+        Query::new(Part::Css(css), found)
     }
 
     pub(super) fn attribute_query(&self, id: NodeId, name: &str) -> Option<Query> {
@@ -243,10 +196,8 @@ impl<'a> Page<'a> {
         let (value, found) = self
             .stable_attribute(id, name)
             .filter(|(value, _)| !value.contains('?') && opening(value) == *value)?;
-        Some(Query::css(
-            format!("[{}={}]", escape_identifier(name), quote(value)),
-            found,
-        ))
+        let css = format!("[{}={}]", escape_identifier(name), quote(value));
+        Query::new(Part::Css(css), found)
     }
 
     /// By the first class, which tends to say what the element is; later ones give its state.
@@ -254,17 +205,13 @@ impl<'a> Page<'a> {
         let class = self.doc.element(id)?.words("class").next();
         let class =
             class.filter(|&class| !looks_generated(class) && escape_identifier(class) == class)?;
-        Some(Query::css(
-            format!(".{class}"),
-            self.catalog(Facet::Class).get(class)?,
-        ))
+        let found = self.catalog(Facet::Class).get(class)?;
+        Query::new(Part::Css(format!(".{class}")), found)
     }
 
     pub(super) fn tag_query(&self, id: NodeId) -> Option<Query> {
         let tag = self.doc.tag(id);
-        Some(Query::css(
-            escape_identifier(tag),
-            self.catalog(Facet::Tag).get(tag)?,
-        ))
+        let found = self.catalog(Facet::Tag).get(tag)?;
+        Query::new(Part::Css(escape_identifier(tag)), found)
     }
 }

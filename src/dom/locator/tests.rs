@@ -1,6 +1,6 @@
 //! The wording of locators. `tests/browser/agreement` checks in Chromium that they match.
 
-use super::Locator;
+use super::parts::Locator;
 use crate::dom::Page;
 use crate::dom::testing::with_page;
 
@@ -19,14 +19,9 @@ fn this(page: &Page) -> crate::dom::tree::NodeId {
 
 fn assert_locators(cases: &[(&str, &str)]) {
     for &(markup, expression) in cases {
-        assert_eq!(
-            locate(markup),
-            Locator {
-                expression: expression.into(),
-                positional: false
-            },
-            "{markup}"
-        );
+        let found = locate(markup);
+        assert_eq!(found.to_string(), expression, "{markup}");
+        assert!(!found.is_positional(), "{markup}");
     }
 }
 
@@ -92,10 +87,10 @@ fn a_position_comes_before_a_generated_id_and_counts_inert_twins() {
         "<button inert>OK</button><button this id=radix-:r8: data-testid=row-8f3a9c21>OK</button>",
     );
     assert_eq!(
-        locator.expression,
+        locator.to_string(),
         "getByRole('button', { name: 'OK' }).nth(1)"
     );
-    assert!(locator.positional);
+    assert!(locator.is_positional());
 }
 
 #[test]
@@ -115,7 +110,7 @@ fn every_control_of_a_long_table_has_its_own_locator() {
     with_page(&format!("<table>{rows}</table>"), |page| {
         assert_eq!(page.operables().len(), 5000);
         for (n, &id) in page.operables().iter().enumerate() {
-            assert!(page.locator(id).expression.starts_with(&format!(
+            assert!(page.locator(id).to_string().starts_with(&format!(
                 "getByRole('row').filter({{ hasText: 'Item {n}.' }})"
             )));
         }

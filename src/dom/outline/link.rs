@@ -4,14 +4,10 @@ use url::Url;
 
 use crate::dom::Page;
 use crate::dom::tree::NodeId;
-use crate::text::pattern;
+use crate::urls;
 
 /// Where a link leads, or `None` if it is a control: it runs a script, or downloads a file.
 pub fn destination(page: &Page, id: NodeId) -> Option<Url> {
-    pattern!(
-        FILE,
-        r"(?i)\.(pdf|csv|tsv|zip|gz|tar|xlsx?|docx?|pptx?|txt|json|xml|rss|ics|png|jpe?g|gif|svg|webp|mp[34])$"
-    );
     let element = page
         .doc
         .element(id)
@@ -22,7 +18,7 @@ pub fn destination(page: &Page, id: NodeId) -> Option<Url> {
     }
     if let Some(anchor) = href
         .strip_prefix('#')
-        .filter(|anchor| !anchor.starts_with(['/', '!']))
+        .filter(|anchor| !urls::is_route(anchor))
     {
         let opens_something = ["aria-expanded", "aria-controls", "aria-haspopup", "onclick"]
             .iter()
@@ -37,7 +33,7 @@ pub fn destination(page: &Page, id: NodeId) -> Option<Url> {
         }
     }
     let url = page.resolve_url(href)?;
-    let is_own_file = FILE.is_match(url.path())
+    let is_own_file = urls::is_download(url.path())
         && page
             .resolve_url("")
             .is_some_and(|here| here.origin() == url.origin());

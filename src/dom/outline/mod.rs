@@ -14,9 +14,11 @@ use serde::{Deserialize, Serialize};
 pub use self::field::{Field, SecretKind};
 use self::slot::Slots;
 use super::identity::{Identifier, Identity, Items, name_or_text};
+use super::locator::parts::Locator;
 use super::tree::NodeId;
 use super::{Page, UserSelector};
 use crate::text::{is_default, shorten};
+use crate::urls;
 
 /// How many names of one control are kept.
 pub const MAX_NAMES: usize = 100;
@@ -37,7 +39,7 @@ pub struct Control {
     /// What it is called in other rows or cards.
     #[serde(skip_serializing_if = "is_default")]
     pub other_names: Vec<String>,
-    pub locator: String,
+    pub locator: Locator,
     /// Where it leads, if it is a link to a page.
     #[serde(skip_serializing_if = "is_default")]
     pub href: Option<String>,
@@ -118,10 +120,7 @@ impl<'a> Outliner<'a> {
         let mut links_alike: FxHashMap<String, FxHashSet<String>> = FxHashMap::default();
         for (&id, identity) in operables.iter().zip(self.identities()) {
             if let Some(url) = link::destination(self.page, id) {
-                let route = url
-                    .fragment()
-                    .filter(|fragment| fragment.starts_with(['/', '!']))
-                    .unwrap_or_default();
+                let route = urls::route_of(&url).unwrap_or_default();
                 let place = format!("{}#{route}", &url[..url::Position::AfterPath]);
                 let alike = links_alike
                     .entry(place.replace(|letter: char| letter.is_ascii_digit(), ""))
@@ -200,7 +199,7 @@ impl<'a> Outliner<'a> {
             role: page.role(id).unwrap_or("generic").to_owned(),
             name: self.name(id),
             other_names: Vec::new(),
-            locator: page.locator(id).expression,
+            locator: page.locator(id),
             href,
             shared: identity.shared,
             footer: identity.footer,

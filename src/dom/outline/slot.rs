@@ -1,4 +1,4 @@
-//! A digest of an element's place in the markup.
+//! A hash of an element's place in the markup.
 
 use std::cell::RefCell;
 

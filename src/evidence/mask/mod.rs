@@ -1,25 +1,25 @@
 //! Keeps secrets out of everything that is stored or printed.
 
-mod needles;
 mod secrets;
+mod text_set;
+mod variables;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use regex::Captures;
 use serde_json::Value;
 
-use self::needles::Needles;
-use self::secrets::{PARAMETER, decode_parameter, is_secret_parameter};
-pub use self::secrets::{Secrets, is_secret_name};
+pub use self::secrets::{MASK, Secrets, is_secret_name};
+use self::secrets::{MIN_LENGTH_ANYWHERE, PARAMETER, decode_parameter, is_secret_parameter};
+use self::text_set::TextSet;
+pub use self::variables::Variables;
 use crate::text::pattern;
 
-pub const MASK: &str = "***";
-/// A shorter secret could be any word, so it is masked only where it is known to be the secret.
-const MIN_LENGTH_ANYWHERE: usize = 8;
-/// Fields that hold Othello's own words and digests, never the user's text.
+/// Fields that hold Othello's own words and hashes, never the user's text.
 const STRUCTURAL: [&str; 11] = [
     "call",
     "kind",
@@ -55,13 +55,7 @@ fn spellings(secret: &str) -> impl Iterator<Item = String> + use<> {
         .chars()
         .filter(|letter| is_card && letter.is_ascii_digit())
         .collect();
-    let grouped = |gap: &str| {
-        digits
-            .chunks(4)
-            .map(String::from_iter)
-            .collect::<Vec<_>>()
-            .join(gap)
-    };
+    let grouped = |gap: &str| digits.chunks(4).map(String::from_iter).join(gap);
     [
         secret.to_owned(),
         utf8_percent_encode(secret, COMPONENT).to_string(),
@@ -78,7 +72,6 @@ fn spellings(secret: &str) -> impl Iterator<Item = String> + use<> {
         secret
             .split(|letter: char| letter.is_ascii_punctuation() && letter != '-' || letter == ' ')
             .filter(|part| !part.is_empty())
-            .collect::<Vec<_>>()
             .join("-"),
         grouped(""),
         grouped(" "),
@@ -97,8 +90,8 @@ fn json_escaped(text: &str) -> String {
 
 pub struct Masker {
     /// Each spelling of a secret, and what stands in its place.
-    in_text: Needles<Cow<'static, str>>,
-    in_json: Needles<()>,
+    in_text: TextSet<Cow<'static, str>>,
+    in_json: TextSet<()>,
     exact: BTreeSet<String>,
 }
 
@@ -175,6 +168,22 @@ impl Masker {
         let mut document = serde_json::from_str(json)?;
         self.mask_value(&mut document, "");
         Ok(document.to_string().into())
+    }
+
+    /// For JSON from outside, in which any field and any name may hold a secret.
+    pub fn mask_texts(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.mask(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.mask_texts(item)),
+            Value::Object(fields) => {
+                let masked = std::mem::take(fields).into_iter().map(|(name, mut field)| {
+                    self.mask_texts(&mut field);
+                    (self.mask(&name), field)
+                });
+                *fields = masked.collect();
+            }
+            _ => {}
+        }
     }
 
     fn mask_value(&self, value: &mut Value, field: &str) {

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use percent_encoding::percent_decode_str;
 
-use super::{MASK, MIN_LENGTH_ANYWHERE};
 use crate::text::{pattern, words};
 
 /// Whether the name of a query parameter, cookie, header or variable suggests a secret.
@@ -67,3 +66,8 @@ impl Secrets {
         self.0
     }
 }
+
+pub const MASK: &str = "***";
+
+/// A shorter secret could be any word, so it is masked only where it is known to be the secret.
+pub const MIN_LENGTH_ANYWHERE: usize = 8;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::streams::RawCall;
+use super::model::RawCall;
 use crate::evidence::recording::{Call, FailureKind, StepFailure};
 use crate::text::{pattern, printable, shorten};
 
@@ -30,8 +30,8 @@ impl RawCall {
             "fill" => Call::Fill,
             "type" | "keyboardType" | "keyboardInsertText" => Call::Type,
             "press" | "keyboardPress" => Call::Press,
-            "check" => Call::Tick,
-            "uncheck" => Call::Untick,
+            "check" => Call::Check,
+            "uncheck" => Call::Uncheck,
             "selectOption" => Call::Select,
             "setInputFiles" | "setInputFilePaths" | "drop" => Call::Upload,
             "dragAndDrop" => Call::Drag,

@@ -1,32 +1,33 @@
 //! What a probe's action changed. A probe looks at its tab before the action, and at every tab after it.
 
-use super::checks::Timed;
-use super::streams::{Snapshot, Trace};
-use super::viewer::Viewer;
+use super::assertions::Timed;
+use super::model::{Snapshot, Trace};
+use super::snapshot_reader::SnapshotReader;
 use crate::dom::changes;
 use crate::evidence::PROBE_TAG;
 use crate::evidence::recording::{Call, Effect};
+use crate::urls;
 
-pub fn of_probe(trace: &Trace, viewer: &Viewer, steps: &[Timed]) -> Option<Effect> {
+pub fn of_probe(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Option<Effect> {
     trace
         .title
         .as_ref()
         .filter(|title| title.contains(PROBE_TAG))?;
-    let look = |timed: &Timed| -> Option<&Snapshot> {
+    let shown = |timed: &Timed| -> Option<&Snapshot> {
         let call = timed
             .call
-            .filter(|call| timed.step.call == Call::Check && call.selector() == Some("html"))?;
+            .filter(|call| timed.step.call == Call::Assertion && call.selector() == Some("html"))?;
         call.snapshots
             .iter()
             .map(|&index| &trace.snapshots[index])
             .rfind(|snapshot| snapshot.is_main)
     };
-    let mut looks = steps
+    let mut snapshots = steps
         .iter()
         .enumerate()
-        .filter_map(|(index, timed)| Some((index, look(timed)?)));
-    let (first_step, before) = looks.next()?;
-    let later: Vec<_> = looks.map(|(_, snapshot)| snapshot).collect();
+        .filter_map(|(index, timed)| Some((index, shown(timed)?)));
+    let (first_step, before) = snapshots.next()?;
+    let later: Vec<_> = snapshots.map(|(_, snapshot)| snapshot).collect();
     let own = later.iter().find(|after| after.page_id == before.page_id);
     let is_new = |after: &&&Snapshot| {
         trace
@@ -36,11 +37,11 @@ pub fn of_probe(trace: &Trace, viewer: &Viewer, steps: &[Timed]) -> Option<Effec
     };
     let popup = later.iter().find(is_new);
     let after = popup.or(own);
-    let path = |url: &str| url.split(['?', '#']).next().map(str::to_owned);
+    let path = |url| urls::document_and_route(url).0;
     let changes = after.map(|after| {
-        viewer.with_page(after, |new| match popup {
+        reader.with_page(after, |new| match popup {
             Some(_) => changes::between(None, new, false),
-            None => viewer.with_page(before, |old| {
+            None => reader.with_page(before, |old| {
                 changes::between(Some(old), new, path(&before.url) == path(&after.url))
             }),
         })

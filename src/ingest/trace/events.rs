@@ -75,7 +75,7 @@ impl Attachment {
     }
 }
 
-/// Formats up to 8 name a body by its digest, and later ones by its whole entry name.
+/// Formats up to 8 name a body by its hash, and later ones by its whole entry name.
 fn entry_name(file: Option<&str>, sha1: Option<&str>) -> Option<String> {
     file.map(str::to_owned)
         .or_else(|| Some(format!("resources/{}", sha1?)))

@@ -3,17 +3,17 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::PageMemory;
-use super::streams::Trace;
-use super::viewer::Viewer;
+use super::PageCache;
+use super::model::Trace;
+use super::snapshot_reader::SnapshotReader;
 use crate::dom::Page;
 use crate::evidence::mask::Secrets;
 use crate::ingest::archive::Archive;
 
 pub fn inspect(archive: &mut Archive, secrets: &mut Secrets) -> Result<Value> {
     let trace = Trace::read(archive, secrets)?;
-    let memory = PageMemory::default();
-    let viewer = Viewer::new(&memory, &trace, archive);
+    let cache = PageCache::default();
+    let reader = SnapshotReader::new(&cache, &trace, archive);
     let snapshots = trace.snapshots.iter().map(|snapshot| {
         json!({
             "call_id": snapshot.call_id,
@@ -22,7 +22,7 @@ pub fn inspect(archive: &mut Archive, secrets: &mut Secrets) -> Result<Value> {
             "frame_id": snapshot.frame_id,
             "main_frame": snapshot.is_main,
             "url": snapshot.url,
-            "controls": viewer.with_page(snapshot, controls),
+            "controls": reader.with_page(snapshot, controls),
         })
     });
     Ok(json!({ "snapshots": snapshots.collect::<Value>() }))
@@ -35,8 +35,8 @@ fn controls(page: &Page) -> Value {
             "role": page.role(id).unwrap_or_default(),
             "name": page.name(id),
             "tag": page.doc.tag(id),
-            "locator": locator.expression,
-            "positional": locator.positional,
+            "locator": locator,
+            "positional": locator.is_positional(),
         })
     });
     controls.collect()

@@ -1,39 +1,40 @@
 //! A Playwright trace into a recording. The trace formats differ here and nowhere else.
 
-mod attention;
+mod assertions;
+mod cache;
 mod calls;
-mod checks;
 mod effect;
 mod events;
-mod hindsight;
-mod hit;
+mod hover_focus;
 pub mod inspect;
-mod memory;
+mod model;
 mod network;
 pub mod picture;
 mod snapshot;
+mod snapshot_reader;
 mod steps;
 mod streams;
+mod targets;
 #[cfg(test)]
 mod tests;
-mod viewer;
 mod views;
+mod weak_checks;
 
 use anyhow::Result;
 
+pub use self::cache::PageCache;
 pub use self::calls::clean_error;
-pub use self::memory::PageMemory;
-use self::streams::{NEWEST_FORMAT, Trace};
-use self::viewer::Viewer;
+use self::model::Trace;
+use self::snapshot_reader::SnapshotReader;
+use self::streams::NEWEST_FORMAT;
 use self::views::{Tabs, Views};
-use super::Variables;
 use super::archive::Archive;
 use crate::config::ConsoleLevel;
-use crate::evidence::mask::Secrets;
-use crate::evidence::recording::{ConsoleMessage, Recording, Reply};
+use crate::evidence::mask::{Secrets, Variables};
+use crate::evidence::recording::{ConsoleMessage, Recording, Response};
 use crate::text::{printable, shorten};
 
-/// How many distinct console messages and replies of one test are kept.
+/// How many distinct console messages and responses of one test are kept.
 const MAX_MESSAGES: usize = 200;
 const MAX_MESSAGE_LENGTH: usize = 500;
 
@@ -44,7 +45,7 @@ pub struct Screenshot {
 
 pub fn read(
     archive: &mut Archive,
-    memory: &PageMemory,
+    cache: &PageCache,
     variables: &Variables,
     secrets: &mut Secrets,
 ) -> Result<(Recording, Option<Screenshot>)> {
@@ -59,14 +60,14 @@ pub fn read(
         step_times: &times,
     };
 
-    let viewer = Viewer::new(memory, &trace, archive);
-    let mut views = Views::build(&trace, &viewer, &tabs, &timed);
-    let effect = effect::of_probe(&trace, &viewer, &timed);
+    let reader = SnapshotReader::new(cache, &trace, archive);
+    let mut views = Views::build(&trace, &reader, &tabs, &timed);
+    let effect = effect::of_probe(&trace, &reader, &timed);
     let checks_prove_nothing =
-        effect.is_none() && hindsight::checks_prove_nothing(&trace, &viewer, &timed);
+        effect.is_none() && weak_checks::checks_prove_nothing(&trace, &reader, &timed);
     let mut attribution = steps::Attribution {
         trace: &trace,
-        viewer: &viewer,
+        reader: &reader,
         views: &mut views,
         variables,
         secrets,
@@ -122,7 +123,7 @@ pub fn read(
         checks_prove_nothing,
         effect,
         console: console(&trace, &moment),
-        replies: replies(&trace, &moment),
+        responses: responses(&trace, &moment),
         ..Recording::default()
     };
     Ok((recording, screenshot))
@@ -190,15 +191,15 @@ impl Moment<'_> {
         let tab = page_id
             .and_then(|id| self.tabs.number(id))
             .unwrap_or_else(|| self.tabs.active_at(time));
-        let looks = &trace.snapshots[..trace
+        let snapshots = &trace.snapshots[..trace
             .snapshots
             .partition_point(|snapshot| snapshot.time <= time)];
-        let look = looks
+        let shown = snapshots
             .iter()
             .rfind(|snapshot| snapshot.is_main && self.tabs.number(&snapshot.page_id) == Some(tab));
         let load = trace.network.exchanges.iter().rfind(|load| {
-            let is_newer = look.map_or(Some(load.page_id.as_str()) == page_id, |look| {
-                look.frame_id == load.frame_id && look.time < load.start
+            let is_newer = shown.map_or(Some(load.page_id.as_str()) == page_id, |shown| {
+                shown.frame_id == load.frame_id && shown.time < load.start
             });
             load.is_page && load.is_html && load.start < time && is_newer
         });
@@ -254,12 +255,12 @@ fn console_level(name: &str) -> Option<ConsoleLevel> {
     })
 }
 
-fn replies(trace: &Trace, moment: &Moment) -> Vec<Reply> {
+fn responses(trace: &Trace, moment: &Moment) -> Vec<Response> {
     let notable = trace.network.exchanges.iter().filter(|exchange| {
         !exchange.frame_id.is_empty()
             && (exchange.method != "GET" || (exchange.status >= 300 && exchange.status != 304))
     });
-    let replies = notable.take(MAX_MESSAGES).map(|exchange| Reply {
+    let responses = notable.take(MAX_MESSAGES).map(|exchange| Response {
         method: exchange.method.clone(),
         url: shorten(&exchange.url, MAX_MESSAGE_LENGTH),
         status: exchange.status,
@@ -267,5 +268,5 @@ fn replies(trace: &Trace, moment: &Moment) -> Vec<Reply> {
         page_url: moment.page_url(trace, Some(&exchange.page_id), exchange.start),
         after: moment.steps_done(exchange.start),
     });
-    replies.collect()
+    responses.collect()
 }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::events::HarEntry;
 use crate::evidence::mask::{Secrets, is_secret_name};
+use crate::urls::without_fragment;
 
 pub struct Exchange {
     pub page_id: String,
@@ -20,7 +21,7 @@ pub struct Exchange {
 
 #[derive(Default)]
 pub struct Network {
-    /// Pages, error replies and requests that change data, in time order.
+    /// Pages, error responses and requests that change data, in time order.
     pub exchanges: Vec<Exchange>,
     /// For each stylesheet's URL, the time and the entry of its latest body.
     sheets: FxHashMap<String, (f64, String)>,
@@ -99,21 +100,19 @@ impl Network {
             .map(|(_, entry)| entry.as_str())
     }
 
-    /// Whether the page at `url` at that time was the server's error reply.
+    /// Whether the page at `url` at that time was the server's error response.
     /// A form that comes back with 4xx to show its messages is still its page.
     pub fn is_error_page(&self, url: &str, time: f64) -> bool {
         let earlier = &self.exchanges[..self
             .exchanges
             .partition_point(|exchange| exchange.start <= time)];
-        let reply = earlier.iter().rfind(|exchange| {
+        let response = earlier.iter().rfind(|exchange| {
             exchange.is_page && without_fragment(&exchange.url) == without_fragment(url)
         });
-        reply.is_some_and(|reply| reply.status >= if reply.method == "GET" { 400 } else { 500 })
+        response.is_some_and(|response| {
+            response.status >= if response.method == "GET" { 400 } else { 500 }
+        })
     }
-}
-
-fn without_fragment(url: &str) -> &str {
-    url.split('#').next().unwrap_or(url)
 }
 
 fn learn_secrets(entry: &HarEntry, secrets: &mut Secrets) {

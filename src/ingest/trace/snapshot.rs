@@ -63,7 +63,7 @@ impl Node {
                 telling.fold(seed, |seed, (name, value)| mix(mix(seed, name), value))
             }
             NodeKind::Text(text) => xxh3_64(text.as_bytes()),
-            NodeKind::Sheet(sheet) => !sheet.digest,
+            NodeKind::Sheet(sheet) => !sheet.hash,
             NodeKind::Document | NodeKind::ShadowRoot => 1,
         };
         let own_bytes = match &kind {

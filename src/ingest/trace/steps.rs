@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
+use super::assertions::{Runner, Timed};
+use super::cache::Target;
 use super::calls::failure;
-use super::checks::{Runner, Timed};
 use super::events::Phase;
-use super::hit::{self, Hit};
-use super::streams::{RawCall, Trace};
-use super::viewer::{Target, Viewer};
+use super::model::{RawCall, Trace};
+use super::snapshot_reader::SnapshotReader;
+use super::targets::{self, Hit};
 use super::views::{Tabs, Views};
 use crate::dom::outline::SecretKind;
-use crate::evidence::mask::{MASK, Secrets};
+use crate::evidence::mask::{MASK, Secrets, Variables};
 use crate::evidence::recording::{Call, SecretValue, Step};
-use crate::ingest::Variables;
 use crate::text::shorten;
 
 const MAX_VALUE_LENGTH: usize = 2000;
@@ -39,13 +39,14 @@ pub fn in_order<'t>(trace: &'t Trace, tabs: &Tabs) -> Vec<Timed<'t>> {
         else {
             continue;
         };
-        let mut looks = call.snapshots.iter().map(|&index| &trace.snapshots[index]);
-        let last_look = looks.rfind(|snapshot| snapshot.phase != Phase::After || error.is_some());
+        let mut snapshots = call.snapshots.iter().map(|&index| &trace.snapshots[index]);
+        let last_snapshot =
+            snapshots.rfind(|snapshot| snapshot.phase != Phase::After || error.is_some());
         let value = call
             .value()
             .filter(|_| kind != Call::Other && kind != Call::BlindClick);
         steps.push(Timed {
-            time: last_look
+            time: last_snapshot
                 .map_or(call.start, |snapshot| snapshot.time)
                 .next_up(),
             call: Some(call),
@@ -54,7 +55,7 @@ pub fn in_order<'t>(trace: &'t Trace, tabs: &Tabs) -> Vec<Timed<'t>> {
                 call: kind,
                 target: runner.target_of(call),
                 no_op: match kind {
-                    Call::Tick | Call::Untick => !call.had_input,
+                    Call::Check | Call::Uncheck => !call.had_input,
                     Call::Press => value.as_deref().is_some_and(moves_focus),
                     _ => false,
                 },
@@ -71,7 +72,7 @@ pub fn in_order<'t>(trace: &'t Trace, tabs: &Tabs) -> Vec<Timed<'t>> {
         });
     }
     steps.extend(
-        hit::of_unrecorded_uploads(trace)
+        targets::of_unrecorded_uploads(trace)
             .into_iter()
             .map(|(hit, file)| Timed {
                 time: trace.snapshots[hit.snapshot].time.next_up(),
@@ -142,7 +143,7 @@ fn note_side_effects(trace: &Trace, tabs: &Tabs, steps: &mut [Timed]) {
 /// Goes through the steps in order, keeping track of which control has the focus.
 pub struct Attribution<'a> {
     pub trace: &'a Trace,
-    pub viewer: &'a Viewer<'a>,
+    pub reader: &'a SnapshotReader<'a>,
     pub views: &'a mut Views,
     pub variables: &'a Variables,
     pub secrets: &'a mut Secrets,
@@ -162,15 +163,18 @@ impl Attribution<'_> {
         let target = self
             .resolve(hit)
             .or_else(|| self.target_of(call, &mut step));
-        let main_look = call.snapshots.iter().rfind(|&&index| {
+        let main_snapshot = call.snapshots.iter().rfind(|&&index| {
             let snapshot = &self.trace.snapshots[index];
             snapshot.is_main
                 && (snapshot.phase != Phase::After
                     || !step.call.is_action()
                     || step.failure.is_some())
         });
-        let look = target.as_ref().map(|(snapshot, _)| snapshot).or(main_look);
-        step.view = look.and_then(|&snapshot| self.views.of_snapshot[snapshot]);
+        let shown = target
+            .as_ref()
+            .map(|(snapshot, _)| snapshot)
+            .or(main_snapshot);
+        step.view = shown.and_then(|&snapshot| self.views.of_snapshot[snapshot]);
         if let Some((snapshot, target)) = target.as_ref().filter(|_| step.call.is_action()) {
             let snapshot = &self.trace.snapshots[*snapshot];
             step.control = Some(self.views.number(&target.control, snapshot));
@@ -211,7 +215,7 @@ impl Attribution<'_> {
         let Hit { snapshot, node } = hit?;
         Some((
             snapshot,
-            self.viewer.target(&self.trace.snapshots[snapshot], node)?,
+            self.reader.target(&self.trace.snapshots[snapshot], node)?,
         ))
     }
 
@@ -225,29 +229,29 @@ impl Attribution<'_> {
                     .map(|&index| &trace.snapshots[index].page_id);
                 let is_still_there = |(snapshot, _): &(usize, Arc<Target>)| {
                     let then = &trace.snapshots[*snapshot];
-                    let mut looks = call.snapshots.iter().map(|&index| &trace.snapshots[index]);
+                    let mut snapshots = call.snapshots.iter().map(|&index| &trace.snapshots[index]);
                     here == Some(&then.page_id)
-                        && looks.any(|now| now.frame_id == then.frame_id && now.url == then.url)
+                        && snapshots.any(|now| now.frame_id == then.frame_id && now.url == then.url)
                 };
                 let typed_into = (step.call == Call::Type || is_one_letter(step))
-                    .then(|| self.resolve(hit::of_typing(trace, call)))
+                    .then(|| self.resolve(targets::of_typing(trace, call)))
                     .flatten();
                 typed_into.or_else(|| self.focus.clone().filter(is_still_there))
             }
             Call::Drag => {
-                let (source, end) = hit::of_drag(trace, call);
+                let (source, end) = targets::of_drag(trace, call);
                 step.also = self.resolve(end).map(|(snapshot, end)| {
                     self.views.number(&end.control, &trace.snapshots[snapshot])
                 });
                 self.resolve(source)
             }
             // Only a check on a field's value can give a secret away.
-            Call::Check if call.text("expression") == Some("to.have.value") => {
-                self.resolve(hit::of_check(trace, call))
+            Call::Assertion if call.text("expression") == Some("to.have.value") => {
+                self.resolve(targets::of_assertion(trace, call))
             }
-            Call::Hover | Call::Focus => self.resolve(hit::of_action(trace, call)),
+            Call::Hover | Call::Focus => self.resolve(targets::of_action(trace, call)),
             kind if kind.is_operation() && kind != Call::BlindClick => {
-                self.resolve(hit::of_action(trace, call))
+                self.resolve(targets::of_action(trace, call))
             }
             _ => None,
         }
@@ -256,7 +260,7 @@ impl Attribution<'_> {
     fn mask_value(&mut self, call: &RawCall, step: &mut Step, target: Option<&Target>) {
         let is_text = matches!(step.call, Call::Fill | Call::Type)
             || is_one_letter(step)
-            || (step.call == Call::Check && target.is_some());
+            || (step.call == Call::Assertion && target.is_some());
         let Some(value) = step.value.take() else {
             return;
         };

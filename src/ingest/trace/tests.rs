@@ -6,15 +6,15 @@ use proptest::prelude::*;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::{PageMemory, picture, read};
-use crate::analysis::{self, Request};
-use crate::board::Inputs;
-use crate::board::suite::Suite;
+use super::{PageCache, picture, read};
+use crate::analysis;
+use crate::analysis::context::Request;
+use crate::board::inputs::Inputs;
 use crate::config::Config;
 use crate::evidence::Iteration;
-use crate::evidence::mask::{Masker, Secrets};
-use crate::ingest::Variables;
+use crate::evidence::mask::{Masker, Secrets, Variables};
 use crate::ingest::archive::Archive;
+use crate::suite::Suite;
 use crate::testing::{check, fixture, mutated_bytes, mutated_json};
 
 const TRACES: [&str; 3] = [
@@ -24,7 +24,7 @@ const TRACES: [&str; 3] = [
 ];
 
 /// Whether the trace could be read.
-fn go_through(zip: Vec<u8>, memory: &PageMemory) -> bool {
+fn go_through(zip: Vec<u8>, cache: &PageCache) -> bool {
     let config = Config::default();
     let (variables, mut secrets) = (
         Variables::new(&config, std::iter::empty()),
@@ -33,12 +33,12 @@ fn go_through(zip: Vec<u8>, memory: &PageMemory) -> bool {
     let Ok(mut archive) = Archive::from_bytes(zip) else {
         return false;
     };
-    let Ok((recording, _)) = read(&mut archive, memory, &variables, &mut secrets) else {
+    let Ok((recording, _)) = read(&mut archive, cache, &variables, &mut secrets) else {
         return false;
     };
     let masker = Masker::new(secrets);
     let last = recording.snapshot_views.len().saturating_sub(1);
-    picture::draw(&mut archive, &[last], memory, &masker).expect("what was read can be drawn");
+    picture::draw(&mut archive, &[last], cache, &masker).expect("what was read can be drawn");
     let json = serde_json::to_string(&recording).unwrap();
     let stored = serde_json::from_str(&masker.mask_json(&json).unwrap());
     let iterations = [Iteration {
@@ -83,9 +83,9 @@ fn zipped<'e>(entries: impl Iterator<Item = (&'e String, &'e Vec<u8>)>) -> Vec<u
 
 #[test]
 fn a_trace_with_a_damaged_stream_never_panics() {
-    let memory = PageMemory::default();
+    let cache = PageCache::default();
     for trace in TRACES {
-        assert!(go_through(fixture(trace), &memory), "{trace}");
+        assert!(go_through(fixture(trace), &cache), "{trace}");
         let entries = entries(fixture(trace));
         let is_stream = |name: &str| name.ends_with(".trace") || name.ends_with(".network");
         for (stream, original) in entries
@@ -98,7 +98,7 @@ fn a_trace_with_a_damaged_stream_never_panics() {
                 let entries = entries.iter().map(|(name, bytes)| {
                     (name, if name == stream { &mutant.bytes } else { bytes })
                 });
-                go_through(zipped(entries), &memory);
+                go_through(zipped(entries), &cache);
             });
         }
     }
@@ -106,8 +106,8 @@ fn a_trace_with_a_damaged_stream_never_panics() {
 
 #[test]
 fn a_damaged_zip_never_panics() {
-    let memory = PageMemory::default();
+    let cache = PageCache::default();
     check(60, mutated_bytes(fixture(TRACES[0])), |mutant| {
-        go_through(mutant.bytes, &memory);
+        go_through(mutant.bytes, &cache);
     });
 }

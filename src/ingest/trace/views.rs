@@ -5,15 +5,18 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::checks::Timed;
-use super::streams::{Snapshot, Trace};
-use super::viewer::{Outline, Viewer};
+use super::assertions::Timed;
+use super::cache::Outline;
+use super::model::{Snapshot, Trace};
+use super::snapshot_reader::SnapshotReader;
+use crate::dom::Part;
 use crate::dom::outline::Control;
 use crate::evidence::recording::{Call, View};
-use crate::text::digest;
+use crate::text::hash;
+use crate::urls::document_and_route;
 
 /// A moment at which a tab is known to have been at a URL.
-struct Sighting<'t> {
+struct UrlVisit<'t> {
     time: f64,
     tab: u32,
     url: &'t str,
@@ -24,14 +27,14 @@ struct Sighting<'t> {
 /// Where each tab was, and when.
 pub struct Tabs<'t> {
     ids: Vec<&'t str>,
-    sightings: Vec<Sighting<'t>>,
+    urls: Vec<UrlVisit<'t>>,
 }
 
 impl<'t> Tabs<'t> {
     pub fn new(trace: &'t Trace) -> Self {
         let mut tabs = Self {
             ids: Vec::new(),
-            sightings: Vec::new(),
+            urls: Vec::new(),
         };
         let opened = trace.pages.iter().map(|(time, id)| (*time, id));
         let mut appearances: Vec<_> = opened
@@ -49,11 +52,11 @@ impl<'t> Tabs<'t> {
             }
         }
         for snapshot in trace.snapshots.iter().filter(|snapshot| snapshot.is_main) {
-            tabs.sight(snapshot.time, &snapshot.page_id, &snapshot.url, true);
+            tabs.note(snapshot.time, &snapshot.page_id, &snapshot.url, true);
         }
         tabs.add_logged_navigations(trace);
         tabs.add_last_loads(trace);
-        tabs.sightings.sort_by(|a, b| a.time.total_cmp(&b.time));
+        tabs.urls.sort_by(|a, b| a.time.total_cmp(&b.time));
         tabs
     }
 
@@ -64,9 +67,9 @@ impl<'t> Tabs<'t> {
             .map(|at| at as u32)
     }
 
-    fn sight(&mut self, time: f64, page_id: &str, url: &'t str, has_snapshot: bool) {
+    fn note(&mut self, time: f64, page_id: &str, url: &'t str, has_snapshot: bool) {
         if let Some(tab) = self.number(page_id) {
-            self.sightings.push(Sighting {
+            self.urls.push(UrlVisit {
                 time,
                 tab,
                 url,
@@ -93,7 +96,7 @@ impl<'t> Tabs<'t> {
                 if let Some(page_id) =
                     page_id.filter(|_| shown.is_none_or(|snapshot| snapshot.is_main))
                 {
-                    self.sight(*time, page_id, url, false);
+                    self.note(*time, page_id, url, false);
                 }
             }
         }
@@ -122,7 +125,7 @@ impl<'t> Tabs<'t> {
                 .filter(|load| load.frame_id == *main_frame && load.is_html && load.status == 200)
             {
                 if last.is_none_or(|snapshot| snapshot.time < load.start) {
-                    self.sight(load.end, page_id, &load.url, false);
+                    self.note(load.end, page_id, &load.url, false);
                 }
             }
         }
@@ -132,24 +135,20 @@ impl<'t> Tabs<'t> {
     pub fn active_at(&self, time: f64) -> u32 {
         self.until(time)
             .iter()
-            .rfind(|sighting| sighting.has_snapshot)
-            .map_or(0, |sighting| sighting.tab)
+            .rfind(|visited| visited.has_snapshot)
+            .map_or(0, |visited| visited.tab)
     }
 
-    fn until(&self, time: f64) -> &[Sighting<'t>] {
-        &self.sightings[..self
-            .sightings
-            .partition_point(|sighting| sighting.time <= time)]
+    fn until(&self, time: f64) -> &[UrlVisit<'t>] {
+        &self.urls[..self.urls.partition_point(|visited| visited.time <= time)]
     }
 
-    fn sighting_at(&self, tab: u32, time: f64) -> Option<&Sighting<'t>> {
-        self.until(time)
-            .iter()
-            .rfind(|sighting| sighting.tab == tab)
+    fn visit_at(&self, tab: u32, time: f64) -> Option<&UrlVisit<'t>> {
+        self.until(time).iter().rfind(|visited| visited.tab == tab)
     }
 
     pub fn url_at(&self, tab: u32, time: f64) -> Option<&'t str> {
-        self.sighting_at(tab, time).map(|sighting| sighting.url)
+        self.visit_at(tab, time).map(|visited| visited.url)
     }
 
     /// A visit flashed by if the tab moved on before the test acted or checked anything there.
@@ -158,7 +157,7 @@ impl<'t> Tabs<'t> {
             let is_about_this_page = timed.call.is_some_and(|call| !call.snapshots.is_empty())
                 || timed.step.matcher.as_deref() == Some("waitForURL");
             (timed.step.call.is_action() && timed.step.call != Call::Request)
-                || (timed.step.call == Call::Check && is_about_this_page)
+                || (timed.step.call == Call::Assertion && is_about_this_page)
         };
         for tab in 0..self.ids.len() as u32 {
             let times: Vec<f64> = steps
@@ -168,34 +167,22 @@ impl<'t> Tabs<'t> {
                 .map(|timed| timed.time)
                 .collect();
             let mut own: Vec<_> = self
-                .sightings
+                .urls
                 .iter_mut()
-                .filter(|sighting| sighting.tab == tab)
+                .filter(|visited| visited.tab == tab)
                 .collect();
             let mut visits = own
-                .chunk_by_mut(|a, b| place(a.url) == place(b.url))
+                .chunk_by_mut(|a, b| document_and_route(a.url) == document_and_route(b.url))
                 .peekable();
             while let (Some(visit), Some(next)) = (visits.next(), visits.peek()) {
                 let first_step = times.get(times.partition_point(|&time| time < visit[0].time));
                 let flashed = first_step.is_none_or(|&time| time >= next[0].time);
                 visit
                     .iter_mut()
-                    .for_each(|sighting| sighting.flashed = flashed);
+                    .for_each(|visited| visited.flashed = flashed);
             }
         }
     }
-}
-
-/// A URL without its query, but with its route if that is in the fragment.
-fn place(url: &str) -> (&str, &str) {
-    let (address, fragment) = url.split_once('#').unwrap_or((url, ""));
-    let route = if fragment.starts_with(['/', '!']) {
-        fragment
-    } else {
-        ""
-    };
-    let bare = |text| str::split(text, '?').next().unwrap_or(text);
-    (bare(address), bare(route))
 }
 
 /// Builds a recording's controls and views.
@@ -208,30 +195,30 @@ pub struct Views {
     pub of_snapshot: Vec<Option<u32>>,
     numbers: FxHashMap<Arc<Control>, u32>,
     /// For each iframe: its parent frame, and the way into it from there if it is visible.
-    frames: FxHashMap<String, (String, Option<String>)>,
+    frames: FxHashMap<String, (String, Option<Part>)>,
     latest: FxHashMap<String, (Arc<Outline>, u32)>,
 }
 
 impl Views {
-    pub fn build(trace: &Trace, viewer: &Viewer, tabs: &Tabs, steps: &[Timed]) -> Self {
+    pub fn build(trace: &Trace, reader: &SnapshotReader, tabs: &Tabs, steps: &[Timed]) -> Self {
         let mut views = Self {
             of_snapshot: vec![None; trace.snapshots.len()],
             ..Self::default()
         };
         let after = |time: f64| steps.partition_point(|timed| timed.time <= time) as u32;
         let mut unseen = tabs
-            .sightings
+            .urls
             .iter()
-            .filter(|sighting| !sighting.has_snapshot)
+            .filter(|visited| !visited.has_snapshot)
             .peekable();
         let mut add_unseen = |views: &mut Self, before: f64| {
-            while let Some(sighting) = unseen.next_if(|sighting| sighting.time < before) {
+            while let Some(visited) = unseen.next_if(|visited| visited.time < before) {
                 views.views.push(View {
-                    url: sighting.url.to_owned(),
-                    tab: sighting.tab,
-                    after: after(sighting.time),
-                    flashed: sighting.flashed,
-                    error_page: trace.network.is_error_page(sighting.url, sighting.time),
+                    url: visited.url.to_owned(),
+                    tab: visited.tab,
+                    after: after(visited.time),
+                    flashed: visited.flashed,
+                    error_page: trace.network.is_error_page(visited.url, visited.time),
                     ..View::default()
                 });
             }
@@ -247,7 +234,7 @@ impl Views {
             for &(index, snapshot) in main.into_iter().chain(inner) {
                 let tab = tabs.number(&snapshot.page_id).unwrap_or_default();
                 let host = tabs
-                    .sighting_at(tab, round[round.len() - 1].1.time)
+                    .visit_at(tab, round[round.len() - 1].1.time)
                     .filter(|_| !snapshot.is_main);
                 let view = View {
                     url: snapshot.url.clone(),
@@ -255,19 +242,19 @@ impl Views {
                     tab,
                     after: after(snapshot.time),
                     flashed: host
-                        .or(tabs.sighting_at(tab, snapshot.time))
-                        .is_some_and(|sighting| sighting.flashed),
+                        .or(tabs.visit_at(tab, snapshot.time))
+                        .is_some_and(|visited| visited.flashed),
                     error_page: trace.network.is_error_page(&snapshot.url, snapshot.time),
                     controls: Vec::new(),
                 };
-                views.of_snapshot[index] = views.add(snapshot, view, viewer);
+                views.of_snapshot[index] = views.add(snapshot, view, reader);
             }
         }
         add_unseen(&mut views, f64::INFINITY);
         views
     }
 
-    fn add(&mut self, snapshot: &Snapshot, mut view: View, viewer: &Viewer) -> Option<u32> {
+    fn add(&mut self, snapshot: &Snapshot, mut view: View, reader: &SnapshotReader) -> Option<u32> {
         let is_target = || !snapshot.root.targets_of(&snapshot.call_id).is_empty();
         let is_visible = snapshot.is_main
             || (self.way_into(&snapshot.frame_id).is_some()
@@ -275,7 +262,7 @@ impl Views {
         if !is_visible && !is_target() {
             return None;
         }
-        let outline = viewer.outline(snapshot);
+        let outline = reader.outline(snapshot);
         let latest = self.latest.get(&snapshot.frame_id).cloned();
         let is_same_place = |at: u32| {
             let old = &self.views[at as usize];
@@ -314,13 +301,13 @@ impl Views {
     }
 
     /// The start of a locator from the tab into a frame, if the frame and all around it are visible.
-    fn way_into(&self, frame_id: &str) -> Option<String> {
+    fn way_into(&self, frame_id: &str) -> Option<Vec<Part>> {
         let line = std::iter::successors(self.frames.get(frame_id), |(parent, _)| {
             self.frames.get(parent)
         });
         let parts: Vec<_> = line
             .take(16)
-            .map(|(_, way_in)| way_in.as_deref())
+            .map(|(_, way_in)| way_in.clone())
             .collect::<Option<_>>()?;
         (!parts.is_empty()).then(|| parts.into_iter().rev().collect())
     }
@@ -330,9 +317,8 @@ impl Views {
         let mut control = control.clone();
         if !snapshot.is_main {
             let framed = Arc::make_mut(&mut control);
-            framed
-                .locator
-                .insert_str(0, &self.way_into(&snapshot.frame_id).unwrap_or_default());
+            let way_in = self.way_into(&snapshot.frame_id).unwrap_or_default();
+            framed.locator.0.splice(..0, way_in);
             put_in_frame(framed, snapshot);
         }
         *self.numbers.entry(control).or_insert_with_key(|control| {
@@ -347,6 +333,6 @@ pub fn put_in_frame(control: &mut Control, frame: &Snapshot) {
     control.shared = false;
     if !frame.url.starts_with("http") {
         // It has no page of its own, and must not be taken for a control of its host.
-        control.key = digest(format!("frame {}", control.key));
+        control.key = hash(format!("frame {}", control.key));
     }
 }

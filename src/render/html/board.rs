@@ -3,16 +3,18 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::display::{Few, link_to};
 use super::results::{TestLink, Tests};
-use super::{Few, link_to};
 use crate::board::square::{ControlSquare, PageSquare, Square, State};
+use crate::evidence::ids::SquareId;
 use crate::lang::{Lang, tr};
-use crate::planning::code;
+use crate::playwright::code;
 use crate::render::Report;
 use crate::risk::Level;
-use crate::text::{shorten, variant_name};
+use crate::text::shorten;
 
 const RISKIEST: usize = 7;
 const TESTS_PER_SQUARE: usize = 25;
@@ -59,7 +61,7 @@ impl Entry<'_> {
     }
 
     pub fn level_name(&self) -> String {
-        self.level.as_ref().map(variant_name).unwrap_or_default()
+        self.level.iter().join("")
     }
 
     /// What a search finds it by, beside its disc's label and its page.
@@ -70,25 +72,25 @@ impl Entry<'_> {
         };
         let others = names.iter().filter(|name| **name != self.name);
         let words = others.take(OTHER_NAMES).map(String::as_str);
-        Vec::from_iter(words.chain([self.square.locator()])).join(" ")
+        words.chain([&*self.square.locator().to_string()]).join(" ")
     }
 
     /// The classes that draw its disc.
-    pub fn look(&self) -> String {
+    pub fn classes(&self) -> String {
         let extras = [
             (self.is_page(), " page"),
             (self.is_flipped, " flipped"),
             (self.level == Some(Level::High), " high"),
         ];
         let extras = extras.iter().filter(|(applies, _)| *applies);
-        extras.fold(self.state.clone(), |look, (_, class)| look + class)
+        extras.fold(self.state.clone(), |classes, (_, class)| classes + class)
     }
 }
 
 struct Describer<'a> {
     report: &'a Report<'a>,
     tests: Tests<'a>,
-    flipped: FxHashSet<&'a str>,
+    flipped: FxHashSet<&'a SquareId>,
 }
 
 impl<'a> Board<'a> {
@@ -97,7 +99,7 @@ impl<'a> Board<'a> {
         let describer = Describer {
             report,
             tests: Tests::new(coverage),
-            flipped: coverage.flipped.iter().map(String::as_str).collect(),
+            flipped: coverage.flipped.iter().collect(),
         };
         let pages: FxHashMap<_, _> = coverage
             .pages
@@ -134,7 +136,7 @@ impl<'a> Board<'a> {
             let alike = gaps
                 .iter()
                 .filter(|gap| Level::of(gap.gap().priority()) == level);
-            (variant_name(&level), level.label(lang), alike.count())
+            (level.to_string(), level.label(lang), alike.count())
         };
         Self {
             rows,
@@ -155,7 +157,7 @@ impl<'a> Describer<'a> {
             Square::Control(ControlSquare {
                 form: Some(form), ..
             }) => (gap.page(), &*form.key),
-            _ => ("", gap.id()),
+            _ => ("", &**gap.id()),
         };
         let mut sizes: FxHashMap<_, usize> = FxHashMap::default();
         gaps.iter()
@@ -207,7 +209,7 @@ impl<'a> Describer<'a> {
             Square::Page(page) => (&page.pattern, lang.pick("page", "ページ"), ""),
             Square::Control(control) => (
                 if control.name.is_empty() {
-                    &control.locator
+                    &control.locator.to_string()
                 } else {
                     &control.name
                 },
@@ -222,7 +224,7 @@ impl<'a> Describer<'a> {
         let (gap, tests) = (square.gap(), square.tests().iter());
         let steps = code::statements(gap.route.as_deref().unwrap_or_default());
         let unknown = lang.pick("// a step that cannot be replayed", "// 再現できない操作");
-        let steps = steps
+        let mut steps = steps
             .into_iter()
             .flat_map(|lines| lines.unwrap_or_else(|| vec![unknown.to_owned()]));
         Entry {
@@ -231,13 +233,13 @@ impl<'a> Describer<'a> {
             name: shorten(name, 120),
             role,
             place,
-            state: variant_name(&square.state()),
+            state: square.state().to_string(),
             is_gap: !coverage.is_credited(square),
             is_flipped: self.flipped.contains(square.id()),
             level: gap.risk.as_ref().map(|risk| risk.level()),
             reasons: gap.risk.as_ref().map_or(&[], |risk| risk.reasons_in(lang)),
             remarks: remarks(square, lang),
-            route: steps.collect::<Vec<_>>().join("\n"),
+            route: steps.join("\n"),
             tests: Few::of(tests.map(|id| self.tests.link(id)), TESTS_PER_SQUARE, lang),
         }
     }

@@ -2,12 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::display::{Few, duration, link_to, minute};
 use super::overview::showable;
 use super::results::{TestLink, Tests};
-use super::{Few, duration, link_to, minute};
-use crate::analysis::baseline::Changes;
-use crate::analysis::coverage::TrendPoint;
-use crate::analysis::records::Healing;
+use crate::analysis::output::{Changes, Healing, TrendPoint};
+use crate::evidence::ids::SquareId;
 use crate::lang::{Lang, tr};
 use crate::render::Report;
 
@@ -124,8 +123,8 @@ impl Baseline {
             .squares()
             .map(|square| (square.id(), square))
             .collect();
-        let on_board = |ids: &[String]| {
-            let known = ids.iter().filter_map(|id| squares.get(&**id));
+        let on_board = |ids: &[SquareId]| {
+            let known = ids.iter().filter_map(|id| squares.get(id));
             known
                 .map(|square| (square.describe(lang), Some(link_to(square.id()))))
                 .collect()

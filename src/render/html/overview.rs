@@ -60,7 +60,7 @@ impl Overview {
         };
         let (credited, squares) = (summary.credited(), summary.squares());
         let share = |state: State| Share {
-            state: crate::text::variant_name(&state),
+            state: state.to_string(),
             label: state.label(lang),
             squares: coverage
                 .squares()

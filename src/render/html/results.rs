@@ -4,23 +4,21 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Few, Gallery, duration, link_to};
-use crate::analysis::console::ConsoleEntry;
-use crate::analysis::coverage::Coverage;
-use crate::analysis::diagnosis::Diagnosis;
-use crate::analysis::findings::Finding;
-use crate::analysis::records::{Healing, TestRecord};
+use super::display::{Few, duration, link_to};
+use crate::analysis::output::{ConsoleEntry, Coverage, Diagnosis, Finding, Healing, TestRecord};
+use crate::evidence::ids::TestId;
 use crate::evidence::recording::FailureKind;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
 use crate::render::Report;
-use crate::text::{digest, shorten, variant_name};
+use crate::store::pictures::StoredPictures;
+use crate::text::{hash, shorten};
 
 const FINDINGS_PER_KIND: usize = 200;
 const MAX_ERROR_LENGTH: usize = 4000;
 
 /// The tests by their ids.
-pub struct Tests<'a>(FxHashMap<&'a str, &'a TestRecord>);
+pub struct Tests<'a>(FxHashMap<&'a TestId, &'a TestRecord>);
 
 pub struct TestLink<'a> {
     /// `None` for a test that the report does not list, such as a removed one.
@@ -36,29 +34,29 @@ impl<'a> Tests<'a> {
             coverage
                 .test_records
                 .iter()
-                .map(|test| (&*test.id, test))
+                .map(|test| (&test.id, test))
                 .collect(),
         )
     }
 
     /// What was changed, if the test was healed in this iteration.
-    pub fn healing(&self, id: &str, iteration: u32) -> Option<&'a Healing> {
+    pub fn healing(&self, id: &TestId, iteration: u32) -> Option<&'a Healing> {
         let test = self.0.get(id).filter(|test| test.iteration == iteration)?;
         test.healed.as_ref()
     }
 
-    pub fn link(&self, id: &'a str) -> TestLink<'a> {
+    pub fn link(&self, id: &'a TestId) -> TestLink<'a> {
         let test = self.0.get(id);
         TestLink {
             anchor: test.map(|test| anchor(test)),
-            title: test.map_or(id, |test| &test.title),
+            title: test.map_or(&**id, |test| &test.title),
             place: test.map(|test| place(test)).unwrap_or_default(),
         }
     }
 }
 
 fn anchor(test: &TestRecord) -> String {
-    format!("test-{}", &digest(&test.id)[..12])
+    format!("test-{}", &hash(&*test.id)[..12])
 }
 
 fn place(test: &TestRecord) -> String {
@@ -91,7 +89,7 @@ pub struct FailedTest<'a> {
     pub error: String,
     pub diagnosis: Option<String>,
     /// As a `data:` URL.
-    pub screenshot: Option<&'a str>,
+    pub screenshot: Option<&'a String>,
 }
 
 pub struct FindingGroup<'a> {
@@ -121,7 +119,7 @@ pub struct Message<'a> {
 }
 
 impl<'a> Results<'a> {
-    pub fn new(report: &Report<'a>, gallery: &'a Gallery) -> Self {
+    pub fn new(report: &Report<'a>) -> Self {
         let Report { coverage, lang, .. } = *report;
         let tests = Tests::new(coverage);
         let pages: FxHashMap<_, _> = coverage
@@ -145,25 +143,25 @@ impl<'a> Results<'a> {
         }
         let remark = |finding: &'a Finding| Remark {
             text: finding.message_in(lang),
-            test: finding.test.as_deref().map(|id| tests.link(id)),
+            test: finding.test.as_ref().map(|id| tests.link(id)),
             page: finding.page.as_deref().map(page),
         };
         let group = |findings: Vec<&'a Finding>| FindingGroup {
-            kind: findings[0].kind.name(),
+            kind: findings[0].kind.to_string(),
             weakens: findings[0].weakens,
             total: findings.len(),
             findings: Few::of(findings.into_iter().map(remark), FINDINGS_PER_KIND, lang),
         };
         let message = |entry: &'a ConsoleEntry| Message {
             entry,
-            level: variant_name(&entry.level),
+            level: entry.level.to_string(),
             page: page(&entry.page),
             tests: Few::of(entry.tests.iter().map(|id| tests.link(id)), 3, lang),
         };
         Self {
             failures: rows()
                 .filter(TestRow::went_wrong)
-                .map(|test| FailedTest::new(test, gallery, lang))
+                .map(|test| FailedTest::new(test, report.pictures, lang))
                 .collect(),
             tests: rows().collect(),
             findings: groups.into_values().map(group).collect(),
@@ -192,7 +190,7 @@ impl<'a> TestRow<'a> {
             record,
             anchor: anchor(record),
             place: place(record),
-            status: variant_name(&record.status),
+            status: record.status.to_string(),
             label: match record.status {
                 Status::Passed => lang.pick("passed", "成功"),
                 Status::Failed => lang.pick("failed", "失敗"),
@@ -206,7 +204,7 @@ impl<'a> TestRow<'a> {
 }
 
 impl<'a> FailedTest<'a> {
-    fn new(test: TestRow<'a>, gallery: &'a Gallery, lang: Lang) -> Self {
+    fn new(test: TestRow<'a>, stored: &'a StoredPictures, lang: Lang) -> Self {
         let record = test.record;
         let error = record
             .failures
@@ -222,7 +220,7 @@ impl<'a> FailedTest<'a> {
             screenshot: record
                 .screenshot
                 .as_deref()
-                .and_then(|name| gallery.screenshot(name)),
+                .and_then(|name| stored.screenshots.get(name)),
         }
     }
 }

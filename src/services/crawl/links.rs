@@ -2,9 +2,10 @@
 
 use encoding_rs::{Encoding, UTF_8};
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use itertools::Itertools;
 use url::Url;
 
-use super::caution::{self, Caution};
+use crate::risk::hazard::{self, Caution};
 use crate::text::pattern;
 
 /// As far as a browser looks for `<meta charset>`.
@@ -74,7 +75,7 @@ pub fn read(body: &[u8], content_type: &str, page: &Url) -> Vec<Link> {
             caution: if acts {
                 Caution::Acts
             } else {
-                caution::of_text(&text)
+                hazard::of_text(&text)
             },
         })
     };
@@ -100,7 +101,6 @@ fn labels(tag: &StartTag<()>) -> String {
     ["aria-label", "title", "alt"]
         .iter()
         .filter_map(|name| attribute(tag, name))
-        .collect::<Vec<_>>()
         .join(" ")
 }
 

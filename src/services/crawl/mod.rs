@@ -1,6 +1,5 @@
 //! Follows an app's links breadth first, signed out and without running its scripts.
 
-pub mod caution;
 mod links;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -9,14 +8,15 @@ use std::rc::Rc;
 use anyhow::{Context, Result, bail, ensure};
 use url::{Position, Url};
 
-use self::caution::Caution;
 use self::links::Link;
-use super::http::{Fault, Reply};
+use super::http::{Fault, Response};
 use super::robots::Robots;
 use super::site::Site;
 use crate::board::places::{Place, Places};
 use crate::config::Config;
 use crate::evidence::Discovery;
+use crate::risk::hazard::{self, Caution};
+use crate::urls;
 
 #[derive(Default)]
 pub struct Crawl {
@@ -94,11 +94,7 @@ pub fn run(start: &Url, config: &Config, places: &Places) -> Result<Crawl> {
         }
     }
     let crawl = crawler.crawl;
-    if crawl
-        .pages
-        .iter()
-        .all(|page| page.status.is_some_and(|status| status >= 400))
-    {
+    if !crawl.pages.iter().any(Discovery::works) {
         let answered = crawl
             .pages
             .first()
@@ -116,9 +112,9 @@ pub fn run(start: &Url, config: &Config, places: &Places) -> Result<Crawl> {
 /// A site without the file allows everything. One that fails to serve it allows nothing.
 fn robots_of(start: &Url, config: &Config) -> Result<Robots> {
     const MAX_BYTES: u64 = 8 << 20;
-    let reply = Site::new(start, config, MAX_BYTES).get_file(&start.join("/robots.txt")?)?;
-    match reply.status {
-        200..300 => Ok(Robots::parse(&reply.body)),
+    let response = Site::new(start, config, MAX_BYTES).get_file(&start.join("/robots.txt")?)?;
+    match response.status {
+        200..300 => Ok(Robots::parse(&response.body)),
         status @ (429 | 500..) => bail!("the server answered {status}"),
         _ => Ok(Robots::default()),
     }
@@ -126,10 +122,7 @@ fn robots_of(start: &Url, config: &Config) -> Result<Robots> {
 
 fn without_secrets_or_anchor(mut url: Url) -> Url {
     let _ = (url.set_username(""), url.set_password(None));
-    if url
-        .fragment()
-        .is_some_and(|fragment| !fragment.trim_start_matches('!').starts_with('/'))
-    {
+    if urls::route_path(&url).is_none() {
         url.set_fragment(None);
     }
     url
@@ -137,7 +130,7 @@ fn without_secrets_or_anchor(mut url: Url) -> Url {
 
 impl Crawler<'_> {
     fn meet(&mut self, Link { url, caution }: Link) {
-        if !self.site.has(&url) || caution::is_file(url.path()) {
+        if !self.site.has(&url) || urls::is_file(url.path()) {
             return;
         }
         let url = without_secrets_or_anchor(url);
@@ -171,13 +164,8 @@ impl Crawler<'_> {
         let Some(place) = self.places.of(url.as_str()) else {
             return Ok(());
         };
-        let caution = self.cautions[url].max(caution::of_address(&url[Position::BeforePath..]));
-        let is_ignored = self
-            .config
-            .coverage
-            .ignore
-            .iter()
-            .any(|rule| rule.matcher().matches_page(&place.pattern));
+        let caution = self.cautions[url].max(hazard::of_address(&url[Position::BeforePath..]));
+        let is_ignored = self.config.coverage.ignoring(&place.pattern).is_some();
         if caution == Caution::Acts {
             self.skip(url, "it may sign out or destroy something");
         } else if is_ignored {
@@ -214,8 +202,8 @@ impl Crawler<'_> {
 
     /// The status, if the URL is a page or a broken link.
     fn ask(&mut self, url: &Url) -> Result<Option<u16>> {
-        let reply = match self.site.get(url) {
-            Ok(reply) => reply,
+        let response = match self.site.get(url) {
+            Ok(response) => response,
             Err(fault) => {
                 let advice = if matches!(fault, Fault::TooLarge(_)) {
                     " (`discovery.max_page_kib`)"
@@ -228,22 +216,22 @@ impl Crawler<'_> {
             }
         };
         ensure!(
-            reply.status != 429,
+            response.status != 429,
             "the server keeps answering 429, too many requests"
         );
-        if reply.status >= 500 {
+        if response.status >= 500 {
             self.crawl.incomplete = Some("some pages could not be read".into());
         }
-        let is_page = match reply.redirect(url) {
+        let is_page = match response.redirect(url) {
             Some(next) => self.follow(url, next),
-            None => reply.status >= 400 || self.read(url, &reply),
+            None => response.status >= 400 || self.read(url, &response),
         };
-        Ok(is_page.then_some(reply.status))
+        Ok(is_page.then_some(response.status))
     }
 
     /// Whether `url` is a page all the same: one that asks for a login first. Any other redirect is a mere alias.
     fn follow(&mut self, url: &Url, next: Url) -> bool {
-        let is_guarded = caution::is_login(next.path()) && !caution::is_login(url.path());
+        let is_guarded = urls::is_login(next.path()) && !urls::is_login(url.path());
         if !self.site.has(&next) {
             self.skip(
                 url,
@@ -260,12 +248,12 @@ impl Crawler<'_> {
         is_guarded
     }
 
-    /// Whether the reply is a page.
-    fn read(&mut self, url: &Url, reply: &Reply) -> bool {
-        let content_type = reply.header("content-type").unwrap_or("text/html");
-        let is_page = reply.status == 200 && content_type.to_ascii_lowercase().contains("html");
+    /// Whether the response is a page.
+    fn read(&mut self, url: &Url, response: &Response) -> bool {
+        let content_type = response.header("content-type").unwrap_or("text/html");
+        let is_page = response.status == 200 && content_type.to_ascii_lowercase().contains("html");
         if is_page {
-            links::read(&reply.body, content_type, url)
+            links::read(&response.body, content_type, url)
                 .into_iter()
                 .for_each(|link| self.meet(link));
         }

@@ -8,11 +8,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::exit::Exit;
-use crate::services::http::{Client, Fault, Outcome, Reply, deadline_in, retrying};
+use crate::services::http::{Client, Fault, Outcome, Response, deadline_in, retrying};
 use crate::text::{one_line, shorten};
 
 const OPERATIONS: &str = include_str!("queries.graphql");
-const MAX_REPLY_BYTES: u64 = 16 << 20;
+const MAX_RESPONSE_BYTES: u64 = 16 << 20;
 const MAX_PAGES: usize = 100;
 
 pub struct Api {
@@ -24,7 +24,7 @@ pub struct Api {
 
 impl Api {
     pub fn new(url: String, key: String, timeout_seconds: u64) -> Self {
-        let client = Client::new(Duration::from_secs(timeout_seconds), MAX_REPLY_BYTES);
+        let client = Client::new(Duration::from_secs(timeout_seconds), MAX_RESPONSE_BYTES);
         Self {
             url,
             key,
@@ -95,7 +95,7 @@ impl Api {
             json!({ "query": OPERATIONS, "operationName": operation, "variables": variables });
         // A mutation that may have got through is never sent twice.
         let may_repeat = |outcome: &Outcome| match outcome {
-            Ok(reply) => is_rate_limited(reply) || (only_reads && reply.status >= 500),
+            Ok(response) => is_rate_limited(response) || (only_reads && response.status >= 500),
             Err(fault) => {
                 matches!(fault, Fault::NotSent(_))
                     || (only_reads && matches!(fault, Fault::Broken(_)))
@@ -127,20 +127,20 @@ fn part<T: DeserializeOwned>(data: &Value, pointer: &str) -> Result<T> {
         .context("the reply has an unexpected shape")
 }
 
-fn body_of(reply: &Reply) -> Value {
-    serde_json::from_slice(&reply.body).unwrap_or_default()
+fn body_of(response: &Response) -> Value {
+    serde_json::from_slice(&response.body).unwrap_or_default()
 }
 
 /// Linear says so in the error, usually under a 400.
-fn is_rate_limited(reply: &Reply) -> bool {
-    let about = &body_of(reply)["errors"][0]["extensions"];
-    reply.status == 429 || about["code"] == "RATELIMITED" || about["type"] == "ratelimited"
+fn is_rate_limited(response: &Response) -> bool {
+    let about = &body_of(response)["errors"][0]["extensions"];
+    response.status == 429 || about["code"] == "RATELIMITED" || about["type"] == "ratelimited"
 }
 
 /// Data that comes with errors is partial, and a plan made from it could be wrong.
-fn data_in(reply: &Reply) -> Result<Value> {
-    if is_rate_limited(reply) {
-        let reset = reply
+fn data_in(response: &Response) -> Result<Value> {
+    if is_rate_limited(response) {
+        let reset = response
             .header("x-ratelimit-requests-reset")
             .and_then(|time| jiff::Timestamp::from_millisecond(time.parse().ok()?).ok());
         bail!(
@@ -148,20 +148,20 @@ fn data_in(reply: &Reply) -> Result<Value> {
             reset.map_or("later".to_owned(), |time| format!("after {time}"))
         );
     }
-    let mut body = body_of(reply);
+    let mut body = body_of(response);
     let error = &body["errors"][0];
     let message = error["extensions"]["userPresentableMessage"]
         .as_str()
         .or(error["message"].as_str());
     let message = shorten(&one_line(message.unwrap_or_default()), 300);
-    let is_refused =
-        matches!(reply.status, 401 | 403) || error["extensions"]["type"] == "authentication error";
+    let is_refused = matches!(response.status, 401 | 403)
+        || error["extensions"]["type"] == "authentication error";
     ensure!(
         !is_refused,
         "the key was refused; check LINEAR_API_KEY. {message}"
     );
     ensure!(error.is_null(), "it answered with an error: {message}");
-    ensure!(reply.is_success(), "it answered {}", reply.status);
+    ensure!(response.is_success(), "it answered {}", response.status);
     ensure!(
         body["data"].is_object(),
         "the reply is not a GraphQL answer"

@@ -8,8 +8,10 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 
 use self::api::Api;
-use super::tracker::{Draft, Tracker, Wanted, no_single_story, split_title, story_number};
-use crate::story::issue::{Comment, Dossier, Issue, Status};
+use crate::story::issue::{Comment, Issue, Status, TrackedStory};
+use crate::story::tracker::{
+    TaskText, Tracker, Wanted, no_single_story, split_title, story_number,
+};
 use crate::text::pattern;
 
 pub const URL: &str = "https://api.linear.app/graphql";
@@ -220,7 +222,7 @@ impl Linear {
 }
 
 impl Tracker for Linear {
-    fn read(&self, wanted: &Wanted) -> Result<Dossier> {
+    fn read(&self, wanted: &Wanted) -> Result<TrackedStory> {
         let mut story = Issue::from(self.find(wanted)?);
         if let Some((id, title)) = own_id(&story.title.clone()) {
             (story.id, story.title) = (id, title.to_owned());
@@ -231,7 +233,7 @@ impl Tracker for Linear {
             self.api.all("Comments", of_story(), "/issue/comments")?;
         tasks.sort_by(|a, b| a.created_at.cmp(&b.created_at));
         comments.sort_by(|a, b| a.created_at.cmp(&b.created_at));
-        Ok(Dossier {
+        Ok(TrackedStory {
             tasks: tasks.into_iter().map(Issue::from).collect(),
             comments: comments
                 .into_iter()
@@ -244,7 +246,7 @@ impl Tracker for Linear {
         })
     }
 
-    fn create(&self, story: &Issue, Draft { title, body }: &Draft) -> Result<Issue> {
+    fn create(&self, story: &Issue, TaskText { title, body }: &TaskText) -> Result<Issue> {
         #[derive(Deserialize)]
         struct Created {
             issue: Node,
@@ -261,7 +263,7 @@ impl Tracker for Linear {
             .into())
     }
 
-    fn update(&self, task: &Issue, Draft { title, body }: &Draft) -> Result<()> {
+    fn update(&self, task: &Issue, TaskText { title, body }: &TaskText) -> Result<()> {
         self.change(
             "UpdateTask",
             &json!({ "id": task.handle, "title": title, "body": body }),

@@ -48,21 +48,21 @@ fn start(project: &Project, stage: &[&str]) -> Child {
         .unwrap()
 }
 
-struct Trial<'a> {
+struct Interruption<'a> {
     stage: &'a [&'a str],
     before: &'a Files,
     after: &'a Files,
 }
 
-impl Trial<'_> {
-    fn for_each(interrupt: impl Fn(&Trial)) {
+impl Interruption<'_> {
+    fn for_each(interrupt: impl Fn(&Interruption)) {
         let project = with_inputs();
         for stage in STAGES {
             let before = &all_files(&project);
             project.ok(stage);
             let after = &all_files(&project);
             assert!(before != after, "{stage:?} wrote nothing");
-            interrupt(&Trial {
+            interrupt(&Interruption {
                 stage,
                 before,
                 after,
@@ -104,7 +104,7 @@ fn block(project: &Project, name: &str) -> std::path::PathBuf {
 
 #[test]
 fn a_rerun_mends_a_stage_that_could_not_write_any_one_file() {
-    Trial::for_each(|trial| {
+    Interruption::for_each(|trial| {
         for name in trial.written() {
             let project = holding(trial.before);
             let obstacle = block(&project, name);
@@ -122,7 +122,7 @@ fn a_rerun_mends_a_stage_that_ran_out_of_room_in_the_middle_of_a_file() {
         ("ulimit -c 0 && ulimit -f 1", -1),
         ("trap '' XFSZ && ulimit -f 1", 3),
     ] {
-        Trial::for_each(|trial| {
+        Interruption::for_each(|trial| {
             let project = holding(trial.before);
             project.run_under(limits, trial.stage).exits(code);
             trial.rerun(&project, limits);
@@ -132,7 +132,7 @@ fn a_rerun_mends_a_stage_that_ran_out_of_room_in_the_middle_of_a_file() {
 
 #[test]
 fn a_rerun_mends_a_stage_that_was_killed_as_any_file_came_or_went() {
-    Trial::for_each(|trial| {
+    Interruption::for_each(|trial| {
         let removed = trial
             .before
             .keys()

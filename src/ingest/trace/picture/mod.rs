@@ -7,13 +7,13 @@ mod resources;
 use anyhow::Result;
 
 use self::resources::{Index, Resources};
-use super::PageMemory;
-use super::streams::Trace;
-use super::viewer::Viewer;
+use super::PageCache;
+use super::model::Trace;
+use super::snapshot_reader::SnapshotReader;
 use crate::evidence::mask::{Masker, Secrets};
 use crate::evidence::picture::Picture;
 use crate::ingest::archive::Archive;
-use crate::text::digest;
+use crate::text::hash;
 
 /// A picture, and the text of each of its parts.
 pub struct Drawing {
@@ -25,21 +25,21 @@ pub struct Drawing {
 pub fn draw(
     archive: &mut Archive,
     snapshots: &[usize],
-    memory: &PageMemory,
+    cache: &PageCache,
     masker: &Masker,
 ) -> Result<Vec<Drawing>> {
     let trace = Trace::read(archive, &mut Secrets::default())?;
     let index = Index::read(archive)?;
-    let viewer = Viewer::new(memory, &trace, archive);
+    let reader = SnapshotReader::new(cache, &trace, archive);
     let snapshots = snapshots.iter().filter_map(|&at| trace.snapshots.get(at));
     let drawings = snapshots.map(|snapshot| {
         let resources = Resources {
             index: &index,
-            viewer: &viewer,
+            reader: &reader,
             snapshot,
             masker,
         };
-        viewer.with_outliner(snapshot, |page, outliner| {
+        reader.with_outliner(snapshot, |page, outliner| {
             let (mut controls, marks) = outliner.marks();
             for control in controls.iter_mut().filter(|_| !snapshot.is_main) {
                 super::views::put_in_frame(control, snapshot);
@@ -52,7 +52,7 @@ pub fn draw(
                 height: snapshot.size.1,
                 dark: snapshot.display.dark,
                 controls,
-                parts: parts.iter().map(digest).collect(),
+                parts: parts.iter().map(hash).collect(),
                 html,
                 ..Picture::default()
             };

@@ -11,8 +11,8 @@ use super::css::Source;
 use crate::evidence::mask::Masker;
 use crate::ingest::archive::Archive;
 use crate::ingest::trace::events::NetworkEvent;
-use crate::ingest::trace::streams::Snapshot;
-use crate::ingest::trace::viewer::Viewer;
+use crate::ingest::trace::model::Snapshot;
+use crate::ingest::trace::snapshot_reader::SnapshotReader;
 
 const MAX_IMAGE_BYTES: usize = 40_000;
 /// Enough for a font of icons, without which a button can be blank.
@@ -54,7 +54,7 @@ fn media_type(declared: &str, url: &str) -> Option<String> {
 
 pub struct Resources<'a, 'v> {
     pub index: &'a Index,
-    pub viewer: &'a Viewer<'v>,
+    pub reader: &'a SnapshotReader<'v>,
     pub snapshot: &'a Snapshot,
     pub masker: &'a Masker,
 }
@@ -64,7 +64,7 @@ impl Resources<'_, '_> {
         let address = &url[..url::Position::AfterQuery];
         let Some(inline) = address.strip_prefix("data:") else {
             let (kind, entry) = self.index.0.get(address)?;
-            return Some((kind.clone(), self.viewer.entry(entry)?));
+            return Some((kind.clone(), self.reader.entry(entry)?));
         };
         let (declared, body) = inline.split_once(',')?;
         let bytes: Vec<u8> = percent_decode_str(body).collect();
@@ -82,7 +82,7 @@ impl Source for Resources<'_, '_> {
         let address = &url[..url::Position::AfterQuery];
         match address.strip_prefix("data:text/css,") {
             Some(css) => Some(percent_decode_str(css).decode_utf8_lossy().into_owned()),
-            None => Some(self.viewer.sheet(self.snapshot, address)?.text.to_string()),
+            None => Some(self.reader.sheet(self.snapshot, address)?.text.to_string()),
         }
     }
 

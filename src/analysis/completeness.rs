@@ -1,0 +1,202 @@
+//! Whether the evidence is complete enough to believe the figure.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::output::EvidenceStatus;
+use crate::board::{Board, TestRecording};
+use crate::config::CoverageConfig;
+use crate::evidence::Iteration;
+use crate::evidence::run::Status;
+use crate::lang::{Lang, Text, count, text, tr};
+use crate::suite::{Suite, Test};
+use crate::text::{one_line, shorten};
+use crate::urls;
+
+/// What to put in playwright.config.ts.
+pub const TRACE_SETTING: &str =
+    "use: { trace: { mode: 'on', screenshots: false, sources: false } }";
+
+impl EvidenceStatus {
+    pub fn problems_in(&self, lang: Lang) -> &[String] {
+        lang.pick(&self.problems, &self.problems_ja)
+    }
+
+    pub fn describe(&self, lang: Lang) -> String {
+        let (traced, all) = (self.traced_tests, self.browser_tests);
+        let verdict = if self.complete {
+            lang.pick("complete", "完全")
+        } else {
+            lang.pick("INCOMPLETE", "不完全")
+        };
+        if all == 0 {
+            return tr!(
+                lang,
+                "{verdict}; there are no traces",
+                "{verdict}（トレースはありません）"
+            );
+        }
+        tr!(
+            lang,
+            "{verdict}; {traced} of {all} tests have traces",
+            "{verdict}（{all} 件中 {traced} 件のテストにトレースがあります）"
+        )
+    }
+}
+
+pub fn judge(
+    iteration: &Iteration,
+    suite: &Suite,
+    board: &Board,
+    config: &CoverageConfig,
+) -> EvidenceStatus {
+    let mut problems = Vec::new();
+    for problem in &iteration.problems {
+        let (input, cause) = (&problem.input, &problem.cause);
+        problems.push(text!(
+            "{input}: {cause}",
+            "{input} を利用できません: {cause}"
+        ));
+    }
+    let errors: BTreeSet<_> = iteration
+        .runs
+        .iter()
+        .flat_map(|run| &run.errors)
+        .map(|error| shorten(&one_line(error), 300))
+        .collect();
+    problems.extend(errors.iter().map(|error| {
+        text!(
+            "the run was aborted: {error}",
+            "実行が中断されました: {error}"
+        )
+    }));
+    problems.extend(missing_shards(iteration));
+
+    let ran_now = suite
+        .tests
+        .iter()
+        .filter_map(|test| test.in_iteration(iteration.number))
+        .any(|execution| execution.test.status.ran());
+    if !ran_now && iteration.problems.is_empty() {
+        problems.push(text!("no test ran", "テストが 1 件も実行されていません"));
+    }
+    let counted = || suite.current().filter(|test| !test.latest().is_probe());
+    let not_run: Vec<_> = counted()
+        .filter(|test| test.latest().test.status == Status::NotRun)
+        .collect();
+    if let Some((tests, number, examples)) = sample(&not_run) {
+        problems.push(text!(
+            "{tests} did not run: {examples}",
+            "{number} 件のテストが実行されていません: {examples}"
+        ));
+    }
+    let needs_trace = |test: &&Test| {
+        let latest = test.latest();
+        latest.is_measured()
+            && latest.test.status.ran()
+            && !config.untraced_projects.contains(&latest.test.project)
+    };
+    let (traced, untraced): (Vec<_>, Vec<_>) = counted()
+        .filter(needs_trace)
+        .partition(|test| test.latest().is_traced());
+    if let Some((tests, number, examples)) = sample(&untraced) {
+        let lost = untraced.iter().all(|test| {
+            test.latest()
+                .test
+                .attempts
+                .iter()
+                .all(|attempt| attempt.trace.is_some() && attempt.started_at.is_some())
+        });
+        problems.push(if lost {
+            text!(
+                "the report names traces that were not found, for {tests}: {examples}. Give `collect` the test-results folder of the same run",
+                "{number} 件のテストで、レポートに記載されたトレースが見つかりません: {examples}。同じ実行の test-results フォルダーを `collect` に渡してください"
+            )
+        } else {
+            text!(
+                "no trace for {tests}: {examples}. Turn traces on in playwright.config.ts: {TRACE_SETTING}",
+                "{number} 件のテストにトレースがありません: {examples}。playwright.config.ts でトレースを有効にしてください: {TRACE_SETTING}"
+            )
+        });
+    }
+    let blind: Vec<_> = traced
+        .iter()
+        .copied()
+        .filter(|test| {
+            test.latest()
+                .deciding_recordings()
+                .iter()
+                .any(|recording| recording.lacks_snapshots)
+        })
+        .collect();
+    if let Some((tests, number, examples)) = sample(&blind) {
+        problems.push(text!(
+            "no DOM snapshots could be read for {tests}: {examples}. Snapshots may be switched off, the DOM too deep for Playwright, or the trace format too new",
+            "{number} 件のテストで DOM スナップショットを読み取れません: {examples}。スナップショットが無効、DOM が深すぎる、またはトレース形式が新しすぎる可能性があります"
+        ));
+    }
+    problems.extend(off_site(board));
+    let (problems, problems_ja) = Text::unzip(problems);
+    EvidenceStatus {
+        complete: problems.is_empty(),
+        problems,
+        problems_ja,
+        browser_tests: traced.len() + untraced.len(),
+        traced_tests: traced.len(),
+    }
+}
+
+/// How many tests there are, in words and as a number, and the first few.
+fn sample(tests: &[&Test]) -> Option<(String, usize, String)> {
+    let ids: Vec<_> = tests
+        .iter()
+        .take(3)
+        .map(|test| shorten(&one_line(&test.id), 120))
+        .collect();
+    let more = if tests.len() > ids.len() { "; …" } else { "" };
+    (!tests.is_empty()).then(|| {
+        (
+            count(tests.len(), "test"),
+            tests.len(),
+            ids.join("; ") + more,
+        )
+    })
+}
+
+fn missing_shards(iteration: &Iteration) -> Vec<Text> {
+    let mut present: BTreeMap<u32, BTreeSet<u32>> = BTreeMap::new();
+    for shard in iteration.runs.iter().filter_map(|run| run.shard) {
+        present
+            .entry(shard.total)
+            .or_default()
+            .insert(shard.current);
+    }
+    let missing = present.iter().flat_map(|(&total, found)| {
+        (1..=total)
+            .filter(|number| !found.contains(number))
+            .take(100)
+            .map(move |number| (number, total))
+    });
+    missing
+        .map(|(number, total)| {
+            text!(
+                "shard {number}/{total} is missing",
+                "シャード {number}/{total} がありません"
+            )
+        })
+        .collect()
+}
+
+/// An empty board must never pass in silence.
+fn off_site(board: &Board) -> Option<Text> {
+    let views = board
+        .test_recordings
+        .iter()
+        .flat_map(|TestRecording { recording, .. }| &recording.views);
+    let mut pages = views.filter(|view| view.shows_a_page());
+    let elsewhere = pages.find_map(|view| urls::origin_of(&view.url));
+    let origin = elsewhere.filter(|_| board.pages.is_empty() && board.ignored.is_empty())?;
+    Some(text!(
+        "no snapshot shows a page of the app, but some show {origin}. If that is the app, list it under `coverage.origins`",
+        "アプリのページを含むスナップショットがありません。{origin} がアプリであれば `coverage.origins` に追加してください"
+    ))
+}

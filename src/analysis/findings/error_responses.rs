@@ -1,0 +1,81 @@
+//! Links that lead to an error page, and requests that the server failed.
+
+use std::collections::BTreeMap;
+
+use crate::analysis::context::Context;
+use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::lang::text;
+use crate::urls;
+
+pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
+    let places = &context.board.places;
+    let link_to = |pattern: &str| {
+        coverage
+            .pages
+            .iter()
+            .find(|page| page.pattern == pattern && page.locator.is_some())
+    };
+    let broken_link = |pattern: &str, status: u16| {
+        let text = text!(
+            "the link to {pattern} leads to a {status} reply",
+            "{pattern} へのリンクが {status} を返します"
+        );
+        Finding::new(Kind::BrokenLink, text).on_page(pattern)
+    };
+    // One finding for each fault, naming the first test that met it.
+    let mut findings: BTreeMap<String, Finding> = BTreeMap::new();
+    for recorded in context.board.current_recordings(context.suite) {
+        let recording = recorded.recording;
+        for response in recording
+            .responses
+            .iter()
+            .filter(|response| response.status >= 400)
+        {
+            let Some(place) = places.of(&response.url) else {
+                continue;
+            };
+            let (method, pattern, status) = (&response.method, &place.pattern, response.status);
+            // A test may open a missing record on purpose, though links lead to records that exist.
+            let is_linked = recording.controls.iter().any(|link| {
+                link.href.as_deref().map(urls::without_fragment) == Some(&response.url)
+            });
+            let finding = if response.is_page
+                && method == "GET"
+                && (is_linked || (!pattern.contains("/:") && link_to(pattern).is_some()))
+            {
+                broken_link(pattern, status)
+            } else if status >= 500 {
+                let page = places
+                    .of(&response.page_url)
+                    .filter(|_| !response.is_page)
+                    .unwrap_or(place.clone());
+                Finding::new(
+                    Kind::ServerError,
+                    text!(
+                        "{method} {pattern} got a {status} reply",
+                        "{method} {pattern} が {status} を返しました"
+                    ),
+                )
+                .on_page(&page.pattern)
+            } else {
+                continue;
+            };
+            findings
+                .entry(finding.message.clone())
+                .or_insert(finding.in_test(&context.suite.tests[recorded.test].id));
+        }
+    }
+    // A crawl is not signed in, so a page that refuses it is not broken.
+    let crawled = context
+        .inputs
+        .discovered()
+        .iter()
+        .filter_map(|page| Some((places.named_on_any_origin(&page.url)?, page.status?)));
+    for (place, status) in
+        crawled.filter(|(_, status)| *status >= 400 && ![401, 403, 429].contains(status))
+    {
+        let finding = broken_link(&place.pattern, status);
+        findings.entry(finding.message.clone()).or_insert(finding);
+    }
+    findings.into_values().collect()
+}

@@ -1,0 +1,414 @@
+//! coverage.json and execution_iteration-N.json. Later releases may add fields, and never take one away.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::board::square::{ControlSquare, PageSquare, State};
+use crate::board::{Ignored, Unattributed};
+use crate::config::{ConsoleLevel, Credit};
+use crate::dom::locator::parts::Locator;
+use crate::evidence::ids::{SquareId, TestId};
+use crate::evidence::recording::FailureKind;
+use crate::evidence::run::Status;
+use crate::text::is_default;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Coverage {
+    pub format_version: u32,
+    pub id_scheme: u32,
+    pub analysis_date: String,
+    pub iteration: u32,
+    /// How many iterations have evidence.
+    pub total_scenarios_executed: usize,
+    pub target_url: Option<String>,
+    pub browser: String,
+    pub coverage_summary: Summary,
+    pub tests: TestCounts,
+    pub evidence: EvidenceStatus,
+    pub decision: Decision,
+    /// Each iteration so far, this one last.
+    pub trend: Vec<TrendPoint>,
+    /// The ids of the squares that gained credit in this iteration.
+    pub flipped: Vec<SquareId>,
+    pub baseline: Option<Changes>,
+    pub findings: Vec<Finding>,
+    /// The end-to-end scenarios of the stories that were planned.
+    #[serde(default)]
+    pub criteria: Vec<CriterionStatus>,
+    pub pages: Vec<PageSquare>,
+    pub controls: Vec<ControlSquare>,
+    pub uncovered: Uncovered,
+    pub test_records: Vec<TestRecord>,
+    pub unattributed: Vec<Unattributed>,
+    pub ignored: Vec<Ignored>,
+    pub console: Vec<ConsoleEntry>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Summary {
+    /// `None` when there is nothing to hold the credited squares against.
+    pub percentage: Option<f64>,
+    pub visited_pages: usize,
+    pub unvisited_pages: usize,
+    pub tested_elements: usize,
+    pub untested_elements: usize,
+    pub credit: Credit,
+    /// False if the figure rests on an agent's report alone.
+    pub measured: bool,
+    pub target_percentage: f64,
+    /// The credited squares that only drafts test. Drafts record today's behaviour, and need review.
+    #[serde(default)]
+    pub owed_to_drafts: usize,
+}
+
+/// Tests, never attempts. The five add up to the total.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct TestCounts {
+    pub total: usize,
+    pub passed: usize,
+    pub failed: usize,
+    pub flaky: usize,
+    pub skipped: usize,
+    pub not_run: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TrendPoint {
+    pub iteration: u32,
+    pub percentage: Option<f64>,
+    pub credited: usize,
+    pub squares: usize,
+    pub flipped: usize,
+    /// The tests that this iteration itself ran.
+    pub tests: TestCounts,
+    pub healed: usize,
+    pub duration_seconds: f64,
+}
+
+/// The gaps once more, in the short form that simple consumers read.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Uncovered {
+    pub pages: Vec<UncoveredPage>,
+    pub elements: Vec<UncoveredElement>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename = "page")]
+pub struct UncoveredPage {
+    pub name: String,
+    pub url: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename = "element")]
+pub struct UncoveredElement {
+    pub page: String,
+    pub element: String,
+    pub selector: Locator,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct EvidenceStatus {
+    pub complete: bool,
+    pub problems: Vec<String>,
+    pub problems_ja: Vec<String>,
+    /// The tests that ran and should have a trace, and those of them that have one.
+    pub browser_tests: usize,
+    pub traced_tests: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Decision {
+    #[serde(rename = "continue")]
+    pub goes_on: bool,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Reason {
+    Complete,
+    TargetReached,
+    MaxIterations,
+    AgentIdle,
+    NoImprovement,
+    #[default]
+    Continue,
+}
+
+/// Lists of square ids.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Changes {
+    /// The baseline's figure.
+    pub percentage: Option<f64>,
+    /// The baseline rests on incomplete evidence, so it may lack squares and credit.
+    #[serde(default)]
+    pub incomplete: bool,
+    /// Credited now, and not in the baseline.
+    pub gained: Vec<SquareId>,
+    /// Credited in the baseline, and a gap now.
+    pub lost: Vec<SquareId>,
+    /// Gaps that the baseline did not have as squares.
+    pub new_gaps: Vec<SquareId>,
+    /// In the baseline, and no longer on the board.
+    pub vanished: Vec<Vanished>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Vanished {
+    pub id: SquareId,
+    pub name: String,
+    /// Its state in the baseline.
+    pub state: State,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Finding {
+    pub kind: Kind,
+    pub test: Option<TestId>,
+    pub message: String,
+    pub message_ja: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub page: Option<String>,
+    /// It trips `--fail-on weakened`, and keeps the loop from reaching its target.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub weakens: bool,
+}
+
+/// In the order in which findings are listed.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Kind {
+    NewlySkipped,
+    Removed,
+    LostChecks,
+    LostCoverage,
+    SwallowedFailure,
+    NoCheck,
+    WeakCheck,
+    StaleLocator,
+    ProbeError,
+    PageError,
+    ServerError,
+    BrokenLink,
+    CountMismatch,
+    UnconfirmedResult,
+    NoVisibleEffect,
+    Stuck,
+    NewerFormat,
+    MissingStylesheet,
+    AssumedOutcome,
+    Unattributed,
+    UnusedRule,
+    PatternSuggestion,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CriterionStatus {
+    /// The tag without its `@`.
+    pub id: String,
+    pub tag: String,
+    pub story: String,
+    pub title: String,
+    pub priority: u8,
+    /// Its priority is 15 or more.
+    pub must: bool,
+    pub state: CriterionState,
+    pub tests: Vec<TestId>,
+}
+
+/// Of several tests, the latest state here decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CriterionState {
+    Missing,
+    Passing,
+    Failing,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ConsoleEntry {
+    pub level: ConsoleLevel,
+    pub page: String,
+    pub text: String,
+    pub count: u32,
+    pub tests: Vec<TestId>,
+    /// The browser's note of an error response.
+    #[serde(skip)]
+    pub is_about_a_response: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TestRecord {
+    pub id: TestId,
+    pub status: Status,
+    pub tags: Vec<String>,
+    /// The checks of the attempt that decided its status. In a test that passed, those that passed.
+    pub checks: Vec<Assertion>,
+    /// Changes when the test's steps change. Empty if it has no trace.
+    pub steps_digest: String,
+    pub project: String,
+    /// From the folder of Playwright's config.
+    pub file: String,
+    pub line: Option<u32>,
+    pub title: String,
+    /// The iteration of its latest run.
+    pub iteration: u32,
+    pub started_at: Option<String>,
+    pub duration_seconds: f64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub expected_to_fail: bool,
+    /// `skip` or `fixme`, and the reason given.
+    #[serde(skip_serializing_if = "is_default")]
+    pub skip: Option<String>,
+    /// Each attempt that did not go as expected, the earliest first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub failures: Vec<Failure>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub diagnosis: Option<Diagnosis>,
+    /// A file in the workspace's screenshots folder.
+    #[serde(skip_serializing_if = "is_default")]
+    pub screenshot: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub weaknesses: Vec<Weakness>,
+    /// It failed in the analysis before, and now passes with changed steps.
+    #[serde(skip_serializing_if = "is_default")]
+    pub healed: Option<Healing>,
+    /// Only an agent's result file tells of it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_reported: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Weakness {
+    NoCheck,
+    WeakCheck,
+    SwallowedFailure,
+}
+
+/// The locator of the step that failed, and of the step in its place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Healing {
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Assertion {
+    pub matcher: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub target: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub expected: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub line: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Failure {
+    /// A timeout or a broken set-up, as opposed to a failed assertion or action.
+    pub is_error: bool,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Diagnosis {
+    /// The failed step's place among the test's actions and checks, from 1.
+    pub step: usize,
+    /// Such as `click getByRole('button', { name: 'Pay' })`.
+    pub call: String,
+    pub kind: FailureKind,
+    pub line: Option<u32>,
+    pub page: Option<String>,
+    /// The locator or ref matched no element.
+    pub matched_nothing: bool,
+    /// In that case, the controls most like the one wanted, the likeliest first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub nearest: Vec<Candidate>,
+    /// And the controls that were there.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub present: Vec<Candidate>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    pub role: String,
+    pub name: String,
+    pub locator: Locator,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ExecutionRecord {
+    pub format_version: u32,
+    pub execution_id: String,
+    pub iteration: u32,
+    pub target_url: Option<String>,
+    pub browser: String,
+    pub start_time: Option<String>,
+    pub end_time: Option<String>,
+    pub duration_seconds: f64,
+    /// `success`, or `failure` if a test failed or the evidence is incomplete.
+    pub status: String,
+    pub tests_generated_by_planner: Vec<String>,
+    pub tests_executed: usize,
+    pub tests_passed: usize,
+    pub tests_failed: usize,
+    pub healer_actions: usize,
+    pub playwright_agent_results: AgentResults,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct AgentResults {
+    pub planner_suggestions: Vec<Value>,
+    pub generated_tests: Vec<Value>,
+    pub healer_details: Vec<Value>,
+    pub test_details: Vec<TestDetail>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TestDetail {
+    pub name: String,
+    pub id: TestId,
+    #[serde(skip_serializing_if = "is_default")]
+    pub description: Option<String>,
+    pub status: Verdict,
+    pub duration_seconds: f64,
+    pub inputs: Vec<String>,
+    pub expected_result: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub actual_result: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub error_message: Option<String>,
+    pub healed: bool,
+    pub flaky: bool,
+    /// Marked `test.fail()`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub expected_to_fail: bool,
+    /// It was meant to run, and did not.
+    #[serde(skip_serializing_if = "is_default")]
+    pub not_run: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub skip: Option<String>,
+    pub visited_urls: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub feature: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Passed,
+    Failed,
+    Error,
+    #[default]
+    Skipped,
+}

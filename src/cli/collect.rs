@@ -1,0 +1,122 @@
+//! `othello collect`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::invocation::Invocation;
+use super::progress::Progress;
+use super::terminal;
+use crate::analysis::completeness::TRACE_SETTING;
+use crate::commands::collect::{self, Collected, Options};
+use crate::commands::wait;
+use crate::exit::Exit;
+use crate::lang::{count, tr};
+use crate::store::FORMAT_VERSION;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Reports, traces, result files, other workspaces, or folders that hold them
+    /// [default: test-results/, a JSON report, the open iteration's result file]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Only some of the suite's tests were run; the others keep their credit
+    #[arg(long)]
+    partial: bool,
+    /// Start over: remove Othello's own files from the workspace first
+    #[arg(long)]
+    fresh: bool,
+    /// Stop at the first bad input
+    #[arg(long)]
+    fail_fast: bool,
+    /// First wait for the agent's result file, for at most this long [default: 1800]
+    #[arg(long, value_name = "SECONDS")]
+    wait: Option<Option<u64>>,
+}
+
+pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
+    let cache = collect::page_cache(stage.config)?;
+    let awaited = args.wait.map(|seconds| wait::for_result(stage, seconds));
+    let progress = Progress::new(stage.lang);
+    let options = Options {
+        paths: &args.paths,
+        awaited: awaited.transpose()?,
+        partial: args.partial,
+        fresh: args.fresh,
+        fail_fast: args.fail_fast,
+        progress: &|done, all| progress.show(done, all),
+    };
+    let collected = collect::run(stage, &options, cache)?;
+    drop(progress);
+
+    let mut errors = Vec::new();
+    for (input, cause) in &collected.errors {
+        terminal::error(format!("{input}: {cause}"));
+        errors.push(json!({ "input": input, "cause": cause }));
+    }
+    let examined_nothing = describe(&collected, stage);
+    stage.print(&json!({
+        "format_version": FORMAT_VERSION,
+        "iteration": collected.iteration,
+        "new_reports": collected.new_runs,
+        "new_traces": collected.new_traces,
+        "errors": errors,
+    }));
+    Ok(if errors.is_empty() && !examined_nothing {
+        Exit::Done
+    } else {
+        Exit::Input
+    })
+}
+
+/// Says what was read. Returns whether no test at all ran in it.
+fn describe(collected: &Collected, stage: &Invocation) -> bool {
+    let (lang, runs, traces) = (stage.lang, collected.runs.len(), collected.traces);
+    if runs + traces == 0 {
+        return false;
+    }
+    let reports = || collected.runs.iter().filter(|run| run.agent.is_none());
+    let tests = reports().flat_map(|run| &run.tests);
+    let all = tests.filter(|test| test.status.ran()).count();
+    let added_to = (collected.new_runs + collected.new_traces > 0).then_some(collected.iteration);
+    let (runs_text, traces_text) = (count(runs, "report"), count(traces, "trace"));
+    terminal::say(match added_to {
+        Some(iteration) => tr!(
+            lang,
+            "Collected {runs_text} and {traces_text} into iteration {iteration}",
+            "イテレーション {iteration} にレポート {runs} 件、トレース {traces} 件を取り込みました"
+        ),
+        None => tr!(
+            lang,
+            "Nothing new: the workspace already has {runs_text} and {traces_text} of these inputs",
+            "新しい証跡はありません（レポート {runs} 件、トレース {traces} 件は取り込み済みです）"
+        ),
+    });
+    if traces == 0 && all > 0 {
+        terminal::warn(tr!(
+            lang,
+            "0 of {all} tests have traces, so coverage cannot be measured. Collect the run's test-results folder, with this in playwright.config.ts: {TRACE_SETTING}",
+            "{all} 件のテストのいずれにもトレースがなく、カバレッジを計測できません。playwright.config.ts に次の設定を入れ、test-results フォルダーを取り込んでください: {TRACE_SETTING}"
+        ));
+    }
+    let examined_nothing = all == 0
+        && reports().count() == runs
+        && runs > 0
+        && reports()
+            .all(|run| run.shard.is_none() || !run.errors.is_empty() || !run.tests.is_empty());
+    if let Some(run) = reports().next().filter(|_| examined_nothing) {
+        let why = run
+            .errors
+            .first()
+            .map(|error| error.lines().next().unwrap_or_default());
+        let why = why.map_or(String::new(), |why| {
+            format!(": {}", collected.masker.mask(why))
+        });
+        terminal::error(format!("{}: no test ran{why}", run.source));
+    }
+    if added_to.is_some() || collected.errors.is_empty() {
+        stage.suggest("analyze");
+    }
+    examined_nothing
+}

@@ -1,0 +1,199 @@
+//! The command line.
+
+pub mod analyze;
+mod collect;
+mod github;
+mod invocation;
+mod plan;
+pub mod progress;
+mod report;
+pub mod terminal;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use self::github::outputs::{Ran, write_outputs};
+use self::github::runner;
+use self::invocation::Invocation;
+use self::terminal::Terminal;
+use crate::commands::context::Context;
+use crate::commands::inspect;
+use crate::config;
+use crate::evidence::mask::{Masker, Variables};
+use crate::exit::Exit;
+use crate::lang::Lang;
+use crate::render::annotation::Severity;
+use crate::workspace::Workspace;
+
+const DEFAULT_WORKSPACE: &str = "othello-out";
+
+/// Page and control coverage for Playwright suites, measured from traces.
+///
+/// Each call runs one stage over a workspace folder:
+///
+///   plan -> (an agent writes tests; Playwright runs them) -> collect -> analyze -> plan ... -> report
+#[derive(Parser)]
+#[command(
+    version,
+    verbatim_doc_comment,
+    after_help = "\
+Examples:
+  othello collect && othello analyze && othello report    measure the last run of your suite
+  othello plan                                            write instructions for the riskiest gaps
+  othello report --fail-under 80 --fail-on failed         gate a pull request
+
+Exit codes:
+  0 done   1 a gate failed   2 bad usage or config   3 input missing or unusable, or nothing examined
+  4 an outside service failed or a wait timed out   10 `plan --exit-code` found the loop finished"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    stage: Stage,
+    /// The folder that holds evidence, plans and reports
+    #[arg(long, global = true, value_name = "DIR", default_value = DEFAULT_WORKSPACE, help_heading = "Global options")]
+    workspace: PathBuf,
+    /// A YAML or JSON config [default: othello.yml, if there is one]
+    #[arg(
+        long,
+        global = true,
+        value_name = "FILE",
+        help_heading = "Global options"
+    )]
+    config: Option<PathBuf>,
+    /// One of the config's target_systems [default: the first]
+    #[arg(
+        long,
+        global = true,
+        value_name = "NAME",
+        help_heading = "Global options"
+    )]
+    target: Option<String>,
+    /// The language of reports, instructions and the log [default: en]
+    #[arg(long, global = true, help_heading = "Global options")]
+    lang: Option<Lang>,
+    /// Print one JSON document on stdout
+    #[arg(long, global = true, help_heading = "Global options")]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Stage {
+    /// Write the next iteration's instructions, for the riskiest gaps
+    #[command(after_help = "\
+Examples:
+  othello plan --url http://localhost:3000    the first iteration, with no tests yet
+  othello plan --exit-code                    a later one; exits with 10 once the loop has finished
+
+A whole loop, with your agent's command in place of `agent`:
+  while othello plan --exit-code; do
+    agent; npx playwright test; othello collect; othello analyze || break
+  done")]
+    Plan(plan::Args),
+    /// Read reports, traces and result files into the workspace
+    #[command(after_help = "\
+Examples:
+  othello collect                             the last run in this folder
+  othello collect blob-report/ junit.xml      files and folders, known by their content
+  othello collect shards/*                    the workspaces of other jobs")]
+    Collect(collect::Args),
+    /// Build the board from the evidence, and decide whether the loop goes on
+    #[command(after_help = "\
+Examples:
+  othello analyze --baseline main/coverage.json
+  othello analyze --json | jq .coverage_summary")]
+    Analyze(analyze::Args),
+    /// Write JUnit XML, CSV, HTML and Markdown, then apply the gates
+    #[command(after_help = "\
+Examples:
+  othello report --lang ja
+  othello report --fail-under 80 --fail-on failed,weakened,regression
+  othello report --github-comment             also keep a comment on the pull request
+
+No gate passes on incomplete evidence. `regression` and `new-gaps` need `analyze --baseline`;
+`weakened` needs that or an earlier iteration. Under GitHub Actions, the step summary and
+annotations are written too.")]
+    Report(report::Args),
+    /// Print every link and control of each snapshot in a trace. Its output may change in any release
+    #[command(hide = true)]
+    Inspect { trace: PathBuf },
+}
+
+impl Cli {
+    /// Runs the stage, and says what went wrong.
+    pub fn run(&self) -> Exit {
+        self.run_stage().unwrap_or_else(|error| {
+            runner::annotate(Severity::Error, format!("{error:#}"));
+            terminal::error(format!("{error:#}"));
+            Exit::of(&error)
+        })
+    }
+
+    fn run_stage(&self) -> Result<Exit> {
+        config::environment::load()?;
+        let (config, warnings) = config::load::load(self.config.as_deref())?;
+        warnings.into_iter().for_each(terminal::warn);
+        let variables = Variables::new(&config, config::environment::all());
+        let context = Context {
+            config: &config,
+            system: config.target(self.target.as_deref())?,
+            workspace: &Workspace::new(&self.workspace, &config.paths),
+            masker: &Masker::new(variables.secrets()),
+            variables: &variables,
+            lang: self.lang.unwrap_or(config.lang),
+            flags: &self.flags(),
+            log: &Terminal,
+        };
+        let stage = Invocation {
+            context,
+            json: self.json,
+        };
+        let (exit, ran) = match &self.stage {
+            Stage::Plan(args) => (plan::run(args, &stage)?, Ran::Plan),
+            Stage::Collect(args) => return collect::run(args, &stage),
+            Stage::Analyze(args) => (analyze::run(args, &stage)?, Ran::Analyze),
+            Stage::Report(args) => (
+                report::run(args, &stage)?,
+                Ran::Report(args.output.as_deref()),
+            ),
+            Stage::Inspect { trace } => {
+                terminal::print_json(&inspect::run(&stage, trace)?);
+                return Ok(Exit::Done);
+            }
+        };
+        write_outputs(&ran, stage.workspace)?;
+        Ok(exit)
+    }
+
+    /// The global flags as they would be typed again.
+    fn flags(&self) -> String {
+        let shown = |path: &PathBuf| path.display().to_string();
+        let given = [
+            (
+                "workspace",
+                Some(&self.workspace)
+                    .filter(|folder| *folder != Path::new(DEFAULT_WORKSPACE))
+                    .map(shown),
+            ),
+            ("config", self.config.as_ref().map(shown)),
+            ("target", self.target.clone()),
+            (
+                "lang",
+                self.lang.map(|lang| lang.pick("en", "ja").to_owned()),
+            ),
+        ];
+        let typed = |(flag, value): (&str, Option<String>)| {
+            let value = value?;
+            let is_plain = value
+                .chars()
+                .all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
+            Some(if is_plain {
+                format!(" --{flag} {value}")
+            } else {
+                format!(" --{flag} '{}'", value.replace('\'', r"'\''"))
+            })
+        };
+        given.into_iter().filter_map(typed).collect()
+    }
+}

@@ -1,0 +1,95 @@
+//! `othello report`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::github::comment::{self, CommentArgs};
+use super::github::runner;
+use super::invocation::Invocation;
+use super::terminal;
+use crate::analysis::gates::FailOn;
+use crate::commands::report;
+use crate::exit::Exit;
+use crate::lang::tr;
+use crate::render;
+use crate::store::FORMAT_VERSION;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Write all the report's files into this folder instead of the workspace
+    #[arg(long, value_name = "DIR")]
+    pub output: Option<PathBuf>,
+    /// Exit with 1 if coverage is below P percent
+    #[arg(long, value_name = "P", value_parser = percentage)]
+    fail_under: Option<f64>,
+    /// Exit with 1 on any of these, separated by commas
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', ignore_case = true)]
+    fail_on: Vec<FailOn>,
+    #[command(flatten)]
+    comment: CommentArgs,
+}
+
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().trim_end_matches('%').parse().ok();
+    number
+        .filter(|number| (0.0..=100.0).contains(number))
+        .ok_or("give a number from 0 to 100")
+}
+
+pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
+    let reported = report::run(
+        stage,
+        args.output.as_deref(),
+        args.fail_under,
+        &args.fail_on,
+    )?;
+    let (coverage, gates, lang) = (&reported.coverage, &reported.gates, stage.lang);
+    render::log::analysis(coverage, lang)
+        .iter()
+        .for_each(terminal::say);
+    for gate in gates {
+        let verdict = if gate.passed {
+            lang.pick("passed", "合格")
+        } else {
+            lang.pick("FAILED", "不合格")
+        };
+        let (name, message) = (&gate.name, &gate.message);
+        terminal::say(tr!(
+            lang,
+            "Gate {name}: {verdict}: {message}",
+            "ゲート {name}: {verdict}: {message}"
+        ));
+        for detail in gate.details.iter().take(10) {
+            terminal::say(format!("  - {detail}"));
+        }
+    }
+    let mut paths = reported
+        .files
+        .iter()
+        .map(|(_, path)| path.display().to_string());
+    let (html, others) = (paths.next().unwrap_or_default(), paths.join(", "));
+    terminal::say(tr!(lang, "Wrote {others}", "出力: {others}"));
+    terminal::say(tr!(lang, "Report: {html}", "レポート: {html}"));
+    stage.print(&json!({
+        "format_version": FORMAT_VERSION,
+        "iteration": coverage.iteration,
+        "coverage_summary": coverage.coverage_summary,
+        "evidence": coverage.evidence,
+        "decision": coverage.decision,
+        "gates": gates,
+        "files": Value::from_iter(reported.files.iter().map(|(key, path)| (*key, path.to_string_lossy()))),
+    }));
+    let report = reported.report(stage);
+    runner::show(&report)?;
+    let commented = comment::run(&args.comment, &report);
+    // The verdict matters more than a comment that could not be written.
+    let has_passed = gates.iter().all(|gate| gate.passed);
+    Ok(if has_passed {
+        commented
+    } else {
+        Exit::GateFailed
+    })
+}

@@ -1,0 +1,106 @@
+//! `othello analyze`
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::context::Context;
+use crate::analysis;
+use crate::analysis::baseline::PastAnalysis;
+use crate::analysis::context::Request;
+use crate::analysis::output::Coverage;
+use crate::board::inputs::Inputs;
+use crate::board::square::ID_SCHEME;
+use crate::store::loader::Loader;
+use crate::store::{self, json};
+use crate::suite::{Suite, Test};
+
+pub fn run(
+    context: &Context,
+    baseline: Option<&Path>,
+    max_iterations: Option<u32>,
+) -> Result<Coverage> {
+    let (config, workspace, flags) = (context.config, context.workspace, context.flags);
+    let baseline = baseline.map(read_baseline).transpose()?;
+    let _lock = context.lock()?;
+    let open = workspace.current_iteration();
+    let is_pending = !workspace.is_empty(open);
+    let has_no_evidence = || {
+        anyhow!(
+            "{} has no evidence for iteration {open}; run the tests, then `othello collect{flags}`",
+            workspace.root().display()
+        )
+    };
+    ensure!(
+        is_pending || (open > 1 && !workspace.is_planned(open)),
+        has_no_evidence()
+    );
+    let number = if is_pending { open } else { open - 1 };
+    let iterations = Loader::new(workspace).up_to(number)?;
+    let mut closed = workspace.closed_iterations();
+    closed.retain(|&closed| closed < number);
+    let earlier = closed
+        .into_iter()
+        .map(|closed| store::analysis(workspace, closed));
+    let earlier: Vec<PastAnalysis> = earlier.collect::<Result<_>>()?;
+    let suite = Suite::new(&iterations);
+    require_current_rules(&suite, number, context)?;
+
+    let inputs = Inputs {
+        config,
+        iterations: &iterations,
+        target_url: context.system.map(|system| system.url.as_str()),
+        baseline_ids: baseline
+            .as_ref()
+            .map(|baseline| baseline.squares().map(|square| &square.id).collect()),
+    };
+    let request = Request {
+        inputs: &inputs,
+        suite: &suite,
+        iteration: iterations.last().ok_or_else(has_no_evidence)?,
+        earlier: &earlier,
+        baseline: baseline.as_ref(),
+        max_iterations: max_iterations.unwrap_or(config.max_iterations),
+    };
+    let (mut coverage, execution) = analysis::analyze(&request);
+    coverage.target_url = coverage.target_url.map(|url| context.masker.mask(&url));
+    store::write_analysis(workspace, number, &mut coverage, &execution)?;
+    Ok(coverage)
+}
+
+fn read_baseline(path: &Path) -> Result<PastAnalysis> {
+    let baseline: PastAnalysis = json::read(path).map_err(|error| error.context("the baseline"))?;
+    ensure!(
+        baseline.id_scheme == ID_SCHEME,
+        "the baseline {} has id_scheme {}, and this Othello writes {ID_SCHEME}; make the baseline again",
+        path.display(),
+        baseline.id_scheme
+    );
+    Ok(baseline)
+}
+
+/// Selectors need the DOM, which only `collect` has. Traces of earlier iterations may be gone for good.
+fn require_current_rules(suite: &Suite, iteration: u32, context: &Context) -> Result<()> {
+    let rules = context.config.selectors_hash();
+    let is_stale = |test: &&Test| {
+        test.latest()
+            .all_recordings()
+            .any(|recording| recording.rules != rules)
+    };
+    let (now, before): (Vec<_>, Vec<_>) = suite
+        .current()
+        .filter(is_stale)
+        .partition(|test| test.latest().iteration == iteration);
+    ensure!(
+        now.is_empty(),
+        "the config's selectors have changed since the traces were read; run `othello collect{}` on them again",
+        context.flags
+    );
+    if !before.is_empty() {
+        context.warn(format!(
+            "{} tests of earlier iterations were read under other selectors; collect a run of the whole suite",
+            before.len()
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,189 @@
+//! `othello collect`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+
+use super::context::Context;
+use crate::analysis::completeness::TRACE_SETTING;
+use crate::config::Config;
+use crate::dom::UserSelector;
+use crate::evidence::mask::Masker;
+use crate::evidence::run::Run;
+use crate::evidence::{Problem, ProblemKind};
+use crate::exit::Exit;
+use crate::ingest::bad_input::BadInput;
+use crate::ingest::batch::{Batch, Collector};
+use crate::ingest::discover::Found;
+use crate::ingest::trace::PageCache;
+use crate::store::unfinished::Unfinished;
+use crate::store::writer::Writer;
+
+/// What stands for the usual places in a message.
+const USUAL_PLACE: &str = "test-results";
+
+pub struct Options<'a> {
+    pub paths: &'a [PathBuf],
+    /// The agent's result file, if it was waited for.
+    pub awaited: Option<PathBuf>,
+    pub partial: bool,
+    pub fresh: bool,
+    pub fail_fast: bool,
+    /// Told how many traces are done, and how many there are.
+    pub progress: &'a (dyn Fn(usize, usize) + Sync),
+}
+
+pub struct Collected {
+    pub iteration: u32,
+    /// What was read, not yet masked.
+    pub runs: Vec<Run>,
+    pub traces: usize,
+    pub new_runs: usize,
+    pub new_traces: usize,
+    /// Each input that could not be used, and why.
+    pub errors: Vec<(String, String)>,
+    /// Knows every secret of the inputs.
+    pub masker: Masker,
+}
+
+/// The config's selectors, ready to be matched.
+pub fn page_cache(config: &Config) -> Result<PageCache> {
+    let parse = |source: &str| match UserSelector::parse(source) {
+        Ok(selector) => Ok((source.to_owned(), selector)),
+        Err(cause) => Err(Exit::Usage.because(format!(
+            "the config's selector `{source}` is not valid CSS: {cause}"
+        ))),
+    };
+    let selectors = config.selectors().into_iter().map(parse);
+    Ok(PageCache::new(selectors.collect::<Result<_>>()?))
+}
+
+pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Collected> {
+    let (config, workspace) = (context.config, context.workspace);
+    let _lock = context.lock_to_clear()?;
+    let found = find(options, context);
+    // With nothing to put in its place, what is there stays.
+    if options.fresh && !found.inputs.is_empty() {
+        context.clear(&Vec::from_iter(
+            found.inputs.iter().map(|(path, _)| path.clone()),
+        ))?;
+    }
+    workspace.require_whole()?;
+    let usual = [PathBuf::from(USUAL_PLACE)];
+    let given = match options.paths {
+        [] => &usual,
+        paths => paths,
+    };
+    let unfinished = Unfinished::begin(workspace, context.masker, given)?;
+    let collector = Collector {
+        config,
+        workspace,
+        variables: context.variables,
+        cache,
+        partial: options.partial,
+        fail_fast: options.fail_fast,
+        progress: options.progress,
+    };
+    let (mut batch, masker) = collector.read(found)?;
+    drop(collector);
+
+    let iteration = workspace.current_iteration();
+    let writer = Writer {
+        workspace,
+        iteration,
+        masker: &masker,
+    };
+    join_workspaces(&writer, options.partial, &mut batch);
+    if options.fail_fast {
+        batch.bad.truncate(1);
+    }
+    let (new_runs, new_traces) = writer.add(&batch.evidence, &config.selectors_hash())?;
+    writer.clear_problems(batch.good.iter().map(PathBuf::as_path))?;
+    let has_evidence = workspace.has_evidence(iteration);
+    if !has_evidence && workspace.is_planned(iteration) && batch.bad.is_empty() {
+        let cause = anyhow!(
+            "the tests did not run: all of this evidence was collected in an earlier iteration"
+        );
+        batch.bad.push(BadInput::missing(given[0].clone(), cause));
+    }
+
+    // A bad input alone opens no iteration after one that is closed.
+    let is_open = has_evidence || workspace.is_planned(iteration) || iteration == 1;
+    let mut errors = Vec::new();
+    for bad in &batch.bad {
+        let cause = masker.mask(&format!("{:#}", bad.cause));
+        let kind = if bad.is_missing && !has_evidence {
+            ProblemKind::NothingFound
+        } else {
+            ProblemKind::Unreadable
+        };
+        if is_open {
+            writer.note_problem(&bad.path, &cause, kind)?;
+        }
+        // A test's folder is named after its title, which may hold a secret.
+        errors.push((masker.mask(&bad.path.to_string_lossy()), cause));
+    }
+    unfinished.end()?;
+    Ok(Collected {
+        iteration: if is_open { iteration } else { iteration - 1 },
+        traces: batch.evidence.recordings.len(),
+        runs: batch
+            .evidence
+            .runs
+            .into_iter()
+            .map(|(_, run)| run)
+            .collect(),
+        new_runs,
+        new_traces,
+        errors,
+        masker,
+    })
+}
+
+fn find(options: &Options, context: &Context) -> Found {
+    let (config, workspace, paths) = (context.config, context.workspace, options.paths);
+    if !paths.is_empty() {
+        let awaited = options.awaited.iter().filter(|path| !paths.contains(path));
+        return Found::at(
+            &Vec::from_iter(paths.iter().chain(awaited).cloned()),
+            workspace,
+        );
+    }
+    let open = workspace.current_iteration();
+    let mut result = workspace.agent_result(open);
+    if options.fresh && !result.exists() {
+        // An earlier --fresh has spared it, and begun the numbers again.
+        result = workspace.last_agent_result(open).unwrap_or(result);
+    }
+    let mut found = Found::in_usual_places(
+        config.playwright_agent.vscode_workspace.as_deref(),
+        &result,
+        workspace,
+    );
+    if found.inputs.is_empty() && found.bad.is_empty() {
+        let cause = anyhow!(
+            "no report or trace is there, and no JSON report beside it; run the tests first, or give a path. To record traces, set {TRACE_SETTING}"
+        );
+        found.bad.push(BadInput::missing(USUAL_PLACE.into(), cause));
+    }
+    found
+}
+
+fn join_workspaces(writer: &Writer, partial: bool, batch: &mut Batch) {
+    for path in std::mem::take(&mut batch.workspaces) {
+        let Some(other) = writer.workspace.recognise(&path) else {
+            continue;
+        };
+        match writer.join(&other, partial, &mut batch.evidence) {
+            Ok(problems) => {
+                let inherit = |problem: Problem| {
+                    let input = path.join(problem.input.trim_start_matches(['/', '\\']));
+                    BadInput::unreadable(input, anyhow!(problem.cause))
+                };
+                batch.bad.extend(problems.into_iter().map(inherit));
+                batch.good.push(path);
+            }
+            Err(cause) => batch.bad.push(BadInput::unreadable(path, cause)),
+        }
+    }
+}

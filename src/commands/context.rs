@@ -1,0 +1,74 @@
+//! What every stage is given.
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::config::{Config, TargetSystem};
+use crate::evidence::mask::{Masker, Variables};
+use crate::exit::Exit;
+use crate::lang::Lang;
+use crate::render::OUTPUTS;
+use crate::workspace::Workspace;
+
+/// Takes what a stage has to say while it is still at work.
+pub trait Log {
+    fn say(&self, line: &str);
+    fn warn(&self, line: &str);
+}
+
+pub struct Context<'a> {
+    pub config: &'a Config,
+    pub system: Option<&'a TargetSystem>,
+    pub workspace: &'a Workspace,
+    pub variables: &'a Variables,
+    /// Knows the config's secrets. Evidence is masked against those of the traces too.
+    pub masker: &'a Masker,
+    pub lang: Lang,
+    /// The global flags that the next stage needs as well.
+    pub flags: &'a str,
+    pub log: &'a dyn Log,
+}
+
+impl Context<'_> {
+    pub fn say(&self, line: impl AsRef<str>) {
+        self.log.say(line.as_ref());
+    }
+
+    pub fn warn(&self, line: impl AsRef<str>) {
+        self.log.warn(line.as_ref());
+    }
+
+    /// An error with all its causes, and no secret.
+    pub fn explain(&self, error: &anyhow::Error) -> String {
+        self.masker.mask(&format!("{error:#}"))
+    }
+
+    pub fn lock(&self) -> Result<File> {
+        let lock = self.lock_to_clear()?;
+        self.workspace.require_whole()?;
+        Ok(lock)
+    }
+
+    pub fn lock_to_clear(&self) -> Result<File> {
+        let on_wait = || self.say("Waiting for another stage to finish with the workspace");
+        self.workspace.lock(on_wait)
+    }
+
+    pub fn clear(&self, spared: &[PathBuf]) -> Result<()> {
+        let reports = OUTPUTS
+            .iter()
+            .map(|output| output.path(self.workspace, None));
+        self.workspace.clear(reports.collect(), spared)
+    }
+
+    /// The iteration of the last analysis, provided that no evidence has come since.
+    pub fn last_analyzed(&self) -> Result<Option<u32>> {
+        let (open, flags) = (self.workspace.current_iteration(), self.flags);
+        if self.workspace.has_evidence(open) {
+            return Err(Exit::Input.because(format!("the evidence of iteration {open} is not analyzed yet; run `othello analyze{flags}` first")));
+        }
+        Ok(Some(open - 1).filter(|&closed| closed > 0))
+    }
+}

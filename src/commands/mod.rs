@@ -1,0 +1,14 @@
+//! One function to a stage. Each reads the workspace, calls the pure code, writes, and returns a value.
+
+pub mod analyze;
+mod claude;
+pub mod collect;
+pub mod context;
+pub mod discover;
+mod drafts;
+pub mod inspect;
+pub mod plan;
+pub mod report;
+pub mod send;
+pub mod story;
+pub mod wait;

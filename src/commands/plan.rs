@@ -1,0 +1,121 @@
+//! `othello plan`
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::context::Context;
+use super::discover::{self, Sources};
+use super::story::StoryRun;
+use super::{claude, drafts};
+use crate::analysis::criteria;
+use crate::analysis::output::Coverage;
+use crate::evidence::PlanRecord;
+use crate::exit::Exit;
+use crate::lang::{count, tr};
+use crate::planning::instructions::Instructions;
+use crate::planning::request::{Drafting, Request};
+use crate::planning::{self, batches};
+use crate::render;
+use crate::store::{self, FORMAT_VERSION};
+
+pub struct Options<'a> {
+    pub url: Option<&'a str>,
+    pub browser: Option<&'a str>,
+    pub fresh: bool,
+    pub drafts: Option<&'a Path>,
+    pub sources: Sources<'a>,
+    pub mcp: bool,
+}
+
+pub enum Planned {
+    /// The loop has finished, as this analysis says.
+    Nothing(Box<Coverage>),
+    Iteration(Box<Instructions>),
+}
+
+pub fn run(context: &Context, options: &Options, story: &mut StoryRun) -> Result<Planned> {
+    let (config, workspace, lang) = (context.config, context.workspace, context.lang);
+    let given_url = options.url.map(|url| context.masker.mask(url));
+    let needs_url = || {
+        Exit::Usage.because("the first plan needs the app's URL: give --url, or collect and analyze a run of your tests first")
+    };
+    if options.fresh && given_url.is_none() && story.named.is_none() {
+        return Err(needs_url());
+    }
+    let _lock = context.lock_to_clear()?;
+    if options.fresh {
+        context.clear(&[])?;
+    }
+    workspace.require_whole()?;
+
+    let iteration = workspace.current_iteration();
+    let repeated = store::plan(workspace, iteration)?;
+    let analyzed = match repeated {
+        Some(_) => Some(iteration - 1).filter(|&last| last > 0),
+        None => context.last_analyzed()?,
+    };
+    let mut coverage: Option<Coverage> = analyzed
+        .map(|last| store::analysis(workspace, last))
+        .transpose()?;
+    let criteria = story.criteria(context, coverage.as_ref())?;
+    // A plan that is being repeated was opened for a story, if the loop had stopped.
+    if let Some(coverage) = coverage.as_mut() {
+        coverage.decision.goes_on |= repeated.is_some() || criteria::reopen(coverage, &criteria);
+    }
+    let drafting = match options.drafts {
+        Some(folder) => drafts::run(folder, context, coverage.as_mut())?,
+        None => Drafting::default(),
+    };
+    if let Some(last) = coverage.take_if(|coverage| !coverage.decision.goes_on) {
+        return Ok(Planned::Nothing(last.into()));
+    }
+
+    let (coverage, repeated) = (coverage.as_ref(), repeated.unwrap_or_default());
+    let analyzed_url = coverage.and_then(|coverage| coverage.target_url.clone());
+    let target_url = given_url.or(repeated.target_url).or(analyzed_url);
+    if target_url.is_none() && coverage.is_none() && criteria.is_empty() {
+        return Err(needs_url());
+    }
+    let analyzed_browser = coverage.map(|coverage| coverage.browser.as_str());
+    let browsers = [options.browser, Some(&repeated.browser), analyzed_browser];
+    let browser = browsers.into_iter().flatten().find(|name| !name.is_empty());
+    let browser = browser.unwrap_or(&config.default_browser).to_lowercase();
+    let app_url = options.url.or(target_url.as_deref());
+    let discovered =
+        discover::run(context, options.sources, app_url)?.unwrap_or(repeated.discovered);
+
+    let mut plan = planning::plan(&Request {
+        config,
+        system: context.system,
+        coverage,
+        discovered: &discovered,
+        criteria: &criteria,
+        drafting: &drafting,
+        iteration,
+        target_url: target_url.as_deref(),
+        browser: &browser,
+        result_path: workspace.agent_result(iteration).display().to_string(),
+        lang,
+    });
+    claude::word_instructions(context, &mut plan);
+    if let Some(number @ 1..) = options.mcp.then(|| batches::add(&mut plan, lang)) {
+        let routes = count(number, "route");
+        context.warn(tr!(lang, "no batch for {routes}: a batch needs the app's URL, and cannot repeat an upload, an API request or a click at coordinates", "{number} 件の手順はバッチにできません。バッチにはアプリの URL が必要で、アップロード、API リクエスト、座標のクリックは再現できません"));
+    }
+    let squares = plan
+        .test_instructions
+        .iter()
+        .flat_map(|instruction| &instruction.squares);
+    let record = PlanRecord {
+        format_version: FORMAT_VERSION,
+        target_url,
+        browser,
+        squares: squares.cloned().collect(),
+        discovered,
+        criteria,
+    };
+    let markdown = render::instructions::render(&plan, lang);
+    store::write_plan(workspace, iteration, &mut plan, &markdown, &record)?;
+    Ok(Planned::Iteration(plan.into()))
+}

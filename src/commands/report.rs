@@ -1,0 +1,81 @@
+//! `othello report`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail};
+
+use super::context::Context;
+use crate::analysis::gates::{self, FailOn, Gate};
+use crate::analysis::output::{Coverage, ExecutionRecord};
+use crate::exit::Exit;
+use crate::render::{OUTPUTS, Report};
+use crate::store;
+use crate::store::pictures::StoredPictures;
+use crate::workspace::files;
+
+/// What a report was made from, and where it went.
+pub struct Reported {
+    pub coverage: Coverage,
+    executions: Vec<ExecutionRecord>,
+    pub gates: Vec<Gate>,
+    pictures: StoredPictures,
+    /// The key and the path of each file.
+    pub files: Vec<(&'static str, PathBuf)>,
+}
+
+impl Reported {
+    pub fn report<'a>(&'a self, context: &'a Context) -> Report<'a> {
+        Report {
+            coverage: &self.coverage,
+            executions: &self.executions,
+            gates: &self.gates,
+            pictures: &self.pictures,
+            config: context.config,
+            lang: context.lang,
+        }
+    }
+}
+
+pub fn run(
+    context: &Context,
+    folder: Option<&Path>,
+    fail_under: Option<f64>,
+    fail_on: &[FailOn],
+) -> Result<Reported> {
+    let (workspace, flags) = (context.workspace, context.flags);
+    let _lock = context.lock()?;
+    let root = workspace.root().display();
+    let last = context.last_analyzed()?.with_context(|| format!("{root} has no analysis; run `othello collect{flags}` and `othello analyze{flags}` first"))?;
+    if !workspace.is_empty(last + 1) {
+        bail!(
+            "the last `collect` failed and is not analyzed yet; run `othello analyze{flags}` first"
+        );
+    }
+    let coverage: Coverage = store::analysis(workspace, last)?;
+    let executions = store::executions(workspace)?;
+    let gates = gates::evaluate(&coverage, fail_under, fail_on, context.lang).map_err(|gate| {
+let why = coverage.baseline.as_ref().map_or("", |_| ": the baseline has no coverage figure");
+Exit::Usage.because(format!("--fail-on {gate} has nothing to compare with{why}; run `othello analyze --baseline FILE{flags}` first, or leave this gate out until there is a baseline")) })?;
+    let screenshots = coverage
+        .test_records
+        .iter()
+        .flat_map(|test| &test.screenshot);
+    let pictures = StoredPictures::load(workspace, context.config, screenshots);
+    for error in &pictures.unreadable {
+        context.warn(format!("a picture is left out of the report: {error:#}"));
+    }
+
+    let mut reported = Reported {
+        coverage,
+        executions,
+        gates,
+        pictures,
+        files: Vec::new(),
+    };
+    for output in &OUTPUTS {
+        let path = output.path(workspace, folder);
+        files::write(&path, (output.render)(&reported.report(context))?)?;
+        reported.files.push((output.key, path));
+    }
+    Ok(reported)
+}

@@ -1,0 +1,235 @@
+//! A locator as data. Files hold it as the code that it prints as.
+
+use std::fmt;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::text::js::js_string;
+
+/// Printed without the leading `page.`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub struct Locator(pub Vec<Part>);
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Part {
+    Css(String),
+    Frame(String),
+    Role(String),
+    Named(String, Wording),
+    MainHeading,
+    By(Source, Wording),
+    TestId(String),
+    HasText(String),
+    First,
+    Nth(usize),
+    /// A test's own locator, with calls that Othello never writes.
+    Code(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Wording {
+    pub text: String,
+    pub exact: bool,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, strum::EnumString,
+)]
+pub enum Source {
+    Label,
+    Placeholder,
+    Text,
+    Title,
+}
+
+impl Locator {
+    pub fn then(mut self, part: Part) -> Self {
+        self.0.push(part);
+        self
+    }
+
+    pub fn nth(self, position: usize) -> Self {
+        self.then(match position {
+            0 => Part::First,
+            _ => Part::Nth(position),
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether it depends on the element's position among its like.
+    pub fn is_positional(&self) -> bool {
+        self.0.iter().any(|part| match part {
+            Part::Css(css) => css.contains(":nth-"),
+            _ => matches!(part, Part::First | Part::Nth(_)),
+        })
+    }
+
+    pub fn quotes(&self, wanted: &str) -> bool {
+        self.0.iter().any(|part| match part {
+            Part::Named(_, Wording { text, .. })
+            | Part::By(_, Wording { text, .. })
+            | Part::HasText(text) => text == wanted,
+            _ => false,
+        })
+    }
+}
+
+impl From<Part> for Locator {
+    fn from(part: Part) -> Self {
+        Self(vec![part])
+    }
+}
+
+impl fmt::Display for Locator {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().format(".").fmt(f)
+    }
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Css(css) => write!(f, "locator({})", js_string(css)),
+            Self::Frame(css) => write!(f, "frameLocator({})", js_string(css)),
+            Self::Role(role) => write!(f, "getByRole({})", js_string(role)),
+            Self::Named(role, Wording { text, exact }) => {
+                let (role, name) = (js_string(role), js_string(text));
+                let exact = if *exact { ", exact: true" } else { "" };
+                write!(f, "getByRole({role}, {{ name: {name}{exact} }})")
+            }
+            Self::MainHeading => f.write_str("getByRole('heading', { level: 1 })"),
+            Self::By(source, Wording { text, exact }) => {
+                let exact = if *exact { ", { exact: true }" } else { "" };
+                write!(f, "getBy{source}({}{exact})", js_string(text))
+            }
+            Self::TestId(id) => write!(f, "getByTestId({})", js_string(id)),
+            Self::HasText(text) => write!(f, "filter({{ hasText: {} }})", js_string(text)),
+            Self::First => f.write_str("first()"),
+            Self::Nth(position) => write!(f, "nth({position})"),
+            Self::Code(code) => f.write_str(code),
+        }
+    }
+}
+
+impl From<Locator> for String {
+    fn from(locator: Locator) -> Self {
+        locator.to_string()
+    }
+}
+
+impl From<String> for Locator {
+    fn from(code: String) -> Self {
+        let parts = Reader(&code).parts();
+        parts.map_or_else(|| Part::Code(code).into(), Self)
+    }
+}
+
+/// The code that is still to be read.
+struct Reader<'a>(&'a str);
+
+impl Reader<'_> {
+    fn parts(mut self) -> Option<Vec<Part>> {
+        let mut parts = Vec::new();
+        while !self.0.is_empty() {
+            self.take(if parts.is_empty() { "" } else { "." })?;
+            parts.push(self.part()?);
+            self.take(")")?;
+        }
+        Some(parts)
+    }
+
+    fn part(&mut self) -> Option<Part> {
+        let method;
+        (method, self.0) = self.0.split_once('(')?;
+        Some(match method {
+            "locator" => Part::Css(self.literal()?),
+            "frameLocator" => Part::Frame(self.literal()?),
+            "getByTestId" => Part::TestId(self.literal()?),
+            "getByRole" if self.take("'heading', { level: 1 }").is_some() => Part::MainHeading,
+            "getByRole" => match (self.literal()?, self.take(", { name: ")) {
+                (role, None) => Part::Role(role),
+                (role, Some(())) => {
+                    let name = self.wording(", exact: true")?;
+                    self.take(" }").and(Some(Part::Named(role, name)))?
+                }
+            },
+            "filter" => {
+                self.take("{ hasText: ")?;
+                let text = self.literal()?;
+                self.take(" }").and(Some(Part::HasText(text)))?
+            }
+            "first" => Part::First,
+            "nth" => {
+                let digits;
+                (digits, self.0) = self.0.split_at(self.0.find(')')?);
+                Part::Nth(digits.parse().ok()?)
+            }
+            _ => {
+                let source = method.strip_prefix("getBy")?.parse().ok()?;
+                Part::By(source, self.wording(", { exact: true }")?)
+            }
+        })
+    }
+
+    fn take(&mut self, text: &str) -> Option<()> {
+        self.0.strip_prefix(text).map(|rest| self.0 = rest)
+    }
+
+    fn wording(&mut self, exact: &str) -> Option<Wording> {
+        let (text, exact) = (self.literal()?, self.take(exact).is_some());
+        Some(Wording { text, exact })
+    }
+
+    fn literal(&mut self) -> Option<String> {
+        self.take("'")?;
+        let mut text = String::new();
+        loop {
+            let (plain, rest) = self.0.split_at(self.0.find(['\'', '\\'])?);
+            text.push_str(plain);
+            self.0 = rest;
+            let (letter, length) = match *rest.as_bytes() {
+                [b'\'', ..] => return self.take("'").and(Some(text)),
+                [_, b'n', ..] => ('\n'.into(), 2),
+                [_, sign @ (b'\'' | b'\\'), ..] => (sign.into(), 2),
+                [_, b'u', ..] => (u32::from_str_radix(rest.get(2..6)?, 16).ok()?, 6),
+                _ => return None,
+            };
+            text.push(char::from_u32(letter)?);
+            self.0 = &rest[length..];
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stored_locator_is_read_as_it_was() {
+        crate::testing::check(
+            100,
+            ("(?s)[\\\\')\n.]{0,4}.{0,4}", 0..3usize),
+            |(text, at)| {
+                let wording = Wording {
+                    text: text.clone(),
+                    exact: at == 0,
+                };
+                let parts = vec![
+                    Part::Frame(text.clone()),
+                    Part::Named("tab".into(), wording.clone()),
+                    Part::HasText(text),
+                    Part::By(Source::Title, wording),
+                ];
+                let locator = Locator(parts).nth(at);
+                assert_eq!(Locator::from(locator.to_string()), locator);
+            },
+        );
+        let own = "getByText(/a/).last()";
+        assert_eq!(Locator::from(own.to_owned()).to_string(), own);
+    }
+}

@@ -1,0 +1,33 @@
+//! An input that cannot be used.
+
+use std::path::PathBuf;
+
+pub struct BadInput {
+    pub path: PathBuf,
+    pub cause: anyhow::Error,
+    /// Nothing is there, as opposed to something that cannot be read.
+    pub is_missing: bool,
+}
+
+impl BadInput {
+    pub fn missing(path: PathBuf, cause: anyhow::Error) -> Self {
+        Self {
+            is_missing: true,
+            ..Self::unreadable(path, cause)
+        }
+    }
+
+    pub fn unreadable(path: PathBuf, cause: anyhow::Error) -> Self {
+        Self {
+            path,
+            cause,
+            is_missing: false,
+        }
+    }
+}
+
+/// Keeps a fault of Othello's own, on one input, from stopping the rest.
+pub fn contained<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
+        .unwrap_or_else(|_| anyhow::bail!("Othello failed on it; please report this fault"))
+}

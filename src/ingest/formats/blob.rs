@@ -1,0 +1,171 @@
+//! Playwright's blob report into a run.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::outcome::{self, Annotation, RawAttachment, RawAttempt, RawError};
+use super::parsed::Parsed;
+use super::report;
+use crate::evidence::run::{Run, TestRun};
+use crate::ingest::archive::Archive;
+use crate::ingest::paths::parts_of;
+
+#[derive(Deserialize)]
+struct Line {
+    method: String,
+    #[serde(default)]
+    params: Value,
+}
+
+#[derive(Default)]
+struct Case {
+    test: TestRun,
+    expected: String,
+    annotations: Vec<Annotation>,
+    attempts: Vec<RawAttempt>,
+}
+
+#[derive(Default)]
+struct Replay {
+    run: Run,
+    cases: FxHashMap<String, Case>,
+    ended: bool,
+}
+
+pub fn parse(archive: &mut Archive) -> Result<Parsed> {
+    let mut replay = Replay::default();
+    archive.for_each_line("report.jsonl", |line| {
+        // Steps are nearly all of a report, and the traces tell them better.
+        if !line.starts_with(r#"{"method":"onStep"#) {
+            replay.take(serde_json::from_str(line)?)?;
+        }
+        Ok(())
+    })?;
+    let Replay {
+        mut run,
+        cases,
+        ended,
+    } = replay;
+    if !ended {
+        run.errors
+            .push("the report stops before the end of the run".into());
+    }
+    let (mut tests, mut traces) = (BTreeMap::new(), Vec::new());
+    let mut cases: Vec<_> = cases.into_iter().collect();
+    cases.sort_by(|a, b| a.0.cmp(&b.0));
+    for (_, case) in cases {
+        outcome::add(
+            &mut tests,
+            outcome::judge(
+                case.test,
+                &case.expected,
+                &case.annotations,
+                case.attempts,
+                &mut traces,
+            ),
+        );
+    }
+    run.tests = tests.into_values().collect();
+    Ok(Parsed { run, traces })
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}
+
+impl Replay {
+    fn take(&mut self, Line { method, params }: Line) -> serde_json::Result<()> {
+        let test_id = params["testId"]
+            .as_str()
+            .or(params["test"]["testId"].as_str());
+        let case = test_id.and_then(|id| self.cases.get_mut(id));
+        match (method.as_str(), case) {
+            ("onConfigure", _) => {
+                let config = &params["config"];
+                self.run.shard = Option::deserialize(&config["shard"])?;
+                // The config's path is relative to the test folder: each `..` is one of that folder's names.
+                let depth = parts_of(&text(&config["configFile"]))
+                    .iter()
+                    .take_while(|part| **part == "..")
+                    .count();
+                let root = text(&config["rootDir"]);
+                let root = parts_of(&root);
+                self.run.test_dir = root[root.len().saturating_sub(depth)..].join("/");
+            }
+            ("onProject", _) => {
+                let project = report::project(&params["project"], None);
+                for file in params["project"]["suites"].as_array().into_iter().flatten() {
+                    let place = TestRun {
+                        project: project.name.clone(),
+                        file: text(&file["title"]).replace('\\', "/"),
+                        ..TestRun::default()
+                    };
+                    self.list(file, &place);
+                }
+                self.run.projects.push(project);
+            }
+            ("onTestBegin", Some(case)) => case
+                .attempts
+                .push(RawAttempt::deserialize(&params["result"])?),
+            ("onAttach", Some(case)) => {
+                if let Some(attempt) = case.attempts.last_mut() {
+                    attempt
+                        .attachments
+                        .extend(Vec::<RawAttachment>::deserialize(&params["attachments"])?);
+                }
+            }
+            ("onTestEnd", Some(case)) => {
+                let mut ended = RawAttempt::deserialize(&params["result"])?;
+                let begun = case.attempts.pop().unwrap_or_default();
+                ended.start_time = begun.start_time;
+                ended.attachments.extend(begun.attachments);
+                case.attempts.push(ended);
+                case.expected = text(&params["test"]["expectedStatus"]);
+                case.annotations
+                    .extend(Vec::deserialize(&params["test"]["annotations"]).unwrap_or_default());
+            }
+            ("onError", _) => self
+                .run
+                .errors
+                .push(RawError::deserialize(&params["error"])?.message()),
+            ("onEnd", _) => {
+                let result = &params["result"];
+                self.ended = true;
+                self.run.started_at = result["startTime"].as_i64();
+                self.run.duration_ms = result["duration"].as_f64().unwrap_or_default() as u64;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Newer blobs have one list of `entries`; older ones have `suites` and `tests`.
+    fn list(&mut self, suite: &Value, place: &TestRun) {
+        for entry in ["entries", "suites", "tests"]
+            .iter()
+            .filter_map(|list| suite[list].as_array())
+            .flatten()
+        {
+            let mut test = place.clone();
+            test.titles
+                .extend(Some(text(&entry["title"])).filter(|title| !title.is_empty()));
+            let Some(id) = entry["testId"].as_str() else {
+                self.list(entry, &test);
+                continue;
+            };
+            test.line = Option::deserialize(&entry["location"]["line"]).unwrap_or_default();
+            test.tags = Vec::deserialize(&entry["tags"]).unwrap_or_default();
+            self.cases.insert(
+                id.to_owned(),
+                Case {
+                    test,
+                    ..Case::default()
+                },
+            );
+        }
+    }
+}

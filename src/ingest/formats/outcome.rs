@@ -1,0 +1,186 @@
+//! How a Playwright test ended, from its attempts. JSON and blob reports share this.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::parsed::AttachedTrace;
+use crate::evidence::ids::TestId;
+use crate::evidence::run::{Attempt, Outcome, Status, TestRun};
+use crate::ingest::json::timestamp;
+use crate::ingest::paths::trace_name;
+use crate::ingest::trace::clean_error;
+use crate::text::pattern;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct RawAttempt {
+    pub status: String,
+    pub duration: f64,
+    /// Text in a JSON report, milliseconds in a blob.
+    pub start_time: Value,
+    pub error: Option<RawError>,
+    pub errors: Vec<RawError>,
+    pub attachments: Vec<RawAttachment>,
+    pub annotations: Vec<Annotation>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct RawError {
+    message: Option<String>,
+    value: Option<String>,
+}
+
+impl RawError {
+    /// Without the source code that a reporter appends, in which a password may be written out.
+    pub fn message(&self) -> String {
+        pattern!(SOURCE, r"(?m)^(>? *\d+ \|| +at \S)");
+        let text = clean_error(
+            self.message
+                .as_deref()
+                .or(self.value.as_deref())
+                .unwrap_or("unknown error"),
+        );
+        SOURCE
+            .split(&text)
+            .next()
+            .unwrap_or_default()
+            .trim_end()
+            .to_owned()
+    }
+}
+
+impl From<String> for RawError {
+    fn from(message: String) -> Self {
+        Self {
+            message: Some(message),
+            value: None,
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct RawAttachment {
+    name: String,
+    path: Option<String>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Annotation {
+    #[serde(rename = "type")]
+    kind: String,
+    description: Value,
+}
+
+/// Completes a test that has its name and place. `expected` is the status that counts as a pass.
+pub fn judge(
+    mut test: TestRun,
+    expected: &str,
+    annotations: &[Annotation],
+    raw: Vec<RawAttempt>,
+    traces: &mut Vec<AttachedTrace>,
+) -> TestRun {
+    pattern!(TAG, r"@\S+");
+    let count = |wanted: &dyn Fn(&str) -> bool| {
+        raw.iter().filter(|attempt| wanted(&attempt.status)).count()
+    };
+    let ended = count(&|status| !matches!(status, "skipped" | "interrupted" | ""));
+    let as_expected = count(&|status| status == expected && status != "skipped");
+    test.status = match (ended, as_expected) {
+        (0, _) if expected == "skipped" => Status::Skipped,
+        (0, _) => Status::NotRun,
+        (_, 0) => Status::Failed,
+        _ if as_expected == ended => Status::Passed,
+        _ => Status::Flaky,
+    };
+    test.expected_to_fail = expected == "failed";
+    let mut notes = annotations
+        .iter()
+        .chain(raw.iter().flat_map(|attempt| &attempt.annotations));
+    let skip = notes.find(|note| {
+        test.status == Status::Skipped && matches!(note.kind.as_str(), "skip" | "fixme")
+    });
+    test.skip = skip.map(|note| match note.description.as_str() {
+        Some(reason) => format!("{}: {reason}", note.kind),
+        None => note.kind.clone(),
+    });
+    // Before 1.42 a tag was only ever a word of a title.
+    let in_titles = test
+        .titles
+        .iter()
+        .flat_map(|title| TAG.find_iter(title))
+        .map(|tag| tag.as_str());
+    let tags = test.tags.iter().map(String::as_str).chain(in_titles);
+    let tags: std::collections::BTreeSet<_> = tags
+        .map(|tag| format!("@{}", tag.trim_start_matches('@')))
+        .collect();
+    test.tags = tags.into_iter().collect();
+    test.attempts = raw
+        .into_iter()
+        .map(|raw| attempt(raw, expected, traces))
+        .collect();
+    test
+}
+
+fn attempt(raw: RawAttempt, expected: &str, traces: &mut Vec<AttachedTrace>) -> Attempt {
+    let path = raw
+        .attachments
+        .into_iter()
+        .rfind(|file| file.name == "trace")
+        .and_then(|file| file.path);
+    let surprise = (raw.status == "passed" && expected == "failed")
+        .then(|| "Expected to fail, but passed.".to_owned());
+    let attempt = Attempt {
+        outcome: match raw.status.as_str() {
+            "passed" => Outcome::Passed,
+            "failed" => Outcome::Failed,
+            "timedOut" => Outcome::Error,
+            "interrupted" => Outcome::Interrupted,
+            _ => Outcome::Skipped,
+        },
+        started_at: raw
+            .start_time
+            .as_f64()
+            .map(|time| time as i64)
+            .or_else(|| timestamp(raw.start_time.as_str()?)),
+        duration_ms: raw.duration as u64,
+        error: raw
+            .error
+            .as_ref()
+            .or(raw.errors.first())
+            .map(RawError::message)
+            .or(surprise),
+        trace: path.as_deref().map(trace_name),
+    };
+    traces.extend(path.map(|path| AttachedTrace {
+        path,
+        attempt: attempt.clone(),
+    }));
+    attempt
+}
+
+/// `--repeat-each` lists a test several times. It is one test, and passes only if it always does.
+pub fn add(tests: &mut BTreeMap<TestId, TestRun>, test: TestRun) {
+    match tests.entry(test.id()) {
+        Entry::Vacant(place) => drop(place.insert(test)),
+        Entry::Occupied(mut place) => {
+            let first = place.get_mut();
+            let worst = [
+                Status::Failed,
+                Status::NotRun,
+                Status::Flaky,
+                Status::Passed,
+            ];
+            first.status = worst
+                .into_iter()
+                .find(|&status| status == first.status || status == test.status)
+                .unwrap_or(Status::Skipped);
+            first.attempts.extend(test.attempts);
+        }
+    }
+}

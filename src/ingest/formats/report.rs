@@ -1,0 +1,183 @@
+//! Playwright's JSON report into a run.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::outcome::{self, Annotation, RawAttempt, RawError};
+use super::parsed::Parsed;
+use crate::evidence::ids::TestId;
+use crate::evidence::run::{Project, Run, Shard, TestRun};
+use crate::ingest::json::{parse_after_banner, timestamp};
+use crate::ingest::paths::parts_of;
+use crate::text::pattern;
+
+#[derive(Deserialize)]
+struct Report {
+    config: ReportConfig,
+    suites: Vec<Suite>,
+    #[serde(default)]
+    errors: Vec<RawError>,
+    #[serde(default)]
+    stats: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ReportConfig {
+    config_file: Option<String>,
+    root_dir: String,
+    shard: Option<Shard>,
+    filtered_projects: Vec<Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Suite {
+    title: String,
+    specs: Vec<Spec>,
+    suites: Vec<Suite>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Spec {
+    title: String,
+    line: Option<u32>,
+    tags: Vec<String>,
+    tests: Vec<Test>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Test {
+    project_name: String,
+    expected_status: String,
+    annotations: Vec<Annotation>,
+    results: Vec<RawAttempt>,
+}
+
+pub fn recognises(head: &str) -> bool {
+    pattern!(
+        REPORT,
+        r#"(?m)^\s*\{\s*"(config"\s*:\s*(\{|\z)|suites"|errors"\s*:[^\x00]*"suites"|stats"\s*:[^\x00]*"suites")"#
+    );
+    let is_cut_off = !head.trim_end().ends_with('}');
+    REPORT.is_match(head)
+        && (head.contains("\"rootDir\"") || head.contains("\"suites\"") || is_cut_off)
+}
+
+pub fn parse(bytes: &[u8]) -> Result<Parsed> {
+    let Report {
+        config,
+        suites,
+        errors,
+        stats,
+    } = parse_after_banner(bytes).context("it is not one whole Playwright JSON report")?;
+    let mut parsed = Parsed::default();
+    let mut tests = BTreeMap::new();
+    for file in suites {
+        let place = TestRun {
+            file: file.title.replace('\\', "/"),
+            ..TestRun::default()
+        };
+        gather(file, &place, &mut tests, &mut parsed);
+    }
+    parsed.run = Run {
+        started_at: stats["startTime"].as_str().and_then(timestamp),
+        duration_ms: stats["duration"].as_f64().unwrap_or_default() as u64,
+        shard: config.shard,
+        errors: errors.iter().map(RawError::message).collect(),
+        test_dir: config
+            .config_file
+            .as_deref()
+            .and_then(|file| below_config(file, &config.root_dir))
+            .unwrap_or_default(),
+        projects: config
+            .filtered_projects
+            .iter()
+            .map(|settings| project(settings, config.config_file.as_deref()))
+            .collect(),
+        tests: tests.into_values().collect(),
+        ..Run::default()
+    };
+    Ok(parsed)
+}
+
+fn gather(
+    suite: Suite,
+    place: &TestRun,
+    tests: &mut BTreeMap<TestId, TestRun>,
+    parsed: &mut Parsed,
+) {
+    let within = |title: &str| {
+        let mut inner = place.clone();
+        inner
+            .titles
+            .extend((!title.is_empty()).then(|| title.to_owned()));
+        inner
+    };
+    for spec in suite.specs {
+        for test in spec.tests {
+            let named = TestRun {
+                project: test.project_name,
+                line: spec.line,
+                tags: spec.tags.clone(),
+                ..within(&spec.title)
+            };
+            let judged = outcome::judge(
+                named,
+                &test.expected_status,
+                &test.annotations,
+                test.results,
+                &mut parsed.traces,
+            );
+            outcome::add(tests, judged);
+        }
+    }
+    for inner in suite.suites {
+        let place = within(&inner.title);
+        gather(inner, &place, tests, parsed);
+    }
+}
+
+/// An absolute path of the recording machine, relative to the folder of Playwright's config.
+fn below_config(config_file: &str, path: &str) -> Option<String> {
+    let config = parts_of(config_file);
+    Some(
+        parts_of(path)
+            .strip_prefix(config.split_last()?.1)?
+            .join("/"),
+    )
+}
+
+pub fn project(settings: &Value, config_file: Option<&str>) -> Project {
+    let relative = |path: &str| {
+        config_file
+            .and_then(|file| below_config(file, path))
+            .unwrap_or_else(|| path.replace('\\', "/"))
+    };
+    Project {
+        name: settings["name"].as_str().unwrap_or_default().to_owned(),
+        // A state that is given inline holds cookies, and is not kept.
+        storage_state: settings["use"]["storageState"].as_str().map(relative),
+        dependencies: Vec::deserialize(&settings["dependencies"]).unwrap_or_default(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{check, fixture, mutated_document};
+
+    #[test]
+    fn a_damaged_report_never_panics() {
+        for name in ["blob-json", "shard-1", "aborted-timeout"] {
+            let report = fixture(&format!("lab/recorded/{name}/report.json"));
+            check(100, mutated_document(report), |report| {
+                drop(super::parse(&report.bytes));
+            });
+        }
+    }
+}

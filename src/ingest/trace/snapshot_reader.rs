@@ -1,0 +1,184 @@
+//! Looks at snapshots as pages. Most repeat an earlier one, so what is seen is remembered.
+
+use std::cell::RefCell;
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+
+use super::cache::{Outline, PageCache, Target};
+use super::events::Phase;
+use super::model::{Snapshot, Trace};
+use super::network::Network;
+use crate::dom::outline::{Outliner, target};
+use crate::dom::tree::CssText;
+use crate::dom::{Environment, Page, Part};
+use crate::ingest::archive::Archive;
+use crate::sync::lock;
+use crate::text::fingerprint;
+
+pub struct SnapshotReader<'a> {
+    cache: &'a PageCache,
+    network: &'a Network,
+    archive: RefCell<&'a mut Archive>,
+    texts: RefCell<FxHashMap<String, Option<CssText>>>,
+    /// For each look, the elements that actions will land on. Finding their controls along with
+    /// its outline saves working the page out twice.
+    hits: FxHashMap<u64, Vec<usize>>,
+    /// The sheets asked for since this was last emptied.
+    asked: RefCell<Vec<(String, Option<String>)>>,
+}
+
+impl<'a> SnapshotReader<'a> {
+    pub fn new(cache: &'a PageCache, trace: &'a Trace, archive: &'a mut Archive) -> Self {
+        let mut hits: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for snapshot in trace
+            .snapshots
+            .iter()
+            .filter(|snapshot| snapshot.phase == Phase::Action)
+        {
+            let marked = snapshot.root.targets_of(&snapshot.call_id);
+            hits.entry(state_of(snapshot))
+                .or_default()
+                .extend(marked.last());
+        }
+        Self {
+            cache,
+            network: &trace.network,
+            hits,
+            archive: RefCell::new(archive),
+            texts: RefCell::default(),
+            asked: RefCell::default(),
+        }
+    }
+
+    fn sheet_entry<'s>(&'s self, snapshot: &'s Snapshot, url: &str) -> Option<&'s str> {
+        snapshot
+            .edited_sheets
+            .get(url)
+            .map(String::as_str)
+            .or_else(|| self.network.sheet_entry(url))
+    }
+
+    pub fn entry(&self, name: &str) -> Option<Vec<u8>> {
+        self.archive.borrow_mut().read(name).ok()?
+    }
+
+    pub fn sheet(&self, snapshot: &Snapshot, url: &str) -> Option<CssText> {
+        let entry = self.sheet_entry(snapshot, url);
+        self.asked
+            .borrow_mut()
+            .push((url.to_owned(), entry.map(str::to_owned)));
+        let entry = entry?;
+        let read = || {
+            let bytes = if entry.is_empty() {
+                Vec::new()
+            } else {
+                self.entry(entry)?
+            };
+            Some(CssText::new(encoding_rs::UTF_8.decode(&bytes).0.into()))
+        };
+        self.texts
+            .borrow_mut()
+            .entry(entry.to_owned())
+            .or_insert_with(read)
+            .clone()
+    }
+
+    pub fn with_page<T>(&self, snapshot: &Snapshot, work: impl FnOnce(&Page) -> T) -> T {
+        let document = snapshot.root.document();
+        let environment = Environment {
+            url: &snapshot.url,
+            width: snapshot.size.0,
+            height: snapshot.size.1,
+            dark: snapshot.display.dark,
+            touch: snapshot.display.touch,
+            hover_focus: snapshot.hover_focus,
+            test_id_attribute: &snapshot.display.test_id_attribute,
+            sheet_at: &|url| self.sheet(snapshot, url),
+            cache: &self.cache.sheets,
+        };
+        work(&Page::new(&document, &environment))
+    }
+
+    pub fn outline(&self, snapshot: &Snapshot) -> Arc<Outline> {
+        let state = state_of(snapshot);
+        let known = self.cache.get(state);
+        let has_same_sheets = |outline: &Arc<Outline>| {
+            outline
+                .sheets
+                .iter()
+                .all(|(url, entry)| self.sheet_entry(snapshot, url) == entry.as_deref())
+        };
+        if let Some(outline) = known.filter(has_same_sheets) {
+            return outline;
+        }
+        self.asked.take();
+        let outline = Arc::new(self.with_outliner(snapshot, |page, outliner| {
+            let hits = self.hits.get(&state).into_iter().flatten();
+            let targets = hits.map(|&hit| (hit, target_at(page, outliner, hit)));
+            Outline {
+                controls: outliner.controls().into_iter().map(Arc::new).collect(),
+                targets: Mutex::new(targets.collect()),
+                frames: frames_of(page),
+                missing_sheets: page.missing_sheets(),
+                sheets: self.asked.take(),
+            }
+        }));
+        self.cache.insert(state, outline.clone());
+        outline
+    }
+
+    pub fn target(&self, snapshot: &Snapshot, hit: usize) -> Option<Arc<Target>> {
+        let outline = self.outline(snapshot);
+        if let Some(known) = lock(&outline.targets).get(&hit) {
+            return known.clone();
+        }
+        let found = self.with_outliner(snapshot, |page, outliner| target_at(page, outliner, hit));
+        lock(&outline.targets).insert(hit, found.clone());
+        found
+    }
+
+    pub fn with_outliner<T>(
+        &self,
+        snapshot: &Snapshot,
+        work: impl FnOnce(&Page, &Outliner) -> T,
+    ) -> T {
+        self.with_page(snapshot, |page| {
+            Outliner::with(page, &self.cache.selectors, |outliner| work(page, outliner))
+        })
+    }
+}
+
+/// Equal for snapshots that have the same outline under the same sheets.
+fn state_of(snapshot: &Snapshot) -> u64 {
+    fingerprint((
+        snapshot.root.shape,
+        &snapshot.url,
+        snapshot.size,
+        snapshot.hover_focus,
+        &snapshot.display,
+    ))
+}
+
+fn target_at(page: &Page, outliner: &Outliner, hit: usize) -> Option<Arc<Target>> {
+    let id = target::operated(page, page.doc.node(hit)?)?;
+    Some(Arc::new(Target {
+        control: Arc::new(outliner.control(id)),
+        css: page.css_path(id),
+        submit: target::implicit_submit(page, id).map(|button| Arc::new(outliner.control(button))),
+    }))
+}
+
+fn frames_of(page: &Page) -> Vec<(String, Option<Part>)> {
+    let frames = page
+        .doc
+        .elements()
+        .filter(|(_, element)| element.is("iframe") || element.is("frame"));
+    frames
+        .filter_map(|(id, element)| {
+            let frame_id = element.attr("src")?.strip_prefix("/snapshot/")?;
+            let way_in = page.is_visible(id).then(|| Part::Frame(page.css_path(id)));
+            Some((frame_id.to_owned(), way_in))
+        })
+        .collect()
+}

@@ -1,0 +1,147 @@
+//! A plan, as its JSON file has it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::output::Diagnosis;
+use crate::board::route::RouteStep;
+use crate::board::square::Access;
+use crate::dom::locator::parts::Locator;
+use crate::evidence::ids::SquareId;
+use crate::lang::Lang;
+use crate::risk::{Level, Risk};
+use crate::store::Dated;
+use crate::text::is_default;
+
+/// instruction_iteration-N.json
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Instructions {
+    pub format_version: u32,
+    pub iteration: u32,
+    pub generated_at: String,
+    pub target_url: Option<String>,
+    pub browser: String,
+    /// The overall brief, a paragraph to a line.
+    pub instruction: String,
+    pub test_instructions: Vec<Instruction>,
+    /// What Claude added to the instructions. A repeated `plan` takes it from here.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub claude: Option<ModelWording>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Instruction {
+    /// The id of the square, of the test to repair, or of a story's criterion.
+    pub id: String,
+    pub kind: Kind,
+    /// The tag by which the test for a criterion is found.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tag: Option<String>,
+    pub priority: Level,
+    pub target: String,
+    pub instruction: String,
+    pub focus_areas: Vec<String>,
+    pub risk: Risk,
+    pub locator: Locator,
+    pub route: Vec<RouteStep>,
+    /// The ids of all the squares that it is to test.
+    pub squares: Vec<SquareId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub access: Option<Access>,
+    /// The spec to write or to repair, from the folder of Playwright's config.
+    pub file: String,
+    /// The tests to write.
+    pub cases: Vec<Case>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub diagnosis: Option<Diagnosis>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub error: Option<String>,
+    /// The arguments of `browser_batch_execute` that follow the route.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mcp: Option<serde_json::Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Kind {
+    Explore,
+    Repair,
+    Criterion,
+    Page,
+    Control,
+    Form,
+}
+
+/// One test: what to do once the route has been followed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Case {
+    pub title: String,
+    pub steps: Vec<CaseStep>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseStep {
+    /// Page text and code stand between backticks.
+    pub action: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expect: Option<String>,
+}
+
+impl Instruction {
+    pub fn new(
+        id: &str,
+        kind: Kind,
+        target: String,
+        instruction: String,
+        mut risk: Risk,
+        lang: Lang,
+    ) -> Self {
+        let reasons_ja = std::mem::take(&mut risk.reasons_ja);
+        if lang == Lang::Ja {
+            risk.reasons = reasons_ja;
+        }
+        Self {
+            id: id.to_owned(),
+            kind,
+            tag: None,
+            priority: risk.level(),
+            target,
+            instruction,
+            focus_areas: Vec::new(),
+            risk,
+            locator: Locator::default(),
+            route: Vec::new(),
+            squares: Vec::new(),
+            access: None,
+            file: String::new(),
+            cases: Vec::new(),
+            diagnosis: None,
+            error: None,
+            mcp: None,
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelWording {
+    pub model: String,
+    /// A hash of what was asked.
+    pub question: String,
+    pub scenarios: Vec<Advice>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Advice {
+    /// The instruction's place in the plan, from 1.
+    pub number: usize,
+    pub wording: String,
+    pub edge_cases: Vec<String>,
+}
+
+impl Dated for Instructions {
+    const DATE_FIELD: &str = "generated_at";
+
+    fn date_mut(&mut self) -> &mut String {
+        &mut self.generated_at
+    }
+}

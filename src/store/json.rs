@@ -1,0 +1,113 @@
+//! Versioned JSON, plain or gzipped.
+
+use std::collections::BTreeMap;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use flate2::Compression;
+use flate2::bufread::GzDecoder;
+use flate2::write::GzEncoder;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::config::environment;
+use crate::text::decode;
+use crate::workspace::files;
+
+/// The version of every JSON file that this release writes.
+pub const FORMAT_VERSION: u32 = 1;
+
+const MAX_UNPACKED_BYTES: u64 = 128 << 20;
+
+pub fn to_bytes(value: &impl Serialize) -> Result<Vec<u8>> {
+    let mut json = serde_json::to_vec_pretty(value)?;
+    json.push(b'\n');
+    Ok(json)
+}
+
+pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {
+    files::write(path, to_bytes(value)?)
+}
+
+/// JSON as the content of a `.gz` file.
+pub fn pack(json: &str) -> Result<Vec<u8>> {
+    check_unpacked_size(json.len())?;
+    let mut packer = GzEncoder::new(Vec::new(), Compression::new(2));
+    packer.write_all(json.as_bytes())?;
+    let mut packed = packer.finish()?;
+    packed.shrink_to_fit();
+    Ok(packed)
+}
+
+pub fn unpack(packed: &[u8]) -> Result<String> {
+    let mut json = String::new();
+    GzDecoder::new(packed)
+        .take(MAX_UNPACKED_BYTES)
+        .read_to_string(&mut json)
+        .context("it is damaged")?;
+    check_unpacked_size(json.len())?;
+    Ok(json)
+}
+
+fn check_unpacked_size(bytes: usize) -> Result<()> {
+    let limit = MAX_UNPACKED_BYTES >> 20;
+    ensure!(
+        (bytes as u64) < MAX_UNPACKED_BYTES,
+        "its evidence is larger than the limit of {limit} MiB"
+    );
+    Ok(())
+}
+
+/// Reads a JSON file that Othello wrote, packed or not.
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let parse = || {
+        let bytes = std::fs::read(path)?;
+        if path.extension().is_some_and(|ending| ending == "gz") {
+            parse_versioned(&unpack(&bytes)?)
+        } else {
+            parse_versioned(&decode(&bytes)?)
+        }
+    };
+    parse().with_context(|| path.display().to_string())
+}
+
+fn parse_versioned<T: DeserializeOwned>(json: &str) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format_version: u32,
+    }
+    let Versioned { format_version } =
+        serde_json::from_str(json).context("it is damaged, or Othello did not write it")?;
+    if format_version > FORMAT_VERSION {
+        bail!(
+            "it has format_version {format_version}, and this Othello reads up to {FORMAT_VERSION}; upgrade Othello"
+        );
+    }
+    serde_json::from_str(json).context("it is damaged, or is another kind of file")
+}
+
+pub fn read_if_present<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    path.exists().then(|| read(path)).transpose()
+}
+
+/// A document that says when it was made.
+pub trait Dated: Serialize {
+    const DATE_FIELD: &str;
+    fn date_mut(&mut self) -> &mut String;
+}
+
+/// If the file at `path` says the same, its date is kept, so that repeating a stage changes nothing.
+pub fn set_date<T: Dated>(path: &Path, document: &mut T) -> Result<()> {
+    let old = std::fs::read(path).unwrap_or_default();
+    let fields: BTreeMap<&str, &RawValue> = serde_json::from_slice(&old).unwrap_or_default();
+    if let Some(earlier) = fields.get(T::DATE_FIELD) {
+        *document.date_mut() = serde_json::from_str(earlier.get()).unwrap_or_default();
+        if to_bytes(document)? == old {
+            return Ok(());
+        }
+    }
+    *document.date_mut() = environment::now()?;
+    Ok(())
+}

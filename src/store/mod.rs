@@ -1,0 +1,88 @@
+//! Reads and writes the workspace's evidence, plans and analyses. No other module does.
+
+pub mod json;
+pub mod loader;
+pub mod pictures;
+pub mod unfinished;
+pub mod writer;
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use self::json::{Dated, FORMAT_VERSION};
+use crate::evidence::PlanRecord;
+use crate::workspace::{Workspace, files};
+
+/// What `plan` left for an iteration, if it planned it.
+pub fn plan(workspace: &Workspace, iteration: u32) -> Result<Option<PlanRecord>> {
+    json::read_if_present(&workspace.plan_record(iteration))
+}
+
+/// Every iteration's plan, the latest first.
+pub fn plans(workspace: &Workspace) -> impl Iterator<Item = Result<PlanRecord>> {
+    let iterations = workspace.iterations().into_iter().rev();
+    iterations.filter_map(|iteration| plan(workspace, iteration).transpose())
+}
+
+pub fn instructions<T: DeserializeOwned>(workspace: &Workspace, iteration: u32) -> Result<T> {
+    json::read(&workspace.instructions(iteration, "json"))
+}
+
+pub fn write_plan(
+    workspace: &Workspace,
+    iteration: u32,
+    instructions: &mut impl Dated,
+    markdown: &str,
+    record: &PlanRecord,
+) -> Result<()> {
+    write_dated(&workspace.instructions(iteration, "json"), instructions)?;
+    files::write(&workspace.instructions(iteration, "md"), markdown)?;
+    // This file opens the iteration, so it comes last.
+    json::write(&workspace.plan_record(iteration), record)
+}
+
+pub fn write_dated(path: &Path, document: &mut impl Dated) -> Result<()> {
+    json::set_date(path, document)?;
+    json::write(path, document)
+}
+
+/// What `plan --drafts` recorded for an iteration, if it ran.
+pub fn drafts<T: DeserializeOwned>(workspace: &Workspace, iteration: u32) -> Result<Option<T>> {
+    json::read_if_present(&workspace.drafts_state(iteration))
+}
+
+pub fn write_drafts(workspace: &Workspace, iteration: u32, state: &impl Serialize) -> Result<()> {
+    json::write(&workspace.drafts_state(iteration), state)
+}
+
+/// An iteration's coverage.json, or as much of it as `T` holds.
+pub fn analysis<T: DeserializeOwned>(workspace: &Workspace, iteration: u32) -> Result<T> {
+    json::read(&workspace.coverage_of(iteration))
+}
+
+/// What ran in each closed iteration, in order.
+pub fn executions<T: DeserializeOwned>(workspace: &Workspace) -> Result<Vec<T>> {
+    let read = |iteration| json::read(&workspace.execution_of(iteration));
+    workspace
+        .closed_iterations()
+        .into_iter()
+        .map(read)
+        .collect()
+}
+
+pub fn write_analysis(
+    workspace: &Workspace,
+    iteration: u32,
+    coverage: &mut impl Dated,
+    execution: &impl Serialize,
+) -> Result<()> {
+    json::set_date(&workspace.coverage(), coverage)?;
+    let bytes = json::to_bytes(coverage)?;
+    json::write(&workspace.execution_of(iteration), execution)?;
+    files::write(&workspace.coverage(), &bytes)?;
+    // This file closes the iteration, so it comes last.
+    files::write(&workspace.coverage_of(iteration), &bytes)
+}

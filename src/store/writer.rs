@@ -1,0 +1,223 @@
+//! Puts new evidence into the workspace.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::json::{self, FORMAT_VERSION};
+use super::loader::read_all;
+use crate::evidence::mask::Masker;
+use crate::evidence::recording::Recording;
+use crate::evidence::run::Run;
+use crate::evidence::{Problem, ProblemKind};
+use crate::text::hash;
+use crate::workspace::{Item, Workspace, files};
+
+/// Writes into one iteration.
+pub struct Writer<'a> {
+    pub workspace: &'a Workspace,
+    pub iteration: u32,
+    pub masker: &'a Masker,
+}
+
+impl Writer<'_> {
+    /// The latest iteration that has each item of a kind.
+    fn known(&self, item: Item) -> BTreeMap<String, u32> {
+        let of_iteration = |iteration| {
+            self.workspace
+                .items(iteration, item)
+                .into_iter()
+                .map(move |hash| (hash, iteration))
+        };
+        self.workspace
+            .iterations()
+            .into_iter()
+            .flat_map(of_iteration)
+            .collect()
+    }
+
+    fn write(&self, item: Item, hash: &str, json: &str) -> Result<()> {
+        files::write(
+            &self.workspace.item(self.iteration, item, hash),
+            self.masker.mask_json(json)?.as_bytes(),
+        )
+    }
+
+    fn write_recording(&self, iteration: u32, recording: &PackedRecording) -> Result<()> {
+        let path = self
+            .workspace
+            .item(iteration, Item::Recording, &recording.hash);
+        match self.masker.mask_json(&json::unpack(&recording.packed)?)? {
+            Cow::Borrowed(_) => files::write(&path, &recording.packed),
+            Cow::Owned(masked) => files::write(&path, json::pack(&masked)?),
+        }
+    }
+
+    /// Returns how many reports and how many traces were new.
+    pub fn add(&self, evidence: &NewEvidence, rules: &str) -> Result<(usize, usize)> {
+        let (known_runs, known_recordings) = (self.known(Item::Run), self.known(Item::Recording));
+        let is_open = |known: &BTreeMap<String, u32>, hash: &String| {
+            known
+                .get(hash)
+                .is_none_or(|&iteration| iteration == self.iteration)
+        };
+        let runs: Vec<_> = evidence
+            .runs
+            .iter()
+            .filter(|(hash, _)| is_open(&known_runs, hash))
+            .collect();
+        let attempts = runs
+            .iter()
+            .flat_map(|(_, run)| &run.tests)
+            .flat_map(|test| &test.attempts);
+        let named: FxHashSet<_> = attempts
+            .filter_map(|attempt| attempt.trace.as_ref())
+            .collect();
+        let store = |recording: &PackedRecording| match known_recordings.get(&recording.hash) {
+            Some(&earlier) if earlier != self.iteration && !named.contains(&recording.name) => {
+                let stored: Recording = json::read(&self.workspace.item(
+                    earlier,
+                    Item::Recording,
+                    &recording.hash,
+                ))?;
+                if stored.rules == rules {
+                    Ok(())
+                } else {
+                    self.write_recording(earlier, recording)
+                }
+            }
+            _ => self.write_recording(self.iteration, recording),
+        };
+        evidence.recordings.par_iter().try_for_each(store)?;
+        for (hash, run) in &runs {
+            self.write(Item::Run, hash, &serde_json::to_string(run)?)?;
+        }
+        let new_recordings = evidence
+            .recordings
+            .iter()
+            .filter(|recording| !known_recordings.contains_key(&recording.hash));
+        Ok((
+            runs.iter()
+                .filter(|(hash, _)| !known_runs.contains_key(hash))
+                .count(),
+            new_recordings.count(),
+        ))
+    }
+
+    /// Adds another workspace's evidence to what was read, as if its sources had been given.
+    pub fn join(
+        &self,
+        other: &Workspace,
+        partial: bool,
+        evidence: &mut NewEvidence,
+    ) -> Result<Vec<Problem>> {
+        other.require_whole()?;
+        let (mut runs, mut recordings, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+        for iteration in other
+            .iterations()
+            .into_iter()
+            .filter(|&iteration| !other.is_empty(iteration))
+        {
+            for hash in other.items(iteration, Item::Run) {
+                let run: Run = json::read(&other.item(iteration, Item::Run, &hash))?;
+                runs.push((
+                    hash,
+                    Run {
+                        partial: run.partial || partial,
+                        ..run
+                    },
+                ));
+            }
+            let repack = |hash: String| {
+                let mut recording: Recording =
+                    json::read(&other.item(iteration, Item::Recording, &hash))?;
+                recording.partial |= partial;
+                PackedRecording::new(hash, &recording)
+            };
+            let hashes = other.items(iteration, Item::Recording).into_par_iter();
+            recordings.extend(hashes.map(repack).collect::<Result<Vec<_>>>()?);
+            problems = read_all(other, iteration, Item::Problem, |problem| problem)?;
+        }
+        self.workspace.copy_pictures_from(other)?;
+        evidence.runs.extend(runs);
+        evidence.recordings.extend(recordings);
+        // A shard may be given twice. The first copy stays.
+        evidence.recordings.sort_by(|a, b| a.hash.cmp(&b.hash));
+        evidence.recordings.dedup_by(|a, b| a.hash == b.hash);
+        Ok(problems)
+    }
+
+    fn problem_hash(input: &Path) -> String {
+        hash(
+            files::absolute(input)
+                .to_string_lossy()
+                .trim_end_matches(['/', '\\']),
+        )
+    }
+
+    pub fn note_problem(&self, input: &Path, cause: &str, kind: ProblemKind) -> Result<()> {
+        let problem = Problem {
+            format_version: FORMAT_VERSION,
+            kind,
+            input: input.display().to_string(),
+            cause: cause.to_owned(),
+        };
+        self.write(
+            Item::Problem,
+            &Self::problem_hash(input),
+            &serde_json::to_string(&problem)?,
+        )
+    }
+
+    /// Forgets the problems that these inputs, now read well, put an end to.
+    pub fn clear_problems<'p>(&self, good: impl Iterator<Item = &'p Path>) -> Result<()> {
+        let standing = self.workspace.items(self.iteration, Item::Problem);
+        if standing.is_empty() {
+            return Ok(());
+        }
+        let mended: FxHashSet<_> = good
+            .flat_map(Path::ancestors)
+            .map(Self::problem_hash)
+            .collect();
+        for hash in standing {
+            let path = self.workspace.item(self.iteration, Item::Problem, &hash);
+            let problem: Problem = json::read(&path)?;
+            if mended.contains(&hash)
+                || (problem.kind == ProblemKind::NothingFound
+                    && self.workspace.has_evidence(self.iteration))
+            {
+                files::remove(&path)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A recording that is not yet masked. It must not reach the disk, so it waits in memory, packed.
+pub struct PackedRecording {
+    pub hash: String,
+    pub name: String,
+    pub packed: Vec<u8>,
+}
+
+impl PackedRecording {
+    pub fn new(hash: String, recording: &Recording) -> Result<Self> {
+        Ok(Self {
+            hash,
+            name: recording.name.clone(),
+            packed: json::pack(&serde_json::to_string(recording)?)?,
+        })
+    }
+}
+
+/// What one `collect` has read.
+#[derive(Default)]
+pub struct NewEvidence {
+    /// Each with the hash of its file.
+    pub runs: Vec<(String, Run)>,
+    pub recordings: Vec<PackedRecording>,
+}

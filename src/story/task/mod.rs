@@ -1,0 +1,88 @@
+//! The test task: eleven sections, whose headings stay in English because other tools look for them.
+
+mod context;
+mod follow_up;
+pub mod sections;
+mod tests_planned;
+
+use self::sections::Inputs;
+use super::entry::Layer;
+use super::markdown::escape;
+use super::replan::{Action, Operation};
+use crate::lang::{Lang, tr};
+use crate::text::hash;
+use crate::text::markdown::longest_backtick_run;
+
+pub struct Task {
+    pub title: String,
+    pub body: String,
+    /// A word in the body that changes whenever the plan does.
+    pub stamp: String,
+}
+
+pub fn render(inputs: &Inputs) -> Task {
+    let sections = [
+        ("Context", context::context(inputs)),
+        ("Risk Priority Matrix", tests_planned::matrix(inputs)),
+        ("E2E Tests", tests_planned::layer(inputs, Layer::E2e)),
+        (
+            "Integration Tests",
+            tests_planned::layer(inputs, Layer::Integration),
+        ),
+        ("Unit Tests", tests_planned::layer(inputs, Layer::Unit)),
+        (
+            "Critical Path Coverage",
+            tests_planned::critical_path(inputs),
+        ),
+        ("Definition of Done", follow_up::definition_of_done(inputs)),
+        (
+            "Existing Tests to Fix/Update",
+            follow_up::existing_tests(inputs),
+        ),
+        ("Infrastructure Changes", follow_up::infrastructure(inputs)),
+        ("Documentation Updates", follow_up::documentation(inputs)),
+        ("Legacy Code Cleanup", follow_up::cleanup(inputs)),
+    ];
+    let body = sections
+        .map(|(heading, text)| format!("## {heading}\n\n{text}\n"))
+        .join("\n");
+    let title = format!("Tests for Story: {}", inputs.plan.story.title);
+    let stamp = format!("othello-{}", hash(format!("{title}\n{body}")));
+    Task {
+        title,
+        body: format!("{body}\n---\n\nPlan: `{stamp}`\n"),
+        stamp,
+    }
+}
+
+impl Task {
+    /// The task as a document of its own.
+    pub fn preview(&self) -> String {
+        format!("# {}\n\n{}", escape(&self.title), self.body)
+    }
+}
+
+/// What is said on a task that is replanned. The earlier text is kept, since a person may have added to it.
+pub fn comment(
+    Operation {
+        action,
+        task,
+        reason,
+    }: &Operation,
+    lang: Lang,
+) -> String {
+    let (id, earlier) = task.map_or(("", ""), |task| (&task.id, task.body.trim()));
+    if *action == Action::Obsolete {
+        return tr!(
+            lang,
+            "Othello canceled {id}: {reason}.\n",
+            "Othello が {id} をキャンセルしました: {reason}\n"
+        );
+    }
+    let fence = "`".repeat(longest_backtick_run(earlier).max(2) + 1);
+    tr!(
+        lang,
+        "Othello replanned {id}: {reason}. It read as follows before.\n\n{fence}\n{earlier}\n{fence}\n",
+        "Othello が {id} を計画し直しました: {reason}。変更前の内容は次のとおりです。\n\n{fence}\n{earlier}\n{fence}\n"
+    )
+}

@@ -58,3 +58,8 @@ pub(crate) use {text, tr};
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// The words of whichever list suits the language.
+pub fn list<const N: usize>(lang: Lang, en: [&str; N], ja: [&str; N]) -> Vec<String> {
+    lang.pick(en, ja).map(str::to_owned).into()
+}

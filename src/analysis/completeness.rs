@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::output::EvidenceStatus;
-use crate::board::{Board, TestRecording};
+use crate::board::Board;
 use crate::config::CoverageConfig;
 use crate::evidence::Iteration;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, Text, count, text, tr};
 use crate::suite::{Suite, Test};
-use crate::text::{one_line, shorten};
+use crate::text::excerpt;
 use crate::urls;
 
 /// What to put in playwright.config.ts.
@@ -61,7 +61,7 @@ pub fn judge(
         .runs
         .iter()
         .flat_map(|run| &run.errors)
-        .map(|error| shorten(&one_line(error), 300))
+        .map(|error| excerpt(error, 300))
         .collect();
     problems.extend(errors.iter().map(|error| {
         text!(
@@ -150,7 +150,7 @@ fn sample(tests: &[&Test]) -> Option<(String, usize, String)> {
     let ids: Vec<_> = tests
         .iter()
         .take(3)
-        .map(|test| shorten(&one_line(&test.id), 120))
+        .map(|test| excerpt(&test.id, 120))
         .collect();
     let more = if tests.len() > ids.len() { "; …" } else { "" };
     (!tests.is_empty()).then(|| {
@@ -188,11 +188,8 @@ fn missing_shards(iteration: &Iteration) -> Vec<Text> {
 
 /// An empty board must never pass in silence.
 fn off_site(board: &Board) -> Option<Text> {
-    let views = board
-        .test_recordings
-        .iter()
-        .flat_map(|TestRecording { recording, .. }| &recording.views);
-    let mut pages = views.filter(|view| view.shows_a_page());
+    let recordings = board.test_recordings.iter();
+    let mut pages = recordings.flat_map(|recorded| recorded.recording.pages());
     let elsewhere = pages.find_map(|view| urls::origin_of(&view.url));
     let origin = elsewhere.filter(|_| board.pages.is_empty() && board.ignored.is_empty())?;
     Some(text!(

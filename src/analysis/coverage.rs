@@ -1,6 +1,8 @@
 //! The figure, the counts and the order of the gaps.
 
-use super::output::{Coverage, Summary, TestCounts, Uncovered, UncoveredElement, UncoveredPage};
+use super::output::{
+    Coverage, Finding, Summary, TestCounts, TestRecord, Uncovered, UncoveredElement, UncoveredPage,
+};
 use crate::board::Board;
 use crate::board::square::Square;
 use crate::config::Credit;
@@ -9,6 +11,20 @@ use crate::lang::{Lang, tr};
 use crate::store::Dated;
 
 impl Coverage {
+    pub fn tests_with(&self, status: Status) -> impl Iterator<Item = &TestRecord> {
+        let tests = self.test_records.iter();
+        tests.filter(move |test| test.status == status)
+    }
+
+    pub fn traced_passing_tests(&self) -> impl Iterator<Item = &TestRecord> {
+        let tests = self.test_records.iter();
+        tests.filter(|test| test.passes() && !test.steps_digest.is_empty())
+    }
+
+    pub fn weakenings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.weakens)
+    }
+
     pub fn squares(&self) -> impl Iterator<Item = Square<'_>> {
         self.pages
             .iter()
@@ -92,32 +108,19 @@ impl Summary {
     /// The figure with its counts, as every output shows it.
     pub fn describe(&self, lang: Lang) -> String {
         let Some(percentage) = self.percentage else {
-            let is_reported = !self.measured && self.squares() > 0;
-            return lang
-                .pick(
-                    if is_reported {
-                        "no figure (reported, not measured)"
-                    } else {
-                        "not measured"
-                    },
-                    if is_reported {
-                        "数値なし（申告値であり、計測値ではありません）"
-                    } else {
-                        "計測できていません"
-                    },
-                )
-                .to_owned();
+            return match !self.measured && self.squares() > 0 {
+                true => tr!(
+                    lang,
+                    "no figure (reported, not measured)",
+                    "数値なし（申告値であり、計測値ではありません）"
+                ),
+                false => tr!(lang, "not measured", "計測できていません"),
+            };
         };
-        let (credited, squares, visited, tested) = (
-            self.credited(),
-            self.squares(),
-            self.visited_pages,
-            self.tested_elements,
-        );
-        let (pages, controls) = (
-            visited + self.unvisited_pages,
-            tested + self.untested_elements,
-        );
+        let (credited, squares) = (self.credited(), self.squares());
+        let (visited, tested) = (self.visited_pages, self.tested_elements);
+        let pages = visited + self.unvisited_pages;
+        let controls = tested + self.untested_elements;
         if self.measured {
             tr!(
                 lang,
@@ -147,18 +150,16 @@ pub fn percentage(part: usize, whole: usize) -> Option<f64> {
 
 impl TestCounts {
     pub fn of(statuses: impl Iterator<Item = Status>) -> Self {
-        let mut counts = Self::default();
-        for status in statuses {
-            counts.total += 1;
-            *match status {
-                Status::Passed => &mut counts.passed,
-                Status::Failed => &mut counts.failed,
-                Status::Flaky => &mut counts.flaky,
-                Status::Skipped => &mut counts.skipped,
-                Status::NotRun => &mut counts.not_run,
-            } += 1;
+        let all = Vec::from_iter(statuses);
+        let count = |status| all.iter().filter(|&&own| own == status).count();
+        Self {
+            total: all.len(),
+            passed: count(Status::Passed),
+            failed: count(Status::Failed),
+            flaky: count(Status::Flaky),
+            skipped: count(Status::Skipped),
+            not_run: count(Status::NotRun),
         }
-        counts
     }
 
     pub fn ran(&self) -> usize {
@@ -166,14 +167,8 @@ impl TestCounts {
     }
 
     pub fn describe(&self, lang: Lang) -> String {
-        let Self {
-            total,
-            passed,
-            failed,
-            flaky,
-            skipped,
-            not_run,
-        } = self;
+        let (total, passed, failed) = (self.total, self.passed, self.failed);
+        let (flaky, skipped, not_run) = (self.flaky, self.skipped, self.not_run);
         tr!(
             lang,
             "{total} ({passed} passed, {failed} failed, {flaky} flaky, {skipped} skipped, {not_run} not run)",
@@ -193,12 +188,7 @@ impl Uncovered {
                 }),
                 Square::Control(control) => uncovered.elements.push(UncoveredElement {
                     page: gap.page().to_owned(),
-                    element: if control.name.is_empty() {
-                        &control.role
-                    } else {
-                        &control.name
-                    }
-                    .clone(),
+                    element: control.name_or_role().to_owned(),
                     selector: control.locator.clone(),
                 }),
             }

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::output::{Coverage, CriterionState, CriterionStatus, Reason, TestRecord};
-use crate::evidence::Iteration;
+use crate::board::inputs::Inputs;
 use crate::evidence::criterion::Criterion;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
@@ -41,15 +41,11 @@ impl CriterionState {
 
 impl CriterionStatus {
     pub fn rank(&self, lang: Lang) -> String {
-        format!(
-            "{}{}",
-            self.priority,
-            if self.must {
-                lang.pick(" (must)", "（必須）")
-            } else {
-                ""
-            }
-        )
+        let priority = self.priority;
+        match self.must {
+            true => tr!(lang, "{priority} (must)", "{priority}（必須）"),
+            false => priority.to_string(),
+        }
     }
 
     pub fn holds_the_loop(&self) -> bool {
@@ -71,15 +67,11 @@ pub fn tests_of<'a>(
 }
 
 /// Each plan hands on the criteria of the one before.
-fn planned(iterations: &[Iteration]) -> &[Criterion] {
-    let latest = iterations
-        .iter()
-        .rev()
-        .find_map(|iteration| iteration.plan.as_ref());
-    latest.map_or(&[], |plan| &plan.criteria)
+fn planned<'a>(inputs: &Inputs<'a>) -> &'a [Criterion] {
+    inputs.plans().last().map_or(&[], |plan| &plan.criteria)
 }
 
-pub fn judge(iterations: &[Iteration], tests: &[TestRecord]) -> Vec<CriterionStatus> {
+pub fn judge(inputs: &Inputs, tests: &[TestRecord]) -> Vec<CriterionStatus> {
     let judge = |criterion: &Criterion| {
         let priority = criterion.impact.saturating_mul(criterion.probability);
         CriterionStatus {
@@ -95,12 +87,12 @@ pub fn judge(iterations: &[Iteration], tests: &[TestRecord]) -> Vec<CriterionSta
                 .collect(),
         }
     };
-    planned(iterations).iter().map(judge).collect()
+    planned(inputs).iter().map(judge).collect()
 }
 
 /// Whether a criterion passes that passed in no earlier iteration.
 pub fn one_newly_passes(context: &Context, tests: &[TestRecord]) -> bool {
-    planned(context.inputs.iterations).iter().any(|criterion| {
+    planned(context.inputs).iter().any(|criterion| {
         let passes = |tests| CriterionState::of(criterion, tests) == CriterionState::Passing;
         passes(tests)
             && !context

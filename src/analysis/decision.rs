@@ -43,12 +43,7 @@ pub fn decide(context: &Context, coverage: &Coverage) -> Decision {
         .iter()
         .any(CriterionStatus::holds_the_loop);
     let figure = summary.percentage.filter(|_| is_trusted && !lacks_a_test);
-    let planned = context
-        .inputs
-        .iterations
-        .iter()
-        .filter(|iteration| iteration.plan.is_some())
-        .count();
+    let planned = context.inputs.plans().count();
     let was_planned = context.iteration.plan.is_some();
     let reason = if figure.is_some() && summary.gaps() == 0 {
         Reason::Complete

@@ -61,71 +61,47 @@ pub fn record(context: &Context, coverage: &Coverage) -> (ExecutionRecord, TestC
             .collect::<Vec<_>>()
     };
 
+    // Without an agent's report, what a planned iteration added was generated.
     let is_new = |(test, _): &&(&Test, &Execution)| {
-        iteration.plan.is_some()
-            && test
-                .history
-                .iter()
-                .all(|run| run.iteration == iteration.number)
-    };
-    let new_files: BTreeSet<_> = executions
-        .iter()
-        .filter(is_new)
-        .map(|(_, execution)| execution.path())
-        .filter(|path| !path.is_empty())
-        .collect();
-    let mut generated_tests = said(|report| &report.generated_tests);
-    generated_tests.extend(
-        new_files
-            .into_iter()
-            .map(Value::from)
-            .filter(|_| reports.is_empty()),
-    );
-    let mut generated_titles: Vec<_> = reports
-        .iter()
-        .flat_map(|report| report.tests_generated.clone())
-        .collect();
-    generated_titles.extend(
-        executions
+        let is_first = test
+            .history
             .iter()
-            .filter(is_new)
-            .map(|(_, execution)| execution.test.title())
-            .filter(|_| reports.is_empty()),
-    );
-
+            .all(|run| run.iteration == iteration.number);
+        is_first && iteration.plan.is_some() && reports.is_empty()
+    };
+    let new = || executions.iter().filter(is_new).map(|(_, run)| run);
+    let new_files =
+        BTreeSet::from_iter(new().map(|run| run.path()).filter(|path| !path.is_empty()));
+    let mut generated_tests = said(|report| &report.generated_tests);
+    generated_tests.extend(new_files.into_iter().map(Value::from));
+    let reported_titles = reports.iter().flat_map(|own| own.tests_generated.clone());
+    let generated_titles = reported_titles
+        .chain(new().map(|run| run.test.title()))
+        .collect();
     let timed_runs = iteration
         .runs
         .iter()
         .map(|run| (run.started_at, run.duration_ms));
-    let spans: Vec<_> = timed_runs
-        .chain(
-            iteration
-                .recordings
-                .iter()
-                .map(|recording| (recording.started_at, recording.duration_ms)),
-        )
-        .collect();
-    let start = spans.iter().filter_map(|(start, _)| *start).min();
-    let end = spans
+    let timed_traces = iteration
+        .recordings
         .iter()
-        .filter_map(|(start, duration)| Some(start.as_ref()?.saturating_add_unsigned(*duration)))
-        .max();
-    let duration_ms = start.zip(end).map_or_else(
-        || {
-            spans
-                .iter()
-                .map(|(_, duration)| *duration)
-                .max()
-                .unwrap_or_default()
-        },
-        |(start, end)| end.abs_diff(start),
-    );
+        .map(|own| (own.started_at, own.duration_ms));
+    let spans: Vec<_> = timed_runs.chain(timed_traces).collect();
+    let start = spans.iter().filter_map(|(start, _)| *start).min();
+    let end_of =
+        |&(start, length): &(Option<i64>, u64)| Some(start?.saturating_add_unsigned(length));
+    let end = spans.iter().filter_map(end_of).max();
+    let longest = spans.iter().map(|(_, length)| *length).fold(0, u64::max);
+    let duration_ms = start
+        .zip(end)
+        .map_or(longest, |(start, end)| end.abs_diff(start));
+    let id = hash(format!("{start:?} {}", counts.total));
     let record = ExecutionRecord {
         format_version: FORMAT_VERSION,
         execution_id: format!(
             "iteration-{}-{}",
             iteration.number,
-            &hash(format!("{start:?} {}", counts.total))[..8]
+            &id[..8]
         ),
         iteration: iteration.number,
         target_url: coverage.target_url.clone(),
@@ -176,8 +152,8 @@ fn detail(test: &Test, execution: &Execution, is_healed: bool) -> TestDetail {
     let mut visited: Vec<_> = execution
         .deciding_recordings()
         .iter()
-        .flat_map(|recording| &recording.views)
-        .filter(|view| view.shows_a_page() && view.host_url.is_none() && view.url != "about:blank")
+        .flat_map(|recording| recording.pages())
+        .filter(|view| view.host_url.is_none() && view.url != "about:blank")
         .map(|view| view.url.clone())
         .collect();
     visited.dedup();

@@ -122,13 +122,7 @@ fn subject(kind: FailOn, lang: Lang) -> &'static str {
 }
 
 fn offenders(coverage: &Coverage, kind: FailOn, lang: Lang) -> Option<Vec<String>> {
-    let tests = |status| {
-        coverage
-            .test_records
-            .iter()
-            .filter(move |test| test.status == status)
-            .map(|test| test.id.to_string())
-    };
+    let tests = |status| coverage.tests_with(status).map(|test| test.id.to_string());
     let gaps = |ids: &[SquareId], least: fn(Level) -> bool| {
         let ids: BTreeSet<_> = ids.iter().collect();
         let listed = coverage
@@ -145,9 +139,7 @@ fn offenders(coverage: &Coverage, kind: FailOn, lang: Lang) -> Option<Vec<String
         FailOn::Flaky => tests(Status::Flaky).collect(),
         FailOn::Weakened if !has_past(coverage) => return None,
         FailOn::Weakened => coverage
-            .findings
-            .iter()
-            .filter(|finding| finding.weakens)
+            .weakenings()
             .map(|finding| finding.describe(lang))
             .collect(),
         FailOn::Regression => {

@@ -25,18 +25,17 @@ use self::output::{
 use crate::board::inputs::Inputs;
 use crate::board::square::ID_SCHEME;
 use crate::board::{self, Board};
-use crate::evidence::Iteration;
+use crate::evidence::recording::Recording;
 use crate::store::FORMAT_VERSION;
 use crate::urls;
 
 pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
-    let Request {
-        inputs,
-        suite,
-        iteration,
-        earlier,
-        ..
-    } = *request;
+    let (inputs, suite, iteration, earlier) = (
+        request.inputs,
+        request.suite,
+        request.iteration,
+        request.earlier,
+    );
     let config = inputs.config;
     let mut board = board::build(inputs, suite);
     let last_records = earlier
@@ -76,7 +75,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         flipped: Vec::new(),
         baseline: None,
         findings: Vec::new(),
-        criteria: criteria::judge(inputs.iterations, &test_records),
+        criteria: criteria::judge(inputs, &test_records),
         console: console::gather(&board, suite, &config.console),
         pages: std::mem::take(&mut board.pages),
         controls: std::mem::take(&mut board.controls),
@@ -129,58 +128,26 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
 
 /// What the last plan was for, or else where the tests went.
 fn target_url(inputs: &Inputs, board: &Board) -> Option<String> {
-    let latest_first = || inputs.iterations.iter().rev();
-    let planned = latest_first().find_map(|iteration| iteration.plan.as_ref()?.target_url.clone());
-    let recordings = || latest_first().flat_map(|iteration| &iteration.recordings);
-    let visited = || {
-        let view = recordings()
-            .flat_map(|recording| &recording.views)
-            .find(|view| board.places.of(&view.url).is_some())?;
-        urls::origin_of(&view.url)
-    };
-    let reported = || {
-        latest_first()
-            .flat_map(|iteration| &iteration.runs)
-            .find_map(|run| run.agent.as_ref()?.target_url.clone())
-    };
-    let base = || {
-        latest_first().find_map(|iteration| {
-            iteration
-                .recordings
-                .iter()
-                .filter_map(|recording| recording.base_url.clone())
-                .min()
-        })
-    };
-    planned
+    let runs = || inputs.iterations.iter().rev().map(|last| &last.recordings);
+    let base = |run: &Vec<Recording>| run.iter().flat_map(|own| own.base_url.clone()).min();
+    let mut views = runs().flatten().flat_map(|recording| &recording.views);
+    let planned = inputs.plans().rev().map(|plan| plan.target_url.clone());
+    let reported = inputs.agent_reports().flat_map(|report| &report.target_url);
+    (planned.flatten().next())
         .or(inputs.target_url.map(str::to_owned))
-        .or_else(base)
-        .or_else(visited)
-        .or_else(reported)
+        .or_else(|| runs().find_map(base))
+        .or_else(|| urls::origin_of(&views.find(|view| board.places.of(&view.url).is_some())?.url))
+        .or(reported.last().cloned())
 }
 
 fn browser(inputs: &Inputs) -> String {
-    let of_iteration = |iteration: &Iteration| {
-        let planned = iteration.plan.as_ref().map(|plan| plan.browser.clone());
-        let recorded = || {
-            iteration
-                .recordings
-                .iter()
-                .map(|recording| recording.browser.clone())
-                .filter(|name| !name.is_empty())
-                .min()
-        };
-        planned.or_else(recorded).or_else(|| {
-            iteration
-                .runs
-                .iter()
-                .find_map(|run| run.agent.as_ref()?.browser.clone())
-        })
-    };
-    inputs
-        .iterations
-        .iter()
-        .rev()
-        .find_map(of_iteration)
-        .unwrap_or_else(|| inputs.config.default_browser.clone())
+    let named = inputs.iterations.iter().rev().find_map(|iteration| {
+        let planned = iteration.plan.as_ref().map(|plan| &plan.browser);
+        let recorded = iteration.recordings.iter().map(|own| &own.browser);
+        let mut reports = iteration.runs.iter().flat_map(|run| &run.agent);
+        planned
+            .or(recorded.filter(|name| !name.is_empty()).min())
+            .or(reports.find_map(|report| report.browser.as_ref()))
+    });
+    named.unwrap_or(&inputs.config.default_browser).clone()
 }

@@ -26,18 +26,9 @@ pub fn find<'e>(
             .iter()
             .filter(|response| response.is_page && response.status >= 400)
             .map(|response| &response.url);
-        real.extend(
-            shown
-                .chain(refused)
-                .filter_map(|url| places.of(url))
-                .map(|place| place.pattern),
-        );
-        for (index, step) in recording
-            .steps
-            .iter()
-            .enumerate()
-            .filter(|(_, step)| step.operates())
-        {
+        let seen = shown.chain(refused).filter_map(|url| places.of(url));
+        real.extend(seen.map(|place| place.pattern));
+        for (index, step) in recording.operations() {
             let Some(link) = recording.control(step.control) else {
                 continue;
             };

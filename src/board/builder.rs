@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::inputs::Inputs;
 use super::route::RouteStep;
 use super::square::{Access, ControlSquare, Gap, PageSquare};
@@ -48,14 +50,11 @@ impl<'a> SquareBuilder<'a> {
                 .of(url)
                 .map(|place| sign(signs.entry(place.pattern).or_default()))
         };
-        for TestRecording {
-            execution,
-            recording,
-            ..
-        } in test_recordings
+        for recorded in test_recordings
             .iter()
-            .filter(|recorded| !suite.tests[recorded.test].gone)
+            .filter(|own| !suite.tests[own.test].gone)
         {
+            let (execution, recording) = (recorded.execution, recorded.recording);
             let errors = recording.console.iter().filter(|message| {
                 message.level <= ConsoleLevel::Error
                     && inputs.config.console.keeps(message.level, &message.text)
@@ -68,14 +67,13 @@ impl<'a> SquareBuilder<'a> {
                 .iter()
                 .filter(|response| response.status >= 500)
             {
-                note(
-                    if response.is_page && response.method == "GET" {
-                        &response.url
-                    } else {
-                        &response.page_url
-                    },
-                    |signs| signs.server_errors = true,
-                );
+                let is_own_page = response.is_page && response.method == "GET";
+                let url = if is_own_page {
+                    &response.url
+                } else {
+                    &response.page_url
+                };
+                note(url, |signs| signs.server_errors = true);
             }
             let last_page = recording.views.iter().rfind(|view| view.host_url.is_none());
             let is_unsteady = matches!(execution.test.status, Status::Failed | Status::Flaky)
@@ -84,16 +82,13 @@ impl<'a> SquareBuilder<'a> {
                 note(&view.url, |signs| signs.unsteady_tests = true);
             }
         }
-        let mut forms: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for occurrence in tally
+        let seen = tally
             .controls
             .values()
-            .filter_map(|control| control.credits.occurrence.as_ref())
-        {
-            form_of(occurrence)
-                .into_iter()
-                .for_each(|form| forms.entry(form).or_default().extend(occurrence.control));
-        }
+            .flat_map(|own| &own.credits.occurrence);
+        let forms = seen
+            .filter_map(|at| form_of(at).zip(at.control))
+            .into_group_map();
         let forms = forms
             .into_iter()
             .map(|(key, mut controls): (_, Vec<&Control>)| {
@@ -120,15 +115,9 @@ impl<'a> SquareBuilder<'a> {
                 .or(page.link);
             let subject = Subject::page(pattern, page.link);
             let mut gap = self.gap(&id, &page.credits, subject);
-            match (&mut gap.route, &mut gap.access, occurrence) {
-                (
-                    Some(route),
-                    Some(access),
-                    Some(Occurrence {
-                        control: Some(link),
-                        ..
-                    }),
-                ) => {
+            let seen_as = occurrence.map(|at| at.control);
+            match (&mut gap.route, &mut gap.access, seen_as) {
+                (Some(route), Some(access), Some(Some(link))) => {
                     route.push(RouteStep::on(link, Call::Click, access.tab));
                     access.page = pattern.to_string();
                 }
@@ -241,11 +230,7 @@ impl<'a> SquareBuilder<'a> {
             .as_ref()
             .map(|occurrence| self.route_to(occurrence))
             .unzip();
-        let plans = self
-            .inputs
-            .iterations
-            .iter()
-            .filter_map(|iteration| iteration.plan.as_ref());
+        let plans = self.inputs.plans();
         Gap {
             risk: Some(risk::assess(&subject, rules)),
             route: Some(route.unwrap_or_default()),
@@ -257,16 +242,8 @@ impl<'a> SquareBuilder<'a> {
         }
     }
 
-    fn route_to(
-        &self,
-        Occurrence {
-            recorded,
-            view,
-            approach,
-            page,
-            ..
-        }: &Occurrence,
-    ) -> (Vec<RouteStep>, Access) {
+    fn route_to(&self, at: &Occurrence) -> (Vec<RouteStep>, Access) {
+        let (recorded, view, approach, page) = (at.recorded, at.view, at.approach, &at.page);
         let (route, tab) = approach.steps(recorded.recording, view, self.tally.places);
         let execution = recorded.execution;
         let access = Access {

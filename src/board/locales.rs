@@ -16,7 +16,7 @@ pub fn fold<'e>(
     type Translations<'e> = BTreeMap<(bool, Rc<str>), &'e str>;
     let mut slots: BTreeMap<(Rc<str>, &str, &str), Translations> = BTreeMap::new();
     for recording in recordings {
-        for view in recording.views.iter().filter(|view| view.shows_a_page()) {
+        for view in recording.pages() {
             let Some(place) = places
                 .of(&view.url)
                 .filter(|place| !place.locale.is_empty())

@@ -75,20 +75,8 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     let coverage = &inputs.config.coverage;
     let test_recordings = test_recordings(suite);
     let recordings = || test_recordings.iter().map(|recorded| recorded.recording);
-    let plans = || {
-        inputs
-            .iterations
-            .iter()
-            .filter_map(|iteration| iteration.plan.as_ref())
-    };
-    let reports = inputs
-        .iterations
-        .iter()
-        .flat_map(|iteration| &iteration.runs)
-        .filter_map(|run| run.agent.as_ref());
-    let targets = plans()
-        .map(|plan| &plan.target_url)
-        .chain(reports.map(|report| &report.target_url));
+    let planned = inputs.plans().map(|plan| &plan.target_url);
+    let targets = planned.chain(inputs.agent_reports().map(|report| &report.target_url));
     let targets: Vec<_> = targets
         .filter_map(Option::as_deref)
         .chain(inputs.target_url)

@@ -40,15 +40,11 @@ pub fn place<'s>(
             .collect(),
     };
     let by_id: BTreeMap<_, _> = controls.iter().map(|square| (&square.id, square)).collect();
-    let mut by_locator = BTreeMap::new();
-    for square in controls {
-        by_locator.extend(
-            square
-                .pages
-                .iter()
-                .map(|page| ((&**page, &square.locator), square)),
-        );
-    }
+    let on_pages = |square: &'s ControlSquare| {
+        let pages = square.pages.iter();
+        pages.map(move |page| ((&**page, &square.locator), square))
+    };
+    let by_locator = BTreeMap::from_iter(controls.iter().flat_map(on_pages));
     let mut tally = Tally::new(config, &places);
     let mut placed = Vec::new();
     for picture in pictures {

@@ -104,7 +104,7 @@ fn gather<'e>(
     let mut facts: BTreeMap<Rc<str>, Facts> = BTreeMap::new();
     let place = |url: &str| places.of(url).filter(|place| !place.is_configured);
     for recording in recordings {
-        for view in recording.views.iter().filter(|view| view.shows_a_page()) {
+        for view in recording.pages() {
             let own = recording
                 .controls_in(view)
                 .filter(|control| !control.shared && control.href.is_none());

@@ -99,6 +99,15 @@ pub struct ControlSquare {
     pub gap: Gap,
 }
 
+impl ControlSquare {
+    pub fn name_or_role(&self) -> &str {
+        match &*self.name {
+            "" => &self.role,
+            name => name,
+        }
+    }
+}
+
 /// What only a square without credit has.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]

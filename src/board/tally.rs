@@ -303,16 +303,9 @@ impl<'e> Tally<'e> {
         }
     }
 
-    pub fn credit(
-        &mut self,
-        TestRecording {
-            test,
-            execution,
-            recording,
-            outcome,
-        }: TestRecording<'e>,
-    ) {
-        let is_draft = execution.test.has_tag(crate::evidence::DRAFT_TAG);
+    pub fn credit(&mut self, recorded: TestRecording<'e>) {
+        let (test, recording, outcome) = (recorded.test, recorded.recording, recorded.outcome);
+        let is_draft = recorded.execution.test.has_tag(crate::evidence::DRAFT_TAG);
         let last_check = recording.steps.iter().rposition(Step::is_passed_assertion);
         // What was earned by something that happened once `steps_done` steps had taken effect.
         let earned = |steps_done: usize| match outcome {
@@ -320,7 +313,7 @@ impl<'e> Tally<'e> {
             Outcome::Passing => State::Touched,
             _ => State::Failing,
         };
-        for view in recording.views.iter().filter(|view| view.shows_a_page()) {
+        for view in recording.pages() {
             if let Some(page) = self
                 .places
                 .of(&view.url)
@@ -330,12 +323,7 @@ impl<'e> Tally<'e> {
                     .credit(test, earned(view.after as usize), is_draft);
             }
         }
-        for (index, step) in recording
-            .steps
-            .iter()
-            .enumerate()
-            .filter(|(_, step)| step.operates())
-        {
+        for (index, step) in recording.operations() {
             let view = recording.view(step.view);
             let place = view.and_then(|view| self.place_of(view));
             if step.control.is_none() && (view.is_none() || place.is_some()) {

@@ -168,31 +168,18 @@ impl Cli {
 
     /// The global flags as they would be typed again.
     fn flags(&self) -> String {
+        let workspace = Some(&self.workspace).filter(|own| *own != Path::new(DEFAULT_WORKSPACE));
         let shown = |path: &PathBuf| path.display().to_string();
         let given = [
-            (
-                "workspace",
-                Some(&self.workspace)
-                    .filter(|folder| *folder != Path::new(DEFAULT_WORKSPACE))
-                    .map(shown),
-            ),
+            ("workspace", workspace.map(shown)),
             ("config", self.config.as_ref().map(shown)),
             ("target", self.target.clone()),
-            (
-                "lang",
-                self.lang.map(|lang| lang.pick("en", "ja").to_owned()),
-            ),
+            ("lang", self.lang.map(|lang| lang.pick("en", "ja").into())),
         ];
-        let typed = |(flag, value): (&str, Option<String>)| {
-            let value = value?;
-            let is_plain = value
-                .chars()
-                .all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
-            Some(if is_plain {
-                format!(" --{flag} {value}")
-            } else {
-                format!(" --{flag} '{}'", value.replace('\'', r"'\''"))
-            })
+        let is_plain = |letter: char| letter.is_alphanumeric() || "/._-".contains(letter);
+        let typed = |(flag, value): (_, Option<String>)| match value? {
+            value if value.chars().all(is_plain) => Some(format!(" --{flag} {value}")),
+            value => Some(format!(" --{flag} '{}'", value.replace('\'', r"'\''"))),
         };
         given.into_iter().filter_map(typed).collect()
     }

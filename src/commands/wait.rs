@@ -41,11 +41,8 @@ pub fn for_result(context: &Context, seconds: Option<u64>) -> Result<PathBuf> {
     loop {
         let now = std::fs::read(&path).ok();
         if now != content {
-            (state, changed_at) = (
-                now.as_deref().map_or(State::Absent, state_of),
-                Instant::now(),
-            );
-            content = now;
+            state = now.as_deref().map_or(State::Absent, state_of);
+            (content, changed_at) = (now, Instant::now());
         }
         let is_late = time_until(deadline).is_zero();
         let cause = match state {

@@ -1,5 +1,6 @@
-//! What a person would see to be different between two looks of a tab.
+//! What a person would see to be different between two snapshots of a tab.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +45,7 @@ pub enum Aspect {
 struct Fact {
     aspect: Aspect,
     node: NodeId,
-    /// What it is the value of, in words that fit both looks.
+    /// What it is the value of, in words that fit both snapshots.
     subject: String,
     value: String,
 }
@@ -58,9 +59,7 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
         .iter()
         .map(|fact| (fact.aspect, &fact.subject))
         .collect();
-    let mut texts: FxHashMap<&str, usize> = FxHashMap::default();
-    new.iter()
-        .for_each(|fact| *texts.entry(&fact.value).or_default() += 1);
+    let texts = new.iter().counts_by(|fact| fact.value.as_str());
     let mut counts: FxHashMap<Aspect, usize> = FxHashMap::default();
     let mut changes = Vec::new();
     for fact in new.iter().filter(|fact| !known.contains(&identity(fact))) {
@@ -179,8 +178,7 @@ fn facts(page: &Page) -> Vec<Fact> {
                 .map_or(doc.tag(id) == "h1", |level| level == "1")
     };
     let visible: Vec<_> = doc
-        .elements()
-        .map(|(id, _)| id)
+        .element_ids()
         .filter(|&id| page.is_visible(id))
         .collect();
     let has_one_title = visible.iter().filter(|&&id| is_title(id)).count() == 1;

@@ -105,7 +105,7 @@ impl Page<'_> {
     /// The controls that are visible, in document order.
     pub fn operables(&self) -> &[NodeId] {
         self.operables.get_or_init(|| {
-            let ids = self.doc.elements().map(|(id, _)| id);
+            let ids = self.doc.element_ids();
             ids.filter(|&id| self.is_operable(id) && self.is_visible(id))
                 .collect()
         })

@@ -4,8 +4,7 @@
 //! `<style adopted>` an adopted sheet. The attributes `:modal`, `:popover-open` and `:defined` set
 //! live state.
 
-use std::rc::Rc;
-
+use html5gum::Token;
 use itertools::Itertools;
 
 use super::tree::{Builder, CssText, Document, Element, NodeId, NodeKind};
@@ -79,75 +78,46 @@ pub(crate) fn document(markup: &str) -> Document {
     };
     let markup = format!("{wrapper}{markup}");
     let mut builder = Builder::with_capacity(0);
-    let mut rest = markup.as_str();
-    while !rest.is_empty() {
-        if let Some(closing) = rest.strip_prefix("</") {
-            builder.close();
-            rest = closing.split_once('>').expect("an end tag ends").1;
-        } else if let Some(opening) = rest.strip_prefix('<') {
-            rest = open(&mut builder, opening);
-        } else {
-            let (text, after) = rest.split_at(rest.find('<').unwrap_or(rest.len()));
-            builder.leaf(NodeKind::Text(text.into()));
-            rest = after;
+    let mut emitter = html5gum::DefaultEmitter::default();
+    emitter.naively_switch_states(true);
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    let (mut in_style, mut is_adopted) = (false, false);
+    for token in html5gum::Tokenizer::new_with_emitter(&markup, emitter).flatten() {
+        match token {
+            Token::String(css) if in_style => {
+                builder.leaf(NodeKind::Sheet(CssText::new(text(&css).into())))
+            }
+            Token::String(words) => builder.leaf(NodeKind::Text(text(&words).into())),
+            Token::EndTag(_) if is_adopted => (in_style, is_adopted) = (false, false),
+            Token::EndTag(_) => {
+                in_style = false;
+                builder.close()
+            }
+            Token::StartTag(tag) => {
+                let mut element = Element {
+                    tag: text(&tag.name).into(),
+                    ..Element::default()
+                };
+                for (name, value) in &tag.attributes {
+                    match &*text(name) {
+                        ":modal" => element.live.modal = true,
+                        ":popover-open" => element.live.popover_open = true,
+                        ":defined" => element.live.defined = true,
+                        name => element.attributes.push((name.into(), text(value).into())),
+                    }
+                }
+                (in_style, is_adopted) = (element.is("style"), element.has_attr("adopted"));
+                match element {
+                    _ if is_adopted => {}
+                    _ if element.has_attr("shadowrootmode") => builder.open(NodeKind::ShadowRoot),
+                    _ if VOID.contains(&&*element.tag) => {
+                        builder.leaf(NodeKind::Element(element.into()))
+                    }
+                    _ => builder.open(NodeKind::Element(element.into())),
+                }
+            }
+            _ => {}
         }
     }
     builder.finish()
-}
-
-fn open<'m>(builder: &mut Builder, markup: &'m str) -> &'m str {
-    let (element, rest) = start_tag(markup);
-    if element.has_attr("shadowrootmode") {
-        builder.open(NodeKind::ShadowRoot);
-    } else if element.is("style") {
-        let (css, after) = rest.split_once("</style>").expect("a style element ends");
-        let sheet = NodeKind::Sheet(CssText::new(css.into()));
-        if element.has_attr("adopted") {
-            builder.leaf(sheet);
-        } else {
-            builder.open(NodeKind::Element(Rc::new(element)));
-            builder.leaf(sheet);
-            builder.close();
-        }
-        return after;
-    } else if VOID.contains(&&*element.tag) {
-        builder.leaf(NodeKind::Element(Rc::new(element)));
-    } else {
-        builder.open(NodeKind::Element(Rc::new(element)));
-    }
-    rest
-}
-
-fn start_tag(markup: &str) -> (Element, &str) {
-    let (tag, mut rest) = word(markup, '>');
-    let mut element = Element {
-        tag: tag.into(),
-        ..Element::default()
-    };
-    loop {
-        rest = rest.trim_start();
-        if let Some(after) = rest.strip_prefix('>') {
-            return (element, after);
-        }
-        let (name, after) = word(rest, '=');
-        let value;
-        (value, rest) = match after.strip_prefix('=') {
-            Some(quoted) if quoted.starts_with(['"', '\'']) => {
-                quoted[1..].split_once(&quoted[..1]).expect("a quote ends")
-            }
-            Some(bare) => word(bare, '>'),
-            None => ("", after),
-        };
-        match name {
-            ":modal" => element.live.modal = true,
-            ":popover-open" => element.live.popover_open = true,
-            ":defined" => element.live.defined = true,
-            _ => element.attributes.push((name.into(), value.into())),
-        }
-    }
-}
-
-fn word(markup: &str, stop: char) -> (&str, &str) {
-    let end = markup.find(|next: char| next.is_whitespace() || next == '>' || next == stop);
-    markup.split_at(end.expect("a start tag ends"))
 }

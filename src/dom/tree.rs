@@ -214,6 +214,10 @@ impl Document {
         (outer.0..self.nodes[outer.index()].end).contains(&inner.0)
     }
 
+    pub fn element_ids(&self) -> impl Iterator<Item = NodeId> {
+        self.elements().map(|(id, _)| id)
+    }
+
     pub fn elements(&self) -> impl Iterator<Item = (NodeId, &Element)> {
         self.descendants(Self::ROOT)
             .filter_map(|id| Some((id, self.element(id)?)))
@@ -238,7 +242,7 @@ impl Builder {
     }
 
     /// Adds a node. Further nodes become its children until [`Self::close`].
-    pub fn open(&mut self, kind: NodeKind) -> NodeId {
+    pub fn open(&mut self, kind: NodeKind) {
         let id = NodeId(self.nodes.len() as u32);
         let (parent, previous) = match self.open.last_mut() {
             Some((parent, last_child)) => (Some(*parent), last_child.replace(id)),
@@ -258,7 +262,6 @@ impl Builder {
             end: id.0 + 1,
         });
         self.open.push((id, None));
-        id
     }
 
     pub fn close(&mut self) {

@@ -14,8 +14,8 @@ use crate::lang::{Text, text};
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::code;
 use crate::suite::pairing::Execution;
+use crate::text::excerpt;
 use crate::text::generated::is_id;
-use crate::text::{one_line, shorten};
 use crate::urls;
 
 /// The tests that are written to one file.
@@ -77,7 +77,7 @@ pub fn from_probe(probe: &Probe, test: &ProbeTest, execution: &Execution) -> Res
             .last()
             .and_then(|attempt| attempt.error.as_deref())
             .unwrap_or("it left no trace");
-        let error = shorten(&one_line(error), 200);
+        let error = excerpt(error, 200);
         return refuse(
             NoteKind::ProbeFailed,
             text!(
@@ -95,13 +95,11 @@ pub fn from_probe(probe: &Probe, test: &ProbeTest, execution: &Execution) -> Res
             ),
         );
     }
-    let (before, after) = (
-        Url::parse(&effect.url_before).ok(),
-        effect
-            .url_after
-            .as_deref()
-            .and_then(|url| Url::parse(url).ok()),
-    );
+    let before = Url::parse(&effect.url_before).ok();
+    let after = effect
+        .url_after
+        .as_deref()
+        .and_then(|url| Url::parse(url).ok());
     if after
         .as_ref()
         .zip(before.as_ref())
@@ -166,12 +164,8 @@ fn fault(recording: &Recording, effect: &Effect) -> Option<String> {
         response.status >= 500
             || (response.is_page && response.method == "GET" && response.status >= 400)
     });
-    let thrown = thrown.map(|message| {
-        format!(
-            "uncaught exception \"{}\"",
-            shorten(&one_line(&message.text), 120)
-        )
-    });
+    let thrown =
+        thrown.map(|message| format!("uncaught exception \"{}\"", excerpt(&message.text, 120)));
     refused
         .map(|response| format!("HTTP {}", response.status))
         .or(thrown)

@@ -22,7 +22,7 @@ use crate::evidence::{DRAFT_TAG, DraftNote, NoteKind};
 use crate::lang::{Lang, Text, text};
 use crate::planning::request::Drafting;
 use crate::suite::pairing::Execution;
-use crate::text::{one_line, shorten};
+use crate::text::excerpt;
 
 /// What one `plan --drafts` wrote, for the next one to go on from.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -116,17 +116,9 @@ impl Drafter<'_> {
             else {
                 return true;
             };
-            let error = shorten(
-                &one_line(
-                    failed
-                        .test
-                        .attempts
-                        .iter()
-                        .find_map(|attempt| attempt.error.as_deref())
-                        .unwrap_or_default(),
-                ),
-                200,
-            );
+            let mut attempts = failed.test.attempts.iter();
+            let error = attempts.find_map(|attempt| attempt.error.as_deref());
+            let error = excerpt(error.unwrap_or_default(), 200);
             outcome.note(
                 &test.squares,
                 NoteKind::ProbeFailed,
@@ -228,12 +220,10 @@ impl Drafter<'_> {
                     outcome.state.probes.push(probe);
                 }
                 // The config or the environment may allow it next time, so it is not counted as tried.
-                Err(why) => outcome.state.notes.push(DraftNote {
-                    square: gap.id().to_owned(),
-                    kind: NoteKind::LeftAlone,
-                    message: why.en,
-                    message_ja: why.ja,
-                }),
+                Err(why) => {
+                    let note = DraftNote::new(gap.id(), NoteKind::LeftAlone, &why);
+                    outcome.state.notes.push(note);
+                }
             }
         }
     }
@@ -247,15 +237,9 @@ impl Drafter<'_> {
         mut render: impl FnMut(&str) -> String,
     ) {
         for number in 1.. {
-            let file = spec::file_name(
-                &if number == 1 {
-                    stem.to_owned()
-                } else {
-                    format!("{stem}-{number}")
-                },
-                access,
-                self.folder_name,
-            );
+            let numbered = format!("{stem}-{number}");
+            let stem = if number == 1 { stem } else { &numbered };
+            let file = spec::file_name(stem, access, self.folder_name);
             let content = render(&file);
             let is_free = match outcome.files.get(&file) {
                 Some(planned) => planned.is_none(),
@@ -275,14 +259,8 @@ impl Drafter<'_> {
 impl Outcome {
     fn note(&mut self, squares: &[SquareId], kind: NoteKind, why: &Text) {
         self.state.tried.extend(squares.iter().cloned());
-        self.state
-            .notes
-            .extend(squares.iter().map(|square| DraftNote {
-                square: square.clone(),
-                kind,
-                message: why.en.clone(),
-                message_ja: why.ja.clone(),
-            }));
+        let note = |square| DraftNote::new(square, kind, why);
+        self.state.notes.extend(squares.iter().map(note));
     }
 }
 

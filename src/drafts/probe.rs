@@ -11,7 +11,8 @@ use crate::dom::locator::parts::Locator;
 use crate::evidence::ids::SquareId;
 use crate::evidence::recording::Call;
 use crate::lang::{Lang, Text, text, tr};
-use crate::planning::scenarios::{file_stem, file_stem_of, form_around};
+use crate::planning::scenarios::form_around;
+use crate::planning::spec_files::{file_stem, file_stem_of};
 use crate::playwright::code;
 use crate::risk::hazard::{self, Operated};
 use crate::text::shorten;
@@ -59,7 +60,7 @@ pub struct ProbeTest {
     pub left_empty: Option<Locator>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Action {
     pub square: SquareId,
     pub step: RouteStep,
@@ -144,8 +145,7 @@ pub fn for_gap(
                 actions: vec![Action {
                     square: page.id.clone(),
                     step: last,
-                    is_optional: false,
-                    line: 0,
+                    ..Action::default()
                 }],
                 left_empty: None,
             }]
@@ -232,16 +232,7 @@ fn tests(gap: &ControlSquare, form: &[&ControlSquare], tab: u32, lang: Lang) -> 
             line: 0,
         })
         .collect();
-    let named = |control: &ControlSquare| {
-        shorten(
-            if control.name.is_empty() {
-                &control.role
-            } else {
-                &control.name
-            },
-            60,
-        )
-    };
+    let named = |control: &ControlSquare| shorten(control.name_or_role(), 60);
     let Some(button) = form
         .last()
         .filter(|last| form.len() > 1 && last.field.is_none())

@@ -99,10 +99,8 @@ pub fn text(field: &Field, label: &str, lang: Lang) -> String {
             .to_owned();
     }
     let length = |name| constraint(name).and_then(|length| length.parse::<usize>().ok());
-    let (shortest, longest) = (
-        length("minlength").unwrap_or(0).min(2000),
-        length("maxlength").unwrap_or(usize::MAX),
-    );
+    let shortest = length("minlength").unwrap_or(0).min(2000);
+    let longest = length("maxlength").unwrap_or(usize::MAX);
     let expression =
         constraint("pattern").and_then(|source| regex::Regex::new(&format!("^(?:{source})$")).ok());
     let is_valid = |value: &String| {

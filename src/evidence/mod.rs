@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use self::ids::SquareId;
 use self::recording::Recording;
 use self::run::Run;
+use crate::lang::Text;
 
 pub const PROBE_TAG: &str = "@othello-probe";
 pub const DRAFT_TAG: &str = "@othello-draft";
@@ -98,5 +99,16 @@ pub struct Iteration {
 impl Discovery {
     pub fn works(&self) -> bool {
         self.status.is_none_or(|status| status < 400)
+    }
+}
+
+impl DraftNote {
+    pub fn new(square: &SquareId, kind: NoteKind, why: &Text) -> Self {
+        Self {
+            square: square.clone(),
+            kind,
+            message: why.en.clone(),
+            message_ja: why.ja.clone(),
+        }
     }
 }

@@ -64,6 +64,17 @@ pub struct Recording {
 }
 
 impl Recording {
+    /// The views that show a page of their own.
+    pub fn pages(&self) -> impl Iterator<Item = &View> {
+        self.views.iter().filter(|view| view.shows_a_page())
+    }
+
+    /// The steps that operated something, each with its index.
+    pub fn operations(&self) -> impl Iterator<Item = (usize, &Step)> {
+        let steps = self.steps.iter().enumerate();
+        steps.filter(|(_, step)| step.operates())
+    }
+
     pub fn control(&self, index: Option<u32>) -> Option<&Control> {
         self.controls.get(index? as usize).map(|control| &**control)
     }
@@ -79,7 +90,7 @@ impl Recording {
     }
 }
 
-/// One look of a frame, stored when it first differs from the look before.
+/// What a frame showed, stored when it first differs from what it showed before.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct View {

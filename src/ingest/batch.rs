@@ -74,15 +74,13 @@ impl Collector<'_> {
             if self.fail_fast && !batch.bad.is_empty() {
                 return Vec::new();
             }
+            let job = |source| TraceJob {
+                path: path.clone(),
+                source,
+            };
             match kind {
-                Kind::Trace => jobs.push(TraceJob {
-                    path,
-                    source: Source::Zip,
-                }),
-                Kind::UnzippedTrace => jobs.push(TraceJob {
-                    path,
-                    source: Source::Unzipped,
-                }),
+                Kind::Trace => jobs.push(job(Source::Zip)),
+                Kind::UnzippedTrace => jobs.push(job(Source::Unzipped)),
                 Kind::Workspace => batch.workspaces.push(path),
                 _ => match contained(|| self.read_run(&path, kind)) {
                     Ok((hash, Parsed { run, traces })) => {

@@ -10,12 +10,7 @@ use crate::text::markdown::code_span;
 const RESULT_SHAPE: &str = r#"{"iteration": N, "tests_executed": 1, "tests_passed": 1, "tests_failed": 0, "test_details": [{"name": "…", "status": "passed|failed|error", "duration_seconds": 1, "inputs": ["…"], "expected_result": "…", "error_message": "…", "healed": false, "visited_urls": ["…"], "feature": "…"}]}"#;
 
 pub fn write(request: &Request) -> Vec<String> {
-    let Request {
-        lang,
-        iteration,
-        browser,
-        ..
-    } = *request;
+    let (lang, iteration, browser) = (request.lang, request.iteration, request.browser);
     let agent = &request.config.playwright_agent;
     let app = request
         .target_url
@@ -57,7 +52,7 @@ pub fn write(request: &Request) -> Vec<String> {
         let names = system
             .credentials
             .variables()
-            .map(|name| code_span(&format!("process.env.{name}")))
+            .map(|name| code_span(format!("process.env.{name}")))
             .join(", ");
         brief.extend((!names.is_empty()).then(|| {
             tr!(

@@ -27,13 +27,12 @@ pub fn plan(request: &Request) -> Vec<Instruction> {
 }
 
 fn instruction(request: &Request, criterion: &Criterion) -> Instruction {
-    let Criterion {
-        tag,
-        story,
-        title,
-        reason,
-        ..
-    } = criterion;
+    let (tag, story, title, reason) = (
+        &criterion.tag,
+        &criterion.story,
+        &criterion.title,
+        &criterion.reason,
+    );
     let (lang, id, quoted) = (request.lang, tag.trim_start_matches('@'), code_span(tag));
     let mut sentences = vec![tr!(
         lang,
@@ -94,25 +93,17 @@ fn instruction(request: &Request, criterion: &Criterion) -> Instruction {
     }
 }
 
-fn steps(
-    Request { lang, .. }: &Request,
-    Criterion {
-        title,
-        given,
-        when,
-        then,
-        ..
-    }: &Criterion,
-) -> Vec<CaseStep> {
+fn steps(Request { lang, .. }: &Request, criterion: &Criterion) -> Vec<CaseStep> {
+    let (title, given) = (&criterion.title, &criterion.given);
     let or_title = |clause: &String| code_span(if clause.is_empty() { title } else { clause });
-    let (start, action) = (code_span(given), or_title(when));
+    let (start, action) = (code_span(given), or_title(&criterion.when));
     let set_up = (!given.is_empty()).then(|| CaseStep {
         action: tr!(lang, "Start from: {start}", "前提を整える: {start}"),
         expect: None,
     });
     let act = CaseStep {
         action: tr!(lang, "Do: {action}", "操作する: {action}"),
-        expect: Some(or_title(then)),
+        expect: Some(or_title(&criterion.then)),
     };
     set_up.into_iter().chain([act]).collect()
 }

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::instructions::{Case, CaseStep, Instruction, Kind};
+use super::instructions::{Case, Instruction, Kind};
 use super::request::Request;
-use super::scenarios::free_file;
+use super::spec_files::free_file;
 use crate::analysis::output::Coverage;
 use crate::board::places::{Place, Places};
 use crate::board::route::RouteStep;
@@ -13,7 +13,7 @@ use crate::board::square::{PageSquare, Square};
 use crate::config::Config;
 use crate::evidence::Discovery;
 use crate::evidence::ids::SquareId;
-use crate::lang::{Lang, tr};
+use crate::lang::{Lang, list, tr};
 use crate::risk::{self, Risk, Subject};
 use crate::text::markdown::code_span;
 use crate::urls::pattern::is_of_family;
@@ -97,35 +97,24 @@ fn visit(page: Square, risk: Risk, lang: Lang) -> Instruction {
         "A sitemap or a crawl found the page {pattern}, which no test has seen. Open it, signing in first if it asks for that, and check that it shows its own content.",
         "ページ {pattern} はサイトマップまたはクロールで見つかったもので、まだどのテストにも現れていません。必要ならログインしてから開き、そのページ固有の内容が表示されることを検証してください。"
     );
-    let step = CaseStep {
-        action: tr!(
-            lang,
-            "Find out what {pattern} is for",
-            "{pattern} の役割を確認する"
-        ),
-        expect: Some(tr!(
-            lang,
-            "its own heading and content are visible, and not a login or an error page",
-            "ログイン画面やエラー画面ではなく、そのページの見出しと内容が表示される"
-        )),
-    };
+    let action = tr!(
+        lang,
+        "Find out what {pattern} is for",
+        "{pattern} の役割を確認する"
+    );
+    let expect = tr!(
+        lang,
+        "its own heading and content are visible, and not a login or an error page",
+        "ログイン画面やエラー画面ではなく、そのページの見出しと内容が表示される"
+    );
     Instruction {
-        focus_areas: lang
-            .pick(
-                ["who may open it", "heading and main content"],
-                ["閲覧できるユーザー", "見出しと主な内容"],
-            )
-            .map(str::to_owned)
-            .into(),
+        focus_areas: list(
+            lang,
+            ["who may open it", "heading and main content"],
+            ["閲覧できるユーザー", "見出しと主な内容"],
+        ),
         squares: vec![page.id().to_owned()],
-        cases: vec![Case {
-            title: tr!(
-                lang,
-                "The page {plain} opens",
-                "ページ {plain} を表示できる"
-            ),
-            steps: vec![step],
-        }],
+        cases: Case::opens(plain, action, expect, lang),
         ..Instruction::new(
             page.id(),
             Kind::Page,

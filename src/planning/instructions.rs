@@ -7,7 +7,7 @@ use crate::board::route::RouteStep;
 use crate::board::square::Access;
 use crate::dom::locator::parts::Locator;
 use crate::evidence::ids::SquareId;
-use crate::lang::Lang;
+use crate::lang::{Lang, tr};
 use crate::risk::{Level, Risk};
 use crate::store::Dated;
 use crate::text::is_default;
@@ -28,7 +28,7 @@ pub struct Instructions {
     pub claude: Option<ModelWording>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Instruction {
     /// The id of the square, of the test to repair, or of a story's criterion.
     pub id: String,
@@ -60,10 +60,11 @@ pub struct Instruction {
     pub mcp: Option<serde_json::Value>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Kind {
+    #[default]
     Explore,
     Repair,
     Criterion,
@@ -87,6 +88,20 @@ pub struct CaseStep {
     pub expect: Option<String>,
 }
 
+impl Case {
+    /// The only test of an instruction, with one step.
+    pub fn single(title: String, action: String, expect: String) -> Vec<Self> {
+        let expect = Some(expect);
+        let steps = vec![CaseStep { action, expect }];
+        vec![Self { title, steps }]
+    }
+
+    pub fn opens(page: &str, action: String, expect: String, lang: Lang) -> Vec<Self> {
+        let title = tr!(lang, "The page {page} opens", "ページ {page} を表示できる");
+        Self::single(title, action, expect)
+    }
+}
+
 impl Instruction {
     pub fn new(
         id: &str,
@@ -103,21 +118,12 @@ impl Instruction {
         Self {
             id: id.to_owned(),
             kind,
-            tag: None,
+
             priority: risk.level(),
             target,
             instruction,
-            focus_areas: Vec::new(),
             risk,
-            locator: Locator::default(),
-            route: Vec::new(),
-            squares: Vec::new(),
-            access: None,
-            file: String::new(),
-            cases: Vec::new(),
-            diagnosis: None,
-            error: None,
-            mcp: None,
+            ..Self::default()
         }
     }
 }

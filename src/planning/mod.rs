@@ -9,6 +9,7 @@ pub mod model_wording;
 mod repairs;
 pub mod request;
 pub mod scenarios;
+pub mod spec_files;
 
 use self::instructions::Instructions;
 use self::request::Request;

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::instructions::{Advice, Instruction, Instructions, ModelWording};
 use crate::lang::{Lang, tr};
+use crate::text::excerpt;
 use crate::text::markdown::code_span;
-use crate::text::{one_line, shorten};
 
 const MAX_WORDING: usize = 600;
 const MAX_EDGE_CASES: usize = 5;
@@ -73,11 +73,11 @@ impl ModelWording {
             "the answer is about none of the scenarios"
         );
         for advice in &mut scenarios {
-            advice.wording = shorten(&one_line(&advice.wording), MAX_WORDING);
+            advice.wording = excerpt(&advice.wording, MAX_WORDING);
             let cases = advice
                 .edge_cases
                 .iter()
-                .map(|case| shorten(&one_line(case), MAX_EDGE_CASE));
+                .map(|case| excerpt(case, MAX_EDGE_CASE));
             advice.edge_cases = cases
                 .filter(|case| !case.is_empty())
                 .take(MAX_EDGE_CASES)

@@ -11,15 +11,8 @@ use crate::text::markdown::code_span;
 const MAX_REPAIRS: usize = 20;
 
 pub fn plan(coverage: &Coverage, lang: Lang) -> Vec<Instruction> {
-    let weakenings = coverage
-        .findings
-        .iter()
-        .filter(|finding| finding.weakens)
-        .take(MAX_REPAIRS);
-    let failed = coverage
-        .test_records
-        .iter()
-        .filter(|test| test.status == Status::Failed);
+    let weakenings = coverage.weakenings().take(MAX_REPAIRS);
+    let failed = coverage.tests_with(Status::Failed);
     failed
         .take(MAX_REPAIRS)
         .map(|test| failed_test(test, lang))
@@ -63,7 +56,8 @@ fn failed_test(test: &TestRecord, lang: Lang) -> Instruction {
         "失敗しているテスト {title} を、検証内容を保ったまま修正してください。"
     )];
     if let Some(diagnosis) = &test.diagnosis {
-        let (step, call, kind) = (diagnosis.step, code_span(&diagnosis.call), diagnosis.kind);
+        let (step, kind) = (diagnosis.step, diagnosis.kind);
+        let call = code_span(&diagnosis.call);
         advice.push(tr!(
             lang,
             "It failed at step {step}, {call} ({kind}).",

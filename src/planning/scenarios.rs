@@ -6,14 +6,15 @@ use itertools::Itertools;
 
 use super::instructions::{Case, CaseStep, Instruction, Kind};
 use super::request::Request;
+use super::spec_files::free_file;
 use crate::analysis::output::Coverage;
 use crate::board::route::RouteStep;
-use crate::board::square::{Access, ControlSquare, Square, State};
-use crate::lang::{Lang, text, tr};
+use crate::board::square::{ControlSquare, Square, State};
+use crate::lang::{Lang, list, text, tr};
 use crate::playwright::assertion::Tab;
 use crate::risk::Risk;
 use crate::text::markdown::code_span;
-use crate::text::{shorten, words};
+use crate::text::shorten;
 
 pub fn exploration(request: &Request) -> Instruction {
     let lang = request.lang;
@@ -56,13 +57,11 @@ pub fn exploration(request: &Request) -> Instruction {
         ),
     ];
     Instruction {
-        focus_areas: lang
-            .pick(
-                ["main flows", "navigation", "forms and their validation"],
-                ["主要な流れ", "画面遷移", "フォームと入力チェック"],
-            )
-            .map(str::to_owned)
-            .into(),
+        focus_areas: list(
+            lang,
+            ["main flows", "navigation", "forms and their validation"],
+            ["主要な流れ", "画面遷移", "フォームと入力チェック"],
+        ),
         route: vec![RouteStep::goto(url)],
         file: format!("{}main-flows.spec.ts", request.spec_folder(None)),
         cases: vec![Case {
@@ -127,57 +126,6 @@ pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
         instructions.push(instruction);
     }
     instructions
-}
-
-/// A spec file for a gap that neither the suite nor the plan has yet.
-pub fn free_file(
-    request: &Request,
-    planned: &[Instruction],
-    gap: Square,
-    access: Option<&Access>,
-) -> String {
-    let specs = request
-        .coverage
-        .iter()
-        .flat_map(|coverage| &coverage.test_records)
-        .map(|test| &test.file);
-    let taken: BTreeSet<_> = specs
-        .chain(planned.iter().map(|instruction| &instruction.file))
-        .collect();
-    let stem = request.spec_folder(access) + &file_stem(gap);
-    let numbered = (2..).map(|number| format!("{stem}-{number}.spec.ts"));
-    std::iter::once(format!("{stem}.spec.ts"))
-        .chain(numbered)
-        .find(|file| !taken.contains(file))
-        .unwrap_or_default()
-}
-
-pub fn file_stem(square: Square) -> String {
-    let name = match square {
-        Square::Page(_) => "page",
-        Square::Control(control) => &control.name,
-    };
-    file_stem_of(square.page(), name)
-}
-
-pub fn file_stem_of(page: &str, name: &str) -> String {
-    let all = words(&format!(
-        "{} {}",
-        page.replace("/:id", ""),
-        name.replace(char::is_numeric, "")
-    ));
-    let mut parts: Vec<_> = all
-        .split(' ')
-        .filter(|word| !word.is_empty())
-        .map(|word| word.chars().take(16).collect::<String>())
-        .take(6)
-        .collect();
-    parts.dedup();
-    if parts.is_empty() {
-        "control".to_owned()
-    } else {
-        parts.join("-")
-    }
 }
 
 /// The fields of a control's form, then its submit buttons; nothing if the control is neither.
@@ -261,44 +209,31 @@ fn page(gap: Square, lang: Lang) -> Instruction {
         "Open the page {pattern} and check that it shows its own content.",
         "ページ {pattern} を開き、そのページ固有の内容が表示されることを検証してください。"
     );
-    let step = CaseStep {
-        action: tr!(
-            lang,
-            "Look at the page {pattern}",
-            "ページ {pattern} を確認する"
-        ),
-        expect: Some(tr!(
-            lang,
-            "the URL is that page's, and its heading and main content are visible",
-            "URL がそのページのものになり、見出しと主な内容が表示される"
-        )),
-    };
+    let action = tr!(
+        lang,
+        "Look at the page {pattern}",
+        "ページ {pattern} を確認する"
+    );
+    let expect = tr!(
+        lang,
+        "the URL is that page's, and its heading and main content are visible",
+        "URL がそのページのものになり、見出しと主な内容が表示される"
+    );
     let plain = gap.page();
     Instruction {
-        focus_areas: lang
-            .pick(
-                ["URL", "heading and main content"],
-                ["URL", "見出しと主な内容"],
-            )
-            .map(str::to_owned)
-            .into(),
-        cases: vec![Case {
-            title: tr!(
-                lang,
-                "The page {plain} opens",
-                "ページ {plain} を表示できる"
-            ),
-            steps: vec![step],
-        }],
+        focus_areas: list(
+            lang,
+            ["URL", "heading and main content"],
+            ["URL", "見出しと主な内容"],
+        ),
+        cases: Case::opens(plain, action, expect, lang),
         ..base(gap, Kind::Page, instruction, lang)
     }
 }
 
 fn single(gap: Square, control: &ControlSquare, lang: Lang) -> Instruction {
-    let (named, plain) = (
-        code_span(&gap.describe(lang)),
-        shorten(&gap.describe(lang), 100),
-    );
+    let named = code_span(gap.describe(lang));
+    let plain = shorten(&gap.describe(lang), 100);
     let instruction = if control.role == "feature" {
         tr!(
             lang,
@@ -313,27 +248,23 @@ fn single(gap: Square, control: &ControlSquare, lang: Lang) -> Instruction {
         )
     };
     let tab = gap.gap().access.as_ref().map_or(0, |access| access.tab);
-    let step = CaseStep {
-        action: if control.locator.is_empty() {
-            instruction.clone()
-        } else {
-            operate(control, tab, lang)
-        },
-        expect: Some(tr!(
-            lang,
-            "something that was not so before: a message, the URL, a value or a row",
-            "操作前とは異なる結果（メッセージ、URL、値、行など）になる"
-        )),
+    let action = if control.locator.is_empty() {
+        instruction.clone()
+    } else {
+        operate(control, tab, lang)
     };
+    let expect = tr!(
+        lang,
+        "something that was not so before: a message, the URL, a value or a row",
+        "操作前とは異なる結果（メッセージ、URL、値、行など）になる"
+    );
+    let title = tr!(lang, "The {plain} works", "{plain} が動作する");
     Instruction {
         focus_areas: vec![
             lang.pick("the visible effect", "画面に現れる変化")
                 .to_owned(),
         ],
-        cases: vec![Case {
-            title: tr!(lang, "The {plain} works", "{plain} が動作する"),
-            steps: vec![step],
-        }],
+        cases: Case::single(title, action, expect),
         ..base(gap, Kind::Control, instruction, lang)
     }
 }
@@ -343,10 +274,8 @@ fn form(coverage: &Coverage, gap: Square, parts: &[&ControlSquare], lang: Lang) 
         .last()
         .filter(|last| last.field.is_none())
         .map_or(gap, |button| Square::Control(button));
-    let (named, plain) = (
-        code_span(&lead.describe(lang)),
-        shorten(&lead.describe(lang), 100),
-    );
+    let named = code_span(lead.describe(lang));
+    let plain = shorten(&lead.describe(lang), 100);
     let instruction = tr!(
         lang,
         "Test the form of the {named}: submit it once with valid values, and once with an invalid or missing one.",
@@ -400,13 +329,11 @@ fn form(coverage: &Coverage, gap: Square, parts: &[&ControlSquare], lang: Lang) 
         .iter()
         .filter(|part| part.id != *gap.id() && !coverage.is_credited(Square::Control(part)));
     let mut instruction = Instruction {
-        focus_areas: lang
-            .pick(
-                ["valid input", "validation", "boundary values"],
-                ["正常系", "入力チェック", "境界値"],
-            )
-            .map(str::to_owned)
-            .into(),
+        focus_areas: list(
+            lang,
+            ["valid input", "validation", "boundary values"],
+            ["正常系", "入力チェック", "境界値"],
+        ),
         cases: vec![
             Case {
                 title: tr!(
@@ -435,7 +362,7 @@ fn form(coverage: &Coverage, gap: Square, parts: &[&ControlSquare], lang: Lang) 
 
 /// Says how to operate a control, with what is known of the values that it takes.
 fn operate(control: &ControlSquare, tab: u32, lang: Lang) -> String {
-    let locator = code_span(&format!("{}.{}", Tab::from(tab), control.locator));
+    let locator = code_span(format!("{}.{}", Tab::from(tab), control.locator));
     let Some(field) = &control.field else {
         return match control.role.as_str() {
             "slider" | "spinbutton" => tr!(
@@ -454,8 +381,8 @@ fn operate(control: &ControlSquare, tab: u32, lang: Lang) -> String {
         .chain(field.required.then(|| "required".to_owned()))
         .chain(limits);
     let (facts, options) = (
-        code_span(&facts.join(" ")),
-        code_span(&field.options.join(" | ")),
+        code_span(facts.join(" ")),
+        code_span(field.options.join(" | ")),
     );
     match field.kind.as_str() {
         "checkbox" | "radio" => tr!(

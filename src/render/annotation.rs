@@ -1,7 +1,7 @@
 //! Annotations, as the commands that GitHub's runner reads.
 
 use crate::text::ci_log::defuse;
-use crate::text::{one_line, shorten};
+use crate::text::{excerpt, shorten};
 
 #[derive(Clone, Copy)]
 pub enum Severity {
@@ -34,7 +34,7 @@ impl Annotation {
             let value = defuse(value).replace('%', "%25");
             format!("{name}={}", value.replace(':', "%3A").replace(',', "%2C"))
         };
-        let mut properties = vec![property("title", &shorten(&one_line(&self.title), 200))];
+        let mut properties = vec![property("title", &excerpt(&self.title, 200))];
         if let Some(file) = &self.file {
             properties.push(property("file", file));
             properties.extend(self.line.map(|line| format!("line={line}")));

@@ -19,10 +19,7 @@ pub fn annotations(report: &Report, locate: impl Fn(&str) -> Option<String>) -> 
         line: test.line,
         ..Annotation::new(severity, &test.id, message)
     };
-    let with_status = |status| {
-        let tests = coverage.test_records.iter();
-        tests.filter(move |test| test.status == status)
-    };
+    let with_status = |status| coverage.tests_with(status);
     let last_error = |test: &TestRecord| {
         let messages = test.failures.iter().map(|failure| &failure.message);
         let last = messages.rev().find(|message| !message.is_empty());
@@ -37,7 +34,7 @@ pub fn annotations(report: &Report, locate: impl Fn(&str) -> Option<String>) -> 
         .flatten()
         .chain(failed);
 
-    let weakenings = coverage.findings.iter().filter(|finding| finding.weakens);
+    let weakenings = coverage.weakenings();
     let weakenings = weakenings.map(|finding| {
         let mut tests = coverage.test_records.iter();
         match tests.find(|test| finding.test.as_ref() == Some(&test.id)) {

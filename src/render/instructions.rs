@@ -2,13 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::analysis::output::Candidate;
 use crate::board::route::RouteStep;
 use crate::lang::{Lang, tr};
 use crate::planning::instructions::{Instruction, Instructions, Kind};
 use crate::playwright::code::statements;
 use crate::text::markdown::code_span;
-use crate::text::{one_line, shorten};
+use crate::text::{excerpt, one_line, shorten};
 
 /// The generator looks for the English headings and labels, so those stay in either language.
 pub fn render(plan: &Instructions, lang: Lang) -> String {
@@ -50,52 +49,27 @@ pub fn render(plan: &Instructions, lang: Lang) -> String {
 
 /// A heading becomes a test's title, so it cannot be a code span. It is kept free of markup instead.
 fn heading(text: &str) -> String {
-    shorten(&one_line(text), 160).replace(['`', '<', '>', '[', ']', '*', '#', '@', '\\'], "")
+    excerpt(text, 160).replace(['`', '<', '>', '[', ']', '*', '#', '@', '\\'], "")
+}
+
+/// An item of a list, unless it has no value.
+fn fact(label: &str, values: impl IntoIterator<Item: ToString>) -> Option<String> {
+    let values = values.into_iter().map(code_span).join(", ");
+    (!values.is_empty()).then(|| format!("- {label}: {values}"))
 }
 
 fn repair(instruction: &Instruction, lang: Lang) -> Vec<String> {
-    let mut facts = Vec::new();
-    facts.extend((!instruction.file.is_empty()).then(|| {
-        format!(
-            "- {}: {}",
-            lang.pick("File", "ファイル"),
-            code_span(&instruction.file)
-        )
-    }));
-    facts.extend(instruction.error.iter().map(|error| {
-        format!(
-            "- {}: {}",
-            lang.pick("Error", "エラー"),
-            code_span(&shorten(error, 600))
-        )
-    }));
+    let file = Some(&instruction.file).filter(|file| !file.is_empty());
+    let error = instruction.error.as_ref().map(|error| shorten(error, 600));
+    let mut facts = Vec::from_iter(fact(lang.pick("File", "ファイル"), file));
+    facts.extend(fact(lang.pick("Error", "エラー"), error));
     if let Some(diagnosis) = &instruction.diagnosis {
-        facts.extend(
-            diagnosis
-                .page
-                .iter()
-                .map(|page| format!("- {}: {}", lang.pick("Page", "ページ"), code_span(page))),
-        );
-        let list = |candidates: &[Candidate]| {
-            candidates
-                .iter()
-                .map(|candidate| code_span(&candidate.locator))
-                .join(", ")
-        };
-        for (label, candidates) in [
-            (
-                lang.pick("Nearest controls", "近いコントロール"),
-                &diagnosis.nearest,
-            ),
-            (
-                lang.pick("Controls that were there", "画面にあったコントロール"),
-                &diagnosis.present,
-            ),
-        ] {
-            facts.extend(
-                (!candidates.is_empty()).then(|| format!("- {label}: {}", list(candidates))),
-            );
-        }
+        let (nearest, present) = (diagnosis.nearest.iter(), diagnosis.present.iter());
+        facts.extend(fact(lang.pick("Page", "ページ"), &diagnosis.page));
+        let label = lang.pick("Nearest controls", "近いコントロール");
+        facts.extend(fact(label, nearest.map(|control| &control.locator)));
+        let label = lang.pick("Controls that were there", "画面にあったコントロール");
+        facts.extend(fact(label, present.map(|control| &control.locator)));
     }
     vec![
         format!("### {}", heading(&instruction.target)),
@@ -107,11 +81,8 @@ fn repair(instruction: &Instruction, lang: Lang) -> Vec<String> {
 fn scenario(instruction: &Instruction, number: u32, lang: Lang) -> Vec<String> {
     let mut blocks = vec![format!("### {number}. {}", heading(&instruction.target))];
     let (risk, level) = (&instruction.risk, instruction.priority.label(lang));
-    let (impact, probability, reasons) = (
-        risk.impact,
-        risk.probability,
-        one_line(&risk.reasons.join(lang.pick("; ", "。"))),
-    );
+    let (impact, probability) = (risk.impact, risk.probability);
+    let reasons = one_line(&risk.reasons.join(lang.pick("; ", "。")));
     let mut facts = vec![tr!(
         lang,
         "- Risk: {level}, {impact} x {probability}: {reasons}",
@@ -121,41 +92,24 @@ fn scenario(instruction: &Instruction, number: u32, lang: Lang) -> Vec<String> {
         blocks.extend(
             (!access.file.is_empty()).then(|| format!("**Seed:** {}", code_span(&access.file))),
         );
+        let line = access.line.iter().map(|line| format!(":{line}")).join("");
         let (test, place) = (
             code_span(&access.test),
-            code_span(&access.line.map_or_else(
-                || access.file.clone(),
-                |line| format!("{}:{line}", access.file),
-            )),
+            code_span(access.file.clone() + &line),
         );
         facts.push(tr!(
             lang,
             "- Start from the test {test} at {place}, which takes this route",
             "- 同じ手順をたどる既存のテスト: {test}（{place}）"
         ));
-        facts.extend((!access.project.is_empty()).then(|| {
-            format!(
-                "- {}: {}",
-                lang.pick("Project", "プロジェクト"),
-                code_span(&access.project)
-            )
-        }));
-        facts.extend(access.storage_state.iter().map(|state| {
-            format!(
-                "- {}: {}",
-                lang.pick("Login state", "ログイン状態"),
-                code_span(state)
-            )
-        }));
+        let project = Some(&access.project).filter(|name| !name.is_empty());
+        facts.extend(fact(lang.pick("Project", "プロジェクト"), project));
+        let state = &access.storage_state;
+        facts.extend(fact(lang.pick("Login state", "ログイン状態"), state));
     }
     let focus = one_line(&instruction.focus_areas.join(lang.pick("; ", "、")));
     facts.push(tr!(lang, "- Focus: {focus}", "- 観点: {focus}"));
-    facts.extend(instruction.mcp.iter().map(|batch| {
-        format!(
-            "- `browser_batch_execute`: {}",
-            code_span(&batch.to_string())
-        )
-    }));
+    facts.extend(fact("`browser_batch_execute`", &instruction.mcp));
     blocks.extend([instruction.instruction.clone(), facts.join("\n")]);
     let tag: String = instruction
         .tag
@@ -195,7 +149,7 @@ fn scenario(instruction: &Instruction, number: u32, lang: Lang) -> Vec<String> {
 
 fn route(route: &[RouteStep], lang: Lang) -> Vec<String> {
     let describe = |(step, lines): (&RouteStep, Option<Vec<String>>)| {
-        let what = code_span(&format!(
+        let what = code_span(format!(
             "{} {}",
             step.action.to_string(),
             step.url.as_deref().unwrap_or_default()
@@ -208,7 +162,7 @@ fn route(route: &[RouteStep], lang: Lang) -> Vec<String> {
                     "この手順は既存のテストから写してください: {what}"
                 )
             },
-            |lines| code_span(&lines.join(" ")),
+            |lines| code_span(lines.join(" ")),
         )
     };
     route.iter().zip(statements(route)).map(describe).collect()

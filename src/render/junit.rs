@@ -10,7 +10,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestRerun, TestSuite
 use super::Report;
 use crate::analysis::output::{CriterionState, CriterionStatus, Failure, TestRecord};
 use crate::evidence::run::Status;
-use crate::text::{one_line, printable, shorten};
+use crate::text::{excerpt, one_line, printable};
 
 pub fn render(report: &Report) -> Result<String> {
     let coverage = report.coverage;
@@ -74,27 +74,28 @@ pub fn render(report: &Report) -> Result<String> {
     if !own.is_empty() {
         junit.add_test_suite(suite("othello", &coverage.analysis_date, own));
     }
-    junit.set_time(
-        junit
-            .test_suites
-            .iter()
-            .filter_map(|suite| suite.time)
-            .fold(Duration::ZERO, Duration::saturating_add),
-    );
+    junit.set_time(total(junit.test_suites.iter().map(|suite| suite.time)));
     Ok(junit.to_string()?)
 }
 
 fn suite(name: &str, started_at: &str, cases: Vec<TestCase>) -> TestSuite {
     let mut suite = TestSuite::new(one_line(name));
     suite.timestamp = started_at.parse().ok();
-    suite.set_time(
-        cases
-            .iter()
-            .filter_map(|case| case.time)
-            .fold(Duration::ZERO, Duration::saturating_add),
-    );
+    suite.set_time(total(cases.iter().map(|case| case.time)));
     suite.add_test_cases(cases);
     suite
+}
+
+fn total(times: impl Iterator<Item = Option<Duration>>) -> Duration {
+    times
+        .flatten()
+        .fold(Duration::ZERO, Duration::saturating_add)
+}
+
+fn skipped(message: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(one_line(message));
+    status
 }
 
 fn own_case(class: &str, name: &str, status: TestCaseStatus) -> TestCase {
@@ -116,9 +117,7 @@ fn criterion_case(criterion: &CriterionStatus) -> TestCase {
             ),
         ),
         CriterionState::Missing => {
-            let mut status = TestCaseStatus::skipped();
-            status.set_message("missing: no test with this tag ran and checked something");
-            status
+            skipped("missing: no test with this tag ran and checked something")
         }
     };
     own_case(
@@ -133,34 +132,12 @@ fn test_case(test: &TestRecord, names: &mut BTreeMap<(String, String), usize>) -
     let mut retried = test.failures.as_slice();
     let mut status = match test.status {
         Status::Passed | Status::Flaky => TestCaseStatus::success(),
-        Status::Failed => {
-            let (last, earlier) = test
-                .failures
-                .split_last()
-                .map_or((Failure::default(), retried), |(last, earlier)| {
-                    (last.clone(), earlier)
-                });
-            retried = earlier;
-            unsuccessful(
-                kind(&last),
-                if last.message.is_empty() {
-                    "failed"
-                } else {
-                    &last.message
-                },
-            )
-        }
-        Status::Skipped | Status::NotRun => {
-            let mut status = TestCaseStatus::skipped();
-            status.set_message(one_line(test.skip.as_deref().unwrap_or(
-                if test.status == Status::NotRun {
-                    "did not run"
-                } else {
-                    "skipped"
-                },
-            )));
-            status
-        }
+        Status::Failed => match retried.split_off_last() {
+            Some(last) if !last.message.is_empty() => unsuccessful(kind(last), &last.message),
+            last => unsuccessful(last.map_or(NonSuccessKind::Failure, kind), "failed"),
+        },
+        Status::Skipped => skipped(test.skip.as_deref().unwrap_or("skipped")),
+        Status::NotRun => skipped(test.skip.as_deref().unwrap_or("did not run")),
     };
     status.add_reruns(retried.iter().map(|failure| {
         let mut rerun = TestRerun::new(kind(failure));
@@ -223,10 +200,7 @@ fn unsuccessful(kind: NonSuccessKind, reason: &str) -> TestCaseStatus {
 }
 
 fn headline(reason: &str) -> String {
-    shorten(
-        &one_line(reason.trim().lines().next().unwrap_or_default()),
-        500,
-    )
+    excerpt(reason.trim().lines().next().unwrap_or_default(), 500)
 }
 
 /// quick-junit drops tabs.

@@ -11,11 +11,9 @@ const TOP_FINDINGS: usize = 8;
 
 /// First the health of the evidence, then the counts, the top gaps and the decision.
 pub fn analysis(coverage: &Coverage, lang: Lang) -> Vec<String> {
-    let (health, tests, figure) = (
-        coverage.evidence.describe(lang),
-        coverage.tests.describe(lang),
-        coverage.coverage_summary.describe(lang),
-    );
+    let health = coverage.evidence.describe(lang);
+    let tests = coverage.tests.describe(lang);
+    let figure = coverage.coverage_summary.describe(lang);
     let mut lines = vec![tr!(lang, "Evidence: {health}", "証跡: {health}")];
     lines.extend(
         coverage

@@ -223,9 +223,7 @@ fn gaps(&Report { coverage, lang, .. }: &Report) -> Table {
 }
 
 fn failures(&Report { coverage, lang, .. }: &Report) -> Table {
-    let tests = coverage.test_records.iter();
-    let rows = tests.filter(|test| test.status == Status::Failed);
-    let rows = rows.map(|test| {
+    let rows = coverage.tests_with(Status::Failed).map(|test| {
         let error = test.failures.last().map_or("", |failure| &failure.message);
         format!("{} | {}", cell(&test.id), cell(error))
     });

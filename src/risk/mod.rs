@@ -13,7 +13,7 @@ use crate::lang::{Lang, Text, text};
 /// A form with this many fields has many ways to go wrong.
 const LARGE_FORM: usize = 5;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Risk {
     pub impact: u8,
     pub probability: u8,
@@ -24,12 +24,13 @@ pub struct Risk {
     pub reasons_ja: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "snake_case")]
 pub enum Level {
     High,
     Medium,
+    #[default]
     Low,
 }
 
@@ -142,36 +143,31 @@ pub fn assess(subject: &Subject, rules: &[RiskRule]) -> Risk {
         2
     };
     let fields = subject.form.map_or(0, |form| form.fields);
-    let Signs {
-        script_errors,
-        server_errors,
-        unsteady_tests,
-        is_new,
-    } = subject.signs;
+    let signs = subject.signs;
     for (_, reason) in [
         (
-            server_errors,
+            signs.server_errors,
             text!(
                 "the page got a 5xx reply",
                 "このページで 5xx 応答がありました"
             ),
         ),
         (
-            script_errors,
+            signs.script_errors,
             text!(
                 "the page logged errors",
                 "このページでエラーが記録されています"
             ),
         ),
         (
-            unsteady_tests,
+            signs.unsteady_tests,
             text!(
                 "a test on this page fails or is flaky",
                 "このページのテストが失敗しているか不安定です"
             ),
         ),
         (
-            is_new,
+            signs.is_new,
             text!("new since the baseline", "ベースライン以降に追加されました"),
         ),
         (

@@ -10,7 +10,7 @@ use crate::config::PlaywrightAgent;
 use crate::ingest::formats::agent::KEYS;
 use crate::ingest::json::parse_after_banner;
 use crate::planning::instructions::Instructions;
-use crate::text::{one_line, shorten};
+use crate::text::excerpt;
 
 const MAX_RESPONSE_BYTES: u64 = 32 << 20;
 const ACCEPTED: u16 = 202;
@@ -25,10 +25,8 @@ pub fn send(endpoint: &str, agent: &PlaywrightAgent, plan: &Instructions) -> Res
         "healer_settings": agent.healer_settings,
     });
     let seconds = agent.timeout_seconds;
-    let (client, deadline) = (
-        Client::new(Duration::from_secs(seconds), MAX_RESPONSE_BYTES),
-        deadline_in(seconds),
-    );
+    let client = Client::new(Duration::from_secs(seconds), MAX_RESPONSE_BYTES);
+    let deadline = deadline_in(seconds);
     let call = || {
         client.within(time_until(deadline)).send(
             "POST",
@@ -52,7 +50,7 @@ pub fn send(endpoint: &str, agent: &PlaywrightAgent, plan: &Instructions) -> Res
         status @ 300..400 => bail!(
             "it redirects ({status}), and a plan is sent nowhere but to `playwright_agent.api_endpoint`"
         ),
-        status => bail!("it answered {status} {}", excerpt(&response.body)),
+        status => bail!("it answered {status} {}", quoted(&response.body)),
     }
 }
 
@@ -62,13 +60,13 @@ pub fn result_in(bytes: &[u8]) -> Result<Value> {
     ensure!(
         KEYS.iter().any(|key| result.get(key).is_some()),
         "it has neither `test_details` nor counts of tests: {}",
-        excerpt(bytes)
+        quoted(bytes)
     );
     Ok(result)
 }
 
-fn excerpt(body: &[u8]) -> String {
-    shorten(&one_line(&String::from_utf8_lossy(body)), 300)
+fn quoted(body: &[u8]) -> String {
+    excerpt(&String::from_utf8_lossy(body), 300)
 }
 
 /// A second run would cost as much again, and write over the first. A gateway's bare 503 may come after the agent began.

@@ -41,10 +41,8 @@ impl Writer<'_> {
     }
 
     fn write(&self, item: Item, hash: &str, json: &str) -> Result<()> {
-        files::write(
-            &self.workspace.item(self.iteration, item, hash),
-            self.masker.mask_json(json)?.as_bytes(),
-        )
+        let path = self.workspace.item(self.iteration, item, hash);
+        files::write(&path, &*self.masker.mask_json(json)?)
     }
 
     fn write_recording(&self, iteration: u32, recording: &PackedRecording) -> Result<()> {
@@ -100,12 +98,8 @@ impl Writer<'_> {
             .recordings
             .iter()
             .filter(|recording| !known_recordings.contains_key(&recording.hash));
-        Ok((
-            runs.iter()
-                .filter(|(hash, _)| !known_runs.contains_key(hash))
-                .count(),
-            new_recordings.count(),
-        ))
+        let new_runs = runs.iter().filter(|run| !known_runs.contains_key(&run.0));
+        Ok((new_runs.count(), new_recordings.count()))
     }
 
     /// Adds another workspace's evidence to what was read, as if its sources had been given.
@@ -123,14 +117,9 @@ impl Writer<'_> {
             .filter(|&iteration| !other.is_empty(iteration))
         {
             for hash in other.items(iteration, Item::Run) {
-                let run: Run = json::read(&other.item(iteration, Item::Run, &hash))?;
-                runs.push((
-                    hash,
-                    Run {
-                        partial: run.partial || partial,
-                        ..run
-                    },
-                ));
+                let mut run: Run = json::read(&other.item(iteration, Item::Run, &hash))?;
+                run.partial |= partial;
+                runs.push((hash, run));
             }
             let repack = |hash: String| {
                 let mut recording: Recording =
@@ -166,11 +155,8 @@ impl Writer<'_> {
             input: input.display().to_string(),
             cause: cause.to_owned(),
         };
-        self.write(
-            Item::Problem,
-            &Self::problem_hash(input),
-            &serde_json::to_string(&problem)?,
-        )
+        let json = serde_json::to_string(&problem)?;
+        self.write(Item::Problem, &Self::problem_hash(input), &json)
     }
 
     /// Forgets the problems that these inputs, now read well, put an end to.

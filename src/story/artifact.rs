@@ -73,14 +73,8 @@ impl Payload {
                 .iter()
                 .filter(|entry| entry.score.level() == Level::High)
         };
-        let tested = must()
-            .filter(|entry| entry.choice.layer.is_some() || !entry.covered_by.is_empty())
-            .count();
-        let operation = |Operation {
-                             action,
-                             task,
-                             reason,
-                         }: &Operation| json!({ "action": action, "task": task.map(|task| &task.id), "reason": reason });
+        let tested = must().filter(|entry| entry.has_test()).count();
+        let operation = |own: &Operation| json!({ "action": own.action, "task": own.task.map(|task| &task.id), "reason": own.reason });
         let row = |entry: &Entry| {
             let mut row = json!(entry);
             row["priority"] = entry.score.priority().into();

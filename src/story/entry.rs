@@ -41,6 +41,10 @@ impl Entry {
         }
     }
 
+    pub fn has_test(&self) -> bool {
+        self.choice.layer.is_some() || !self.covered_by.is_empty()
+    }
+
     pub fn is_to_write(&self) -> bool {
         self.choice.layer.is_some() && self.covered_by.is_empty() && self.assigned_to.is_none()
     }

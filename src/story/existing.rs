@@ -55,10 +55,8 @@ pub fn find_covering(entries: &mut [Entry], tests: &[ExistingTest]) {
                     .count()
                     == 1
         };
-        let (title, has_telling_message) = (
-            Terms::of(&entry.scenario.title()),
-            own.iter().any(is_telling),
-        );
+        let title = Terms::of(&entry.scenario.title());
+        let has_telling_message = own.iter().any(is_telling);
         entry.covered_by = tests
             .iter()
             .filter(|test| test.has_tag(&entry.tag))

@@ -57,12 +57,8 @@ pub fn describe(plan: &Plan, operations: &[Operation], lang: Lang) -> Vec<String
             shorten(&entry.title, 100)
         ));
     }
-    for Operation {
-        action,
-        task,
-        reason,
-    } in operations
-    {
+    for operation in operations {
+        let (action, task, reason) = (operation.action, operation.task, &operation.reason);
         let task = task.map(|task| format!(" {}", task.id)).unwrap_or_default();
         lines.push(format!("{action}{task}: {reason}"));
     }

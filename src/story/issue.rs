@@ -41,7 +41,8 @@ pub struct TrackedStory {
     pub comments: Vec<Comment>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "title_case")]
 pub enum Status {
     Backlog,
     Todo,
@@ -51,6 +52,7 @@ pub enum Status {
     Done,
     Canceled,
     /// As it was typed. Such a task is left alone, like one in progress.
+    #[strum(transparent)]
     Other(String),
 }
 
@@ -64,21 +66,8 @@ impl Status {
             "torework" | "差し戻し" | "要修正" => Self::ToRework,
             "done" | "完了" => Self::Done,
             "canceled" | "cancelled" | "キャンセル" | "中止" => Self::Canceled,
+            _ if name.trim().is_empty() => Self::Other("no status".to_owned()),
             _ => Self::Other(name.trim().to_owned()),
-        }
-    }
-
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Backlog => "Backlog",
-            Self::Todo => "Todo",
-            Self::InProgress => "In Progress",
-            Self::ToReview => "To Review",
-            Self::ToRework => "To Rework",
-            Self::Done => "Done",
-            Self::Canceled => "Canceled",
-            Self::Other(name) if name.is_empty() => "no status",
-            Self::Other(name) => name,
         }
     }
 

@@ -85,7 +85,6 @@ impl Plan {
         let (finished_tasks, unfinished): (Vec<_>, Vec<_>) =
             work.cloned().partition(|task| task.status == Status::Done);
         warnings.extend(unfinished.iter().map(|Issue { id, status, .. }| {
-            let status = status.name();
             tr!(
                 lang,
                 "the task {id} is not Done ({status}), so the plan leaves it out",
@@ -114,19 +113,11 @@ impl Plan {
             .sort_by_key(|entry| std::cmp::Reverse(entry.score.priority()));
         existing::find_covering(&mut self.entries, tests);
         existing::find_assigned(&mut self.entries, tasks);
-        for Entry {
-            tag,
-            choice,
-            score,
-            scenario,
-            covered_by,
-            ..
-        } in &self.entries
-        {
-            let (priority, reason) = (score.priority(), &choice.reason);
-            let is_left =
-                choice.layer.is_none() && covered_by.is_empty() && score.level() == Level::High;
-            if is_left || scenario.verdict == Verdict::Failed {
+        for entry in &self.entries {
+            let (tag, priority, reason) =
+                (&entry.tag, entry.score.priority(), &entry.choice.reason);
+            let is_left = !entry.has_test() && entry.score.level() == Level::High;
+            if is_left || entry.scenario.verdict == Verdict::Failed {
                 self.warnings.push(tr!(
                     lang,
                     "{tag} (priority {priority}) gets no test: {reason}",

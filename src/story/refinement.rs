@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::entry::Entry;
 use super::scoring::{Score, Source};
 use crate::lang::Lang;
-use crate::text::{one_line, shorten};
+use crate::text::excerpt;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Refinement {
@@ -33,21 +33,14 @@ pub fn task(lang: Lang) -> String {
 }
 
 pub fn question(story: &str, entries: &[Entry]) -> String {
-    let scenario = |Entry {
-                        scenario,
-                        score,
-                        title,
-                        ..
-                    }: &Entry| json!({ "title": title, "scenario": scenario, "score": score });
+    let scenario = |entry: &Entry| json!({ "title": entry.title, "scenario": entry.scenario, "score": entry.score });
     json!({ "story": story, "scenarios": entries.iter().map(scenario).collect::<Vec<_>>() })
         .to_string()
 }
 
 pub fn schema() -> Value {
-    let (text, score) = (
-        json!({ "type": "string" }),
-        json!({ "type": "integer", "enum": [1, 2, 3, 4, 5] }),
-    );
+    let text = json!({ "type": "string" });
+    let score = json!({ "type": "integer", "enum": [1, 2, 3, 4, 5] });
     let scenario = json!({
         "type": "object",
         "properties": { "id": text, "title": text, "impact": score, "probability": score, "reason": text },
@@ -79,7 +72,7 @@ impl Refinement {
                 continue;
             };
             if !refined.title.trim().is_empty() {
-                entry.title = shorten(&one_line(&refined.title), 140);
+                entry.title = excerpt(&refined.title, 140);
             }
             if let (Source::Model, Some(impact), Some(probability)) = (
                 entry.score.source,
@@ -90,7 +83,7 @@ impl Refinement {
                     impact,
                     probability,
                     source: Source::Claude,
-                    reason: shorten(&one_line(&refined.reason), 300),
+                    reason: excerpt(&refined.reason, 300),
                 };
             }
         }

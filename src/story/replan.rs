@@ -39,7 +39,7 @@ pub fn replan<'a>(plan: &Plan, tasks: &'a [Issue], stamp: &str, lang: Lang) -> V
         .find(|task| task.body.contains(stamp))
         .or(unstarted().next());
     let operation = |task: &&'a Issue| {
-        let status = task.status.name();
+        let status = &task.status;
         let (action, reason) = match holder {
             _ if task.status.is_under_way() => (
                 Action::Keep,

@@ -229,10 +229,8 @@ fn applies(rule: &RiskRule, scenario: &Scenario) -> bool {
         PATH,
         r"(?:^|[^A-Za-z0-9/])(/[A-Za-z0-9_/:#-]+(?:\.[a-z]+)?)"
     );
-    let (text, title) = (
-        format!("{} {}", scenario.given, scenario.gist()),
-        scenario.title(),
-    );
+    let text = format!("{} {}", scenario.given, scenario.gist());
+    let title = scenario.title();
     let names: Vec<_> = quotations(&text)
         .into_iter()
         .chain([title.as_str()])

@@ -169,15 +169,8 @@ fn opposite(model: &Entry, is_negative: bool, lang: Lang) -> Entry {
     Entry::new(scenario, model.score.clone(), None)
 }
 
-fn layer_for(
-    Entry {
-        scenario,
-        score,
-        asked_layer,
-        ..
-    }: &Entry,
-    lang: Lang,
-) -> (Layer, String) {
+fn layer_for(entry: &Entry, lang: Lang) -> (Layer, String) {
+    let (scenario, score, asked_layer) = (&entry.scenario, &entry.score, entry.asked_layer);
     let wants = |layer, kind| asked_layer.map_or(scenario.kind == kind, |asked| asked == layer);
     let gap = hard_to_reach(scenario, lang).filter(|_| {
         asked_layer.map_or(scenario.kind != Kind::Main, |asked| {
@@ -292,22 +285,12 @@ fn is_about_a_library(scenario: &Scenario) -> bool {
     LIBRARY.is_match(&fold(&scenario.title()))
 }
 
-fn justify(
-    Entry {
-        scenario,
-        score,
-        title,
-        ..
-    }: &Entry,
-    lang: Lang,
-) -> Vec<String> {
+fn justify(entry: &Entry, lang: Lang) -> Vec<String> {
+    let (scenario, score, title) = (&entry.scenario, &entry.score, &entry.title);
     let (impact, probability, priority) = (score.impact, score.probability, score.priority());
     let or_title = |clause: &String| if clause.is_empty() { title } else { clause }.clone();
-    let (action, outcome, manual) = (
-        or_title(&scenario.when),
-        or_title(&scenario.then),
-        scenario.verdict.label(lang),
-    );
+    let (action, outcome) = (or_title(&scenario.when), or_title(&scenario.then));
+    let manual = scenario.verdict.label(lang);
     let stake = match impact {
         5 => lang.pick(
             "puts money, security or data at risk",

@@ -251,10 +251,8 @@ fn attach<'e>(
             .filter(|(distance, _)| *distance == nearest)
         {
             let execution = &mut executions[at];
-            let (attempt, held) = (
-                &execution.test.attempts[number],
-                &mut execution.recordings[number],
-            );
+            let attempt = &execution.test.attempts[number];
+            let held = &mut execution.recordings[number];
             // A library writes a trace for each context; the runner writes one for the attempt.
             held.retain(|other| {
                 !std::ptr::eq(*other, recording)

@@ -9,6 +9,7 @@ use std::borrow::Cow;
 use std::hash::Hash;
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 /// Declares a lazily compiled regular expression.
@@ -57,14 +58,7 @@ pub fn shorten(text: &str, limit: usize) -> String {
 }
 
 pub fn fold_space(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
-    for word in text.split_whitespace() {
-        if !folded.is_empty() {
-            folded.push(' ');
-        }
-        folded.push_str(word);
-    }
-    folded
+    text.split_whitespace().join(" ")
 }
 
 /// Drops colour codes, and the control characters that XML forbids and terminals obey.
@@ -106,4 +100,9 @@ pub fn words(text: &str) -> String {
 /// For `skip_serializing_if`.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// The start of untrusted text, on one line.
+pub fn excerpt(text: &str, limit: usize) -> String {
+    shorten(&one_line(text), limit)
 }

@@ -45,14 +45,8 @@ pub fn tidy(path: &str) -> String {
             .map(|segment| format!("/{segment}"))
             .collect::<String>()
     };
-    let (path, route) = (
-        bare(path),
-        if is_route(route) {
-            bare(route.trim_start_matches('!'))
-        } else {
-            String::new()
-        },
-    );
+    let route = if is_route(route) { route } else { "" };
+    let (path, route) = (bare(path), bare(route.trim_start_matches('!')));
     let path = INDEX.replace(&path, "");
     let path = if path.is_empty() { "/" } else { &path };
     if route.is_empty() {

@@ -12,22 +12,16 @@ use crate::config::Paths;
 use crate::text::pattern;
 
 /// The kinds of file in an iteration's folder. Each is named for a hash of its source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Item {
     Run,
+    #[strum(to_string = "trace")]
     Recording,
     Problem,
 }
 
 impl Item {
-    fn prefix(self) -> &'static str {
-        match self {
-            Self::Run => "run-",
-            Self::Recording => "trace-",
-            Self::Problem => "problem-",
-        }
-    }
-
     fn ending(self) -> &'static str {
         match self {
             Self::Recording => ".json.gz",
@@ -102,16 +96,16 @@ impl Workspace {
 
     pub fn item(&self, iteration: u32, item: Item, hash: &str) -> PathBuf {
         self.iteration_folder(iteration)
-            .join(format!("{}{hash}{}", item.prefix(), item.ending()))
+            .join(format!("{item}-{hash}{}", item.ending()))
     }
 
     /// The hashes of an iteration's files of one kind, in order.
     pub fn items(&self, iteration: u32, item: Item) -> Vec<String> {
         let names = files::names_in(&self.iteration_folder(iteration));
-        let hashes = names.iter().filter_map(|name| {
-            name.strip_prefix(item.prefix())?
-                .strip_suffix(item.ending())
-        });
+        let prefix = format!("{item}-");
+        let hashes = names
+            .iter()
+            .filter_map(|name| name.strip_prefix(&prefix)?.strip_suffix(item.ending()));
         hashes.map(str::to_owned).collect()
     }
 

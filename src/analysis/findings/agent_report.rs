@@ -34,19 +34,13 @@ pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {
                 .map(|test| test.attempts.len() as u64)
                 .sum::<u64>()
         };
+        let passed = listed(|status| status == Status::Passed);
+        let failed = listed(|status| status == Status::Failed);
         let source = &run.source;
         for (key, said, listed) in [
             ("tests_executed", report.tests_executed, listed(Status::ran)),
-            (
-                "tests_passed",
-                report.tests_passed,
-                listed(|status| status == Status::Passed),
-            ),
-            (
-                "tests_failed",
-                report.tests_failed,
-                listed(|status| status == Status::Failed),
-            ),
+            ("tests_passed", report.tests_passed, passed),
+            ("tests_failed", report.tests_failed, failed),
         ] {
             if let Some(said) = said.filter(|&said| said != listed) {
                 let text = text!(

@@ -7,10 +7,7 @@ use crate::analysis::output::{Assertion, Coverage, Finding, Kind};
 use crate::lang::{Text, text};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
-    let judged = coverage
-        .test_records
-        .iter()
-        .filter(|test| test.passes() && !test.steps_digest.is_empty());
+    let judged = coverage.traced_passing_tests();
     let weakened = judged.filter_map(|test| {
         let loss = context
             .history

@@ -32,10 +32,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             });
         }
     }
-    let judged = coverage
-        .test_records
-        .iter()
-        .filter(|test| test.passes() && !test.steps_digest.is_empty());
+    let judged = coverage.traced_passing_tests();
     let weakened = judged.filter_map(|test| {
         let former = context.history.of(test).iter().find(|former| {
             former.record.passes() && former.record.steps_digest != test.steps_digest

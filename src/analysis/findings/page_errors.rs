@@ -4,7 +4,7 @@ use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::config::ConsoleLevel;
 use crate::lang::text;
-use crate::text::{one_line, shorten};
+use crate::text::excerpt;
 
 pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
     let errors = coverage
@@ -13,7 +13,7 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
         .filter(|entry| entry.level <= ConsoleLevel::Error && !entry.is_about_a_response);
     errors
         .map(|entry| {
-            let (page, quoted) = (&entry.page, shorten(&one_line(&entry.text), 200));
+            let (page, quoted) = (&entry.page, excerpt(&entry.text, 200));
             let text = match entry.level {
                 ConsoleLevel::Exception => text!(
                     "uncaught exception on {page}: {quoted}",

@@ -8,10 +8,7 @@ use crate::evidence::run::Status;
 use crate::lang::text;
 
 pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
-    let failed = coverage
-        .test_records
-        .iter()
-        .filter(|test| test.status == Status::Failed);
+    let failed = coverage.tests_with(Status::Failed);
     failed
         .filter_map(|test| {
             let diagnosis = test

@@ -8,11 +8,8 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
     let stuck = coverage.squares().filter(|square| square.gap().is_stuck());
     stuck
         .map(|square| {
-            let (en, ja, times) = (
-                square.describe(Lang::En),
-                square.describe(Lang::Ja),
-                square.gap().times_planned,
-            );
+            let (en, ja) = (square.describe(Lang::En), square.describe(Lang::Ja));
+            let times = square.gap().times_planned;
             let text = text!(
                 "{en} was planned {times} times and is still a gap",
                 "{ja} は {times} 回計画されましたが、未テストのままです"

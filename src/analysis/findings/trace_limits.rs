@@ -51,10 +51,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         findings.push(Finding::new(Kind::AssumedOutcome, text));
     }
     if let Some(first) = coverage.unattributed.first() {
-        let (number, actions) = (
-            coverage.unattributed.len(),
-            count(coverage.unattributed.len(), "action"),
-        );
+        let number = coverage.unattributed.len();
+        let actions = count(number, "action");
         let text = text!(
             "{actions} named no control and earned no credit, as with a click at coordinates or from a script",
             "{number} 件の操作は対象のコントロールを特定できず、カバレッジに数えていません（座標やスクリプトによるクリックなど）"

@@ -6,7 +6,8 @@ use cssparser::{Parser, ToCss, serialize_identifier, serialize_string};
 use precomputed_hash::PrecomputedHash;
 use selectors::parser;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
 pub enum PseudoClass {
     Checked,
     Default,
@@ -18,6 +19,11 @@ pub enum PseudoClass {
     Hover,
     Indeterminate,
     Invalid,
+    #[strum(
+        serialize = "link",
+        serialize = "any-link",
+        serialize = "-webkit-any-link"
+    )]
     Link,
     Modal,
     Open,
@@ -29,40 +35,24 @@ pub enum PseudoClass {
     Required,
     Target,
     Valid,
+    #[strum(disabled)]
     Dir(Box<str>),
+    #[strum(disabled)]
     Lang(Box<str>),
+    #[strum(disabled)]
     HostContext(Selector),
     /// A state that snapshots do not record, such as `:active`. It never matches.
+    #[strum(disabled)]
     Unrecorded,
 }
 
 impl PseudoClass {
     pub fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "checked" => Self::Checked,
-            "default" => Self::Default,
-            "defined" => Self::Defined,
-            "disabled" => Self::Disabled,
-            "enabled" => Self::Enabled,
-            "focus" => Self::Focus,
-            "focus-within" => Self::FocusWithin,
-            "hover" => Self::Hover,
-            "indeterminate" => Self::Indeterminate,
-            "invalid" => Self::Invalid,
-            "link" | "any-link" | "-webkit-any-link" => Self::Link,
-            "modal" => Self::Modal,
-            "open" => Self::Open,
-            "optional" => Self::Optional,
-            "placeholder-shown" => Self::PlaceholderShown,
-            "popover-open" => Self::PopoverOpen,
-            "read-only" => Self::ReadOnly,
-            "read-write" => Self::ReadWrite,
-            "required" => Self::Required,
-            "target" => Self::Target,
-            "valid" => Self::Valid,
-            _ if UNRECORDED_STATES.split(' ').any(|state| state == name) => Self::Unrecorded,
-            _ => return None,
-        })
+        let mut unrecorded = UNRECORDED_STATES.split(' ');
+        let is_unrecorded = unrecorded.any(|state| state == name);
+        name.parse()
+            .ok()
+            .or(is_unrecorded.then_some(Self::Unrecorded))
     }
 
     pub fn function<'i>(

@@ -1,13 +1,12 @@
 //! Parses the selectors that Chromium does, with the `selectors` crate.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 use cssparser::{ParseError, Parser};
-use regex::Regex;
 use selectors::parser::{self, Component, ParseRelative, SelectorParseErrorKind};
 
 use super::dialect::{Dialect, PseudoClass, PseudoElement, Selector, SelectorList};
+use crate::text::pattern;
 
 type Parsed<T> = Result<T, ParseError<SelectorParseErrorKind>>;
 
@@ -31,9 +30,7 @@ impl Grammar {
 
 /// The `selectors` crate lets only `:host()` match a host from inside, so `:host-context()` goes in one.
 fn anchor_host_context(text: &str) -> Cow<'_, str> {
-    static CALL: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r":host-context\((?:[^()]|\([^()]*\))*\)").expect("the pattern is valid")
-    });
+    pattern!(CALL, r":host-context\((?:[^()]|\([^()]*\))*\)");
     if text.contains(":host-context(") {
         CALL.replace_all(text, ":host($0)")
     } else {

@@ -205,10 +205,7 @@ impl<'a> Scopes<'a> {
     fn page_data_in(&self, title: &str) -> Vec<String> {
         let (texts, searcher) = self.page_data.get_or_init(|| {
             let doc = self.page.doc;
-            let items = doc
-                .elements()
-                .map(|(id, _)| id)
-                .filter(|&id| self.items.is_item(id));
+            let items = doc.element_ids().filter(|&id| self.items.is_item(id));
             let is_control = |text| {
                 doc.ancestors(text)
                     .take(3)

@@ -1,7 +1,5 @@
 //! An agent's result file, flat or nested, into a run. Agents write loosely, so types are not held against them.
 
-use std::collections::BTreeMap;
-
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
 
@@ -62,13 +60,11 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
 
     let started_at = field(&top, "start_time", moment)?;
     let ended_at = field(&top, "end_time", moment)?;
-    let mut tests = BTreeMap::new();
-    let mut order = Vec::new();
+    let mut tests = Vec::new();
     for (index, detail) in list(details).iter().enumerate() {
         let test = test(detail, index, started_at, &healer_details)
             .with_context(|| format!("`test_details[{index}]`"))?;
-        order.push(test.id());
-        outcome::add(&mut tests, test);
+        tests.push(test);
     }
     let count = |key: &str| field(&top, key, count);
     let run = Run {
@@ -79,7 +75,7 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
                 .zip(started_at)
                 .map(|(end, start)| end.abs_diff(start)))
             .unwrap_or_default(),
-        tests: order.iter().filter_map(|id| tests.remove(id)).collect(),
+        tests: outcome::merge_repeats(tests),
         agent: Some(AgentReport {
             target_url: text(&top["target_url"]),
             browser: text(&top["browser"]),

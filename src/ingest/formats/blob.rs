@@ -54,22 +54,19 @@ pub fn parse(archive: &mut Archive) -> Result<Parsed> {
         run.errors
             .push("the report stops before the end of the run".into());
     }
-    let (mut tests, mut traces) = (BTreeMap::new(), Vec::new());
-    let mut cases: Vec<_> = cases.into_iter().collect();
-    cases.sort_by(|a, b| a.0.cmp(&b.0));
-    for (_, case) in cases {
-        outcome::add(
-            &mut tests,
-            outcome::judge(
-                case.test,
-                &case.expected,
-                &case.annotations,
-                case.attempts,
-                &mut traces,
-            ),
-        );
-    }
-    run.tests = tests.into_values().collect();
+    let mut traces = Vec::new();
+    let cases = BTreeMap::from_iter(cases).into_values();
+    let judge = |case: Case| {
+        outcome::judge(
+            case.test,
+            &case.expected,
+            &case.annotations,
+            case.attempts,
+            &mut traces,
+        )
+    };
+    run.tests = outcome::merge_repeats(cases.map(judge).collect());
+    run.tests.sort_by_cached_key(TestRun::id);
     Ok(Parsed { run, traces })
 }
 

@@ -1,7 +1,5 @@
 //! JUnit XML into a run. It gives their outcomes to traces that have no runner's record.
 
-use std::collections::BTreeMap;
-
 use anyhow::{Context, Result, ensure};
 use quick_xml::events::Event;
 use serde::Deserialize;
@@ -117,15 +115,7 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
         pending.extend(suite.testsuite.iter().rev());
     }
     // The order in which the tests ran is kept: it may be all that pairs them with their traces.
-    let mut order: Vec<_> = tests.iter().map(TestRun::id).collect();
-    let mut merged = BTreeMap::new();
-    tests
-        .into_iter()
-        .for_each(|test| outcome::add(&mut merged, test));
-    let tests: Vec<_> = order
-        .drain(..)
-        .filter_map(|id| merged.remove(&id))
-        .collect();
+    let tests = outcome::merge_repeats(tests);
     let duration_ms = tests
         .iter()
         .flat_map(|test| &test.attempts)

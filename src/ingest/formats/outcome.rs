@@ -1,13 +1,11 @@
 //! How a Playwright test ended, from its attempts. JSON and blob reports share this.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::parsed::AttachedTrace;
-use crate::evidence::ids::TestId;
 use crate::evidence::run::{Attempt, Outcome, Status, TestRun};
 use crate::ingest::json::timestamp;
 use crate::ingest::paths::trace_name;
@@ -165,22 +163,25 @@ fn attempt(raw: RawAttempt, expected: &str, traces: &mut Vec<AttachedTrace>) -> 
 }
 
 /// `--repeat-each` lists a test several times. It is one test, and passes only if it always does.
-pub fn add(tests: &mut BTreeMap<TestId, TestRun>, test: TestRun) {
-    match tests.entry(test.id()) {
-        Entry::Vacant(place) => drop(place.insert(test)),
-        Entry::Occupied(mut place) => {
-            let first = place.get_mut();
-            let worst = [
-                Status::Failed,
-                Status::NotRun,
-                Status::Flaky,
-                Status::Passed,
-            ];
-            first.status = worst
-                .into_iter()
-                .find(|&status| status == first.status || status == test.status)
-                .unwrap_or(Status::Skipped);
-            first.attempts.extend(test.attempts);
-        }
+pub fn merge_repeats(all: Vec<TestRun>) -> Vec<TestRun> {
+    let (mut tests, mut places) = (Vec::<TestRun>::new(), BTreeMap::new());
+    for test in all {
+        let at = *places.entry(test.id()).or_insert(tests.len());
+        let Some(first) = tests.get_mut(at) else {
+            tests.push(test);
+            continue;
+        };
+        let worst = [
+            Status::Failed,
+            Status::NotRun,
+            Status::Flaky,
+            Status::Passed,
+        ];
+        let own = worst
+            .into_iter()
+            .find(|status| [first.status, test.status].contains(status));
+        first.status = own.unwrap_or(Status::Skipped);
+        first.attempts.extend(test.attempts);
     }
+    tests
 }

@@ -1,14 +1,11 @@
 //! Playwright's JSON report into a run.
 
-use std::collections::BTreeMap;
-
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::outcome::{self, Annotation, RawAttempt, RawError};
 use super::parsed::Parsed;
-use crate::evidence::ids::TestId;
 use crate::evidence::run::{Project, Run, Shard, TestRun};
 use crate::ingest::json::{parse_after_banner, timestamp};
 use crate::ingest::paths::parts_of;
@@ -77,14 +74,16 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
         stats,
     } = parse_after_banner(bytes).context("it is not one whole Playwright JSON report")?;
     let mut parsed = Parsed::default();
-    let mut tests = BTreeMap::new();
+
     for file in suites {
         let place = TestRun {
             file: file.title.replace('\\', "/"),
             ..TestRun::default()
         };
-        gather(file, &place, &mut tests, &mut parsed);
+        gather(file, &place, &mut parsed);
     }
+    let mut tests = outcome::merge_repeats(parsed.run.tests);
+    tests.sort_by_cached_key(TestRun::id);
     parsed.run = Run {
         started_at: stats["startTime"].as_str().and_then(timestamp),
         duration_ms: stats["duration"].as_f64().unwrap_or_default() as u64,
@@ -100,18 +99,13 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
             .iter()
             .map(|settings| project(settings, config.config_file.as_deref()))
             .collect(),
-        tests: tests.into_values().collect(),
+        tests,
         ..Run::default()
     };
     Ok(parsed)
 }
 
-fn gather(
-    suite: Suite,
-    place: &TestRun,
-    tests: &mut BTreeMap<TestId, TestRun>,
-    parsed: &mut Parsed,
-) {
+fn gather(suite: Suite, place: &TestRun, parsed: &mut Parsed) {
     let within = |title: &str| {
         let mut inner = place.clone();
         inner
@@ -134,12 +128,12 @@ fn gather(
                 test.results,
                 &mut parsed.traces,
             );
-            outcome::add(tests, judged);
+            parsed.run.tests.push(judged);
         }
     }
     for inner in suite.suites {
         let place = within(&inner.title);
-        gather(inner, &place, tests, parsed);
+        gather(inner, &place, parsed);
     }
 }
 

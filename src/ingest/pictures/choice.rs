@@ -27,12 +27,8 @@ pub struct Candidate {
 impl Candidate {
     /// The newest comes first, and in one trace the last, in which the page has settled most.
     fn rank(&self) -> (Reverse<Option<i64>>, &str, Reverse<usize>, usize) {
-        (
-            Reverse(self.taken_at),
-            &self.hash,
-            Reverse(self.snapshot),
-            self.trace,
-        )
+        let (taken_at, snapshot) = (Reverse(self.taken_at), Reverse(self.snapshot));
+        (taken_at, &self.hash, snapshot, self.trace)
     }
 }
 
@@ -66,7 +62,7 @@ pub fn contents<'c>(url: &str, controls: impl Iterator<Item = &'c Control>) -> V
     numbers
 }
 
-/// Of the looks that show the same, the best so far.
+/// Of the candidates that show the same, the best so far.
 #[derive(Default)]
 pub struct Shortlist(Mutex<FxHashMap<u64, Candidate>>);
 
@@ -112,7 +108,7 @@ impl Shortlist {
     }
 }
 
-/// The few looks that show everything, most needed first. Of equals, the earlier is taken.
+/// The few candidates that show everything, most needed first. Of equals, the earlier is taken.
 pub fn choose(candidates: &[Candidate]) -> Vec<&Candidate> {
     let mut places: BTreeMap<&str, Vec<_>> = BTreeMap::new();
     for candidate in candidates {

@@ -124,10 +124,7 @@ impl<'t> Runner<'t> {
             if error.is_some() && step.is_some_and(|step| self.is_retried(step)) {
                 continue;
             }
-            let last_snapshot = call
-                .snapshots
-                .last()
-                .map_or(end, |&index| self.trace.snapshots[index].time);
+            let last_snapshot = self.last_seen(call).unwrap_or(end);
             checks.push(Timed {
                 time: end.max(last_snapshot).next_up(),
                 call: Some(call),
@@ -227,10 +224,8 @@ impl<'t> Runner<'t> {
             return false;
         };
         let pages = || {
-            action
-                .snapshots
-                .iter()
-                .map(|&index| &self.trace.snapshots[index])
+            self.trace
+                .snapshots_of(action)
                 .filter(|snapshot| snapshot.is_main)
         };
         let next_snapshot = self
@@ -246,6 +241,10 @@ impl<'t> Runner<'t> {
         !says(&OTHER_STATE)
             && action.action().is_some_and(Call::is_operation)
             && (left || !action.navigations.is_empty())
+    }
+
+    fn last_seen(&self, call: &RawCall) -> Option<f64> {
+        Some(self.trace.snapshots_of(call).next_back()?.time)
     }
 
     fn calls_before(&self, time: f64) -> &'t [RawCall] {
@@ -283,11 +282,7 @@ impl<'t> Runner<'t> {
                 !is_constant || last_action.is_none_or(|at| read.end >= Some(earlier[at].start))
             });
             read.map(|read| {
-                let seen_at = read
-                    .snapshots
-                    .last()
-                    .map(|&index| self.trace.snapshots[index].time);
-                [read.end, seen_at]
+                [read.end, self.last_seen(read)]
                     .into_iter()
                     .flatten()
                     .fold(read.start, f64::max)

@@ -17,10 +17,7 @@ pub fn of_probe(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Opti
         let call = timed
             .call
             .filter(|call| timed.step.call == Call::Assertion && call.selector() == Some("html"))?;
-        call.snapshots
-            .iter()
-            .map(|&index| &trace.snapshots[index])
-            .rfind(|snapshot| snapshot.is_main)
+        trace.snapshots_of(call).rfind(|snapshot| snapshot.is_main)
     };
     let mut snapshots = steps
         .iter()

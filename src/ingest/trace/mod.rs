@@ -186,7 +186,7 @@ impl Moment<'_> {
         self.step_times.partition_point(|&step| step <= time) as u32
     }
 
-    /// A page's scripts run before its first snapshot, so a later load outranks the last sighting.
+    /// A page's scripts run before its first snapshot, so a later load outranks the last snapshot.
     fn page_url(&self, trace: &Trace, page_id: Option<&str>, time: f64) -> String {
         let tab = page_id
             .and_then(|id| self.tabs.number(id))

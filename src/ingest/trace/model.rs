@@ -93,3 +93,9 @@ pub struct Trace {
     pub downloads: Vec<(f64, String)>,
     pub network: Network,
 }
+
+impl Trace {
+    pub fn snapshots_of(&self, call: &RawCall) -> impl DoubleEndedIterator<Item = &Snapshot> {
+        call.snapshots.iter().map(|&index| &self.snapshots[index])
+    }
+}

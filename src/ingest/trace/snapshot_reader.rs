@@ -1,4 +1,4 @@
-//! Looks at snapshots as pages. Most repeat an earlier one, so what is seen is remembered.
+//! Reads snapshots as pages. Most repeat an earlier one, so the result is cached.
 
 use std::cell::RefCell;
 use std::sync::{Arc, Mutex};
@@ -21,7 +21,7 @@ pub struct SnapshotReader<'a> {
     network: &'a Network,
     archive: RefCell<&'a mut Archive>,
     texts: RefCell<FxHashMap<String, Option<CssText>>>,
-    /// For each look, the elements that actions will land on. Finding their controls along with
+    /// For each state of a page, the elements that actions will land on. Finding their controls along with
     /// its outline saves working the page out twice.
     hits: FxHashMap<u64, Vec<usize>>,
     /// The sheets asked for since this was last emptied.

@@ -39,7 +39,7 @@ pub fn in_order<'t>(trace: &'t Trace, tabs: &Tabs) -> Vec<Timed<'t>> {
         else {
             continue;
         };
-        let mut snapshots = call.snapshots.iter().map(|&index| &trace.snapshots[index]);
+        let mut snapshots = trace.snapshots_of(call);
         let last_snapshot =
             snapshots.rfind(|snapshot| snapshot.phase != Phase::After || error.is_some());
         let value = call
@@ -229,7 +229,7 @@ impl Attribution<'_> {
                     .map(|&index| &trace.snapshots[index].page_id);
                 let is_still_there = |(snapshot, _): &(usize, Arc<Target>)| {
                     let then = &trace.snapshots[*snapshot];
-                    let mut snapshots = call.snapshots.iter().map(|&index| &trace.snapshots[index]);
+                    let mut snapshots = trace.snapshots_of(call);
                     here == Some(&then.page_id)
                         && snapshots.any(|now| now.frame_id == then.frame_id && now.url == then.url)
                 };

@@ -60,22 +60,15 @@ fn held_before(
     check: &RawCall,
     operation: &RawCall,
 ) -> Option<bool> {
-    let snapshots = |call: &RawCall| {
-        call.snapshots
-            .clone()
-            .into_iter()
-            .map(|index| &trace.snapshots[index])
-    };
+    let snapshots = |call| trace.snapshots_of(call);
     let target = targets::of_assertion(trace, check);
     let now = target
         .map(|hit| &trace.snapshots[hit.snapshot])
         .or_else(|| snapshots(check).rfind(|snapshot| snapshot.is_main))?;
     let then = snapshots(operation)
         .rfind(|snapshot| snapshot.frame_id == now.frame_id && snapshot.phase != Phase::After)?;
-    let (expected, is_negated) = (
-        &check.params["expectedText"][0],
-        check.params["isNot"] == true,
-    );
+    let expected = &check.params["expectedText"][0];
+    let is_negated = check.params["isNot"] == true;
     let expression = match check.method.as_str() {
         "expect" => check.text("expression")?,
         "waitForSelector" if matches!(check.text("state"), Some("hidden" | "detached")) => {
@@ -147,11 +140,7 @@ fn shows(page: &Page, selector: &str) -> Option<bool> {
             found.to_lowercase().contains(&wanted.to_lowercase())
         }
     };
-    let mut visible = page
-        .doc
-        .elements()
-        .map(|(id, _)| id)
-        .filter(|&id| page.is_rendered(id));
+    let mut visible = page.doc.element_ids().filter(|&id| page.is_rendered(id));
     Some(match parts.get(1) {
         Some(role) => {
             visible.any(|id| page.role(id) == Some(role.as_str()) && is_it(&page.name(id)))

@@ -159,9 +159,7 @@ impl<'a> Describer<'a> {
             }) => (gap.page(), &*form.key),
             _ => ("", &**gap.id()),
         };
-        let mut sizes: FxHashMap<_, usize> = FxHashMap::default();
-        gaps.iter()
-            .for_each(|&gap| *sizes.entry(form(gap)).or_default() += 1);
+        let mut sizes = gaps.iter().counts_by(|&gap| form(gap));
         let lang = self.report.lang;
         let firsts = gaps.iter().filter_map(|&gap| {
             let more = sizes.remove(&form(gap))? - 1;

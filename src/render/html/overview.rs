@@ -110,37 +110,23 @@ impl Trust {
         let health = &coverage.evidence;
         let (traced, all) = (health.traced_tests, health.browser_tests);
         let cautions = cautions(report);
-        let (tone, headline) = if !health.complete {
-            (
-                "bad",
-                lang.pick("The evidence is incomplete", "証跡が不完全です"),
-            )
-        } else if is_reported(report) {
-            (
+        let is_measured = coverage.coverage_summary.percentage.is_some();
+        let (tone, en, ja) = match () {
+            _ if !health.complete => ("bad", "The evidence is incomplete", "証跡が不完全です"),
+            _ if is_reported(report) => (
                 "doubtful",
-                lang.pick(
-                    "Reported, not measured",
-                    "申告値であり、計測値ではありません",
-                ),
-            )
-        } else if coverage.coverage_summary.percentage.is_none() {
-            (
-                "bad",
-                lang.pick("Nothing was measured", "計測できていません"),
-            )
-        } else if cautions.is_empty() {
-            (
-                "good",
-                lang.pick("The evidence is complete", "証跡はそろっています"),
-            )
-        } else {
-            (
+                "Reported, not measured",
+                "申告値であり、計測値ではありません",
+            ),
+            _ if !is_measured => ("bad", "Nothing was measured", "計測できていません"),
+            _ if cautions.is_empty() => {
+                ("good", "The evidence is complete", "証跡はそろっています")
+            }
+            _ => (
                 "doubtful",
-                lang.pick(
-                    "The evidence is complete, with cautions",
-                    "証跡はそろっていますが、注意点があります",
-                ),
-            )
+                "The evidence is complete, with cautions",
+                "証跡はそろっていますが、注意点があります",
+            ),
         };
         let detail = if is_reported(report) {
             tr!(
@@ -159,7 +145,7 @@ impl Trust {
         };
         Self {
             tone,
-            headline,
+            headline: lang.pick(en, ja),
             detail,
             cautions,
         }
@@ -169,7 +155,7 @@ impl Trust {
 fn cautions(report: &Report) -> Vec<(String, &'static str)> {
     let Report { coverage, lang, .. } = *report;
     let findings = || coverage.findings.iter();
-    let weakenings = findings().filter(|finding| finding.weakens).count();
+    let weakenings = coverage.weakenings().count();
     let doubts = findings()
         .filter(|finding| finding.kind.is_warning())
         .count();

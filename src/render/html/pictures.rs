@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::board::Board;
@@ -131,13 +132,9 @@ fn block(id: String, value: &Value) -> (String, String) {
 /// For each page, the few pictures that show its gaps and then its other squares.
 /// Every page gets its first before any gets its second.
 fn in_order_of_need<'c>(candidates: &'c [Candidate<'c>], board: &Board) -> Vec<&'c Candidate<'c>> {
-    let mut by_page: FxHashMap<&SquareId, Vec<&Candidate>> = FxHashMap::default();
-    for candidate in candidates {
-        by_page
-            .entry(&candidate.placed.page.id)
-            .or_default()
-            .push(candidate);
-    }
+    let mut by_page = candidates
+        .iter()
+        .into_group_map_by(|own| &own.placed.page.id);
     let entries = board.rows.iter().flat_map(|row| &row.entries);
     let gaps: FxHashSet<_> = entries
         .filter(|entry| entry.is_gap)

@@ -241,11 +241,8 @@ fn explain(diagnosis: &Diagnosis, lang: Lang) -> String {
         .page
         .as_ref()
         .map(|page| tr!(lang, " on {page}", "{page} での"));
-    let (step, line, page) = (
-        diagnosis.step,
-        line.unwrap_or_default(),
-        page.unwrap_or_default(),
-    );
+    let (line, page) = (line.unwrap_or_default(), page.unwrap_or_default());
+    let step = diagnosis.step;
     tr!(
         lang,
         "Step {step}{line} {what}{page}:",

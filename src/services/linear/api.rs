@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::exit::Exit;
 use crate::services::http::{Client, Fault, Outcome, Response, deadline_in, retrying};
-use crate::text::{one_line, shorten};
+use crate::text::excerpt;
 
 const OPERATIONS: &str = include_str!("queries.graphql");
 const MAX_RESPONSE_BYTES: u64 = 16 << 20;
@@ -153,7 +153,7 @@ fn data_in(response: &Response) -> Result<Value> {
     let message = error["extensions"]["userPresentableMessage"]
         .as_str()
         .or(error["message"].as_str());
-    let message = shorten(&one_line(message.unwrap_or_default()), 300);
+    let message = excerpt(message.unwrap_or_default(), 300);
     let is_refused = matches!(response.status, 401 | 403)
         || error["extensions"]["type"] == "authentication error";
     ensure!(

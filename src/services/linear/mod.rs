@@ -191,7 +191,7 @@ impl Linear {
         let of_kind = states.into_iter().filter(|state| state.r#type == kind);
         of_kind
             .min_by_key(|state| Status::named(&state.name) != *status)
-            .with_context(|| format!("the team of {} has no {} state", issue.id, status.name()))
+            .with_context(|| format!("the team of {} has no {status} state", issue.id))
     }
 
     fn tests_label(&self, team: &str) -> Result<String> {

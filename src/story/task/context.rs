@@ -124,11 +124,8 @@ fn derived_areas(&Inputs { plan, lang, .. }: &Inputs) -> Option<String> {
     )
 }
 
-fn conventions(
-    &Inputs {
-        conventions, lang, ..
-    }: &Inputs,
-) -> String {
+fn conventions(inputs: &Inputs) -> String {
+    let (conventions, lang) = (inputs.conventions, inputs.lang);
     let sources = conventions
         .sources
         .iter()

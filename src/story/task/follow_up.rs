@@ -29,14 +29,9 @@ fn tags<'a>(entries: impl Iterator<Item = &'a Entry>) -> Option<String> {
     (!tags.is_empty()).then(|| tags.join(", "))
 }
 
-pub fn definition_of_done(
-    &Inputs {
-        plan,
-        conventions,
-        tests,
-        lang,
-    }: &Inputs,
-) -> String {
+pub fn definition_of_done(inputs: &Inputs) -> String {
+    let (plan, conventions, tests, lang) =
+        (inputs.plan, inputs.conventions, inputs.tests, inputs.lang);
     let written = [Layer::E2e, Layer::Integration, Layer::Unit]
         .into_iter()
         .filter_map(|layer| {
@@ -91,19 +86,13 @@ pub fn definition_of_done(
     )
 }
 
-pub fn existing_tests(
-    &Inputs {
-        plan, tests, lang, ..
-    }: &Inputs,
-) -> String {
+pub fn existing_tests(inputs: &Inputs) -> String {
+    let (plan, tests, lang) = (inputs.plan, inputs.tests, inputs.lang);
     let failing = tests.into_iter().flatten().filter_map(|test| {
         // The rest of an error holds times and logs, which differ from run to run.
         let error = test.failure.as_ref()?.lines().next().unwrap_or_default();
-        let (title, place, error) = (
-            code_span(&test.title),
-            code_span(&test.place),
-            code_span(&shorten(error, 200)),
-        );
+        let (title, place) = (code_span(&test.title), code_span(&test.place));
+        let error = code_span(shorten(error, 200));
         Some(tr!(
             lang,
             "{title} at {place} fails: {error}",
@@ -136,14 +125,8 @@ pub fn existing_tests(
     )
 }
 
-pub fn infrastructure(
-    &Inputs {
-        plan,
-        conventions,
-        lang,
-        ..
-    }: &Inputs,
-) -> String {
+pub fn infrastructure(inputs: &Inputs) -> String {
+    let (plan, conventions, lang) = (inputs.plan, inputs.conventions, inputs.lang);
     let playwright = tags(plan.tests_in(Layer::E2e)).filter(|_| !conventions.has_playwright);
     let playwright = playwright.map(|tags| {
         tr!(
@@ -185,14 +168,8 @@ pub fn infrastructure(
     )
 }
 
-pub fn documentation(
-    &Inputs {
-        plan,
-        conventions,
-        lang,
-        ..
-    }: &Inputs,
-) -> String {
+pub fn documentation(inputs: &Inputs) -> String {
+    let (plan, conventions, lang) = (inputs.plan, inputs.conventions, inputs.lang);
     let guide = Conventions::GUIDE;
     let new_tests = tags(plan.tests()).filter(|_| conventions.has_guide());
     let new_tests = new_tests.map(|tags| {

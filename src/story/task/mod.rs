@@ -63,14 +63,8 @@ impl Task {
 }
 
 /// What is said on a task that is replanned. The earlier text is kept, since a person may have added to it.
-pub fn comment(
-    Operation {
-        action,
-        task,
-        reason,
-    }: &Operation,
-    lang: Lang,
-) -> String {
+pub fn comment(operation: &Operation, lang: Lang) -> String {
+    let (action, task, reason) = (&operation.action, operation.task, &operation.reason);
     let (id, earlier) = task.map_or(("", ""), |task| (&task.id, task.body.trim()));
     if *action == Action::Obsolete {
         return tr!(

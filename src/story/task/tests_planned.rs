@@ -14,17 +14,12 @@ pub fn matrix(&Inputs { plan, lang, .. }: &Inputs) -> String {
         "| ID | Scenario | Manual | Impact | Probability | Priority | Scored by | Test | Why |",
         "| ID | シナリオ | 手動テスト | 影響度 | 発生確率 | 優先度 | 評価元 | テスト | 理由 |",
     );
-    let row = |Entry {
-                   scenario,
-                   score,
-                   choice,
-                   title,
-                   ..
-               }: &Entry| {
+    let row = |entry: &Entry| {
+        let (scenario, score, choice) = (&entry.scenario, &entry.score, &entry.choice);
         let source = score.source.label(lang);
         let cells: [&str; 9] = [
             &scenario.id,
-            title,
+            &entry.title,
             scenario.verdict.label(lang),
             &score.impact.to_string(),
             &score.probability.to_string(),
@@ -111,12 +106,7 @@ fn taken_care_of(entry: &Entry, lang: Lang) -> Option<String> {
 }
 
 fn test(entry: &Entry, lang: Lang) -> String {
-    let Entry {
-        scenario,
-        score,
-        choice,
-        ..
-    } = entry;
+    let (scenario, score, choice) = (&entry.scenario, &entry.score, &entry.choice);
     let priority = format!(
         "{} ({} x {})",
         score.priority(),
@@ -148,11 +138,8 @@ pub fn critical_path(&Inputs { plan, lang, .. }: &Inputs) -> String {
             .iter()
             .filter(move |entry| entry.score.level() == level)
     };
-    let has_test = |entry: &&Entry| entry.choice.layer.is_some() || !entry.covered_by.is_empty();
-    let (must, tested) = (
-        at(Level::High).count(),
-        at(Level::High).filter(has_test).count(),
-    );
+    let must = at(Level::High).count();
+    let tested = at(Level::High).filter(|entry| entry.has_test()).count();
     let summary = match must {
         0 => tr!(
             lang,

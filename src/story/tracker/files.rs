@@ -255,11 +255,8 @@ impl Tracker for Files<'_> {
         let epic = metadata(&lines, &["epic", "エピック"])
             .map(|epic| format!("**Epic:** {}\n", markdown::escape(epic)))
             .unwrap_or_default();
-        let (id, date, title) = (
-            &story.id,
-            self.now.split('T').next().unwrap_or_default(),
-            markdown::escape(title),
-        );
+        let (id, title) = (&story.id, markdown::escape(title));
+        let date = self.now.split('T').next().unwrap_or_default();
         files::write(
             &path,
             format!(
@@ -278,7 +275,7 @@ impl Tracker for Files<'_> {
                 .collect();
             let mut head = head.join("\n").trim().to_owned();
             for (keys, name, value) in [
-                (STATUS, "Status", task.status.name()),
+                (STATUS, "Status", &task.status.to_string()),
                 (LABELS, "Labels", &task.labels.join(", ")),
             ] {
                 if metadata(&markdown::read(&head), keys).is_none() {

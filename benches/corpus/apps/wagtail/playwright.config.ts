@@ -1,0 +1,3 @@
+import { suite } from '../../support/suite.js';
+
+export default suite('wagtail');

@@ -30,7 +30,9 @@ seed_app() {
   random_key >config/secret_key.txt
   cd "$home/redmine" || exit
   export RAILS_ENV=production REDMINE_LANG=en SCHEMA=$data/tmp/schema.rb
-  ruby bin/rake db:migrate redmine:load_default_data >/dev/null
+  ruby bin/rake db:migrate >/dev/null
+  # In the same process, the models would keep the columns of an early migration.
+  ruby bin/rake redmine:load_default_data
   ruby bin/rails runner "$recipe/seed.rb"
 }
 

@@ -112,10 +112,12 @@ send() {
 # move_clock DAYS: for every program that this shell starts from now on.
 move_clock() {
   (($1)) || return 0
-  debian_packages libfaketime
-  LD_PRELOAD=$(dpkg --listfiles libfaketime | grep '/libfaketimeMT\.so')
-  # Timers run on the monotonic clock, and hang if it moves.
-  export LD_PRELOAD FAKETIME="+$1d" FAKETIME_DONT_FAKE_MONOTONIC=1 NO_FAKE_STAT=1
+  local library=$CORPUS_CACHE/clocks/day-$1.so
+  if [[ ! $library -nt $here/support/clock.c ]]; then
+    mkdir -p "$CORPUS_CACHE/clocks"
+    cc -shared -fPIC -O2 -Wall -Wextra -DDAYS="$1" -o "$library" "$here/support/clock.c"
+  fi
+  export LD_PRELOAD=$library
 }
 
 random_key() {

@@ -5,8 +5,9 @@ install_app() {
   # Directus needs a newer Node.js than the tests do.
   conda_packages nodejs=22.22.3
   echo '{"private": true}' >package.json
-  # The date pins the dependencies. Native modules build against the headers in ./env.
-  PATH=$home/env/bin:$PATH npm_config_nodedir=$home/env CPATH=$home/env/include \
+  # The date pins the dependencies. Native modules build against ./env, and far sooner when not optimized.
+  PATH=$home/env/bin:$PATH npm_config_nodedir=$home/env CPATH=$home/env/include LIBRARY_PATH=$home/env/lib \
+    CFLAGS=-O0 CXXFLAGS=-O0 \
     npm install --no-audit --no-fund --loglevel error --before 2026-05-01 --save-exact directus@11.17.4
 }
 

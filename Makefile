@@ -8,7 +8,7 @@ BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django bench bench-repo
 $(BENCHMARKS): OTHELLO := $(CURDIR)/target/release/othello
 DEMO := $(OTHELLO) --workspace target/demo
 
-.PHONY: demo build test test-rust test-browser test-ci coverage lint browser release $(BENCHMARKS)
+.PHONY: demo build test test-rust test-browser test-ci coverage lint browser release corpus $(BENCHMARKS)
 
 demo: build
 	$(DEMO) plan --fresh --url http://127.0.0.1:4310
@@ -69,3 +69,7 @@ bench: release browser
 
 bench-report: release browser
 	node benches/report/run.js
+
+corpus: browser
+	benches/corpus/run.sh record
+	benches/corpus/run.sh record --days 40

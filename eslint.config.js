@@ -10,5 +10,5 @@ export default defineConfig(
   typescript.configs.recommended,
   // Specs and drivers run in Node, and hand functions to the browser.
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
-  { files: ['**/shop/tests/**/*.ts'], extends: [playwright.configs['flat/recommended']] },
+  { files: ['**/shop/tests/**/*.ts', 'benches/corpus/apps/*/tests/*.ts'], extends: [playwright.configs['flat/recommended']] },
 );

@@ -41,8 +41,9 @@ time_t time(time_t *copy) {
 static struct image {
   Elf64_Ehdr header;
   Elf64_Phdr segments[2];
-  Elf64_Dyn dynamic[4];
+  Elf64_Dyn dynamic[5];
   Elf64_Sym symbols[2];
+  Elf64_Verdef version;
   Elf64_Word hash[5];
   char names[32];
 } image = {
@@ -50,8 +51,10 @@ static struct image {
     .segments = {{.p_type = PT_LOAD}, {.p_type = PT_DYNAMIC, .p_offset = offsetof(struct image, dynamic)}},
     .dynamic = {{DT_SYMTAB, {offsetof(struct image, symbols)}},
                 {DT_HASH, {offsetof(struct image, hash)}},
+                {DT_VERDEF, {offsetof(struct image, version)}},
                 {DT_STRTAB, {offsetof(struct image, names)}}},
     .symbols[1] = {.st_name = 1, .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_FUNC), .st_shndx = 1},
+    .version = {.vd_flags = VER_FLG_BASE},
     // One bucket, which holds symbol 1.
     .hash = {1, 2, 1},
     .names = "\0" SYMBOL,

@@ -24,7 +24,7 @@ test('an issue takes comments', async ({ page }) => {
 test('an issue can be closed', async ({ page }) => {
   await openIssue(page, unique('Remove the fax number'));
   await page.getByRole('button', { name: 'Close Issue' }).click();
-  await expect(page.getByRole('button', { name: 'Reopen Issue' })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Reopen' })).toBeVisible();
 });
 
 test('search narrows the list', async ({ page }) => {
@@ -39,6 +39,8 @@ test('a label can be added', async ({ page }) => {
   await page.getByRole('link', { name: 'Labels' }).click();
   await page.getByRole('button', { name: 'New Label' }).click();
   await page.getByPlaceholder('Label name').fill(name);
+  await page.getByPlaceholder('#c320f6').fill('#1d76db');
+  await page.getByPlaceholder('Description').fill('Pages on travel.');
   await page.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByRole('listitem').filter({ hasText: name })).toBeVisible();
 });

@@ -39,7 +39,8 @@ export function suite(app: string) {
       { name: 'signed-in', testIgnore: GUEST_SPECS, dependencies: ['setup'], use: { storageState: savedLogin(app) } },
     ],
     webServer: {
-      command: `./run.sh serve ${app}`,
+      // Some servers log every request, which would bury the results.
+      command: `mkdir -p "$CORPUS_CACHE/logs" && exec ./run.sh serve ${app} >"$CORPUS_CACHE/logs/${app}.log" 2>&1`,
       cwd: CORPUS,
       env: { CORPUS_CACHE: CACHE },
       url,

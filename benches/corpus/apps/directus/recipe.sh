@@ -25,6 +25,8 @@ PUBLIC_URL=$url
 SECRET=string:$(random_key)
 DB_CLIENT=sqlite3
 DB_FILENAME=./directus.sqlite3
+# Each page load replaces the login, and all the tests start from the same saved one.
+SESSION_REFRESH_GRACE_PERIOD=1d
 LOG_LEVEL=warn
 TELEMETRY=false
 PROJECT_OWNER_ENABLED=false

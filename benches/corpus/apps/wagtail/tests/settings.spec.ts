@@ -27,7 +27,7 @@ test('an editor can be added', async ({ page }) => {
   await page.getByRole('textbox', { name: 'Last name' }).fill('Desk');
   await page.getByRole('textbox', { name: /^Password\W*$/ }).fill(password);
   await page.getByRole('textbox', { name: 'Password confirmation' }).fill(password);
-  await page.getByRole('tab', { name: 'Roles' }).click();
+  await page.getByRole('tab', { name: 'Roles', exact: true }).last().click();
   await page.getByRole('checkbox', { name: 'Editors' }).check();
   await page.getByRole('button', { name: 'Add user' }).click();
   await expect(page.getByText(`User '${name}' created.`)).toBeVisible();
@@ -36,7 +36,7 @@ test('an editor can be added', async ({ page }) => {
 test('a collection needs a name', async ({ page }) => {
   await page.goto('/admin/collections/add/');
   await page.getByRole('button', { name: 'Create' }).click();
-  await expect(page.getByText('This field is required.')).toBeVisible();
+  await expect(page.getByRole('listitem').filter({ hasText: 'Name*' })).toContainText('This field is required.');
 });
 
 test('the site history report lists the articles', async ({ page }) => {

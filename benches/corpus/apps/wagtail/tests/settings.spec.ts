@@ -29,7 +29,7 @@ test('an editor can be added', async ({ page }) => {
   await page.getByRole('textbox', { name: 'Password confirmation' }).fill(password);
   await page.getByRole('tab', { name: 'Roles', exact: true }).last().click();
   await page.getByRole('checkbox', { name: 'Editors' }).check();
-  await page.getByRole('button', { name: 'Add user' }).click();
+  await page.getByRole('button', { name: 'Create' }).click();
   await expect(page.getByText(`User '${name}' created.`)).toBeVisible();
 });
 

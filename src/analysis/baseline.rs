@@ -1,23 +1,23 @@
 //! An earlier coverage.json, and what has changed since.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::output::{Changes, Coverage, TestRecord, TrendPoint, Vanished};
-use crate::board::square::State;
-use crate::config::Credit;
-use crate::evidence::ids::{SquareId, TestId};
+use crate::board::past::{PastBoard, PastSquare, Translation};
+use crate::board::square::Square;
+use crate::evidence::ids::SquareId;
 use crate::lang::{Lang, tr};
 
 /// The part of a coverage.json that a later analysis compares with.
 #[derive(Debug, Deserialize)]
 pub struct PastAnalysis {
-    pub id_scheme: u32,
+    #[serde(flatten)]
+    pub board: PastBoard,
     coverage_summary: PastSummary,
     evidence: PastEvidence,
-    pages: Vec<PastSquare>,
-    controls: Vec<PastSquare>,
     pub test_records: Vec<TestRecord>,
     #[serde(default)]
     pub trend: Vec<TrendPoint>,
@@ -33,39 +33,7 @@ struct PastEvidence {
     complete: bool,
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct PastSquare {
-    pub id: SquareId,
-    pub state: State,
-    pub tests: Vec<TestId>,
-    pattern: String,
-    role: String,
-    name: String,
-    pages: Vec<String>,
-}
-
-impl PastSquare {
-    pub fn describe(&self) -> String {
-        match self.pages.first() {
-            Some(page) => format!("{} \"{}\" ({page})", self.role, self.name),
-            None if self.pattern.is_empty() => self.name.clone(),
-            None => self.pattern.clone(),
-        }
-    }
-}
-
 impl PastAnalysis {
-    pub fn squares(&self) -> impl Iterator<Item = &PastSquare> {
-        self.pages.iter().chain(&self.controls)
-    }
-
-    pub fn credited(&self, credit: Credit) -> impl Iterator<Item = &SquareId> {
-        self.squares()
-            .filter(move |square| square.state.is_credited(credit))
-            .map(|square| &square.id)
-    }
-
     pub fn percentage(&self) -> Option<f64> {
         self.coverage_summary.percentage
     }
@@ -100,36 +68,53 @@ impl Changes {
     }
 }
 
-pub fn compare(baseline: &PastAnalysis, coverage: &Coverage) -> Changes {
-    let credit = coverage.coverage_summary.credit;
-    let mut before: BTreeMap<_, _> = baseline
-        .squares()
-        .map(|square| (&square.id, square))
-        .collect();
-    let mut changes = Changes {
+pub fn compare(baseline: &PastAnalysis, before: &Translation, coverage: &Coverage) -> Changes {
+    let had_credit = before.credited(coverage.coverage_summary.credit);
+    let lost: BTreeSet<_> = lost(before, coverage).flat_map(|(_, ids)| ids).collect();
+    let ids = |wanted: &dyn Fn(&SquareId, bool) -> bool| {
+        let squares = coverage
+            .squares()
+            .filter(|&square| wanted(square.id(), coverage.is_credited(square)));
+        squares.map(|square| square.id().clone()).collect()
+    };
+    let present: BTreeSet<_> = coverage.squares().map(Square::id).collect();
+    let is_gone = |(_, ids): &&(&PastSquare, BTreeSet<SquareId>)| {
+        !ids.is_empty() && !ids.iter().any(|id| present.contains(id))
+    };
+    let vanished = before
+        .vanished
+        .iter()
+        .copied()
+        .chain(before.kept.iter().filter(is_gone).map(|(old, _)| *old));
+    Changes {
         percentage: baseline.percentage(),
         incomplete: !baseline.evidence.complete,
-        ..Changes::default()
-    };
-    for square in coverage.squares() {
-        let was_credited = before
-            .remove(square.id())
-            .map(|old| old.state.is_credited(credit));
-        let list = match (was_credited, coverage.is_credited(square)) {
-            (None | Some(false), true) => &mut changes.gained,
-            (Some(true), false) => &mut changes.lost,
-            (None, false) => &mut changes.new_gaps,
-            _ => continue,
-        };
-        list.push(square.id().to_owned());
+        gained: ids(&|id, has_credit| has_credit && !had_credit.contains(id)),
+        lost: ids(&|id, _| lost.contains(id)),
+        new_gaps: ids(&|id, has_credit| !has_credit && !before.known.contains(id)),
+        vanished: vanished
+            .sorted_by_key(|old| &old.id)
+            .map(|old| Vanished {
+                id: old.id.clone(),
+                name: old.describe(),
+                state: old.state,
+            })
+            .collect(),
     }
-    changes.vanished = before
-        .into_values()
-        .map(|old| Vanished {
-            id: old.id.clone(),
-            name: old.describe(),
-            state: old.state,
-        })
+}
+
+/// The earlier squares that had credit, and of which no part has any now.
+pub fn lost<'t>(
+    before: &'t Translation<'t>,
+    coverage: &'t Coverage,
+) -> impl Iterator<Item = &'t (&'t PastSquare, BTreeSet<SquareId>)> {
+    let credited: BTreeSet<_> = coverage
+        .squares()
+        .filter(|&square| coverage.is_credited(square))
+        .map(Square::id)
         .collect();
-    changes
+    let credit = coverage.coverage_summary.credit;
+    before.kept.iter().filter(move |(old, ids)| {
+        old.state.is_credited(credit) && !ids.iter().any(|id| credited.contains(id))
+    })
 }

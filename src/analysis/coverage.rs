@@ -1,5 +1,9 @@
 //! The figure, the counts and the order of the gaps.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
 use super::output::{
     Coverage, Finding, Summary, TestCounts, TestRecord, Uncovered, UncoveredElement, UncoveredPage,
 };
@@ -42,17 +46,29 @@ impl Coverage {
             .squares()
             .filter(|&square| !self.is_credited(square))
             .collect();
-        // Among equals, the button that acts comes before the fields that feed it.
+        // Among equals, the button that acts comes before the fields that feed it, and a large form before a small one.
         let is_field =
             |square: &Square| matches!(square, Square::Control(control) if control.field.is_some());
         let impact = |square: &Square| square.gap().risk.as_ref().map(|risk| risk.impact);
+        let sizes = gaps.iter().counts_by(|gap| gap.feature());
         gaps.sort_by_key(|square| {
             (
-                std::cmp::Reverse((square.gap().priority(), impact(square))),
+                Reverse((square.gap().priority(), impact(square))),
                 is_field(square),
+                Reverse(sizes[square.feature()]),
+                matches!(square, Square::Page(_)),
             )
         });
         gaps
+    }
+
+    /// The riskiest gap of each form or feature, with the number of its other gaps. The riskiest comes first.
+    pub fn things_to_test(&self) -> Vec<(Square<'_>, usize)> {
+        let gaps = self.gaps();
+        let mut sizes = gaps.iter().counts_by(|gap| gap.feature());
+        gaps.iter()
+            .filter_map(|&gap| Some((gap, sizes.remove(gap.feature())? - 1)))
+            .collect()
     }
 }
 
@@ -188,7 +204,7 @@ impl Uncovered {
                 }),
                 Square::Control(control) => uncovered.elements.push(UncoveredElement {
                     page: gap.page().to_owned(),
-                    element: control.name_or_role().to_owned(),
+                    element: control.label_or_role().to_owned(),
                     selector: control.locator.clone(),
                 }),
             }

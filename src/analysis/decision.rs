@@ -108,14 +108,9 @@ fn brought_tests(context: &Context, coverage: &Coverage) -> bool {
 /// Held against every earlier iteration, so that a square which comes and goes cannot keep the loop alive.
 fn made_progress(context: &Context, coverage: &Coverage) -> bool {
     let credit = coverage.coverage_summary.credit;
-    let seen: BTreeSet<_> = context
-        .earlier
-        .iter()
-        .flat_map(|earlier| earlier.squares())
-        .map(|square| &square.id)
-        .collect();
-    let credited: BTreeSet<_> = context
-        .earlier
+    let earlier = &context.board.earlier;
+    let seen: BTreeSet<_> = earlier.iter().flat_map(|earlier| &earlier.known).collect();
+    let credited: BTreeSet<_> = earlier
         .iter()
         .flat_map(|earlier| earlier.credited(credit))
         .collect();

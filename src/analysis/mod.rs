@@ -15,7 +15,7 @@ mod history;
 pub mod output;
 pub mod records;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use self::context::{Context, Request};
 use self::history::History;
@@ -91,18 +91,19 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         coverage.coverage_summary.percentage.filter(is_believable);
     coverage.console.truncate(config.console.max_messages);
     coverage.uncovered = Uncovered::of(&coverage.gaps());
-    let before: BTreeSet<_> = earlier
+    let before = board
+        .earlier
         .last()
-        .into_iter()
-        .flat_map(|last| last.credited(config.coverage.credit))
-        .collect();
+        .map(|last| last.credited(config.coverage.credit))
+        .unwrap_or_default();
     let flipped = coverage
         .squares()
         .filter(|&square| coverage.is_credited(square) && !before.contains(square.id()));
     coverage.flipped = flipped.map(|square| square.id().to_owned()).collect();
     coverage.baseline = request
         .baseline
-        .map(|baseline| baseline::compare(baseline, &coverage));
+        .zip(board.baseline.as_ref())
+        .map(|(baseline, before)| baseline::compare(baseline, before, &coverage));
 
     let context = Context {
         request,

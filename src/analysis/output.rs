@@ -200,11 +200,13 @@ pub enum Kind {
     NoVisibleEffect,
     Stuck,
     NewerFormat,
+    OlderEvidence,
     MissingStylesheet,
     AssumedOutcome,
     Unattributed,
     UnusedRule,
     PatternSuggestion,
+    UnnamedControl,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -5,178 +5,266 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::approach::Router;
+use super::components::Component;
+use super::credits::{Credits, Occurrence};
+use super::features::Features;
 use super::inputs::Inputs;
+use super::past::Translation;
+use super::recordings::TestRecording;
 use super::route::RouteStep;
-use super::square::{Access, ControlSquare, Gap, PageSquare};
-use super::tally::{ControlTally, Credits, Occurrence, Tally, TestRecording};
-use crate::config::ConsoleLevel;
+use super::square::{Access, ControlSquare, Gap, PageSquare, Variants};
+use super::tallies::{ControlKey, PageTally};
+use super::tally::Tally;
+use super::{audience, signs};
+use crate::dom::css::quote;
+use crate::dom::locator::parts::{Locator, Part};
 use crate::dom::outline::Control;
 use crate::evidence::ids::{SquareId, TestId};
+use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
-use crate::evidence::run::Status;
-use crate::risk::{self, Form, Signs, Subject};
+use crate::risk::{self, Audience, Purpose, Signs, Subject, wording};
 use crate::suite::Suite;
+use crate::text::generated::undated_parts;
 use crate::urls;
+use crate::urls::pattern::{tidy, with_ids};
 
-pub struct SquareBuilder<'a> {
+pub struct SquareBuilder<'a, 'e> {
     inputs: &'a Inputs<'a>,
     suite: &'a Suite<'a>,
-    tally: &'a Tally<'a>,
+    tally: &'a Tally<'a, 'e>,
+    router: &'a Router<'a, 'e>,
+    baseline: Option<&'a Translation<'a>>,
     signs: BTreeMap<Rc<str>, Signs>,
-    /// By page (none if shared) and key.
-    forms: BTreeMap<(Option<&'a str>, &'a str), Form>,
+    audiences: BTreeMap<Rc<str>, Audience>,
+    /// Some project starts from a saved login.
+    has_logins: bool,
     pub used_risk_rules: BTreeSet<usize>,
 }
 
-fn form_of<'a>(occurrence: &'a Occurrence<'a>) -> Option<(Option<&'a str>, &'a str)> {
-    let control = occurrence.control?;
-    Some((
-        (!control.shared).then_some(&*occurrence.page),
-        &control.form.as_ref()?.key,
-    ))
-}
-
-impl<'a> SquareBuilder<'a> {
+impl<'a, 'e> SquareBuilder<'a, 'e> {
     pub fn new(
         inputs: &'a Inputs<'a>,
         suite: &'a Suite<'a>,
-        tally: &'a Tally<'a>,
-        test_recordings: &[TestRecording],
+        tally: &'a Tally<'a, 'e>,
+        router: &'a Router<'a, 'e>,
+        recordings: &'a [TestRecording],
+        baseline: Option<&'a Translation<'a>>,
     ) -> Self {
-        let mut signs: BTreeMap<Rc<str>, Signs> = BTreeMap::new();
-        let mut note = |url: &str, sign: fn(&mut Signs)| {
-            tally
-                .places
-                .of(url)
-                .map(|place| sign(signs.entry(place.pattern).or_default()))
-        };
-        for recorded in test_recordings
-            .iter()
-            .filter(|own| !suite.tests[own.test].gone)
-        {
-            let (execution, recording) = (recorded.execution, recorded.recording);
-            let errors = recording.console.iter().filter(|message| {
-                message.level <= ConsoleLevel::Error
-                    && inputs.config.console.keeps(message.level, &message.text)
-            });
-            for message in errors.filter(|message| !message.is_about_a_response()) {
-                note(&message.page_url, |signs| signs.script_errors = true);
-            }
-            for response in recording
-                .responses
-                .iter()
-                .filter(|response| response.status >= 500)
-            {
-                let is_own_page = response.is_page && response.method == "GET";
-                let url = if is_own_page {
-                    &response.url
-                } else {
-                    &response.page_url
-                };
-                note(url, |signs| signs.server_errors = true);
-            }
-            let last_page = recording.views.iter().rfind(|view| view.host_url.is_none());
-            let is_unsteady = matches!(execution.test.status, Status::Failed | Status::Flaky)
-                && recording.error.is_some();
-            if let Some(view) = last_page.filter(|_| is_unsteady) {
-                note(&view.url, |signs| signs.unsteady_tests = true);
-            }
-        }
-        let seen = tally
-            .controls
-            .values()
-            .flat_map(|own| &own.credits.occurrence);
-        let forms = seen
-            .filter_map(|at| form_of(at).zip(at.control))
-            .into_group_map();
-        let forms = forms
-            .into_iter()
-            .map(|(key, mut controls): (_, Vec<&Control>)| {
-                controls.sort_by_key(|control| &control.key);
-                (key, Form::of(&controls))
-            });
+        let current = recordings.iter().filter(|own| !suite.tests[own.test].gone);
         Self {
             inputs,
             suite,
             tally,
-            signs,
-            forms: forms.collect(),
+            router,
+            baseline,
+            signs: signs::find(inputs.config, tally.places, current),
+            audiences: audience::find(&tally.pages),
+            has_logins: recordings
+                .iter()
+                .any(|own| own.execution.storage_state().is_some()),
             used_risk_rules: BTreeSet::new(),
         }
     }
 
     pub fn pages(&mut self) -> Vec<PageSquare> {
-        let mut squares = Vec::new();
-        for (pattern, page) in &self.tally.pages {
-            let id = SquareId::page(pattern);
-            let occurrence = page.credits.occurrence.as_ref();
-            let link = occurrence
-                .and_then(|occurrence| occurrence.control)
-                .or(page.link);
-            let subject = Subject::page(pattern, page.link);
-            let mut gap = self.gap(&id, &page.credits, subject);
-            let seen_as = occurrence.map(|at| at.control);
-            match (&mut gap.route, &mut gap.access, seen_as) {
-                (Some(route), Some(access), Some(Some(link))) => {
-                    route.push(RouteStep::on(link, Call::Click, access.tab));
-                    access.page = pattern.to_string();
+        self.tally
+            .pages
+            .iter()
+            .map(|(pattern, page)| self.page(pattern, page))
+            .collect()
+    }
+
+    fn page(&mut self, pattern: &str, page: &PageTally) -> PageSquare {
+        let id = SquareId::page(pattern);
+        let seen_as = page.credits.occurrence.as_ref().map(|at| at.control);
+        let link = seen_as.flatten().or(page.link);
+        let mut locator = link.map(|link| link.locator.clone());
+        let mut gap = self.gap(&[&id], &page.credits, Subject::page(pattern, page.link));
+        match (&mut gap.route, &mut gap.access, &page.credits.occurrence) {
+            (Some(route), Some(access), Some(at)) if at.control.is_some() => {
+                self.follow_link(at, route, access);
+                access.page = pattern.to_owned();
+            }
+            (Some(route), _, None) if !page.address.contains("/:") => {
+                route.push(RouteStep::goto(&page.address))
+            }
+            _ => {}
+        }
+        self.router.without_one_off_data(
+            gap.route.as_deref_mut().unwrap_or_default(),
+            locator.as_mut(),
+        );
+        let linked = seen_as.flatten().and_then(|link| link.href.as_deref());
+        let opened = page
+            .records
+            .values()
+            .filter(|&&is_opened| is_opened)
+            .count();
+        let is_for_administrators = self.audiences.get(pattern) == Some(&Audience::Administrators);
+        PageSquare {
+            id,
+            pattern: pattern.to_owned(),
+            state: page.credits.state,
+            tests: self.tests(&page.credits),
+            url: linked.map_or_else(|| page.address.to_string(), |url| self.router.address(url)),
+            name: link.map(|link| link.label().to_owned()).unwrap_or_default(),
+            locator,
+            variants: Variants::new(opened, page.records.len().max(page.listed as usize)),
+            feature: if is_for_administrators {
+                "administration".to_owned()
+            } else {
+                String::new()
+            },
+            gap,
+        }
+    }
+
+    /// Adds the last step to a page: a click on the link, or its address if a click would be less sure.
+    fn follow_link(&self, at: &Occurrence, route: &mut Vec<RouteStep>, access: &mut Access) {
+        let Some((link, href)) = at
+            .control
+            .and_then(|link| Some((link, link.href.as_deref()?)))
+        else {
+            return;
+        };
+        let is_unsure = link.traits.opens_tab
+            || link.locator.is_positional()
+            || link.locator.to_string().contains(MASK)
+            || route.len() > 2 && at.approach.is_stateless;
+        if !is_unsure || !self.router.can_be_opened(href) {
+            let mut click = RouteStep::on(link, Call::Click, access.tab);
+            let address = self.router.address(href);
+            if self.router.data.has_new_id(&address) && !self.router.data.is_quoted_in(&link.name) {
+                click.locator = any_link_like(&address).or(click.locator);
+            }
+            route.push(click);
+            return;
+        }
+        if at.approach.is_stateless {
+            route.clear();
+            access.tab = 0;
+        }
+        route.push(RouteStep {
+            tab: access.tab,
+            ..RouteStep::goto(&self.router.address(href))
+        });
+    }
+
+    /// By page, and on each page in the order in which the controls were met.
+    pub fn controls(&mut self, components: &[Component]) -> Vec<ControlSquare> {
+        let features = Features::new(
+            components,
+            self.tally.places,
+            self.inputs.config.coverage.credit,
+        );
+        let mut squares = components
+            .iter()
+            .filter_map(|component| self.control(component, &features))
+            .collect_vec();
+        let place =
+            |square: &ControlSquare| (!square.shared).then(|| square.pages.first().cloned());
+        squares.sort_by_cached_key(place);
+        // A label needs more words if it says little, or if its page or another dialog has it too.
+        let likeness =
+            |square: &ControlSquare| (place(square), square.role.clone(), square.label.clone());
+        let counts = squares.iter().counts_by(likeness);
+        let in_app = squares.iter().counts_by(|square| square.label.clone());
+        for square in &mut squares {
+            let says_little = square.unnamed && square.purpose != Purpose::TakesValue
+                || wording::is_bare_verb(&square.label) && square.form.is_none()
+                || !undated_parts(&square.label)
+                    .concat()
+                    .contains(char::is_alphabetic);
+            let is_plain = counts[&likeness(square)] == 1 && !says_little;
+            let title = square
+                .dialog
+                .as_ref()
+                .filter(|title| !title.is_empty() && **title != square.label);
+            match title {
+                Some(title)
+                    if !is_plain && square.section.is_empty()
+                        || in_app[&square.label] > 1 && square.purpose != Purpose::TakesValue =>
+                {
+                    square.section = title.clone()
                 }
-                (Some(route), _, None) if !page.address.contains("/:") => {
-                    route.push(RouteStep::goto(&page.address))
-                }
+                _ if is_plain => square.section.clear(),
                 _ => {}
             }
-            squares.push(PageSquare {
-                id,
-                pattern: pattern.to_string(),
-                state: page.credits.state,
-                tests: self.tests(&page.credits),
-                url: page.address.to_string(),
-                name: link.map(|link| link.name.clone()).unwrap_or_default(),
-                locator: link.map(|link| link.locator.clone()),
-                gap,
-            });
         }
         squares
     }
 
-    /// By page, and on each page in the order in which the controls were met.
-    pub fn controls(&mut self) -> Vec<ControlSquare> {
-        let mut squares: Vec<_> = self
-            .tally
-            .controls
-            .values()
-            .filter_map(|tally| Some((tally.order, self.control(tally)?)))
-            .collect();
-        squares.sort_by(|(a_order, a), (b_order, b)| {
-            let place =
-                |square: &ControlSquare| (!square.shared).then(|| square.pages.first().cloned());
-            (place(a), a_order).cmp(&(place(b), b_order))
-        });
-        squares.into_iter().map(|(_, square)| square).collect()
-    }
-
-    fn control(&mut self, tally: &'a ControlTally<'a>) -> Option<ControlSquare> {
-        let occurrence = tally.credits.occurrence.as_ref()?;
-        let control = occurrence.control?;
-        let form = form_of(occurrence).and_then(|form| self.forms.get(&form));
-        let subject = Subject::control(&occurrence.page, control, form.copied());
+    fn control(&mut self, component: &Component, features: &Features) -> Option<ControlSquare> {
+        let Component { id, tally, .. } = component;
+        let at = tally.credits.occurrence.as_ref()?;
+        let control = at.control?;
+        let subject = Subject {
+            has_written: !tally.writes.is_empty(),
+            is_shared: component.is_shared || tally.pages.len() > 1,
+            ..Subject::control(&at.page, control, features.form(id))
+        };
+        let purpose = Purpose::of(&subject);
+        let mut gap = self.gap(
+            &component.other_ids.iter().chain([id]).collect_vec(),
+            &tally.credits,
+            subject,
+        );
+        let mut locator = self.lasting_locator(control);
+        self.router.without_one_off_data(
+            gap.route.as_deref_mut().unwrap_or_default(),
+            Some(&mut locator),
+        );
+        let group = match component.members[..] {
+            [ControlKey::Group(group)] => self.tally.config.groups[group].label.as_deref(),
+            _ => None,
+        };
         Some(ControlSquare {
-            id: tally.id.clone(),
+            id: id.clone(),
             role: control.role.clone(),
-            name: tally.label.unwrap_or(&control.name).to_owned(),
+            name: group.unwrap_or(&control.name).to_owned(),
             names: tally.names.iter().map(|&name| name.to_owned()).collect(),
+            label: group.unwrap_or(control.label()).to_owned(),
+            section: Some(&control.section)
+                .filter(|section| {
+                    **section != at.view.heading && !self.router.data.is_quoted_in(section)
+                })
+                .cloned()
+                .unwrap_or_default(),
+            purpose,
             state: tally.credits.state,
             pages: tally.pages.iter().map(ToString::to_string).collect(),
-            locator: control.locator.clone(),
+            locator,
             tests: self.tests(&tally.credits),
-            shared: control.shared,
+            shared: component.is_shared,
             disabled: control.disabled,
             dialog: control.dialog.clone(),
             form: control.form.clone(),
-            field: control.field.clone(),
-            gap: self.gap(&tally.id, &tally.credits, subject),
+            field: tally.field.cloned(),
+            variants: Variants::new(
+                tally.used.len().min(tally.variants as usize),
+                tally.variants as usize,
+            ),
+            feature: features.of(id).to_owned(),
+            never_with: features.never_with(component),
+            other_ids: component.other_ids.clone(),
+            unnamed: control.traits.unnamed,
+            gap,
         })
+    }
+
+    /// One that does not depend on this run's data, if there is one.
+    fn lasting_locator(&self, control: &Control) -> Locator {
+        let code = control.locator.to_string();
+        let is_one_off = self.router.data.is_quoted_in(&code)
+            || code.contains(MASK)
+            || control.locator.is_positional();
+        control
+            .locator_of_kind
+            .as_ref()
+            .filter(|_| is_one_off)
+            .unwrap_or(&control.locator)
+            .clone()
     }
 
     /// One of the config's features, which an agent's report can credit.
@@ -191,9 +279,10 @@ impl<'a> SquareBuilder<'a> {
             role: "feature".into(),
             name: name.to_owned(),
             names: vec![name.to_owned()],
+            label: name.to_owned(),
             state: credits.state,
             tests: self.tests(credits),
-            gap: self.gap(&id, credits, subject),
+            gap: self.gap(&[&id], credits, subject),
             id,
             ..ControlSquare::default()
         }
@@ -207,57 +296,101 @@ impl<'a> SquareBuilder<'a> {
             .collect()
     }
 
-    fn gap(&mut self, id: &SquareId, credits: &Credits, mut subject: Subject) -> Gap {
+    /// `ids` are all that the square has.
+    fn gap(&mut self, ids: &[&SquareId], credits: &Credits, mut subject: Subject) -> Gap {
         let rules = &self.inputs.config.risk;
-        self.used_risk_rules
-            .extend((0..rules.len()).filter(|&rule| risk::applies(&rules[rule], &subject)));
+        let unfolded = credits.occurrence.as_ref().and_then(|at| {
+            let link = at
+                .control
+                .and_then(|link| link.href.as_deref())
+                .filter(|_| subject.is_page);
+            self.tally.places.of(link.unwrap_or(&at.view.url))
+        });
+        let unfolded = unfolded.map(|place| place.unfolded);
+        let rules = rules.iter().enumerate().filter(|(_, rule)| {
+            [Some(subject.page), unfolded.as_deref()]
+                .into_iter()
+                .flatten()
+                .any(|page| risk::applies(rule, &subject, page))
+        });
+        let (numbers, rules): (Vec<_>, Vec<_>) = rules.unzip();
+        self.used_risk_rules.extend(numbers);
         if credits
             .state
             .is_credited(self.inputs.config.coverage.credit)
         {
             return Gap::default();
         }
-        if subject.is_page || subject.control.is_some_and(|control| !control.shared) {
+        if !subject.is_shared {
             subject.signs = self.signs.get(subject.page).copied().unwrap_or_default();
+            subject.audience = self
+                .audiences
+                .get(subject.page)
+                .copied()
+                .unwrap_or_default();
         }
         subject.signs.is_new = self
-            .inputs
-            .baseline_ids
-            .as_ref()
-            .is_some_and(|ids| !ids.contains(id));
+            .baseline
+            .is_some_and(|before| !ids.iter().any(|id| before.known.contains(id)));
         let (route, access) = credits
             .occurrence
             .as_ref()
             .map(|occurrence| self.route_to(occurrence))
             .unzip();
-        let plans = self.inputs.plans();
+        let plans = self
+            .inputs
+            .plans()
+            .filter(|plan| plan.squares.iter().any(|planned| ids.contains(&planned)));
         Gap {
-            risk: Some(risk::assess(&subject, rules)),
+            risk: Some(risk::assess(&subject, &rules)),
             route: Some(route.unwrap_or_default()),
             access,
-            times_planned: plans
-                .filter(|plan| plan.squares.iter().any(|planned| planned == id))
-                .count() as u32,
-            ..Gap::default()
+            times_planned: plans.count() as u32,
         }
     }
 
     fn route_to(&self, at: &Occurrence) -> (Vec<RouteStep>, Access) {
-        let (recorded, view, approach, page) = (at.recorded, at.view, at.approach, &at.page);
-        let (route, tab) = approach.steps(recorded.recording, view, self.tally.places);
-        let execution = recorded.execution;
+        let TestRecording {
+            execution,
+            recording,
+            test,
+            ..
+        } = at.recorded;
+        let (route, tab) = self.router.steps(&at.approach, recording, at.view);
+        let login = at.approach.login;
+        let storage_state = login.map_or(execution.storage_state(), |project| {
+            project.storage_state.as_deref()
+        });
+        // The new test belongs with those that use the login, and not with the one that saves it.
+        let mut tests = self.suite.tests.iter();
+        let user = login.and_then(|project| {
+            tests.find(|test| !test.gone && test.latest().test.project == project.name)
+        });
+        let (seed, execution) = user.map_or((&self.suite.tests[test], execution), |test| {
+            (test, test.latest())
+        });
         let access = Access {
-            page: page.to_string(),
+            page: at.page.to_string(),
             tab,
-            project: execution.test.project.clone(),
-            storage_state: execution.storage_state().map(str::to_owned),
-            test: self.suite.tests[recorded.test].id.clone(),
+            project: login
+                .map_or(&execution.test.project, |project| &project.name)
+                .clone(),
+            storage_state: storage_state.map(str::to_owned),
+            signed_out: storage_state.is_none() && self.has_logins,
+            test: seed.id.clone(),
             file: execution.path(),
             line: execution.test.line,
             spec: execution.test.file.clone(),
-            origin: urls::origin_of(view.tab_url())
-                .filter(|_| recorded.recording.base_url.is_none()),
+            origin: urls::origin_of(at.view.tab_url()).filter(|_| recording.base_url.is_none()),
         };
         (route, access)
     }
+}
+
+/// The first link that does the same to a record, whatever its id: `/orders/7/edit`, say.
+fn any_link_like(address: &str) -> Option<Locator> {
+    let pattern = with_ids(&tidy(address));
+    let (start, end) = (pattern.split(":id").next()?, pattern.rsplit(":id").next()?);
+    let css = format!("a[href*={}][href$={}]:visible", quote(start), quote(end));
+    (!end.is_empty() && address.ends_with(end)).then(|| Locator::from(Part::Css(css)).nth(0))
 }

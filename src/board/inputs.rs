@@ -1,9 +1,7 @@
 //! What a board is built from.
 
-use std::collections::BTreeSet;
-
+use super::past::PastBoard;
 use crate::config::Config;
-use crate::evidence::ids::SquareId;
 use crate::evidence::run::AgentReport;
 use crate::evidence::{Discovery, Iteration, PlanRecord};
 
@@ -12,7 +10,9 @@ pub struct Inputs<'a> {
     pub iterations: &'a [Iteration],
     /// The URL of the config's target system.
     pub target_url: Option<&'a str>,
-    pub baseline_ids: Option<BTreeSet<&'a SquareId>>,
+    pub baseline: Option<&'a PastBoard>,
+    /// The boards of the iterations before, in order.
+    pub earlier: Vec<&'a PastBoard>,
 }
 
 impl<'a> Inputs<'a> {

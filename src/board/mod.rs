@@ -1,29 +1,49 @@
 //! Evidence into squares, with their states, risk and routes.
 
-mod action_links;
+mod approach;
+mod audience;
 mod builder;
+mod components;
+mod credits;
+mod features;
+mod inherited;
 pub mod inputs;
+mod links;
 pub mod locales;
+pub mod past;
 pub mod pictures;
 pub mod places;
+mod query_pages;
+mod recordings;
 pub mod route;
-mod siblings;
+mod settled;
+mod signs;
+mod slugs;
 pub mod square;
+mod tallies;
 mod tally;
+mod test_data;
+mod writes;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use self::approach::Router;
 use self::builder::SquareBuilder;
+use self::credits::Credits;
+use self::inherited::Inherited;
 use self::inputs::Inputs;
+use self::past::{Today, Translation};
 use self::places::Places;
+use self::recordings::TestRecording;
 use self::square::{ControlSquare, PageSquare, State};
-pub use self::tally::TestRecording;
-use self::tally::{Credits, Tally};
+use self::tally::Tally;
+use self::test_data::TestData;
 use crate::config::Config;
 use crate::evidence::ids::TestId;
 use crate::evidence::recording::Call;
 use crate::evidence::run::Status;
-use crate::suite::{self, Outcome, Suite};
+use crate::suite::{Outcome, Suite};
 
 pub struct Board<'a> {
     pub pages: Vec<PageSquare>,
@@ -40,7 +60,10 @@ pub struct Board<'a> {
     /// The config's rules that matched nothing.
     pub unused_rules: Vec<String>,
     /// Each pattern that might fold some pages, with those pages.
-    pub suggestions: Vec<(String, Vec<std::rc::Rc<str>>)>,
+    pub suggestions: Vec<(String, Vec<String>)>,
+    /// The baseline's board, and those of the earlier iterations, in today's ids.
+    pub baseline: Option<Translation<'a>>,
+    pub earlier: Vec<Translation<'a>>,
 }
 
 impl<'a> Board<'a> {
@@ -73,7 +96,7 @@ pub struct Ignored {
 
 pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     let coverage = &inputs.config.coverage;
-    let test_recordings = test_recordings(suite);
+    let test_recordings = recordings::of_suite(suite);
     let recordings = || test_recordings.iter().map(|recorded| recorded.recording);
     let planned = inputs.plans().map(|plan| &plan.target_url);
     let targets = planned.chain(inputs.agent_reports().map(|report| &report.target_url));
@@ -82,28 +105,45 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         .chain(inputs.target_url)
         .collect();
     let mut places = Places::new(coverage, &targets, recordings());
-    let siblings = siblings::find(&places, recordings());
-    places.merge(siblings.merged);
+    let examined = recordings::examine(&test_recordings, &places);
+    let data = TestData::new(&places, &examined);
+    places.keep_names(data.made_up_slugs());
+    let slugs = slugs::find(&places, &examined, &data);
+    places.fold_slugs(slugs.records);
+    places.split_by(query_pages::find(&places, &examined, &data));
+    let router = Router {
+        places: &places,
+        data: &data,
+        inherited: Inherited::new(&examined),
+    };
 
     let mut tally = Tally::new(coverage, &places);
-    tally.action_links = action_links::find(&places, recordings());
-    tally.translations = locales::fold(&places, recordings());
-    test_recordings
+    tally.action_links = links::actions(&places, recordings());
+    tally.default_tabs = links::default_tabs(&places, recordings());
+    let unfinished = examined
         .iter()
-        .for_each(|&recorded| tally.reveal(recorded));
+        .flat_map(|examined| examined.settled.unfinished());
+    tally.unfinished = unfinished
+        .filter_map(|(control, view)| Some((places.of(&view.url)?.pattern, &*control.key)))
+        .collect();
+    tally.translations = locales::fold(&places, recordings());
+    examined
+        .iter()
+        .for_each(|examined| tally.reveal(examined, &router));
+    let shown = tally.pages.keys().cloned().collect();
     let discovered = inputs.discovered().iter().filter(|page| page.works());
     let mut knows_pages = false;
     let known = coverage
         .known_pages
         .iter()
         .filter_map(|page| places.named_on_any_origin(page));
-    for place in known.chain(discovered.filter_map(|page| places.discovered(&page.url))) {
+    for place in known.chain(discovered.filter_map(|page| places.discovered(&page.url, &shown))) {
         knows_pages |= tally.page(&place).is_some();
     }
-    test_recordings
+    examined
         .iter()
-        .filter(|recorded| recorded.outcome != Outcome::None)
-        .for_each(|&recorded| tally.credit(recorded));
+        .filter(|examined| examined.recorded.outcome != Outcome::None)
+        .for_each(|examined| tally.credit(examined));
     let is_measured = suite.has_traces();
     let features = if is_measured {
         Vec::new()
@@ -111,9 +151,30 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         credit_claims(&mut tally, suite)
     };
 
-    let mut builder = SquareBuilder::new(inputs, suite, &tally, &test_recordings);
+    let is_mixed = !recordings().map(|recording| recording.reader).all_equal();
+    let components = components::join(&tally, &data, is_mixed);
+    let has_past = inputs.baseline.is_some() || !inputs.earlier.is_empty();
+    let today = if has_past {
+        Today::new(&mut tally, &components, &examined)
+    } else {
+        Today::default()
+    };
+    let baseline = inputs.baseline.map(|past| today.translate(past, &places));
+    let earlier = inputs
+        .earlier
+        .iter()
+        .map(|past| today.translate(past, &places))
+        .collect();
+    let mut builder = SquareBuilder::new(
+        inputs,
+        suite,
+        &tally,
+        &router,
+        &test_recordings,
+        baseline.as_ref(),
+    );
     let pages = builder.pages();
-    let mut controls = builder.controls();
+    let mut controls = builder.controls(&components);
     controls.extend(
         features
             .iter()
@@ -123,7 +184,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         .pages
         .values()
         .map(|page| &page.credits)
-        .chain(tally.controls.values().map(|control| &control.credits));
+        .chain(components.iter().map(|component| &component.tally.credits));
     let owed_to_drafts = all_credits
         .filter(|credits| {
             credits.state.is_credited(coverage.credit)
@@ -173,29 +234,16 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         unattributed,
         ignored,
         unused_rules,
-        suggestions: siblings.suggestions,
+        suggestions: slugs.suggestions,
+        baseline,
+        earlier,
         test_recordings,
         places,
     }
 }
 
-fn test_recordings<'a>(suite: &'a Suite<'a>) -> Vec<TestRecording<'a>> {
-    let of_test = |(test, known): (usize, &'a suite::Test<'a>)| {
-        known
-            .recordings()
-            .into_iter()
-            .map(move |(execution, recording, outcome)| TestRecording {
-                test,
-                execution,
-                recording,
-                outcome,
-            })
-    };
-    suite.tests.iter().enumerate().flat_map(of_test).collect()
-}
-
 /// With no trace in the workspace, an agent's report credits the known pages and the config's features.
-fn credit_claims<'a>(tally: &mut Tally<'a>, suite: &Suite) -> Vec<(&'a str, Credits<'a>)> {
+fn credit_claims<'a>(tally: &mut Tally<'_, 'a>, suite: &Suite) -> Vec<(&'a str, Credits<'a>)> {
     let mut features: Vec<_> = tally
         .config
         .features

@@ -1,5 +1,6 @@
 //! Which page a stored picture is of, and which squares it shows.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -10,6 +11,7 @@ use crate::config::CoverageConfig;
 use crate::dom::outline::Control;
 use crate::evidence::ids::SquareId;
 use crate::evidence::picture::Picture;
+use crate::urls;
 use crate::urls::pattern::Template;
 
 pub struct Placed<'s> {
@@ -35,11 +37,18 @@ pub fn place<'s>(
         pages: pages.iter().map(|page| (&*page.pattern, page)).collect(),
         folded: pages
             .iter()
-            .filter(|page| page.pattern.contains("/:"))
+            .filter(|page| page.pattern.contains("/:") || page.pattern.contains('?'))
             .map(|page| (Template::new(&page.pattern), page))
             .collect(),
     };
-    let by_id: BTreeMap<_, _> = controls.iter().map(|square| (&square.id, square)).collect();
+    let with_ids = |square: &'s ControlSquare| {
+        square
+            .other_ids
+            .iter()
+            .chain([&square.id])
+            .map(move |id| (id, square))
+    };
+    let by_id = BTreeMap::from_iter(controls.iter().flat_map(with_ids));
     let on_pages = |square: &'s ControlSquare| {
         let pages = square.pages.iter();
         pages.map(move |page| ((&**page, &square.locator), square))
@@ -55,10 +64,11 @@ pub fn place<'s>(
                 if let Some((target, _)) = finder.target(control) {
                     return Some(&target.id);
                 }
-                let id = tally.square_id(control, &place)?;
+                let key = tally.key(control, &place)?;
+                let mut ids = [key.id(config)].into_iter().chain(key.shared_id());
                 // Evidence that is not at hand here can have joined it to another control.
-                let square = by_id
-                    .get(&id)
+                let square = ids
+                    .find_map(|id| by_id.get(&id))
                     .or(by_locator.get(&(&*page.pattern, &control.locator)));
                 square.map(|square| &square.id)
             });
@@ -81,10 +91,24 @@ struct Finder<'a, 's> {
 impl<'s> Finder<'_, 's> {
     fn page(&self, url: &str) -> Option<(&'s PageSquare, Place)> {
         let place = self.places.of(url)?;
-        let page = self.pages.get(&*place.pattern).copied().or_else(|| {
-            let mut folded = self.folded.iter();
-            let (_, page) = folded.find(|(template, _)| template.fit(&place.pattern).is_some())?;
-            Some(*page)
+        let given: Vec<_> = urls::parameters(&place.address).collect();
+        let fits = |(template, page): &&(Template, &PageSquare)| {
+            template.fit(&place.pattern).is_some()
+                && urls::parameters(&page.pattern).all(|wanted| given.contains(&wanted))
+        };
+        let folded = self.folded.iter().filter(fits).map(|(_, page)| *page);
+        let candidates = self
+            .pages
+            .get(&*place.pattern)
+            .copied()
+            .into_iter()
+            .chain(folded);
+        // The pattern that says the most about the address is its own.
+        let page = candidates.min_by_key(|page| {
+            (
+                page.pattern.matches("/:").count(),
+                Reverse(page.pattern.matches('=').count()),
+            )
         })?;
         let pattern = Rc::from(&*page.pattern);
         Some((page, Place { pattern, ..place }))

@@ -4,16 +4,23 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use crate::config::CoverageConfig;
-use crate::evidence::recording::{Call, Recording};
-use crate::urls::pattern::{Template, is_of_family, path_of, site_of, tidy, with_ids};
+use crate::evidence::recording::{Call, Recording, View};
+use crate::text::generated::unique_suffix;
+use crate::urls;
+use crate::urls::pattern::{
+    Template, could_name_a_page, is_of_family, path_of, site_of, tidy, with_ids_except, with_slugs,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
     pub pattern: Rc<str>,
+    /// The pattern before evidence folded the names of records in it.
+    pub unfolded: Rc<str>,
     /// The language that the config's `:locale` found in the URL, if any.
     pub locale: Rc<str>,
     /// The config named this pattern, so no evidence may change it.
@@ -28,9 +35,11 @@ pub struct Places<'c> {
     sites: BTreeSet<String>,
     /// The config's further origins, which stay in a pattern, by site.
     further: BTreeMap<String, String>,
-    /// Patterns that evidence showed to be one page.
-    merged: FxHashMap<Rc<str>, Rc<str>>,
-    families: BTreeSet<Rc<str>>,
+    /// The paths that evidence showed to end in a record's name, once it has been weighed.
+    records: Option<FxHashSet<String>>,
+    parameters: Parameters,
+    /// Names that tests made up, some of which look like ids by chance.
+    made_up: FxHashSet<String>,
     known: RefCell<FxHashMap<String, Option<Place>>>,
     used_templates: RefCell<BTreeSet<usize>>,
 }
@@ -93,16 +102,26 @@ impl<'c> Places<'c> {
                 .collect(),
             further: further.collect(),
             sites,
-            merged: FxHashMap::default(),
-            families: BTreeSet::new(),
+            records: None,
+            parameters: Parameters::default(),
+            made_up: FxHashSet::default(),
             known: RefCell::default(),
             used_templates: RefCell::default(),
         }
     }
 
-    pub fn merge(&mut self, merged: FxHashMap<Rc<str>, Rc<str>>) {
-        self.families = merged.values().cloned().collect();
-        self.merged = merged;
+    pub fn keep_names(&mut self, made_up: FxHashSet<String>) {
+        self.made_up = made_up;
+        self.known.take();
+    }
+
+    pub fn fold_slugs(&mut self, records: FxHashSet<String>) {
+        self.records = Some(records);
+        self.known.take();
+    }
+
+    pub fn split_by(&mut self, parameters: Parameters) {
+        self.parameters = parameters;
         self.known.take();
     }
 
@@ -131,6 +150,12 @@ impl<'c> Places<'c> {
         place
     }
 
+    /// The page that a view's controls are on. A frame with no URL of the app's is part of its host.
+    pub fn of_view(&self, view: &View) -> Option<Place> {
+        self.of(&view.url)
+            .or_else(|| self.of(view.host_url.as_deref()?))
+    }
+
     /// A page that the config, a sitemap or an agent names, by path or by URL.
     pub fn named(&self, page: &str) -> Option<Place> {
         if page.starts_with('/') {
@@ -146,13 +171,17 @@ impl<'c> Places<'c> {
             .or_else(|| self.named(&Url::parse(page).ok()?[url::Position::BeforePath..]))
     }
 
-    /// A page that a sitemap or a crawl found. It joins a family of slugs that the traces have shown.
-    pub fn discovered(&self, url: &str) -> Option<Place> {
+    /// A page that a sitemap or a crawl found. Unless the traces showed it, it joins a family of slugs that they showed.
+    pub fn discovered(&self, url: &str, shown: &BTreeSet<Rc<str>>) -> Option<Place> {
         let place = self.named_on_any_origin(url)?;
-        let family = self
-            .families
+        let is_open = !place.is_configured && !shown.contains(&place.pattern);
+        // At the root any page would fit.
+        let families = shown
             .iter()
-            .find(|family| !place.is_configured && is_of_family(&place.pattern, family));
+            .filter(|family| is_open && family.contains(":slug") && !family.starts_with("/:slug"));
+        let family = families
+            .into_iter()
+            .find(|family| is_of_family(&place.pattern, family));
         Some(Place {
             pattern: family.unwrap_or(&place.pattern).clone(),
             ..place
@@ -170,21 +199,55 @@ impl<'c> Places<'c> {
                 self.used_templates.borrow_mut().insert(index);
                 (self.templates[index].pattern.clone(), locale)
             }
-            None => (with_ids(path), ""),
+            None => (
+                with_ids_except(path, |name| self.made_up.contains(name)),
+                "",
+            ),
         };
-        let pattern: Rc<str> = format!("{origin}{pattern}").into();
-        let pattern = self.merged.get(&pattern).cloned().unwrap_or(pattern);
-        let group = self
-            .config
-            .groups
-            .iter()
-            .find(|group| group.matcher().matches_page(&pattern));
+        let unfolded: Rc<str> = format!("{origin}{pattern}").into();
+        let pattern = if fit.is_some() {
+            unfolded.clone()
+        } else {
+            self.by_evidence(&unfolded, address).into()
+        };
+        let group = self.config.groups.iter().find(|group| {
+            [&*pattern, &unfolded]
+                .into_iter()
+                .any(|page| group.matcher().matches_page(page))
+        });
         let group = group.and_then(|group| group.url.as_ref());
         Place {
             is_configured: fit.is_some() || group.is_some(),
             pattern: group.map_or(pattern, |url| url.source.as_str().into()),
+            unfolded,
             locale: locale.into(),
             address: format!("{origin}{address}").into(),
+        }
+    }
+
+    fn by_evidence(&self, pattern: &str, address: &str) -> String {
+        let Some(records) = &self.records else {
+            return pattern.to_owned();
+        };
+        // Another run's records have other names, and its baseline must fit too.
+        let is_one_off = |path: &str| {
+            path.rsplit_once('/').is_some_and(|(before, last)| {
+                !before.ends_with('/') && unique_suffix(last).is_some()
+            })
+        };
+        let path = with_slugs(pattern, |path| records.contains(path) || is_one_off(path));
+        let Some(names) = self.parameters.get(path.as_str()) else {
+            return path;
+        };
+        let naming = urls::parameters(address)
+            .filter(|(name, value)| names.contains(name) && could_name_a_page(value));
+        match naming
+            .sorted()
+            .map(|(name, value)| format!("{name}={value}"))
+            .join("&")
+        {
+            query if query.is_empty() => path,
+            query => format!("{path}?{query}"),
         }
     }
 
@@ -216,3 +279,6 @@ impl<'c> Places<'c> {
             .collect()
     }
 }
+
+/// For a path's pattern, the parameters that name its pages.
+pub type Parameters = FxHashMap<Rc<str>, BTreeSet<String>>;

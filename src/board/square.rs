@@ -7,12 +7,12 @@ use crate::config::Credit;
 use crate::dom::locator::parts::Locator;
 use crate::dom::outline::{Field, FormPart};
 use crate::evidence::ids::{SquareId, TestId};
-use crate::lang::Lang;
-use crate::risk::Risk;
+use crate::lang::{Lang, tr};
+use crate::risk::{Purpose, Risk};
 use crate::text::is_default;
 
 /// Changes whenever a release gives the same square another id.
-pub const ID_SCHEME: u32 = 1;
+pub const ID_SCHEME: u32 = 2;
 
 #[derive(
     Clone,
@@ -67,6 +67,11 @@ pub struct PageSquare {
     pub name: String,
     #[serde(skip_serializing_if = "is_default")]
     pub locator: Option<Locator>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub variants: Option<Variants>,
+    /// The same for the pages of one area that are risky for one reason.
+    #[serde(skip_serializing_if = "is_default")]
+    pub feature: String,
     #[serde(flatten)]
     pub gap: Gap,
 }
@@ -78,6 +83,12 @@ pub struct ControlSquare {
     pub role: String,
     pub name: String,
     pub names: Vec<String>,
+    /// The words by which a person finds it, with or without a name.
+    pub label: String,
+    /// Where on the page it is, if its label alone does not tell.
+    #[serde(skip_serializing_if = "is_default")]
+    pub section: String,
+    pub purpose: Purpose,
     pub state: State,
     pub pages: Vec<String>,
     pub locator: Locator,
@@ -95,16 +106,59 @@ pub struct ControlSquare {
     pub form: Option<FormPart>,
     #[serde(skip_serializing_if = "is_default")]
     pub field: Option<Field>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub variants: Option<Variants>,
+    /// The same for the controls of one form or one toolbar.
+    #[serde(skip_serializing_if = "is_default")]
+    pub feature: String,
+    /// The fields of its form that were never shown together with it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub never_with: Vec<SquareId>,
+    /// The ids that it has on its other pages.
+    #[serde(skip_serializing_if = "is_default")]
+    pub other_ids: Vec<SquareId>,
+    /// Assistive technology has no name for it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unnamed: bool,
     #[serde(flatten)]
     pub gap: Gap,
 }
 
 impl ControlSquare {
-    pub fn name_or_role(&self) -> &str {
-        match &*self.name {
-            "" => &self.role,
-            name => name,
+    /// Earlier releases stored no label.
+    pub fn label(&self) -> &str {
+        match &*self.label {
+            "" => &self.name,
+            label => label,
         }
+    }
+
+    pub fn label_or_role(&self) -> &str {
+        match self.label() {
+            "" => &self.role,
+            label => label,
+        }
+    }
+}
+
+/// How many records, rows or options one square stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Variants {
+    /// Those that passing tests used.
+    pub used: u32,
+    pub total: u32,
+}
+
+impl Variants {
+    /// `None` if there is only one.
+    pub fn new(used: usize, total: usize) -> Option<Self> {
+        let (used, total) = (used as u32, total.max(used) as u32);
+        (total > 1).then_some(Self { used, total })
+    }
+
+    pub fn describe(self, lang: Lang) -> String {
+        let Self { used, total } = self;
+        tr!(lang, "{used} of {total}", "{total} 件中 {used} 件")
     }
 }
 
@@ -145,6 +199,9 @@ pub struct Access {
     pub tab: u32,
     pub project: String,
     pub storage_state: Option<String>,
+    /// The route needs a browser without the login that other projects start from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub signed_out: bool,
     pub test: TestId,
     pub file: String,
     pub line: Option<u32>,
@@ -191,6 +248,47 @@ impl<'a> Square<'a> {
         }
     }
 
+    pub fn variants(self) -> Option<Variants> {
+        match self {
+            Self::Page(page) => page.variants,
+            Self::Control(control) => control.variants,
+        }
+    }
+
+    /// The same for the squares that one test would cover together.
+    pub fn feature(self) -> &'a str {
+        let feature = match self {
+            Self::Page(page) => &page.feature,
+            Self::Control(control) => &control.feature,
+        };
+        if feature.is_empty() {
+            self.id()
+        } else {
+            feature
+        }
+    }
+
+    /// What to say of the other gaps of its feature.
+    pub fn describe_others(self, others: usize, lang: Lang) -> Option<String> {
+        (others > 0).then(|| match self {
+            Self::Page(_) => tr!(
+                lang,
+                "+{others} more in its area",
+                "同じ領域にほか {others} 件"
+            ),
+            Self::Control(control) if control.purpose == Purpose::FormatsText => tr!(
+                lang,
+                "+{others} more in its toolbar",
+                "同じツールバーにほか {others} 件"
+            ),
+            Self::Control(_) => tr!(
+                lang,
+                "+{others} more in its form",
+                "同じフォームにほか {others} 件"
+            ),
+        })
+    }
+
     pub fn locator(self) -> &'a Locator {
         static NONE: Locator = Locator(Vec::new());
         match self {
@@ -213,25 +311,35 @@ impl<'a> Square<'a> {
     /// Such as `page /cart` or `button "Pay" on /checkout`.
     pub fn describe(self, lang: Lang) -> String {
         let page = self.page();
-        let Self::Control(ControlSquare {
+        let Self::Control(control) = self else {
+            return tr!(lang, "page {page}", "ページ {page}");
+        };
+        let ControlSquare {
             role,
-            name,
+            section,
             locator,
             shared,
             ..
-        }) = self
-        else {
-            return crate::lang::tr!(lang, "page {page}", "ページ {page}");
+        } = control;
+        let mut what = match control.label() {
+            "" => format!("{role} {locator}"),
+            label => tr!(lang, "{role} \"{label}\"", "{role}「{label}」"),
         };
-        let what = match lang {
-            _ if name.is_empty() => format!("{role} {locator}"),
-            Lang::En => format!("{role} \"{name}\""),
-            Lang::Ja => format!("{role}「{name}」"),
-        };
+        if !section.is_empty() {
+            what = tr!(lang, "{what} in \"{section}\"", "「{section}」の {what}");
+        }
+        if control
+            .gap
+            .access
+            .as_ref()
+            .is_some_and(|access| access.tab > 0)
+        {
+            what = tr!(lang, "{what} in a popup", "ポップアップの {what}");
+        }
         match page {
             "" => what,
-            _ if *shared => crate::lang::tr!(lang, "{what} (shared)", "共通部分の {what}"),
-            _ => crate::lang::tr!(lang, "{what} on {page}", "{page} の {what}"),
+            _ if *shared => tr!(lang, "{what} (shared)", "共通部分の {what}"),
+            _ => tr!(lang, "{what} on {page}", "{page} の {what}"),
         }
     }
 }

@@ -1,129 +1,73 @@
-//! Goes through the recordings: first for the squares that they reveal, then for the credit that they earn.
+//! Goes through the recordings: first for the pages and controls that they reveal, then for the credit that they earn.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::approach::{Router, UNREPLAYABLE};
+use super::credits::Occurrence;
+use super::links::Actions;
 use super::places::{Place, Places};
-use super::route::{self, Approach};
+use super::recordings::Examined;
 use super::square::State;
-use crate::config::CoverageConfig;
-use crate::dom::outline::{Control, MAX_NAMES};
-use crate::evidence::ids::SquareId;
-use crate::evidence::recording::{Call, Recording, Step, View};
+use super::tallies::{ControlKey, ControlTally, PageTally};
+use crate::config::coverage::Matcher;
+use crate::config::{CoverageConfig, Group};
+use crate::dom::outline::Control;
+use crate::evidence::DRAFT_TAG;
+use crate::evidence::recording::{Call, Step, View};
 use crate::suite::Outcome;
-use crate::suite::pairing::Execution;
+use crate::text::fingerprint;
+use crate::text::generated::is_id;
+use crate::urls;
+use crate::urls::pattern::tidy;
 
-/// One recording, and the test that it belongs to.
-#[derive(Clone, Copy)]
-pub struct TestRecording<'e> {
-    /// The test's index in the suite.
-    pub test: usize,
-    pub execution: &'e Execution<'e>,
-    pub recording: &'e Recording,
-    pub outcome: Outcome,
-}
+/// What seeing only a link to a page adds to the way there. Having been on the page is better.
+const ONLY_LINKED: u32 = 100;
+/// What a link that only a guest saw adds, since the page may need a login. It is less than signing in takes.
+const AS_A_GUEST: u32 = 4;
 
-/// The best-known moment at which a square was in reach.
-#[derive(Clone)]
-pub struct Occurrence<'e> {
-    /// Lower is better.
-    rank: (bool, u32, Outcome, usize),
-    pub recorded: TestRecording<'e>,
-    pub view: &'e View,
-    pub approach: Approach<'e>,
-    pub page: Rc<str>,
-    /// The control, or the link to the page. `None` if the view is the page itself.
-    pub control: Option<&'e Control>,
-}
+/// Its page, unless it is shared; and its key, which a page has none of.
+type IgnoredSquare<'e> = (Option<Rc<str>>, &'e str);
 
-#[derive(Default)]
-pub struct Credits<'e> {
-    pub state: State,
-    /// The state that it would have if there were no drafts.
-    pub without_drafts: State,
-    /// Indexes into the suite, in order.
-    pub tests: Vec<usize>,
-    pub occurrence: Option<Occurrence<'e>>,
-}
-
-impl<'e> Credits<'e> {
-    fn see(&mut self, occurrence: &Occurrence<'e>) {
-        if self
-            .occurrence
-            .as_ref()
-            .is_none_or(|best| occurrence.rank < best.rank)
-        {
-            self.occurrence = Some(occurrence.clone());
-        }
-    }
-
-    pub fn credit(&mut self, test: usize, state: State, is_draft: bool) {
-        if !is_draft {
-            self.without_drafts = self.without_drafts.max(state);
-        }
-        self.state = self.state.max(state);
-        if self.tests.last() != Some(&test) {
-            self.tests.push(test);
-        }
-    }
-}
-
-#[derive(Default)]
-pub struct PageTally<'e> {
-    pub credits: Credits<'e>,
-    pub address: Rc<str>,
-    /// A link to it; one outside the footer if there is one.
-    pub link: Option<&'e Control>,
-}
-
-#[derive(Default)]
-pub struct ControlTally<'e> {
-    pub id: SquareId,
-    /// How many controls had been met before it.
-    pub order: usize,
-    pub credits: Credits<'e>,
-    pub names: BTreeSet<&'e str>,
-    pub pages: BTreeSet<Rc<str>>,
-    /// The label of the config's group that it stands for.
-    pub label: Option<&'e str>,
-}
-
-/// A square's page, unless it is shared; and its key, which a page has none of.
-type SquareKey<'e> = (Option<Rc<str>>, &'e str);
-
-/// A control's page, unless it is shared; and its key, or the number of its group.
-type ControlKey<'e> = (Option<Rc<str>>, Result<&'e str, usize>);
-
-fn id_of(config: &CoverageConfig, page: Option<&str>, key: Result<&str, usize>) -> SquareId {
-    let key = key.map_or_else(
-        |group| config.groups[group].matcher().describe(),
-        str::to_owned,
-    );
-    SquareId::control(page, &key)
-}
-
-pub struct Tally<'e> {
+pub struct Tally<'a, 'e> {
     pub config: &'e CoverageConfig,
-    pub places: &'e Places<'e>,
-    pub action_links: BTreeSet<Rc<str>>,
+    pub places: &'a Places<'a>,
+    pub action_links: Actions,
+    /// The patterns that are only another address of a page.
+    pub default_tabs: BTreeSet<Rc<str>>,
+    /// The pages and keys of controls that a script has yet to set up.
+    pub unfinished: FxHashSet<(Rc<str>, &'e str)>,
     pub translations: FxHashMap<(Rc<str>, &'e str), &'e str>,
     pub pages: BTreeMap<Rc<str>, PageTally<'e>>,
     pub controls: FxHashMap<ControlKey<'e>, ControlTally<'e>>,
     /// The squares that each of the config's ignores has kept off the board.
-    pub ignored: Vec<BTreeSet<SquareKey<'e>>>,
+    pub ignored: Vec<BTreeSet<IgnoredSquare<'e>>>,
     pub used_groups: BTreeSet<usize>,
     /// The actions that name no control, with the index of their test.
     pub unattributed: Vec<(usize, &'e Step)>,
 }
 
-impl<'e> Tally<'e> {
-    pub fn new(config: &'e CoverageConfig, places: &'e Places<'e>) -> Self {
+/// What tells one record's page from the next: its path, and the ids in its query.
+fn record_of(address: &str) -> String {
+    let ids = urls::parameters(address)
+        .filter(|(name, value)| is_id(value) && !urls::is_incidental(name, value));
+    [tidy(address)]
+        .into_iter()
+        .chain(ids.map(|(_, value)| value))
+        .join(" ")
+}
+
+impl<'a, 'e> Tally<'a, 'e> {
+    pub fn new(config: &'e CoverageConfig, places: &'a Places<'a>) -> Self {
         Self {
             config,
             places,
-            action_links: BTreeSet::new(),
+            action_links: Actions::default(),
+            default_tabs: BTreeSet::new(),
+            unfinished: FxHashSet::default(),
             translations: FxHashMap::default(),
             pages: BTreeMap::new(),
             controls: FxHashMap::default(),
@@ -133,14 +77,23 @@ impl<'e> Tally<'e> {
         }
     }
 
+    /// The first of the config's ignores that matches. A rule may name a record that evidence has folded.
+    fn ignoring(&self, place: &Place, matches: impl Fn(Matcher, &str) -> bool) -> Option<usize> {
+        let pages = [&*place.pattern, &place.unfolded];
+        self.config
+            .ignore
+            .iter()
+            .position(|rule| pages.iter().any(|page| matches(rule.matcher(), page)))
+    }
+
     /// Puts a page on the board, unless the config ignores it.
     pub fn page(&mut self, place: &Place) -> Option<&mut PageTally<'e>> {
+        if let Some(rule) = self.ignoring(place, |rule, page| rule.matches_page(page)) {
+            self.ignored[rule].insert((Some(place.pattern.clone()), ""));
+            return None;
+        }
         if !self.pages.contains_key(&place.pattern) {
-            if let Some(rule) = self.config.ignoring(&place.pattern) {
-                self.ignored[rule].insert((Some(place.pattern.clone()), ""));
-                return None;
-            }
-            let is_group = |group: &crate::config::Group| {
+            let is_group = |group: &Group| {
                 group.matcher().is_for_pages()
                     && group
                         .url
@@ -161,43 +114,39 @@ impl<'e> Tally<'e> {
         )
     }
 
-    /// The page that a view's controls are on. A frame with no URL of the app's is part of its host.
-    fn place_of(&self, view: &View) -> Option<Place> {
-        self.places
-            .of(&view.url)
-            .or_else(|| self.places.of(view.host_url.as_deref()?))
-    }
-
     /// `None` if the config ignores the control.
-    fn key(&mut self, control: &'e Control, place: &Place) -> Option<ControlKey<'e>> {
+    pub fn key(&mut self, control: &'e Control, place: &Place) -> Option<ControlKey<'e>> {
         let key = self
             .translations
             .get(&(place.locale.clone(), control.key.as_str()))
             .copied()
             .unwrap_or(&control.key);
-        let page = (!control.shared).then(|| place.pattern.clone());
-        if self.is_ignored(control, place, (page.clone(), key)) {
+        let page = place.pattern.clone();
+        if self.is_ignored(
+            control,
+            place,
+            ((!control.shared).then(|| page.clone()), key),
+        ) {
             return None;
         }
         let group = self.config.groups.iter().position(|group| {
             let matcher = group.matcher();
             !matcher.is_for_pages()
-                && matcher.matches_control(&place.pattern, &control.name, &control.selectors)
+                && [&*page, &place.unfolded]
+                    .iter()
+                    .any(|page| matcher.matches_control(page, &control.name, &control.selectors))
         });
         self.used_groups.extend(group);
-        Some(group.map_or((page, Ok(key)), |group| (None, Err(group))))
+        Some(match group {
+            Some(group) => ControlKey::Group(group),
+            None if control.shared => ControlKey::Shared(page, key),
+            None => ControlKey::Own(page, key),
+        })
     }
 
-    /// `None` if the config ignores the control.
-    pub fn square_id(&mut self, control: &'e Control, place: &Place) -> Option<SquareId> {
-        let (page, key) = self.key(control, place)?;
-        Some(id_of(self.config, page.as_deref(), key))
-    }
-
-    fn is_ignored(&mut self, control: &Control, place: &Place, square: SquareKey<'e>) -> bool {
-        let rule = self.config.ignore.iter().position(|rule| {
-            rule.matcher()
-                .matches_control(&place.pattern, &control.name, &control.selectors)
+    fn is_ignored(&mut self, control: &Control, place: &Place, square: IgnoredSquare<'e>) -> bool {
+        let rule = self.ignoring(place, |rule, page| {
+            rule.matches_control(page, &control.name, &control.selectors)
         });
         // A shared control is not taken off the board by one page's being ignored.
         if let Some(rule) = rule.filter(|&rule| {
@@ -208,104 +157,173 @@ impl<'e> Tally<'e> {
         rule.is_some()
     }
 
-    pub fn reveal(&mut self, recorded: TestRecording<'e>) {
-        let recording = recorded.recording;
-        let approaches = route::approaches(recording);
-        let operated = |number: usize| {
-            let steps = recording
-                .steps
-                .iter()
-                .filter(move |step| step.operates() && step.view == Some(number as u32));
-            steps
-                .flat_map(|step| [step.control, step.also])
-                .filter_map(|control| recording.control(control))
-        };
-        for (number, view) in recording
-            .views
-            .iter()
-            .enumerate()
-            .filter(|(_, view)| view.shows_a_page())
-        {
-            let (Some(place), Some(&approach)) =
-                (self.place_of(view), approaches.get(view.after as usize))
-            else {
-                continue;
-            };
+    pub fn reveal(&mut self, examined: &Examined<'e>, router: &Router<'_, 'e>) {
+        let (recorded, settled, user) = (examined.recorded, &examined.settled, examined.user());
+        let approaches = router.approaches(examined);
+        let places = self.places;
+        let occurrence = |view: &'e View, place: &Place| {
+            let &approach = approaches.get(view.after as usize)?;
             let rank = (false, approach.length, recorded.outcome, recorded.test);
-            let occurrence = Occurrence {
+            Some(Occurrence {
                 rank,
                 recorded,
                 view,
                 approach,
                 page: place.pattern.clone(),
                 control: None,
+            })
+        };
+        for view in recorded.recording.pages() {
+            let Some(place) = places.of_view(view) else {
+                continue;
             };
-            if let Some(page) = self.page(&place) {
-                page.credits.see(&occurrence);
+            if let Some((page, at)) = self.page(&place).zip(occurrence(view, &place)) {
+                page.credits.see(&at);
+                page.users.insert(user);
+                page.records.entry(record_of(&place.address)).or_default();
             }
+        }
+        for (number, view) in settled.views() {
+            let Some(place) = places.of_view(view) else {
+                continue;
+            };
+            let Some(at) = occurrence(view, &place) else {
+                continue;
+            };
             // Another site's frame, such as a video player, counts only where a test operated it.
-            let is_foreign = view.url.starts_with("http") && self.places.of(&view.url).is_none();
-            for control in recording
-                .controls_in(view)
-                .filter(|_| !is_foreign)
-                .chain(operated(number))
-            {
-                self.reveal_control(control, &place, &occurrence);
+            if view.url.starts_with("http") && places.of(&view.url).is_none() {
+                continue;
+            }
+            let fields = settled
+                .controls(number)
+                .filter(|control| control.field.is_some());
+            let (lasting, mut fleeting) = (settled.lasting(number), at.clone());
+            fleeting.rank.1 += UNREPLAYABLE;
+            let shown_with = fingerprint(fields.map(|field| &field.key).collect_vec());
+            for control in settled.controls(number) {
+                if self
+                    .unfinished
+                    .contains(&(place.pattern.clone(), &control.key))
+                {
+                    continue;
+                }
+                let at = if lasting.contains(control.key.as_str()) {
+                    &at
+                } else {
+                    &fleeting
+                };
+                let tally = self.reveal_control(control, &place, at, user, router);
+                tally
+                    .filter(|_| control.field.is_some())
+                    .map(|tally| tally.shown_with.insert(shown_with));
+            }
+            for (control, home) in settled.carried(number) {
+                let Some(home) = places.of_view(home) else {
+                    continue;
+                };
+                let mut at = Occurrence {
+                    page: home.pattern.clone(),
+                    ..at.clone()
+                };
+                at.rank.1 += UNREPLAYABLE / 2;
+                self.reveal_control(control, &home, &at, user, router);
+            }
+        }
+        // A test may operate what is no control by its markup, or was hidden until then.
+        for (index, step) in recorded.recording.operations() {
+            for (control, home) in examined.operated(step) {
+                let view = recorded
+                    .recording
+                    .view(step.view)
+                    .filter(|view| view.shows_a_page());
+                if let Some((view, place)) = view.zip(places.of_view(home))
+                    && let Some(mut at) = occurrence(view, &place)
+                {
+                    at.rank.1 += 1;
+                    let tally = self.reveal_control(control, &place, &at, user, router);
+                    if let Some(tally) = tally.filter(|_| {
+                        control
+                            .field
+                            .as_ref()
+                            .is_some_and(|field| field.kind == "radio")
+                    }) {
+                        tally.hides.extend(examined.fields_hidden_by(index));
+                    }
+                }
             }
         }
     }
 
-    fn reveal_control(&mut self, control: &'e Control, place: &Place, at: &Occurrence<'e>) {
+    fn reveal_control(
+        &mut self,
+        control: &'e Control,
+        place: &Place,
+        at: &Occurrence<'e>,
+        user: Option<&'e str>,
+        router: &Router<'_, 'e>,
+    ) -> Option<&mut ControlTally<'e>> {
         let mut occurrence = Occurrence {
             control: Some(control),
             ..at.clone()
         };
         occurrence.rank.0 = control.disabled;
+        if !router.is_at_hand(control, at.recorded.recording, &at.approach) {
+            occurrence.rank.1 += UNREPLAYABLE;
+        }
         if let Some(href) = &control.href {
-            let Some(target) = self.places.of(href) else {
-                return;
-            };
-            if !self.action_links.contains(&target.pattern) {
-                // The page may need a login, and it cannot hurt. Having been there is better still.
-                let is_signed_in =
-                    at.approach.signs_in || at.recorded.execution.storage_state().is_some();
-                occurrence.rank.1 += if is_signed_in { 100 } else { 110 };
+            let target = self
+                .places
+                .of(href)
+                .filter(|target| !self.default_tabs.contains(&target.pattern))?;
+            if !self.action_links.has(control, &target.pattern) {
+                let is_signed_in = at.approach.signs_in
+                    || at.approach.login.is_some()
+                    || at.recorded.execution.storage_state().is_some();
+                occurrence.rank.1 += ONLY_LINKED + if is_signed_in { 0 } else { AS_A_GUEST };
                 if !self.is_ignored(control, place, (None, &control.key))
                     && let Some(page) = self.page(&target)
                 {
                     page.credits.see(&occurrence);
                     page.link = page.link.filter(|link| !link.footer).or(Some(control));
+                    page.linked_from.insert(place.pattern.clone());
+                    page.users.insert(user);
+                    page.records.entry(record_of(&target.address)).or_default();
+                    page.listed = page.listed.max(control.variants);
                 }
-                return;
+                return None;
             }
         }
-        let Some(key) = self.key(control, place) else {
-            return;
-        };
+        let key = self.key(control, place)?;
         let order = self.controls.len();
-        let tally = self.controls.entry(key).or_insert_with_key(|(page, key)| {
-            let group = key.err().map(|group| &self.config.groups[group]);
-            ControlTally {
-                id: id_of(self.config, page.as_deref(), *key),
-                order,
-                label: group.and_then(|group| group.label.as_deref()),
-                ..ControlTally::default()
-            }
+        let tally = self.controls.entry(key).or_insert_with(|| ControlTally {
+            order,
+            ..ControlTally::default()
         });
         tally.credits.see(&occurrence);
-        if !tally.pages.contains(&place.pattern) {
-            tally.pages.insert(place.pattern.clone());
-        }
-        for name in std::iter::once(&control.name).chain(&control.other_names) {
-            if tally.names.insert(name) && tally.names.len() > MAX_NAMES {
-                tally.names.pop_last();
-            }
-        }
+        tally.pages.insert(place.pattern.clone());
+        tally.add_names(
+            [&control.name]
+                .into_iter()
+                .chain(&control.other_names)
+                .map(String::as_str),
+        );
+        tally.add_field(control.field.as_ref());
+        tally
+            .component
+            .extend(control.component.iter().map(String::as_str));
+        let options = control.field.as_ref().map_or(0, |field| field.option_count);
+        tally.variants = tally.variants.max(if options > 0 {
+            options
+        } else {
+            control.variants
+        });
+        Some(tally)
     }
 
-    pub fn credit(&mut self, recorded: TestRecording<'e>) {
+    pub fn credit(&mut self, examined: &'e Examined<'e>) {
+        let recorded = examined.recorded;
         let (test, recording, outcome) = (recorded.test, recorded.recording, recorded.outcome);
-        let is_draft = recorded.execution.test.has_tag(crate::evidence::DRAFT_TAG);
+        let is_draft = recorded.execution.test.has_tag(DRAFT_TAG);
         let last_check = recording.steps.iter().rposition(Step::is_passed_assertion);
         // What was earned by something that happened once `steps_done` steps had taken effect.
         let earned = |steps_done: usize| match outcome {
@@ -314,31 +332,42 @@ impl<'e> Tally<'e> {
             _ => State::Failing,
         };
         for view in recording.pages() {
-            if let Some(page) = self
-                .places
-                .of(&view.url)
-                .and_then(|place| self.pages.get_mut(&place.pattern))
+            if let Some(place) = self.places.of(&view.url)
+                && let Some(page) = self.pages.get_mut(&place.pattern)
             {
                 page.credits
                     .credit(test, earned(view.after as usize), is_draft);
+                *page.records.entry(record_of(&place.address)).or_default() |=
+                    outcome == Outcome::Passing;
             }
         }
         for (index, step) in recording.operations() {
             let view = recording.view(step.view);
-            let place = view.and_then(|view| self.place_of(view));
-            if step.control.is_none() && (view.is_none() || place.is_some()) {
+            if step.control.is_none() && view.is_none_or(|view| self.places.of_view(view).is_some())
+            {
                 self.unattributed.push((test, step));
             }
-            let Some(place) = place else { continue };
-            for control in [step.control, step.also]
-                .into_iter()
-                .filter_map(|control| recording.control(control))
-            {
+            for (control, home) in examined.operated(step) {
+                let Some(place) = self.places.of_view(home) else {
+                    continue;
+                };
                 if let Some(tally) = self
                     .key(control, &place)
                     .and_then(|key| self.controls.get_mut(&key))
                 {
                     tally.credits.credit(test, earned(index + 1), is_draft);
+                    tally.writes.extend(
+                        examined
+                            .writes
+                            .iter()
+                            .filter(|(cause, _)| *cause == index)
+                            .map(|(_, request)| request.as_str()),
+                    );
+                    let chosen = step.value.clone().filter(|_| step.call == Call::Select);
+                    tally.used.extend(
+                        (outcome == Outcome::Passing)
+                            .then(|| chosen.unwrap_or_else(|| control.locator.to_string())),
+                    );
                 }
                 // The test ended as it followed a link, before the page could be seen.
                 let is_last = step.call == Call::Click

@@ -50,9 +50,8 @@ pub fn run(
         config,
         iterations: &iterations,
         target_url: context.system.map(|system| system.url.as_str()),
-        baseline_ids: baseline
-            .as_ref()
-            .map(|baseline| baseline.squares().map(|square| &square.id).collect()),
+        baseline: baseline.as_ref().map(|baseline| &baseline.board),
+        earlier: earlier.iter().map(|analysis| &analysis.board).collect(),
     };
     let request = Request {
         inputs: &inputs,
@@ -71,10 +70,10 @@ pub fn run(
 fn read_baseline(path: &Path) -> Result<PastAnalysis> {
     let baseline: PastAnalysis = json::read(path).map_err(|error| error.context("the baseline"))?;
     ensure!(
-        baseline.id_scheme == ID_SCHEME,
-        "the baseline {} has id_scheme {}, and this Othello writes {ID_SCHEME}; make the baseline again",
+        baseline.board.id_scheme <= ID_SCHEME,
+        "the baseline {} has id_scheme {}, and this Othello knows {ID_SCHEME}; upgrade Othello",
         path.display(),
-        baseline.id_scheme
+        baseline.board.id_scheme
     );
     Ok(baseline)
 }

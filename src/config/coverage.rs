@@ -4,6 +4,8 @@ use itertools::Itertools;
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
+use crate::urls;
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CoverageConfig {
@@ -97,12 +99,12 @@ impl<'a> Matcher<'a> {
     }
 
     pub fn matches_page(self, pattern: &str) -> bool {
-        self.is_for_pages() && self.url.is_some_and(|url| url.matches(pattern))
+        self.is_for_pages() && self.url.is_some_and(|url| url.matches_page(pattern))
     }
 
     /// `selectors` are those that the control was found to match when it was collected.
     pub fn matches_control(self, pattern: &str, name: &str, selectors: &[String]) -> bool {
-        self.url.is_none_or(|url| url.matches(pattern))
+        self.url.is_none_or(|url| url.matches_page(pattern))
             && self.name.is_none_or(|wanted| wanted.matches(name))
             && self
                 .selector
@@ -131,6 +133,11 @@ pub struct Wildcard {
 }
 
 impl Wildcard {
+    /// A rule for a path covers the pages that its queries name.
+    fn matches_page(&self, pattern: &str) -> bool {
+        self.matches(pattern) || self.matches(urls::without_query(pattern))
+    }
+
     pub fn matches(&self, text: &str) -> bool {
         self.regex.is_match(text)
     }

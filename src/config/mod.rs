@@ -1,6 +1,6 @@
 //! Settings from `othello.yml`. None is needed.
 
-mod coverage;
+pub mod coverage;
 mod discovery;
 mod drafts;
 pub mod environment;

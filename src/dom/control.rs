@@ -1,6 +1,7 @@
 //! Which elements a user can operate.
 
 use super::Page;
+use super::role::is_value_role;
 use super::tree::{Element, NodeId};
 
 /// Composite roles such as `menu` and `listbox` are left out: their items are the controls.
@@ -62,6 +63,14 @@ fn declared_editable(element: &Element) -> Option<bool> {
     }
 }
 
+/// Whether it says that it opens a menu or unfolds something.
+pub(super) fn opens_something(element: &Element) -> bool {
+    let has_popup = element
+        .attr("aria-haspopup")
+        .is_some_and(|kind| kind != "false");
+    has_popup || element.has_attr("aria-expanded") || element.is("summary")
+}
+
 impl Page<'_> {
     /// Whether the element is a control, visible or not.
     pub fn is_operable(&self, id: NodeId) -> bool {
@@ -76,6 +85,7 @@ impl Page<'_> {
             "summary" if self.is_details_summary(id) => true,
             _ => {
                 element.explicit_role().is_some_and(is_widget_role)
+                    || self.is_scripted(id)
                     || element.integer("tabindex").is_some_and(|index| index >= 0)
                         && !self.only_passes_focus(id, element)
                     || declared_editable(element) == Some(true)
@@ -91,7 +101,7 @@ impl Page<'_> {
     /// edge of a focus trap. No test could operate either.
     fn only_passes_focus(&self, id: NodeId, element: &Element) -> bool {
         match self.role(id) {
-            Some(role) => is_container_role(role),
+            Some(role) => is_container_role(role) && !opens_something(element),
             None => {
                 matches!(&*element.tag, "div" | "span")
                     && self.doc.children(id).next().is_none()
@@ -100,6 +110,65 @@ impl Page<'_> {
                         .any(|name| element.has_attr(name))
             }
         }
+    }
+
+    /// Whether only a script makes it a control, and its markup gives that away.
+    pub(super) fn is_scripted(&self, id: NodeId) -> bool {
+        let Some(element) = self
+            .doc
+            .element(id)
+            .filter(|element| element.is("a") || element.has_attr("onclick"))
+        else {
+            return false;
+        };
+        // An `a` with no address may also be an anchor, or the current item of a list of links.
+        let is_wired = |(name, value): &(Box<str>, Box<str>)| {
+            matches!(&**name, "onclick" | "title" | "aria-label")
+                || name.starts_with("data-") && !value.is_empty()
+        };
+        let is_a_symbol = || {
+            let text = self.source_text(id);
+            self.doc.children(id).next().is_some() && !text.contains(char::is_alphanumeric)
+        };
+        let is_only_a_face = || {
+            self.doc
+                .parent(id)
+                .and_then(|parent| self.doc.element(parent))
+                .is_some_and(|parent| {
+                    opens_something(parent) && parent.has_attr("tabindex") || parent.is("button")
+                })
+        };
+        let holds_a_control = || {
+            self.doc
+                .descendants(id)
+                .any(|inner| self.is_operable(inner))
+        };
+        !matches!(&*element.tag, "body" | "label" | "option" | "form")
+            && !element.has_attr("href")
+            && !element.has_attr("tabindex")
+            && element.explicit_role().is_none()
+            && !element.can_be_disabled()
+            && (element.attributes.iter().any(is_wired) || is_a_symbol())
+            && !is_only_a_face()
+            && !holds_a_control()
+    }
+
+    pub(super) fn is_in_a_control(&self, id: NodeId) -> bool {
+        self.doc
+            .ancestors(id)
+            .take(5)
+            .any(|up| self.is_operable(up))
+    }
+
+    /// Whether a user enters or chooses a value with it.
+    pub(super) fn takes_a_value(&self, id: NodeId) -> bool {
+        self.doc
+            .element(id)
+            .is_some_and(|element| match self.role(id) {
+                Some("button") => element.input_type() == "file",
+                Some(role) if is_value_role(role) => true,
+                _ => element.is("select") || declared_editable(element) == Some(true),
+            })
     }
 
     /// The controls that are visible, in document order.

@@ -101,7 +101,7 @@ impl Element {
         self.attr(attribute)?.trim().parse().ok()
     }
 
-    fn submits(&self) -> bool {
+    pub(super) fn submits(&self) -> bool {
         if self.is("button") {
             !self.attr_is("type", "button") && !self.attr_is("type", "reset")
         } else {

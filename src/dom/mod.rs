@@ -1,11 +1,15 @@
 //! A page as a tree: visibility, role, name and locator. Knows no Playwright format.
 
 pub mod changes;
+mod classes;
 mod control;
 pub mod css;
+mod dialog;
 mod environment;
 mod form;
-mod identity;
+mod icon;
+pub mod identity;
+mod label;
 pub mod locator;
 mod name;
 pub mod outline;

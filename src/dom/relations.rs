@@ -100,6 +100,11 @@ impl Page<'_> {
         self.assigned_slot(id).or_else(|| self.parent_element(id))
     }
 
+    /// The node, and then its ancestors as they are rendered.
+    pub fn lineage(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone + '_ {
+        std::iter::successors(Some(id), |&id| self.flat_parent(id))
+    }
+
     /// The parent element, or the host for the top of a shadow tree.
     pub(super) fn parent_element(&self, id: NodeId) -> Option<NodeId> {
         self.doc

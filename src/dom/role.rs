@@ -236,7 +236,7 @@ impl Page<'_> {
     }
 
     /// A header or footer is a landmark only when it belongs to the whole page.
-    fn is_in_section(&self, id: NodeId) -> bool {
+    pub(super) fn is_in_section(&self, id: NodeId) -> bool {
         let mut ancestors = self
             .doc
             .ancestors(id)
@@ -277,6 +277,20 @@ impl Page<'_> {
             };
         element.has_global_aria(role) || focusable && !self.is_natively_disabled(id)
     }
+}
+
+pub fn is_value_role(role: &str) -> bool {
+    matches!(
+        role,
+        "checkbox"
+            | "combobox"
+            | "radio"
+            | "searchbox"
+            | "slider"
+            | "spinbutton"
+            | "switch"
+            | "textbox"
+    )
 }
 
 #[cfg(test)]

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use crate::text::words;
+
 /// A node's place in document order, in which a shadow root comes before its host's children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(u32);
@@ -52,6 +54,15 @@ impl Element {
     pub fn attr_is(&self, name: &str, keyword: &str) -> bool {
         self.attr(name)
             .is_some_and(|value| value.eq_ignore_ascii_case(keyword))
+    }
+
+    /// Whether its class or its id has one of these words, as `btn-danger` has `danger`.
+    pub fn is_called(&self, wanted: &[&str]) -> bool {
+        let mut tokens = self.words("class").chain(self.attr("id"));
+        // A variant such as `invalid:text-red` says what the element may become.
+        tokens.any(|token| {
+            !token.contains(':') && words(token).split(' ').any(|word| wanted.contains(&word))
+        })
     }
 
     /// The words of an attribute that holds a list, such as `class`.

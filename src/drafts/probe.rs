@@ -11,7 +11,7 @@ use crate::dom::locator::parts::Locator;
 use crate::evidence::ids::SquareId;
 use crate::evidence::recording::Call;
 use crate::lang::{Lang, Text, text, tr};
-use crate::planning::scenarios::form_around;
+use crate::planning::forms::form_around;
 use crate::planning::spec_files::{file_stem, file_stem_of};
 use crate::playwright::code;
 use crate::risk::hazard::{self, Operated};
@@ -165,7 +165,7 @@ pub fn for_gap(
                 .last()
                 .filter(|last| last.field.is_none() && !last.shared)
             {
-                stem = file_stem_of(gap.page(), &button.name);
+                stem = file_stem_of(gap.page(), button.label());
             }
             tests(control, &form, access.tab, lang)
         }
@@ -207,7 +207,11 @@ fn hazards_of(control: &ControlSquare, page: &str) -> Vec<Hazard> {
     hazard::of_control(&Operated {
         role: &control.role,
         name: &control.name,
-        wordings: [&control.names[..], &[control.locator.to_string()]].concat(),
+        wordings: [
+            &control.names[..],
+            &[control.label.clone(), control.locator.to_string()],
+        ]
+        .concat(),
         field: control.field.as_ref(),
         surroundings: [control.dialog.as_deref(), (!control.shared).then_some(page)],
     })
@@ -232,7 +236,7 @@ fn tests(gap: &ControlSquare, form: &[&ControlSquare], tab: u32, lang: Lang) -> 
             line: 0,
         })
         .collect();
-    let named = |control: &ControlSquare| shorten(control.name_or_role(), 60);
+    let named = |control: &ControlSquare| shorten(control.label_or_role(), 60);
     let Some(button) = form
         .last()
         .filter(|last| form.len() > 1 && last.field.is_none())
@@ -305,7 +309,7 @@ fn operation(control: &ControlSquare, tab: u32, lang: Lang) -> RouteStep {
         }),
         Some(("file", _)) => (Call::Upload, Some("sample.txt".to_owned())),
         Some((_, field)) if field.constraints.contains_key("readonly") => (Call::Click, None),
-        Some((_, field)) => (Call::Fill, Some(values::text(field, &control.name, lang))),
+        Some((_, field)) => (Call::Fill, Some(values::text(field, control.label(), lang))),
         None if matches!(control.role.as_str(), "slider" | "spinbutton") => {
             (Call::Press, Some("ArrowUp".to_owned()))
         }
@@ -317,6 +321,7 @@ fn operation(control: &ControlSquare, tab: u32, lang: Lang) -> RouteStep {
         tab,
         locator: Some(control.locator.clone()),
         name: Some(control.name.clone()),
+        unique: control.gap.route.iter().flatten().any(|step| step.unique),
         ..RouteStep::default()
     }
 }

@@ -6,6 +6,7 @@ use crate::board::square::Access;
 use crate::config::DraftsConfig;
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};
 use crate::lang::{Lang, tr};
+use crate::planning::spec_files::folder_and_ending;
 use crate::playwright::assertion::Tab;
 use crate::playwright::code;
 use crate::text::js::js_string;
@@ -29,15 +30,7 @@ pub fn is_untouched(file: &str) -> bool {
 
 /// A project picks its specs by folder or by the ending of their names, so a new spec copies both from its seed.
 pub fn file_name(stem: &str, access: &Access, drafts_folder: &str) -> String {
-    pattern!(
-        SEED,
-        r"^(.*/)?[^./]+((?:\.[\w-]+)*\.(?:spec|test))\.[cm]?[jt]sx?$"
-    );
-    let seed = SEED.captures(&access.spec);
-    let folder = seed
-        .as_ref()
-        .and_then(|parts| parts.get(1))
-        .map(|folder| folder.as_str());
+    let (folder, ending) = folder_and_ending(&access.spec);
     // A seed that is itself a draft already has the drafts folder in its path.
     let folder = folder.map(|folder| {
         folder
@@ -56,12 +49,7 @@ pub fn file_name(stem: &str, access: &Access, drafts_folder: &str) -> String {
         .filter(is_plain)
         .map(|part| format!("{part}/"))
         .collect();
-    format!(
-        "{folder}{stem}{}.ts",
-        seed.as_ref().map_or(".spec", |parts| parts
-            .get(2)
-            .map_or("", |ending| ending.as_str()))
-    )
+    format!("{folder}{stem}{ending}.ts")
 }
 
 pub struct Writer<'a> {
@@ -87,6 +75,9 @@ impl Writer<'_> {
             format!("import {{ expect, test }} from {};", js_string(&module)),
             String::new(),
         ];
+        if access.signed_out {
+            lines.extend([code::SIGNED_OUT.to_owned(), String::new()]);
+        }
         // Where the file's name does not choose the project, the file sets the login state itself.
         let is_chosen_by_name = file.matches('.').count() > 2;
         let state = access.storage_state.as_deref().map(js_string);

@@ -8,10 +8,16 @@ use crate::config::ConsoleLevel;
 use crate::dom::outline::{Control, SecretKind};
 use crate::text::is_default;
 
+/// Rises when reading the same trace gives other controls or more facts. The first reader stored none.
+pub const READER_VERSION: u32 = 2;
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Recording {
     pub format_version: u32,
+    /// The [`READER_VERSION`] that made it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reader: u32,
     /// A hash of the config's selectors when it was collected.
     pub rules: String,
     /// The name of the trace's folder or file, by which a report refers to it.
@@ -75,6 +81,13 @@ impl Recording {
         steps.filter(|(_, step)| step.operates())
     }
 
+    pub fn asks_for_password(&self, view: &View) -> bool {
+        let mut fields = self
+            .controls_in(view)
+            .filter_map(|control| control.field.as_ref());
+        fields.any(|field| field.secret == Some(SecretKind::Password))
+    }
+
     pub fn control(&self, index: Option<u32>) -> Option<&Control> {
         self.controls.get(index? as usize).map(|control| &**control)
     }
@@ -109,6 +122,11 @@ pub struct View {
     /// The server answered with an error status.
     #[serde(skip_serializing_if = "is_default")]
     pub error_page: bool,
+    /// No new document was loaded since the frame's last view, so a script made the change.
+    #[serde(skip_serializing_if = "is_default")]
+    pub same_document: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub heading: String,
     /// Indexes into the recording's controls.
     pub controls: Vec<u32>,
 }
@@ -171,6 +189,11 @@ pub struct Step {
 impl Step {
     pub fn operates(&self) -> bool {
         self.call.is_operation() && !self.no_op && self.failure.is_none()
+    }
+
+    pub fn enters_a_password(&self) -> bool {
+        let kind = self.secret.as_ref().map(|secret| secret.kind);
+        kind == Some(SecretKind::Password)
     }
 
     pub fn is_passed_assertion(&self) -> bool {

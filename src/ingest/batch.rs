@@ -18,7 +18,7 @@ use super::pictures::{PictureWriter, Shortlist};
 use super::trace::{self, PageCache};
 use crate::config::Config;
 use crate::evidence::mask::{Masker, Secrets, Variables};
-use crate::evidence::recording::Recording;
+use crate::evidence::recording::{READER_VERSION, Recording};
 use crate::store::FORMAT_VERSION;
 use crate::store::writer::{NewEvidence, PackedRecording};
 use crate::text::hash;
@@ -207,6 +207,7 @@ impl Collector<'_> {
             recording.screenshot = Some(file);
         }
         recording.format_version = FORMAT_VERSION;
+        recording.reader = READER_VERSION;
         recording.rules = self.config.selectors_hash();
         recording.name = job.name();
         recording.partial = self.partial;

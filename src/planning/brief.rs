@@ -27,12 +27,7 @@ pub fn write(request: &Request) -> Vec<String> {
             "Coverage so far: {figure}.",
             "現在のカバレッジ: {figure}"
         ));
-        for problem in coverage
-            .evidence
-            .problems_in(lang)
-            .iter()
-            .map(|problem| code_span(problem))
-        {
+        for problem in coverage.evidence.problems_in(lang).iter().map(code_span) {
             brief.push(tr!(
                 lang,
                 "The last run's evidence was incomplete: {problem}",
@@ -43,7 +38,7 @@ pub fn write(request: &Request) -> Vec<String> {
     if let Some(folder) = agent
         .vscode_workspace
         .as_ref()
-        .map(|folder| code_span(&folder.to_string_lossy()))
+        .map(|folder| code_span(folder.to_string_lossy()))
     {
         brief.push(tr!(lang, "The Playwright project is in {folder}, and spec paths are relative to it.", "Playwright プロジェクトは {folder} にあり、テストファイルのパスはそこからの相対パスです。"));
     }
@@ -90,13 +85,13 @@ pub fn write(request: &Request) -> Vec<String> {
         brief.extend((!settings.is_empty()).then(|| {
             format!(
                 "{name}: {}",
-                code_span(&serde_json::Value::from(settings.clone()).to_string())
+                code_span(serde_json::Value::from(settings.clone()).to_string())
             )
         }));
     }
     let (path, shape) = (
         code_span(&request.result_path),
-        code_span(&RESULT_SHAPE.replace(": N,", &format!(": {iteration},"))),
+        code_span(RESULT_SHAPE.replace(": N,", &format!(": {iteration},"))),
     );
     brief.push(tr!(
         lang,

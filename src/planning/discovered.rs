@@ -33,7 +33,7 @@ pub fn off_the_board(
         .collect();
     let families: Vec<_> = board
         .iter()
-        .filter(|pattern| pattern.contains("/:slug"))
+        .filter(|pattern| pattern.contains("/:slug") && !pattern.starts_with("/:slug"))
         .collect();
     let mut missing = BTreeMap::new();
     for page in found.iter().filter(|page| page.works()) {
@@ -55,7 +55,11 @@ pub fn add(request: &Request, instructions: &mut Vec<Instruction>) {
     let config = request.config;
     let assess = |place: Place| {
         let subject = Subject::page(&place.pattern, None);
-        (risk::assess(&subject, &config.risk), place)
+        let rules = config
+            .risk
+            .iter()
+            .filter(|rule| risk::applies(rule, &subject, &place.pattern));
+        (risk::assess(&subject, &Vec::from_iter(rules)), place)
     };
     let missing = off_the_board(
         config,

@@ -4,12 +4,14 @@ pub mod batches;
 mod brief;
 mod criteria;
 pub mod discovered;
+pub mod forms;
 pub mod instructions;
 pub mod model_wording;
 mod repairs;
 pub mod request;
 pub mod scenarios;
 pub mod spec_files;
+mod steps;
 
 use self::instructions::Instructions;
 use self::request::Request;

@@ -104,7 +104,7 @@ impl ModelWording {
                     "モデルの提案（アプリで確認してください）: {wording}"
                 );
             }
-            let cases = advice.edge_cases.iter().map(|case| code_span(case));
+            let cases = advice.edge_cases.iter().map(code_span);
             instruction
                 .focus_areas
                 .extend(cases.map(|case| tr!(lang, "edge case {case}", "エッジケース {case}")));

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
-
+use super::forms::form_around;
 use super::instructions::{Case, CaseStep, Instruction, Kind};
 use super::request::Request;
 use super::spec_files::free_file;
+use super::steps::{accepted, expected_result, operate};
 use crate::analysis::output::Coverage;
 use crate::board::route::RouteStep;
 use crate::board::square::{ControlSquare, Square, State};
 use crate::lang::{Lang, list, text, tr};
-use crate::playwright::assertion::Tab;
 use crate::risk::Risk;
 use crate::text::markdown::code_span;
 use crate::text::shorten;
@@ -98,7 +97,10 @@ pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
         } else {
             &mut controls_left
         };
-        if *left == 0 || taken.contains(gap.id()) || request.drafting.squares.contains(gap.id()) {
+        if *left == 0
+            || taken.contains(gap.feature())
+            || request.drafting.squares.contains(gap.id())
+        {
             continue;
         }
         *left -= 1;
@@ -109,12 +111,7 @@ pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
                 _ => single(gap, control, request.lang),
             },
         };
-        if let Some(note) = request
-            .drafting
-            .notes
-            .get(gap.id())
-            .map(|note| code_span(note))
-        {
+        if let Some(note) = request.drafting.notes.get(gap.id()).map(code_span) {
             instruction.instruction += &tr!(
                 request.lang,
                 " Othello wrote no draft for it: {note}.",
@@ -122,53 +119,14 @@ pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
             );
         }
         instruction.file = free_file(request, &instructions, gap, instruction.access.as_ref());
-        taken.extend(instruction.squares.iter().cloned());
+        taken.insert(gap.feature());
         instructions.push(instruction);
     }
     instructions
 }
 
-/// The fields of a control's form, then its submit buttons; nothing if the control is neither.
-pub fn form_around<'c>(coverage: &'c Coverage, control: &ControlSquare) -> Vec<&'c ControlSquare> {
-    let takes_part = |part: &ControlSquare| {
-        part.form
-            .as_ref()
-            .filter(|form| form.submits || part.field.is_some())
-            .map(|form| form.key.clone())
-    };
-    let Some(key) = takes_part(control) else {
-        return Vec::new();
-    };
-    let is_beside = |part: &&ControlSquare| {
-        part.shared == control.shared && (part.shared || part.pages == control.pages)
-    };
-    let mut parts: Vec<_> = coverage
-        .controls
-        .iter()
-        .filter(is_beside)
-        .filter(|part| takes_part(part).as_ref() == Some(&key))
-        .collect();
-    // One scenario presses one button: the gap itself, or else the form's first.
-    let button = if control.field.is_none() {
-        Some(&control.id)
-    } else {
-        parts
-            .iter()
-            .find(|part| part.field.is_none())
-            .map(|part| &part.id)
-    }
-    .cloned();
-    parts.retain(|part| part.field.is_some() || Some(&part.id) == button.as_ref());
-    parts.sort_by_key(|part| part.field.is_none());
-    parts
-}
-
 fn base(gap: Square, kind: Kind, mut instruction: String, lang: Lang) -> Instruction {
-    let tests = gap
-        .tests()
-        .first()
-        .map(|test| code_span(test))
-        .unwrap_or_default();
+    let tests = gap.tests().first().map(code_span).unwrap_or_default();
     instruction += &match gap.state() {
         State::Touched => tr!(
             lang,
@@ -253,11 +211,7 @@ fn single(gap: Square, control: &ControlSquare, lang: Lang) -> Instruction {
     } else {
         operate(control, tab, lang)
     };
-    let expect = tr!(
-        lang,
-        "something that was not so before: a message, the URL, a value or a row",
-        "操作前とは異なる結果（メッセージ、URL、値、行など）になる"
-    );
+    let expect = expected_result(control, lang);
     let title = tr!(lang, "The {plain} works", "{plain} が動作する");
     Instruction {
         focus_areas: vec![
@@ -293,7 +247,7 @@ fn form(coverage: &Coverage, gap: Square, parts: &[&ControlSquare], lang: Lang) 
         .iter()
         .find(constrained)
         .or(parts.first())
-        .map(|part| code_span(&part.name))
+        .map(|part| code_span(part.label_or_role()))
         .unwrap_or_default();
     let mut invalid = vec![CaseStep {
         action: tr!(
@@ -304,26 +258,16 @@ fn form(coverage: &Coverage, gap: Square, parts: &[&ControlSquare], lang: Lang) 
         expect: None,
     }];
     invalid.extend(parts.last().filter(|last| last.field.is_none()).map(step));
-    for (steps, expect) in [
-        (
-            &mut valid,
-            lang.pick(
-                "the app accepts it, and shows the result",
-                "受け付けられ、結果が表示される",
-            ),
-        ),
-        (
-            &mut invalid,
-            lang.pick(
-                "the app refuses it, and says what is wrong",
-                "受け付けられず、エラーの内容が表示される",
-            ),
-        ),
-    ] {
+    let refusal = tr!(
+        lang,
+        "the app says what is wrong with {spoilt}, and nothing is saved",
+        "{spoilt} のエラーが表示され、何も保存されない"
+    );
+    for (steps, expect) in [(&mut valid, accepted(parts, lang)), (&mut invalid, refusal)] {
         steps
             .last_mut()
             .into_iter()
-            .for_each(|last| last.expect = Some(expect.to_owned()));
+            .for_each(|last| last.expect = Some(expect.clone()));
     }
     let others = parts
         .iter()
@@ -358,52 +302,4 @@ fn form(coverage: &Coverage, gap: Square, parts: &[&ControlSquare], lang: Lang) 
         .squares
         .extend(others.map(|part| part.id.clone()));
     instruction
-}
-
-/// Says how to operate a control, with what is known of the values that it takes.
-fn operate(control: &ControlSquare, tab: u32, lang: Lang) -> String {
-    let locator = code_span(format!("{}.{}", Tab::from(tab), control.locator));
-    let Some(field) = &control.field else {
-        return match control.role.as_str() {
-            "slider" | "spinbutton" => tr!(
-                lang,
-                "Change the value of {locator}",
-                "{locator} の値を変える"
-            ),
-            _ => tr!(lang, "Click {locator}", "{locator} をクリックする"),
-        };
-    };
-    let limits = ["min", "max", "minlength", "maxlength", "pattern", "accept"]
-        .iter()
-        .filter_map(|name| Some(format!("{name}={}", field.constraints.get(*name)?)));
-    let mut facts = [format!("type={}", field.kind)]
-        .into_iter()
-        .chain(field.required.then(|| "required".to_owned()))
-        .chain(limits);
-    let (facts, options) = (
-        code_span(facts.join(" ")),
-        code_span(field.options.join(" | ")),
-    );
-    match field.kind.as_str() {
-        "checkbox" | "radio" => tr!(
-            lang,
-            "Change the state of {locator} (`check()` on a checked one does nothing)",
-            "{locator} の状態を切り替える（選択済みのものへの `check()` は操作になりません）"
-        ),
-        "select" => tr!(
-            lang,
-            "Choose an option of {locator}, such as {options}",
-            "{locator} で選択肢を選ぶ（例: {options}）"
-        ),
-        "file" => tr!(
-            lang,
-            "Upload a file to {locator} ({facts})",
-            "{locator} にファイルを指定する（{facts}）"
-        ),
-        _ => tr!(
-            lang,
-            "Enter a valid value in {locator} ({facts})",
-            "{locator} に正しい値を入力する（{facts}）"
-        ),
-    }
 }

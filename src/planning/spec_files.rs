@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::instructions::Instruction;
 use super::request::Request;
 use crate::board::square::{Access, Square};
-use crate::text::words;
+use crate::text::{pattern, words};
 
 /// A spec file for a gap that neither the suite nor the plan has yet.
 pub fn free_file(
@@ -23,8 +23,9 @@ pub fn free_file(
         .chain(planned.iter().map(|instruction| &instruction.file))
         .collect();
     let stem = request.spec_folder(access) + &file_stem(gap);
-    let numbered = (2..).map(|number| format!("{stem}-{number}.spec.ts"));
-    std::iter::once(format!("{stem}.spec.ts"))
+    let (_, ending) = folder_and_ending(access.map_or("", |access| &access.spec));
+    let numbered = (2..).map(|number| format!("{stem}-{number}{ending}.ts"));
+    std::iter::once(format!("{stem}{ending}.ts"))
         .chain(numbered)
         .find(|file| !taken.contains(file))
         .unwrap_or_default()
@@ -33,7 +34,7 @@ pub fn free_file(
 pub fn file_stem(square: Square) -> String {
     let name = match square {
         Square::Page(_) => "page",
-        Square::Control(control) => &control.name,
+        Square::Control(control) => control.label(),
     };
     file_stem_of(square.page(), name)
 }
@@ -41,7 +42,7 @@ pub fn file_stem(square: Square) -> String {
 pub fn file_stem_of(page: &str, name: &str) -> String {
     let all = words(&format!(
         "{} {}",
-        page.replace("/:id", ""),
+        page.replace("/:id", "").replace("/:slug", ""),
         name.replace(char::is_numeric, "")
     ));
     let mut parts: Vec<_> = all
@@ -56,4 +57,14 @@ pub fn file_stem_of(page: &str, name: &str) -> String {
     } else {
         parts.join("-")
     }
+}
+
+/// A spec's folder, and the ending of its name, such as `.guest.spec`. A project picks its specs by either.
+pub fn folder_and_ending(spec: &str) -> (Option<&str>, &str) {
+    pattern!(
+        SPEC,
+        r"^(.*/)?[^./]+((?:\.[\w-]+)*\.(?:spec|test))\.[cm]?[jt]sx?$"
+    );
+    let part = |number| Some(SPEC.captures(spec)?.get(number)?.as_str());
+    (part(1), part(2).unwrap_or(".spec"))
 }

@@ -1,12 +1,22 @@
 //! Steps as Playwright code.
 
 use super::assertion::{Assertion, Tab};
-use crate::board::route::RouteStep;
+use crate::board::route::{RouteStep, UNIQUE};
 use crate::evidence::recording::Call;
 use crate::text::js::js_string;
 
 /// The call that makes a step, without `await`. `None` if the trace did not show enough to repeat it.
 pub fn call(step: &RouteStep) -> Option<String> {
+    let code = literal_call(step)?;
+    // The word can stand only inside a literal, and `statements` declares the variable.
+    Some(if step.unique {
+        code.replace(UNIQUE, "' + unique + '")
+    } else {
+        code
+    })
+}
+
+fn literal_call(step: &RouteStep) -> Option<String> {
     let page = Tab::from(step.tab);
     let text = step.value.as_deref().unwrap_or_default();
     let value = step
@@ -48,10 +58,13 @@ pub fn call(step: &RouteStep) -> Option<String> {
 
 /// The statements that follow a route, a list for each step.
 pub fn statements(route: &[RouteStep]) -> Vec<Option<Vec<String>>> {
-    let mut open_tabs = 0;
+    let (mut open_tabs, mut has_unique) = (0, false);
     let mut of_step = |step: &RouteStep| {
         let page = Tab::from(step.tab);
         let mut lines = Vec::new();
+        if step.unique && !std::mem::replace(&mut has_unique, true) {
+            lines.push("const unique = String(Date.now()).slice(-7);".to_owned());
+        }
         if step.tab > open_tabs {
             lines.push(format!("const {page} = await page.context().newPage();"));
         }
@@ -103,3 +116,6 @@ pub fn test_body(
     }
     lines
 }
+
+/// The statement by which a file runs without the login of its project.
+pub const SIGNED_OUT: &str = "test.use({ storageState: { cookies: [], origins: [] } });";

@@ -86,11 +86,11 @@ pub fn gaps(report: &Report) -> Result<String> {
         .zip(1..)
         .map(|(square, number): (_, u32)| {
             let (kind, role, name) = match square {
-                Square::Page(page) => (lang.pick("page", "ページ"), "", &page.name),
+                Square::Page(page) => (lang.pick("page", "ページ"), "", page.name.as_str()),
                 Square::Control(control) => (
                     lang.pick("control", "コントロール"),
                     control.role.as_str(),
-                    &control.name,
+                    control.label(),
                 ),
             };
             let gap = square.gap();
@@ -107,7 +107,7 @@ pub fn gaps(report: &Report) -> Result<String> {
                 kind.to_owned(),
                 square.page().to_owned(),
                 role.to_owned(),
-                name.clone(),
+                name.to_owned(),
                 square.state().label(lang).to_owned(),
                 risk(&|risk| risk.level().label(lang).to_owned()),
                 risk(&|risk| risk.priority.to_string()),

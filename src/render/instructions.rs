@@ -5,9 +5,9 @@ use itertools::Itertools;
 use crate::board::route::RouteStep;
 use crate::lang::{Lang, tr};
 use crate::planning::instructions::{Instruction, Instructions, Kind};
-use crate::playwright::code::statements;
+use crate::playwright::code::{SIGNED_OUT, statements};
 use crate::text::markdown::code_span;
-use crate::text::{excerpt, one_line, shorten};
+use crate::text::{excerpt, one_line, pattern, shorten};
 
 /// The generator looks for the English headings and labels, so those stay in either language.
 pub fn render(plan: &Instructions, lang: Lang) -> String {
@@ -106,6 +106,11 @@ fn scenario(instruction: &Instruction, number: u32, lang: Lang) -> Vec<String> {
         facts.extend(fact(lang.pick("Project", "プロジェクト"), project));
         let state = &access.storage_state;
         facts.extend(fact(lang.pick("Login state", "ログイン状態"), state));
+        let label = lang.pick(
+            "It must run signed out, so begin the file with",
+            "ログインしていない状態で実行するため、ファイルの先頭に書く文",
+        );
+        facts.extend(fact(label, access.signed_out.then_some(SIGNED_OUT)));
     }
     let focus = one_line(&instruction.focus_areas.join(lang.pick("; ", "、")));
     facts.push(tr!(lang, "- Focus: {focus}", "- 観点: {focus}"));
@@ -121,9 +126,10 @@ fn scenario(instruction: &Instruction, number: u32, lang: Lang) -> Vec<String> {
         let file = if part == 1 {
             instruction.file.clone()
         } else {
-            instruction
-                .file
-                .replace(".spec.", &format!("-case-{part}.spec."))
+            pattern!(ENDING, r"\.[^/]*$");
+            ENDING
+                .replace(&instruction.file, format!("-case-{part}$0"))
+                .into_owned()
         };
         let own = case.steps.iter().map(|step| {
             step.expect
@@ -151,7 +157,7 @@ fn route(route: &[RouteStep], lang: Lang) -> Vec<String> {
     let describe = |(step, lines): (&RouteStep, Option<Vec<String>>)| {
         let what = code_span(format!(
             "{} {}",
-            step.action.to_string(),
+            step.action,
             step.url.as_deref().unwrap_or_default()
         ));
         lines.map_or_else(

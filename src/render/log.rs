@@ -50,18 +50,22 @@ pub fn analysis(coverage: &Coverage, lang: Lang) -> Vec<String> {
                 }),
         );
     }
-    let gaps = coverage.gaps();
+    let gaps = coverage.things_to_test();
     if !gaps.is_empty() {
-        let (shown, all) = (gaps.len().min(TOP_GAPS), gaps.len());
+        let (shown, all) = (gaps.len().min(TOP_GAPS), coverage.coverage_summary.gaps());
         lines.push(tr!(
             lang,
             "Top gaps ({shown} of {all}):",
             "優先度の高い未テスト箇所（{all} 件中 {shown} 件）:"
         ));
-        for gap in &gaps[..shown] {
+        for (gap, others) in &gaps[..shown] {
+            let others = gap
+                .describe_others(*others, lang)
+                .map(|others| format!(" ({others})"))
+                .unwrap_or_default();
             let priority = gap.gap().priority();
             lines.push(format!(
-                "  {:<6} {priority:>2}  {}",
+                "  {:<6} {priority:>2}  {}{others}",
                 Level::of(priority).label(lang),
                 shorten(&gap.describe(lang), 160)
             ));

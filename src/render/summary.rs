@@ -23,7 +23,7 @@ pub fn inert(text: &str) -> String {
     // Bots read a comment's raw text, code spans and all.
     pattern!(MENTION, r"(^|[^A-Za-z0-9])@");
     let text = defuse(&shorten(text, 300));
-    code_span(&MENTION.replace_all(&text, "$1@\u{200b}"))
+    code_span(MENTION.replace_all(&text, "$1@\u{200b}"))
 }
 
 /// Parsers disagree on whether a pipe after two backslashes ends a cell.
@@ -206,10 +206,14 @@ fn changes(&Report { coverage, lang, .. }: &Report) -> Table {
 }
 
 fn gaps(&Report { coverage, lang, .. }: &Report) -> Table {
-    let rows = coverage.gaps().into_iter().map(|gap| {
+    let rows = coverage.things_to_test().into_iter().map(|(gap, others)| {
+        let others = gap
+            .describe_others(others, lang)
+            .map(|others| format!(" ({others})"))
+            .unwrap_or_default();
         let priority = gap.gap().priority();
         format!(
-            "{} ({priority}) | {} | {}",
+            "{} ({priority}) | {}{others} | {}",
             Level::of(priority).label(lang),
             cell(&gap.describe(lang)),
             gap.state().label(lang)
@@ -238,7 +242,7 @@ fn findings(&Report { coverage, lang, .. }: &Report) -> Table {
     let rows = coverage.findings.iter().map(|finding| {
         format!(
             "{} | {} | {}",
-            finding.kind.to_string(),
+            finding.kind,
             cell(finding.message_in(lang)),
             finding.test.as_deref().map(cell).unwrap_or_default()
         )

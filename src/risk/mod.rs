@@ -1,17 +1,19 @@
 //! Risk is impact times probability, each from 1 to 5, with the reasons.
 
 pub mod hazard;
+mod purpose;
+mod subject;
 pub mod wording;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::purpose::Purpose;
+use self::subject::topic_of_field;
+pub use self::subject::{Audience, Form, Signs, Subject};
 use self::wording::{Topic, topic};
 use crate::config::RiskRule;
-use crate::dom::outline::{Control, SecretKind};
+use crate::dom::outline::Control;
 use crate::lang::{Lang, Text, text};
-
-/// A form with this many fields has many ways to go wrong.
-const LARGE_FORM: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Risk {
@@ -73,82 +75,53 @@ impl Risk {
     }
 }
 
-/// A gap: a page, or a control on it.
-pub struct Subject<'a> {
-    pub page: &'a str,
-    /// The control; for a page, a link that leads to it.
-    pub control: Option<&'a Control>,
-    pub is_page: bool,
-    pub form: Option<Form>,
-    pub signs: Signs,
-}
-
-impl<'a> Subject<'a> {
-    pub fn page(page: &'a str, link: Option<&'a Control>) -> Self {
-        Self {
-            page,
-            control: link,
-            is_page: true,
-            form: None,
-            signs: Signs::default(),
-        }
-    }
-
-    pub fn control(page: &'a str, control: &'a Control, form: Option<Form>) -> Self {
-        Self {
-            is_page: false,
-            form,
-            ..Self::page(page, Some(control))
-        }
-    }
-}
-
-/// What a form means for each of its controls.
-#[derive(Clone, Copy)]
-pub struct Form {
-    fields: usize,
-    /// The weightiest topic among its fields and submit buttons.
-    topic: Option<Topic>,
-}
-
-impl Form {
-    pub fn of(controls: &[&Control]) -> Self {
-        let submits = |part: &Control| part.form.as_ref().is_some_and(|form| form.submits);
-        let parts = controls
-            .iter()
-            .filter(|part| part.field.is_some() || submits(part));
-        let topics = parts.filter_map(|part| topic_of(part));
-        Self {
-            fields: controls.iter().filter(|part| part.field.is_some()).count(),
-            topic: topics.rev().max_by_key(|&topic| weigh(topic).0),
-        }
-    }
-}
-
-/// What the evidence says about the gap's neighbourhood.
-#[derive(Clone, Copy, Default)]
-pub struct Signs {
-    pub script_errors: bool,
-    pub server_errors: bool,
-    pub unsteady_tests: bool,
-    pub is_new: bool,
-}
-
-pub fn assess(subject: &Subject, rules: &[RiskRule]) -> Risk {
-    let (mut impact, why) = impact(subject);
+/// `rules` are those of the config that apply.
+pub fn assess(subject: &Subject, rules: &[&RiskRule]) -> Risk {
+    let purpose = Purpose::of(subject);
+    let (mut impact, why) = match subject.control.filter(|_| !subject.is_page) {
+        Some(control) => impact_of_control(subject, control, purpose),
+        None => impact_of_page(subject),
+    };
     let mut reasons = vec![why];
-    let mut probability = if subject.is_page || impact >= 4 || subject.form.is_some() {
+    let is_action = !subject.is_page && purpose != Purpose::TakesValue;
+    match subject.audience {
+        Audience::Administrators if subject.is_page || is_action && impact >= 4 => {
+            impact = 5;
+            reasons.push(text!(
+                "only administrators can reach it",
+                "管理者だけが使えます"
+            ));
+        }
+        Audience::OneUser if subject.is_page => {
+            impact = impact.max(4);
+            reasons.push(text!(
+                "only one of the tests' users was offered it",
+                "テストのユーザーのうち 1 人にだけ表示されています"
+            ));
+        }
+        _ => {}
+    }
+    let form = subject
+        .form
+        .filter(|form| !form.only_reads && form.fields > 0);
+    let mut probability = if subject.is_page || impact >= 4 || form.is_some() {
         3
     } else {
         2
     };
-    let fields = subject.form.map_or(0, |form| form.fields);
+    let is_final = matches!(purpose, Purpose::Deletes | Purpose::Endangers);
+    let fields = form
+        .filter(|_| is_action && impact >= 4 && !is_final)
+        .map_or(0, |form| form.fields);
+    let is_warned_of = subject
+        .control
+        .is_some_and(|control| control.traits.confirms || control.traits.danger);
     let signs = subject.signs;
     for (_, reason) in [
         (
             signs.server_errors,
             text!(
-                "the page got a 5xx reply",
+                "the page got a 5xx response",
                 "このページで 5xx 応答がありました"
             ),
         ),
@@ -171,10 +144,17 @@ pub fn assess(subject: &Subject, rules: &[RiskRule]) -> Risk {
             text!("new since the baseline", "ベースライン以降に追加されました"),
         ),
         (
-            fields >= LARGE_FORM,
+            is_action && is_final && impact == 5 && is_warned_of,
             text!(
-                "a form of {fields} fields",
-                "入力項目が {fields} 個あるフォームです"
+                "the app itself warns of it",
+                "アプリ自身が警告している操作です"
+            ),
+        ),
+        (
+            fields > 1 && form.is_some_and(|form| !form.is_tested),
+            text!(
+                "no test uses its form of {fields} fields",
+                "入力項目が {fields} 個あるこのフォームを使うテストがありません"
             ),
         ),
     ]
@@ -184,8 +164,16 @@ pub fn assess(subject: &Subject, rules: &[RiskRule]) -> Risk {
         probability = (probability + 1).min(5);
         reasons.push(reason);
     }
+    // A form's button often waits for its fields to change.
+    if form.is_none() && subject.control.is_some_and(|control| control.disabled) {
+        probability -= 1;
+        reasons.push(text!(
+            "it was never seen enabled",
+            "有効な状態では表示されていません"
+        ));
+    }
     // The config has the last word, and its first rule that gives a score wins.
-    for rule in rules.iter().rev().filter(|rule| applies(rule, subject)) {
+    for rule in rules.iter().rev() {
         impact = rule.impact.unwrap_or(impact);
         probability = rule.probability.unwrap_or(probability);
         reasons.insert(
@@ -199,94 +187,114 @@ pub fn assess(subject: &Subject, rules: &[RiskRule]) -> Risk {
     Risk::new(impact, probability, reasons)
 }
 
-pub fn applies(rule: &RiskRule, subject: &Subject) -> bool {
+/// `page` is a pattern of the subject's page.
+pub fn applies(rule: &RiskRule, subject: &Subject, page: &str) -> bool {
     match subject.control.filter(|_| !subject.is_page) {
-        Some(control) => {
-            rule.matcher()
-                .matches_control(subject.page, &control.name, &control.selectors)
+        Some(control) => rule
+            .matcher()
+            .matches_control(page, &control.name, &control.selectors),
+        None => rule.matcher().matches_page(page),
+    }
+}
+
+/// Nobody has seen what the page does, so its path and its link are all there is.
+fn impact_of_page(subject: &Subject) -> (u8, Text) {
+    let link = subject.control.filter(|link| !link.traits.in_record);
+    match topic(subject.page).or_else(|| topic(link?.label())) {
+        Some(Topic::Payment) => weigh(Purpose::Pays),
+        Some(Topic::Deletion) => weigh(Purpose::Deletes),
+        Some(Topic::Credentials) => weigh(Purpose::Authorises),
+        Some(Topic::SignOut) => weigh(Purpose::SignsOut),
+        Some(Topic::Cosmetic) => weigh(Purpose::Decorates),
+        _ if link.is_some_and(|link| link.footer) => weigh(Purpose::Decorates),
+        _ if wording::names_access(subject.page) => weigh(Purpose::Authorises),
+        topic
+            if topic == Some(Topic::Saving)
+                || subject
+                    .page
+                    .rsplit('/')
+                    .next()
+                    .is_some_and(wording::is_bare_verb) =>
+        {
+            (
+                4,
+                text!(
+                    "a page that makes or changes data",
+                    "データを作成・変更するページです"
+                ),
+            )
         }
-        None => rule.matcher().matches_page(subject.page),
+        _ => (3, text!("a page of the app", "アプリのページです")),
     }
 }
 
-fn impact(subject: &Subject) -> (u8, Text) {
-    let in_footer = subject.control.is_some_and(|control| control.footer);
-    let Some(control) = subject.control.filter(|_| !subject.is_page) else {
-        let named = topic(subject.page).or_else(|| topic(&subject.control?.name));
-        return match named {
-            Some(topic) if topic != Topic::Dismissal => weigh(topic),
-            _ if in_footer => weigh(Topic::Cosmetic),
-            _ => (3, text!("a page of the app", "アプリのページです")),
-        };
-    };
-    let own = topic_of(control);
-    if in_footer {
-        return (1, text!("in the footer", "フッター内の要素です"));
-    }
-    if let Some(topic @ (Topic::Cosmetic | Topic::Dismissal)) =
-        own.filter(|_| control.field.is_none())
-    {
-        return weigh(topic);
-    }
-    // A field is worth what its form is worth, and a button in a dialog what the dialog asks.
-    let in_form = subject
-        .form
-        .filter(|_| control.field.is_some() || own.is_none());
-    let around = in_form
-        .and_then(|form| form.topic)
-        .into_iter()
-        .chain(control.dialog.as_deref().and_then(topic));
-    let mut scores: Vec<_> = own
-        .into_iter()
-        .chain(around)
-        .map(weigh)
-        .filter(|(score, _)| *score > 3)
-        .collect();
-    if control.form.as_ref().is_some_and(|form| form.posts) {
-        scores.push((
+fn impact_of_control(subject: &Subject, control: &Control, purpose: Purpose) -> (u8, Text) {
+    let on_payment_page = !subject.is_shared && topic(subject.page) == Some(Topic::Payment);
+    match (purpose, subject.form.and_then(|form| form.topic)) {
+        _ if control.footer => (1, text!("in the footer", "フッター内の要素です")),
+        // A field counts for less than the button that sends it.
+        (Purpose::TakesValue, Some(Topic::Payment)) => (
             4,
-            text!(
-                "part of a form that posts data",
-                "データを送信するフォームの一部です"
-            ),
-        ));
-    }
-    if !control.shared && topic(subject.page) == Some(Topic::Payment) {
-        scores.push((4, text!("on a payment page", "支払いのページにあります")));
-    }
-    let highest = scores.into_iter().rev().max_by_key(|(score, _)| *score);
-    highest.unwrap_or_else(|| (3, text!("an ordinary control", "一般的な操作です")))
-}
-
-fn topic_of(control: &Control) -> Option<Topic> {
-    match control.field.as_ref().and_then(|field| field.secret) {
-        Some(SecretKind::Card) => Some(Topic::Payment),
-        Some(_) => Some(Topic::Credentials),
-        None => topic(&control.name),
+            text!("a field of a payment form", "支払いフォームの入力項目です"),
+        ),
+        (Purpose::TakesValue, _) if topic_of_field(control).is_some() => {
+            (4, text!("takes a credential", "認証情報の入力項目です"))
+        }
+        (Purpose::TakesValue | Purpose::Switches | Purpose::Unknown, _) if on_payment_page => {
+            (4, text!("on a payment page", "支払いのページにあります"))
+        }
+        (Purpose::Deletes | Purpose::Saves, _) if wording::is_cosmetic(control.label()) => (
+            3,
+            text!("changes only how something looks", "見た目だけを変更します"),
+        ),
+        _ => weigh(purpose),
     }
 }
 
-fn weigh(topic: Topic) -> (u8, Text) {
-    match topic {
-        Topic::Payment => (5, text!("involves payment", "支払いに関わります")),
-        Topic::Deletion => (5, text!("deletes data", "データを削除します")),
-        Topic::Credentials => (
+fn weigh(purpose: Purpose) -> (u8, Text) {
+    match purpose {
+        Purpose::Pays => (5, text!("involves payment", "支払いに関わります")),
+        Purpose::Deletes => (5, text!("deletes data", "データを削除します")),
+        Purpose::Endangers => (5, text!("may be hard to undo", "元に戻しにくい操作です")),
+        Purpose::Authorises => (
             5,
             text!(
                 "involves credentials or access",
                 "認証情報や権限に関わります"
             ),
         ),
-        Topic::SignOut => (4, text!("ends the session", "セッションを終了します")),
-        Topic::CoreFlow => (4, text!("part of a core flow", "主要な流れの一部です")),
-        Topic::Dismissal => (
+        Purpose::SignsOut => (4, text!("ends the session", "セッションを終了します")),
+        Purpose::Saves => (4, text!("saves or sends data", "データを保存・送信します")),
+        Purpose::Ends => (
+            4,
+            text!(
+                "closes, cancels or removes something",
+                "データを終了・取り消し・除外します"
+            ),
+        ),
+        Purpose::Switches => (
+            3,
+            text!(
+                "changes data with one click",
+                "クリックひとつでデータを変更します"
+            ),
+        ),
+        Purpose::TakesValue => (3, text!("takes a value", "入力項目です")),
+        Purpose::Filters => (3, text!("searches or filters", "検索・絞り込みの操作です")),
+        Purpose::Downloads => (3, text!("downloads a file", "ファイルをダウンロードします")),
+        Purpose::Unknown => (3, text!("an ordinary control", "一般的な操作です")),
+        Purpose::FormatsText => (
+            2,
+            text!("formats text in an editor", "エディターの書式の操作です"),
+        ),
+        Purpose::Shows | Purpose::Dismisses => (
             2,
             text!(
                 "only closes or shows something",
                 "表示を切り替えるだけの操作です"
             ),
         ),
-        Topic::Cosmetic => (
+        Purpose::Decorates => (
             1,
             text!("cosmetic or informational", "見た目や案内に関するものです"),
         ),

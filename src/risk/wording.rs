@@ -8,9 +8,11 @@ pub enum Topic {
     Deletion,
     Credentials,
     SignOut,
-    /// Saves or sends something, or is a step on the way to buying.
-    CoreFlow,
-    /// Closes, cancels or unfolds something.
+    /// Saves or sends something.
+    Saving,
+    /// Ends or sets aside a record, which stays.
+    Ending,
+    /// Closes, leaves or unfolds a part of the page.
     Dismissal,
     Cosmetic,
 }
@@ -21,7 +23,7 @@ pattern!(
 );
 pattern!(
     DELETION,
-    r"\b(delete|erase|destroy|remove|deactivate|revoke|discard|purge|wipe|empty|unsubscribe|close (my |your )?account|clear (all|cart|history|data))\b|削除|消去|退会|解約|破棄|取り消|空にする"
+    r"\b(delete|erase|destroy|remove|deactivate|revoke|discard|purge|wipe|empty|unsubscribe|close (my |your )?account|clear (all|history|data))\b|削除|消去|退会|解約|破棄|取り消|空にする"
 );
 pattern!(
     SIGN_OUT,
@@ -29,40 +31,84 @@ pattern!(
 );
 pattern!(
     CREDENTIALS,
-    r"\b(password|passcode|(sign|log) ?(in|up)|register|two factor|2fa|permissions?|api key|admin|security)\b|パスワード|ログイン|サインイン|(会員|新規|ユーザー?)登録|認証|権限|管理者|管理画面"
-);
-pattern!(
-    CORE_FLOW,
-    r"\b(save|submit|send|create|add|update|apply|publish|approve|upload|confirm|cart|basket|orders?|account|coupon)\b|保存|送信|作成|追加|更新|登録|申請|承認|確定|適用|カート|注文|アカウント"
-);
-pattern!(
-    DISMISSAL,
-    r"^(cancel|close|dismiss|back|keep|not now|no|show|hide|expand|collapse|copy|print)\b|^(キャンセル|閉じる|戻る|やめる|いいえ|印刷|コピー)|を(表示|隠す)$"
+    r"\b(password|passcode|(sign|log) ?(in|up)|register|two factor|2fa|permissions?|api keys?|access tokens?|security)\b|パスワード|ログイン|サインイン|(会員|新規|ユーザー?)登録|認証|権限"
 );
 pattern!(
     COSMETIC,
-    r"\b(logo|theme|dark mode|light mode|font size|back to top|skip to|copyright|privacy|terms|about)\b|ロゴ|テーマ|ダークモード|文字サイズ|トップへ|利用規約|プライバシー|会社概要"
+    r"\b(logo|avatar|theme|dark mode|light mode|font size|back to top|skip to|copyright|privacy|terms|about)\b|ロゴ|アバター|テーマ|ダークモード|文字サイズ|トップへ|利用規約|プライバシー|会社概要"
+);
+
+pattern!(
+    SAVING,
+    r"\b(save|submit|send|create|update|publish|approve|upload|confirm|invite)\b|保存|送信|作成|更新|登録|申請|承認|確定"
+);
+pattern!(
+    ENDING,
+    r"^(cancel|close|archive|lock|block|suspend|reject|unpublish|terminate) \w|.(キャンセル|クローズ)|アーカイブ|却下|停止"
+);
+pattern!(
+    DISMISSAL,
+    r"^(cancel|close|dismiss)( (this |the )?(dialog|modal|window|menu|panel|sidebar|tab|popup|banner|alert|notification|message|preview|search|edit(ing|or)?))?$|^(back|keep|not now|no|show|hide|expand|collapse|copy|print)\b|^(キャンセル|閉じる|戻る|やめる|いいえ|印刷|コピー)|を(表示|隠す|閉じる)$"
 );
 
 /// The weightiest topic of a text.
 pub fn topic(text: &str) -> Option<Topic> {
     let text = words(text);
-    // "Cancel order" and "Close account" are no dismissals, but "Show password" and "Back to checkout" are.
-    let is_final =
-        text.starts_with("cancel") || text.starts_with("close") || !DISMISSAL.is_match(&text);
+    // "Show password" and "Back to checkout" only show and go back.
+    let is_dismissal = DISMISSAL.is_match(&text);
     let topics = [
-        (&DELETION, Topic::Deletion, is_final),
-        (&PAYMENT, Topic::Payment, is_final),
+        (&DELETION, Topic::Deletion, !is_dismissal),
+        (&PAYMENT, Topic::Payment, !is_dismissal),
         (&SIGN_OUT, Topic::SignOut, true),
         (&COSMETIC, Topic::Cosmetic, true),
         (&DISMISSAL, Topic::Dismissal, true),
         (&CREDENTIALS, Topic::Credentials, true),
-        (&CORE_FLOW, Topic::CoreFlow, true),
+        (&ENDING, Topic::Ending, true),
+        (&SAVING, Topic::Saving, true),
     ];
     topics
         .into_iter()
         .find(|(wording, _, applies)| *applies && wording.is_match(&text))
         .map(|(_, topic, _)| topic)
+}
+
+/// Whether a label says what it does, and leaves it to the page to say to what.
+pub fn is_bare_verb(label: &str) -> bool {
+    pattern!(
+        VERB,
+        r"^(save( changes)?|submit|send|apply|ok|confirm|done|check|create|new|add|plus|edit|update|delete|remove|trash|next|continue|保存|送信|登録|作成|追加|編集|更新|削除|次へ)(する)?$"
+    );
+    VERB.is_match(&words(label))
+}
+
+pub fn names_administration(text: &str) -> bool {
+    pattern!(
+        ADMINISTRATION,
+        r"\b(admin|administrat(or|ion)s?)\b|管理者|管理画面"
+    );
+    ADMINISTRATION.is_match(&words(text))
+}
+
+/// "Remove" and "Discard" may only take something off a list, but these words mean that it is gone.
+pub fn destroys(label: &str) -> bool {
+    pattern!(
+        DESTRUCTION,
+        r"\b(delete|erase|destroy|purge|wipe|trash|account)\b|削除|消去|退会"
+    );
+    DESTRUCTION.is_match(&words(label))
+}
+
+pub fn is_cosmetic(label: &str) -> bool {
+    COSMETIC.is_match(&words(label))
+}
+
+/// Whether a path names what grants access. As a label, such a word may be only a column's title.
+pub fn names_access(path: &str) -> bool {
+    pattern!(
+        ACCESS,
+        r"\b(roles|policies|access|keys|tokens|auth(s|entication)?)\b"
+    );
+    ACCESS.is_match(&words(path))
 }
 
 #[cfg(test)]
@@ -88,7 +134,11 @@ mod tests {
             ),
             (&["Log out", "/signOut", "ログアウト"], Some(Topic::SignOut)),
             (&["Change password", "ログイン"], Some(Topic::Credentials)),
-            (&["Save", "申請する"], Some(Topic::CoreFlow)),
+            (&["Save", "申請する"], Some(Topic::Saving)),
+            (
+                &["Close ticket", "Cancel subscription", "予約をキャンセル"],
+                Some(Topic::Ending),
+            ),
             (
                 &["Cancel", "Show password", "Keep my account", "閉じる"],
                 Some(Topic::Dismissal),

@@ -194,7 +194,7 @@ pub fn sample(listed: Vec<String>, config: &Config, places: &Places) -> Vec<Disc
             places.named(page)
         };
         place.is_some_and(|place| {
-            !urls::is_file(&place.pattern)
+            !urls::is_download(&place.pattern)
                 && !hazard::signs_out(&place.address)
                 && samples.admit(&place)
         })

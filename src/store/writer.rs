@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::json::{self, FORMAT_VERSION};
 use super::loader::read_all;
 use crate::evidence::mask::Masker;
-use crate::evidence::recording::Recording;
+use crate::evidence::recording::{READER_VERSION, Recording};
 use crate::evidence::run::Run;
 use crate::evidence::{Problem, ProblemKind};
 use crate::text::hash;
@@ -82,7 +82,7 @@ impl Writer<'_> {
                     Item::Recording,
                     &recording.hash,
                 ))?;
-                if stored.rules == rules {
+                if stored.rules == rules && stored.reader == READER_VERSION {
                     Ok(())
                 } else {
                     self.write_recording(earlier, recording)

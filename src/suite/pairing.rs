@@ -3,14 +3,15 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::evidence::ids::TestId;
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::{Recording, Step};
-use crate::evidence::run::{Attempt, Claim, Outcome, Run, Status, TestRun};
+use crate::evidence::run::{Attempt, Claim, Outcome, Project, Run, Status, TestRun};
 use crate::evidence::{Iteration, PROBE_TAG};
-use crate::text::pattern;
+use crate::text::{pattern, words};
 
 /// One run of one test.
 pub struct Execution<'e> {
@@ -105,6 +106,35 @@ impl<'e> Execution<'e> {
             Some(run) => format!("{}/{}", run.test_dir, self.test.file),
             None => self.test.file.clone(),
         }
+    }
+
+    /// For a setup test, a project that starts from the login that it saves.
+    pub fn saved_login(&self) -> Option<&'e Project> {
+        let projects = self.run?.projects.iter().filter(|project| {
+            project.storage_state.is_some() && project.dependencies.contains(&self.test.project)
+        });
+        let projects: Vec<_> = projects
+            .unique_by(|project| &project.storage_state)
+            .collect();
+        // With several users, the files are named for them, as the tests are.
+        let title = words(&self.test.title());
+        let is_named = |project: &&Project| {
+            let file = project
+                .storage_state
+                .as_deref()
+                .and_then(|path| path.rsplit('/').next());
+            let stem = words(
+                file.and_then(|file| file.split('.').next())
+                    .unwrap_or_default(),
+            );
+            format!(" {title} ").contains(&format!(" {stem} "))
+        };
+        projects
+            .iter()
+            .copied()
+            .filter(|project| projects.len() == 1 || is_named(project))
+            .exactly_one()
+            .ok()
     }
 
     pub fn storage_state(&self) -> Option<&'e str> {

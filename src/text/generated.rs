@@ -177,10 +177,12 @@ pub fn is_id(segment: &str) -> bool {
                     || (token.len() >= 16
                         && changes(u8::is_ascii_uppercase) * 5 >= token.len() * 2)))
     };
+    pattern!(TITLED, r"^[A-Z][a-z]{3,}[-_]");
     ID.is_match(segment)
-        || TOKEN
-            .captures(segment)
-            .is_some_and(|found| is_random(&found[2]))
+        || !TITLED.is_match(segment)
+            && TOKEN
+                .captures(segment)
+                .is_some_and(|found| is_random(&found[2]))
 }
 
 pattern!(
@@ -211,6 +213,45 @@ pub fn steady_parts(text: &str) -> Vec<&str> {
 
 pub fn is_steady(text: &str) -> bool {
     steady_parts(text).len() == 1
+}
+
+/// The parts of a text between its dates and times.
+pub fn undated_parts(text: &str) -> Vec<&str> {
+    pattern!(
+        DATE,
+        r"(?x)\d{4}\s?[-/.年]\s?\d\d?\s?[-/.月]\s?\d\d?日?(T[\d:.]+Z?)? | \d\d?/\d\d?/\d{2,4} | \d\d?月\d\d?日 | \d{4}年\s?\d\d?月
+        | (?-u:((Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},?\ )?(\d\d?\ )?\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?\ \d+(st|nd|rd|th)?(,?\ \d{4})?)
+        | \d\d?:\d\d(:\d\d)?(\s?(?i:[ap]\.?m\.?))? | \d\d?時\d\d?分
+        | \d+\s?(second|minute|hour|day|week|month|year)s?(\sago)? | \d+(秒|分|時間|日)前"
+    );
+    if text.contains(|letter: char| letter.is_ascii_digit()) {
+        DATE.split(text).collect()
+    } else {
+        vec![text]
+    }
+}
+
+/// The word that makes a name unique, such as `3f9a1c` in `notes-3f9a1c`, or a timestamp.
+pub fn unique_suffix(name: &str) -> Option<&str> {
+    pattern!(WORD, r"[0-9A-Za-z]{5,}");
+    pattern!(NUMBERED, r"^[A-Za-z]+([0-9]{6,})$");
+    if !name.contains(|letter: char| letter.is_ascii_digit()) {
+        return None;
+    }
+    WORD.find_iter(name).find_map(|found| {
+        let (word, before) = (found.as_str(), &name[..found.start()]);
+        let follows_a_name = before
+            .trim_end_matches(['-', '_', '+', '.', ' ', '#'])
+            .ends_with(char::is_alphabetic);
+        let is_hex = word.len() >= 6 && word.bytes().all(|letter| letter.is_ascii_hexdigit());
+        match NUMBERED.captures(word).and_then(|parts| parts.get(1)) {
+            Some(number) if !is_hex => Some(number.as_str()),
+            _ => (follows_a_name
+                && word.contains(|letter: char| letter.is_ascii_digit())
+                && (is_hex || is_random(word)))
+            .then_some(word),
+        }
+    })
 }
 
 #[cfg(test)]

@@ -16,12 +16,6 @@ pub fn web_url(text: &str) -> Result<url::Url, String> {
         .ok_or_else(|| "give a whole URL, starting with http:// or https://".to_owned())
 }
 
-/// Whether a crawl or a sitemap would find no page at this path.
-pub fn is_file(path: &str) -> bool {
-    pattern!(OTHER_FILE, r"(?i)\.(exe|dmg|css)$");
-    is_download(path) || OTHER_FILE.is_match(path)
-}
-
 pub fn is_login(address: &str) -> bool {
     pattern!(
         LOGIN,
@@ -77,7 +71,33 @@ pub fn origin_of(url: &str) -> Option<String> {
 pub fn is_download(path: &str) -> bool {
     pattern!(
         FILE,
-        r"(?i)\.(pdf|[ct]sv|zip|gz|tar|xlsx?|docx?|pptx?|txt|json|xml|rss|ics|png|jpe?g|gif|svg|webp|mp[34])$"
+        r"(?i)\.(pdf|[ct]sv|zip|gz|tar|xlsx?|docx?|pptx?|txt|json|xml|rss|atom|ics|png|jpe?g|gif|svg|webp|mp[34]|exe|dmg|css)$"
     );
     FILE.is_match(path)
+}
+
+/// The decoded names and values in the query of an address, and of its route.
+pub fn parameters(address: &str) -> impl Iterator<Item = (String, String)> {
+    let queries = address
+        .split('#')
+        .filter_map(|part| Some(part.split_once('?')?.1));
+    queries.flat_map(|query| url::form_urlencoded::parse(query.as_bytes()).into_owned())
+}
+
+/// Whether a parameter sorts, pages, translates or tracks, or says where to go next.
+pub fn is_incidental(name: &str, value: &str) -> bool {
+    pattern!(
+        INCIDENTAL,
+        r"\b(sort\w*|order\w*|dir(ection)?|offset|limit|per page|cursor|utm|[fg]b?clid|ref(err?er)?|source|from|lang(uage)?|locale|next|back|return|redirect)\b"
+    );
+    let name = words(name);
+    INCIDENTAL.is_match(&name)
+        || (name.contains("page") || name == "p") && value.parse::<u64>().is_ok()
+}
+
+/// The URL of a download without its query and its ending, and that ending. Any other URL is whole, and has none.
+pub fn without_file_ending(url: &str) -> (&str, &str) {
+    let file = Some(without_query(url)).filter(|path| is_download(path));
+    file.and_then(|file| file.rsplit_once('.'))
+        .unwrap_or((url, ""))
 }

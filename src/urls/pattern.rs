@@ -4,8 +4,10 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::{is_route, route_path, without_query};
-use crate::text::generated::is_id;
+use crate::text::generated::{is_id, looks_generated};
 use crate::text::pattern;
+
+pattern!(EXTENSION, r"\.(html?|php|aspx?|jsp)$");
 
 /// Equal for addresses that a site redirects between, such as `http://x` and `https://www.x`.
 pub fn site_of(url: &Url) -> Option<String> {
@@ -58,12 +60,15 @@ pub fn tidy(path: &str) -> String {
 
 /// Turns numbers, dates, UUIDs and other generated segments into `:id`.
 pub fn with_ids(path: &str) -> String {
+    with_ids_except(path, |_| false)
+}
+
+pub fn with_ids_except(path: &str, is_a_name: impl Fn(&str) -> bool) -> String {
     pattern!(SEGMENT, r"[^/#]+");
-    pattern!(EXTENSION, r"\.(html?|php|aspx?|jsp)$");
     SEGMENT
         .replace_all(path, |found: &regex::Captures| {
             let stem = EXTENSION.replace(&found[0], "");
-            if is_id(&stem) {
+            if is_id(&stem) && !is_a_name(&stem) {
                 format!(":id{}", &found[0][stem.len()..])
             } else {
                 found[0].to_owned()
@@ -120,6 +125,37 @@ impl Template {
         }
         actual.next().is_none().then_some(locale)
     }
+}
+
+/// What stands for a record's name in a pattern.
+pub fn as_slug(segment: &str) -> String {
+    format!(
+        ":slug{}",
+        EXTENSION.find(segment).map_or("", |found| found.as_str())
+    )
+}
+
+/// Turns the names of records into `:slug`. `is_record` is given the path up to each name.
+pub fn with_slugs(path: &str, is_record: impl Fn(&str) -> bool) -> String {
+    let mut segments = path.split('/');
+    let start = segments.next().unwrap_or_default().to_owned();
+    segments.fold(start, |prefix, segment| {
+        let whole = format!("{prefix}/{segment}");
+        if is_record(&whole) {
+            format!("{prefix}/{}", as_slug(segment))
+        } else {
+            whole
+        }
+    })
+}
+
+/// Whether the value of a parameter could be the name of a page.
+pub fn could_name_a_page(value: &str) -> bool {
+    pattern!(NAME, r"^\pL[\pL\d_./:-]{0,39}$");
+    NAME.is_match(value)
+        && !is_id(value)
+        && !looks_generated(value)
+        && !matches!(value, "true" | "false")
 }
 
 #[cfg(test)]

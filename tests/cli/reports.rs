@@ -30,7 +30,7 @@ fn the_log_gives_health_then_counts_then_gaps_then_the_next_command() {
             "Tests:    10 (10 passed, 0 failed, 0 flaky, 0 skipped, 0 not run)",
             "Coverage: 33.8% (22 of 65 squares: 9 of 11 pages, 13 of 54 controls)",
             "Top gaps (5 of 43):",
-            "  high   20  button \"Place order\" on /checkout",
+            "  high   20  button \"Place order\" on /checkout (+9 more in its form)",
         ]
     );
     assert_eq!(

@@ -4,34 +4,36 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use crate::analysis::baseline;
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::board::square::Square;
 use crate::lang::{Lang, text};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
-    let credit = coverage.coverage_summary.credit;
     let gaps: BTreeMap<_, _> = coverage
         .gaps()
         .into_iter()
         .map(|gap| (gap.id(), gap))
         .collect();
     // For each earlier analysis and each test of it, the squares that it credited and that are gaps now.
-    let mut lost: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for analysis in context.baseline.into_iter().chain(context.earlier) {
-        for square in analysis
-            .squares()
-            .filter(|square| square.state.is_credited(credit))
-        {
-            let Some(&gap) = gaps.get(&square.id) else {
-                continue;
-            };
-            square.tests.iter().for_each(|test| {
+    let mut lost: BTreeMap<_, Vec<&Square>> = BTreeMap::new();
+    let boards = context.board.baseline.iter().chain(&context.board.earlier);
+    for (analysis, before) in context
+        .baseline
+        .into_iter()
+        .chain(context.earlier)
+        .zip(boards)
+    {
+        for (square, ids) in baseline::lost(before, coverage) {
+            for test in &square.tests {
                 lost.entry((std::ptr::from_ref(analysis), test))
                     .or_default()
-                    .push(gap)
-            });
+                    .extend(ids.iter().find_map(|id| gaps.get(id)));
+            }
         }
     }
+    lost.retain(|_, gaps| !gaps.is_empty());
     let judged = coverage.traced_passing_tests();
     let weakened = judged.filter_map(|test| {
         let former = context.history.of(test).iter().find(|former| {

@@ -12,6 +12,7 @@ mod removed;
 mod stale_locator;
 mod stuck;
 mod trace_limits;
+mod unnamed_controls;
 mod weaknesses;
 
 use super::context::Context;
@@ -25,6 +26,7 @@ impl Kind {
         matches!(
             self,
             Self::NewerFormat
+                | Self::OlderEvidence
                 | Self::MissingStylesheet
                 | Self::AssumedOutcome
                 | Self::UnusedRule
@@ -76,7 +78,7 @@ impl Finding {
             .as_ref()
             .map(|test| format!(" ({test})"))
             .unwrap_or_default();
-        format!("{}: {}{test}", self.kind.to_string(), self.message_in(lang))
+        format!("{}: {}{test}", self.kind, self.message_in(lang))
     }
 }
 
@@ -95,6 +97,7 @@ const RULES: &[Rule] = &[
     stale_locator::find,
     stuck::find,
     trace_limits::find,
+    unnamed_controls::find,
     weaknesses::find,
 ];
 

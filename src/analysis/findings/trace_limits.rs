@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::evidence::recording::READER_VERSION;
 use crate::lang::{count, text};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
@@ -18,6 +19,17 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             "トレース形式 {format} はこの Othello より新しいため、読める範囲だけを使いました。Othello を更新してください"
         );
         findings.push(Finding::new(Kind::NewerFormat, text));
+    }
+    let number = test_recordings()
+        .filter(|recorded| recorded.recording.reader < READER_VERSION)
+        .count();
+    if number > 0 {
+        let traces = count(number, "trace");
+        let text = text!(
+            "an earlier Othello read {traces}, so some controls may lack a label or count twice. Collect these traces again",
+            "{number} 件のトレースは以前の Othello で読み込まれたため、ラベルがない、または重複して数えられるコントロールがありえます。もう一度 collect してください"
+        );
+        findings.push(Finding::new(Kind::OlderEvidence, text));
     }
     let mut sheets = BTreeMap::new();
     for recorded in test_recordings() {

@@ -39,6 +39,8 @@ pub enum Value {
     Display(Display),
     /// Whether it hides, for the two visibilities, or leaves the flow, for `position` and `float`.
     Flag(bool),
+    /// `position: fixed`, which also leaves the flow.
+    Fixed,
     /// The source of `content` or of a custom property.
     Text(Box<str>),
     /// Source that uses `var()`.
@@ -136,12 +138,13 @@ impl Property {
             (Self::Display, words) => Value::Display(display(words)?),
             (Self::Visibility, "hidden" | "collapse")
             | (Self::ContentVisibility, "hidden")
-            | (Self::Position, "absolute" | "fixed")
+            | (Self::Position, "absolute")
             | (Self::Float, "left" | "right" | "inline-start" | "inline-end") => Value::Flag(true),
             (Self::Visibility, "visible")
             | (Self::ContentVisibility, "visible" | "auto")
             | (Self::Position, "static" | "relative" | "sticky")
             | (Self::Float, "none") => Value::Flag(false),
+            (Self::Position, "fixed") => Value::Fixed,
             (Self::Content | Self::Custom(_), _) => Value::Text(source.into()),
             _ => return None,
         })

@@ -34,6 +34,6 @@ mod variables;
 pub use self::cache::SheetCache;
 pub(super) use self::computed::Styles;
 pub(super) use self::declaration::Display;
-pub(super) use self::dialect::{escape_identifier, name_hash, quote};
+pub use self::dialect::{escape_identifier, name_hash, quote};
 pub(super) use self::index::Target;
 pub use self::matching::UserSelector;

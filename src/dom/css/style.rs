@@ -76,6 +76,7 @@ impl<'p> Cascaded<'p> {
     pub fn flag(&self, property: &Property) -> Option<bool> {
         match self.value(property)? {
             Value::Flag(flag) => Some(flag),
+            Value::Fixed => Some(true),
             Value::Revert => None,
             Value::Inherit | Value::Unset if *property == Property::Visibility => None,
             _ => Some(false),
@@ -137,6 +138,13 @@ impl Page<'_> {
                 Shows::Assigned => self.assigned_slot(child).is_some(),
                 Shows::Nothing => false,
             }
+    }
+
+    pub(in crate::dom) fn is_fixed(&self, id: NodeId) -> bool {
+        self.doc.element(id).is_some_and(|element| {
+            let styled = self.style(id).styled(id, element, Target::Element);
+            Cascaded::new(self, styled).value(&Property::Position) == Some(Value::Fixed)
+        })
     }
 
     /// What a pseudo-element or element inherits from.

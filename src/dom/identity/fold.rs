@@ -1,5 +1,6 @@
 //! Reduces a label or an id to the part that stays the same from one load, row or day to the next.
 
+use crate::text::generated::unique_suffix;
 use crate::text::{pattern, words};
 
 /// What is left of a label that is only a number or a date.
@@ -19,7 +20,11 @@ pub fn fold_label(label: &str) -> String {
     );
     pattern!(AMOUNT, r"\d[\d,.:]*(st|nd|rd|th|[年月日件個点円])?");
     pattern!(PLURAL, r"(\d \pL+?)s\b");
-    let mut text = label.to_lowercase();
+    let mut text = match unique_suffix(label) {
+        Some(suffix) => label.replace(suffix, " "),
+        None => label.to_owned(),
+    }
+    .to_lowercase();
     let unquoted = QUOTED.replace_all(&text, " ");
     if unquoted.chars().any(char::is_alphabetic) {
         text = unquoted.into_owned();
@@ -40,6 +45,7 @@ pub fn fold_label(label: &str) -> String {
 
 /// An id as words, without its numbers: `row-12-qty` and `row-13-qty` are one.
 pub fn fold_token(token: &str) -> String {
+    let token = token.replace(unique_suffix(token).unwrap_or(" "), " ");
     words(&token.replace(|letter: char| letter.is_ascii_digit(), " "))
 }
 

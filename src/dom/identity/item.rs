@@ -53,6 +53,30 @@ impl<'a> Items<'a> {
         small.into_iter().find(|&up| self.is_item(up))
     }
 
+    /// Whether the control belongs to an item that shows data, as opposed to an item of a menu or of a form's layout.
+    pub fn is_in_record(&self, id: NodeId) -> bool {
+        let (page, doc) = (self.page, self.page.doc);
+        let is_data = |(text, _): &(NodeId, String)| {
+            !page.is_in_a_control(*text)
+                && !doc
+                    .ancestors(*text)
+                    .take(3)
+                    .any(|up| doc.tag(up) == "label")
+        };
+        let item = Some(id)
+            .filter(|&id| self.is_item(id))
+            .or_else(|| self.item_of(id));
+        item.is_some_and(|item| {
+            self.is_data_row(item)
+                || doc.tag(item) != "tr" && self.texts_in(item).iter().any(is_data)
+        })
+    }
+
+    pub fn is_in_table(&self, id: NodeId) -> bool {
+        self.item_of(id)
+            .is_some_and(|item| self.page.role(item) == Some("row"))
+    }
+
     /// A row of a table that has column headers, as opposed to a table that lays out a form.
     pub fn is_data_row(&self, row: NodeId) -> bool {
         let doc = self.page.doc;

@@ -6,14 +6,18 @@ mod scope;
 #[cfg(test)]
 mod tests;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::fold::{NUMBER, fold_label, fold_token, without_data};
+pub use self::fold::fold_label;
+use self::fold::{NUMBER, fold_token, without_data};
 pub use self::item::Items;
 use self::scope::{Scope, Scopes, first_field, stable_attr};
 use super::Page;
+use super::label::Labels;
 use super::tree::NodeId;
 use crate::text::{hash, pattern, shorten, words};
 
@@ -26,6 +30,8 @@ pub struct Identity {
     pub key: Rc<str>,
     pub shared: bool,
     pub footer: bool,
+    /// Its label is, or holds, the data of its record.
+    pub quotes_data: bool,
 }
 
 /// One of the distinct controls that have a likeness: the index of its latest member, and its key.
@@ -43,14 +49,22 @@ struct Likeness {
 pub struct Identifier<'a> {
     page: &'a Page<'a>,
     items: &'a Items<'a>,
+    labels: &'a Labels<'a>,
     scopes: Scopes<'a>,
+    /// The markup of the buttons that serve as the labels of fields.
+    caption_buttons: OnceCell<FxHashSet<String>>,
     /// The title of a page that shows one record, which its controls may quote.
     subject: Vec<String>,
     has_main: bool,
 }
 
 impl<'a> Identifier<'a> {
-    pub fn new(page: &'a Page<'a>, items: &'a Items<'a>, shows_one_record: bool) -> Self {
+    pub fn new(
+        page: &'a Page<'a>,
+        items: &'a Items<'a>,
+        labels: &'a Labels<'a>,
+        shows_one_record: bool,
+    ) -> Self {
         let headings = page
             .doc
             .elements()
@@ -58,6 +72,8 @@ impl<'a> Identifier<'a> {
         Self {
             page,
             items,
+            labels,
+            caption_buttons: OnceCell::new(),
             scopes: Scopes::new(page, items),
             has_main: page
                 .doc
@@ -99,6 +115,9 @@ impl<'a> Identifier<'a> {
                 key,
                 shared: scope.shared,
                 footer: scope.footer,
+                quotes_data: likeness.one_of_a_set
+                    || likeness.text.contains("|*|")
+                    || *likeness.label != *self.labels.wording(controls[index]),
             });
         }
         identities
@@ -112,6 +131,10 @@ impl<'a> Identifier<'a> {
             .item_of(form)
             .and_then(|_| first_field(self.page, form));
         hash(format!("{}{in_row:?}", self.scopes.inside(form).path))[..8].to_owned()
+    }
+
+    pub fn is_shared(&self, id: NodeId) -> bool {
+        self.scopes.inside(id).shared
     }
 
     fn scope_of(&self, id: NodeId) -> Scope {
@@ -149,7 +172,10 @@ impl<'a> Identifier<'a> {
             // One control inside its look-alike, as in a tree.
             return true;
         };
-        if self.items.is_data_row(a) && self.items.is_data_row(b) {
+        // Some apps mount one dialog twice, and the one covers the other.
+        if self.items.is_data_row(a) && self.items.is_data_row(b)
+            || self.page.is_dialog(a) && self.page.is_dialog(b)
+        {
             return true;
         }
         // "Address line 1" and "Address line 2" are two fields; "Open order 1" and "Open order 2" are not.
@@ -195,7 +221,7 @@ impl<'a> Identifier<'a> {
     fn likeness(&self, id: NodeId, scope: &Scope) -> Likeness {
         let page = self.page;
         let role = page.role(id).unwrap_or(page.doc.tag(id));
-        let name = name_or_text(page, id);
+        let name = self.labels.wording(id).to_string();
         let item = self.items.item_of(id);
         let mut data = if scope.shared {
             Vec::new()
@@ -208,6 +234,13 @@ impl<'a> Identifier<'a> {
         let in_data_row = item.is_some_and(|row| self.items.is_data_row(row));
 
         // The choices of a listbox are one control, like those of a native select.
+        if self.is_caption_button(id) {
+            return Likeness {
+                text: format!("{role}|caption"),
+                label,
+                one_of_a_set: true,
+            };
+        }
         let one_of_a_set = matches!(role, "option" | "gridcell" | "row")
             || (folded == NUMBER && (!self.is_field(id) || in_data_row));
         if one_of_a_set {
@@ -250,7 +283,13 @@ impl<'a> Identifier<'a> {
             {
                 folded = "*".into();
             } else if folded.is_empty() {
-                folded = self.icon_of(id);
+                // The shared parts have no path, and one icon may serve several of them.
+                folded = self.icon_of(id)
+                    + &if scope.shared {
+                        page.markup(id)
+                    } else {
+                        String::new()
+                    };
             }
             format!(
                 "{role}|{}|{}|{folded}|{}",
@@ -275,7 +314,7 @@ impl<'a> Identifier<'a> {
         quotes_nothing: bool,
     ) -> bool {
         let (page, doc) = (self.page, self.page.doc);
-        if !quotes_nothing {
+        if !quotes_nothing || self.labels.wording(id).is_empty() {
             return false;
         }
         if !page.is_operable(id) {
@@ -293,7 +332,7 @@ impl<'a> Identifier<'a> {
                     && self
                         .items
                         .data_around(id)
-                        .contains(&page.name(id).to_string()));
+                        .contains(&self.labels.wording(id).to_string()));
         }
         let first_cell = || doc.children(item).find(|&cell| !page.text(cell).is_empty());
         let fills = |cell| doc.contains(cell, id) && *page.text(cell) == *page.name(id);
@@ -306,16 +345,45 @@ impl<'a> Identifier<'a> {
                 .is_some_and(|cell| fills(cell) && !matches!(page.role(cell), Some("columnheader")))
     }
 
+    /// Some forms make each field's label a button, which opens the same menu for that field.
+    pub fn is_caption_button(&self, id: NodeId) -> bool {
+        let page = self.page;
+        let markups = self.caption_buttons.get_or_init(|| {
+            let captions = page
+                .operables()
+                .iter()
+                .filter(|&&field| page.labels(field).is_empty())
+                .filter_map(|&field| self.labels.caption(field));
+            let button = |(text, _)| {
+                page.doc
+                    .ancestors(text)
+                    .take(5)
+                    .find(|&up| page.role(up) == Some("button"))
+            };
+            let counts = captions
+                .filter_map(button)
+                .counts_by(|button| page.markup(button));
+            counts
+                .into_iter()
+                .filter(|(_, count)| *count > 1)
+                .map(|(markup, _)| markup)
+                .collect()
+        });
+        !markups.is_empty() && markups.contains(&page.markup(id))
+    }
+
     /// All that tells one nameless button from the next.
     fn icon_of(&self, id: NodeId) -> String {
         let (page, doc) = (self.page, self.page.doc);
         let own =
             ["type", "placeholder"].map(|attribute| doc.attr(id, attribute).unwrap_or_default());
-        let icon = doc.descendants(id).find_map(|node| {
-            [page.env.test_id_attribute, "data-icon", "name", "href"]
-                .iter()
-                .find_map(|attribute| stable_attr(page, node, attribute))
-        });
+        // The icon of a box or a switch shows its state.
+        let icon = || {
+            page.icon(id)
+                .map(|icon| icon.name)
+                .or_else(|| page.icon_shape(id).map(hash))
+        };
+        let icon = (!page.takes_a_value(id)).then(icon).flatten();
         format!("{own:?}{}", icon.unwrap_or_default())
     }
 

@@ -51,7 +51,7 @@ impl<'a> Scopes<'a> {
 
     /// The scope of whatever is inside `id`.
     pub fn inside(&self, id: NodeId) -> Scope {
-        let line = std::iter::successors(Some(id), |&id| self.page.flat_parent(id));
+        let line = self.page.lineage(id);
         let mut scope = Scope::default();
         let mut unknown = Vec::new();
         for up in line {
@@ -72,6 +72,8 @@ impl<'a> Scopes<'a> {
         let tag = self.page.doc.tag(id);
         let role = if tag == "form" {
             "form"
+        } else if self.page.role(id).is_none() && self.page.is_dialog(id) {
+            "dialog"
         } else {
             self.page.role(id).unwrap_or_default()
         };
@@ -87,7 +89,7 @@ impl<'a> Scopes<'a> {
                 // Pages wrap the same header differently.
                 *scope = Scope {
                     shared: true,
-                    footer: part == "contentinfo",
+                    footer: part == "contentinfo" && tag != "aside",
                     ..Scope::default()
                 };
                 return;
@@ -115,6 +117,10 @@ impl<'a> Scopes<'a> {
             return Some(role);
         }
         // Older pages say the same with an id or a class. `card-header` and the like must not count.
+        // Another role, such as `group`, does not make a page's footer any less its footer.
+        if self.page.doc.tag(id) == "footer" && !self.page.is_in_section(id) {
+            return Some("contentinfo");
+        }
         let element = self
             .page
             .doc
@@ -165,22 +171,19 @@ impl<'a> Scopes<'a> {
     }
 
     fn label(&self, id: NodeId, role: &str) -> String {
-        let (page, doc) = (self.page, self.page.doc);
+        let page = self.page;
         let token = stable_attr(page, id, page.env.test_id_attribute)
             .or_else(|| stable_attr(page, id, "id"));
-        if let Some(token) = token {
+        // A page may have one place in which it shows all its dialogs.
+        if let Some(token) = token.filter(|_| page.role(id).is_some() || role == "form") {
             return fold_token(token);
         }
-        let mut name = page.name(id).to_string();
         let is_dialog = matches!(role, "dialog" | "alertdialog");
-        if name.is_empty() && is_dialog {
-            let heading = doc
-                .descendants(id)
-                .find(|&node| page.role(node) == Some("heading"));
-            name = heading
-                .map(|heading| page.text(heading))
-                .unwrap_or_default();
-        }
+        let mut name = if is_dialog {
+            page.dialog_title(id)
+        } else {
+            page.name(id).to_string()
+        };
         if is_dialog || role == "menu" {
             name = without_data(&name, &self.page_data_in(&name));
         } else if role == "form" && !name.is_empty() {

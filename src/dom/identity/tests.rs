@@ -1,13 +1,15 @@
 use std::collections::BTreeSet;
 
 use super::{Identifier, Items};
+use crate::dom::label::Labels;
 use crate::dom::testing::with_page;
 
 /// Each control's key, and whether it is shared.
 fn identities(markup: &str) -> Vec<(String, bool)> {
     with_page(markup, |page| {
         let items = Items::new(page);
-        let identities = Identifier::new(page, &items, false).identify(page.operables());
+        let identities =
+            Identifier::new(page, &items, &Labels::new(page), false).identify(page.operables());
         identities
             .iter()
             .map(|identity| (identity.key.to_string(), identity.shared))

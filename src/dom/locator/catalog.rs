@@ -108,6 +108,8 @@ impl Page<'_> {
             }),
             Facet::Class => elements
                 .for_each(|(id, element)| element.words("class").for_each(|class| file(id, class))),
+            Facet::Icon => elements
+                .for_each(|(id, _)| self.icon_selector(id).iter().for_each(|css| file(id, css))),
             Facet::Tag => elements.for_each(|(id, element)| file(id, &element.tag)),
         }
         let by_text = by_text

@@ -6,7 +6,7 @@ use super::indexes::{Found, Holders};
 use crate::dom::Page;
 use crate::dom::text::fold;
 use crate::dom::tree::{Document, NodeId, NodeKind};
-use crate::text::generated::mentions_random_id;
+use crate::text::generated::{mentions_random_id, undated_parts, unique_suffix};
 
 /// How many of an element's first texts are tried for `hasText`.
 const TEXTS_TRIED: usize = 8;
@@ -35,6 +35,12 @@ impl Found {
     pub fn count_below(&self, doc: &Document, ancestor: NodeId) -> usize {
         let later = &self.nodes[self.nodes.partition_point(|&node| node <= ancestor)..];
         later.partition_point(|&node| doc.contains(ancestor, node))
+    }
+
+    /// How many of the elements lie below `ancestor` and before `id`.
+    pub fn count_before(&self, ancestor: NodeId, id: NodeId) -> usize {
+        self.nodes.partition_point(|&node| node < id)
+            - self.nodes.partition_point(|&node| node <= ancestor)
     }
 
     /// The argument to `nth()`.
@@ -107,11 +113,18 @@ fn candidates(page: &Page, id: NodeId) -> Vec<String> {
         .take(TEXTS_TRIED)
         .map(|text| opening(&text).to_owned())
         .collect();
-    texts.sort_by_key(|text| !text.contains(char::is_alphabetic));
+    // A name that a test made unique is the surest text of its row, and the least sure of anything larger.
+    let is_record = matches!(page.role(id), Some("row" | "listitem" | "article"));
+    texts.sort_by_key(|text| {
+        (
+            unique_suffix(text).is_some() != is_record,
+            !text.contains(char::is_alphabetic),
+        )
+    });
     if texts.len() > 1 {
         texts.extend(Some(page.source_text(id)).filter(|whole| opening(whole) == whole));
     }
-    texts.retain(|text| !mentions_random_id(text));
+    texts.retain(|text| !mentions_random_id(text) && undated_parts(text).len() == 1);
     texts
 }
 

@@ -37,6 +37,8 @@ pub enum Facet {
     Attribute(Box<str>),
     Class,
     Tag,
+    /// The selector of a control by its icon.
+    Icon,
 }
 
 /// The elements that have one role.

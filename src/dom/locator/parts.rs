@@ -69,6 +69,18 @@ impl Locator {
         })
     }
 
+    /// Every text that it searches for.
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.0.iter_mut().filter_map(|part| match part {
+            Part::Named(_, Wording { text, .. })
+            | Part::By(_, Wording { text, .. })
+            | Part::HasText(text)
+            | Part::Css(text)
+            | Part::TestId(text) => Some(text),
+            _ => None,
+        })
+    }
+
     pub fn quotes(&self, wanted: &str) -> bool {
         self.0.iter().any(|part| match part {
             Part::Named(_, Wording { text, .. })

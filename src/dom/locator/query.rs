@@ -8,8 +8,9 @@ use super::parts::{Locator, Part, Source, Wording};
 use crate::dom::Page;
 use crate::dom::css::{escape_identifier, quote};
 use crate::dom::role::is_presentational;
-use crate::dom::tree::NodeId;
-use crate::text::generated::{looks_generated, mentions_random_id};
+use crate::dom::tree::{NodeId, NodeKind};
+use crate::text::generated::{looks_generated, mentions_random_id, undated_parts};
+use crate::text::pattern;
 
 pub struct Query {
     pub part: Part,
@@ -71,12 +72,13 @@ impl<'a> Page<'a> {
     /// The queries for a part of the page that a person would narrow a search to.
     pub(super) fn container_queries(&self, id: NodeId) -> Vec<Query> {
         let makers: &[Maker<'a>] = match self.role(id) {
-            Some("row" | "listitem") => &[Self::test_id_query, Self::role_query],
+            // Their names are those of the records that they show.
+            Some("row" | "listitem" | "main") => &[Self::test_id_query, Self::role_query],
             Some(
                 "alert" | "alertdialog" | "article" | "banner" | "complementary" | "contentinfo"
-                | "dialog" | "form" | "grid" | "group" | "list" | "listbox" | "main" | "menu"
-                | "menubar" | "navigation" | "radiogroup" | "region" | "search" | "table"
-                | "tablist" | "tabpanel" | "toolbar" | "tree" | "treegrid",
+                | "dialog" | "form" | "grid" | "group" | "list" | "listbox" | "menu" | "menubar"
+                | "navigation" | "radiogroup" | "region" | "search" | "table" | "tablist"
+                | "tabpanel" | "toolbar" | "tree" | "treegrid",
             ) => &[Self::name_query, Self::test_id_query, Self::role_query],
             _ if matches!(self.doc.tag(id), "form" | "section") => {
                 &[Self::test_id_query, Self::id_query, Self::tag_query]
@@ -88,10 +90,73 @@ impl<'a> Page<'a> {
 
     /// The queries by an id or another attribute that will still hold on the next load.
     pub(super) fn attribute_queries(&self, id: NodeId) -> impl Iterator<Item = Query> {
-        let others = ["name", "href"]
+        let attributes = self
+            .doc
+            .element(id)
             .into_iter()
+            .flat_map(|element| &element.attributes);
+        let hooks = attributes
+            .map(|(name, _)| &**name)
+            .filter(move |name| self.is_hook(id, name));
+        let others = ["name", "href", "title"]
+            .into_iter()
+            .chain(hooks)
             .filter_map(move |name| self.attribute_query(id, name));
-        self.id_query(id).into_iter().chain(others)
+        let composed: [Maker<'a>; 2] = [Self::choice_query, Self::icon_query];
+        self.id_query(id)
+            .into_iter()
+            .chain(others)
+            .chain(composed.into_iter().filter_map(move |make| make(self, id)))
+    }
+
+    /// A `data-` attribute that names something, and holds no state or number.
+    fn is_hook(&self, id: NodeId, name: &str) -> bool {
+        pattern!(
+            STATE,
+            r"stat(e|us)|index|active|select|open|check|focus|hover|disabled|highlight"
+        );
+        let value = self.doc.attr(id, name).unwrap_or_default();
+        let is_words = value.len() < 40
+            && value.contains(char::is_alphabetic)
+            && !value.contains(char::is_numeric)
+            && (value.len() < 16
+                || value.contains([' ', '#', '/'])
+                || value == value.to_lowercase());
+        name.starts_with("data-")
+            && is_words
+            && !matches!(value, "true" | "false")
+            && !STATE.is_match(name)
+    }
+
+    /// One of the radio buttons or boxes that share a name.
+    fn choice_query(&self, id: NodeId) -> Option<Query> {
+        let (name, found) = self.stable_attribute(id, "name")?;
+        let value = self
+            .doc
+            .attr(id, "value")
+            .filter(|_| matches!(self.role(id), Some("radio" | "checkbox" | "button")))?;
+        let alike = found
+            .nodes()
+            .iter()
+            .copied()
+            .filter(|&other| self.doc.attr(other, "value") == Some(value));
+        let css = format!("[name={}][value={}]", quote(name), quote(value));
+        Query::new(Part::Css(css), Found::new(alike.collect()).into())
+    }
+
+    pub(super) fn icon_query(&self, id: NodeId) -> Option<Query> {
+        let css = self.icon_selector(id)?;
+        let found = self.catalog(Facet::Icon).get(&css)?;
+        Query::new(Part::Css(css), found)
+    }
+
+    /// Such as `button:has(.icon-trash)`, for a control that shows nothing else.
+    pub(super) fn icon_selector(&self, id: NodeId) -> Option<String> {
+        let holds_one = self.doc.child_elements(id).next().is_some()
+            && self.is_operable(id)
+            && matches!(self.doc.tag(id), "a" | "button");
+        let icon = holds_one.then(|| self.icon(id))??.css?;
+        Some(format!("{}:has({icon})", self.doc.tag(id)))
     }
 
     fn wording(&self, id: NodeId, facet: Facet, text: &str) -> Option<(Wording, Rc<Found>)> {
@@ -100,8 +165,18 @@ impl<'a> Page<'a> {
         }
         let catalog = self.catalog(facet);
         let found = catalog.get(text).filter(|found| found.contains(id))?;
-        let part = Some(opening(text)).filter(|part| catalog.is_unambiguous(part));
-        let (text, exact) = (part.unwrap_or(text).to_owned(), part.is_none());
+        // Tomorrow the text has another date.
+        let steady = undated_parts(text)
+            .into_iter()
+            .map(str::trim)
+            .max_by_key(|part| part.len())?;
+        let part =
+            Some(opening(steady)).filter(|part| !part.is_empty() && catalog.is_unambiguous(part));
+        let (text, exact) = match part {
+            Some(part) => (part.to_owned(), false),
+            None if steady == text.trim() => (text.to_owned(), true),
+            None => return None,
+        };
         Some((Wording { text, exact }, found))
     }
 
@@ -121,14 +196,15 @@ impl<'a> Page<'a> {
         Query::new(Part::Named(role.into(), name), found)
     }
 
-    fn role_query(&self, id: NodeId) -> Option<Query> {
+    pub(super) fn role_query(&self, id: NodeId) -> Option<Query> {
         let role = self.findable_role(id)?;
         Query::new(Part::Role(role.into()), self.with_role(role))
     }
 
     fn unnamed_query(&self, id: NodeId) -> Option<Query> {
         let name = self.name(id);
-        (name.is_empty() || mentions_random_id(&name)).then(|| self.role_query(id))?
+        (name.is_empty() || mentions_random_id(&name) || undated_parts(&name).len() > 1)
+            .then(|| self.role_query(id))?
     }
 
     fn test_id_query(&self, id: NodeId) -> Option<Query> {
@@ -156,10 +232,19 @@ impl<'a> Page<'a> {
         if named || self.is_editable(id) || matches!(self.doc.tag(id), "select" | "textarea") {
             return None;
         }
+        // A closed drop-down holds all its options, which change with the data.
+        let holds_hidden_text = || {
+            self.doc.descendants(id).any(|node| {
+                matches!(self.doc.kind(node), NodeKind::Text(text) if !text.trim().is_empty())
+                    && !self.is_rendered(node)
+            })
+        };
         let by_text = || {
             let text = self.source_text(id);
             // Longer texts are not in the catalog, so it cannot vouch for a partial match.
-            let (_, found) = self.wording(id, Facet::Text, &text)?;
+            let (_, found) = self
+                .wording(id, Facet::Text, &text)
+                .filter(|_| undated_parts(&text).len() == 1 && !holds_hidden_text())?;
             Query::new(Part::By(Source::Text, Wording { text, exact: true }), found)
         };
         let by_title = || {
@@ -200,11 +285,8 @@ impl<'a> Page<'a> {
         Query::new(Part::Css(css), found)
     }
 
-    /// By the first class, which tends to say what the element is; later ones give its state.
     pub(super) fn class_query(&self, id: NodeId) -> Option<Query> {
-        let class = self.doc.element(id)?.words("class").next();
-        let class =
-            class.filter(|&class| !looks_generated(class) && escape_identifier(class) == class)?;
+        let class = self.meaningful_class(id)?;
         let found = self.catalog(Facet::Class).get(class)?;
         Query::new(Part::Css(format!(".{class}")), found)
     }

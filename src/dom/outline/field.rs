@@ -24,6 +24,12 @@ pub struct Field {
     /// The first labels of a select that are enabled, have a value and are not chosen.
     #[serde(skip_serializing_if = "is_default")]
     pub options: Vec<String>,
+    /// How many options of a select can be chosen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub option_count: u32,
+    /// The markup has this box or radio button checked to begin with.
+    #[serde(skip_serializing_if = "is_default")]
+    pub checked: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -126,25 +132,28 @@ impl Field {
             required: element.has_attr("required") || element.attr("aria-required") == Some("true"),
             constraints: constraints.collect(),
             options: options(page, id),
+            option_count: choices(page, id).count() as u32,
+            checked: element.has_attr("checked"),
             kind,
         })
     }
 }
 
-fn options(page: &Page, select: NodeId) -> Vec<String> {
-    let doc = page.doc;
-    let is_choice = |option: &Element| {
-        option.is("option")
-            && option.live.selected != Some(true)
-            && !option.has_attr("disabled")
-            && option.attr("value") != Some("")
-    };
-    let choices = doc
+fn choices<'p>(page: &'p Page, select: NodeId) -> impl Iterator<Item = (NodeId, &'p Element)> {
+    let inner = page
+        .doc
         .descendants(select)
-        .filter(|&id| doc.element(id).is_some_and(is_choice));
-    choices
+        .filter_map(|id| Some((id, page.doc.element(id)?)));
+    inner.filter(|(_, option)| {
+        option.is("option") && !option.has_attr("disabled") && option.attr("value") != Some("")
+    })
+}
+
+fn options(page: &Page, select: NodeId) -> Vec<String> {
+    let others = choices(page, select).filter(|(_, option)| option.live.selected != Some(true));
+    others
         .take(MAX_OPTIONS)
-        .map(|id| page.name(id).to_string())
+        .map(|(id, _)| page.name(id).to_string())
         .collect()
 }
 

@@ -2,8 +2,9 @@
 
 use url::Url;
 
+use super::traits::{asks_first, declared_method};
 use crate::dom::Page;
-use crate::dom::tree::NodeId;
+use crate::dom::tree::{Element, NodeId};
 use crate::urls;
 
 /// Where a link leads, or `None` if it is a control: it runs a script, or downloads a file.
@@ -13,7 +14,8 @@ pub fn destination(page: &Page, id: NodeId) -> Option<Url> {
         .element(id)
         .filter(|element| element.is("a") || element.is("area"))?;
     let href = element.attr("href")?.trim();
-    if matches!(href, "" | "#" | "#!") || element.has_attr("download") {
+    if matches!(href, "" | "#" | "#!") || element.has_attr("download") || is_sent_by_script(element)
+    {
         return None;
     }
     if let Some(anchor) = href
@@ -38,4 +40,60 @@ pub fn destination(page: &Page, id: NodeId) -> Option<Url> {
             .resolve_url("")
             .is_some_and(|here| here.origin() == url.origin());
     (url.scheme() != "javascript" && url.scheme() != "blob" && !is_own_file).then_some(url)
+}
+
+/// A script makes the request, and the browser stays on the page or goes wherever the response says.
+fn is_sent_by_script(link: &Element) -> bool {
+    let is_remote = link
+        .attributes
+        .iter()
+        .any(|(name, value)| name.ends_with("-remote") && &**value != "false");
+    is_remote || declared_method(link).is_some() || asks_first(link)
+}
+
+/// The link to a page that a button is only the face of.
+pub fn around(page: &Page, id: NodeId) -> Option<NodeId> {
+    let link = page
+        .doc
+        .ancestors(id)
+        .take(3)
+        .find(|&up| page.doc.tag(up) == "a")?;
+    let is_its_face = page.role(id) == Some("button") && page.text(link) == page.text(id);
+    destination(page, link)
+        .filter(|_| is_its_face)
+        .map(|_| link)
+}
+
+/// The URL that a link to no page asks for.
+pub fn target(page: &Page, id: NodeId) -> Option<Url> {
+    let href = page
+        .doc
+        .attr(id, "href")
+        .filter(|href| !href.is_empty() && !href.starts_with('#'))?;
+    page.resolve_url(href)
+        .filter(|url| url.scheme().starts_with("http"))
+}
+
+pub fn is_default_tab(page: &Page, id: NodeId, destination: &str) -> bool {
+    let is_current = |element: &Element| {
+        ["aria-current", "aria-selected"]
+            .iter()
+            .any(|name| element.attr(name).is_some_and(|value| value != "false"))
+            || element.is_called(&["active", "selected", "current"])
+    };
+    let item = page
+        .doc
+        .parent(id)
+        .filter(|&parent| page.doc.tag(parent) == "li");
+    let is_below = |here: Url| {
+        destination
+            .strip_prefix(here.as_str())
+            .is_some_and(|rest| rest.starts_with(['?', '/']) && !rest[1..].contains(['/', '&']))
+    };
+    [Some(id), item]
+        .into_iter()
+        .flatten()
+        .filter_map(|node| page.doc.element(node))
+        .any(is_current)
+        && page.resolve_url("").is_some_and(is_below)
 }

@@ -1,23 +1,27 @@
 //! A page reduced to what the board needs: its links and controls.
 
+mod control;
 mod field;
 mod link;
 mod marks;
 mod slot;
 pub mod target;
+mod traits;
 
 use std::cell::OnceCell;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
+use url::Url;
 
+pub use self::control::{Control, FormPart};
 pub use self::field::{Field, SecretKind};
 use self::slot::Slots;
-use super::identity::{Identifier, Identity, Items, name_or_text};
-use super::locator::parts::Locator;
+use super::identity::{Identifier, Identity, Items, fold_label, name_or_text};
+use super::label::Labels;
 use super::tree::NodeId;
 use super::{Page, UserSelector};
-use crate::text::{is_default, shorten};
+use crate::text::{hash, shorten};
 use crate::urls;
 
 /// How many names of one control are kept.
@@ -26,54 +30,10 @@ const MAX_NAME_LENGTH: usize = 200;
 /// How many links are kept of those that differ only in their numbers or query.
 const MAX_LINKS_ALIKE: usize = 2;
 
-/// A control, or a link to a page.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Control {
-    /// Its identity within its page.
-    pub key: String,
-    /// Its place in the markup, which a translation does not change.
-    pub slot: String,
-    pub role: String,
-    pub name: String,
-    /// What it is called in other rows or cards.
-    #[serde(skip_serializing_if = "is_default")]
-    pub other_names: Vec<String>,
-    pub locator: Locator,
-    /// Where it leads, if it is a link to a page.
-    #[serde(skip_serializing_if = "is_default")]
-    pub href: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub shared: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub footer: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub disabled: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub form: Option<FormPart>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub field: Option<Field>,
-    /// The name of the dialog that it is in.
-    #[serde(skip_serializing_if = "is_default")]
-    pub dialog: Option<String>,
-    /// Those of the config's selectors that match it or something around it.
-    #[serde(skip_serializing_if = "is_default")]
-    pub selectors: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
-pub struct FormPart {
-    pub key: String,
-    #[serde(skip_serializing_if = "is_default")]
-    pub posts: bool,
-    /// Whether this control submits the form.
-    #[serde(skip_serializing_if = "is_default")]
-    pub submits: bool,
-}
-
 pub struct Outliner<'a> {
     page: &'a Page<'a>,
+    items: &'a Items<'a>,
+    labels: &'a Labels<'a>,
     identifier: Identifier<'a>,
     identities: OnceCell<Vec<Identity>>,
     slots: Slots,
@@ -96,9 +56,12 @@ impl<'a> Outliner<'a> {
         let shows_one_record = page
             .resolve_url("")
             .is_some_and(|url| url.query().is_some() || depth(url) > 0);
-        let identifier = Identifier::new(page, &items, shows_one_record);
+        let labels = Labels::new(page);
+        let identifier = Identifier::new(page, &items, &labels, shows_one_record);
         work(&Outliner {
             page,
+            items: &items,
+            labels: &labels,
             identifier,
             identities: OnceCell::new(),
             slots: Slots::default(),
@@ -114,25 +77,33 @@ impl<'a> Outliner<'a> {
 
     /// The visible links and controls, with each repeated control once.
     pub fn controls(&self) -> Vec<Control> {
-        let operables = self.page.operables();
         let mut controls: Vec<Control> = Vec::new();
         let mut by_key = FxHashMap::default();
-        let mut links_alike: FxHashMap<String, FxHashSet<String>> = FxHashMap::default();
-        for (&id, identity) in operables.iter().zip(self.identities()) {
-            if let Some(url) = link::destination(self.page, id) {
-                let route = urls::route_of(&url).unwrap_or_default();
-                let place = format!("{}#{route}", &url[..url::Position::AfterPath]);
-                let alike = links_alike
-                    .entry(place.replace(|letter: char| letter.is_ascii_digit(), ""))
-                    .or_default();
-                let is_numbered =
-                    |place: &str| place.split('/').any(|part| part.parse::<u64>().is_ok());
-                if !alike.contains(&place)
-                    && (alike.len() < MAX_LINKS_ALIKE || !is_numbered(&place))
-                {
-                    alike.insert(place);
+        let mut links_alike: FxHashMap<String, (usize, FxHashSet<Url>)> = FxHashMap::default();
+        for (&id, identity) in self.page.operables().iter().zip(self.identities()) {
+            if let Some(mut url) = link::destination(self.page, id) {
+                if urls::route_of(&url).is_none() {
+                    url.set_fragment(None);
+                }
+                let kind = url
+                    .as_str()
+                    .replace(|letter: char| letter.is_ascii_digit(), "");
+                let (first, alike) = links_alike
+                    .entry(kind)
+                    .or_insert((controls.len(), FxHashSet::default()));
+                let is_numbered = url
+                    .as_str()
+                    .split(['/', '=', '&', '?'])
+                    .any(|part| part.parse::<u64>().is_ok());
+                if alike.insert(url) && (alike.len() <= MAX_LINKS_ALIKE || !is_numbered) {
                     controls.push(self.describe(id, identity));
                 }
+                if alike.len() > 1 && is_numbered {
+                    controls[*first].variants = alike.len() as u32;
+                }
+                continue;
+            }
+            if link::around(self.page, id).is_some() {
                 continue;
             }
             let at = *by_key.entry(identity.key.clone()).or_insert(controls.len());
@@ -140,13 +111,16 @@ impl<'a> Outliner<'a> {
                 controls.push(self.describe(id, identity));
                 continue;
             };
+            first.variants = first.variants.max(1) + 1;
             let mut name = self.name(id);
             if first.disabled && !self.page.is_disabled(id) {
-                let other_names = std::mem::take(&mut first.other_names);
+                let (other_names, variants) =
+                    (std::mem::take(&mut first.other_names), first.variants);
                 name = std::mem::replace(
                     first,
                     Control {
                         other_names,
+                        variants,
                         ..self.describe(id, identity)
                     },
                 )
@@ -160,6 +134,21 @@ impl<'a> Outliner<'a> {
             }
         }
         controls
+    }
+
+    /// The first heading of the page's own content.
+    pub fn heading(&self) -> String {
+        let page = self.page;
+        let headings = page
+            .doc
+            .element_ids()
+            .filter(|&id| page.role(id) == Some("heading") && page.is_visible(id));
+        let own = headings
+            .filter(|&id| page.dialog_around(id).is_none())
+            .take(8)
+            .min_by_key(|&id| self.identifier.is_shared(id));
+        own.map(|id| shorten(&page.text(id), MAX_NAME_LENGTH))
+            .unwrap_or_default()
     }
 
     /// One element as a control, even if it is hidden or only a test's click made it one.
@@ -187,28 +176,65 @@ impl<'a> Outliner<'a> {
 
     fn describe(&self, id: NodeId, identity: &Identity) -> Control {
         let (page, doc) = (self.page, self.page.doc);
-        let line = || std::iter::successors(Some(id), |&id| page.flat_parent(id));
         let matching = self.selectors.iter().filter(|(_, selector)| {
-            line().any(|up| doc.element(up).is_some() && page.matches(up, selector))
+            page.lineage(id)
+                .any(|up| doc.element(up).is_some() && page.matches(up, selector))
         });
         let href = link::destination(page, id).map(String::from);
-        let dialog = line().find(|&up| matches!(page.role(up), Some("dialog" | "alertdialog")));
-        Control {
+        let (name, in_record) = (self.name(id), self.items.is_in_record(id));
+        let label = shorten(&self.labels.label(id), MAX_NAME_LENGTH);
+        let locator = page.locator(id);
+        let mut control = Control {
             key: identity.key.to_string(),
             slot: self.slots.of(page.doc, id, href.is_none()),
             role: page.role(id).unwrap_or("generic").to_owned(),
-            name: self.name(id),
-            other_names: Vec::new(),
-            locator: page.locator(id),
+            label: if label == name { String::new() } else { label },
+            name,
+            locator,
             href,
+            markup: hash(page.markup(id))[..8].to_owned(),
             shared: identity.shared,
             footer: identity.footer,
             disabled: page.is_disabled(id),
             form: self.form_part(id),
             field: Field::of(page, id),
-            dialog: dialog.map(|dialog| shorten(&page.name(dialog), MAX_NAME_LENGTH)),
+            dialog: page
+                .dialog_around(id)
+                .map(|dialog| shorten(&page.dialog_title(dialog), MAX_NAME_LENGTH)),
             selectors: matching.map(|(source, _)| source.clone()).collect(),
+            ..Control::default()
+        };
+        if let Some(href) = &control.href {
+            control.traits.is_default_tab = link::is_default_tab(page, id, href);
+            control.traits.in_record = in_record;
+            control.traits.opens_tab = doc.attr(id, "target") == Some("_blank");
+            return control;
         }
+        control.target = link::target(page, id).map(String::from);
+        control.traits = traits::of(page, self.labels, id, in_record);
+        control.section = self.labels.section(id).unwrap_or_default();
+        if in_record {
+            control.locator_of_kind = page.locator_of_kind(id, identity.quotes_data);
+        }
+        if self.identifier.is_caption_button(id) {
+            control.component = vec![control.markup.clone()];
+        } else if !in_record && !self.items.is_in_table(id) {
+            let label_of = |other| fold_label(&self.labels.label(other));
+            control.component = traits::component(page, id, &control.traits, label_of);
+        }
+        control
+    }
+
+    fn first_fields(&self, form: NodeId) -> String {
+        let (page, operables) = (self.page, self.page.operables());
+        let inside = operables[operables.partition_point(|&id| id < form)..]
+            .iter()
+            .take_while(|&&id| page.doc.contains(form, id));
+        let mut labels = inside
+            .filter(|&&id| page.takes_a_value(id))
+            .take(2)
+            .map(|&id| fold_label(&self.labels.label(id)));
+        hash(labels.join("|"))[..6].to_owned()
     }
 
     fn form_part(&self, id: NodeId) -> Option<FormPart> {
@@ -222,6 +248,12 @@ impl<'a> Outliner<'a> {
             posts: doc
                 .attr(form, "method")
                 .is_some_and(|method| method.eq_ignore_ascii_case("post")),
+            action: doc
+                .attr(form, "action")
+                .filter(|action| !action.trim_start_matches('#').is_empty())
+                .and_then(|action| page.resolve_url(action))
+                .map(String::from),
+            fields: self.first_fields(form),
             submits: matches!(
                 (doc.tag(id), kind.as_deref()),
                 ("button", None) | (_, Some("submit" | "image"))

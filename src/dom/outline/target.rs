@@ -1,5 +1,8 @@
 //! From the element that a call landed on to the control that it operated.
 
+use itertools::Itertools;
+
+use super::link;
 use crate::dom::Page;
 use crate::dom::tree::NodeId;
 
@@ -14,14 +17,16 @@ pub fn operated(page: &Page, hit: NodeId) -> Option<NodeId> {
     {
         return Some(wrapped);
     }
-    let mut line = std::iter::successors(Some(hit), |&id| page.flat_parent(id));
+    let mut line = page.lineage(hit);
     let control = line.find_map(|id| {
         let labelled = (doc.tag(id) == "label")
             .then(|| page.labelled_control(id))
             .flatten();
         labelled.or(page.is_operable(id).then_some(id))
     });
-    Some(control.unwrap_or(hit))
+    Some(control.map_or(hit, |control| {
+        link::around(page, control).unwrap_or(control)
+    }))
 }
 
 /// A wrapper that shows nothing but one control: a custom element, or a cell that holds a check box.
@@ -61,4 +66,25 @@ pub fn implicit_submit(page: &Page, field: NodeId) -> Option<NodeId> {
         .contains(&element.attr("type").unwrap_or_default());
     let button = page.default_button(page.form_owner(field).filter(|_| !is_button)?)?;
     (!page.is_disabled(button) && page.is_visible(button)).then_some(button)
+}
+
+/// The button beside a hidden file input, which a user presses in its place.
+pub fn stand_in(page: &Page, input: NodeId) -> Option<NodeId> {
+    let (doc, operables) = (page.doc, page.operables());
+    doc.element(input).filter(|element| {
+        element.input_type() == "file" && !page.is_visible(input) && page.labels(input).is_empty()
+    })?;
+    let at = operables.partition_point(|&id| id < input);
+    let near = &operables[at.saturating_sub(2)..operables.len().min(at + 2)];
+    let inside = |block| Vec::from_iter(near.iter().copied().filter(|&id| doc.contains(block, id)));
+    let beside = doc
+        .ancestors(input)
+        .take(2)
+        .map(inside)
+        .find(|found| !found.is_empty())?;
+    beside
+        .into_iter()
+        .filter(|&id| !doc.element(id).is_some_and(|element| element.is_field()))
+        .exactly_one()
+        .ok()
 }

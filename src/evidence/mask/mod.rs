@@ -20,8 +20,10 @@ pub use self::variables::Variables;
 use crate::text::pattern;
 
 /// Fields that hold Othello's own words and hashes, never the user's text.
-const STRUCTURAL: [&str; 11] = [
+const STRUCTURAL: [&str; 13] = [
     "call",
+    "component",
+    "markup",
     "kind",
     "key",
     "level",

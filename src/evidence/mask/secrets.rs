@@ -28,14 +28,19 @@ pub(super) fn decode_parameter(text: &str) -> String {
 
 /// The secrets that one call has come across.
 #[derive(Default)]
-pub struct Secrets(BTreeSet<String>);
+pub struct Secrets {
+    known: BTreeSet<String>,
+    suspected: BTreeSet<String>,
+    /// What tests typed in the open to sign in.
+    accounts: BTreeSet<String>,
+}
 
 pattern!(pub(super) PARAMETER, r#"([?&#]([A-Za-z0-9_.%\[\]-]{1,64})=)([^&#\s"'`<>\\]+)"#);
 
 impl Secrets {
     pub fn add(&mut self, secret: &str) {
-        if !secret.trim().is_empty() && secret != MASK && !self.0.contains(secret) {
-            self.0.insert(secret.to_owned());
+        if !secret.trim().is_empty() && secret != MASK && !self.known.contains(secret) {
+            self.known.insert(secret.to_owned());
         }
     }
 
@@ -52,18 +57,32 @@ impl Secrets {
     /// Adds a value that is only suspected. A plain word, as in `session=expired`, is no token.
     pub fn add_token(&mut self, token: &str) {
         let is_word = token.len() < 16 && token.chars().all(|letter| letter.is_ascii_lowercase());
-        if token.len() >= MIN_LENGTH_ANYWHERE && !is_word {
-            self.add(token);
+        if token.len() >= MIN_LENGTH_ANYWHERE && !is_word && !self.suspected.contains(token) {
+            self.suspected.insert(token.to_owned());
         }
+    }
+
+    pub fn add_account(&mut self, name: &str) {
+        self.accounts.insert(name.to_owned());
     }
 
     pub fn merge(&mut self, other: Self) {
         // `append` would rebuild the whole set for each trace.
-        self.0.extend(other.0);
+        self.known.extend(other.known);
+        self.suspected.extend(other.suspected);
+        self.accounts.extend(other.accounts);
     }
 
-    pub(super) fn into_set(self) -> BTreeSet<String> {
-        self.0
+    pub(super) fn into_set(mut self) -> BTreeSet<String> {
+        let is_account = |token: &String| {
+            self.accounts.contains(token) || self.accounts.contains(&decode_parameter(token))
+        };
+        let tokens = self
+            .suspected
+            .into_iter()
+            .filter(|token| !is_account(token));
+        self.known.extend(tokens);
+        self.known
     }
 }
 

@@ -66,6 +66,7 @@ pub struct Outline {
     pub controls: Vec<Arc<Control>>,
     /// Each iframe's frame id, and the start of a locator into it if it is visible.
     pub frames: Vec<(String, Option<Part>)>,
+    pub heading: String,
     pub missing_sheets: Vec<String>,
     /// The sheets that it depends on: each URL, and the entry that held it.
     pub sheets: Vec<(String, Option<String>)>,
@@ -78,6 +79,8 @@ pub struct Target {
     pub css: String,
     /// The button that Enter would press.
     pub submit: Option<Arc<Control>>,
+    /// The button that a user presses in place of a hidden file input.
+    pub stand_in: Option<Arc<Control>>,
 }
 
 #[cfg(test)]

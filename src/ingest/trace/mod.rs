@@ -31,7 +31,7 @@ use self::views::{Tabs, Views};
 use super::archive::Archive;
 use crate::config::ConsoleLevel;
 use crate::evidence::mask::{Secrets, Variables};
-use crate::evidence::recording::{ConsoleMessage, Recording, Response};
+use crate::evidence::recording::{Call, ConsoleMessage, Recording, Response};
 use crate::text::{printable, shorten};
 
 /// How many distinct console messages and responses of one test are kept.
@@ -77,12 +77,29 @@ pub fn read(
         .into_iter()
         .map(|timed| attribution.attribute(timed))
         .collect();
-    let urls = views.views.iter().map(|view| &view.url).chain(
-        views
-            .controls
+    // Some apps keep the account's name in a cookie, which does not make it a secret.
+    for (at, _) in steps
+        .iter()
+        .enumerate()
+        .filter(|(_, step)| step.enters_a_password())
+    {
+        let earlier = steps[..at]
             .iter()
-            .filter_map(|control| control.href.as_ref()),
-    );
+            .rev()
+            .take(3)
+            .filter(|step| step.call == Call::Fill && step.secret.is_none());
+        earlier
+            .filter_map(|step| step.value.as_deref())
+            .for_each(|name| secrets.add_account(name));
+    }
+    let urls = views
+        .views
+        .iter()
+        .map(|view| &view.url)
+        .chain(views.controls.iter().flat_map(|control| {
+            let action = control.form.iter().flat_map(|form| &form.action);
+            control.href.iter().chain(&control.target).chain(action)
+        }));
     urls.for_each(|url| secrets.add_from_urls(url));
 
     // Without the runner, nothing but a failed last step says that a test failed.

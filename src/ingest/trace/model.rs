@@ -53,6 +53,8 @@ pub struct Snapshot {
     pub url: String,
     pub time: f64,
     pub size: (u32, u32),
+    /// Counts the documents that its frame has loaded.
+    pub document: u32,
     pub root: Rc<Node>,
     pub hover_focus: crate::dom::HoverFocus,
     pub display: Rc<Display>,

@@ -120,6 +120,7 @@ impl<'a> SnapshotReader<'a> {
                 controls: outliner.controls().into_iter().map(Arc::new).collect(),
                 targets: Mutex::new(targets.collect()),
                 frames: frames_of(page),
+                heading: outliner.heading(),
                 missing_sheets: page.missing_sheets(),
                 sheets: self.asked.take(),
             }
@@ -165,6 +166,7 @@ fn target_at(page: &Page, outliner: &Outliner, hit: usize) -> Option<Arc<Target>
     Some(Arc::new(Target {
         control: Arc::new(outliner.control(id)),
         css: page.css_path(id),
+        stand_in: target::stand_in(page, id).map(|button| Arc::new(outliner.control(button))),
         submit: target::implicit_submit(page, id).map(|button| Arc::new(outliner.control(button))),
     }))
 }

@@ -196,6 +196,16 @@ impl Attribution<'_> {
             if let Some(button) = target.submit.as_ref().filter(|_| submits) {
                 step.also = Some(self.views.number(button, snapshot));
             }
+            if step.call == Call::Upload && target.control.traits.hidden {
+                // A file chooser names no selector, and was opened by what the test pressed last.
+                let pressed = self
+                    .focus
+                    .as_ref()
+                    .map(|(_, last)| &last.control)
+                    .filter(|last| call.selector().is_none() && !last.traits.hidden);
+                let button = pressed.or(target.stand_in.as_ref()).cloned();
+                step.also = button.map(|button| self.views.number(&button, snapshot));
+            }
         }
         self.mask_value(
             call,

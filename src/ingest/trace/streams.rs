@@ -110,6 +110,7 @@ struct Calls {
 #[derive(Default)]
 struct Frame {
     history: FrameHistory,
+    documents: u32,
     edited_sheets: Rc<FxHashMap<String, String>>,
 }
 
@@ -243,6 +244,7 @@ impl Reader<'_> {
         let frame = self.frames.entry(snapshot.frame_id.clone()).or_default();
         let decoded = frame.history.decode(snapshot.html.get(), self.secrets)?;
         if decoded.is_new_document {
+            frame.documents += 1;
             frame.edited_sheets = Rc::default();
         }
         for edited in &snapshot.resource_overrides {
@@ -262,6 +264,7 @@ impl Reader<'_> {
                 size: snapshot
                     .viewport
                     .map_or((1280, 720), |size| (size.width as u32, size.height as u32)),
+                document: frame.documents,
                 root,
                 hover_focus: Default::default(),
                 display: self.display.clone(),

@@ -197,6 +197,7 @@ pub struct Views {
     /// For each iframe: its parent frame, and the way into it from there if it is visible.
     frames: FxHashMap<String, (String, Option<Part>)>,
     latest: FxHashMap<String, (Arc<Outline>, u32)>,
+    documents: FxHashMap<String, u32>,
 }
 
 impl Views {
@@ -245,7 +246,7 @@ impl Views {
                         .or(tabs.visit_at(tab, snapshot.time))
                         .is_some_and(|visited| visited.flashed),
                     error_page: trace.network.is_error_page(&snapshot.url, snapshot.time),
-                    controls: Vec::new(),
+                    ..View::default()
                 };
                 views.of_snapshot[index] = views.add(snapshot, view, reader);
             }
@@ -263,6 +264,11 @@ impl Views {
             return None;
         }
         let outline = reader.outline(snapshot);
+        let last_document = self
+            .documents
+            .insert(snapshot.frame_id.clone(), snapshot.document);
+        view.same_document = last_document == Some(snapshot.document);
+        view.heading.clone_from(&outline.heading);
         let latest = self.latest.get(&snapshot.frame_id).cloned();
         let is_same_place = |at: u32| {
             let old = &self.views[at as usize];
@@ -291,7 +297,10 @@ impl Views {
             .collect();
         let at = latest
             .map(|(_, at)| at)
-            .filter(|&at| self.views[at as usize].controls == view.controls)
+            .filter(|&at| {
+                let old = &self.views[at as usize];
+                old.controls == view.controls && old.heading == view.heading
+            })
             .unwrap_or_else(|| {
                 self.views.push(view);
                 self.views.len() as u32 - 1
@@ -318,7 +327,13 @@ impl Views {
         if !snapshot.is_main {
             let framed = Arc::make_mut(&mut control);
             let way_in = self.way_into(&snapshot.frame_id).unwrap_or_default();
-            framed.locator.0.splice(..0, way_in);
+            for locator in framed
+                .locator_of_kind
+                .iter_mut()
+                .chain([&mut framed.locator])
+            {
+                locator.0.splice(..0, way_in.clone());
+            }
             put_in_frame(framed, snapshot);
         }
         *self.numbers.entry(control).or_insert_with_key(|control| {
@@ -331,6 +346,7 @@ impl Views {
 /// Gives a control the identity that it has in an iframe.
 pub fn put_in_frame(control: &mut Control, frame: &Snapshot) {
     control.shared = false;
+    control.component.clear();
     if !frame.url.starts_with("http") {
         // It has no page of its own, and must not be taken for a control of its host.
         control.key = hash(format!("frame {}", control.key));

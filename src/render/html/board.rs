@@ -140,7 +140,7 @@ impl<'a> Board<'a> {
         };
         Self {
             rows,
-            riskiest: describer.riskiest(&gaps),
+            riskiest: describer.riskiest(),
             levels: [Level::High, Level::Medium, Level::Low].map(level).into(),
         }
     }
@@ -151,26 +151,21 @@ fn shared(lang: Lang) -> &'static str {
 }
 
 impl<'a> Describer<'a> {
-    /// One long form would otherwise fill the list.
-    fn riskiest(&self, gaps: &[Square<'a>]) -> Vec<(Entry<'a>, Option<String>)> {
-        let form = |gap: Square<'a>| match gap {
-            Square::Control(ControlSquare {
-                form: Some(form), ..
-            }) => (gap.page(), &*form.key),
-            _ => ("", &**gap.id()),
-        };
-        let mut sizes = gaps.iter().counts_by(|&gap| form(gap));
-        let lang = self.report.lang;
-        let firsts = gaps.iter().filter_map(|&gap| {
-            let more = sizes.remove(&form(gap))? - 1;
-            let others = tr!(
-                lang,
-                "+{more} more in its form",
-                "同じフォームにほか {more} 件"
-            );
-            Some((self.entry(gap), (more > 0).then_some(others)))
-        });
-        firsts.take(RISKIEST).collect()
+    fn riskiest(&self) -> Vec<(Entry<'a>, Option<String>)> {
+        let firsts = self
+            .report
+            .coverage
+            .things_to_test()
+            .into_iter()
+            .take(RISKIEST);
+        firsts
+            .map(|(gap, others)| {
+                (
+                    self.entry(gap),
+                    gap.describe_others(others, self.report.lang),
+                )
+            })
+            .collect()
     }
 
     fn row(
@@ -206,10 +201,10 @@ impl<'a> Describer<'a> {
         let (name, role, place) = match square {
             Square::Page(page) => (&page.pattern, lang.pick("page", "ページ"), ""),
             Square::Control(control) => (
-                if control.name.is_empty() {
-                    &control.locator.to_string()
-                } else {
-                    &control.name
+                &match (control.label(), &*control.section) {
+                    ("", _) => control.locator.to_string(),
+                    (label, "") => label.to_owned(),
+                    (label, section) => format!("{label} ({section})"),
                 },
                 &*control.role,
                 if control.shared {
@@ -260,6 +255,27 @@ fn remarks(square: Square, lang: Lang) -> Vec<String> {
     });
     if let Square::Control(control) = square {
         remarks.extend(control_remarks(control, lang));
+    }
+    if let Some(variants) = square.variants().map(|variants| variants.describe(lang)) {
+        remarks.push(tr!(
+            lang,
+            "It stands for several records or options. Tests use {variants}.",
+            "複数のデータや選択肢をまとめたマスです。テストが使ったのは {variants}です。"
+        ));
+    }
+    if gap.access.as_ref().is_some_and(|access| access.tab > 0) {
+        remarks.push(tr!(
+            lang,
+            "It is in the popup that the route opens.",
+            "手順の途中で開くポップアップの中にあります。"
+        ));
+    }
+    if gap.access.as_ref().is_some_and(|access| access.signed_out) {
+        remarks.push(tr!(
+            lang,
+            "The route starts signed out.",
+            "手順はログインしていない状態から始まります。"
+        ));
     }
     if gap.is_stuck() {
         let times = gap.times_planned;

@@ -130,7 +130,7 @@ fn without_secrets_or_anchor(mut url: Url) -> Url {
 
 impl Crawler<'_> {
     fn meet(&mut self, Link { url, caution }: Link) {
-        if !self.site.has(&url) || urls::is_file(url.path()) {
+        if !self.site.has(&url) || urls::is_download(url.path()) {
             return;
         }
         let url = without_secrets_or_anchor(url);

@@ -126,11 +126,7 @@ fn derived_areas(&Inputs { plan, lang, .. }: &Inputs) -> Option<String> {
 
 fn conventions(inputs: &Inputs) -> String {
     let (conventions, lang) = (inputs.conventions, inputs.lang);
-    let sources = conventions
-        .sources
-        .iter()
-        .map(|name| code_span(name))
-        .join(", ");
+    let sources = conventions.sources.iter().map(code_span).join(", ");
     let folder = conventions.test_folder.as_deref().map(code_span);
     let end_to_end = conventions.has_playwright.then(|| match folder {
         Some(folder) => tr!(

@@ -57,7 +57,7 @@ pub fn definition_of_done(inputs: &Inputs) -> String {
     let commands = conventions
         .commands
         .iter()
-        .map(|command| code_span(command))
+        .map(code_span)
         .map(|command| tr!(lang, "{command} passes", "{command} が成功する"));
     let thresholds = conventions
         .thresholds

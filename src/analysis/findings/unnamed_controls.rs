@@ -1,0 +1,30 @@
+//! Controls that a screen reader cannot name, and that a test cannot find by role and name.
+
+use itertools::Itertools;
+
+use crate::analysis::context::Context;
+use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::lang::{count, text};
+
+const EXAMPLES: usize = 5;
+
+pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
+    let unnamed = coverage.controls.iter().filter(|control| control.unnamed);
+    let by_page = unnamed
+        .filter_map(|control| Some((control.pages.first()?, control)))
+        .into_group_map();
+    let findings = by_page.into_iter().map(|(page, unnamed)| {
+        let (number, controls) = (unnamed.len(), count(unnamed.len(), "control"));
+        let examples = unnamed
+            .iter()
+            .take(EXAMPLES)
+            .map(|control| format!("{} \"{}\"", control.role, control.label_or_role()))
+            .join(", ");
+        let text = text!(
+            "{page} has {controls} with no accessible name: {examples}",
+            "{page} に、アクセシブルな名前のないコントロールが {number} 個あります: {examples}"
+        );
+        Finding::new(Kind::UnnamedControl, text).on_page(page)
+    });
+    findings.collect()
+}

@@ -1,0 +1,368 @@
+//! The recorded way to each moment of a test, cut as short as it safely can be.
+
+use itertools::Itertools;
+
+use super::inherited::Inherited;
+use super::places::Places;
+use super::recordings::Examined;
+use super::route::{RouteStep, UNIQUE};
+use super::test_data::TestData;
+use crate::dom::locator::parts::Locator;
+use crate::dom::outline::{Control, SecretKind};
+use crate::evidence::mask::MASK;
+use crate::evidence::recording::{Call, Recording, SecretValue, Step, View};
+use crate::evidence::run::Project;
+use crate::text::generated::unique_suffix;
+use crate::text::words;
+
+/// What a step that cannot be replayed adds to a route's length.
+pub const UNREPLAYABLE: u32 = 40;
+/// What a secret adds, since a login file saves whoever follows the route from needing one.
+const SECRET: u32 = 5;
+
+/// How a recording gets to one moment: open `start`, then repeat the steps from `from` on.
+#[derive(Clone, Copy)]
+pub struct Approach<'e> {
+    start: &'e str,
+    tab: u32,
+    from: usize,
+    to: usize,
+    pub length: u32,
+    /// Nothing before this moment can have changed the app or the browser.
+    pub is_stateless: bool,
+    pub signs_in: bool,
+    /// The project whose saved login stands for the steps of a setup test.
+    pub login: Option<&'e Project>,
+}
+
+pub struct Router<'a, 'e> {
+    pub places: &'a Places<'a>,
+    pub data: &'a TestData<'e>,
+    pub inherited: Inherited<'e>,
+}
+
+fn is_repeated(step: &Step) -> bool {
+    step.call.is_action() && step.failure.is_none()
+}
+
+/// The view that a step led to, if all that it did was to follow a link there.
+fn arrival(recording: &Recording, index: usize) -> Option<&View> {
+    let step = &recording.steps[index];
+    let link = recording
+        .control(step.control)
+        .filter(|_| step.call == Call::Click && step.opens_tab.is_none())?;
+    let later = &recording.views[recording
+        .views
+        .partition_point(|view| view.after as usize <= index)..];
+    let mut next = later
+        .iter()
+        .filter(|view| view.tab == step.tab && view.host_url.is_none())
+        .take(8);
+    next.find(|view| Some(&view.url) == link.href.as_ref())
+}
+
+fn only_shows_more(recording: &Recording, step: &Step) -> bool {
+    let opens = recording
+        .control(step.control)
+        .is_some_and(|control| control.traits.opens && !control.takes_a_value());
+    matches!(step.call, Call::Hover | Call::Focus) || step.call == Call::Click && opens
+}
+
+impl<'e> Router<'_, 'e> {
+    /// The way to each moment of a recording: before its first step, after it, and so on.
+    pub fn approaches(&self, examined: &Examined<'e>) -> Vec<Approach<'e>> {
+        let recording = examined.recording();
+        let first = recording
+            .views
+            .iter()
+            .find(|view| view.host_url.is_none() && view.url != "about:blank");
+        // A test that opens no page itself inherits one, in a state that the trace does not show.
+        let (start, tab) = first.map_or(("", 0), |view| (view.url.as_str(), view.tab));
+        let mut approach = Approach {
+            start,
+            tab,
+            from: 0,
+            to: 0,
+            length: 1 + UNREPLAYABLE / 4,
+            is_stateless: true,
+            signs_in: false,
+            login: None,
+        };
+        let mut approaches = vec![approach];
+        let mut set_up = 0;
+        for (index, step) in recording.steps.iter().enumerate() {
+            let opened = step.value.as_deref().filter(|_| step.call == Call::Goto);
+            let destination = opened.or_else(|| Some(&arrival(recording, index)?.url));
+            approach.to = index + 1;
+            match destination {
+                _ if !is_repeated(step) => {}
+                // Requests before the first page are the suite's set-up, which its fixtures repeat.
+                _ if step.call == Call::Request && approach.from == 0 && approach.is_stateless => {
+                    set_up = UNREPLAYABLE / 4
+                }
+                Some(start) if approach.is_stateless => {
+                    let length =
+                        1 + set_up + UNREPLAYABLE * u32::from(!self.exists_from_the_start(start));
+                    approach = Approach {
+                        start,
+                        tab: step.tab,
+                        from: approach.to,
+                        length,
+                        ..approach
+                    };
+                }
+                _ => {
+                    let is_lost = opened.is_some_and(|url| !self.can_be_opened(url));
+                    let is_blind = matches!(step.call, Call::BlindClick | Call::Request);
+                    let needs_other_data = recording
+                        .control(step.control)
+                        .is_some_and(|control| !self.is_at_hand(control, recording, &approach));
+                    approach.length += if is_lost || is_blind || needs_other_data {
+                        UNREPLAYABLE
+                    } else {
+                        1
+                    } + SECRET * u32::from(step.secret.is_some());
+                    approach.is_stateless &= only_shows_more(recording, step);
+                    approach.signs_in |= step.enters_a_password();
+                }
+            }
+            approaches.push(approach);
+        }
+        if let Some(saved) = self.by_saved_login(examined, approach) {
+            let last_action = recording
+                .steps
+                .iter()
+                .rposition(is_repeated)
+                .unwrap_or_default();
+            approaches[last_action + 1..].fill(saved);
+        }
+        approaches
+    }
+
+    /// Where a setup test ends, the login that it saves leads at once.
+    fn by_saved_login(&self, examined: &Examined<'e>, last: Approach<'e>) -> Option<Approach<'e>> {
+        let login = examined
+            .recorded
+            .execution
+            .saved_login()
+            .filter(|_| !last.is_stateless)?;
+        let view = examined
+            .recording()
+            .pages()
+            .filter(|view| view.host_url.is_none())
+            .last()?;
+        let is_in = !examined.recording().asks_for_password(view) && self.can_be_opened(&view.url);
+        is_in.then_some(Approach {
+            start: &view.url,
+            tab: view.tab,
+            from: last.to,
+            to: last.to,
+            length: 2,
+            is_stateless: true,
+            signs_in: false,
+            login: Some(login),
+        })
+    }
+
+    /// Whether the address is the same on every run.
+    pub fn can_be_opened(&self, url: &str) -> bool {
+        !url.contains(MASK) && !self.data.has_new_id(&self.address(url))
+    }
+
+    fn exists_from_the_start(&self, url: &str) -> bool {
+        let address = self.address(url);
+        !url.contains(MASK)
+            && self.data.makers_of(&address).is_empty()
+            && !self.data.is_quoted_in(&address)
+    }
+
+    /// Whether a fresh app shows the control at the end of an approach, or only one on which another test has run.
+    pub fn is_at_hand(
+        &self,
+        control: &Control,
+        recording: &Recording,
+        approach: &Approach,
+    ) -> bool {
+        let address = control
+            .href
+            .as_deref()
+            .map(|href| self.address(href))
+            .unwrap_or_default();
+        let mut makers = self
+            .data
+            .makers_of(&address)
+            .into_iter()
+            .chain(self.data.maker_of(control));
+        let is_own = |maker: &Recording| std::ptr::eq(maker, recording) && !approach.is_stateless;
+        let is_entered = |suffix: &str| {
+            recording.steps[..approach.to]
+                .iter()
+                .filter(|step| is_repeated(step))
+                .any(|step| {
+                    step.value
+                        .as_ref()
+                        .is_some_and(|value| value.contains(suffix))
+                })
+        };
+        let name = if control.locator_of_kind.is_some() {
+            ""
+        } else {
+            control.name.as_str()
+        };
+        // A setup test ends with its dialogs closing, and the login that it saves remembers that.
+        let was_dismissed = approach.login.is_some() && control.dialog.is_some();
+        !was_dismissed
+            && !self.inherited.has(recording, &control.key)
+            && makers.all(is_own)
+            && [name, &address]
+                .into_iter()
+                .flat_map(|text| self.data.suffixes_in(text))
+                .all(is_entered)
+    }
+
+    pub fn address(&self, url: &str) -> String {
+        self.places
+            .of(url)
+            .map_or_else(|| url.to_owned(), |place| place.address.to_string())
+    }
+
+    /// The steps, and the number of the tab that then shows `view`.
+    pub fn steps(
+        &self,
+        approach: &Approach,
+        recording: &Recording,
+        view: &View,
+    ) -> (Vec<RouteStep>, u32) {
+        let mut tabs = vec![approach.tab];
+        let mut renumber = |tab: u32| {
+            if !tabs.contains(&tab) {
+                tabs.push(tab);
+            }
+            tabs.iter().take_while(|&&other| other != tab).count() as u32
+        };
+        let mut route = vec![RouteStep::goto(&self.address(approach.start))];
+        let mut account = None;
+        // How many of the last steps only went from page to page.
+        let mut wandered = 0;
+        for index in
+            (approach.from..approach.to).filter(|&index| is_repeated(&recording.steps[index]))
+        {
+            let step = &recording.steps[index];
+            let mut next = self.step(step, recording, account);
+            next.tab = renumber(step.tab);
+            next.opens_tab = step.opens_tab.map(&mut renumber);
+            let loaded = arrival(recording, index)
+                .filter(|view| !view.same_document && recording.reader > 0);
+            if let Some(view) = loaded.filter(|view| wandered > 0 && self.can_be_opened(&view.url))
+            {
+                route.truncate(route.len() - wandered);
+                (next, wandered) = (
+                    RouteStep {
+                        tab: next.tab,
+                        ..RouteStep::goto(&self.address(&view.url))
+                    },
+                    0,
+                );
+            }
+            wandered = if loaded.is_some() || only_shows_more(recording, step) {
+                wandered + 1
+            } else {
+                0
+            };
+            if step.call == Call::Fill && step.secret.is_none() {
+                account = step.value.as_deref();
+            }
+            route.push(next);
+        }
+        (route, renumber(view.tab))
+    }
+
+    fn step(&self, step: &Step, recording: &Recording, account: Option<&str>) -> RouteStep {
+        let control = recording.control(step.control);
+        let mut next = match control {
+            Some(control) => RouteStep {
+                css: step.css.clone(),
+                ..RouteStep::on(control, step.call, 0)
+            },
+            None => RouteStep {
+                action: step.call,
+                locator: step.target.clone().map(Locator::from),
+                ..RouteStep::default()
+            },
+        };
+        match &step.secret {
+            Some(secret) => next.value_env = Some(variable_for(secret, control, account)),
+            None if matches!(step.call, Call::Goto | Call::Request) => {
+                next.url = step.value.as_deref().map(|url| self.address(url))
+            }
+            None => next.value.clone_from(&step.value),
+        }
+        next.to = recording
+            .control(step.also)
+            .filter(|_| step.call == Call::Drag)
+            .map(|end| end.locator.clone());
+        next.accepts_dialog = step.accepts_dialog;
+        next
+    }
+
+    /// Takes this run's random words out of a route, and out of the locator of its gap.
+    pub fn without_one_off_data(&self, route: &mut [RouteStep], locator: Option<&mut Locator>) {
+        let mut suffixes: Vec<String> = Vec::new();
+        let mut replace = |text: &mut String| {
+            let found = self.data.suffixes_in(text).map(str::to_owned).collect_vec();
+            for suffix in &found {
+                let known = suffixes
+                    .iter()
+                    .position(|known| known.eq_ignore_ascii_case(suffix));
+                let number = known.unwrap_or_else(|| {
+                    suffixes.push(suffix.clone());
+                    suffixes.len() - 1
+                });
+                *text = text.replace(suffix, &format!("{UNIQUE}{}", number + 1));
+            }
+            !found.is_empty()
+        };
+        for step in route.iter_mut() {
+            step.unique = step
+                .texts_mut()
+                .map(&mut replace)
+                .filter(|&found| found)
+                .count()
+                > 0;
+        }
+        locator
+            .into_iter()
+            .flat_map(Locator::texts_mut)
+            .for_each(|text| {
+                replace(text);
+            });
+    }
+}
+
+/// A secret that no variable held gets a name. Each lasting account's password gets one of its own.
+fn variable_for(secret: &SecretValue, control: Option<&Control>, account: Option<&str>) -> String {
+    if let Some(variable) = &secret.variable {
+        return variable.clone();
+    }
+    let field = control.and_then(|control| control.field.as_ref());
+    let lasting = account.filter(|account| unique_suffix(account).is_none());
+    let (kind, detail) = match secret.kind {
+        SecretKind::Card => (
+            "CARD",
+            field
+                .and_then(|field| field.constraints.get("name"))
+                .map(String::as_str),
+        ),
+        SecretKind::Code => ("ONE_TIME_CODE", None),
+        SecretKind::Password | SecretKind::Credential => (
+            "PASSWORD",
+            lasting.and_then(|account| account.split('@').next()),
+        ),
+    };
+    let detail = words(detail.unwrap_or_default()).to_uppercase();
+    let detail = detail
+        .split(' ')
+        .filter(|word| word.is_ascii() && !word.is_empty() && *word != kind)
+        .take(3);
+    ["OTHELLO", kind].into_iter().chain(detail).join("_")
+}

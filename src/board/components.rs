@@ -1,0 +1,307 @@
+//! Joins the controls that are one component, so that it is one square wherever it appears.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::tallies::{ControlKey, ControlTally};
+use super::tally::Tally;
+use super::test_data::TestData;
+use crate::dom::identity::fold_label;
+use crate::dom::outline::Control;
+use crate::evidence::ids::SquareId;
+use crate::risk::wording::{self, Topic};
+use crate::text::fingerprint;
+use crate::urls::{self, without_query};
+
+/// The controls of one square.
+pub struct Component<'e> {
+    pub id: SquareId,
+    /// The ids that its parts would have on their own.
+    pub other_ids: Vec<SquareId>,
+    pub members: Vec<ControlKey<'e>>,
+    pub is_shared: bool,
+    pub tally: ControlTally<'e>,
+}
+
+struct Member<'t, 'e> {
+    key: &'t ControlKey<'e>,
+    tally: &'t ControlTally<'e>,
+    control: &'e Control,
+    page: &'t str,
+}
+
+struct Evidence<'t, 'e> {
+    tally: &'t Tally<'t, 'e>,
+    data: &'t TestData<'e>,
+    /// The keys of the shared controls that most pages have.
+    everywhere: FxHashSet<&'e str>,
+    /// For a dialog with fields, by page and title, a hash of those.
+    dialogs: FxHashMap<(&'t str, &'e str), u64>,
+    /// Component hashes that several controls of one page have, and that so tell nothing.
+    ambiguous: FxHashSet<&'e str>,
+    /// Two versions of the reader made the evidence, and their keys differ.
+    is_mixed: bool,
+}
+
+/// In the order in which the controls were met.
+pub fn join<'e>(tally: &Tally<'_, 'e>, data: &TestData<'e>, is_mixed: bool) -> Vec<Component<'e>> {
+    let members = tally.controls.iter().filter_map(|(key, tally)| {
+        Some(Member {
+            key,
+            tally,
+            control: tally.control()?,
+            page: tally.pages.first()?,
+        })
+    });
+    let members = members.sorted_by_key(|member| member.key).collect_vec();
+    let evidence = Evidence::new(tally, data, &members, is_mixed);
+    let mut leaders = (0..members.len()).collect_vec();
+    let leader = |leaders: &mut [usize], mut at: usize| {
+        while leaders[at] != at {
+            leaders[at] = leaders[leaders[at]];
+            at = leaders[at];
+        }
+        at
+    };
+    let mut first_with = FxHashMap::default();
+    for (at, member) in members.iter().enumerate() {
+        for sign in evidence.signs(member) {
+            let (own, other) = (
+                leader(&mut leaders, at),
+                leader(&mut leaders, *first_with.entry(sign).or_insert(at)),
+            );
+            leaders[own.max(other)] = own.min(other);
+        }
+    }
+    let sets = members
+        .iter()
+        .enumerate()
+        .map(|(at, member)| (leader(&mut leaders, at), member))
+        .into_group_map();
+    let components = sets.into_values().flat_map(|set| {
+        match do_different_things(&set) && !evidence.is_everywhere(set[0]) {
+            true => set
+                .iter()
+                .map(|&member| evidence.merge(&[member], false))
+                .collect(),
+            false => {
+                vec![evidence.merge(&set, set.iter().any(|member| evidence.counts_once(member)))]
+            }
+        }
+    });
+    components
+        .sorted_by_key(|component| component.tally.order)
+        .collect()
+}
+
+/// Whatever they look like, two controls that were seen to send different requests are two.
+fn do_different_things(set: &[&Member]) -> bool {
+    let writes = set
+        .iter()
+        .map(|member| &member.tally.writes)
+        .filter(|writes| !writes.is_empty());
+    writes
+        .tuple_windows()
+        .any(|(one, other)| one.is_disjoint(other))
+}
+
+/// "Save" and "Delete" act on whatever their page shows, even from a header that all pages have.
+fn acts_on_its_page(control: &Control) -> bool {
+    !control.takes_a_value() && !control.traits.edits_text && wording::is_bare_verb(control.label())
+}
+
+impl<'t, 'e> Evidence<'t, 'e> {
+    fn new(
+        tally: &'t Tally<'t, 'e>,
+        data: &'t TestData<'e>,
+        members: &[Member<'t, 'e>],
+        is_mixed: bool,
+    ) -> Self {
+        let shared = members.iter().filter(|member| member.control.shared);
+        let pages = shared.clone().map(|member| member.page).unique().count();
+        let counts = shared.counts_by(|member| member.control.key.as_str());
+        let fields = members
+            .iter()
+            .filter(|member| member.control.takes_a_value());
+        let dialogs = fields
+            .filter_map(|member| {
+                Some((
+                    (member.page, member.control.dialog.as_deref()?),
+                    &member.control.key,
+                ))
+            })
+            .into_group_map();
+        let named = members
+            .iter()
+            .filter(|member| !is_part_of_a_widget(member.control));
+        let hashes = named.flat_map(|member| {
+            member
+                .tally
+                .component
+                .iter()
+                .map(|&hash| (member.page, hash))
+        });
+        Self {
+            tally,
+            data,
+            is_mixed,
+            everywhere: counts
+                .into_iter()
+                .filter(|(_, count)| count * 5 >= pages * 3)
+                .map(|(key, _)| key)
+                .collect(),
+            dialogs: dialogs
+                .into_iter()
+                .map(|(dialog, keys)| (dialog, fingerprint(keys)))
+                .collect(),
+            ambiguous: hashes.duplicates().map(|(_, hash)| hash).collect(),
+        }
+    }
+
+    fn is_everywhere(&self, member: &Member) -> bool {
+        member.control.shared && self.everywhere.contains(member.control.key.as_str())
+    }
+
+    fn counts_once(&self, member: &Member) -> bool {
+        matches!(member.key, ControlKey::Shared(..))
+            && (self.is_everywhere(member) || !acts_on_its_page(member.control))
+    }
+
+    /// Controls that have a sign in common are one.
+    fn signs(&self, member: &Member<'t, 'e>) -> Vec<u64> {
+        let (control, page) = (member.control, member.page);
+        let (role, label) = (&control.role, fold_label(control.label()));
+        let pattern = |url: Option<&str>| Some(self.tally.places.of(url?)?.pattern);
+        let mut signs = Vec::new();
+        match member.key {
+            ControlKey::Group(_) => return signs,
+            ControlKey::Shared(_, key) if self.counts_once(member) => {
+                signs.push(fingerprint(("shared", key)))
+            }
+            _ => {}
+        }
+        if self.is_mixed {
+            signs.push(fingerprint((
+                "place",
+                page,
+                &control.slot,
+                role,
+                &control.name,
+            )));
+        }
+        let heading = member
+            .tally
+            .credits
+            .occurrence
+            .as_ref()
+            .map(|at| fold_label(&at.view.heading));
+        // What stays in place as tabs change, or as a count comes into its label.
+        let place = (
+            without_query(page),
+            heading,
+            &control.dialog,
+            &control.slot,
+            role,
+        );
+        if control.takes_a_value() || acts_on_its_page(control) {
+            signs.push(fingerprint((&place, &control.key)));
+        } else {
+            signs.push(fingerprint((&place, label.trim_end_matches('s'))));
+        }
+        if self.data.is_quoted_in(control.label()) && !control.traits.in_record {
+            signs.push(fingerprint(("named for data", page, role, &control.markup)));
+        }
+        // A feed's address is its record's with an ending.
+        let (page_url, ending) = control
+            .target
+            .as_deref()
+            .map(urls::without_file_ending)
+            .unzip();
+        if let Some(target) = pattern(page_url).or(pattern(control.href.as_deref())) {
+            signs.push(fingerprint((
+                "request",
+                target,
+                ending,
+                &control.traits.method,
+                label,
+            )));
+            return signs;
+        }
+        let is_input = control.submits() || control.takes_a_value() && !control.traits.edits_text;
+        if let Some(form) = control.form.as_ref().filter(|_| is_input)
+            && let Some(action) = pattern(form.action.as_deref())
+        {
+            signs.push(fingerprint((
+                "form",
+                action,
+                &form.fields,
+                if control.submits() {
+                    &label
+                } else {
+                    &control.key
+                },
+            )));
+        }
+        if let Some(title) = control.dialog.as_deref()
+            && let Some(fields) = self.dialogs.get(&(page, title))
+        {
+            signs.push(fingerprint(("dialog", fields, &control.key)));
+        }
+        let is_tied = is_input
+            || acts_on_its_page(control)
+            || wording::topic(control.label()) == Some(Topic::Dismissal) && !control.traits.unnamed
+            || control.dialog.is_some() && !is_part_of_a_widget(control);
+        let hashes = member
+            .tally
+            .component
+            .iter()
+            .filter(|hash| !is_tied && !self.ambiguous.contains(*hash));
+        signs.extend(hashes.map(|hash| fingerprint(("component", hash))));
+        signs
+    }
+
+    fn merge(&self, set: &[&Member<'t, 'e>], is_shared: bool) -> Component<'e> {
+        let mut tally = ControlTally {
+            order: usize::MAX,
+            ..ControlTally::default()
+        };
+        for own in set.iter().map(|member| member.tally) {
+            tally.order = tally.order.min(own.order);
+            tally.credits.add(&own.credits);
+            tally.add_names(own.names.iter().copied());
+            tally.add_field(own.field);
+            tally.pages.extend(own.pages.iter().cloned());
+            tally.writes.extend(&own.writes);
+            tally.shown_with.extend(&own.shown_with);
+            tally.hides.extend(&own.hides);
+            tally.variants = tally.variants.max(own.variants);
+            tally.used.extend(own.used.iter().cloned());
+        }
+        let ids = set.iter().map(|member| {
+            member
+                .key
+                .shared_id()
+                .filter(|_| is_shared)
+                .map_or_else(|| (1, member.key.id(self.tally.config)), |id| (0, id))
+        });
+        let mut ids = ids
+            .sorted_by_key(|(rank, _)| *rank)
+            .map(|(_, id)| id)
+            .unique();
+        Component {
+            id: ids.next().unwrap_or_default(),
+            other_ids: ids.collect(),
+            members: set.iter().map(|member| member.key.clone()).collect(),
+            is_shared,
+            tally,
+        }
+    }
+}
+
+/// Such as an editor's button or a stepper's arrow, which a page may have several times.
+fn is_part_of_a_widget(control: &Control) -> bool {
+    control.traits.edits_text
+        || control.traits.in_toolbar
+        || control.traits.unnamed
+        || control.role == "separator"
+}

@@ -1,0 +1,73 @@
+//! What the tests have earned for one square, and the best way to it.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::approach::Approach;
+use super::recordings::TestRecording;
+use super::square::State;
+use crate::dom::outline::Control;
+use crate::evidence::recording::View;
+use crate::suite::Outcome;
+
+/// The best-known moment at which a square was in reach.
+#[derive(Clone)]
+pub struct Occurrence<'e> {
+    /// Lower is better.
+    pub rank: (bool, u32, Outcome, usize),
+    pub recorded: TestRecording<'e>,
+    pub view: &'e View,
+    pub approach: Approach<'e>,
+    pub page: Rc<str>,
+    /// The control, or the link to the page. `None` if the view is the page itself.
+    pub control: Option<&'e Control>,
+}
+
+#[derive(Default)]
+pub struct Credits<'e> {
+    pub state: State,
+    /// The state that it would have if there were no drafts.
+    pub without_drafts: State,
+    /// Indexes into the suite, in order.
+    pub tests: Vec<usize>,
+    pub occurrence: Option<Occurrence<'e>>,
+}
+
+impl<'e> Credits<'e> {
+    pub fn see(&mut self, occurrence: &Occurrence<'e>) {
+        if self
+            .occurrence
+            .as_ref()
+            .is_none_or(|best| occurrence.rank < best.rank)
+        {
+            self.occurrence = Some(occurrence.clone());
+        }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.state = self.state.max(other.state);
+        self.without_drafts = self.without_drafts.max(other.without_drafts);
+        self.tests = self
+            .tests
+            .iter()
+            .merge(&other.tests)
+            .copied()
+            .dedup()
+            .collect();
+        other
+            .occurrence
+            .iter()
+            .for_each(|occurrence| self.see(occurrence));
+    }
+
+    pub fn credit(&mut self, test: usize, state: State, is_draft: bool) {
+        if !is_draft {
+            self.without_drafts = self.without_drafts.max(state);
+        }
+        self.state = self.state.max(state);
+        if self.tests.last() != Some(&test) {
+            self.tests.push(test);
+        }
+    }
+}

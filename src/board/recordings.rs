@@ -1,0 +1,122 @@
+//! Each recording with its test, and what is worked out once about it.
+
+use super::places::Places;
+use super::settled::{Settled, Sighting};
+use super::writes::Writes;
+use crate::evidence::recording::{Call, Recording, Step, View};
+use crate::suite::pairing::Execution;
+use crate::suite::{self, Outcome, Suite};
+
+/// One recording, and the test that it belongs to.
+#[derive(Clone, Copy)]
+pub struct TestRecording<'e> {
+    /// The test's index in the suite.
+    pub test: usize,
+    pub execution: &'e Execution<'e>,
+    pub recording: &'e Recording,
+    pub outcome: Outcome,
+}
+pub fn of_suite<'a>(suite: &'a Suite<'a>) -> Vec<TestRecording<'a>> {
+    let of_test = |(test, known): (usize, &'a suite::Test<'a>)| {
+        known
+            .recordings()
+            .into_iter()
+            .map(move |(execution, recording, outcome)| TestRecording {
+                test,
+                execution,
+                recording,
+                outcome,
+            })
+    };
+    suite.tests.iter().enumerate().flat_map(of_test).collect()
+}
+
+pub struct Examined<'e> {
+    pub recorded: TestRecording<'e>,
+    pub settled: Settled<'e>,
+    /// The index of each step that changed data, with the method and the path of its request.
+    pub writes: Vec<(usize, String)>,
+    /// What the test entered as its name to sign in.
+    pub account: Option<&'e str>,
+}
+
+pub fn examine<'e>(all: &[TestRecording<'e>], places: &Places) -> Vec<Examined<'e>> {
+    let writes = Writes::new(places, all.iter().map(|recorded| recorded.recording));
+    let examine = |&recorded: &TestRecording<'e>| {
+        let recording = recorded.recording;
+        Examined {
+            recorded,
+            settled: Settled::new(recording),
+            writes: writes.of(recording, places),
+            account: account(recording),
+        }
+    };
+    all.iter().map(examine).collect()
+}
+
+fn account(recording: &Recording) -> Option<&str> {
+    let password = recording.steps.iter().position(Step::enters_a_password)?;
+    let name = recording.steps[..password]
+        .iter()
+        .rfind(|step| step.call == Call::Fill)?;
+    name.value.as_deref()
+}
+
+impl<'e> Examined<'e> {
+    pub fn recording(&self) -> &'e Recording {
+        self.recorded.recording
+    }
+
+    /// The controls that a step operated. A hidden file input gives way to the button that a user presses for it.
+    pub fn operated(&self, step: &Step) -> impl Iterator<Item = Sighting<'e>> {
+        let is_hidden = self
+            .recording()
+            .control(step.control)
+            .is_some_and(|control| control.traits.hidden);
+        let controls = [
+            step.control.filter(|_| !is_hidden || step.also.is_none()),
+            step.also,
+        ];
+        controls
+            .into_iter()
+            .filter_map(|control| self.settled.sighting(step.view?, control?))
+    }
+
+    /// The keys of the fields that the page had before a step, and not after it.
+    pub fn fields_hidden_by(&self, index: usize) -> Vec<&'e str> {
+        let (recording, step) = (self.recording(), &self.recording().steps[index]);
+        let fields = |view: &'e View| {
+            recording
+                .controls_in(view)
+                .filter(|control| control.field.is_some())
+                .map(|control| control.key.as_str())
+        };
+        let next = self
+            .settled
+            .views()
+            .find(|(_, view)| view.after as usize > index && view.tab == step.tab);
+        let next = next.filter(|(_, view)| view.after as usize <= index + 2 && view.same_document);
+        let Some((before, (_, after))) = recording.view(step.view).zip(next) else {
+            return Vec::new();
+        };
+        fields(before)
+            .filter(|key| !fields(after).any(|kept| kept == *key))
+            .collect()
+    }
+
+    pub fn first_write(&self) -> usize {
+        self.writes.first().map_or(usize::MAX, |(step, _)| *step)
+    }
+
+    /// The login file that the test used or saved, or else the account that it signed in with.
+    pub fn user(&self) -> Option<&'e str> {
+        let execution = self.recorded.execution;
+        let saved = || execution.saved_login()?.storage_state.as_deref();
+        let last_page = self.recording().pages().last();
+        let got_in = last_page.is_some_and(|view| !self.recording().asks_for_password(view));
+        execution
+            .storage_state()
+            .or_else(saved)
+            .or(self.account.filter(|_| got_in))
+    }
+}

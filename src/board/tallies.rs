@@ -1,0 +1,97 @@
+//! What is gathered about one page, and about one control on one page.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::credits::Credits;
+use crate::config::CoverageConfig;
+use crate::dom::outline::{Control, Field, MAX_NAMES};
+use crate::evidence::ids::SquareId;
+
+#[derive(Default)]
+pub struct PageTally<'e> {
+    pub credits: Credits<'e>,
+    pub address: Rc<str>,
+    /// A link to it; one outside the footer if there is one.
+    pub link: Option<&'e Control>,
+    pub linked_from: BTreeSet<Rc<str>>,
+    /// The users who saw it or a link to it. `None` is a guest.
+    pub users: BTreeSet<Option<&'e str>>,
+    /// The records that it shows, and whether a passing test opened each.
+    pub records: FxHashMap<String, bool>,
+    /// The most records that one page linked to.
+    pub listed: u32,
+}
+
+/// One control on one page.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ControlKey<'e> {
+    Own(Rc<str>, &'e str),
+    Shared(Rc<str>, &'e str),
+    /// All the controls of one of the config's groups.
+    Group(usize),
+}
+
+impl ControlKey<'_> {
+    pub fn id(&self, config: &CoverageConfig) -> SquareId {
+        match self {
+            Self::Own(page, key) => SquareId::control(Some(page), key),
+            Self::Shared(page, key) => SquareId::control(Some(page), &format!("shared {key}")),
+            Self::Group(group) => {
+                SquareId::control(None, &config.groups[*group].matcher().describe())
+            }
+        }
+    }
+
+    /// Its id if it counts once for the whole app.
+    pub fn shared_id(&self) -> Option<SquareId> {
+        match self {
+            Self::Shared(_, key) => Some(SquareId::control(None, key)),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct ControlTally<'e> {
+    /// How many controls had been met before it.
+    pub order: usize,
+    pub credits: Credits<'e>,
+    pub names: BTreeSet<&'e str>,
+    pub pages: BTreeSet<Rc<str>>,
+    pub component: BTreeSet<&'e str>,
+    /// Scripts add limits to a field, so this is the one with the most.
+    pub field: Option<&'e Field>,
+    /// The requests that operating it caused.
+    pub writes: BTreeSet<&'e str>,
+    /// For a field, a hash of each set of fields that it was shown in.
+    pub shown_with: BTreeSet<u64>,
+    /// The keys of the fields that went away when it was chosen.
+    pub hides: BTreeSet<&'e str>,
+    /// How many rows or options it stands for, and those that passing tests used.
+    pub variants: u32,
+    pub used: BTreeSet<String>,
+}
+
+impl<'e> ControlTally<'e> {
+    pub fn control(&self) -> Option<&'e Control> {
+        self.credits.occurrence.as_ref()?.control
+    }
+
+    pub fn add_names(&mut self, names: impl IntoIterator<Item = &'e str>) {
+        for name in names {
+            if self.names.insert(name) && self.names.len() > MAX_NAMES {
+                self.names.pop_last();
+            }
+        }
+    }
+
+    pub fn add_field(&mut self, field: Option<&'e Field>) {
+        self.field = field
+            .into_iter()
+            .chain(self.field)
+            .max_by_key(|field| field.constraints.len());
+    }
+}

@@ -1,0 +1,230 @@
+//! Data that the tests made, which a fresh app and the next run do not have.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::places::Places;
+use super::recordings::Examined;
+use crate::dom::outline::Control;
+use crate::evidence::recording::{Call, Recording};
+use crate::text::generated::{is_id, unique_suffix};
+use crate::text::words;
+use crate::urls::pattern::tidy;
+
+#[derive(Default)]
+pub struct TestData<'e> {
+    /// The random words and timestamps that tests put into names, in lower case.
+    suffixes: FxHashSet<String>,
+    /// The segments of paths that are made from what a test entered.
+    slugs: FxHashSet<String>,
+    /// The path of each record and the key of each control of one, with the recording that made it, if one did.
+    makers: FxHashMap<String, Option<&'e Recording>>,
+}
+
+/// The beginnings of a path that end in a record's id or slug.
+fn records<'p>(path: &'p str, slugs: &FxHashSet<String>) -> impl Iterator<Item = &'p str> {
+    let ends = path
+        .match_indices('/')
+        .map(|(at, _)| at)
+        .chain([path.len()]);
+    ends.map(|end| &path[..end]).filter(|start| {
+        start
+            .rsplit('/')
+            .next()
+            .is_some_and(|last| is_id(last) || slugs.contains(last))
+    })
+}
+
+/// What a test typed in the open, with the index of each step.
+fn typed(recording: &Recording) -> impl Iterator<Item = (usize, &str)> {
+    let steps = recording.steps.iter().enumerate().filter(|(_, step)| {
+        matches!(step.call, Call::Fill | Call::Type | Call::Upload) && step.secret.is_none()
+    });
+    steps.filter_map(|(at, step)| Some((at, step.value.as_deref()?)))
+}
+
+/// A route that replaced a coupon's code or an order's number would fail, so a word must be clearly made up.
+fn suffixes(recordings: &[Examined]) -> FxHashSet<String> {
+    let of_recording = |examined: &Examined| {
+        let recording = examined.recording();
+        let is_made_up = |at: usize, value: &str, suffix: &str| {
+            let is_the_time = recording.started_at.is_some_and(|start| {
+                suffix.len() >= 10 && suffix.get(..5) == start.to_string().get(..5)
+            });
+            let earlier = recording
+                .views
+                .iter()
+                .take_while(|view| view.after as usize <= at);
+            let was_shown = earlier
+                .flat_map(|view| recording.controls_in(view))
+                .any(|control| control.name.contains(suffix));
+            let is_sent = examined.writes.iter().any(|(step, _)| *step >= at)
+                && Some(value) != examined.account;
+            let is_a_code =
+                !value.contains(|letter: char| letter.is_alphabetic() && !letter.is_uppercase());
+            is_the_time || is_sent && !is_a_code && !was_shown
+        };
+        let found = typed(recording).filter_map(|(at, value)| {
+            unique_suffix(value).filter(|suffix| is_made_up(at, value, suffix))
+        });
+        found
+            .map(|suffix| (suffix.to_lowercase(), examined.recorded.test))
+            .collect_vec()
+    };
+    // What two tests typed is a constant.
+    let tests = recordings
+        .iter()
+        .flat_map(of_recording)
+        .unique()
+        .counts_by(|(suffix, _)| suffix);
+    tests
+        .into_iter()
+        .filter(|(_, tests)| *tests == 1)
+        .map(|(suffix, _)| suffix)
+        .collect()
+}
+
+impl<'e> TestData<'e> {
+    pub fn new(places: &Places, recordings: &[Examined<'e>]) -> Self {
+        let mut data = Self {
+            suffixes: suffixes(recordings),
+            ..Self::default()
+        };
+        let mut segments = FxHashSet::default();
+        for examined in recordings
+            .iter()
+            .sorted_by_key(|examined| examined.recording().started_at)
+        {
+            data.follow(examined, places, &mut segments);
+        }
+        // No test names a record by its id unless the record is always there.
+        for examined in recordings {
+            let unchanged = &examined.recording().steps
+                [..examined.first_write().min(examined.recording().steps.len())];
+            let opened = unchanged
+                .iter()
+                .filter(|step| step.call == Call::Goto)
+                .filter_map(|step| places.of(step.value.as_deref()?));
+            for place in opened {
+                records(&tidy(&place.address), &FxHashSet::default()).for_each(|record| {
+                    data.makers.remove(record);
+                });
+            }
+        }
+        data
+    }
+
+    fn follow(
+        &mut self,
+        examined: &Examined<'e>,
+        places: &Places,
+        segments: &mut FxHashSet<String>,
+    ) {
+        let recording = examined.recording();
+        // Each value with the write that sent it.
+        let sent = typed(recording).filter(|(_, value)| Some(*value) != examined.account);
+        let sent = sent
+            .filter_map(|(at, value)| {
+                Some((
+                    examined.writes.iter().find(|(step, _)| *step >= at)?.0,
+                    words(value),
+                ))
+            })
+            .collect_vec();
+        let mut met = FxHashSet::default();
+        for view in &recording.views {
+            let last_operation = recording
+                .steps
+                .iter()
+                .take(view.after as usize)
+                .rposition(|step| step.operates() || step.call == Call::Request);
+            let maker = examined
+                .writes
+                .iter()
+                .any(|(step, _)| Some(*step) == last_operation)
+                .then_some(recording);
+            let controls: Vec<_> = view
+                .controls
+                .iter()
+                .filter(|&&at| met.insert(at))
+                .filter_map(|&at| recording.control(Some(at)))
+                .collect();
+            let urls = controls
+                .iter()
+                .filter_map(|control| control.href.as_ref())
+                .chain([&view.url]);
+            for path in urls.filter_map(|url| Some(tidy(&places.of(url)?.address))) {
+                for segment in path
+                    .split('/')
+                    .filter(|segment| !segments.contains(*segment))
+                    .collect_vec()
+                {
+                    segments.insert(segment.to_owned());
+                    let is_made_of = |(step, value): &(usize, String)| {
+                        *step < view.after as usize && value.len() > 2 && *value == words(segment)
+                    };
+                    if sent.iter().any(is_made_of) && segment.contains(char::is_alphabetic) {
+                        self.slugs.insert(segment.to_owned());
+                    }
+                }
+                for record in records(&path, &self.slugs) {
+                    self.makers.entry(record.to_owned()).or_insert(maker);
+                }
+            }
+            for control in controls
+                .iter()
+                .filter(|control| control.traits.in_record && control.href.is_none())
+            {
+                self.makers.entry(control.key.clone()).or_insert(maker);
+            }
+        }
+    }
+
+    pub fn made_up_slugs(&self) -> FxHashSet<String> {
+        self.slugs
+            .iter()
+            .filter(|slug| self.is_quoted_in(slug))
+            .cloned()
+            .collect()
+    }
+
+    /// Whether a segment of a path is the name that a test gave a record.
+    pub fn is_slug(&self, segment: &str) -> bool {
+        self.slugs.contains(segment) || unique_suffix(segment).is_some()
+    }
+
+    /// The words in a text by which tests made their names unique.
+    pub fn suffixes_in<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
+        let words = text.split(|letter: char| !letter.is_ascii_alphanumeric());
+        let candidates = words
+            .flat_map(|word| [word, word.trim_start_matches(char::is_alphabetic)])
+            .dedup();
+        candidates.filter(|word| word.len() > 4 && self.suffixes.contains(&word.to_lowercase()))
+    }
+
+    pub fn is_quoted_in(&self, text: &str) -> bool {
+        self.suffixes_in(text).next().is_some()
+    }
+
+    /// The recordings that made the records that an address names.
+    pub fn makers_of(&self, address: &str) -> Vec<&'e Recording> {
+        let path = tidy(address);
+        records(&path, &self.slugs)
+            .filter_map(|record| *self.makers.get(record)?)
+            .collect()
+    }
+
+    /// Whether an address has an id that the app gave out during the run.
+    pub fn has_new_id(&self, address: &str) -> bool {
+        let (path, no_slugs) = (tidy(address), FxHashSet::default());
+        records(&path, &no_slugs).any(|record| self.makers.get(record).is_some_and(Option::is_some))
+    }
+
+    /// The recording that made the first record that has this control.
+    pub fn maker_of(&self, control: &Control) -> Option<&'e Recording> {
+        *self
+            .makers
+            .get(&control.key)
+            .filter(|_| control.traits.in_record)?
+    }
+}

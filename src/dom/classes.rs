@@ -1,0 +1,44 @@
+//! Which classes say what an element is, and which only style it.
+
+use itertools::Itertools;
+
+use super::Page;
+use super::css::escape_identifier;
+use super::tree::NodeId;
+use crate::text::generated::looks_generated;
+use crate::text::pattern;
+
+/// A class that spells out a declaration: a step on a scale, a variant, or a keyword of CSS.
+fn is_utility(class: &str) -> bool {
+    pattern!(
+        UTILITY,
+        r"(?x)[:\[/] | (^|-)[a-z]{1,7}-(\d|auto$|full$|none$)
+        | (^|^[a-z]{1,2}-)(absolute|relative|fixed|sticky|static|hidden|block|inline|flex|grid|float|overflow)(-|$)"
+    );
+    UTILITY.is_match(class)
+}
+
+impl Page<'_> {
+    /// The tags and classes of an element and the two around it, which a component has wherever it is used.
+    pub(super) fn markup(&self, id: NodeId) -> String {
+        let part = |node| {
+            format!(
+                "{}.{}",
+                self.doc.tag(node),
+                self.meaningful_class(node).unwrap_or_default()
+            )
+        };
+        self.lineage(id).take(3).map(part).join("<")
+    }
+
+    /// The first class, which tends to say what the element is; later ones give its state.
+    /// An element that is styled with utilities has none, since those that are not recognised are utilities too.
+    pub(super) fn meaningful_class(&self, id: NodeId) -> Option<&str> {
+        let classes = self.doc.element(id)?.words("class");
+        let first = classes.clone().next()?;
+        let utilities = classes.clone().filter(|class| is_utility(class)).count();
+        let is_styled = is_utility(first) || utilities * 3 > classes.count();
+        (!is_styled && !looks_generated(first) && escape_identifier(first) == first)
+            .then_some(first)
+    }
+}

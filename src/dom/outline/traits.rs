@@ -1,0 +1,173 @@
+//! What the markup says that a control does, and which component it is part of.
+
+use itertools::Itertools;
+
+use super::control::Traits;
+use crate::dom::Page;
+use crate::dom::control::opens_something;
+use crate::dom::label::Labels;
+use crate::dom::tree::{Element, NodeId};
+use crate::text::{hash, words};
+
+/// A row of fewer buttons is a form's or a dialog's choice of actions.
+const TOOLBAR_FROM: usize = 5;
+const EDITOR_BUTTONS_FROM: usize = 3;
+const MAX_EDITOR_BUTTONS: usize = 60;
+/// How many levels up a control and its neighbour may meet.
+const MAX_NEIGHBOUR_HEIGHT: usize = 5;
+
+/// Scripts send a link's request with the method that an attribute names: `data-method="delete"` or `hx-delete`.
+pub fn declared_method(element: &Element) -> Option<String> {
+    element.attributes.iter().find_map(|(name, value)| {
+        let method = match name.rsplit_once('-') {
+            Some((_, "method")) => value,
+            Some((_, method)) if value.contains('/') => method,
+            None if &**name == "formmethod" => value,
+            _ => return None,
+        };
+        let method = method.to_ascii_uppercase();
+        matches!(&*method, "POST" | "PUT" | "PATCH" | "DELETE").then_some(method)
+    })
+}
+
+pub fn asks_first(element: &Element) -> bool {
+    element
+        .attributes
+        .iter()
+        .any(|(name, _)| name.contains("-confirm"))
+}
+
+pub fn of(page: &Page, labels: &Labels, id: NodeId, in_record: bool) -> Traits {
+    let Some(element) = page.doc.element(id) else {
+        return Traits::default();
+    };
+    let form = page.form_owner(id).filter(|_| element.submits());
+    let overridden = || {
+        let mut fields = page
+            .doc
+            .descendants(form?)
+            .filter_map(|node| page.doc.element(node));
+        let field = fields.find(|field| field.attr("name") == Some("_method"))?;
+        Some(field.attr("value")?.to_ascii_uppercase())
+    };
+    let form = form.and_then(|form| page.doc.element(form));
+    let wrapper = page
+        .doc
+        .parent(id)
+        .filter(|&parent| page.doc.child_elements(parent).nth(1).is_none());
+    let styled = [Some(id), wrapper]
+        .into_iter()
+        .flatten()
+        .filter_map(|node| page.doc.element(node));
+    let is_busy = |up| page.doc.attr(up, "aria-busy") == Some("true");
+    Traits {
+        method: declared_method(element).or_else(overridden),
+        confirms: asks_first(element) || form.is_some_and(asks_first),
+        danger: !page.takes_a_value(id) && styled.into_iter().any(looks_dangerous),
+        opens: opens_something(element) || page.role(id) == Some("tab"),
+        in_toolbar: form.is_none() && is_in_row_of(page, id, TOOLBAR_FROM),
+        edits_text: form.is_none() && is_in_an_editors_bar(page, id),
+
+        in_record,
+        busy: page.lineage(id).take(3).any(is_busy),
+        unnamed: labels.spoken_name(id).is_empty() && page.role(id).is_some(),
+        implied: page.is_scripted(id)
+            || matches!(page.role(id), Some("menu" | "listbox" | "group")),
+        hidden: element.input_type() == "file" && !page.is_visible(id),
+        ..Traits::default()
+    }
+}
+
+fn looks_dangerous(element: &Element) -> bool {
+    const WORDS: [&str; 5] = ["danger", "dangerous", "destructive", "negative", "red"];
+    let is_variant = |(name, value): &(Box<str>, Box<str>)| {
+        &**name != "class" && WORDS.contains(&&*words(value))
+    };
+    element.is_called(&WORDS) || element.attributes.iter().any(is_variant)
+}
+
+/// Whether it is in a toolbar, or in a row of so many buttons.
+fn is_in_row_of(page: &Page, id: NodeId, buttons: usize) -> bool {
+    let (doc, operables) = (page.doc, page.operables());
+    let at = operables.partition_point(|&other| other < id);
+    let near = &operables[at.saturating_sub(buttons)..operables.len().min(at + buttons)];
+    let is_alike = |row: NodeId, other: NodeId| {
+        page.role(other) == page.role(id) && doc.ancestors(other).take(2).contains(&row)
+    };
+    let is_a_row = |row| near.iter().filter(|&&other| is_alike(row, other)).count() >= buttons;
+    let is_toolbar = |up| page.role(up) == Some("toolbar") || doc.tag(up).ends_with("-toolbar");
+    page.lineage(id).take(4).any(is_toolbar)
+        || page.role(id) == Some("button") && doc.ancestors(id).take(2).any(is_a_row)
+}
+
+/// The bar may begin with tabs, such as "Write" and "Preview".
+fn is_in_an_editors_bar(page: &Page, id: NodeId) -> bool {
+    let (doc, operables) = (page.doc, page.operables());
+    let next = operables[operables.partition_point(|&other| other < id)..]
+        .iter()
+        .take(3);
+    let mut in_bar = next.filter(|&&other| {
+        doc.ancestors(id)
+            .take(2)
+            .any(|up| doc.contains(up, other) && (other == id || page.role(up) == Some("list")))
+    });
+    in_bar.any(|&button| is_in_row_of(page, button, EDITOR_BUTTONS_FROM))
+        && is_above_an_editor(page, id)
+}
+
+fn is_above_an_editor(page: &Page, id: NodeId) -> bool {
+    let (doc, operables) = (page.doc, page.operables());
+    let mut later = operables[operables.partition_point(|&other| other <= id)..]
+        .iter()
+        .take(MAX_EDITOR_BUTTONS);
+    let field =
+        later.find(|&&other| page.role(other) == Some("textbox") || page.is_editable(other));
+    field.is_some_and(|&field| {
+        !matches!(doc.tag(field), "input")
+            && doc
+                .ancestors(id)
+                .take(MAX_NEIGHBOUR_HEIGHT + 1)
+                .any(|up| doc.contains(up, field))
+    })
+}
+
+/// `label_of` gives a control's label without its data.
+pub fn component(
+    page: &Page,
+    id: NodeId,
+    traits: &Traits,
+    label_of: impl Fn(NodeId) -> String,
+) -> Vec<String> {
+    let operables = page.operables();
+    let Ok(at) = operables.binary_search(&id) else {
+        return Vec::new();
+    };
+    let own = format!("{:?}|{}|{}", page.role(id), label_of(id), page.markup(id));
+    let is_near = |other: NodeId| {
+        page.doc
+            .ancestors(id)
+            .take(MAX_NEIGHBOUR_HEIGHT)
+            .take_while(|&up| !matches!(page.doc.tag(up), "main" | "body"))
+            .any(|up| page.doc.contains(up, other))
+    };
+    let neighbours = [("after", at.checked_sub(1)), ("before", Some(at + 1))];
+    let mut places: Vec<_> = neighbours
+        .into_iter()
+        .filter_map(|(side, at)| {
+            let other = operables.get(at?).filter(|&&other| is_near(other))?;
+            Some(format!("{side} {}", label_of(*other)))
+        })
+        .collect();
+    // A part of a widget, such as a stepper's arrow, has other neighbours in each place. Its classes give it away.
+    let classes = page
+        .lineage(id)
+        .take(3)
+        .filter_map(|up| page.meaningful_class(up));
+    if (traits.unnamed || page.role(id) == Some("separator")) && classes.count() >= 2 {
+        places.push(String::new());
+    }
+    places
+        .iter()
+        .map(|place| hash(format!("{own}|{place}"))[..10].to_owned())
+        .collect()
+}

@@ -4,7 +4,7 @@ SHELL := bash
 
 # The demo and the tests use the debug binary, which builds in a third of the time. Benchmarks use the release one.
 export OTHELLO := $(CURDIR)/target/debug/othello
-BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django bench bench-report
+BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django bench bench-report corpus-judge
 $(BENCHMARKS): OTHELLO := $(CURDIR)/target/release/othello
 DEMO := $(OTHELLO) --workspace target/demo
 
@@ -77,3 +77,6 @@ bench-report: release browser
 corpus: browser
 	benches/corpus/run.sh record
 	benches/corpus/run.sh record --days 40
+
+corpus-judge: release browser
+	benches/corpus/judge/run.sh

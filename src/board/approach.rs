@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::inherited::Inherited;
 use super::places::Places;
 use super::recordings::Examined;
-use super::route::{RouteStep, UNIQUE};
+use super::route::{RouteStep, UNIQUE, Wait};
 use super::test_data::TestData;
-use crate::dom::locator::parts::Locator;
+use crate::dom::locator::parts::{Locator, Part};
 use crate::dom::outline::{Control, SecretKind};
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::{Call, Recording, SecretValue, Step, View};
@@ -68,6 +68,37 @@ fn only_shows_more(recording: &Recording, step: &Step) -> bool {
     matches!(step.call, Call::Hover | Call::Focus) || step.call == Call::Click && opens
 }
 
+/// Playwright waits for an element, but not for the response to the step before.
+fn wait_before(examined: &Examined, index: usize) -> Option<Wait> {
+    let (recording, steps) = (examined.recording(), &examined.recording().steps);
+    let last = steps[..index]
+        .iter()
+        .rposition(is_repeated)
+        .filter(|last| examined.writes.iter().any(|(step, _)| step == last))?;
+    let url = |step: &Step| recording.view(step.view).map(|view| &view.url);
+    let mut assertions = steps[last + 1..index]
+        .iter()
+        .filter(|step| step.is_passed_assertion() && step.tab == steps[index].tab);
+    assertions
+        .rfind(|_| url(&steps[last]) == url(&steps[index]) && steps[index].control.is_some())
+        .and_then(|assertion| {
+            let has_value = match assertion.matcher.as_deref()? {
+                "toHaveValue" => true,
+                "toBeVisible" | "toBeEnabled" => false,
+                _ => return None,
+            };
+            let locator = Locator::from(
+                assertion
+                    .target
+                    .clone()
+                    .filter(|code| !code.contains(MASK))?,
+            );
+            let is_cleared = has_value && assertion.value.as_deref().is_none_or(str::is_empty);
+            (!is_cleared && !matches!(locator.0[..], [Part::Code(_)]))
+                .then_some(Wait { locator, has_value })
+        })
+}
+
 impl<'e> Router<'_, 'e> {
     /// The way to each moment of a recording: before its first step, after it, and so on.
     pub fn approaches(&self, examined: &Examined<'e>) -> Vec<Approach<'e>> {
@@ -122,6 +153,8 @@ impl<'e> Router<'_, 'e> {
                     } else {
                         1
                     } + SECRET * u32::from(step.secret.is_some());
+                    // A route knows a file's name, and not what was in it.
+                    approach.length += UNREPLAYABLE / 4 * u32::from(step.call == Call::Upload);
                     approach.is_stateless &= only_shows_more(recording, step);
                     approach.signs_in |= step.enters_a_password();
                 }
@@ -151,7 +184,14 @@ impl<'e> Router<'_, 'e> {
             .pages()
             .filter(|view| view.host_url.is_none())
             .last()?;
-        let is_in = !examined.recording().asks_for_password(view) && self.can_be_opened(&view.url);
+        // A dialog that greets a new login does not come again.
+        let is_greeted = examined
+            .recording()
+            .controls_in(view)
+            .any(|control| control.dialog.is_some());
+        let is_in = !is_greeted
+            && !examined.recording().asks_for_password(view)
+            && self.can_be_opened(&view.url);
         is_in.then_some(Approach {
             start: &view.url,
             tab: view.tab,
@@ -209,10 +249,8 @@ impl<'e> Router<'_, 'e> {
         } else {
             control.name.as_str()
         };
-        // A setup test ends with its dialogs closing, and the login that it saves remembers that.
-        let was_dismissed = approach.login.is_some() && control.dialog.is_some();
-        !was_dismissed
-            && !self.inherited.has(recording, &control.key)
+
+        !self.inherited.has(recording, &control.key)
             && makers.all(is_own)
             && [name, &address]
                 .into_iter()
@@ -230,9 +268,10 @@ impl<'e> Router<'_, 'e> {
     pub fn steps(
         &self,
         approach: &Approach,
-        recording: &Recording,
+        examined: &Examined,
         view: &View,
     ) -> (Vec<RouteStep>, u32) {
+        let recording = examined.recording();
         let mut tabs = vec![approach.tab];
         let mut renumber = |tab: u32| {
             if !tabs.contains(&tab) {
@@ -250,6 +289,7 @@ impl<'e> Router<'_, 'e> {
             let step = &recording.steps[index];
             let mut next = self.step(step, recording, account);
             next.tab = renumber(step.tab);
+            next.wait_for = wait_before(examined, index).filter(|_| route.len() > 1);
             next.opens_tab = step.opens_tab.map(&mut renumber);
             let loaded = arrival(recording, index)
                 .filter(|view| !view.same_document && recording.reader > 0);

@@ -101,7 +101,8 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             .values()
             .filter(|&&is_opened| is_opened)
             .count();
-        let is_for_administrators = self.audiences.get(pattern) == Some(&Audience::Administrators);
+        let is_for_administrators = self.audiences.get(pattern) == Some(&Audience::Administrators)
+            && !wording::guards_access(pattern, true);
         PageSquare {
             id,
             pattern: pattern.to_owned(),
@@ -355,8 +356,8 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             recording,
             test,
             ..
-        } = at.recorded;
-        let (route, tab) = self.router.steps(&at.approach, recording, at.view);
+        } = at.examined.recorded;
+        let (route, tab) = self.router.steps(&at.approach, at.examined, at.view);
         let login = at.approach.login;
         let storage_state = login.map_or(execution.storage_state(), |project| {
             project.storage_state.as_deref()

@@ -10,6 +10,7 @@ use crate::dom::identity::fold_label;
 use crate::dom::outline::Control;
 use crate::evidence::ids::SquareId;
 use crate::risk::wording::{self, Topic};
+use crate::risk::{Purpose, Subject};
 use crate::text::fingerprint;
 use crate::urls::{self, without_query};
 
@@ -41,6 +42,8 @@ struct Evidence<'t, 'e> {
     ambiguous: FxHashSet<&'e str>,
     /// Two versions of the reader made the evidence, and their keys differ.
     is_mixed: bool,
+    /// The [`spot`] of each control.
+    spots: FxHashSet<u64>,
 }
 
 /// In the order in which the controls were met.
@@ -105,9 +108,11 @@ fn do_different_things(set: &[&Member]) -> bool {
         .any(|(one, other)| one.is_disjoint(other))
 }
 
-/// "Save" and "Delete" act on whatever their page shows, even from a header that all pages have.
+/// "Save", "Delete" and "More" act on whatever their page shows, even from a header that all pages have.
 fn acts_on_its_page(control: &Control) -> bool {
-    !control.takes_a_value() && !control.traits.edits_text && wording::is_bare_verb(control.label())
+    !control.takes_a_value()
+        && !control.traits.edits_text
+        && (wording::is_bare_verb(control.label()) || wording::names_any_menu(control.label()))
 }
 
 impl<'t, 'e> Evidence<'t, 'e> {
@@ -145,6 +150,10 @@ impl<'t, 'e> Evidence<'t, 'e> {
             tally,
             data,
             is_mixed,
+            spots: members
+                .iter()
+                .map(|member| spot(member.page, member))
+                .collect(),
             everywhere: counts
                 .into_iter()
                 .filter(|(_, count)| count * 5 >= pages * 3)
@@ -189,25 +198,22 @@ impl<'t, 'e> Evidence<'t, 'e> {
                 &control.name,
             )));
         }
-        let heading = member
-            .tally
-            .credits
-            .occurrence
-            .as_ref()
-            .map(|at| fold_label(&at.view.heading));
-        // What stays in place as tabs change, or as a count comes into its label.
-        let place = (
-            without_query(page),
-            heading,
-            &control.dialog,
-            &control.slot,
-            role,
-        );
-        if control.takes_a_value() || acts_on_its_page(control) {
-            signs.push(fingerprint((&place, &control.key)));
-        } else {
-            signs.push(fingerprint((&place, label.trim_end_matches('s'))));
+        // A count may come into a label, and make it plural.
+        if !control.takes_a_value() && !acts_on_its_page(control) {
+            signs.push(fingerprint((
+                page,
+                &control.dialog,
+                &control.slot,
+                role,
+                label.trim_end_matches('s'),
+            )));
         }
+        // A dialog may have a URL below that of the page behind it.
+        let above = without_query(page)
+            .rsplit_once('/')
+            .map(|(above, _)| spot(above, member));
+        signs.extend(above.filter(|spot| self.spots.contains(spot) && !acts_on_its_page(control)));
+        signs.push(spot(page, member));
         if self.data.is_quoted_in(control.label()) && !control.traits.in_record {
             signs.push(fingerprint(("named for data", page, role, &control.markup)));
         }
@@ -227,8 +233,17 @@ impl<'t, 'e> Evidence<'t, 'e> {
             )));
             return signs;
         }
-        let is_input = control.submits() || control.takes_a_value() && !control.traits.edits_text;
-        if let Some(form) = control.form.as_ref().filter(|_| is_input)
+        // Selecting a row does the same in every list. What is then done with the row is another control.
+        if role == "checkbox"
+            && matches!(
+                &*label,
+                "select" | "select all" | "select row" | "select all rows"
+            )
+        {
+            signs.push(fingerprint(("selection", &control.markup, &label)));
+        }
+
+        if let Some(form) = control.form.as_ref().filter(|_| is_input(control))
             && let Some(action) = pattern(form.action.as_deref())
         {
             signs.push(fingerprint((
@@ -247,17 +262,49 @@ impl<'t, 'e> Evidence<'t, 'e> {
         {
             signs.push(fingerprint(("dialog", fields, &control.key)));
         }
-        let is_tied = is_input
+        signs.extend(
+            self.component_hashes(member)
+                .map(|hash| fingerprint(("component", hash))),
+        );
+        signs
+    }
+
+    /// Those by which it may be joined. A form's parts, and whatever acts on its page's data, have none.
+    fn component_hashes(&self, member: &Member<'t, 'e>) -> impl Iterator<Item = &'e str> {
+        let control = member.control;
+        let label = fold_label(control.label());
+        let changes_data = matches!(
+            Purpose::of(&Subject::control(member.page, control, None)),
+            Purpose::Saves | Purpose::Deletes | Purpose::Ends | Purpose::Pays
+        );
+        let only_cancels = wording::topic(&label) == Some(Topic::Dismissal)
+            && !label.contains(' ')
+            && !control.traits.unnamed;
+        let is_tied = is_input(control)
+            || control.target.is_some()
+            || control.traits.icon_only && changes_data
             || acts_on_its_page(control)
-            || wording::topic(control.label()) == Some(Topic::Dismissal) && !control.traits.unnamed
+            || only_cancels
             || control.dialog.is_some() && !is_part_of_a_widget(control);
-        let hashes = member
+        member
             .tally
             .component
             .iter()
-            .filter(|hash| !is_tied && !self.ambiguous.contains(*hash));
-        signs.extend(hashes.map(|hash| fingerprint(("component", hash))));
-        signs
+            .copied()
+            .filter(move |hash| !is_tied && !self.ambiguous.contains(hash))
+    }
+
+    /// An id that stays when one of a component's pages is not seen.
+    fn component_id(&self, set: &[&Member<'t, 'e>]) -> Option<SquareId> {
+        let counts = set
+            .iter()
+            .flat_map(|member| self.component_hashes(member))
+            .counts();
+        let (hash, _) = counts
+            .into_iter()
+            .filter(|(_, count)| *count > 1)
+            .max_by_key(|&(hash, count)| (count, hash))?;
+        Some(SquareId::control(None, &format!("component {hash}")))
     }
 
     fn merge(&self, set: &[&Member<'t, 'e>], is_shared: bool) -> Component<'e> {
@@ -284,9 +331,12 @@ impl<'t, 'e> Evidence<'t, 'e> {
                 .filter(|_| is_shared)
                 .map_or_else(|| (1, member.key.id(self.tally.config)), |id| (0, id))
         });
-        let mut ids = ids
-            .sorted_by_key(|(rank, _)| *rank)
-            .map(|(_, id)| id)
+        let ids = ids.sorted_by_key(|(rank, _)| *rank).map(|(_, id)| id);
+        let mut ids = self
+            .component_id(set)
+            .filter(|_| !is_shared)
+            .into_iter()
+            .chain(ids)
             .unique();
         Component {
             id: ids.next().unwrap_or_default(),
@@ -303,5 +353,27 @@ fn is_part_of_a_widget(control: &Control) -> bool {
     control.traits.edits_text
         || control.traits.in_toolbar
         || control.traits.unnamed
+        || control.traits.icon_only
         || control.role == "separator"
+}
+
+/// A hash of where a control would be on a page, under the same heading.
+fn spot(page: &str, member: &Member) -> u64 {
+    let heading = member
+        .tally
+        .credits
+        .occurrence
+        .as_ref()
+        .map(|at| fold_label(&at.view.heading));
+    fingerprint((
+        without_query(page),
+        heading,
+        &member.control.dialog,
+        &member.control.slot,
+        &member.control.key,
+    ))
+}
+
+fn is_input(control: &Control) -> bool {
+    control.submits() || control.takes_a_value() && !control.traits.edits_text
 }

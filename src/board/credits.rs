@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::approach::Approach;
-use super::recordings::TestRecording;
+use super::recordings::Examined;
 use super::square::State;
 use crate::dom::outline::Control;
 use crate::evidence::recording::View;
@@ -16,7 +16,7 @@ use crate::suite::Outcome;
 pub struct Occurrence<'e> {
     /// Lower is better.
     pub rank: (bool, u32, Outcome, usize),
-    pub recorded: TestRecording<'e>,
+    pub examined: &'e Examined<'e>,
     pub view: &'e View,
     pub approach: Approach<'e>,
     pub page: Rc<str>,

@@ -66,12 +66,15 @@ impl<'c, 'e> Features<'c, 'e> {
                 .iter()
                 .filter_map(|member| member.tally.control())
                 .collect_vec();
-            let is_tested = members
+            let tested = members
                 .iter()
-                .any(|member| member.tally.credits.state.is_credited(credit));
+                .filter(|member| member.tally.credits.state.is_credited(credit));
+            let tested = tested
+                .filter_map(|member| member.tally.control())
+                .collect_vec();
             features
                 .forms
-                .insert(feature.clone(), Form::of(&controls, is_tested));
+                .insert(feature.clone(), Form::of(&controls, &tested));
         }
         features
     }

@@ -121,6 +121,11 @@ impl<'e> Today<'e> {
             ..
         } in components
         {
+            today
+                .by_id
+                .entry(id.clone())
+                .or_default()
+                .insert(id.clone());
             for member in members {
                 squares.insert(member, id);
                 for alias in member

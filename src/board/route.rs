@@ -40,9 +40,21 @@ pub struct RouteStep {
     pub opens_tab: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub accepts_dialog: bool,
+    /// What the test waited for before it, since the step before had sent data.
+    #[serde(skip_serializing_if = "is_default")]
+    pub wait_for: Option<Wait>,
     /// It has [`UNIQUE`] where the test had a random word or a timestamp.
     #[serde(skip_serializing_if = "is_default")]
     pub unique: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Wait {
+    pub locator: Locator,
+    /// The field must hold something, and not only be visible.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_value: bool,
 }
 
 impl RouteStep {
@@ -52,6 +64,7 @@ impl RouteStep {
             .locator
             .iter_mut()
             .chain(&mut self.to)
+            .chain(self.wait_for.as_mut().map(|wait| &mut wait.locator))
             .flat_map(Locator::texts_mut);
         [
             &mut self.url,

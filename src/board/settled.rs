@@ -241,10 +241,9 @@ fn busy(recording: &Recording) -> FxHashMap<u32, u32> {
         let later =
             later.filter(|view| view.after as usize > index && frame(view) == frame(before));
         for at in [step.control, step.also].into_iter().flatten() {
-            let Some(pressed) = recording
-                .control(Some(at))
-                .filter(|control| control.href.is_none() && !control.takes_a_value())
-            else {
+            let Some(pressed) = recording.control(Some(at)).filter(|control| {
+                control.href.is_none() && (!control.takes_a_value() || control.role == "checkbox")
+            }) else {
                 continue;
             };
             let in_its_place = |view: &View| {
@@ -264,7 +263,8 @@ fn busy(recording: &Recording) -> FxHashMap<u32, u32> {
                 .last()
                 .is_some_and(|(_, last)| last.key == pressed.key);
             let others = states.iter().filter(|(_, state)| {
-                state.key != pressed.key && (is_back || looks_busy(pressed, state))
+                state.key != pressed.key
+                    && (is_back || looks_busy(pressed, state) || is_its_other_state(pressed, state))
             });
             busy.extend(others.map(|&(other, _)| (other, at)));
         }
@@ -324,4 +324,9 @@ fn behind_drawers(recording: &Recording) -> Vec<((u32, u32), u32)> {
         }
     }
     behind
+}
+
+/// "Select row" becomes "Unselect row".
+fn is_its_other_state(pressed: &Control, now: &Control) -> bool {
+    pressed.role == "checkbox" && words(now.label()).ends_with(&words(pressed.label()))
 }

@@ -157,7 +157,7 @@ impl<'a, 'e> Tally<'a, 'e> {
         rule.is_some()
     }
 
-    pub fn reveal(&mut self, examined: &Examined<'e>, router: &Router<'_, 'e>) {
+    pub fn reveal(&mut self, examined: &'e Examined<'e>, router: &Router<'_, 'e>) {
         let (recorded, settled, user) = (examined.recorded, &examined.settled, examined.user());
         let approaches = router.approaches(examined);
         let places = self.places;
@@ -166,7 +166,7 @@ impl<'a, 'e> Tally<'a, 'e> {
             let rank = (false, approach.length, recorded.outcome, recorded.test);
             Some(Occurrence {
                 rank,
-                recorded,
+                examined,
                 view,
                 approach,
                 page: place.pattern.clone(),
@@ -267,7 +267,7 @@ impl<'a, 'e> Tally<'a, 'e> {
             ..at.clone()
         };
         occurrence.rank.0 = control.disabled;
-        if !router.is_at_hand(control, at.recorded.recording, &at.approach) {
+        if !router.is_at_hand(control, at.examined.recorded.recording, &at.approach) {
             occurrence.rank.1 += UNREPLAYABLE;
         }
         if let Some(href) = &control.href {
@@ -278,7 +278,7 @@ impl<'a, 'e> Tally<'a, 'e> {
             if !self.action_links.has(control, &target.pattern) {
                 let is_signed_in = at.approach.signs_in
                     || at.approach.login.is_some()
-                    || at.recorded.execution.storage_state().is_some();
+                    || at.examined.recorded.execution.storage_state().is_some();
                 occurrence.rank.1 += ONLY_LINKED + if is_signed_in { 0 } else { AS_A_GUEST };
                 if !self.is_ignored(control, place, (None, &control.key))
                     && let Some(page) = self.page(&target)

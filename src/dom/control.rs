@@ -101,6 +101,11 @@ impl Page<'_> {
     /// edge of a focus trap. No test could operate either.
     fn only_passes_focus(&self, id: NodeId, element: &Element) -> bool {
         match self.role(id) {
+            // A message, alone or in a region of notifications, takes the focus only so that it can be read.
+            Some("status" | "alert" | "log") => true,
+            Some("listitem") => self.doc.ancestors(id).take(2).any(|up| {
+                self.role(up) == Some("region") && self.doc.attr(up, "tabindex") == Some("-1")
+            }),
             Some(role) => is_container_role(role) && !opens_something(element),
             None => {
                 matches!(&*element.tag, "div" | "span")

@@ -27,7 +27,7 @@ impl Page<'_> {
         };
         (is_named(id) || doc.parent(id).is_some_and(is_named))
             && !self.is_operable(id)
-            && self.is_fixed(id)
+            && self.floats(id)
             && !holds_another()
     }
 

@@ -225,6 +225,45 @@ impl<'a> Labels<'a> {
         self.page.role(id) == Some("row") && self.page.doc.child_elements(id).nth(2).is_some()
     }
 
+    /// The label that a block of a form begins with.
+    pub fn heading_label(&self, block: NodeId, control: NodeId) -> Option<String> {
+        let mut nodes = self
+            .page
+            .doc
+            .descendants(block)
+            .take_while(|&node| node < control)
+            .take(MAX_CAPTION_DISTANCE);
+        let (node, text) = nodes.find_map(|node| Some((node, self.short_text(node)?)))?;
+        let page = self.page;
+        let owner = page
+            .doc
+            .ancestors(node)
+            .take(3)
+            .find_map(|label| page.labelled_control(label));
+        // A to-do item, too, has a label, for its box.
+        let is_a_fields =
+            owner.is_none_or(|owner| owner == control && page.role(owner) != Some("checkbox"));
+        (is_a_fields && self.is_in_a_label(node, control)).then_some(text)
+    }
+
+    /// Whether it shows nothing but a picture, whatever name it has.
+    pub fn is_icon_only(&self, id: NodeId) -> bool {
+        let page = self.page;
+        let is_only_for_readers = |node| {
+            page.doc
+                .ancestors(node)
+                .take(2)
+                .filter_map(|up| page.doc.element(up))
+                .any(|element| element.is_called(&["sr", "visuallyhidden", "visually"]))
+        };
+        let mut texts = page
+            .doc
+            .descendants(id)
+            .take(MAX_CAPTION_DISTANCE)
+            .filter(|&node| self.short_text(node).is_some());
+        page.icon(id).is_some() && texts.all(is_only_for_readers)
+    }
+
     fn is_only_field_in(&self, block: NodeId, field: NodeId) -> bool {
         let (page, doc) = (self.page, self.page.doc);
         let fields = self.fields.get_or_init(|| {

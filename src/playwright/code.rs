@@ -7,13 +7,16 @@ use crate::text::js::js_string;
 
 /// The call that makes a step, without `await`. `None` if the trace did not show enough to repeat it.
 pub fn call(step: &RouteStep) -> Option<String> {
-    let code = literal_call(step)?;
-    // The word can stand only inside a literal, and `statements` declares the variable.
-    Some(if step.unique {
+    Some(with_unique(step, literal_call(step)?))
+}
+
+/// The word can stand only inside a literal, and `statements` declares the variable.
+fn with_unique(step: &RouteStep, code: String) -> String {
+    if step.unique {
         code.replace(UNIQUE, "' + unique + '")
     } else {
         code
-    })
+    }
 }
 
 fn literal_call(step: &RouteStep) -> Option<String> {
@@ -71,6 +74,15 @@ pub fn statements(route: &[RouteStep]) -> Vec<Option<Vec<String>>> {
         open_tabs = open_tabs
             .max(step.tab)
             .max(step.opens_tab.unwrap_or_default());
+        lines.extend(step.wait_for.as_ref().map(|wait| {
+            with_unique(
+                step,
+                match wait.has_value {
+                    true => format!("await expect({page}.{}).not.toHaveValue('');", wait.locator),
+                    false => format!("await {page}.{}.waitFor();", wait.locator),
+                },
+            )
+        }));
         if step.accepts_dialog {
             lines.push(format!(
                 "{page}.once('dialog', (dialog) => dialog.accept());"

@@ -85,7 +85,7 @@ pub fn assess(subject: &Subject, rules: &[&RiskRule]) -> Risk {
     let mut reasons = vec![why];
     let is_action = !subject.is_page && purpose != Purpose::TakesValue;
     match subject.audience {
-        Audience::Administrators if subject.is_page || is_action && impact >= 4 => {
+        Audience::Administrators if subject.is_page => {
             impact = 5;
             reasons.push(text!(
                 "only administrators can reach it",
@@ -113,9 +113,14 @@ pub fn assess(subject: &Subject, rules: &[&RiskRule]) -> Risk {
     let fields = form
         .filter(|_| is_action && impact >= 4 && !is_final)
         .map_or(0, |form| form.fields);
-    let is_warned_of = subject
-        .control
-        .is_some_and(|control| control.traits.confirms || control.traits.danger);
+    // Red alone made an action final. It takes a second sign to make it likelier to go wrong.
+    let is_warned_of = subject.control.is_some_and(|control| {
+        control.traits.confirms
+            || control.traits.danger
+                && (purpose == Purpose::Deletes || wording::names_danger(&control.section))
+    });
+    let grants_access = subject.is_page
+        && wording::guards_access(subject.page, subject.audience == Audience::Administrators);
     let signs = subject.signs;
     for (_, reason) in [
         (
@@ -144,6 +149,13 @@ pub fn assess(subject: &Subject, rules: &[&RiskRule]) -> Risk {
             text!("new since the baseline", "ベースライン以降に追加されました"),
         ),
         (
+            grants_access,
+            text!(
+                "access has many cases to get wrong",
+                "アクセス制御は誤りやすい箇所です"
+            ),
+        ),
+        (
             is_action && is_final && impact == 5 && is_warned_of,
             text!(
                 "the app itself warns of it",
@@ -164,8 +176,15 @@ pub fn assess(subject: &Subject, rules: &[&RiskRule]) -> Risk {
         probability = (probability + 1).min(5);
         reasons.push(reason);
     }
+    if is_action && form.is_some_and(|form| form.is_sent) {
+        probability -= 1;
+        reasons.push(text!(
+            "a test sends its form with another button",
+            "このフォームは別のボタンでテストされています"
+        ));
+    }
     // A form's button often waits for its fields to change.
-    if form.is_none() && subject.control.is_some_and(|control| control.disabled) {
+    if (form.is_none() || !is_action) && subject.control.is_some_and(|control| control.disabled) {
         probability -= 1;
         reasons.push(text!(
             "it was never seen enabled",
@@ -200,21 +219,26 @@ pub fn applies(rule: &RiskRule, subject: &Subject, page: &str) -> bool {
 /// Nobody has seen what the page does, so its path and its link are all there is.
 fn impact_of_page(subject: &Subject) -> (u8, Text) {
     let link = subject.control.filter(|link| !link.traits.in_record);
+    let last = subject
+        .page
+        .rsplit('/')
+        .find(|segment| !segment.starts_with(':'))
+        .unwrap_or_default();
     match topic(subject.page).or_else(|| topic(link?.label())) {
+        _ if wording::guards_access(subject.page, subject.audience == Audience::Administrators) => {
+            weigh(Purpose::Authorises)
+        }
         Some(Topic::Payment) => weigh(Purpose::Pays),
         Some(Topic::Deletion) => weigh(Purpose::Deletes),
         Some(Topic::Credentials) => weigh(Purpose::Authorises),
         Some(Topic::SignOut) => weigh(Purpose::SignsOut),
         Some(Topic::Cosmetic) => weigh(Purpose::Decorates),
         _ if link.is_some_and(|link| link.footer) => weigh(Purpose::Decorates),
-        _ if wording::names_access(subject.page) => weigh(Purpose::Authorises),
+
         topic
-            if topic == Some(Topic::Saving)
-                || subject
-                    .page
-                    .rsplit('/')
-                    .next()
-                    .is_some_and(wording::is_bare_verb) =>
+            if matches!(topic, Some(Topic::Saving | Topic::Ending))
+                || wording::is_bare_verb(last)
+                || wording::moves_a_record(last) =>
         {
             (
                 4,
@@ -233,6 +257,16 @@ fn impact_of_control(subject: &Subject, control: &Control, purpose: Purpose) -> 
     match (purpose, subject.form.and_then(|form| form.topic)) {
         _ if control.footer => (1, text!("in the footer", "フッター内の要素です")),
         // A field counts for less than the button that sends it.
+        (Purpose::TakesValue, _)
+            if matches!(&*control.role, "checkbox" | "switch")
+                && wording::restricts_access(control.label())
+                && subject.form.is_some_and(|form| !form.only_reads) =>
+        {
+            (
+                5,
+                text!("decides who has access", "アクセスできる範囲を決めます"),
+            )
+        }
         (Purpose::TakesValue, Some(Topic::Payment)) => (
             4,
             text!("a field of a payment form", "支払いフォームの入力項目です"),

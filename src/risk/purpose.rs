@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::subject::Subject;
 use super::wording::{self, Topic, topic};
+use crate::text::words;
 use crate::urls;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,6 +78,21 @@ impl Purpose {
             Some(Topic::Dismissal) if !writes && !traits.confirms => Self::Dismisses,
             // A bare "Close" that sends a request closes a record.
             Some(Topic::Dismissal) if fields == 0 && writes => Self::Ends,
+            // "Cancel import" leaves the dialog "Import data", but "Cancel order" answers the question "Cancel this order?".
+            Some(Topic::Ending)
+                if !writes
+                    && control.dialog.is_some()
+                    && of_dialog != own
+                    && words(control.label()).starts_with("cancel") =>
+            {
+                Self::Dismisses
+            }
+            // An app that says how its links send, and does not ask first, holds the loss to be small.
+            Some(Topic::Deletion)
+                if traits.method.is_some() && !is_warned_of && control.target.is_some() =>
+            {
+                Self::Ends
+            }
             Some(Topic::Deletion)
                 if !is_warned_of
                     && !wording::destroys(control.label())

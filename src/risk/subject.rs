@@ -47,10 +47,13 @@ pub struct Form {
     pub topic: Option<Topic>,
     pub only_reads: bool,
     pub is_tested: bool,
+    /// One of its buttons is tested.
+    pub is_sent: bool,
 }
 
 impl Form {
-    pub fn of(controls: &[&Control], is_tested: bool) -> Self {
+    /// `tested` are those of its controls that have credit.
+    pub fn of(controls: &[&Control], tested: &[&Control]) -> Self {
         let topics = controls
             .iter()
             .filter_map(|control| topic_of_field(control));
@@ -62,7 +65,8 @@ impl Form {
                 .count(),
             topic: topics.min_by_key(|&topic| topic != Topic::Payment),
             only_reads: markup.any(|form| form.action.is_some() && !form.posts),
-            is_tested,
+            is_tested: !tested.is_empty(),
+            is_sent: tested.iter().any(|control| !control.takes_a_value()),
         }
     }
 }

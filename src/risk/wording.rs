@@ -102,13 +102,54 @@ pub fn is_cosmetic(label: &str) -> bool {
     COSMETIC.is_match(&words(label))
 }
 
-/// Whether a path names what grants access. As a label, such a word may be only a column's title.
-pub fn names_access(path: &str) -> bool {
+/// Whether a choice decides who may see or do something.
+pub fn restricts_access(label: &str) -> bool {
+    pattern!(
+        RESTRICTION,
+        r"\b(private|public|confidential|administrator|superuser)\b|非公開|公開範囲|管理者"
+    );
+    RESTRICTION.is_match(&words(label))
+}
+
+/// Whether a label is that of a menu, and says nothing of what is in it.
+pub fn names_any_menu(label: &str) -> bool {
+    pattern!(
+        MENU,
+        r"^(more|actions?|menu|options|sort|kebab|dots|ellipsis)( (actions|options|vert(ical)?|horiz(ontal)?))?$|^(その他|操作|メニュー|並び替え)$"
+    );
+    MENU.is_match(&words(label))
+}
+
+/// Whether a page signs users in or up, or manages who they are and what they may do.
+pub fn guards_access(path: &str, is_for_administrators: bool) -> bool {
     pattern!(
         ACCESS,
-        r"\b(roles|policies|access|keys|tokens|auth(s|entication)?)\b"
+        r"\b(accounts?|members|collaborat\w+|roles|policies|keys|tokens?|authentication)\b|アカウント|メンバー"
     );
-    ACCESS.is_match(&words(path))
+    // Anywhere else, these are lists that anyone may browse.
+    pattern!(MANAGED, r"^(users|groups|ユーザー)$");
+    let last = path
+        .rsplit(['/', '='])
+        .find(|segment| !segment.starts_with(':') && !is_bare_verb(segment));
+    let last = words(last.unwrap_or_default());
+    let is_managed =
+        (is_for_administrators || names_administration(path)) && MANAGED.is_match(&last);
+    match topic(path) {
+        Some(Topic::Credentials) => true,
+        Some(Topic::Deletion) => false,
+        _ => is_managed || ACCESS.is_match(&last),
+    }
+}
+
+pub fn moves_a_record(word: &str) -> bool {
+    matches!(
+        word,
+        "move" | "copy" | "import" | "migrate" | "unpublish" | "archive"
+    )
+}
+
+pub fn names_danger(text: &str) -> bool {
+    words(text).contains("danger") || text.contains("危険")
 }
 
 #[cfg(test)]

@@ -256,7 +256,7 @@ pub fn unique_suffix(name: &str) -> Option<&str> {
 
 #[cfg(test)]
 mod tests {
-    use super::looks_generated;
+    use super::*;
 
     #[test]
     fn counters_hashes_and_random_strings_look_generated() {
@@ -267,6 +267,35 @@ mod tests {
             .filter(|token| !looks_generated(token))
             .collect();
         assert_eq!(missed, [""; 0]);
+    }
+
+    #[test]
+    fn a_name_is_made_unique_by_a_random_word_or_a_timestamp() {
+        for (name, expected) in [
+            ("notes-3f9a1c", Some("3f9a1c")),
+            ("Slow gallery a5455f", Some("a5455f")),
+            ("user1798517699@example.com", Some("1798517699")),
+            ("会議 1798517699", Some("1798517699")),
+            ("1798517699", None),
+            ("Room 101", None),
+            ("sha256 digest", None),
+            ("A decade", None),
+        ] {
+            assert_eq!(unique_suffix(name), expected, "{name}");
+        }
+    }
+
+    #[test]
+    fn dates_and_times_are_cut_out_of_a_text() {
+        for (text, expected) in [
+            ("Report for 2027-05-01", "Report for "),
+            ("Due Sat, May 1st, 2027 at 9:30 pm", "Due  at "),
+            ("2027年5月1日の予約", "の予約"),
+            ("Edited 3 days ago", "Edited "),
+            ("Order 11", "Order 11"),
+        ] {
+            assert_eq!(undated_parts(text).concat(), expected);
+        }
     }
 
     #[test]

@@ -63,14 +63,14 @@ fn the_saved_login_stands_for_the_setup_test() {
 }
 
 #[test]
-fn a_one_off_name_is_made_anew_on_each_run() {
+fn a_route_waits_where_its_test_did_and_makes_a_one_off_name_anew() {
     let (project, coverage) = measured();
     assert_eq!(
         steps(the(&coverage["controls"], "label", "Share")),
-        ["/routes/notes", "Plan unique01", "click"]
+        ["/routes/notes", "click", "Plan unique01", "click"]
     );
     let (_, text) = plan(&project);
-    assert!(text.contains("const unique = String(Date.now()).slice(-7); await page.getByRole('textbox', { name: 'Title' }).fill('Plan ' + unique + '1');"), "{text}");
+    assert!(text.contains("const unique = String(Date.now()).slice(-7); await expect(page.getByLabel('Title')).not.toHaveValue(''); await page.getByRole('textbox', { name: 'Title' }).fill('Plan ' + unique + '1');"), "{text}");
 }
 
 #[test]

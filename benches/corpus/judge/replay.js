@@ -3,7 +3,7 @@
 // The app starts afresh after each route that changes its data. --keep saves that time, for a rough figure.
 import { writeFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
-import { chromium } from '@playwright/test';
+import { chromium, expect } from '@playwright/test';
 import { launchOptions } from '../../../fixtures/support/chromium.js';
 import { App } from './app.js';
 import { judged, readJson } from './board.js';
@@ -11,7 +11,7 @@ import { judged, readJson } from './board.js';
 /** @import { Browser, Locator, Page } from '@playwright/test' */
 /**
  * @typedef {{ action: string, url?: string, locator?: string, to?: string, value?: string, value_env?: string,
- *   tab?: number, opens_tab?: number, accepts_dialog?: boolean }} Step
+ *   tab?: number, opens_tab?: number, accepts_dialog?: boolean, wait_for?: { locator: string, has_value?: boolean } }} Step
  * @typedef {{ id: string, pattern?: string, label?: string, locator: string, route?: Step[],
  *   access?: { page: string, tab?: number, storage_state: string | null } }} Gap
  */
@@ -104,6 +104,8 @@ async function replay(browser, app, gaps) {
       const page = (tabs[step.tab ?? 0] ??= await context.newPage());
       // Single-page apps send requests of their own as they load, and as a link is followed.
       mayWrite = step.action !== 'goto' && !(gaps[0].pattern && index === route.length - 1);
+      const awaited = step.wait_for && locate(page, step.wait_for.locator);
+      if (awaited) await (step.wait_for?.has_value ? expect(awaited).not.toHaveValue('') : awaited.waitFor());
       if (step.accepts_dialog) page.once('dialog', (dialog) => dialog.accept());
       const popup = step.opens_tab ? page.waitForEvent('popup') : undefined;
       const [opened] = await Promise.all([popup, perform(page, step)]);

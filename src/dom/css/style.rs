@@ -140,10 +140,21 @@ impl Page<'_> {
             }
     }
 
-    pub(in crate::dom) fn is_fixed(&self, id: NodeId) -> bool {
+    /// Whether it floats above the whole page, and not only above a part of it.
+    pub(in crate::dom) fn floats(&self, id: NodeId) -> bool {
         self.doc.element(id).is_some_and(|element| {
             let styled = self.style(id).styled(id, element, Target::Element);
-            Cascaded::new(self, styled).value(&Property::Position) == Some(Value::Fixed)
+            match Cascaded::new(self, styled).value(&Property::Position) {
+                Some(Value::Fixed) => true,
+                Some(Value::Flag(is_absolute)) => {
+                    is_absolute
+                        && self
+                            .doc
+                            .parent(id)
+                            .is_some_and(|parent| self.doc.tag(parent) == "body")
+                }
+                _ => false,
+            }
         })
     }
 

@@ -200,7 +200,7 @@ impl<'a> Items<'a> {
     }
 
     /// A picture, a link or a figure: what a card has and a settings panel mostly has not.
-    fn looks_like_card(&self, id: NodeId) -> bool {
+    pub fn looks_like_card(&self, id: NodeId) -> bool {
         let doc = self.page.doc;
         doc.descendants(id)
             .take(MAX_ITEM_NODES)

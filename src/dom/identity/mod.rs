@@ -180,6 +180,32 @@ impl<'a> Identifier<'a> {
         }
         // "Address line 1" and "Address line 2" are two fields; "Open order 1" and "Open order 2" are not.
         let labels_differ = likenesses[earlier].label != likenesses[later].label;
+        let is_same_wording =
+            fold_label(&likenesses[earlier].label) == fold_label(&likenesses[later].label);
+        let is_a_box = self.page.role(second) == Some("checkbox");
+        // The box that selects a row shows no words, and its name has the row's number.
+        if is_a_box
+            && is_same_wording
+            && labels_differ
+            && self.page.labels(second).is_empty()
+            && self.items.are_records(a, b)
+        {
+            return true;
+        }
+        // The blocks of a form look like records, but each begins with its own label.
+        let headings = (
+            self.labels.heading_label(a, first),
+            self.labels.heading_label(b, second),
+        );
+        if let (Some(one), Some(other)) = headings
+            && fold_label(&one) != fold_label(&other)
+            && self.page.doc.tag(a) != "tr"
+            && !(self.items.is_item(a)
+                && self.items.looks_like_card(a)
+                && self.items.looks_like_card(b))
+        {
+            return false;
+        }
         if (labels_differ && self.is_field(second) && !self.items.is_item(a))
             || !self.items.are_records(a, b)
         {
@@ -192,10 +218,7 @@ impl<'a> Identifier<'a> {
                 .iter()
                 .all(|(text, _)| self.page.doc.contains(second, *text))
         };
-        if labels_differ
-            && is_alone()
-            && fold_label(&likenesses[earlier].label) != fold_label(&likenesses[later].label)
-        {
+        if labels_differ && is_alone() && !is_same_wording {
             return false;
         }
         let held_by = |branch: NodeId| {
@@ -211,6 +234,17 @@ impl<'a> Identifier<'a> {
         let covers =
             |outer, inner| held_by(inner).all(|text| held_by(outer).any(|other| other == text));
         self.items.is_item(a) || covers(a, b) || covers(b, a)
+    }
+
+    /// "Just now" and "2 hours ago" are one control.
+    pub fn shows_a_time(&self, id: NodeId) -> bool {
+        let (page, doc) = (self.page, self.page.doc);
+        let time = doc
+            .child_elements(id)
+            .exactly_one()
+            .ok()
+            .filter(|&time| doc.attr(time, "datetime").is_some());
+        time.is_some_and(|time| page.text(time) == page.text(id))
     }
 
     fn is_field(&self, id: NodeId) -> bool {
@@ -233,14 +267,21 @@ impl<'a> Identifier<'a> {
         let mut folded = fold_label(&label);
         let in_data_row = item.is_some_and(|row| self.items.is_data_row(row));
 
-        // The choices of a listbox are one control, like those of a native select.
-        if self.is_caption_button(id) {
+        if self.is_caption_button(id) || self.shows_a_time(id) {
             return Likeness {
-                text: format!("{role}|caption"),
+                text: format!(
+                    "{role}|{}",
+                    if self.shows_a_time(id) {
+                        "time"
+                    } else {
+                        "caption"
+                    }
+                ),
                 label,
                 one_of_a_set: true,
             };
         }
+        // The choices of a listbox are one control, like those of a native select.
         let one_of_a_set = matches!(role, "option" | "gridcell" | "row")
             || (folded == NUMBER && (!self.is_field(id) || in_data_row));
         if one_of_a_set {

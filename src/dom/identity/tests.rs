@@ -81,6 +81,14 @@ fn one_record_and_many_give_the_same_controls() {
 #[test]
 fn different_controls_stay_apart() {
     for (markup, expected) in [
+        (
+            "<ul><li><label for=password1>Password</label><input id=password1></li><li><label for=password2>Once more</label><input id=password2></li></ul>",
+            2,
+        ),
+        (
+            "<div><div class=field><div class=field-label>Tags</div><button>Add</button></div><div class=field><div class=field-label>Files</div><button>Add</button></div><div class=field></div></div>",
+            2,
+        ),
         ("<button>Save</button><p>and</p><button>Save</button>", 2),
         (
             "<div class='panel'><h2>Profile</h2><button>Save</button></div><div class='panel'><h2>Billing</h2><button>Save</button></div>",
@@ -170,4 +178,24 @@ fn only_the_apps_own_header_navigation_and_footer_are_shared() {
     .map(|(_, shared)| shared)
     .collect();
     assert_eq!(shared, [true, false, false, true, false, true, true]);
+}
+
+#[test]
+fn what_differs_only_by_a_number_or_a_time_is_one_control() {
+    let row = |number| {
+        format!(
+            "<div class=row><input type=checkbox aria-label='Select task {number}'><span>{number}</span></div>"
+        )
+    };
+    assert_eq!(
+        keys(&format!("<div>{}</div>", [1, 2, 3].map(row).concat())).len(),
+        1
+    );
+    let time =
+        |words| format!("<p><button><time datetime='2027-05-01'>{words}</time></button></p>");
+    assert_eq!(keys(&time("Just now")), keys(&time("yesterday")));
+    assert_eq!(
+        keys("<button>Open notes-3f9a1c</button>"),
+        keys("<button>Open notes-b77e02</button>")
+    );
 }

@@ -119,6 +119,9 @@ pub struct Traits {
     /// It is one of a row of like buttons.
     #[serde(skip_serializing_if = "is_default")]
     pub in_toolbar: bool,
+    /// It shows only an icon.
+    #[serde(skip_serializing_if = "is_default")]
+    pub icon_only: bool,
     /// It is a button of a text editor.
     #[serde(skip_serializing_if = "is_default")]
     pub edits_text: bool,

@@ -14,6 +14,32 @@ pub fn destination(page: &Page, id: NodeId) -> Option<Url> {
         .element(id)
         .filter(|element| element.is("a") || element.is("area"))?;
     let href = element.attr("href")?.trim();
+    // The last of a trail of links often leads to the page itself.
+    let is_in_navigation = || {
+        page.lineage(id)
+            .take(4)
+            .any(|up| page.role(up) == Some("navigation"))
+    };
+    let is_plain = || {
+        !element.attributes.iter().any(|(name, _)| {
+            name.starts_with("on")
+                || name.starts_with("data-")
+                || &**name == "role"
+                || &**name == "aria-expanded"
+        })
+    };
+    let is_in_a_trail = || {
+        page.doc.parent(id).is_some_and(|item| {
+            page.doc.tag(item) == "li"
+                && page
+                    .doc
+                    .parent(item)
+                    .is_some_and(|list| page.doc.tag(list) == "ol")
+        })
+    };
+    if href.is_empty() && is_in_navigation() && is_plain() && is_in_a_trail() {
+        return page.resolve_url("");
+    }
     if matches!(href, "" | "#" | "#!") || element.has_attr("download") || is_sent_by_script(element)
     {
         return None;

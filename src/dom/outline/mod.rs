@@ -218,6 +218,8 @@ impl<'a> Outliner<'a> {
         }
         if self.identifier.is_caption_button(id) {
             control.component = vec![control.markup.clone()];
+        } else if self.identifier.shows_a_time(id) {
+            control.component = vec![control.key.clone()];
         } else if !in_record && !self.items.is_in_table(id) {
             let label_of = |other| fold_label(&self.labels.label(other));
             control.component = traits::component(page, id, &control.traits, label_of);

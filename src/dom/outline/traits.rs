@@ -34,7 +34,7 @@ pub fn asks_first(element: &Element) -> bool {
     element
         .attributes
         .iter()
-        .any(|(name, _)| name.contains("-confirm"))
+        .any(|(name, _)| name.ends_with("-confirm"))
 }
 
 pub fn of(page: &Page, labels: &Labels, id: NodeId, in_record: bool) -> Traits {
@@ -59,16 +59,20 @@ pub fn of(page: &Page, labels: &Labels, id: NodeId, in_record: bool) -> Traits {
         .into_iter()
         .flatten()
         .filter_map(|node| page.doc.element(node));
+    let danger = !page.takes_a_value(id) && styled.into_iter().any(looks_dangerous);
     let is_busy = |up| page.doc.attr(up, "aria-busy") == Some("true");
     Traits {
         method: declared_method(element).or_else(overridden),
-        confirms: asks_first(element) || form.is_some_and(asks_first),
-        danger: !page.takes_a_value(id) && styled.into_iter().any(looks_dangerous),
+        confirms: asks_first(element)
+            || form.is_some_and(asks_first)
+            || danger && opens_a_dialog(element),
+        danger,
         opens: opens_something(element) || page.role(id) == Some("tab"),
         in_toolbar: form.is_none() && is_in_row_of(page, id, TOOLBAR_FROM),
         edits_text: form.is_none() && is_in_an_editors_bar(page, id),
 
         in_record,
+        icon_only: labels.is_icon_only(id),
         busy: page.lineage(id).take(3).any(is_busy),
         unnamed: labels.spoken_name(id).is_empty() && page.role(id).is_some(),
         implied: page.is_scripted(id)
@@ -166,8 +170,26 @@ pub fn component(
     if (traits.unnamed || page.role(id) == Some("separator")) && classes.count() >= 2 {
         places.push(String::new());
     }
-    places
+    let mut signs = places
         .iter()
-        .map(|place| hash(format!("{own}|{place}"))[..10].to_owned())
+        .map(|place| format!("{own}|{place}"))
+        .collect_vec();
+    // A name and an icon together are a component's, in whatever markup it stands.
+    let icon = page
+        .icon(id)
+        .filter(|_| traits.icon_only && !traits.unnamed);
+    signs.extend(icon.map(|icon| format!("{}|{}", label_of(id), icon.name)));
+    signs
+        .iter()
+        .map(|sign| hash(sign)[..10].to_owned())
         .collect()
+}
+
+fn opens_a_dialog(element: &Element) -> bool {
+    let mut attributes = element
+        .attributes
+        .iter()
+        .filter(|(name, _)| name.starts_with("data-") || &**name == "aria-haspopup");
+    attributes
+        .any(|(name, value)| name.ends_with("-modal") || matches!(&**value, "modal" | "dialog"))
 }

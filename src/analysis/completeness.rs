@@ -69,7 +69,8 @@ pub fn judge(
             "実行が中断されました: {error}"
         )
     }));
-    problems.extend(missing_shards(iteration));
+    problems.extend(missing_shards(iteration, suite));
+    problems.extend(unlisted_failures(iteration));
 
     let ran_now = suite
         .tests
@@ -162,26 +163,63 @@ fn sample(tests: &[&Test]) -> Option<(String, usize, String)> {
     })
 }
 
-fn missing_shards(iteration: &Iteration) -> Vec<Text> {
-    let mut present: BTreeMap<u32, BTreeSet<u32>> = BTreeMap::new();
-    for shard in iteration.runs.iter().filter_map(|run| run.shard) {
+/// Each package and each environment has shards of its own.
+fn missing_shards(iteration: &Iteration, suite: &Suite) -> Vec<Text> {
+    let mut present: BTreeMap<_, BTreeSet<u32>> = BTreeMap::new();
+    for (run, shard) in iteration
+        .runs
+        .iter()
+        .filter_map(|run| Some((run, run.shard?)))
+    {
         present
-            .entry(shard.total)
+            .entry((suite.environments.of(run).name(), shard.total))
             .or_default()
             .insert(shard.current);
     }
-    let missing = present.iter().flat_map(|(&total, found)| {
-        (1..=total)
+    let missing = present.iter().flat_map(|((name, total), found)| {
+        (1..=*total)
             .filter(|number| !found.contains(number))
             .take(100)
-            .map(move |number| (number, total))
+            .map(move |number| (name, number, total))
     });
     missing
-        .map(|(number, total)| {
-            text!(
+        .map(|(name, number, total)| match name.is_empty() {
+            true => text!(
                 "shard {number}/{total} is missing",
                 "シャード {number}/{total} がありません"
-            )
+            ),
+            false => text!(
+                "shard {number}/{total} of {name} is missing",
+                "{name} のシャード {number}/{total} がありません"
+            ),
+        })
+        .collect()
+}
+
+/// With no report beside it, an agent's word is all there is of its failures.
+fn unlisted_failures(iteration: &Iteration) -> Vec<Text> {
+    let alone = iteration
+        .runs
+        .iter()
+        .filter(|_| iteration.runs.iter().all(|run| run.agent.is_some()));
+    alone
+        .filter_map(|run| {
+            let failed = run
+                .tests
+                .iter()
+                .filter(|test| test.status == Status::Failed);
+            let listed = failed.map(|test| test.attempts.len() as u64).sum();
+            let (source, said) = (
+                &run.source,
+                run.agent
+                    .as_ref()?
+                    .tests_failed
+                    .filter(|&said| said > listed)?,
+            );
+            Some(text!(
+                "{source} says that {said} tests failed, but names {listed}",
+                "{source} では失敗が {said} 件ですが、明細には {listed} 件しかありません"
+            ))
         })
         .collect()
 }

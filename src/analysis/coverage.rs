@@ -10,6 +10,7 @@ use super::output::{
 use crate::board::Board;
 use crate::board::square::Square;
 use crate::config::Credit;
+use crate::evidence::ids::TestId;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
 use crate::store::Dated;
@@ -218,6 +219,17 @@ impl Dated for Coverage {
 
     fn date_mut(&mut self) -> &mut String {
         &mut self.analysis_date
+    }
+}
+
+impl Coverage {
+    /// The patterns of the pages that a test opened.
+    pub fn pages_of(&self, test: &TestId) -> Vec<String> {
+        self.pages
+            .iter()
+            .filter(|page| page.tests.contains(test))
+            .map(|page| page.pattern.clone())
+            .collect()
     }
 }
 

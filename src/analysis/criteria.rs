@@ -58,11 +58,9 @@ pub fn tests_of<'a>(
     tests: &'a [TestRecord],
 ) -> impl Iterator<Item = &'a TestRecord> {
     tests.iter().filter(|test| {
-        criterion.untagged_tests.contains(&test.id)
-            || test
-                .tags
-                .iter()
-                .any(|tag| tag.eq_ignore_ascii_case(&criterion.tag))
+        test.tags
+            .iter()
+            .any(|tag| tag.eq_ignore_ascii_case(&criterion.tag))
     })
 }
 

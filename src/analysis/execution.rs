@@ -13,7 +13,7 @@ use crate::evidence::recording::Call;
 use crate::evidence::run::{AgentReport, Status};
 use crate::store::FORMAT_VERSION;
 use crate::suite::Test;
-use crate::suite::pairing::Execution;
+use crate::suite::execution::Execution;
 use crate::text::hash;
 
 /// The record, and the counts of the tests that it lists.

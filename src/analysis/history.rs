@@ -131,7 +131,10 @@ fn likeness(old: &TestRecord, new: &TestRecord) -> usize {
     let has_same_checks = shared > 0 && shared * 2 >= old.checks.len();
     let has_same_name = old.title == new.title;
     if has_same_steps || has_same_checks || has_same_name {
-        1 + shared + 10 * usize::from(has_same_name) + usize::from(old.project == new.project)
+        1 + shared
+            + 10 * usize::from(has_same_name)
+            + usize::from(old.project == new.project)
+            + usize::from(old.environment == new.environment)
     } else {
         0
     }

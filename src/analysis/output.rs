@@ -203,6 +203,8 @@ pub enum Kind {
     OlderEvidence,
     MissingStylesheet,
     AssumedOutcome,
+    UnlabelledRuns,
+    NoReport,
     Unattributed,
     UnusedRule,
     PatternSuggestion,
@@ -255,6 +257,9 @@ pub struct TestRecord {
     /// Changes when the test's steps change. Empty if it has no trace.
     pub steps_digest: String,
     pub project: String,
+    /// The label, tag or package that tells it from a test of the same name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub environment: String,
     /// From the folder of Playwright's config.
     pub file: String,
     pub line: Option<u32>,

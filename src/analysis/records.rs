@@ -8,7 +8,7 @@ use crate::board::places::Places;
 use crate::evidence::recording::{Call, Recording, Step};
 use crate::evidence::run::{Outcome, Status};
 use crate::suite::Test;
-use crate::suite::pairing::Execution;
+use crate::suite::execution::Execution;
 use crate::text::hash;
 
 /// A check that has only moved is the same check.
@@ -55,6 +55,14 @@ impl TestRecord {
         matches!(self.status, Status::Passed | Status::Flaky) && !self.expected_to_fail
     }
 
+    /// Its environment and its project, as far as it has them.
+    pub fn setting(&self) -> String {
+        [&self.environment, &self.project]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .join(" ")
+    }
+
     pub fn has_tag(&self, tag: &str) -> bool {
         self.tags.iter().any(|own| own == tag)
     }
@@ -80,6 +88,7 @@ impl TestRecord {
                 .collect(),
             steps_digest: steps_hash(latest),
             project: run.project.clone(),
+            environment: run.environment.clone(),
             file: latest.path(),
             line: run.line,
             title: run.title(),

@@ -342,6 +342,7 @@ impl<'e> Router<'_, 'e> {
             .filter(|_| step.call == Call::Drag)
             .map(|end| end.locator.clone());
         next.accepts_dialog = step.accepts_dialog;
+        next.note_test_id(recording);
         next
     }
 

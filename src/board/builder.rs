@@ -139,6 +139,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             if self.router.data.has_new_id(&address) && !self.router.data.is_quoted_in(&link.name) {
                 click.locator = any_link_like(&address).or(click.locator);
             }
+            click.note_test_id(at.examined.recording());
             route.push(click);
             return;
         }

@@ -16,6 +16,7 @@ pub mod places;
 mod query_pages;
 mod recordings;
 pub mod route;
+mod screen_codes;
 mod settled;
 mod signs;
 mod slugs;
@@ -107,7 +108,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     let mut places = Places::new(coverage, &targets, recordings());
     let examined = recordings::examine(&test_recordings, &places);
     let data = TestData::new(&places, &examined);
-    places.keep_names(data.made_up_slugs());
+    places.keep_names(&data.made_up_slugs() | &screen_codes::find(&places, &examined));
     let slugs = slugs::find(&places, &examined, &data);
     places.fold_slugs(slugs.records);
     places.split_by(query_pages::find(&places, &examined, &data));

@@ -17,7 +17,7 @@ use crate::dom::identity::fold_label;
 use crate::dom::locator::parts::Locator;
 use crate::dom::outline::Control;
 use crate::evidence::ids::{SquareId, TestId};
-use crate::urls::pattern::is_of_family;
+use crate::urls::pattern::{is_of_family, with_ids};
 use crate::urls::without_query;
 
 #[derive(Debug, Default, Deserialize)]
@@ -268,6 +268,7 @@ impl<'e> Today<'e> {
             let is_a_member = || {
                 pattern.contains(":slug") && is_of_family(path, pattern)
                     || path.replace(":id", ":slug") == alike
+                    || with_ids(path) == pattern
             };
             path == &*folded || path == pattern || !self.pages.contains(&folded) && is_a_member()
         };

@@ -12,7 +12,7 @@ use crate::dom::outline::Control;
 use crate::evidence::ids::SquareId;
 use crate::evidence::picture::Picture;
 use crate::urls;
-use crate::urls::pattern::Template;
+use crate::urls::pattern::{Template, tidy};
 
 pub struct Placed<'s> {
     pub page: &'s PageSquare,
@@ -97,12 +97,9 @@ impl<'s> Finder<'_, 's> {
                 && urls::parameters(&page.pattern).all(|wanted| given.contains(&wanted))
         };
         let folded = self.folded.iter().filter(fits).map(|(_, page)| *page);
-        let candidates = self
-            .pages
-            .get(&*place.pattern)
-            .copied()
-            .into_iter()
-            .chain(folded);
+        let named = [&tidy(&place.address), &*place.pattern]
+            .map(|pattern| self.pages.get(pattern).copied());
+        let candidates = named.into_iter().flatten().chain(folded);
         // The pattern that says the most about the address is its own.
         let page = candidates.min_by_key(|page| {
             (

@@ -38,8 +38,8 @@ pub struct Places<'c> {
     /// The paths that evidence showed to end in a record's name, once it has been weighed.
     records: Option<FxHashSet<String>>,
     parameters: Parameters,
-    /// Names that tests made up, some of which look like ids by chance.
-    made_up: FxHashSet<String>,
+    /// Segments that look like ids and are names: the codes of screens, and what tests made up.
+    names_like_ids: FxHashSet<String>,
     known: RefCell<FxHashMap<String, Option<Place>>>,
     used_templates: RefCell<BTreeSet<usize>>,
 }
@@ -104,14 +104,14 @@ impl<'c> Places<'c> {
             sites,
             records: None,
             parameters: Parameters::default(),
-            made_up: FxHashSet::default(),
+            names_like_ids: FxHashSet::default(),
             known: RefCell::default(),
             used_templates: RefCell::default(),
         }
     }
 
-    pub fn keep_names(&mut self, made_up: FxHashSet<String>) {
-        self.made_up = made_up;
+    pub fn keep_names(&mut self, names_like_ids: FxHashSet<String>) {
+        self.names_like_ids = names_like_ids;
         self.known.take();
     }
 
@@ -200,7 +200,7 @@ impl<'c> Places<'c> {
                 (self.templates[index].pattern.clone(), locale)
             }
             None => (
-                with_ids_except(path, |name| self.made_up.contains(name)),
+                with_ids_except(path, |name| self.names_like_ids.contains(name)),
                 "",
             ),
         };

@@ -4,7 +4,7 @@ use super::places::Places;
 use super::settled::{Settled, Sighting};
 use super::writes::Writes;
 use crate::evidence::recording::{Call, Recording, Step, View};
-use crate::suite::pairing::Execution;
+use crate::suite::execution::Execution;
 use crate::suite::{self, Outcome, Suite};
 
 /// One recording, and the test that it belongs to.

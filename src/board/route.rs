@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::dom::locator::parts::Locator;
+use crate::dom::locator::parts::{Locator, Part};
 use crate::dom::outline::Control;
-use crate::evidence::recording::Call;
+use crate::evidence::recording::{Call, Recording};
 use crate::text::is_default;
 
 /// With a digit after it, it stands for a word that must be new on each run.
@@ -40,6 +40,9 @@ pub struct RouteStep {
     pub opens_tab: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub accepts_dialog: bool,
+    /// The project's `testIdAttribute`, if the locator needs it and it is not the default.
+    #[serde(skip_serializing_if = "is_default")]
+    pub test_id_attribute: Option<String>,
     /// What the test waited for before it, since the step before had sent data.
     #[serde(skip_serializing_if = "is_default")]
     pub wait_for: Option<Wait>,
@@ -75,6 +78,16 @@ impl RouteStep {
         .into_iter()
         .flatten()
         .chain(locators)
+    }
+
+    pub fn note_test_id(&mut self, recording: &Recording) {
+        let mut parts = self
+            .locator
+            .iter()
+            .chain(&self.to)
+            .flat_map(|locator| &locator.0);
+        let is_needed = parts.any(|part| matches!(part, Part::TestId(_)));
+        self.test_id_attribute = recording.test_id_attribute.clone().filter(|_| is_needed);
     }
 
     pub fn goto(address: &str) -> Self {

@@ -8,6 +8,7 @@ use super::recordings::TestRecording;
 use crate::config::{Config, ConsoleLevel};
 use crate::evidence::run::Status;
 use crate::risk::Signs;
+use crate::urls;
 
 pub fn find<'e>(
     config: &Config,
@@ -33,11 +34,11 @@ pub fn find<'e>(
         for message in errors.filter(|message| !message.is_about_a_response()) {
             note(&message.page_url, |signs| signs.script_errors = true);
         }
-        for response in recording
-            .responses
-            .iter()
-            .filter(|response| response.status >= 500)
-        {
+        for response in recording.responses.iter().filter(|response| {
+            response.status >= 500
+                && (places.of(&response.url).is_some()
+                    || urls::is_same_site(&response.url, &response.page_url))
+        }) {
             let is_own_page = response.is_page && response.method == "GET";
             let url = if is_own_page {
                 &response.url

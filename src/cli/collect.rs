@@ -14,6 +14,7 @@ use crate::commands::wait;
 use crate::exit::Exit;
 use crate::lang::{count, tr};
 use crate::store::FORMAT_VERSION;
+use crate::text::one_line;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,6 +25,9 @@ pub struct Args {
     /// Only some of the suite's tests were run; the others keep their credit
     #[arg(long)]
     partial: bool,
+    /// Keep this run's tests apart from those of the same name, such as another matrix job's
+    #[arg(long, value_name = "NAME", value_parser = label)]
+    label: Option<String>,
     /// Start over: remove Othello's own files from the workspace first
     #[arg(long)]
     fresh: bool,
@@ -43,6 +47,7 @@ pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
         paths: &args.paths,
         awaited: awaited.transpose()?,
         partial: args.partial,
+        label: args.label.as_deref().unwrap_or_default(),
         fresh: args.fresh,
         fail_fast: args.fail_fast,
         progress: &|done, all| progress.show(done, all),
@@ -119,4 +124,13 @@ fn describe(collected: &Collected, stage: &Invocation) -> bool {
         stage.suggest("analyze");
     }
     examined_nothing
+}
+
+fn label(text: &str) -> Result<String, &'static str> {
+    let label = one_line(text);
+    if (1..=100).contains(&label.chars().count()) {
+        Ok(label)
+    } else {
+        Err("give a name of 1 to 100 characters")
+    }
 }

@@ -16,6 +16,7 @@ use crate::ingest::bad_input::BadInput;
 use crate::ingest::batch::{Batch, Collector};
 use crate::ingest::discover::Found;
 use crate::ingest::trace::PageCache;
+use crate::store::inventory::Inventory;
 use crate::store::unfinished::Unfinished;
 use crate::store::writer::Writer;
 
@@ -27,6 +28,7 @@ pub struct Options<'a> {
     /// The agent's result file, if it was waited for.
     pub awaited: Option<PathBuf>,
     pub partial: bool,
+    pub label: &'a str,
     pub fresh: bool,
     pub fail_fast: bool,
     /// Told how many traces are done, and how many there are.
@@ -81,34 +83,39 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         variables: context.variables,
         cache,
         partial: options.partial,
+        label: options.label,
         fail_fast: options.fail_fast,
         progress: options.progress,
     };
     let (mut batch, masker) = collector.read(found)?;
     drop(collector);
 
-    let iteration = workspace.current_iteration();
-    let writer = Writer {
+    let mut writer = Writer {
         workspace,
-        iteration,
+        iteration: workspace.current_iteration(),
         masker: &masker,
     };
-    join_workspaces(&writer, options.partial, &mut batch);
+    join_workspaces(&writer, options, &mut batch);
     if options.fail_fast {
         batch.bad.truncate(1);
     }
+    if mends_the_last_iteration(&writer, &batch)? {
+        writer.iteration -= 1;
+    }
+    let iteration = writer.iteration;
     let (new_runs, new_traces) = writer.add(&batch.evidence, &config.selectors_hash())?;
-    writer.clear_problems(batch.good.iter().map(PathBuf::as_path))?;
     let has_evidence = workspace.has_evidence(iteration);
+    let mended = writer.mended_by(&batch.good)?;
+    writer.clear_problems(&mended)?;
     if !has_evidence && workspace.is_planned(iteration) && batch.bad.is_empty() {
         let cause = anyhow!(
             "the tests did not run: all of this evidence was collected in an earlier iteration"
         );
         batch.bad.push(BadInput::missing(given[0].clone(), cause));
     }
-
-    // A bad input alone opens no iteration after one that is closed.
-    let is_open = has_evidence || workspace.is_planned(iteration) || iteration == 1;
+    // A bad input opens an iteration even by itself, or the run before would stand in for this one.
+    let is_open =
+        has_evidence || workspace.is_planned(iteration) || iteration == 1 || !batch.bad.is_empty();
     let mut errors = Vec::new();
     for bad in &batch.bad {
         let cause = masker.mask(&format!("{:#}", bad.cause));
@@ -117,12 +124,13 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         } else {
             ProblemKind::Unreadable
         };
-        if is_open {
-            writer.note_problem(&bad.path, &cause, kind)?;
-        }
+        writer.note_problem(&bad.path, &cause, kind)?;
         // A test's folder is named after its title, which may hold a secret.
         errors.push((masker.mask(&bad.path.to_string_lossy()), cause));
     }
+    let has_a_whole_run = new_runs > 0 && batch.evidence.runs.iter().any(|(_, run)| !run.partial);
+    Inventory::update(workspace, has_a_whole_run, &mended)?;
+    Inventory::check(workspace)?;
     unfinished.end()?;
     Ok(Collected {
         iteration: if is_open { iteration } else { iteration - 1 },
@@ -169,12 +177,30 @@ fn find(options: &Options, context: &Context) -> Found {
     found
 }
 
-fn join_workspaces(writer: &Writer, partial: bool, batch: &mut Batch) {
+/// A damaged trace that has been replaced belongs to the run that named it, even if that has been analyzed.
+fn mends_the_last_iteration(writer: &Writer, batch: &Batch) -> Result<bool> {
+    let (workspace, open) = (writer.workspace, writer.iteration);
+    let is_in_use = workspace.has_evidence(open) || workspace.is_planned(open);
+    if open == 1
+        || is_in_use
+        || batch.evidence.runs.is_empty()
+        || writer.has_new_run(&batch.evidence)?
+    {
+        return Ok(false);
+    }
+    let last = Writer {
+        iteration: open - 1,
+        ..*writer
+    };
+    Ok(workspace.has_evidence(open - 1) && !last.mended_by(&batch.good)?.is_empty())
+}
+
+fn join_workspaces(writer: &Writer, options: &Options, batch: &mut Batch) {
     for path in std::mem::take(&mut batch.workspaces) {
         let Some(other) = writer.workspace.recognise(&path) else {
             continue;
         };
-        match writer.join(&other, partial, &mut batch.evidence) {
+        match writer.join(&other, options.partial, options.label, &mut batch.evidence) {
             Ok(problems) => {
                 let inherit = |problem: Problem| {
                     let input = path.join(problem.input.trim_start_matches(['/', '\\']));

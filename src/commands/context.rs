@@ -10,6 +10,7 @@ use crate::evidence::mask::{Masker, Variables};
 use crate::exit::Exit;
 use crate::lang::Lang;
 use crate::render::OUTPUTS;
+use crate::store::inventory::Inventory;
 use crate::workspace::Workspace;
 
 /// Takes what a stage has to say while it is still at work.
@@ -48,6 +49,7 @@ impl Context<'_> {
     pub fn lock(&self) -> Result<File> {
         let lock = self.lock_to_clear()?;
         self.workspace.require_whole()?;
+        Inventory::check(self.workspace)?;
         Ok(lock)
     }
 

@@ -16,7 +16,8 @@ use crate::lang::{count, tr};
 use crate::planning::request::Drafting;
 use crate::store::loader::Loader;
 use crate::store::{self, FORMAT_VERSION};
-use crate::suite::pairing::{self, Execution};
+use crate::suite::execution::Execution;
+use crate::suite::pairing;
 use crate::workspace::files;
 
 /// Brings the drafts folder up to date for the iteration after `coverage`'s, and drops from it the drafts that are taken back.

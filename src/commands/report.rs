@@ -7,9 +7,11 @@ use anyhow::{Context as _, Result, bail};
 use super::context::Context;
 use crate::analysis::gates::{self, FailOn, Gate};
 use crate::analysis::output::{Coverage, ExecutionRecord};
+use crate::evidence::Problem;
 use crate::exit::Exit;
 use crate::render::{OUTPUTS, Report};
 use crate::store;
+use crate::store::inventory::Inventory;
 use crate::store::pictures::StoredPictures;
 use crate::workspace::files;
 
@@ -52,6 +54,12 @@ pub fn run(
         );
     }
     let coverage: Coverage = store::analysis(workspace, last)?;
+    if let Some(Problem { input, cause, .. }) = Inventory::read(workspace)?
+        .losses(workspace)
+        .filter(|_| coverage.evidence.complete)
+    {
+        bail!("{input}: {cause}");
+    }
     let executions = store::executions(workspace)?;
     let gates = gates::evaluate(&coverage, fail_under, fail_on, context.lang).map_err(|gate| {
 let why = coverage.baseline.as_ref().map_or("", |_| ": the baseline has no coverage figure");

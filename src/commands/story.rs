@@ -148,7 +148,7 @@ fn tracker(config: &Config) -> Result<Box<dyn Tracker + '_>> {
     let url = variable("LINEAR_API_URL").unwrap_or_else(|| linear::URL.to_owned());
     web_url(&url).map_err(|cause| Exit::Usage.because(format!("LINEAR_API_URL: {cause}")))?;
     Ok(Box::new(Linear {
-        api: Api::new(url, key, config.timeout_seconds),
+        api: Api::new(url, key, config.request_seconds()),
         team: config.tracker.team.clone().or_else(|| files.team_id()),
     }))
 }

@@ -138,7 +138,7 @@ fn validate(config: &Config) -> Result<()> {
         "`max_iterations` must be at least 1"
     );
     ensure!(
-        config.timeout_seconds > 0,
+        config.timeout_seconds != Some(0),
         "`timeout_seconds` must be at least 1"
     );
     let systems = config

@@ -38,8 +38,7 @@ pub struct Config {
     pub lang: Lang,
     #[default("chromium")]
     pub default_browser: String,
-    #[default(60)]
-    pub timeout_seconds: u64,
+    pub timeout_seconds: Option<u64>,
     #[default(10)]
     pub max_iterations: u32,
     #[default(true)]
@@ -61,6 +60,11 @@ pub struct Config {
 }
 
 impl Config {
+    /// The time limit for an ordinary HTTP request.
+    pub fn request_seconds(&self) -> u64 {
+        self.timeout_seconds.unwrap_or(60)
+    }
+
     pub fn keeps_screenshots(&self) -> bool {
         self.screenshot_on_error && self.report.pictures
     }

@@ -137,7 +137,7 @@ fn locate(page: &Page, fact: &Fact, is_unique_text: bool) -> Option<Locator> {
         Aspect::Text
             if page
                 .doc
-                .attr(fact.node, page.env.test_id_attribute)
+                .attr(fact.node, page.test_id_attribute(fact.node))
                 .is_none() =>
         {
             let text = fact.value.clone();
@@ -242,11 +242,11 @@ fn facts(page: &Page) -> Vec<Fact> {
             _ if has_own_text(page, id)
                 && !doc
                     .descendants(id)
-                    .any(|inner| doc.attr(inner, page.env.test_id_attribute).is_some()) =>
+                    .any(|inner| doc.attr(inner, page.test_id_attribute(inner)).is_some()) =>
             {
                 add(
                     Aspect::Text,
-                    doc.attr(id, page.env.test_id_attribute)
+                    doc.attr(id, page.test_id_attribute(id))
                         .unwrap_or_default()
                         .to_owned(),
                     page.text(id),

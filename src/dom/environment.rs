@@ -36,3 +36,5 @@ impl Environment<'_> {
         }
     }
 }
+
+pub const DEFAULT_TEST_ID: &str = "data-testid";

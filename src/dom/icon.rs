@@ -70,8 +70,9 @@ impl Page<'_> {
     }
 
     fn icon_by_attribute(&self, element: &Element) -> Option<Icon> {
-        ["data-icon", "icon", "name", self.env.test_id_attribute]
+        ["data-icon", "icon", "name"]
             .into_iter()
+            .chain(self.env.test_id_attribute.split(','))
             .find_map(|attribute| {
                 let value = element
                     .attr(attribute)

@@ -90,7 +90,7 @@ impl<'a> Labels<'a> {
                 .filter(|value| !looks_generated(value))
         };
         let in_markup = || {
-            [page.env.test_id_attribute, "name", "id"]
+            [page.test_id_attribute(id), "name", "id"]
                 .into_iter()
                 .find_map(attribute)
         };

@@ -5,7 +5,7 @@ mod classes;
 mod control;
 pub mod css;
 mod dialog;
-mod environment;
+pub mod environment;
 mod form;
 mod icon;
 pub mod identity;

@@ -100,6 +100,15 @@ impl Page<'_> {
         self.assigned_slot(id).or_else(|| self.parent_element(id))
     }
 
+    /// `testIdAttribute` may list several names. This is the first of them that the element has.
+    pub fn test_id_attribute(&self, id: NodeId) -> &str {
+        let names = self.env.test_id_attribute;
+        names
+            .split(',')
+            .find(|name| self.doc.attr(id, name).is_some())
+            .unwrap_or(names)
+    }
+
     /// The node, and then its ancestors as they are rendered.
     pub fn lineage(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone + '_ {
         std::iter::successors(Some(id), |&id| self.flat_parent(id))

@@ -13,7 +13,7 @@ use crate::evidence::recording::{Call, Effect, Recording};
 use crate::lang::{Text, text};
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::code;
-use crate::suite::pairing::Execution;
+use crate::suite::execution::Execution;
 use crate::text::excerpt;
 use crate::text::generated::is_id;
 use crate::urls;
@@ -156,10 +156,9 @@ fn fault(recording: &Recording, effect: &Effect) -> Option<String> {
         message.level == ConsoleLevel::Exception
             && (message.after > effect.first_step || message.count > 1)
     });
-    let mut responses = recording
-        .responses
-        .iter()
-        .filter(|response| response.after > effect.first_step);
+    let mut responses = recording.responses.iter().filter(|response| {
+        response.after > effect.first_step && urls::is_same_site(&response.url, &effect.url_before)
+    });
     let refused = responses.find(|response| {
         response.status >= 500
             || (response.is_page && response.method == "GET" && response.status >= 400)

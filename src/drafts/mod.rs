@@ -21,7 +21,7 @@ use crate::evidence::run::Status;
 use crate::evidence::{DRAFT_TAG, DraftNote, NoteKind};
 use crate::lang::{Lang, Text, text};
 use crate::planning::request::Drafting;
-use crate::suite::pairing::Execution;
+use crate::suite::execution::Execution;
 use crate::text::excerpt;
 
 /// What one `plan --drafts` wrote, for the next one to go on from.

@@ -17,6 +17,6 @@ pub struct Criterion {
     pub impact: u8,
     pub probability: u8,
     pub reason: String,
-    /// The ids of tests that covered it before it had a tag.
+    /// The tests that may cover it, by their wording. One counts once it has the tag.
     pub untagged_tests: Vec<TestId>,
 }

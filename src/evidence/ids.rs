@@ -34,6 +34,14 @@ id_type!(
 id_type!(SquareId);
 
 impl TestId {
+    pub fn within(self, environment: &str) -> Self {
+        if environment.is_empty() {
+            self
+        } else {
+            Self(format!("({environment}) › {self}"))
+        }
+    }
+
     pub fn new(project: &str, file: &str, titles: &[String]) -> Self {
         let project = (!project.is_empty()).then(|| format!("[{project}]"));
         let file = (!file.is_empty()).then(|| file.to_owned());

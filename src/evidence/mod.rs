@@ -35,6 +35,8 @@ pub enum ProblemKind {
     NothingFound,
     /// A call was cut short. It stands until the same call ends.
     Unfinished,
+    /// Files have gone from the workspace. It stands until they are back, or a whole run replaces them.
+    Lost,
 }
 
 /// What `plan` leaves for `analyze`.

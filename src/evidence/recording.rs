@@ -29,6 +29,12 @@ pub struct Recording {
     pub from_runner: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub partial: bool,
+    /// What `collect --label` called its run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub label: String,
+    /// Its `testIdAttribute`, unless that is the default.
+    #[serde(skip_serializing_if = "is_default")]
+    pub test_id_attribute: Option<String>,
     /// Milliseconds since 1970.
     pub started_at: Option<i64>,
     pub duration_ms: u64,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ids::TestId;
-use crate::text::is_default;
+use crate::text::{is_default, pattern};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -13,6 +13,23 @@ pub struct Run {
     pub source: String,
     /// Only some of the suite's tests were run.
     pub partial: bool,
+    /// What `collect --label` called it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub label: String,
+    /// The path of Playwright's config on the machine that ran it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub config: String,
+    /// The config's `tag`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tags: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub selection: Selection,
+    /// For a run that came in another workspace, a hash of that workspace and its iteration there.
+    #[serde(skip_serializing_if = "is_default")]
+    pub joined: Option<(String, u32)>,
+    /// Counts the `collect` calls up to the one that brought it. The workspace's inventory knows it.
+    #[serde(skip)]
+    pub collection: usize,
     /// Milliseconds since 1970.
     pub started_at: Option<i64>,
     pub duration_ms: u64,
@@ -32,6 +49,16 @@ pub struct Run {
     pub tests: Vec<TestRun>,
 }
 
+/// Which tests the command line chose, if the report says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Selection {
+    #[default]
+    All,
+    Filtered,
+    LastFailed,
+}
+
 impl Run {
     pub fn covers(&self, moment: Option<i64>) -> bool {
         let span = self
@@ -42,7 +69,7 @@ impl Run {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Shard {
     pub total: u32,
     pub current: u32,
@@ -75,6 +102,9 @@ pub struct AgentReport {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TestRun {
+    /// What tells it from a test of the same name: a label, a config's tag or a package.
+    #[serde(skip_serializing_if = "is_default")]
+    pub environment: String,
     #[serde(skip_serializing_if = "is_default")]
     pub project: String,
     #[serde(skip_serializing_if = "is_default")]
@@ -99,7 +129,50 @@ pub struct TestRun {
 
 impl TestRun {
     pub fn id(&self) -> TestId {
-        TestId::new(&self.project, &self.file, &self.titles)
+        TestId::new(&self.project, &self.file, &self.titles).within(&self.environment)
+    }
+
+    /// Whether a run of the failed tests would include it.
+    pub fn needs_a_rerun(&self) -> bool {
+        matches!(self.status, Status::Failed | Status::NotRun)
+    }
+
+    /// Setup and teardown tests run again with every shard and every rerun.
+    pub fn is_setup(&self, projects: &[Project]) -> bool {
+        pattern!(SETUP, r"(?i)(^|[^a-z])(setup|teardown|cleanup)([^a-z]|$)");
+        let file = self.file.rsplit('/').next().unwrap_or_default();
+        projects
+            .iter()
+            .any(|project| project.dependencies.contains(&self.project))
+            || SETUP.is_match(&self.project)
+            || SETUP.is_match(file) && !file.contains(".spec.")
+    }
+
+    /// Adds a run that stands beside this one. The test passes only if it always does.
+    pub fn add_repeat(&mut self, other: Self) {
+        let worst = [
+            Status::Failed,
+            Status::NotRun,
+            Status::Flaky,
+            Status::Passed,
+        ];
+        let own = worst
+            .into_iter()
+            .find(|status| [self.status, other.status].contains(status));
+        self.status = own.unwrap_or(Status::Skipped);
+        self.skip.take_if(|_| self.status != Status::Skipped);
+        self.attempts.extend(other.attempts);
+    }
+
+    /// Adds a run that followed this one, as a retry does.
+    pub fn add_rerun(&mut self, later: Self) {
+        self.status = match (self.status, later.status) {
+            (Status::Failed | Status::Flaky, Status::Passed) => Status::Flaky,
+            (_, status) if status.ran() => status,
+            (status, _) => status,
+        };
+        self.skip.take_if(|_| self.status != Status::Skipped);
+        self.attempts.extend(later.attempts);
     }
 
     pub fn title(&self) -> String {

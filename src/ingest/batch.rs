@@ -20,7 +20,7 @@ use crate::config::Config;
 use crate::evidence::mask::{Masker, Secrets, Variables};
 use crate::evidence::recording::{READER_VERSION, Recording};
 use crate::store::FORMAT_VERSION;
-use crate::store::writer::{NewEvidence, PackedRecording};
+use crate::store::writer::{NewEvidence, PackedRecording, labelled};
 use crate::text::hash;
 use crate::workspace::{Workspace, files};
 
@@ -39,6 +39,7 @@ pub struct Collector<'a> {
     pub variables: &'a Variables,
     pub cache: PageCache,
     pub partial: bool,
+    pub label: &'a str,
     pub fail_fast: bool,
     /// Told how many traces are done, and how many there are.
     pub progress: &'a (dyn Fn(usize, usize) + Sync),
@@ -128,7 +129,8 @@ impl Collector<'_> {
             .to_string_lossy()
             .into_owned();
         parsed.run.partial |= self.partial;
-        Ok((hash, parsed))
+        self.label.clone_into(&mut parsed.run.label);
+        Ok((labelled(hash, self.label), parsed))
     }
 
     fn read_traces(&self, jobs: &[TraceJob], shortlist: &Shortlist, batch: &mut Batch) -> Secrets {
@@ -211,6 +213,7 @@ impl Collector<'_> {
         recording.rules = self.config.selectors_hash();
         recording.name = job.name();
         recording.partial = self.partial;
-        Ok(Some((hash, recording)))
+        self.label.clone_into(&mut recording.label);
+        Ok(Some((labelled(hash, self.label), recording)))
     }
 }

@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use rayon::prelude::*;
+use serde::de::IgnoredAny;
 use walkdir::WalkDir;
 
-use super::archive::Archive;
+use super::archive::{Archive, read_file};
 use super::bad_input::BadInput;
 use super::cut_short;
 use super::formats::{self, Author, FORMATS, Format};
-use super::json::may_hold_an_object;
-use crate::text::pattern;
+use super::json::{may_hold_an_object, parse_after_banner};
+use crate::text::{decode, pattern};
 use crate::workspace::Workspace;
 
 const SNIFFED_BYTES: u64 = 64 << 10;
@@ -75,9 +76,8 @@ impl Found {
     pub fn in_usual_places(project: Option<&Path>, result: &Path, workspace: &Workspace) -> Self {
         let mut found = Self::default();
         for folder in [Some(Path::new("")), project].into_iter().flatten() {
-            let results = ["test-results", "blob-report"].map(|name| folder.join(name));
-            if let Some(results) = results.iter().find(|results| results.is_dir()) {
-                found.walk(results, usize::MAX, workspace);
+            for results in ["test-results", "blob-report"] {
+                found.walk(&folder.join(results), usize::MAX, workspace);
             }
             let mut beside = Self::default();
             beside.walk(&folder.join("."), 1, workspace);
@@ -189,17 +189,36 @@ fn kind_of(path: &Path, was_named: bool) -> Result<Option<Kind>> {
     if !was_named && NEVER_EVIDENCE.is_match(&name) {
         return Ok(None);
     }
-    match sniff(path) {
+    let is_promised = was_named || PROMISES_EVIDENCE.is_match(&name);
+    let sniffed = sniff(path);
+    if is_promised && !was_named && matches!(sniffed, Ok(None | Some(Sniffed::SomeJson))) {
+        require_some_document(path)?;
+    }
+    match sniffed {
         Ok(None) if was_named => {
             bail!("it is not a Playwright report, a trace, JUnit XML or an agent's result")
         }
-        Err(_) if !was_named && !PROMISES_EVIDENCE.is_match(&name) => Ok(None),
+        Err(_) if !is_promised => Ok(None),
         Ok(Some(Sniffed::Known(kind))) => Ok(Some(kind)),
         Ok(Some(Sniffed::SomeJson)) => Ok((was_named || name.starts_with("result_iteration"))
             .then_some(Kind::Run(formats::AGENT))),
         Ok(None) => Ok(None),
         Err(cause) => Err(cause),
     }
+}
+
+/// Another tool's report may lie there, but what is left of a damaged one is no document at all.
+fn require_some_document(path: &Path) -> Result<()> {
+    let bytes = read_file(path)?;
+    let text = decode(&bytes).unwrap_or_default();
+    let ends = |last: &[char]| text.trim_end().ends_with(last);
+    let is_whole = match path.extension().and_then(|ending| ending.to_str()) {
+        Some("json") => ends(&['}', ']']) || parse_after_banner::<IgnoredAny>(&bytes).is_ok(),
+        Some("xml") => text.contains("</") || text.contains("/>"),
+        _ => true,
+    };
+    ensure!(is_whole, "it is damaged or cut off");
+    Ok(())
 }
 
 enum Sniffed {

@@ -87,7 +87,13 @@ fn is_optional(step: &RouteStep) -> bool {
 
 /// `None` if the server has no way to repeat the step.
 fn calls(step: &RouteStep, app: Option<&Url>) -> Option<Vec<Value>> {
-    let element = || selectors(step.locator.as_ref(), step.css.as_deref());
+    let element = || {
+        selectors(
+            step.locator.as_ref(),
+            step.css.as_deref(),
+            step.test_id_attribute.as_deref(),
+        )
+    };
     let value = step.value_env.as_ref().map_or_else(
         || step.value.clone().unwrap_or_default(),
         |name| format!("${{{name}}}"),
@@ -140,7 +146,7 @@ fn calls(step: &RouteStep, app: Option<&Url>) -> Option<Vec<Value>> {
         ),
         Call::Drag => tool(
             "drag",
-            json!({ "startSelectors": element()?, "endSelectors": selectors(step.to.as_ref(), None)? }),
+            json!({ "startSelectors": element()?, "endSelectors": selectors(step.to.as_ref(), None, step.test_id_attribute.as_deref())? }),
         ),
         Call::Dispatch => {
             let kind = if value.contains("click") || value.starts_with("mouse") {

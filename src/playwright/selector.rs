@@ -1,16 +1,24 @@
 //! A locator as the selector that Playwright compiles it to. The server hands `css` to `page.locator()`,
 //! and has no other way into a frame, to a label or to the nth match.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
+use crate::dom::css::quote;
+use crate::dom::environment::DEFAULT_TEST_ID;
 use crate::dom::locator::parts::{Locator, Wording};
 use crate::dom::{Part, Source};
 
 const ENTER_FRAME: &str = "internal:control=enter-frame";
 
 /// The `selectors` for an element, of which the server takes the first that finds something.
-pub fn selectors(locator: Option<&Locator>, css: Option<&str>) -> Option<Value> {
-    let parts = locator.map_or(Some(Vec::new()), compile)?;
+pub fn selectors(
+    locator: Option<&Locator>,
+    css: Option<&str>,
+    test_id: Option<&str>,
+) -> Option<Value> {
+    let test_id = test_id.unwrap_or(DEFAULT_TEST_ID);
+    let parts = locator.map_or(Some(Vec::new()), |locator| compile(locator, test_id))?;
     let in_frames = parts
         .iter()
         .rposition(|part| part == ENTER_FRAME)
@@ -36,7 +44,7 @@ pub fn selectors(locator: Option<&Locator>, css: Option<&str>) -> Option<Value> 
 }
 
 /// `None` if the locator has a call that no route needs.
-fn compile(locator: &Locator) -> Option<Vec<String>> {
+fn compile(locator: &Locator, test_id: &str) -> Option<Vec<String>> {
     let case = |wording: &Wording| if wording.exact { 's' } else { 'i' };
     let text = |wording: &Wording| format!("{}{}", json!(wording.text), case(wording));
     let attribute = |name: &str, text: &str, case: char| {
@@ -61,7 +69,12 @@ fn compile(locator: &Locator) -> Option<Vec<String>> {
                     attribute(&name, &value.text, case(value))
                 )
             }
-            Part::TestId(id) => format!("internal:testid={}", attribute("data-testid", id, 's')),
+            // The server's Playwright may be too old to know a list of names.
+            Part::TestId(id) if test_id.contains(',') => test_id
+                .split(',')
+                .map(|name| format!("[{name}={}]", quote(id)))
+                .join(","),
+            Part::TestId(id) => format!("internal:testid={}", attribute(test_id, id, 's')),
             Part::HasText(text) => format!("internal:has-text={}i", json!(text)),
             Part::First => "nth=0".to_owned(),
             Part::Nth(position) => format!("nth={position}"),
@@ -101,15 +114,20 @@ mod tests {
                 r#"#a >> internal:attr=[placeholder="c"i]"#,
             ),
         ] {
-            assert_eq!(compile(&parse(locator)).unwrap().join(" >> "), selector);
+            assert_eq!(
+                compile(&parse(locator), DEFAULT_TEST_ID)
+                    .unwrap()
+                    .join(" >> "),
+                selector
+            );
         }
-        assert_eq!(compile(&parse("getByText(/a/)")), None);
+        assert_eq!(compile(&parse("getByText(/a/)"), DEFAULT_TEST_ID), None);
     }
 
     #[test]
     fn recorded_css_is_looked_for_in_the_locators_frame() {
         let locator = parse("frameLocator('#pay').getByRole('button')");
-        let found = selectors(Some(&locator), Some("#ok")).unwrap();
+        let found = selectors(Some(&locator), Some("#ok"), None).unwrap();
         assert_eq!(
             found[0]["css"],
             "#pay >> internal:control=enter-frame >> #ok"

@@ -14,17 +14,17 @@ use crate::text::{excerpt, one_line, printable};
 
 pub fn render(report: &Report) -> Result<String> {
     let coverage = report.coverage;
-    let mut files: BTreeMap<(&str, &str), Vec<&TestRecord>> = BTreeMap::new();
+    let mut files: BTreeMap<(&str, String), Vec<&TestRecord>> = BTreeMap::new();
     for test in &coverage.test_records {
         files
-            .entry((&test.file, &test.project))
+            .entry((&test.file, test.setting()))
             .or_default()
             .push(test);
     }
     let mut names = BTreeMap::new();
     let mut junit = quick_junit::Report::new("othello");
     for ((file, project), tests) in files {
-        let name = [project, file]
+        let name = [&project, file]
             .iter()
             .filter(|part| !part.is_empty())
             .copied()
@@ -147,10 +147,10 @@ fn test_case(test: &TestRecord, names: &mut BTreeMap<(String, String), usize>) -
         rerun
     }));
     // GitLab drops a case whose name another has, and Jenkins splits a class name at its last dot.
-    let name = if test.project.is_empty() {
+    let name = if test.setting().is_empty() {
         test.title.clone()
     } else {
-        format!("{} [{}]", test.title, test.project)
+        format!("{} [{}]", test.title, test.setting())
     };
     let part = |text: &str, default: &str| {
         one_line(if text.is_empty() { default } else { text }).replace('.', "_")

@@ -19,7 +19,7 @@ const ACCEPTED: u16 = 202;
 pub fn send(endpoint: &str, agent: &PlaywrightAgent, plan: &Instructions) -> Result<Option<Value>> {
     let body = json!({
         "target_url": plan.target_url,
-        "instructions": plan.test_instructions,
+        "instruction": plan.instruction, "instructions": plan.test_instructions,
         "browser": plan.browser,
         "planner_settings": agent.planner_settings,
         "healer_settings": agent.healer_settings,
@@ -75,6 +75,6 @@ fn cannot_have_started(outcome: &Outcome) -> bool {
         Ok(response) => {
             response.status == 429 || (response.status == 503 && response.retry_after().is_some())
         }
-        Err(fault) => matches!(fault, Fault::NotSent(_)),
+        Err(fault) => fault.may_pass(),
     }
 }

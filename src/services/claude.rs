@@ -15,6 +15,8 @@ const BASE_URL: &str = "https://api.anthropic.com";
 const API_VERSION: &str = "2026-10-21";
 /// Thinking counts against this too.
 const DEFAULT_MAX_TOKENS: u32 = 8192;
+/// Nothing arrives until the whole answer is written. Anthropic's own clients wait as long.
+const DEFAULT_SECONDS: u64 = 600;
 const MAX_RESPONSE_BYTES: u64 = 4 << 20;
 
 pub struct Claude<'a> {
@@ -57,7 +59,7 @@ impl<'a> Claude<'a> {
             "messages": [{ "role": "user", "content": question.text }],
             "output_config": { "format": { "type": "json_schema", "schema": question.schema } },
         });
-        let seconds = self.config.timeout_seconds;
+        let seconds = self.config.timeout_seconds.unwrap_or(DEFAULT_SECONDS);
         let client = Client::new(Duration::from_secs(seconds), MAX_RESPONSE_BYTES);
         let headers = [
             ("x-api-key", self.key.as_str()),
@@ -82,7 +84,7 @@ fn error_in(response: &Response) -> Value {
 fn may_pass(outcome: &Outcome) -> bool {
     let response = match outcome {
         Ok(response) => response,
-        Err(fault) => return matches!(fault, Fault::NotSent(_)),
+        Err(fault) => return fault.may_pass(),
     };
     if response.is_success()
         || error_in(response)["details"]["error_code"] == "enforced_spend_limit_reached"

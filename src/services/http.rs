@@ -4,9 +4,15 @@ use std::io::Read;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ureq::http::{HeaderMap, Request};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use percent_encoding::percent_decode_str;
+use ureq::http::{HeaderMap, Request, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{AsSendBody, Body};
+use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
+use ureq::unversioned::transport::{Connector, DefaultConnector, NextTimeout};
+use ureq::{AsSendBody, Body, Proxy, ProxyProtocol};
+
+use super::proxy::{self, Forwarding};
 
 pub const USER_AGENT: &str = concat!("othello/", env!("CARGO_PKG_VERSION"));
 
@@ -18,6 +24,8 @@ const FIRST_PAUSE: Duration = Duration::from_millis(500);
 
 pub struct Client {
     agent: ureq::Agent,
+    /// For plain HTTP through a proxy.
+    forwarder: ureq::Agent,
     timeout: Duration,
     max_body_bytes: u64,
 }
@@ -33,6 +41,14 @@ pub enum Fault {
     /// The request never reached the server, so sending it again cannot repeat anything.
     #[error("could not connect ({0})")]
     NotSent(String),
+    #[error("could not connect (DNS {0})")]
+    NoAddress(&'static str),
+    #[error(
+        "the certificate was refused ({0}); to trust another authority, name its PEM file in SSL_CERT_FILE"
+    )]
+    Certificate(String),
+    #[error("the TLS handshake failed ({0})")]
+    Tls(String),
     #[error("timed out")]
     TimedOut,
     #[error("the reply is larger than the limit of {} KiB", .0 >> 10)]
@@ -42,14 +58,37 @@ pub enum Fault {
     Broken(String),
 }
 
+impl Fault {
+    /// Whether the request never reached the server, and may on another try.
+    pub fn may_pass(&self) -> bool {
+        matches!(self, Self::NotSent(_) | Self::NoAddress(_))
+    }
+}
+
 impl From<ureq::Error> for Fault {
     fn from(error: ureq::Error) -> Self {
         use std::io::ErrorKind::{ConnectionRefused, HostUnreachable, NetworkUnreachable};
         use ureq::{Error, Timeout};
+        let tls = match &error {
+            Error::Rustls(cause) => Some(cause),
+            Error::Io(cause) => cause.get_ref().and_then(|inner| inner.downcast_ref()),
+            _ => None,
+        };
+        match tls {
+            Some(rustls::Error::InvalidCertificate(cause)) => {
+                return Self::Certificate(cause.to_string());
+            }
+            Some(cause) => return Self::Tls(cause.to_string()),
+            None => {}
+        }
         match &error {
-            Error::Timeout(Timeout::Resolve | Timeout::Connect)
-            | Error::HostNotFound
-            | Error::ConnectionFailed
+            Error::HostNotFound => Self::NoAddress("has no address for the host"),
+            Error::Timeout(Timeout::Resolve) => Self::NoAddress("did not answer in time"),
+            Error::Timeout(Timeout::Connect) => Self::NotSent("connecting timed out".into()),
+            // It may quote a password.
+            Error::InvalidProxyUrl => Self::NotSent("the proxy variable holds no URL".into()),
+            Error::ConnectionFailed
+            | Error::ConnectProxyFailed(_)
             | Error::BadUri(_)
             | Error::Http(_) => Self::NotSent(error.to_string()),
             Error::Io(cause)
@@ -63,6 +102,26 @@ impl From<ureq::Error> for Fault {
             Error::Timeout(_) => Self::TimedOut,
             _ => Self::Broken(error.to_string()),
         }
+    }
+}
+
+/// The system gives no kind to a failed lookup, so it would pass for a broken connection.
+#[derive(Debug, Default)]
+struct NamingResolver(DefaultResolver);
+
+impl Resolver for NamingResolver {
+    fn resolve(
+        &self,
+        uri: &Uri,
+        config: &ureq::config::Config,
+        timeout: NextTimeout,
+    ) -> Result<ResolvedSocketAddrs, ureq::Error> {
+        self.0
+            .resolve(uri, config, timeout)
+            .map_err(|error| match error {
+                ureq::Error::Io(_) => ureq::Error::HostNotFound,
+                other => other,
+            })
     }
 }
 
@@ -83,9 +142,17 @@ impl Client {
             .http_status_as_error(false)
             .max_redirects(0)
             .user_agent(USER_AGENT)
-            .tls_config(tls.build());
+            .proxy(None)
+            .tls_config(tls.build())
+            .build();
+        let forwarding = DefaultConnector::new().chain(Forwarding);
         Self {
-            agent: config.build().new_agent(),
+            agent: ureq::Agent::with_parts(
+                config.clone(),
+                DefaultConnector::new(),
+                NamingResolver::default(),
+            ),
+            forwarder: ureq::Agent::with_parts(config, forwarding, NamingResolver::default()),
             timeout: timeout.min(LONGEST_TIMEOUT),
             max_body_bytes,
         }
@@ -95,6 +162,7 @@ impl Client {
     pub fn within(&self, time: Duration) -> Self {
         Self {
             agent: self.agent.clone(),
+            forwarder: self.forwarder.clone(),
             timeout: self.timeout.min(time),
             max_body_bytes: self.max_body_bytes,
         }
@@ -102,11 +170,25 @@ impl Client {
 
     fn run(
         &self,
-        request: Request<impl AsSendBody>,
+        mut request: Request<impl AsSendBody>,
     ) -> Result<ureq::http::Response<Body>, ureq::Error> {
-        let request = self.agent.configure_request(request);
-        self.agent
-            .run(request.timeout_global(Some(self.timeout)).build())
+        let url = url::Url::parse(&request.uri().to_string())
+            .map_err(|cause| ureq::Error::BadUri(cause.to_string()))?;
+        let mut proxy = proxy::for_url(&url, |name| std::env::var(name).ok())
+            .map(|proxy| Proxy::new(&proxy))
+            .transpose()?;
+        let forwarding = proxy
+            .take_if(|proxy| url.scheme() == "http" && proxy.protocol() == ProxyProtocol::Http);
+        if let Some(proxy) = &forwarding {
+            address_to(proxy, &url, &mut request)?;
+        }
+        let agent = if forwarding.is_some() {
+            &self.forwarder
+        } else {
+            &self.agent
+        };
+        let request = agent.configure_request(request).proxy(proxy);
+        agent.run(request.timeout_global(Some(self.timeout)).build())
     }
 
     /// Any status is a response.
@@ -207,4 +289,33 @@ pub fn deadline_in(seconds: u64) -> Instant {
 
 pub fn time_until(deadline: Instant) -> Duration {
     deadline.saturating_duration_since(Instant::now())
+}
+
+/// Makes a request one for a proxy to forward.
+fn address_to<B>(
+    proxy: &Proxy,
+    url: &url::Url,
+    request: &mut Request<B>,
+) -> Result<(), ureq::http::Error> {
+    let (host, rest) = (
+        &url[url::Position::BeforeHost..url::Position::AfterPort],
+        &url[url::Position::BeforePath..url::Position::AfterQuery],
+    );
+    *request.uri_mut() = format!(
+        "http://{}:{}/http://{host}{rest}",
+        proxy.host(),
+        proxy.port()
+    )
+    .parse()?;
+    request.headers_mut().insert("host", host.parse()?);
+    if let Some(user) = proxy.username() {
+        let login: Vec<u8> =
+            percent_decode_str(&format!("{user}:{}", proxy.password().unwrap_or_default()))
+                .collect();
+        request.headers_mut().insert(
+            "proxy-authorization",
+            format!("Basic {}", BASE64_STANDARD.encode(login)).parse()?,
+        );
+    }
+    Ok(())
 }

@@ -6,6 +6,7 @@ pub mod crawl;
 pub mod github;
 pub mod http;
 pub mod linear;
+mod proxy;
 mod robots;
 mod site;
 pub mod sitemap;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 use url::Url;
 
-use super::http::{Client, Outcome, Response, deadline_in, retrying, time_until};
+use super::http::{Client, Fault, Outcome, Response, deadline_in, retrying, time_until};
 use crate::config::Config;
 
 /// As many as RFC 9309 asks a crawler to follow.
@@ -21,7 +21,10 @@ impl Site {
     pub fn new(home: &Url, config: &Config, max_body_bytes: u64) -> Self {
         Self {
             home: home.clone(),
-            client: Client::new(Duration::from_secs(config.timeout_seconds), max_body_bytes),
+            client: Client::new(
+                Duration::from_secs(config.request_seconds()),
+                max_body_bytes,
+            ),
             deadline: deadline_in(config.discovery.max_seconds.get().into()),
         }
     }
@@ -48,10 +51,9 @@ impl Site {
     pub fn get(&self, url: &Url) -> Outcome {
         let url = self.own(url);
         let headers = [("accept", "text/html, */*;q=0.8")];
-        let is_busy = |outcome: &Outcome| {
-            outcome
-                .as_ref()
-                .is_ok_and(|response| matches!(response.status, 429 | 502..=504))
+        let is_busy = |outcome: &Outcome| match outcome {
+            Ok(response) => matches!(response.status, 429 | 502..=504),
+            Err(fault) => matches!(fault, Fault::NoAddress(_)),
         };
         retrying(self.deadline, is_busy, || {
             self.client

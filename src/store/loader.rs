@@ -7,10 +7,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 
+use super::inventory::Inventory;
 use super::json;
 use crate::dom::outline::Control;
 use crate::evidence::Iteration;
 use crate::evidence::recording::Recording;
+use crate::evidence::run::Run;
 use crate::sync::lock;
 use crate::workspace::{Item, Workspace};
 
@@ -53,11 +55,17 @@ impl<'a> Loader<'a> {
 
     pub fn iteration(&self, number: u32) -> Result<Iteration> {
         let workspace = self.workspace;
+        let inventory = Inventory::read(workspace)?;
+        let order = inventory.order(number);
+        let mut runs: Vec<Run> = read_all(workspace, number, Item::Run, |run| run)?;
+        for (run, hash) in runs.iter_mut().zip(workspace.items(number, Item::Run)) {
+            run.collection = order.get(&*hash).copied().unwrap_or_default();
+        }
         Ok(Iteration {
             number,
             plan: json::read_if_present(&workspace.plan_record(number))?,
             drafts: json::read_if_present(&workspace.drafts_state(number))?,
-            runs: read_all(workspace, number, Item::Run, |run| run)?,
+            runs,
             recordings: read_all(workspace, number, Item::Recording, |recording| {
                 self.shrink(recording)
             })?,

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::inventory::Inventory;
 use super::json::{self, FORMAT_VERSION};
 use super::loader::read_all;
 use crate::evidence::mask::Masker;
@@ -25,18 +27,26 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// The latest iteration that has each item of a kind.
-    fn known(&self, item: Item) -> BTreeMap<String, u32> {
+    /// The latest iteration that has each item of a kind, or has lost it.
+    fn known(&self, item: Item, inventory: &Inventory) -> BTreeMap<String, u32> {
+        let listed = inventory
+            .files()
+            .filter(|(_, _, own, _)| *own == item)
+            .map(|(_, iteration, _, hash)| (hash.to_owned(), iteration));
         let of_iteration = |iteration| {
             self.workspace
                 .items(iteration, item)
                 .into_iter()
                 .map(move |hash| (hash, iteration))
         };
-        self.workspace
+        let present = self
+            .workspace
             .iterations()
             .into_iter()
-            .flat_map(of_iteration)
+            .flat_map(of_iteration);
+        listed
+            .chain(present)
+            .sorted_by_key(|(_, iteration)| *iteration)
             .collect()
     }
 
@@ -57,7 +67,11 @@ impl Writer<'_> {
 
     /// Returns how many reports and how many traces were new.
     pub fn add(&self, evidence: &NewEvidence, rules: &str) -> Result<(usize, usize)> {
-        let (known_runs, known_recordings) = (self.known(Item::Run), self.known(Item::Recording));
+        let inventory = Inventory::read(self.workspace)?;
+        let (known_runs, known_recordings) = (
+            self.known(Item::Run, &inventory),
+            self.known(Item::Recording, &inventory),
+        );
         let is_open = |known: &BTreeMap<String, u32>, hash: &String| {
             known
                 .get(hash)
@@ -77,12 +91,14 @@ impl Writer<'_> {
             .collect();
         let store = |recording: &PackedRecording| match known_recordings.get(&recording.hash) {
             Some(&earlier) if earlier != self.iteration && !named.contains(&recording.name) => {
-                let stored: Recording = json::read(&self.workspace.item(
+                let stored: Option<Recording> = json::read_if_present(&self.workspace.item(
                     earlier,
                     Item::Recording,
                     &recording.hash,
                 ))?;
-                if stored.rules == rules && stored.reader == READER_VERSION {
+                if stored
+                    .is_some_and(|stored| stored.rules == rules && stored.reader == READER_VERSION)
+                {
                     Ok(())
                 } else {
                     self.write_recording(earlier, recording)
@@ -91,8 +107,13 @@ impl Writer<'_> {
             _ => self.write_recording(self.iteration, recording),
         };
         evidence.recordings.par_iter().try_for_each(store)?;
-        for (hash, run) in &runs {
-            self.write(Item::Run, hash, &serde_json::to_string(run)?)?;
+        for (hash, run) in &evidence.runs {
+            let iteration = known_runs.get(hash).copied().unwrap_or(self.iteration);
+            if iteration == self.iteration
+                || !self.workspace.item(iteration, Item::Run, hash).exists()
+            {
+                Self { iteration, ..*self }.write(Item::Run, hash, &serde_json::to_string(run)?)?;
+            }
         }
         let new_recordings = evidence
             .recordings
@@ -107,10 +128,30 @@ impl Writer<'_> {
         &self,
         other: &Workspace,
         partial: bool,
+        label: &str,
         evidence: &mut NewEvidence,
     ) -> Result<Vec<Problem>> {
         other.require_whole()?;
         let (mut runs, mut recordings, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+        let source = hash(
+            other
+                .iterations()
+                .into_iter()
+                .flat_map(|iteration| other.items(iteration, Item::Run))
+                .join(" "),
+        );
+        let is_a_loop = other
+            .iterations()
+            .into_iter()
+            .filter(|&iteration| other.has_evidence(iteration))
+            .count()
+            > 1;
+        let inner = |own: &str| {
+            [label, own]
+                .into_iter()
+                .filter(|part| !part.is_empty())
+                .join(" ")
+        };
         for iteration in other
             .iterations()
             .into_iter()
@@ -119,18 +160,25 @@ impl Writer<'_> {
             for hash in other.items(iteration, Item::Run) {
                 let mut run: Run = json::read(&other.item(iteration, Item::Run, &hash))?;
                 run.partial |= partial;
-                runs.push((hash, run));
+                run.label = inner(&run.label);
+                run.joined = run
+                    .joined
+                    .or(is_a_loop.then(|| (source.clone(), iteration)));
+                runs.push((labelled(hash, label), run));
             }
             let repack = |hash: String| {
                 let mut recording: Recording =
                     json::read(&other.item(iteration, Item::Recording, &hash))?;
                 recording.partial |= partial;
-                PackedRecording::new(hash, &recording)
+                recording.label = inner(&recording.label);
+                PackedRecording::new(labelled(hash, label), &recording)
             };
             let hashes = other.items(iteration, Item::Recording).into_par_iter();
             recordings.extend(hashes.map(repack).collect::<Result<Vec<_>>>()?);
             problems = read_all(other, iteration, Item::Problem, |problem| problem)?;
         }
+        problems.retain(|problem: &Problem| problem.kind != ProblemKind::Lost);
+        problems.extend(Inventory::read(other)?.losses(other));
         self.workspace.copy_pictures_from(other)?;
         evidence.runs.extend(runs);
         evidence.recordings.extend(recordings);
@@ -159,27 +207,49 @@ impl Writer<'_> {
         self.write(Item::Problem, &Self::problem_hash(input), &json)
     }
 
-    /// Forgets the problems that these inputs, now read well, put an end to.
-    pub fn clear_problems<'p>(&self, good: impl Iterator<Item = &'p Path>) -> Result<()> {
-        let standing = self.workspace.items(self.iteration, Item::Problem);
+    /// The hashes of the problems that these inputs, now read well, put an end to.
+    pub fn mended_by(&self, good: &[PathBuf]) -> Result<Vec<String>> {
+        let inventory = Inventory::read(self.workspace)?;
+        let listed = inventory.files().filter(|(_, iteration, item, _)| {
+            (*iteration, *item) == (self.iteration, Item::Problem)
+        });
+        let standing = self
+            .workspace
+            .items(self.iteration, Item::Problem)
+            .into_iter()
+            .chain(listed.map(|(.., hash)| hash.to_owned()));
+        let standing = standing.unique().collect_vec();
         if standing.is_empty() {
-            return Ok(());
+            return Ok(standing);
         }
-        let mended: FxHashSet<_> = good
-            .flat_map(Path::ancestors)
+        let read: FxHashSet<_> = good
+            .iter()
+            .flat_map(|path| path.ancestors())
             .map(Self::problem_hash)
             .collect();
-        for hash in standing {
-            let path = self.workspace.item(self.iteration, Item::Problem, &hash);
-            let problem: Problem = json::read(&path)?;
-            if mended.contains(&hash)
-                || (problem.kind == ProblemKind::NothingFound
-                    && self.workspace.has_evidence(self.iteration))
-            {
-                files::remove(&path)?;
-            }
-        }
-        Ok(())
+        let found_nothing = |hash: &String| {
+            json::read(&self.workspace.item(self.iteration, Item::Problem, hash))
+                .is_ok_and(|problem: Problem| problem.kind == ProblemKind::NothingFound)
+        };
+        Ok(standing
+            .into_iter()
+            .filter(|hash| read.contains(hash) || !good.is_empty() && found_nothing(hash))
+            .collect())
+    }
+
+    pub fn clear_problems(&self, hashes: &[String]) -> Result<()> {
+        hashes.iter().try_for_each(|hash| {
+            files::remove(&self.workspace.item(self.iteration, Item::Problem, hash))
+        })
+    }
+
+    /// Whether no iteration has had one of these reports.
+    pub fn has_new_run(&self, evidence: &NewEvidence) -> Result<bool> {
+        let known = self.known(Item::Run, &Inventory::read(self.workspace)?);
+        Ok(evidence
+            .runs
+            .iter()
+            .any(|(hash, _)| !known.contains_key(hash)))
     }
 }
 
@@ -206,4 +276,13 @@ pub struct NewEvidence {
     /// Each with the hash of its file.
     pub runs: Vec<(String, Run)>,
     pub recordings: Vec<PackedRecording>,
+}
+
+/// One file under two labels is two pieces of evidence.
+pub fn labelled(file_hash: String, label: &str) -> String {
+    if label.is_empty() {
+        file_hash
+    } else {
+        hash(format!("{file_hash} {label}"))
+    }
 }

@@ -22,7 +22,10 @@ pub struct Entry {
     pub asked_layer: Option<Layer>,
     #[serde(flatten)]
     pub choice: Choice,
+    /// The tests that have its tag.
     pub covered_by: Vec<ExistingTest>,
+    /// The tests whose wording suggests that they cover it, the likeliest first.
+    pub candidates: Vec<ExistingTest>,
     /// The task, in progress or done, that has this test.
     pub assigned_to: Option<String>,
 }
@@ -37,6 +40,7 @@ impl Entry {
             asked_layer,
             choice: Choice::default(),
             covered_by: Vec::new(),
+            candidates: Vec::new(),
             assigned_to: None,
         }
     }
@@ -103,9 +107,11 @@ pub struct ExistingTest {
     pub title: String,
     /// Its file. The line would make a task out of date with every edit above it.
     pub place: String,
+    /// The pages that it opened.
+    pub pages: Vec<String>,
     #[serde(skip)]
     pub tags: Vec<String>,
-    /// The values that its checks expected.
+    /// The values that its checks expected, and the locators that they looked for.
     #[serde(skip)]
     pub expected: Vec<String>,
     /// Its error, if it does not pass.

@@ -3,7 +3,7 @@
 pub mod artifact;
 mod conventions;
 mod entry;
-mod existing;
+pub mod existing;
 pub mod filing;
 mod gathering;
 pub mod issue;

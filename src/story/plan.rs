@@ -153,9 +153,8 @@ impl Plan {
             probability: entry.score.probability,
             reason: entry.score.reason.clone(),
             untagged_tests: entry
-                .covered_by
+                .candidates
                 .iter()
-                .filter(|test| !test.has_tag(&entry.tag))
                 .map(|test| test.id.clone())
                 .collect(),
         };

@@ -104,8 +104,10 @@ pub fn existing_tests(coverage: &Coverage) -> Vec<ExistingTest> {
                 .checks
                 .iter()
                 .filter(|check| !check.matcher.starts_with("not"))
-                .filter_map(|check| check.expected.clone())
+                .flat_map(|check| check.expected.iter().chain(&check.target))
+                .cloned()
                 .collect(),
+            pages: coverage.pages_of(&test.id),
             failure,
         })
     };

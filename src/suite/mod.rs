@@ -1,19 +1,31 @@
-//! The tests of all iterations, each with its runs in order of time.
+//! The tests of all iterations, each with one result for each iteration that ran it.
 
+mod bare_traces;
+mod environments;
+pub mod execution;
+mod merging;
 pub mod pairing;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use self::pairing::Execution;
+use itertools::Itertools;
+
+use self::environments::{Environment, Environments};
+use self::execution::Execution;
+use self::merging::Runs;
 use crate::evidence::Iteration;
 use crate::evidence::ids::TestId;
 use crate::evidence::recording::Recording;
+use crate::evidence::run::Status;
 
 pub struct Suite<'e> {
     /// In order of id.
     pub tests: Vec<Test<'e>>,
     /// Some run was of the whole suite, so a test that it lacks is gone.
     pub has_a_whole_run: bool,
+    pub environments: Environments,
+    /// The tests that the latest iteration ran several times, with no word of how the runs are related.
+    pub ambiguous: Vec<TestId>,
 }
 
 pub struct Test<'e> {
@@ -80,62 +92,74 @@ impl<'e> Test<'e> {
 
 impl<'e> Suite<'e> {
     pub fn new(iterations: &'e [Iteration]) -> Self {
-        let mut histories: BTreeMap<TestId, Vec<Execution>> = BTreeMap::new();
-        let mut last_whole = None;
-        let mut clock = i64::MIN;
-        for iteration in iterations {
-            let mut executions = pairing::pair(iteration);
-            // A run that does not say when it started is taken to follow all that came before it.
-            clock = executions
+        let environments = Environments::new(iterations);
+        let paired = iterations.iter().map(pairing::pair).collect_vec();
+        let environment = |execution: &Execution| {
+            execution.run.map_or_else(
+                || Environment::labelled(execution.label()),
+                |run| environments.of(run),
+            )
+        };
+        // A name is made longer only where two environments use it, so that other ids stay as they are.
+        let named = paired.iter().flat_map(|executions| {
+            let told = executions
                 .iter()
-                .filter_map(|execution| execution.started_at)
-                .fold(clock, i64::max);
-            for execution in &mut executions {
-                execution.started_at.get_or_insert(clock);
+                .filter(|execution| execution.run.is_some_and(|run| !run.config.is_empty()));
+            told.map(|execution| (execution.test.id(), environment(execution)))
+                .unique()
+                .map(|(id, environment)| (id, environment.label))
+                .duplicates()
+        });
+        let shared_names: BTreeSet<_> = named.collect();
+        let mut tests: BTreeMap<TestId, Test> = BTreeMap::new();
+        let (mut last_whole, mut ambiguous) = (None, Vec::new());
+        for (iteration, executions) in iterations.iter().zip(paired) {
+            let has_whole_traces = executions
+                .iter()
+                .any(|execution| execution.run.is_none() && !execution.partial);
+            if has_whole_traces || iteration.runs.iter().any(|run| !run.partial) {
+                last_whole = Some(iteration.number);
             }
-            let whole_runs = iteration
-                .runs
-                .iter()
-                .filter(|run| !run.partial)
-                .map(|run| run.started_at);
-            let whole_traces = executions
-                .iter()
-                .filter(|execution| execution.run.is_none() && !execution.partial);
-            if let Some(time) = whole_runs
-                .chain(whole_traces.map(|execution| execution.started_at))
-                .max()
-            {
-                last_whole = Some((iteration.number, time.unwrap_or(clock)));
+            let runs = Runs::new(&iteration.runs, &environments);
+            let mut by_id: BTreeMap<TestId, (Vec<Execution>, bool)> = BTreeMap::new();
+            for mut execution in executions {
+                let (own, plain_id) = (environment(&execution), execution.test.id());
+                let is_listed = !runs.was_removed(&execution, &plain_id)
+                    || execution.test.status == Status::Failed;
+                let name = if shared_names.contains(&(plain_id, own.label.clone())) {
+                    own.name()
+                } else {
+                    own.label
+                };
+                if !name.is_empty() && execution.is_measured() {
+                    execution.test.to_mut().environment = [&*name, &execution.test.environment]
+                        .join(" ")
+                        .trim_end()
+                        .to_owned();
+                }
+                let (same, is_kept) = by_id.entry(execution.test.id()).or_default();
+                same.push(execution);
+                *is_kept |= is_listed;
             }
-            for execution in executions {
-                histories
-                    .entry(execution.test.id())
-                    .or_default()
-                    .push(execution);
+            ambiguous.clear();
+            for (id, (same, is_kept)) in by_id {
+                let Some((execution, is_unclear)) = runs.merge(same) else {
+                    continue;
+                };
+                ambiguous.extend(is_unclear.then(|| id.clone()));
+                let test = tests.entry(id.clone()).or_insert(Test {
+                    id,
+                    history: Vec::new(),
+                    gone: false,
+                });
+                test.history.push(execution);
+                test.gone = !is_kept;
             }
         }
-        let mut tests: Vec<_> = histories
-            .into_iter()
-            .map(|(id, mut history)| {
-                history.sort_by_key(|execution| {
-                    (
-                        execution.started_at,
-                        execution.iteration,
-                        execution.is_traced(),
-                    )
-                });
-                let predates = |(iteration, time)| {
-                    history.iter().all(|run: &Execution| {
-                        run.iteration < iteration && run.started_at <= Some(time)
-                    })
-                };
-                Test {
-                    id,
-                    gone: last_whole.is_some_and(predates),
-                    history,
-                }
-            })
-            .collect();
+        let mut tests = tests.into_values().collect_vec();
+        for test in &mut tests {
+            test.gone |= Some(test.latest().iteration) < last_whole;
+        }
         // An agent's report about a test that has also been measured adds no second test.
         let measured = tests
             .iter()
@@ -148,6 +172,8 @@ impl<'e> Suite<'e> {
         Self {
             tests,
             has_a_whole_run: last_whole.is_some(),
+            environments,
+            ambiguous,
         }
     }
 

@@ -1,151 +1,19 @@
 //! Joins one iteration's reports with its traces, which may have been collected apart and in any order.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::evidence::ids::TestId;
-use crate::evidence::mask::MASK;
-use crate::evidence::recording::{Recording, Step};
-use crate::evidence::run::{Attempt, Claim, Outcome, Project, Run, Status, TestRun};
-use crate::evidence::{Iteration, PROBE_TAG};
-use crate::text::{pattern, words};
+use super::bare_traces::{as_tests, title_of};
+use super::execution::Execution;
+use crate::evidence::Iteration;
+use crate::evidence::recording::Recording;
+use crate::evidence::run::Outcome;
+use crate::text::pattern;
 
-/// One run of one test.
-pub struct Execution<'e> {
-    pub iteration: u32,
-    /// `None` for traces that came with no report.
-    pub run: Option<&'e Run>,
-    pub test: Cow<'e, TestRun>,
-    /// The traces of each attempt.
-    pub recordings: Vec<Vec<&'e Recording>>,
-    /// What an agent says of it.
-    pub claim: Option<&'e Claim>,
-    pub started_at: Option<i64>,
-    pub partial: bool,
-    /// Its place in its report.
-    pub position: usize,
-}
-
-impl<'e> Execution<'e> {
-    pub fn is_measured(&self) -> bool {
-        self.test.claim.is_none()
-    }
-
-    /// A probe only explores: it earns nothing, and is not one of the suite's tests.
-    pub fn is_probe(&self) -> bool {
-        self.test.has_tag(PROBE_TAG)
-    }
-
-    pub fn duration_ms(&self) -> u64 {
-        self.test
-            .attempts
-            .iter()
-            .map(|attempt| attempt.duration_ms)
-            .fold(0, u64::saturating_add)
-    }
-
-    /// The steps of the deciding attempt.
-    pub fn steps(&self) -> impl Iterator<Item = (&'e Recording, &'e Step)> {
-        self.deciding_recordings()
-            .iter()
-            .flat_map(|&recording| recording.steps.iter().map(move |step| (recording, step)))
-    }
-
-    pub fn passing_attempt(&self) -> Option<usize> {
-        let passed =
-            |attempt: &Attempt| self.test.succeeded() && attempt.outcome == Outcome::Passed;
-        self.test.attempts.iter().rposition(passed)
-    }
-
-    /// The attempt that says most about the result: the one that passed, or else the last that ran.
-    pub fn deciding_attempt(&self) -> Option<usize> {
-        self.passing_attempt().or_else(|| {
-            self.test
-                .attempts
-                .iter()
-                .rposition(|attempt| attempt.outcome != Outcome::Skipped)
-        })
-    }
-
-    pub fn deciding_recordings(&self) -> &[&'e Recording] {
-        self.deciding_attempt()
-            .map_or(&[], |attempt| &self.recordings[attempt])
-    }
-
-    pub fn all_recordings(&self) -> impl DoubleEndedIterator<Item = &'e Recording> {
-        self.recordings.iter().flatten().copied()
-    }
-
-    /// A test that failed tells enough through any attempt's trace; one that passed needs that attempt's.
-    pub fn is_traced(&self) -> bool {
-        match self.passing_attempt() {
-            Some(attempt) => !self.recordings[attempt].is_empty(),
-            None => self.all_recordings().next().is_some(),
-        }
-    }
-
-    /// What an agent might call it.
-    pub fn names(&self) -> impl Iterator<Item = String> + use<> {
-        let titles = &self.test.titles;
-        [
-            titles.last().cloned().unwrap_or_default(),
-            titles.join(" › "),
-            titles.join(" > "),
-            titles.join(" "),
-            self.test.id().to_string(),
-        ]
-        .into_iter()
-    }
-
-    /// The spec's path from the folder of Playwright's config.
-    pub fn path(&self) -> String {
-        match self.run.filter(|run| !run.test_dir.is_empty()) {
-            Some(run) => format!("{}/{}", run.test_dir, self.test.file),
-            None => self.test.file.clone(),
-        }
-    }
-
-    /// For a setup test, a project that starts from the login that it saves.
-    pub fn saved_login(&self) -> Option<&'e Project> {
-        let projects = self.run?.projects.iter().filter(|project| {
-            project.storage_state.is_some() && project.dependencies.contains(&self.test.project)
-        });
-        let projects: Vec<_> = projects
-            .unique_by(|project| &project.storage_state)
-            .collect();
-        // With several users, the files are named for them, as the tests are.
-        let title = words(&self.test.title());
-        let is_named = |project: &&Project| {
-            let file = project
-                .storage_state
-                .as_deref()
-                .and_then(|path| path.rsplit('/').next());
-            let stem = words(
-                file.and_then(|file| file.split('.').next())
-                    .unwrap_or_default(),
-            );
-            format!(" {title} ").contains(&format!(" {stem} "))
-        };
-        projects
-            .iter()
-            .copied()
-            .filter(|project| projects.len() == 1 || is_named(project))
-            .exactly_one()
-            .ok()
-    }
-
-    pub fn storage_state(&self) -> Option<&'e str> {
-        self.run?
-            .projects
-            .iter()
-            .find(|project| project.name == self.test.project)?
-            .storage_state
-            .as_deref()
-    }
-}
+/// The index of an execution, and of one of its attempts.
+type Place = (usize, usize);
 
 pub fn pair(iteration: &Iteration) -> Vec<Execution<'_>> {
     let reported = iteration
@@ -219,12 +87,58 @@ fn bare_name(name: &str) -> String {
         .collect()
 }
 
+/// The attempts that a trace may belong to, each with how far its start lies from the trace's.
+fn candidates(
+    recording: &Recording,
+    executions: &[Execution],
+    by_name: &FxHashMap<String, Vec<Place>>,
+) -> Vec<(u64, Place)> {
+    pattern!(BROWSER, r"(?i)[-_](chromium|chrome|msedge|firefox|webkit)$");
+    let attempt = |&(at, number): &Place| &executions[at].test.attempts[number];
+    let fitting = |name: String, strictly: bool| -> Vec<(u64, Place)> {
+        let places = by_name.get(&name).into_iter().flatten();
+        // A report and its traces may have been collected apart, with a label on only one of them.
+        let places = places.filter(|(at, _)| {
+            recording.label.is_empty() || ["", &recording.label].contains(&executions[*at].label())
+        });
+        let places =
+            places.filter(|place| !strictly || attempt(place).was_running_at(recording.started_at));
+        places
+            .filter_map(|place| Some((attempt(place).distance_to(recording.started_at)?, *place)))
+            .collect()
+    };
+    let mut candidates = fitting(recording.name.clone(), false);
+    let is_as_near = |distance| {
+        by_name.get(&recording.name).is_none_or(|named| {
+            named
+                .iter()
+                .any(|place| attempt(place).distance_to(recording.started_at) == Some(distance))
+        })
+    };
+    let titled = fitting(
+        format!("title {}", title_of(recording).titles.join(" › ")),
+        true,
+    );
+    candidates.extend(
+        titled
+            .into_iter()
+            .filter(|(distance, _)| *distance != u64::MAX && is_as_near(*distance)),
+    );
+    // Java names a trace's folder for its class, its method and its browser.
+    for name in [&*recording.name, &BROWSER.replace(&recording.name, "")] {
+        if candidates.is_empty() && !recording.from_runner {
+            candidates = fitting(format!("loose {}", bare_name(name)), false);
+        }
+    }
+    candidates
+}
+
 /// Gives each trace to the attempt that names it or has its title, and returns the rest.
 fn attach<'e>(
     executions: &mut [Execution<'e>],
     recordings: Vec<&'e Recording>,
 ) -> Vec<&'e Recording> {
-    let mut by_name: FxHashMap<String, Vec<(usize, usize)>> = FxHashMap::default();
+    let mut by_name: FxHashMap<String, Vec<Place>> = FxHashMap::default();
     for (at, execution) in executions.iter().enumerate() {
         for (number, attempt) in execution.test.attempts.iter().enumerate() {
             let Some(name) = &attempt.trace else { continue };
@@ -239,62 +153,51 @@ fn attach<'e>(
             }
         }
     }
-    let mut left = Vec::new();
-    for recording in recordings {
-        let attempt = |&(at, number): &(usize, usize)| &executions[at].test.attempts[number];
-        let fitting = |name: String, strictly: bool| -> Vec<(u64, (usize, usize))> {
-            let places = by_name.get(&name).into_iter().flatten();
-            let places = places
-                .filter(|place| !strictly || attempt(place).was_running_at(recording.started_at));
-            places
-                .filter_map(|place| {
-                    Some((attempt(place).distance_to(recording.started_at)?, *place))
-                })
-                .collect()
-        };
-        let mut candidates = fitting(recording.name.clone(), false);
-        candidates.extend(
-            fitting(
-                format!("title {}", title_of(recording).titles.join(" › ")),
-                true,
-            )
-            .into_iter()
-            .filter(|(distance, _)| {
-                *distance != u64::MAX
-                    && by_name.get(&recording.name).is_none_or(|named| {
-                        named.iter().any(|place| {
-                            attempt(place).distance_to(recording.started_at) == Some(*distance)
-                        })
-                    })
-            }),
-        );
-        if candidates.is_empty() && !recording.from_runner {
-            candidates = fitting(format!("loose {}", bare_name(&recording.name)), false);
-        }
-        let Some(nearest) = candidates.iter().map(|(distance, _)| *distance).min() else {
-            left.push(recording);
-            continue;
-        };
-        // Two reports of one run name the same attempt twice.
-        for (_, (at, number)) in candidates
-            .into_iter()
-            .filter(|(distance, _)| *distance == nearest)
-        {
-            let execution = &mut executions[at];
-            let attempt = &execution.test.attempts[number];
-            let held = &mut execution.recordings[number];
-            // A library writes a trace for each context; the runner writes one for the attempt.
-            held.retain(|other| {
-                !std::ptr::eq(*other, recording)
-                    && (!recording.from_runner
-                        || attempt.distance_to(other.started_at) < Some(nearest))
-            });
-            if held.is_empty() || !recording.from_runner {
-                held.push(recording);
-            }
+    // Jobs that run at the same time have traces of the same name. The likeliest pairs are made first.
+    let mut pairs = Vec::new();
+    for (index, recording) in recordings.iter().enumerate() {
+        for (distance, (at, number)) in candidates(recording, executions, &by_name) {
+            let has_passed = executions[at].test.attempts[number].outcome == Outcome::Passed;
+            let disagrees = recording.from_runner && has_passed == recording.error.is_some();
+            pairs.push(((disagrees, distance), index, (at, number)));
         }
     }
-    left
+    let mut owners: FxHashMap<usize, Option<Place>> = FxHashMap::default();
+    for (_, index, (at, number)) in pairs.into_iter().sorted().dedup() {
+        let (recording, owner) = (recordings[index], owners.entry(index).or_default());
+        // A library writes a trace for each context; the runner writes one for the attempt.
+        let is_taken = recording.from_runner && !executions[at].recordings[number].is_empty();
+        if !is_taken
+            && owner.is_none_or(|owner| is_the_same_attempt(executions, owner, (at, number)))
+        {
+            executions[at].recordings[number].push(recording);
+            owner.get_or_insert((at, number));
+        }
+    }
+    // A trace that lost its attempt to another, and ended otherwise, is of a run whose report is missing.
+    let hides_a_failure = |index: usize| recordings[index].error.is_some();
+    let left = (0..recordings.len()).filter(|&index| {
+        owners
+            .get(&index)
+            .is_none_or(|owner| owner.is_none() && hides_a_failure(index))
+    });
+    left.map(|index| recordings[index]).collect()
+}
+
+/// Two reports of one run name the same attempt twice. JUnit XML gives it no time.
+fn is_the_same_attempt(executions: &[Execution], one: Place, other: Place) -> bool {
+    let [(one, first), (other, second)] =
+        [one, other].map(|(at, number)| (&executions[at], &executions[at].test.attempts[number]));
+    let times_agree = match (first.started_at, second.started_at) {
+        (None, None) => one.started_at == other.started_at,
+        (Some(a), Some(b)) => a == b,
+        _ => true,
+    };
+    let is_one_report = one
+        .run
+        .zip(other.run)
+        .is_some_and(|(a, b)| std::ptr::eq(a, b));
+    times_agree && !is_one_report && first.outcome == second.outcome
 }
 
 /// pytest spells a Japanese test name in Latin letters for its folder. As many tests as traces then pair up in order.
@@ -304,7 +207,9 @@ fn attach_in_order<'e>(
 ) -> Vec<&'e Recording> {
     let is_waiting = |execution: &&mut Execution| {
         let is_untimed = matches!(execution.test.attempts.as_slice(), [only] if only.started_at.is_none() && only.trace.is_some());
-        is_untimed && !execution.is_traced() && !execution.test.id().is_ascii()
+        is_untimed
+            && !execution.is_traced()
+            && !execution.test.titles.iter().all(|title| title.is_ascii())
     };
     let waiting: Vec<_> = executions.iter_mut().filter(is_waiting).collect();
     if waiting.len() != recordings.len() || recordings.iter().any(|recording| recording.from_runner)
@@ -315,108 +220,4 @@ fn attach_in_order<'e>(
         execution.recordings[0].push(recording);
     }
     Vec::new()
-}
-
-pattern!(RETRY, r"(-retry\d+)?(-repeat\d+)?$");
-
-/// The test that a trace says it belongs to.
-fn title_of(recording: &Recording) -> TestRun {
-    pattern!(TITLE, r"(?s)^(.+?):(\d+) › (.+?)( \(retry #\d+\))?$");
-    pattern!(UNSAFE, r"[\x00-\x2c\x2e\x2f\x3a-\x40\x5b-\x60\x7b-\x7f]+");
-    let folder = RETRY.replace(&recording.name, "");
-    let Some(parts) = recording
-        .title
-        .as_deref()
-        .and_then(|title| TITLE.captures(title))
-    else {
-        return TestRun {
-            titles: vec![folder.into_owned()],
-            ..TestRun::default()
-        };
-    };
-    // Only the folder tells the project: its name is the end of the title, then the project's.
-    // A secret was masked in both after the folder was named.
-    let [title, folder] = [&parts[3], &*folder].map(|text| text.replace(MASK, "secret"));
-    let in_folder: Vec<char> = UNSAFE
-        .replace_all(&title.replace(" › ", " "), "-")
-        .chars()
-        .collect();
-    let ending = String::from_iter(&in_folder[in_folder.len().saturating_sub(12)..]);
-    let project = folder
-        .rsplit_once(&format!("{ending}-"))
-        .filter(|_| !folder.ends_with(&ending))
-        .map(|(_, project)| project);
-    TestRun {
-        project: project.unwrap_or_default().to_owned(),
-        file: parts[1].replace('\\', "/"),
-        line: parts[2].parse().ok(),
-        titles: parts[3].split(" › ").map(str::to_owned).collect(),
-        ..TestRun::default()
-    }
-}
-
-/// Makes tests of traces that no report names. A test's retries are its attempts.
-fn as_tests(iteration: u32, recordings: Vec<&Recording>) -> impl Iterator<Item = Execution<'_>> {
-    let mut tests: BTreeMap<TestId, (TestRun, Vec<&Recording>)> = BTreeMap::new();
-    for recording in recordings {
-        let test = title_of(recording);
-        let (_, attempts) = tests.entry(test.id()).or_insert((test, Vec::new()));
-        if recording.from_runner && !recording.name.contains("-retry") {
-            // The first attempt of a later run.
-            attempts.clear();
-        }
-        attempts.push(recording);
-    }
-    tests.into_values().map(move |(mut test, recordings)| {
-        let attempt = |recording: &&Recording| Attempt {
-            outcome: match recording.error {
-                _ if recording.skipped => Outcome::Skipped,
-                Some(_) => Outcome::Failed,
-                None => Outcome::Passed,
-            },
-            started_at: recording.started_at,
-            duration_ms: recording.duration_ms,
-            error: recording.error.clone(),
-            trace: Some(recording.name.clone()),
-        };
-        test.attempts = recordings.iter().map(attempt).collect();
-        test.tags = test
-            .titles
-            .iter()
-            .flat_map(|title| title.split_whitespace())
-            .filter(|word| word.starts_with('@'))
-            .map(str::to_owned)
-            .collect();
-        test.status = match test.attempts.last().map(|attempt| attempt.outcome) {
-            Some(Outcome::Passed)
-                if recordings
-                    .iter()
-                    .any(|recording| recording.name.contains("-retry")) =>
-            {
-                Status::Flaky
-            }
-            Some(Outcome::Passed) => Status::Passed,
-            Some(Outcome::Failed) => Status::Failed,
-            _ => Status::Skipped,
-        };
-        Execution {
-            iteration,
-            run: None,
-            position: 0,
-            started_at: recordings
-                .iter()
-                .filter_map(|recording| recording.started_at)
-                .max(),
-            // A library's or an MCP server's trace says nothing of the rest of the suite.
-            partial: recordings
-                .iter()
-                .any(|recording| recording.partial || !recording.from_runner),
-            recordings: recordings
-                .into_iter()
-                .map(|recording| vec![recording])
-                .collect(),
-            test: Cow::Owned(test),
-            claim: None,
-        }
-    })
 }

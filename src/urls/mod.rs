@@ -101,3 +101,20 @@ pub fn without_file_ending(url: &str) -> (&str, &str) {
     file.and_then(|file| file.rsplit_once('.'))
         .unwrap_or((url, ""))
 }
+
+/// Whether a request went to the page's own app, as `api.shop.example` is for `shop.example`.
+pub fn is_same_site(request: &str, page: &str) -> bool {
+    let parts = |url| {
+        let url = Url::parse(url).ok()?;
+        Some((
+            url.domain()
+                .map(|domain| domain.trim_start_matches("www.").to_owned()),
+            url.origin(),
+        ))
+    };
+    match (parts(request), parts(page)) {
+        (Some((Some(host), _)), Some((Some(own), _))) if host.ends_with(&format!(".{own}")) => true,
+        (Some((_, origin)), Some((_, own))) => origin == own,
+        _ => false,
+    }
+}

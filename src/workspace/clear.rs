@@ -32,7 +32,7 @@ impl Workspace {
             &paths.test_instructions,
             &paths.screenshots,
         ];
-        let mut doomed = reports;
+        let mut doomed = [reports, vec![self.inventory()]].concat();
         for folder in folders
             .map(|folder| self.folder(folder))
             .iter()

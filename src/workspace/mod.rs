@@ -7,15 +7,20 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
 use crate::config::Paths;
 use crate::text::pattern;
 
 /// The kinds of file in an iteration's folder. Each is named for a hash of its source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+)]
+#[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Item {
     Run,
+    #[serde(rename = "trace")]
     #[strum(to_string = "trace")]
     Recording,
     Problem,
@@ -54,7 +59,9 @@ impl Workspace {
         [self.paths.clone(), Paths::default()]
             .iter()
             .map(|paths| Self::new(folder, paths))
-            .find(|other| other.iterations().iter().any(|&n| !other.is_empty(n)))
+            .find(|other| {
+                other.inventory().exists() || other.iterations().iter().any(|&n| !other.is_empty(n))
+            })
     }
 
     pub fn root(&self) -> &Path {
@@ -107,6 +114,11 @@ impl Workspace {
             .iter()
             .filter_map(|name| name.strip_prefix(&prefix)?.strip_suffix(item.ending()));
         hashes.map(str::to_owned).collect()
+    }
+
+    /// The list of all evidence.
+    pub fn inventory(&self) -> PathBuf {
+        self.folder(&self.paths.logs).join("othello-inventory.json")
     }
 
     /// What `plan` planned and discovered.

@@ -12,6 +12,7 @@ mod removed;
 mod stale_locator;
 mod stuck;
 mod trace_limits;
+mod unclear_runs;
 mod unnamed_controls;
 mod weaknesses;
 
@@ -27,6 +28,8 @@ impl Kind {
             self,
             Self::NewerFormat
                 | Self::OlderEvidence
+                | Self::UnlabelledRuns
+                | Self::NoReport
                 | Self::MissingStylesheet
                 | Self::AssumedOutcome
                 | Self::UnusedRule
@@ -97,6 +100,7 @@ const RULES: &[Rule] = &[
     stale_locator::find,
     stuck::find,
     trace_limits::find,
+    unclear_runs::find,
     unnamed_controls::find,
     weaknesses::find,
 ];

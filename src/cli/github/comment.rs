@@ -54,7 +54,7 @@ fn write(args: &CommentArgs, report: &Report) -> Result<()> {
     };
     let token = variable("GITHUB_TOKEN").or_else(|| variable("GH_TOKEN"));
     let token = token.ok_or_else(|| Exit::Usage.because("set GITHUB_TOKEN"))?;
-    let timeout = Duration::from_secs(report.config.timeout_seconds);
+    let timeout = Duration::from_secs(report.config.request_seconds());
     let commenter = Commenter::new(&pull_request, &token, timeout);
     let hide = |cause: &str| cause.replace(&token, "***");
     let name = args.comment_name.as_deref().unwrap_or_default().trim();

@@ -307,7 +307,7 @@ impl<'a> Identifier<'a> {
             ))
             .map(|text| words(&text))
         };
-        let text = if let Some(test_id) = token(page.env.test_id_attribute) {
+        let text = if let Some(test_id) = token(page.test_id_attribute(id)) {
             format!("{role}|test id|{test_id}")
         } else if let Some(own_id) = token("id") {
             format!("{role}|id|{own_id}")

@@ -172,7 +172,7 @@ impl<'a> Scopes<'a> {
 
     fn label(&self, id: NodeId, role: &str) -> String {
         let page = self.page;
-        let token = stable_attr(page, id, page.env.test_id_attribute)
+        let token = stable_attr(page, id, page.test_id_attribute(id))
             .or_else(|| stable_attr(page, id, "id"));
         // A page may have one place in which it shows all its dialogs.
         if let Some(token) = token.filter(|_| page.role(id).is_some() || role == "form") {

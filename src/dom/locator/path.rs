@@ -38,7 +38,7 @@ impl Page<'_> {
     /// A short selector that matches only this element, and rests on no generated name.
     pub fn css_path(&self, id: NodeId) -> String {
         let own = self
-            .attribute_query(id, self.env.test_id_attribute)
+            .attribute_query(id, self.test_id_attribute(id))
             .into_iter()
             .chain(self.attribute_queries(id))
             .chain(std::iter::once_with(|| self.class_query(id)).flatten())

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::found::opening;
 use super::indexes::{Facet, Found};
 use super::parts::{Locator, Part, Source, Wording};
@@ -208,8 +210,29 @@ impl<'a> Page<'a> {
     }
 
     fn test_id_query(&self, id: NodeId) -> Option<Query> {
-        let (value, found) = self.stable_attribute(id, self.env.test_id_attribute)?;
-        Query::new(Part::TestId(value.into()), found)
+        let (value, found) = self.stable_attribute(id, self.test_id_attribute(id))?;
+        let under = |name: &str| self.catalog(Facet::Attribute(name.into())).get(value);
+        let all = self
+            .env
+            .test_id_attribute
+            .split(',')
+            .filter_map(under)
+            .collect_vec();
+        let merged = || {
+            Found::new(
+                all.iter()
+                    .flat_map(|found| found.nodes())
+                    .copied()
+                    .sorted()
+                    .dedup()
+                    .collect(),
+            )
+            .into()
+        };
+        Query::new(
+            Part::TestId(value.into()),
+            if all.len() > 1 { merged() } else { found },
+        )
     }
 
     fn label_query(&self, id: NodeId) -> Option<Query> {

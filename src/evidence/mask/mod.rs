@@ -102,6 +102,12 @@ pattern!(
     r#"(://)[^/\s:@"]+:[^/\s@"]+(@)|((?-u:\b)(?:Bearer|Basic) )[A-Za-z0-9_.~+/=-]{16,}"#
 );
 
+// Java and ASP.NET put the session in the path for a browser without cookies. The address works without it.
+pattern!(
+    SESSION_IN_PATH,
+    r"(?i-u:;jsessionid=)[A-Za-z0-9_.:!*+%-]+|/\((?:[SAF]\([A-Za-z0-9_-]{16,}\))+\)"
+);
+
 impl Masker {
     pub fn new(secrets: Secrets) -> Self {
         let exact = secrets.into_set();
@@ -138,7 +144,8 @@ impl Masker {
     }
 
     pub fn mask(&self, text: &str) -> String {
-        let text = self.in_text.replace_all(text);
+        let text = SESSION_IN_PATH.replace_all(text, "");
+        let text = self.in_text.replace_all(&text);
         let text = PARAMETER.replace_all(&text, |found: &Captures| {
             if self.hides(found) {
                 format!("{}{MASK}", &found[1])
@@ -161,6 +168,7 @@ impl Masker {
         let has_secret = self.in_json.find(json).is_some()
             || json.contains("\"inputs\"")
             || CREDENTIAL.is_match(json)
+            || SESSION_IN_PATH.is_match(json)
             || PARAMETER
                 .captures_iter(json)
                 .any(|found| self.hides(&found));

@@ -34,6 +34,7 @@ struct Replay {
     run: Run,
     cases: FxHashMap<String, Case>,
     ended: bool,
+    has_repeats: bool,
 }
 
 pub fn parse(archive: &mut Archive) -> Result<Parsed> {
@@ -49,6 +50,7 @@ pub fn parse(archive: &mut Archive) -> Result<Parsed> {
         mut run,
         cases,
         ended,
+        has_repeats,
     } = replay;
     if !ended {
         run.errors
@@ -65,7 +67,7 @@ pub fn parse(archive: &mut Archive) -> Result<Parsed> {
             &mut traces,
         )
     };
-    run.tests = outcome::merge_repeats(cases.map(judge).collect());
+    run.tests = outcome::merge_runs(cases.map(judge).collect(), &run.projects, has_repeats);
     run.tests.sort_by_cached_key(TestRun::id);
     Ok(Parsed { run, traces })
 }
@@ -91,7 +93,12 @@ impl Replay {
                     .count();
                 let root = text(&config["rootDir"]);
                 let root = parts_of(&root);
-                self.run.test_dir = root[root.len().saturating_sub(depth)..].join("/");
+                let (above, below) = root.split_at(root.len().saturating_sub(depth));
+                self.run.test_dir = below.join("/");
+                self.run.config = [above, &parts_of(&text(&config["configFile"]))[depth..]]
+                    .concat()
+                    .join("/");
+                self.run.tags = Vec::deserialize(&config["tags"]).unwrap_or_default();
             }
             ("onProject", _) => {
                 let project = report::project(&params["project"], None);
@@ -103,6 +110,7 @@ impl Replay {
                     };
                     self.list(file, &place);
                 }
+                self.has_repeats |= report::repeats(&params["project"]);
                 self.run.projects.push(project);
             }
             ("onTestBegin", Some(case)) => case

@@ -12,6 +12,7 @@ use crate::ingest::paths::trace_name;
 use crate::text::{decode, pattern};
 
 const MAX_DEPTH: usize = 128;
+pattern!(SPEC_FILE, r"\.[cm]?[jt]sx?$");
 
 /// A `testsuites` or a `testsuite` element.
 #[derive(Default, Deserialize)]
@@ -42,6 +43,10 @@ struct Case {
     error: Vec<Reason>,
     skipped: Vec<Reason>,
     flaky_failure: Vec<Reason>,
+    flaky_error: Vec<Reason>,
+    rerun_failure: Vec<Reason>,
+    rerun_error: Vec<Reason>,
+    properties: Properties,
     #[serde(rename = "system-out")]
     output: Vec<String>,
 }
@@ -55,6 +60,25 @@ struct Reason {
     kind: String,
     #[serde(rename = "$text")]
     text: String,
+    /// That of a retry.
+    #[serde(rename = "system-out")]
+    output: Vec<String>,
+}
+
+/// Playwright lists a test's annotations here.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Properties {
+    property: Vec<Property>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Property {
+    #[serde(rename = "@name")]
+    name: String,
+    #[serde(rename = "@value")]
+    value: String,
 }
 
 impl Reason {
@@ -134,23 +158,42 @@ fn milliseconds(seconds: &str) -> u64 {
     (seconds.parse::<f64>().unwrap_or_default() * 1000.0) as u64
 }
 
-fn test(suite: &Suite, case: &Case, traces: &mut Vec<AttachedTrace>) -> TestRun {
+fn test<'c>(suite: &Suite, case: &'c Case, traces: &mut Vec<AttachedTrace>) -> TestRun {
     pattern!(TRACE, r"\[\[ATTACHMENT\|([^\]]+\.zip)\]\]");
     let skip = case.skipped.first();
-    let expected_to_fail = skip.is_some_and(|reason| reason.kind == "pytest.xfail");
+    let is_playwrights = SPEC_FILE.is_match(&case.classname);
+    let marked = |kinds: &[&str]| {
+        case.properties
+            .property
+            .iter()
+            .find(|mark| is_playwrights && kinds.contains(&&*mark.name))
+    };
+    let skip_mark = marked(&["skip", "fixme"]);
+    let expected_to_fail = skip.is_some_and(|reason| reason.kind == "pytest.xfail")
+        || skip.is_none() && marked(&["fail"]).is_some();
     let (status, outcome, reason) = match (case.failure.first(), case.error.first()) {
         (Some(reason), _) => (Status::Failed, Outcome::Failed, Some(reason)),
         (_, Some(reason)) => (Status::Failed, Outcome::Error, Some(reason)),
         _ if expected_to_fail => (Status::Passed, Outcome::Failed, skip),
+        // Playwright says "skipped" also of a test that it never got to.
+        _ if skip.is_some() && is_playwrights && skip_mark.is_none() => {
+            (Status::NotRun, Outcome::Skipped, None)
+        }
         _ if skip.is_some() => (Status::Skipped, Outcome::Skipped, None),
-        _ if case.flaky_failure.is_empty() => (Status::Passed, Outcome::Passed, None),
+        _ if case.flaky_failure.is_empty() && case.flaky_error.is_empty() => {
+            (Status::Passed, Outcome::Passed, None)
+        }
         _ => (Status::Flaky, Outcome::Passed, None),
     };
     let mut test = TestRun {
         status,
         expected_to_fail,
         skip: skip.filter(|_| status == Status::Skipped).map(|reason| {
-            format!("skip: {}", reason.message())
+            skip_mark
+                .map_or_else(
+                    || format!("skip: {}", reason.message()),
+                    |mark| format!("{}: {}", mark.name, mark.value),
+                )
                 .trim_end_matches([':', ' '])
                 .to_owned()
         }),
@@ -160,15 +203,26 @@ fn test(suite: &Suite, case: &Case, traces: &mut Vec<AttachedTrace>) -> TestRun 
         outcome,
         duration_ms: milliseconds(&case.time),
         error: reason.map(Reason::message),
-        trace: status
-            .ran()
-            .then(|| format!("{} {}", test.file, test.titles.join(" "))),
+        trace: status.ran().then(|| {
+            format!(
+                "{} {}",
+                test.file,
+                without_parameters(&test.titles.join(" "))
+            )
+        }),
         started_at: None,
     };
     // Playwright's own reporter lists the trace of each attempt, and nothing else of its retries.
-    let paths: Vec<_> = case
-        .output
-        .iter()
+    let retries = |failures: &'c [Reason], errors: &'c [Reason]| {
+        failures
+            .iter()
+            .chain(errors)
+            .flat_map(|retry| &retry.output)
+    };
+    let outputs = retries(&case.flaky_failure, &case.flaky_error)
+        .chain(&case.output)
+        .chain(retries(&case.rerun_failure, &case.rerun_error));
+    let paths: Vec<_> = outputs
         .flat_map(|text| TRACE.captures_iter(text))
         .map(|found| found[1].to_owned())
         .collect();
@@ -198,7 +252,6 @@ fn test(suite: &Suite, case: &Case, traces: &mut Vec<AttachedTrace>) -> TestRun 
 }
 
 fn named(suite: &Suite, case: &Case) -> TestRun {
-    pattern!(SPEC_FILE, r"\.[cm]?[jt]sx?$");
     pattern!(PYTEST_CLASS, r"^(.+?)((\.[A-Z]\w*)*)$");
     let mut test = TestRun {
         file: case.classname.replace('\\', "/"),
@@ -222,6 +275,14 @@ fn named(suite: &Suite, case: &Case) -> TestRun {
             .splice(..0, parts[2].split('.').skip(1).map(str::to_owned));
     }
     test
+}
+
+/// JUnit 5 may name a test for its method and that method's parameters: `signsIn(Page)`.
+fn without_parameters(name: &str) -> &str {
+    pattern!(METHOD, r"^(\w+)[({][\w, ]*[)}]$");
+    METHOD
+        .captures(name)
+        .map_or(name, |parts| parts.extract::<1>().1[0])
 }
 
 #[cfg(test)]

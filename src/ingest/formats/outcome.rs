@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::parsed::AttachedTrace;
-use crate::evidence::run::{Attempt, Outcome, Status, TestRun};
+use crate::evidence::run::{Attempt, Outcome, Project, Status, TestRun};
 use crate::ingest::json::timestamp;
 use crate::ingest::paths::trace_name;
 use crate::ingest::trace::clean_error;
@@ -71,7 +72,7 @@ pub struct RawAttachment {
 #[serde(default)]
 pub struct Annotation {
     #[serde(rename = "type")]
-    kind: String,
+    kind: Value,
     description: Value,
 }
 
@@ -92,6 +93,12 @@ pub fn judge(
     test.status = match (ended, as_expected) {
         (0, _) if expected == "skipped" => Status::Skipped,
         (0, _) => Status::NotRun,
+        // Playwright takes a retry that skips itself for the result that was expected.
+        (_, 0)
+            if expected == "skipped" && raw.last().is_some_and(|last| last.status == "skipped") =>
+        {
+            Status::Flaky
+        }
         (_, 0) => Status::Failed,
         _ if as_expected == ended => Status::Passed,
         _ => Status::Flaky,
@@ -100,13 +107,19 @@ pub fn judge(
     let mut notes = annotations
         .iter()
         .chain(raw.iter().flat_map(|attempt| &attempt.annotations));
-    let skip = notes.find(|note| {
-        test.status == Status::Skipped && matches!(note.kind.as_str(), "skip" | "fixme")
+    let skip = notes.find_map(|note| {
+        Some((
+            note.kind
+                .as_str()
+                .filter(|kind| matches!(*kind, "skip" | "fixme"))?,
+            note.description.as_str(),
+        ))
     });
-    test.skip = skip.map(|note| match note.description.as_str() {
-        Some(reason) => format!("{}: {reason}", note.kind),
-        None => note.kind.clone(),
-    });
+    test.skip = skip
+        .filter(|_| test.status == Status::Skipped)
+        .map(|(kind, reason)| {
+            reason.map_or_else(|| kind.to_owned(), |reason| format!("{kind}: {reason}"))
+        });
     // Before 1.42 a tag was only ever a word of a title.
     let in_titles = test
         .titles
@@ -164,24 +177,67 @@ fn attempt(raw: RawAttempt, expected: &str, traces: &mut Vec<AttachedTrace>) -> 
 
 /// `--repeat-each` lists a test several times. It is one test, and passes only if it always does.
 pub fn merge_repeats(all: Vec<TestRun>) -> Vec<TestRun> {
-    let (mut tests, mut places) = (Vec::<TestRun>::new(), BTreeMap::new());
-    for test in all {
-        let at = *places.entry(test.id()).or_insert(tests.len());
-        let Some(first) = tests.get_mut(at) else {
-            tests.push(test);
-            continue;
-        };
-        let worst = [
-            Status::Failed,
-            Status::NotRun,
-            Status::Flaky,
-            Status::Passed,
-        ];
-        let own = worst
-            .into_iter()
-            .find(|status| [first.status, test.status].contains(status));
-        first.status = own.unwrap_or(Status::Skipped);
-        first.attempts.extend(test.attempts);
+    by_id(all)
+        .into_iter()
+        .filter_map(|same| merged(same, TestRun::add_repeat))
+        .collect()
+}
+
+/// So does `merge-reports`, for the setup tests of shards, for environments, and for a run of the failed tests.
+pub fn merge_runs(all: Vec<TestRun>, projects: &[Project], has_repeats: bool) -> Vec<TestRun> {
+    let mut groups = by_id(all).into_iter().flat_map(by_tags).collect_vec();
+    for same in &mut groups {
+        same.sort_by_key(|test| test.attempts.first().and_then(|attempt| attempt.started_at));
     }
-    tests
+    let ordinary = || groups.iter().filter(|same| !same[0].is_setup(projects));
+    let is_a_rerun = !has_repeats
+        && ordinary().any(|same| same.len() == 1 && same[0].status == Status::Passed)
+        && ordinary().all(|same| same.len() == 1 || same[0].needs_a_rerun());
+    let merge = |same: Vec<TestRun>| {
+        let add = if is_a_rerun && same[0].needs_a_rerun() {
+            TestRun::add_rerun
+        } else {
+            TestRun::add_repeat
+        };
+        merged(same, add)
+    };
+    groups.into_iter().filter_map(merge).collect()
+}
+
+/// In the order in which each was first listed.
+fn by_id(all: Vec<TestRun>) -> Vec<Vec<TestRun>> {
+    let (mut groups, mut places) = (Vec::<Vec<_>>::new(), BTreeMap::new());
+    for test in all {
+        let at = *places.entry(test.id()).or_insert(groups.len());
+        if at == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[at].push(test);
+    }
+    groups
+}
+
+/// A config's `tag` is on every test of its run.
+fn by_tags(mut same: Vec<TestRun>) -> Vec<Vec<TestRun>> {
+    let common = same[0]
+        .tags
+        .iter()
+        .filter(|tag| same.iter().all(|test| test.has_tag(tag)))
+        .cloned()
+        .collect_vec();
+    for test in &mut same {
+        test.environment = test
+            .tags
+            .iter()
+            .filter(|tag| !common.contains(tag))
+            .join(" ");
+    }
+    by_id(same)
+}
+
+fn merged(same: Vec<TestRun>, add: fn(&mut TestRun, TestRun)) -> Option<TestRun> {
+    same.into_iter().reduce(|mut first, next| {
+        add(&mut first, next);
+        first
+    })
 }

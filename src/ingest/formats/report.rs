@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::outcome::{self, Annotation, RawAttempt, RawError};
 use super::parsed::Parsed;
-use crate::evidence::run::{Project, Run, Shard, TestRun};
+use crate::evidence::run::{Project, Run, Selection, Shard, TestRun};
 use crate::ingest::json::{parse_after_banner, timestamp};
 use crate::ingest::paths::parts_of;
 use crate::text::pattern;
@@ -28,6 +28,9 @@ struct ReportConfig {
     root_dir: String,
     shard: Option<Shard>,
     filtered_projects: Vec<Value>,
+    projects: Vec<Value>,
+    tags: Vec<String>,
+    argv: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -82,7 +85,17 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
         };
         gather(file, &place, &mut parsed);
     }
-    let mut tests = outcome::merge_repeats(parsed.run.tests);
+    let projects: Vec<_> = config
+        .filtered_projects
+        .iter()
+        .map(|settings| project(settings, config.config_file.as_deref()))
+        .collect();
+    let mut tests = outcome::merge_runs(
+        parsed.run.tests,
+        &projects,
+        config.projects.iter().any(repeats),
+    );
+    let selection = selection(&config.argv);
     tests.sort_by_cached_key(TestRun::id);
     parsed.run = Run {
         started_at: stats["startTime"].as_str().and_then(timestamp),
@@ -94,11 +107,11 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
             .as_deref()
             .and_then(|file| below_config(file, &config.root_dir))
             .unwrap_or_default(),
-        projects: config
-            .filtered_projects
-            .iter()
-            .map(|settings| project(settings, config.config_file.as_deref()))
-            .collect(),
+        projects,
+        selection,
+        partial: selection == Selection::LastFailed,
+        config: parts_of(config.config_file.as_deref().unwrap_or(&config.root_dir)).join("/"),
+        tags: config.tags,
         tests,
         ..Run::default()
     };
@@ -158,6 +171,25 @@ pub fn project(settings: &Value, config_file: Option<&str>) -> Project {
         // A state that is given inline holds cookies, and is not kept.
         storage_state: settings["use"]["storageState"].as_str().map(relative),
         dependencies: Vec::deserialize(&settings["dependencies"]).unwrap_or_default(),
+    }
+}
+
+pub fn repeats(settings: &Value) -> bool {
+    settings["repeatEach"].as_u64() > Some(1)
+}
+
+fn selection(argv: &[String]) -> Selection {
+    pattern!(
+        FILTER,
+        r"^(-[gG]$|--(grep|only-changed|test-list))|^[^-].*(\.(spec|test)\b|/$)"
+    );
+    let arguments = || argv.iter().skip_while(|argument| *argument != "test");
+    if arguments().any(|argument| argument == "--last-failed") {
+        Selection::LastFailed
+    } else if arguments().any(|argument| FILTER.is_match(argument)) {
+        Selection::Filtered
+    } else {
+        Selection::All
     }
 }
 

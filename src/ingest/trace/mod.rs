@@ -3,6 +3,7 @@
 mod assertions;
 mod cache;
 mod calls;
+mod clock;
 mod effect;
 mod events;
 mod hover_focus;
@@ -30,6 +31,7 @@ use self::streams::NEWEST_FORMAT;
 use self::views::{Tabs, Views};
 use super::archive::Archive;
 use crate::config::ConsoleLevel;
+use crate::dom::environment::DEFAULT_TEST_ID;
 use crate::evidence::mask::{Secrets, Variables};
 use crate::evidence::recording::{Call, ConsoleMessage, Recording, Response};
 use crate::text::{printable, shorten};
@@ -122,6 +124,11 @@ pub fn read(
         duration_ms: duration(&trace),
         browser: trace.browser.clone(),
         base_url: trace.base_url.clone(),
+        test_id_attribute: trace
+            .snapshots
+            .last()
+            .map(|snapshot| snapshot.display.test_id_attribute.clone())
+            .filter(|name| name != DEFAULT_TEST_ID),
         error: error.map(|message| clean_error(message)),
         skipped: is_marked("skip")
             || is_marked("fixme")

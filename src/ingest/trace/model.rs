@@ -12,6 +12,8 @@ use super::snapshot::Node;
 /// A call to the browser, or a step of the runner.
 #[derive(Default)]
 pub struct RawCall {
+    /// The caller's time of day, which only the oldest format has.
+    pub wall_time: Option<f64>,
     pub id: String,
     pub class: String,
     pub method: String,

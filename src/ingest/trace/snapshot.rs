@@ -150,7 +150,7 @@ pub struct FrameHistory {
 }
 
 pub struct Decoded {
-    /// `None` if it refers to a snapshot that the trace does not have.
+    /// `None` if all of it is in a snapshot that the trace does not have.
     pub root: Option<Rc<Node>>,
     /// Whether it shares nothing with earlier snapshots, as after a new page has loaded.
     pub is_new_document: bool,
@@ -164,13 +164,13 @@ impl FrameHistory {
             depth: 0,
             custom_elements: String::new(),
             has_references: false,
-            is_broken: false,
+
             secrets,
         };
         let mut json = serde_json::Deserializer::from_str(html);
         json.disable_recursion_limit();
         let root = match (&mut decoder).deserialize(&mut json)? {
-            Part::Node(root) if !decoder.is_broken => Some(root),
+            Part::Node(root) => Some(root),
             _ => None,
         };
         let is_new_document = !decoder.has_references;
@@ -190,7 +190,7 @@ struct Decoder<'a> {
     /// The registered custom elements, between commas.
     custom_elements: String,
     has_references: bool,
-    is_broken: bool,
+
     secrets: &'a mut Secrets,
 }
 
@@ -338,7 +338,7 @@ impl Decoder<'_> {
                 .map(|at| &self.earlier[at]),
         };
         let found = nodes.and_then(|nodes| nodes.get(index));
-        self.is_broken |= found.is_none();
+        // A page that tests share may refer to a sheet in an earlier test's trace. The rest is still good.
         found.cloned().map_or(Part::Missing, Part::Node)
     }
 

@@ -12,6 +12,7 @@ use super::events::{ContextOptions, Event, FrameSnapshot, NetworkEvent};
 use super::hover_focus;
 use super::model::{Display, PageMessage, RawCall, Snapshot, Trace};
 use super::snapshot::FrameHistory;
+use crate::dom::environment::DEFAULT_TEST_ID;
 use crate::evidence::mask::Secrets;
 use crate::ingest::archive::Archive;
 
@@ -26,8 +27,12 @@ impl Trace {
             display: display(&ContextOptions::default(), None),
             secrets,
         };
-        for name in archive.names_ending(".trace") {
+        let mut shifts = FxHashMap::default();
+        let mut names = archive.names_ending(".trace");
+        names.sort_by_key(|name| name != "test.trace");
+        for name in names {
             let is_runner = name == "test.trace";
+            let (mark, started_at) = (reader.trace.mark(), reader.trace.started_at);
             reader.trace.from_runner |= is_runner;
             let mut calls = Calls::default();
             archive.for_each_line(&name, |line| {
@@ -49,6 +54,13 @@ impl Trace {
                 &mut reader.trace.calls
             };
             all.extend(calls.list);
+            if reader.trace.from_runner && !is_runner {
+                shifts.insert(
+                    name.replace(".trace", ".network"),
+                    reader.trace.align_since(mark),
+                );
+                reader.trace.started_at = started_at.or(reader.trace.started_at);
+            }
         }
         let Reader {
             mut trace, secrets, ..
@@ -57,8 +69,13 @@ impl Trace {
             archive.for_each_line(&name, |line| {
                 match serde_json::from_str(line) {
                     Ok(NetworkEvent {
-                        snapshot: Some(entry),
-                    }) => trace.network.add(entry, secrets),
+                        snapshot: Some(mut entry),
+                    }) => {
+                        entry.start = entry
+                            .start
+                            .map(|start| start + shifts.get(&name).unwrap_or(&0.0));
+                        trace.network.add(entry, secrets)
+                    }
                     Err(error) if trace.version <= Some(NEWEST_FORMAT) => return Err(error.into()),
                     _ => {}
                 }
@@ -80,7 +97,7 @@ impl Trace {
         Ok(trace)
     }
 
-    /// The streams share one clock, but their numbers are not in order.
+    /// The streams' numbers are not in order.
     fn put_in_order(&mut self) {
         self.calls.sort_by(|a, b| a.start.total_cmp(&b.start));
         self.snapshots.sort_by(|a, b| a.time.total_cmp(&b.time));
@@ -125,7 +142,7 @@ fn display(options: &ContextOptions, test_id_attribute: Option<String>) -> Rc<Di
     Rc::new(Display {
         dark: options.color_scheme.as_deref() == Some("dark"),
         touch: options.has_touch == Some(true) || options.is_mobile == Some(true),
-        test_id_attribute: test_id_attribute.unwrap_or_else(|| "data-testid".into()),
+        test_id_attribute: test_id_attribute.unwrap_or_else(|| DEFAULT_TEST_ID.into()),
     })
 }
 
@@ -295,6 +312,7 @@ fn begin_call(event: Event) -> RawCall {
         page_id: event.page_id,
         line: stack.and_then(|frames| Some(frames.first()?.line)),
         start: event.start_time.unwrap_or_default(),
+        wall_time: event.wall_time,
         ..RawCall::default()
     }
 }

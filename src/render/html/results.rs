@@ -61,7 +61,7 @@ fn anchor(test: &TestRecord) -> String {
 
 fn place(test: &TestRecord) -> String {
     let line = test.line.map(|line| format!(":{line}")).unwrap_or_default();
-    match &*test.project {
+    match &*test.setting() {
         "" => format!("{}{line}", test.file),
         project => format!("{}{line} [{project}]", test.file),
     }

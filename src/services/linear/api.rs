@@ -96,10 +96,7 @@ impl Api {
         // A mutation that may have got through is never sent twice.
         let may_repeat = |outcome: &Outcome| match outcome {
             Ok(response) => is_rate_limited(response) || (only_reads && response.status >= 500),
-            Err(fault) => {
-                matches!(fault, Fault::NotSent(_))
-                    || (only_reads && matches!(fault, Fault::Broken(_)))
-            }
+            Err(fault) => fault.may_pass() || (only_reads && matches!(fault, Fault::Broken(_))),
         };
         // A personal key goes as it is, without `Bearer`.
         let send = || {
@@ -140,9 +137,21 @@ fn is_rate_limited(response: &Response) -> bool {
 /// Data that comes with errors is partial, and a plan made from it could be wrong.
 fn data_in(response: &Response) -> Result<Value> {
     if is_rate_limited(response) {
-        let reset = response
-            .header("x-ratelimit-requests-reset")
-            .and_then(|time| jiff::Timestamp::from_millisecond(time.parse().ok()?).ok());
+        let header = |limit: &str, part: &str| {
+            response
+                .header(&format!("x-ratelimit-{limit}-{part}"))?
+                .parse::<i64>()
+                .ok()
+        };
+        // A query can be too complex for what is left of that limit, with some of it still remaining.
+        let limits = ["endpoint-requests", "requests"]
+            .into_iter()
+            .filter(|limit| header(limit, "remaining").is_some_and(|left| left <= 0));
+        let used_up = limits.filter_map(|limit| header(limit, "reset")).max();
+        let reset = used_up
+            .or_else(|| header("complexity", "reset"))
+            .or_else(|| header("requests", "reset"));
+        let reset = reset.and_then(|time| jiff::Timestamp::from_millisecond(time).ok());
         bail!(
             "the rate limit is used up; try again {}",
             reset.map_or("later".to_owned(), |time| format!("after {time}"))

@@ -69,6 +69,9 @@ struct Named {
 #[derive(Deserialize)]
 struct Label {
     id: String,
+    /// A group holds labels, and cannot be put on an issue.
+    #[serde(default, rename = "isGroup")]
+    is_group: bool,
     /// `None` for a label of the whole workspace.
     team: Option<Team>,
 }
@@ -203,7 +206,7 @@ impl Linear {
         let labels: Vec<Label> = self.api.all("TestLabels", json!({}), "/issueLabels")?;
         match labels
             .into_iter()
-            .find(|label| label.team.as_ref().is_none_or(|own| own.id == team))
+            .find(|label| !label.is_group && label.team.as_ref().is_none_or(|own| own.id == team))
         {
             Some(label) => Ok(label.id),
             None => Ok(self

@@ -6,6 +6,7 @@ use super::sections::{Inputs, bullets, labelled_list};
 use crate::lang::{Lang, tr};
 use crate::risk::Level;
 use crate::story::entry::{Entry, Layer};
+use crate::story::existing::describe_candidate;
 use crate::story::markdown::escape;
 use crate::text::markdown::code_span;
 
@@ -129,7 +130,18 @@ fn test(entry: &Entry, lang: Lang) -> String {
         .iter()
         .map(|reason| format!("\n  - {}", escape(reason)))
         .collect();
-    format!("### {}\n\n{}{justification}", named(entry), bullets(facts))
+    let candidates = entry.candidates.iter().map(|test| {
+        format!(
+            "\n\n{}",
+            describe_candidate(&test.id, &test.pages, &entry.tag, lang)
+        )
+    });
+    format!(
+        "### {}\n\n{}{justification}{}",
+        named(entry),
+        bullets(facts),
+        candidates.format("")
+    )
 }
 
 pub fn critical_path(&Inputs { plan, lang, .. }: &Inputs) -> String {

@@ -1,0 +1,32 @@
+//! Evidence that leaves open how the runs are related, or whether one reached its end.
+
+use crate::analysis::context::Context;
+use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::lang::{count, text};
+
+pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if let Some(first) = context.suite.ambiguous.first() {
+        let (number, tests) = (
+            context.suite.ambiguous.len(),
+            count(context.suite.ambiguous.len(), "test"),
+        );
+        let text = text!(
+            "this iteration has several runs of {tests}. A failure in any of them counts, and a test that the last one lacks is removed. If they are different environments, collect each with `--label NAME`. If one replaces another, run `analyze` between them",
+            "このイテレーションでは {number} 件のテストが複数回実行されています。どれかで失敗していれば失敗とし、最後の実行にないテストは削除されたものとします。環境が異なる場合は `--label 名前` を付けて collect してください。実行し直した場合は、間に `analyze` を実行してください"
+        );
+        findings.push(Finding::new(Kind::UnlabelledRuns, text).in_test(first));
+    }
+    let mut latest = context
+        .suite
+        .current()
+        .filter_map(|test| test.in_iteration(context.iteration.number));
+    if latest.any(|execution| execution.run.is_none() && !execution.partial) {
+        let text = text!(
+            "some traces came without a report, so a test that never finished would not be noticed. Collect Playwright's JSON or blob report too",
+            "レポートのないトレースがあるため、最後まで実行されなかったテストがあっても分かりません。Playwright の JSON または blob レポートも collect してください"
+        );
+        findings.push(Finding::new(Kind::NoReport, text));
+    }
+    findings
+}

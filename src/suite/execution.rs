@@ -1,0 +1,152 @@
+//! One run of one test, with its traces.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use crate::evidence::PROBE_TAG;
+use crate::evidence::recording::{Recording, Step};
+use crate::evidence::run::{Attempt, Claim, Outcome, Project, Run, TestRun};
+use crate::text::words;
+
+/// One run of one test.
+pub struct Execution<'e> {
+    pub iteration: u32,
+    /// `None` for traces that came with no report.
+    pub run: Option<&'e Run>,
+    pub test: Cow<'e, TestRun>,
+    /// The traces of each attempt.
+    pub recordings: Vec<Vec<&'e Recording>>,
+    /// What an agent says of it.
+    pub claim: Option<&'e Claim>,
+    pub started_at: Option<i64>,
+    pub partial: bool,
+    /// Its place in its report.
+    pub position: usize,
+}
+
+impl<'e> Execution<'e> {
+    pub fn label(&self) -> &'e str {
+        let of_trace = || Some(&self.all_recordings().next()?.label);
+        self.run
+            .map(|run| &run.label)
+            .or_else(of_trace)
+            .map_or("", String::as_str)
+    }
+
+    pub fn is_measured(&self) -> bool {
+        self.test.claim.is_none()
+    }
+
+    /// A probe only explores: it earns nothing, and is not one of the suite's tests.
+    pub fn is_probe(&self) -> bool {
+        self.test.has_tag(PROBE_TAG)
+    }
+
+    pub fn duration_ms(&self) -> u64 {
+        self.test
+            .attempts
+            .iter()
+            .map(|attempt| attempt.duration_ms)
+            .fold(0, u64::saturating_add)
+    }
+
+    /// The steps of the deciding attempt.
+    pub fn steps(&self) -> impl Iterator<Item = (&'e Recording, &'e Step)> {
+        self.deciding_recordings()
+            .iter()
+            .flat_map(|&recording| recording.steps.iter().map(move |step| (recording, step)))
+    }
+
+    pub fn passing_attempt(&self) -> Option<usize> {
+        let passed =
+            |attempt: &Attempt| self.test.succeeded() && attempt.outcome == Outcome::Passed;
+        self.test.attempts.iter().rposition(passed)
+    }
+
+    /// The attempt that says most about the result: the one that passed, or else the last that ran.
+    pub fn deciding_attempt(&self) -> Option<usize> {
+        self.passing_attempt().or_else(|| {
+            self.test
+                .attempts
+                .iter()
+                .rposition(|attempt| attempt.outcome != Outcome::Skipped)
+        })
+    }
+
+    pub fn deciding_recordings(&self) -> &[&'e Recording] {
+        self.deciding_attempt()
+            .map_or(&[], |attempt| &self.recordings[attempt])
+    }
+
+    pub fn all_recordings(&self) -> impl DoubleEndedIterator<Item = &'e Recording> {
+        self.recordings.iter().flatten().copied()
+    }
+
+    /// A test that failed tells enough through any attempt's trace; one that passed needs that attempt's.
+    pub fn is_traced(&self) -> bool {
+        match self.passing_attempt() {
+            Some(attempt) => !self.recordings[attempt].is_empty(),
+            None => self.all_recordings().next().is_some(),
+        }
+    }
+
+    /// What an agent might call it.
+    pub fn names(&self) -> impl Iterator<Item = String> + use<> {
+        let titles = &self.test.titles;
+        [
+            titles.last().cloned().unwrap_or_default(),
+            titles.join(" › "),
+            titles.join(" > "),
+            titles.join(" "),
+            self.test.id().to_string(),
+        ]
+        .into_iter()
+    }
+
+    /// The spec's path from the folder of Playwright's config.
+    pub fn path(&self) -> String {
+        match self.run.filter(|run| !run.test_dir.is_empty()) {
+            Some(run) => format!("{}/{}", run.test_dir, self.test.file),
+            None => self.test.file.clone(),
+        }
+    }
+
+    /// For a setup test, a project that starts from the login that it saves.
+    pub fn saved_login(&self) -> Option<&'e Project> {
+        let projects = self.run?.projects.iter().filter(|project| {
+            project.storage_state.is_some() && project.dependencies.contains(&self.test.project)
+        });
+        let projects: Vec<_> = projects
+            .unique_by(|project| &project.storage_state)
+            .collect();
+        // With several users, the files are named for them, as the tests are.
+        let title = words(&self.test.title());
+        let is_named = |project: &&Project| {
+            let file = project
+                .storage_state
+                .as_deref()
+                .and_then(|path| path.rsplit('/').next());
+            let stem = words(
+                file.and_then(|file| file.split('.').next())
+                    .unwrap_or_default(),
+            );
+            format!(" {title} ").contains(&format!(" {stem} "))
+        };
+        projects
+            .iter()
+            .copied()
+            .filter(|project| projects.len() == 1 || is_named(project))
+            .exactly_one()
+            .ok()
+    }
+
+    pub fn storage_state(&self) -> Option<&'e str> {
+        self.run?
+            .projects
+            .iter()
+            .find(|project| project.name == self.test.project)?
+            .storage_state
+            .as_deref()
+    }
+}

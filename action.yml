@@ -44,6 +44,8 @@ inputs:
   partial:
     description: For collect, only some of the suite's tests were run.
     default: 'false'
+  label:
+    description: For collect, a name that tells this run from others of the same tests, such as a job of a matrix.
   wait:
     description: For collect, wait for an agent's result file; true, or at most this many seconds.
     default: 'false'
@@ -124,8 +126,8 @@ outputs:
     description: The path of gaps.csv.
     value: ${{ steps.stages.outputs.gaps-csv }}
   exit-code:
-    description: The exit code of the first stage that failed, or 0.
-    value: ${{ steps.stages.outputs.exit-code }}
+    description: The exit code of the install or of the first stage that failed, or 0.
+    value: ${{ steps.stages.outputs.exit-code || steps.install.outputs.exit-code }}
 
 runs:
   using: composite
@@ -163,6 +165,7 @@ runs:
         INPUT_DRAFTS: ${{ inputs.drafts }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_PARTIAL: ${{ inputs.partial }}
+        INPUT_LABEL: ${{ inputs.label }}
         INPUT_WAIT: ${{ inputs.wait }}
         INPUT_FAIL_FAST: ${{ inputs.fail-fast }}
         INPUT_BASELINE: ${{ inputs.baseline }}

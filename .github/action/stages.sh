@@ -65,6 +65,7 @@ prepare() {
       ;;
     collect)
       add_switches partial fail-fast
+      add_values label
       if [[ $(input wait) =~ ^[0-9]+$ ]]; then add_values wait; else add_switches wait; fi
       add_paths
       ;;

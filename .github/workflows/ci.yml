@@ -23,6 +23,8 @@ jobs:
           persist-credentials: false
       - name: Install micromamba
         run: |
-          "$CONDA/bin/conda" create --yes --quiet --prefix "$RUNNER_TEMP/micromamba" --override-channels --channel conda-forge micromamba
-          sudo ln -s "$RUNNER_TEMP/micromamba/bin/micromamba" /usr/local/bin/micromamba
+          gh release download --repo mamba-org/micromamba-releases --pattern micromamba-linux-64 --dir "$RUNNER_TEMP"
+          sudo install "$RUNNER_TEMP/micromamba-linux-64" /usr/local/bin/micromamba
+        env:
+          GH_TOKEN: ${{ github.token }}
       - run: .ci/run

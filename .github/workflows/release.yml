@@ -10,9 +10,10 @@ jobs:
   build:
     strategy:
       matrix:
-        # The older Ubuntu has the older C library, so its binary runs on more systems.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-latest]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-latest]
     runs-on: ${{ matrix.os }}
+    # Debian 12 has an older C library than the runners, so its binary runs on more systems.
+    container: ${{ startsWith(matrix.os, 'ubuntu') && 'rust:1-bookworm' || '' }}
     timeout-minutes: 45
     permissions:
       contents: read

@@ -118,3 +118,15 @@ jobs:
         env:
           RESULT: ${{ steps.othello.outcome }} ${{ steps.othello.outputs.exit-code }} ${{ steps.othello.outputs.evidence-complete }}
           SUMMARY: ${{ steps.othello.outputs.summary }}
+      - name: Ask for a binary that is not there
+        id: missing
+        uses: ./
+        continue-on-error: true
+        with:
+          binary: no-such-file
+      - name: Check that the failed install has an exit code
+        run: |
+          source tests/ci/action/expect.sh
+          expect_equal "$RESULT" 'failure 2'
+        env:
+          RESULT: ${{ steps.missing.outcome }} ${{ steps.missing.outputs.exit-code }}

@@ -6,6 +6,7 @@ use super::output::EvidenceStatus;
 use crate::board::Board;
 use crate::config::CoverageConfig;
 use crate::evidence::Iteration;
+use crate::evidence::recording::Recording;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, Text, count, text, tr};
 use crate::suite::{Suite, Test};
@@ -119,17 +120,22 @@ pub fn judge(
             )
         });
     }
-    let blind: Vec<_> = traced
-        .iter()
-        .copied()
-        .filter(|test| {
+    let whose_trace = |has_flaw: fn(&Recording) -> bool| {
+        let is_flawed = |test: &&Test| {
             test.latest()
                 .deciding_recordings()
                 .iter()
-                .any(|recording| recording.lacks_snapshots)
-        })
-        .collect();
-    if let Some((tests, number, examples)) = sample(&blind) {
+                .any(|trace| has_flaw(trace))
+        };
+        sample(&Vec::from_iter(traced.iter().copied().filter(is_flawed)))
+    };
+    if let Some((tests, number, examples)) = whose_trace(|trace| trace.has_cut_snapshots) {
+        problems.push(text!(
+"Playwright left the deep parts of the page out of the traces of {tests}: {examples}. It does so in browsers that it drives through WebDriver BiDi, such as the channel moz-firefox; use one of Playwright's own browsers",
+"{number} 件のテストのトレースで、ページの深い部分が記録されていません: {examples}。moz-firefox チャンネルなど WebDriver BiDi で操作するブラウザーで起こります。Playwright 付属のブラウザーを使ってください"
+));
+    }
+    if let Some((tests, number, examples)) = whose_trace(|trace| trace.lacks_snapshots) {
         problems.push(text!(
             "no DOM snapshots could be read for {tests}: {examples}. Snapshots may be switched off, the DOM too deep for Playwright, or the trace format too new",
             "{number} 件のテストで DOM スナップショットを読み取れません: {examples}。スナップショットが無効、DOM が深すぎる、またはトレース形式が新しすぎる可能性があります"

@@ -139,7 +139,7 @@ fn weaknesses(execution: &Execution) -> Vec<Weakness> {
     ];
     found
         .into_iter()
-        .filter(|(_, holds)| *holds && execution.test.succeeded())
+        .filter(|(_, holds)| *holds && execution.passing_attempt().is_some())
         .map(|(weakness, _)| weakness)
         .collect()
 }

@@ -128,8 +128,7 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         // A test's folder is named after its title, which may hold a secret.
         errors.push((masker.mask(&bad.path.to_string_lossy()), cause));
     }
-    let has_a_whole_run = new_runs > 0 && batch.evidence.runs.iter().any(|(_, run)| !run.partial);
-    Inventory::update(workspace, has_a_whole_run, &mended)?;
+    Inventory::update(workspace, &mended)?;
     Inventory::check(workspace)?;
     unfinished.end()?;
     Ok(Collected {

@@ -69,7 +69,7 @@ pub fn from_probe(probe: &Probe, test: &ProbeTest, execution: &Execution) -> Res
     let recording = execution.deciding_recordings().first();
     let Some((recording, effect)) = recording
         .and_then(|recording| Some((*recording, recording.effect.as_ref()?)))
-        .filter(|_| execution.test.succeeded())
+        .filter(|_| execution.passing_attempt().is_some())
     else {
         let error = execution
             .test

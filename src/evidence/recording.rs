@@ -56,6 +56,9 @@ pub struct Recording {
     /// The test used a page, but the trace has no DOM snapshot of it.
     #[serde(skip_serializing_if = "is_default")]
     pub lacks_snapshots: bool,
+    /// Playwright left the deep parts of a page out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_cut_snapshots: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub missing_sheets: Vec<String>,
     pub controls: Vec<Arc<Control>>,

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::json::{self, FORMAT_VERSION};
+use crate::evidence::run::Run;
 use crate::evidence::{Problem, ProblemKind};
 use crate::text::hash;
 use crate::workspace::{Item, Workspace, files};
@@ -46,7 +47,7 @@ impl Inventory {
     }
 
     /// Lists the files that are new, and forgets the problems that were `mended`.
-    pub fn update(workspace: &Workspace, is_whole: bool, mended: &[String]) -> Result<()> {
+    pub fn update(workspace: &Workspace, mended: &[String]) -> Result<()> {
         let mut inventory = Self::read(workspace)?;
         for collection in &mut inventory.collections {
             collection
@@ -75,7 +76,14 @@ impl Inventory {
                     && (*item != Item::Problem || is_lasting(hash))
             });
             let files: BTreeSet<_> = new.collect();
-            let is_whole = is_whole && iteration == workspace.current_iteration();
+            let is_whole =
+                files
+                    .iter()
+                    .filter(|(item, _)| *item == Item::Run)
+                    .any(|(item, hash)| {
+                        json::read(&workspace.item(iteration, *item, hash))
+                            .is_ok_and(|run: Run| !run.partial)
+                    });
             inventory
                 .collections
                 .extend((!files.is_empty()).then_some(Collection {
@@ -127,21 +135,17 @@ impl Inventory {
         })
     }
 
-    /// Keeps word of any loss in the latest iteration, so that its evidence is incomplete. Returns whether there is one.
-    pub fn check(workspace: &Workspace) -> Result<bool> {
+    /// Keeps word of any loss in the latest iteration, so that its evidence is incomplete.
+    pub fn check(workspace: &Workspace) -> Result<()> {
         let inventory = Self::read(workspace)?;
         let Some(latest) = inventory.collections.iter().map(|own| own.iteration).max() else {
-            return Ok(false);
+            return Ok(());
         };
-        let (path, loss) = (
-            workspace.item(latest, Item::Problem, &hash("lost")),
-            inventory.losses(workspace),
-        );
-        match &loss {
-            Some(problem) => json::write(&path, problem)?,
-            None => files::remove(&path)?,
+        let path = workspace.item(latest, Item::Problem, &hash("lost"));
+        match inventory.losses(workspace) {
+            Some(problem) => json::write(&path, &problem),
+            None => files::remove(&path),
         }
-        Ok(loss.is_some())
     }
 
     /// The number of the collection that brought each report of an iteration.

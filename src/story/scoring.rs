@@ -207,7 +207,10 @@ impl Model<'_> {
             .filter(|name| topic(name).is_some_and(|topic| topic != Topic::Dismissal))
             .map(|page| {
                 let risk = risk::assess(&Subject::page(page, None), &[]);
-                (risk.impact, risk.reasons_in(self.lang).concat())
+                (
+                    risk.impact,
+                    risk.reasons_in(self.lang).join(self.lang.pick("; ", "。")),
+                )
             });
         let ordinary = || {
             (

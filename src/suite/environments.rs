@@ -52,20 +52,31 @@ fn told(iteration: &Iteration) -> Vec<&Run> {
         .collect()
 }
 
+/// Only the different shards of one run may name one config by different paths.
+fn are_two_packages(one: &Run, other: &Run) -> bool {
+    let are_shards_of_one_run = one
+        .shard
+        .zip(other.shard)
+        .is_some_and(|(one, other)| one.total == other.total && one.current != other.current);
+    (&one.label, &one.tags) == (&other.label, &other.tags) && !are_shards_of_one_run
+}
+
 impl Environments {
     pub fn new(iterations: &[Iteration]) -> Self {
         let needed = |runs: Vec<&Run>| {
-            // Two configs cannot both be one package's shard 1, or both its whole run.
             let configs = runs
                 .into_iter()
                 .unique_by(|run| (&run.label, &run.tags, run.shard, &run.config))
                 .collect_vec();
-            (0..64).find(|&depth| {
-                configs
-                    .iter()
-                    .map(|run| (&run.label, &run.tags, run.shard, ending(run, depth)))
-                    .all_unique()
-            })
+            let depths = configs
+                .iter()
+                .array_combinations()
+                .filter(|[one, other]| are_two_packages(one, other));
+            depths
+                .filter_map(|[one, other]| {
+                    (0..64).find(|&depth| ending(one, depth) != ending(other, depth))
+                })
+                .max()
         };
         let depth = iterations
             .iter()

@@ -12,7 +12,7 @@ fn first_half(path: &str) -> Vec<u8> {
 }
 
 #[test]
-fn a_bad_input_gets_one_line_and_leaves_the_workspace_as_it_was() {
+fn a_bad_input_gets_one_line_and_costs_the_workspace_nothing() {
     let project = Project::new();
     project.measure(&lab("unsharded"));
     let before = project.workspace();
@@ -44,7 +44,16 @@ fn a_bad_input_gets_one_line_and_leaves_the_workspace_as_it_was() {
             .says(&format!("error: {input}: "))
             .says(cause);
         assert_eq!(output.stderr.lines().count(), 1, "{}", output.stderr);
-        assert!(project.workspace() == before, "{input}");
+        let mut after = project.workspace();
+        after.retain(|name, _| !name.starts_with("logs/iteration-2/problem-"));
+        assert!(after.keys().eq(before.keys()), "{input}");
+        let changed = before.keys().filter(|name| before[*name] != after[*name]);
+        assert!(
+            changed
+                .into_iter()
+                .all(|name| name.ends_with("inventory.json")),
+            "{input}"
+        );
     }
 }
 

@@ -253,11 +253,13 @@ fn skipping_a_test_lowers_the_figure() {
 }
 
 #[test]
-fn an_older_run_collected_later_does_not_replace_a_newer_one() {
+fn the_run_collected_last_counts_whatever_its_clock_says() {
+    let earlier_by_clock = Project::new().measure(&lab("identity-a"));
     let project = Project::new();
-    let newer = project.measure(&lab("identity-b"));
+    let first = project.measure(&lab("identity-b"));
     let coverage = project.measure(&lab("identity-a"));
-    assert_eq!(coverage["controls"], newer["controls"]);
+    assert_ne!(coverage["controls"], first["controls"]);
+    assert_eq!(coverage["controls"], earlier_by_clock["controls"]);
 }
 
 #[test]

@@ -139,6 +139,7 @@ pub fn read(
                 .any(skipped),
         newer_format: trace.version.filter(|&version| version > NEWEST_FORMAT),
         lacks_snapshots: lacks_snapshots(&trace),
+        has_cut_snapshots: trace.has_cut_snapshots,
         missing_sheets: views.missing_sheets.into_iter().collect(),
         controls: views.controls,
         views: views.views,

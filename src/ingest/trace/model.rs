@@ -90,6 +90,7 @@ pub struct Trace {
     pub calls: Vec<RawCall>,
     /// In time order.
     pub snapshots: Vec<Snapshot>,
+    pub has_cut_snapshots: bool,
     pub messages: Vec<PageMessage>,
     /// When each page opened, and its id.
     pub pages: Vec<(f64, String)>,

@@ -154,6 +154,8 @@ pub struct Decoded {
     pub root: Option<Rc<Node>>,
     /// Whether it shares nothing with earlier snapshots, as after a new page has loaded.
     pub is_new_document: bool,
+    /// Through WebDriver BiDi, Playwright gets `{}` and `[]` for all that lies more than ten levels deep.
+    pub is_cut: bool,
 }
 
 impl FrameHistory {
@@ -164,7 +166,7 @@ impl FrameHistory {
             depth: 0,
             custom_elements: String::new(),
             has_references: false,
-
+            is_cut: false,
             secrets,
         };
         let mut json = serde_json::Deserializer::from_str(html);
@@ -173,12 +175,13 @@ impl FrameHistory {
             Part::Node(root) => Some(root),
             _ => None,
         };
-        let is_new_document = !decoder.has_references;
+        let (is_new_document, is_cut) = (!decoder.has_references, decoder.is_cut);
         let nodes = decoder.nodes;
         self.snapshots.push(nodes);
         Ok(Decoded {
             root,
             is_new_document,
+            is_cut,
         })
     }
 }
@@ -190,7 +193,7 @@ struct Decoder<'a> {
     /// The registered custom elements, between commas.
     custom_elements: String,
     has_references: bool,
-
+    is_cut: bool,
     secrets: &'a mut Secrets,
 }
 
@@ -277,14 +280,19 @@ impl<'de> Visitor<'de> for &mut Decoder<'_> {
         let tag = match items.next_element()? {
             Some(Head::Tag(tag)) => tag,
             Some(Head::Reference(back, index)) => return Ok(self.look_up(back, index)),
-            None => return Ok(Part::Missing),
+            None => {
+                self.is_cut = true;
+                return Ok(Part::Missing);
+            }
         };
         self.depth += 1;
         if self.depth > MAX_DEPTH {
             return Err(too_deep());
         }
         let (mut attributes, mut children) = (Vec::new(), Vec::new());
+        let mut parts = 0;
         while let Some(part) = items.next_element_seed(&mut *self)? {
+            parts += 1;
             match part {
                 Part::Node(child) => children.push(child),
                 Part::Attributes(found) => {
@@ -303,6 +311,8 @@ impl<'de> Visitor<'de> for &mut Decoder<'_> {
             }
         }
         self.depth -= 1;
+        // Playwright itself leaves out the empty attributes of an element with no children.
+        self.is_cut |= parts == 1 && attributes.is_empty() && children.is_empty();
         let node = self.element(tag, attributes, children);
         if node.height > MAX_DEPTH {
             return Err(too_deep());

@@ -260,6 +260,7 @@ impl Reader<'_> {
     fn take_snapshot(&mut self, snapshot: FrameSnapshot) -> Result<()> {
         let frame = self.frames.entry(snapshot.frame_id.clone()).or_default();
         let decoded = frame.history.decode(snapshot.html.get(), self.secrets)?;
+        self.trace.has_cut_snapshots |= decoded.is_cut;
         if decoded.is_new_document {
             frame.documents += 1;
             frame.edited_sheets = Rc::default();

@@ -39,12 +39,14 @@ fn the_reply_becomes_the_result_file_without_its_secrets() {
     assert_eq!((&*request.method, &*request.path), ("POST", "/run"));
     let expected = json!({
         "target_url": "http://127.0.0.1:8080",
+        "instruction": plan["instruction"],
         "instructions": plan["test_instructions"],
         "browser": "chromium",
         "planner_settings": { "depth": 2 },
         "healer_settings": { "max_retry_attempts": 3 },
     });
     assert_eq!(request.json(), expected);
+    assert!(plan["instruction"].is_string());
     assert_nowhere(&project, PASSWORD);
 
     project.ok(&SEND).says("already answered");

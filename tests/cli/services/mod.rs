@@ -3,6 +3,7 @@
 mod claude;
 mod crawl;
 mod endpoint;
+mod network;
 mod sitemap;
 mod wait;
 

@@ -84,7 +84,9 @@ fn data(request: &Request, children: &mut Vec<Value>) -> Value {
             json!({ "issue": { "team": { "states": page(&states, given) } } })
         }
         "TestLabels" => {
-            json!({ "issueLabels": page(&[json!({ "id": "theirs", "team": elsewhere["team"] })], given) })
+            let theirs = json!({ "id": "theirs", "team": elsewhere["team"] });
+            let group = json!({ "id": "group", "isGroup": true, "team": team() });
+            json!({ "issueLabels": page(&[theirs, group], given) })
         }
         "CreateLabel" => {
             json!({ "issueLabelCreate": { "success": true, "issueLabel": { "id": "ours", "team": team() } } })
@@ -158,7 +160,10 @@ fn rate_limited(retry_after: &str) -> Answer {
         400,
         &[
             ("retry-after", retry_after),
+            ("x-ratelimit-requests-remaining", "0"),
             ("x-ratelimit-requests-reset", "1800000000000"),
+            ("x-ratelimit-complexity-remaining", "2000"),
+            ("x-ratelimit-complexity-reset", "1800000900000"),
         ],
         body.to_string(),
     )

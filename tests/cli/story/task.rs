@@ -2,6 +2,7 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
+use super::tracking::run_with_tags;
 use super::*;
 use crate::support::{SHOP, lab, texts};
 
@@ -110,9 +111,21 @@ fn a_section_with_nothing_to_hold_says_so_in_the_language_asked_for() {
 }
 
 #[test]
-fn a_scenario_that_the_suite_covers_is_not_planned_again() {
+fn a_test_with_the_scenarios_wording_is_a_candidate_until_it_has_the_tag() {
     let project = shop();
     project.measure(&fixture(SHOP));
+    assert_eq!(
+        items(&plan(&project, &["US005"])["planned_scenarios"]).len(),
+        2
+    );
+    let task = preview(&project, "US005");
+    assert!(
+        section(&task, "E2E Tests")
+            .contains("a wrong password is refused`, which opens `/login`, may cover this already"),
+        "{task}"
+    );
+
+    run_with_tags(&project, 2, &[("a wrong password is refused", "US005-AC3")]);
     let payload = plan(&project, &["US005"]);
     assert_eq!(
         matrix(&payload),
@@ -123,7 +136,7 @@ fn a_scenario_that_the_suite_covers_is_not_planned_again() {
         section(&preview(&project, "US005"), "E2E Tests")
             .contains("covered by `a wrong password is refused`")
     );
-    let instructions = project.json("othello-out/test-instructions/instruction_iteration-2.json");
+    let instructions = project.json("othello-out/test-instructions/instruction_iteration-3.json");
     let ids = texts(&instructions["test_instructions"], "id");
     assert!(
         ids.contains(&"US005-AC1") && !ids.contains(&"US005-AC3"),

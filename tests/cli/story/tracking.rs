@@ -8,7 +8,7 @@ use crate::support::{SHOP, edit_specs, texts, the};
 const LOW_TARGET: &str = "coverage_threshold: {target_percentage: 10}";
 
 /// Collects the shop's run as a new one, in which the tests with these titles have these tags.
-fn run_with_tags(project: &Project, number: u32, tags: &[(&str, &str)]) -> Value {
+pub fn run_with_tags(project: &Project, number: u32, tags: &[(&str, &str)]) -> Value {
     let folder = format!("run-{number}");
     project.copy(&fixture(SHOP), &folder);
     let path = format!("{folder}/report.json");
@@ -133,13 +133,13 @@ fn a_new_story_reopens_a_finished_loop_and_joins_the_earlier_one() {
                 .ok(&["plan", "--story", "US005", "--exit-code", "--json"])
                 .json()
         ),
-        ["@US005-AC1"]
+        ["@US005-AC1", "@US005-AC3"]
     );
     assert_eq!(
         criteria_in(&project.ok(&["plan", "--story", "US001", "--json"]).json()).len(),
-        4
+        5
     );
-    let coverage = run_with_tags(&project, 2, &[]);
+    let coverage = run_with_tags(&project, 2, &[("a wrong password is refused", "US005-AC3")]);
     let covered = the(&coverage["criteria"], "id", "US005-AC3");
     assert_eq!(covered["state"], "passing");
     assert!(

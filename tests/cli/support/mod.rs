@@ -268,3 +268,21 @@ pub fn edit_specs(suite: &mut Value, change: &impl Fn(&mut Value) -> bool) {
         suite.as_object_mut().unwrap().remove("suites");
     }
 }
+
+/// An event stream of a trace, as a process whose wall clock is off by `seconds` would have written it.
+pub fn with_clock_moved(stream: &str, seconds: i64) -> String {
+    with_numbers_moved(stream, "wallTime", seconds * 1000)
+}
+
+/// Adds to the numbers of the keys that a regular expression names.
+pub fn with_numbers_moved(stream: &str, keys: &str, by: i64) -> String {
+    let number = regex::Regex::new(&format!(r#""({keys})":(\d+)"#)).unwrap();
+    let moved = |found: &regex::Captures| {
+        format!(
+            r#""{}":{}"#,
+            &found[1],
+            found[2].parse::<i64>().unwrap() + by
+        )
+    };
+    number.replace_all(stream, moved).into_owned()
+}

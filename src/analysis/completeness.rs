@@ -7,8 +7,9 @@ use crate::board::Board;
 use crate::config::CoverageConfig;
 use crate::evidence::Iteration;
 use crate::evidence::recording::Recording;
-use crate::evidence::run::Status;
+use crate::evidence::run::{Selection, Status};
 use crate::lang::{Lang, Text, count, text, tr};
+use crate::suite::execution::Execution;
 use crate::suite::{Suite, Test};
 use crate::text::excerpt;
 use crate::urls;
@@ -72,6 +73,19 @@ pub fn judge(
     }));
     problems.extend(missing_shards(iteration, suite));
     problems.extend(unlisted_failures(iteration));
+
+    let is_a_rerun = |execution: &Execution| {
+        execution
+            .run
+            .is_some_and(|run| run.selection == Selection::LastFailed)
+    };
+    let mut executions = suite.tests.iter().flat_map(|test| &test.history).peekable();
+    if executions.peek().is_some() && executions.all(is_a_rerun) {
+        problems.push(text!(
+"only a `--last-failed` run was collected. It replaces the files of the run before it, so collect after each run",
+"`--last-failed` の実行だけが収集されています。この実行は直前の実行のファイルを置き換えるので、実行ごとに collect してください"
+));
+    }
 
     let ran_now = suite
         .tests
@@ -169,12 +183,13 @@ fn sample(tests: &[&Test]) -> Option<(String, usize, String)> {
     })
 }
 
-/// Each package and each environment has shards of its own.
+/// Each package and each environment has shards of its own. A rerun of its failed tests does not stand in for one.
 fn missing_shards(iteration: &Iteration, suite: &Suite) -> Vec<Text> {
     let mut present: BTreeMap<_, BTreeSet<u32>> = BTreeMap::new();
     for (run, shard) in iteration
         .runs
         .iter()
+        .filter(|run| run.selection != Selection::LastFailed)
         .filter_map(|run| Some((run, run.shard?)))
     {
         present

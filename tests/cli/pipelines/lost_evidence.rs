@@ -91,6 +91,23 @@ fn the_iteration_before_does_not_stand_in_for_a_lost_one() {
 }
 
 #[test]
+fn a_last_failed_run_needs_the_run_that_it_followed() {
+    let project = Project::new();
+    project.measure(&lab("last-failed/second"));
+    gate(&project)
+        .exits(1)
+        .says("only a `--last-failed` run was collected");
+
+    let project = Project::new();
+    project.measure(&lab("last-failed/first"));
+    assert_eq!(
+        project.measure(&lab("last-failed/second"))["tests"]["total"],
+        2
+    );
+    gate(&project).exits(0);
+}
+
+#[test]
 fn failures_that_an_agent_counts_but_does_not_name_fail_the_gate() {
     let project = Project::new();
     let result =

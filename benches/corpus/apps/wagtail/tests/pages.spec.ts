@@ -5,6 +5,8 @@ async function startArticle(page: Page, title: string) {
   await page.getByRole('link', { name: 'Add child page' }).first().click();
   await page.getByRole('textbox', { name: 'Title' }).fill(title);
   await page.getByRole('textbox', { name: 'Summary' }).fill('More to follow.');
+  // The slug follows the title after a pause, and a page cannot be saved without one.
+  await expect(page.locator('#id_slug')).not.toHaveValue('');
 }
 
 async function publish(page: Page) {

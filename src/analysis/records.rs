@@ -55,8 +55,7 @@ impl TestRecord {
         matches!(self.status, Status::Passed | Status::Flaky) && !self.expected_to_fail
     }
 
-    /// Its environment and its project, as far as it has them.
-    pub fn setting(&self) -> String {
+    pub fn environment_and_project(&self) -> String {
         [&self.environment, &self.project]
             .into_iter()
             .filter(|part| !part.is_empty())

@@ -17,7 +17,7 @@ pub fn render(report: &Report) -> Result<String> {
     let mut files: BTreeMap<(&str, String), Vec<&TestRecord>> = BTreeMap::new();
     for test in &coverage.test_records {
         files
-            .entry((&test.file, test.setting()))
+            .entry((&test.file, test.environment_and_project()))
             .or_default()
             .push(test);
     }
@@ -147,10 +147,10 @@ fn test_case(test: &TestRecord, names: &mut BTreeMap<(String, String), usize>) -
         rerun
     }));
     // GitLab drops a case whose name another has, and Jenkins splits a class name at its last dot.
-    let name = if test.setting().is_empty() {
+    let name = if test.environment_and_project().is_empty() {
         test.title.clone()
     } else {
-        format!("{} [{}]", test.title, test.setting())
+        format!("{} [{}]", test.title, test.environment_and_project())
     };
     let part = |text: &str, default: &str| {
         one_line(if text.is_empty() { default } else { text }).replace('.', "_")

@@ -61,7 +61,7 @@ fn anchor(test: &TestRecord) -> String {
 
 fn place(test: &TestRecord) -> String {
     let line = test.line.map(|line| format!(":{line}")).unwrap_or_default();
-    match &*test.setting() {
+    match &*test.environment_and_project() {
         "" => format!("{}{line}", test.file),
         project => format!("{}{line} [{project}]", test.file),
     }

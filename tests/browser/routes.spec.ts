@@ -35,7 +35,7 @@ test('every planned route ends with its target visible', ({ shop }) => {
     expect.arrayContaining([
       'button "Place order" on /checkout',
       'button "Delete permanently" on /account',
-      'button "Find my size" on /size-guide',
+      'button "Find my size" in a popup on /size-guide',
     ]),
   );
 

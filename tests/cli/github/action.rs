@@ -214,3 +214,14 @@ fn the_token_input_writes_the_comment() {
     let post = &server.requests()[1];
     assert_eq!(post.header("authorization"), Some("Bearer from-the-input"));
 }
+
+#[test]
+fn a_label_becomes_part_of_each_tests_name() {
+    let project = after_a_test_run();
+    run(&project, &[("label", "on staging")]).exits(0);
+    let coverage = project.json("othello-out/results/coverage.json");
+    assert_eq!(
+        coverage["test_records"][0]["id"],
+        "(on staging) › counter.spec.ts › counts up"
+    );
+}

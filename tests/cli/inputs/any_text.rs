@@ -3,12 +3,12 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed, TestRunner, contextualize_config};
 use regex::Regex;
 use serde_json::json;
 
 use super::{outcomes_report, report};
 use crate::reports::rows;
+use crate::support::property::Trials;
 use crate::support::{Project, edit_specs};
 
 /// One for each test of the recording.
@@ -21,18 +21,15 @@ fn with_any_texts(property: impl Fn(&[String])) {
         select(marks.split(' ').map(String::from).collect::<Vec<_>>()),
     ];
     let text = vec(part, 0..40).prop_map(|parts| parts.concat());
-    let mut runner = TestRunner::new(contextualize_config(Config {
+    let trials = Trials {
         cases: 6,
-        rng_seed: RngSeed::Fixed(64),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..Config::default()
-    }));
-    let outcome = runner.run(&vec(text, TEXTS), |texts| {
+        seed: 64,
+        shrink_steps: 0,
+    };
+    trials.check(vec(text, TEXTS), |texts| {
         property(&texts);
         Ok(())
     });
-    outcome.unwrap();
 }
 
 /// The grammar of XML 1.0, for a document with no DTD, comment or CDATA. Rust's parsers let more through.

@@ -4,10 +4,10 @@ use jiff::{SignedDuration, Timestamp};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
 use super::gate;
+use crate::support::property::Trials;
 use crate::support::{Project, edited_trace, lab, read_json, the, with_clock_moved};
 
 /// Whether each attempt of one repeat of a test passed.
@@ -209,14 +209,12 @@ fn the_gate_passes_only_and_always_on_a_whole_passing_pipeline() {
         vec(0..3_usize, 12),
         proptest::option::weighted(0.4, (damage, any::<Index>())),
     );
-    let config = Config {
-        cases: std::env::var("PROPTEST_CASES").map_or(48, |cases| cases.parse().unwrap()),
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        max_shrink_iters: 60,
-        ..Config::default()
+    let trials = Trials {
+        cases: 48,
+        seed: 1,
+        shrink_steps: 60,
     };
-    let outcome = TestRunner::new(config).run(&pipelines, |(packages, calls, damage)| {
+    trials.check(pipelines, |(packages, calls, damage)| {
         let project = Project::new();
         let mut jobs = Jobs {
             project: &project,
@@ -279,7 +277,4 @@ fn the_gate_passes_only_and_always_on_a_whole_passing_pipeline() {
         }
         Ok(())
     });
-    if let Err(failure) = outcome {
-        panic!("{failure}");
-    }
 }

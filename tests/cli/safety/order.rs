@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
+use crate::support::property::Trials;
 use crate::support::{Project, SHOP, files_under, fixture, lab};
 
 fn board(project: &Project) -> Value {
@@ -48,14 +48,12 @@ fn holds_for(run: &str, cases: u32) {
         calls_of_each,
         any::<[bool; 4]>(),
     );
-    let config = Config {
+    let trials = Trials {
         cases,
-        rng_seed: RngSeed::Fixed(64),
-        failure_persistence: None,
-        max_shrink_iters: 20,
-        ..Config::default()
+        seed: 64,
+        shrink_steps: 20,
     };
-    let outcome = TestRunner::new(config).run(&plans, |(files, calls_of_each, is_shard)| {
+    trials.check(plans, |(files, calls_of_each, is_shard)| {
         let project = Project::new();
         for (call, is_shard) in is_shard.into_iter().enumerate() {
             let own = files
@@ -79,7 +77,6 @@ fn holds_for(run: &str, cases: u32) {
         prop_assert!(board(&project) == expected);
         Ok(())
     });
-    outcome.unwrap();
 }
 
 #[test]

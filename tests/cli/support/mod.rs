@@ -1,5 +1,6 @@
 //! Runs the binary in a folder of its own, with a scrubbed environment.
 
+pub mod property;
 pub mod server;
 
 use std::collections::BTreeMap;

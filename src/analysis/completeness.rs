@@ -73,19 +73,7 @@ pub fn judge(
     }));
     problems.extend(missing_shards(iteration, suite));
     problems.extend(unlisted_failures(iteration));
-
-    let is_a_rerun = |execution: &Execution| {
-        execution
-            .run
-            .is_some_and(|run| run.selection == Selection::LastFailed)
-    };
-    let mut executions = suite.tests.iter().flat_map(|test| &test.history).peekable();
-    if executions.peek().is_some() && executions.all(is_a_rerun) {
-        problems.push(text!(
-"only a `--last-failed` run was collected. It replaces the files of the run before it, so collect after each run",
-"`--last-failed` の実行だけが収集されています。この実行は直前の実行のファイルを置き換えるので、実行ごとに collect してください"
-));
-    }
+    problems.extend(lone_rerun(suite));
 
     let ran_now = suite
         .tests
@@ -145,9 +133,9 @@ pub fn judge(
     };
     if let Some((tests, number, examples)) = whose_trace(|trace| trace.has_cut_snapshots) {
         problems.push(text!(
-"Playwright left the deep parts of the page out of the traces of {tests}: {examples}. It does so in browsers that it drives through WebDriver BiDi, such as the channel moz-firefox; use one of Playwright's own browsers",
-"{number} 件のテストのトレースで、ページの深い部分が記録されていません: {examples}。moz-firefox チャンネルなど WebDriver BiDi で操作するブラウザーで起こります。Playwright 付属のブラウザーを使ってください"
-));
+            "Playwright left the deep parts of the page out of the traces of {tests}: {examples}. It does so in browsers that it drives through WebDriver BiDi, such as the channel moz-firefox; use one of Playwright's own browsers",
+            "{number} 件のテストのトレースで、ページの深い部分が記録されていません: {examples}。moz-firefox チャンネルなど WebDriver BiDi で操作するブラウザーで起こります。Playwright 付属のブラウザーを使ってください"
+        ));
     }
     if let Some((tests, number, examples)) = whose_trace(|trace| trace.lacks_snapshots) {
         problems.push(text!(
@@ -217,13 +205,24 @@ fn missing_shards(iteration: &Iteration, suite: &Suite) -> Vec<Text> {
         .collect()
 }
 
+fn lone_rerun(suite: &Suite) -> Option<Text> {
+    let mut executions = suite.tests.iter().flat_map(|test| &test.history);
+    (!suite.tests.is_empty() && executions.all(Execution::is_of_last_failed)).then(|| {
+        text!(
+            "only a `--last-failed` run was collected. It replaces the files of the run before it, so collect after each run",
+            "`--last-failed` の実行だけが収集されています。この実行は直前の実行のファイルを置き換えるので、実行ごとに collect してください"
+        )
+    })
+}
+
 /// With no report beside it, an agent's word is all there is of its failures.
 fn unlisted_failures(iteration: &Iteration) -> Vec<Text> {
-    let alone = iteration
+    if iteration.runs.iter().any(|run| run.agent.is_none()) {
+        return Vec::new();
+    }
+    iteration
         .runs
         .iter()
-        .filter(|_| iteration.runs.iter().all(|run| run.agent.is_some()));
-    alone
         .filter_map(|run| {
             let failed = run
                 .tests

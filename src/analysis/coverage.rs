@@ -1,6 +1,7 @@
 //! The figure, the counts and the order of the gaps.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use itertools::Itertools;
 
@@ -223,13 +224,13 @@ impl Dated for Coverage {
 }
 
 impl Coverage {
-    /// The patterns of the pages that a test opened.
-    pub fn pages_of(&self, test: &TestId) -> Vec<String> {
-        self.pages
+    /// The patterns of the pages that each test opened.
+    pub fn pages_by_test(&self) -> HashMap<&TestId, Vec<String>> {
+        let visits = self
+            .pages
             .iter()
-            .filter(|page| page.tests.contains(test))
-            .map(|page| page.pattern.clone())
-            .collect()
+            .flat_map(|page| page.tests.iter().map(|test| (test, page.pattern.clone())));
+        visits.into_group_map()
     }
 }
 

@@ -9,7 +9,7 @@ use crate::evidence::recording::{Call, Recording, Step};
 use crate::evidence::run::{Outcome, Status};
 use crate::suite::Test;
 use crate::suite::execution::Execution;
-use crate::text::hash;
+use crate::text::{hash, join_non_empty};
 
 /// A check that has only moved is the same check.
 impl PartialEq for Assertion {
@@ -56,10 +56,7 @@ impl TestRecord {
     }
 
     pub fn environment_and_project(&self) -> String {
-        [&self.environment, &self.project]
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .join(" ")
+        join_non_empty(&[&self.environment, &self.project], " ")
     }
 
     pub fn has_tag(&self, tag: &str) -> bool {

@@ -20,7 +20,7 @@ fn letters(segment: &str) -> Option<&str> {
 pub fn find(places: &Places, recordings: &[Examined]) -> FxHashSet<String> {
     type Codes<'e> = BTreeMap<String, BTreeSet<&'e str>>;
     let mut series: BTreeMap<(String, String), Codes> = BTreeMap::new();
-    let mut note = |url: &str, keys: Vec<_>| {
+    let mut note = |url: &str, keys: &mut dyn Iterator<Item = _>| {
         let path = tidy(&places.of(url)?.address);
         let (before, code) = path.rsplit_once('/')?;
         let codes = series
@@ -34,36 +34,25 @@ pub fn find(places: &Places, recordings: &[Examined]) -> FxHashSet<String> {
     };
     for examined in recordings {
         for (at, view) in examined.settled.views() {
-            note(
-                &view.url,
-                examined
-                    .settled
-                    .content(at)
-                    .map(|control| control.key.as_str())
-                    .collect(),
-            );
+            let mut keys = examined
+                .settled
+                .content(at)
+                .map(|control| control.key.as_str());
+            note(&view.url, &mut keys);
         }
-        for href in examined
-            .recording()
-            .controls
-            .iter()
-            .flat_map(|link| &link.href)
-        {
-            note(href, Vec::new());
-        }
+    }
+    let controls = recordings
+        .iter()
+        .flat_map(|examined| &examined.recording().controls);
+    for href in FxHashSet::from_iter(controls.flat_map(|link| &link.href)) {
+        note(href, &mut std::iter::empty());
     }
     let are_screens = |((before, _), codes): &((String, String), Codes)| {
         let opened = codes.values().filter(|keys| !keys.is_empty()).collect_vec();
-        let has_pair = |alike: bool| {
-            opened.iter().tuple_windows().any(|(one, other)| {
-                if alike {
-                    one == other
-                } else {
-                    one.is_disjoint(other)
-                }
-            })
-        };
-        !has_pair(true) && (matches!(&**before, "" | "/#") || has_pair(false))
+        let pairs = || opened.iter().tuple_windows();
+        let is_at_the_root = matches!(&**before, "" | "/#");
+        pairs().all(|(one, other)| one != other)
+            && (is_at_the_root || pairs().any(|(one, other)| one.is_disjoint(other)))
     };
     series
         .into_iter()

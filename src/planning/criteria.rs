@@ -5,7 +5,6 @@ use super::request::Request;
 use crate::analysis::criteria::tests_of;
 use crate::analysis::output::CriterionState;
 use crate::evidence::criterion::Criterion;
-use crate::evidence::ids::TestId;
 use crate::lang::{Text, tr};
 use crate::risk::Risk;
 use crate::story::existing::describe_candidate;
@@ -47,15 +46,15 @@ fn instruction(request: &Request, criterion: &Criterion) -> Instruction {
     sentences.extend(idle.map(|test| code_span(&test.id)).map(|test| {
         tr!(lang, "The test {test} is meant for it, but was skipped or checked nothing: complete that one.", "該当するテスト {test} はスキップされたか、何も検証していません。そのテストを完成させてください。")
     }));
-    let describe = |test: &TestId| {
-        Some(describe_candidate(
-            test,
-            &request.coverage?.pages_of(test),
-            tag,
-            lang,
-        ))
-    };
-    sentences.extend(criterion.untagged_tests.iter().filter_map(describe));
+    if let Some(coverage) = request
+        .coverage
+        .filter(|_| !criterion.untagged_tests.is_empty())
+    {
+        let pages = coverage.pages_by_test();
+        sentences.extend(criterion.untagged_tests.iter().map(|test| {
+            describe_candidate(test, pages.get(test).map_or(&[], Vec::as_slice), tag, lang)
+        }));
+    }
     let locators = locators(request, criterion).join(", ");
     sentences.extend((!locators.is_empty()).then(|| {
         tr!(

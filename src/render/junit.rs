@@ -10,7 +10,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestRerun, TestSuite
 use super::Report;
 use crate::analysis::output::{CriterionState, CriterionStatus, Failure, TestRecord};
 use crate::evidence::run::Status;
-use crate::text::{excerpt, one_line, printable};
+use crate::text::{excerpt, join_non_empty, one_line, printable};
 
 pub fn render(report: &Report) -> Result<String> {
     let coverage = report.coverage;
@@ -24,11 +24,7 @@ pub fn render(report: &Report) -> Result<String> {
     let mut names = BTreeMap::new();
     let mut junit = quick_junit::Report::new("othello");
     for ((file, project), tests) in files {
-        let name = [&project, file]
-            .iter()
-            .filter(|part| !part.is_empty())
-            .copied()
-            .join(" › ");
+        let name = join_non_empty(&[&project, file], " › ");
         let started_at = tests
             .iter()
             .filter_map(|test| test.started_at.as_deref())
@@ -147,10 +143,9 @@ fn test_case(test: &TestRecord, names: &mut BTreeMap<(String, String), usize>) -
         rerun
     }));
     // GitLab drops a case whose name another has, and Jenkins splits a class name at its last dot.
-    let name = if test.environment_and_project().is_empty() {
-        test.title.clone()
-    } else {
-        format!("{} [{}]", test.title, test.environment_and_project())
+    let name = match &*test.environment_and_project() {
+        "" => test.title.clone(),
+        project => format!("{} [{project}]", test.title),
     };
     let part = |text: &str, default: &str| {
         one_line(if text.is_empty() { default } else { text }).replace('.', "_")

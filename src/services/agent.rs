@@ -19,7 +19,8 @@ const ACCEPTED: u16 = 202;
 pub fn send(endpoint: &str, agent: &PlaywrightAgent, plan: &Instructions) -> Result<Option<Value>> {
     let body = json!({
         "target_url": plan.target_url,
-        "instruction": plan.instruction, "instructions": plan.test_instructions,
+        "instruction": plan.instruction,
+        "instructions": plan.test_instructions,
         "browser": plan.browser,
         "planner_settings": agent.planner_settings,
         "healer_settings": agent.healer_settings,

@@ -16,7 +16,7 @@ use crate::evidence::mask::Masker;
 use crate::evidence::recording::{READER_VERSION, Recording};
 use crate::evidence::run::Run;
 use crate::evidence::{Problem, ProblemKind};
-use crate::text::hash;
+use crate::text::{hash, join_non_empty};
 use crate::workspace::{Item, Workspace, files};
 
 /// Writes into one iteration.
@@ -146,12 +146,7 @@ impl Writer<'_> {
             .filter(|&iteration| other.has_evidence(iteration))
             .count()
             > 1;
-        let inner = |own: &str| {
-            [label, own]
-                .into_iter()
-                .filter(|part| !part.is_empty())
-                .join(" ")
-        };
+        let inner = |own: &str| join_non_empty(&[label, own], " ");
         for iteration in other
             .iterations()
             .into_iter()

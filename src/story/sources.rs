@@ -84,6 +84,7 @@ pub fn conventions(config: &Config, masker: &Masker, warnings: &mut Vec<String>)
 
 /// The tests that pass or fail. The others cover nothing.
 pub fn existing_tests(coverage: &Coverage) -> Vec<ExistingTest> {
+    let pages = coverage.pages_by_test();
     let existing = |test: &TestRecord| {
         let failure = match CriterionState::of_test(test) {
             CriterionState::Missing => return None,
@@ -107,7 +108,7 @@ pub fn existing_tests(coverage: &Coverage) -> Vec<ExistingTest> {
                 .flat_map(|check| check.expected.iter().chain(&check.target))
                 .cloned()
                 .collect(),
-            pages: coverage.pages_of(&test.id),
+            pages: pages.get(&test.id).cloned().unwrap_or_default(),
             failure,
         })
     };

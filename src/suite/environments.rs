@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use crate::evidence::Iteration;
 use crate::evidence::run::{Run, Selection};
+use crate::text::join_non_empty;
 
 /// A result replaces or repeats another only within one of these.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,10 +25,7 @@ impl Environment {
     }
 
     pub fn name(&self) -> String {
-        [&self.label, &self.package, &self.tags]
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .join(" ")
+        join_non_empty(&[&self.label, &self.package, &self.tags], " ")
     }
 }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::evidence::PROBE_TAG;
 use crate::evidence::recording::{Recording, Step};
-use crate::evidence::run::{Attempt, Claim, Outcome, Project, Run, TestRun};
+use crate::evidence::run::{Attempt, Claim, Outcome, Project, Run, Selection, TestRun};
 use crate::text::words;
 
 /// One run of one test.
@@ -32,6 +32,11 @@ impl<'e> Execution<'e> {
             .map(|run| &run.label)
             .or_else(of_trace)
             .map_or("", String::as_str)
+    }
+
+    pub fn is_of_last_failed(&self) -> bool {
+        self.run
+            .is_some_and(|run| run.selection == Selection::LastFailed)
     }
 
     pub fn is_measured(&self) -> bool {

@@ -89,9 +89,10 @@ impl<'e> Runs<'e> {
     }
 
     fn is_rerun(&self, execution: &Execution) -> bool {
-        execution.run.is_some_and(|run| {
-            run.selection == Selection::LastFailed || self.reruns.contains(&std::ptr::from_ref(run))
-        })
+        execution.is_of_last_failed()
+            || execution
+                .run
+                .is_some_and(|run| self.reruns.contains(&std::ptr::from_ref(run)))
     }
 
     /// Whether a later run of the whole suite no longer had the test.

@@ -17,6 +17,7 @@ use crate::evidence::Iteration;
 use crate::evidence::ids::TestId;
 use crate::evidence::recording::Recording;
 use crate::evidence::run::Status;
+use crate::text::join_non_empty;
 
 pub struct Suite<'e> {
     /// In order of id.
@@ -132,10 +133,8 @@ impl<'e> Suite<'e> {
                     own.label
                 };
                 if !name.is_empty() && execution.is_measured() {
-                    execution.test.to_mut().environment = [&*name, &execution.test.environment]
-                        .join(" ")
-                        .trim_end()
-                        .to_owned();
+                    execution.test.to_mut().environment =
+                        join_non_empty(&[&name, &execution.test.environment], " ");
                 }
                 let (same, is_kept) = by_id.entry(execution.test.id()).or_default();
                 same.push(execution);

@@ -75,6 +75,15 @@ pub fn one_line(text: &str) -> String {
     fold_space(&printable(text))
 }
 
+pub fn join_non_empty(parts: &[&str], separator: &str) -> String {
+    let present: Vec<_> = parts
+        .iter()
+        .copied()
+        .filter(|part| !part.is_empty())
+        .collect();
+    present.join(separator)
+}
+
 /// Splits `cardNumber`, `card_number` and `Card number` alike into lower-case words.
 pub fn words(text: &str) -> String {
     let mut spaced = String::with_capacity(text.len() + 4);

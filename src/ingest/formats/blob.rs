@@ -87,17 +87,14 @@ impl Replay {
                 let config = &params["config"];
                 self.run.shard = Option::deserialize(&config["shard"])?;
                 // The config's path is relative to the test folder: each `..` is one of that folder's names.
-                let depth = parts_of(&text(&config["configFile"]))
-                    .iter()
-                    .take_while(|part| **part == "..")
-                    .count();
+                let file = text(&config["configFile"]);
+                let file = parts_of(&file);
+                let depth = file.iter().take_while(|part| **part == "..").count();
                 let root = text(&config["rootDir"]);
                 let root = parts_of(&root);
                 let (above, below) = root.split_at(root.len().saturating_sub(depth));
                 self.run.test_dir = below.join("/");
-                self.run.config = [above, &parts_of(&text(&config["configFile"]))[depth..]]
-                    .concat()
-                    .join("/");
+                self.run.config = [above, &file[depth..]].concat().join("/");
                 self.run.tags = Vec::deserialize(&config["tags"]).unwrap_or_default();
             }
             ("onProject", _) => {

@@ -5,7 +5,10 @@ use std::collections::BTreeSet;
 use super::context::Context;
 use super::criteria;
 use super::output::{Coverage, CriterionStatus, Decision, Reason};
+use crate::evidence::DRAFT_TAG;
+use crate::evidence::run::Status;
 use crate::lang::Lang;
+use crate::suite::Test;
 
 impl Reason {
     pub fn explain(self, lang: Lang) -> &'static str {
@@ -26,7 +29,13 @@ impl Reason {
 impl Decision {
     pub fn describe(self, lang: Lang) -> String {
         let (name, why) = (self.reason.to_string(), self.reason.explain(lang));
-        if self.goes_on {
+        if self.then.is_some() {
+            crate::lang::tr!(
+                lang,
+                "continue: some drafts need a repair or another run",
+                "続行: 修正または再実行が必要なドラフトがあります"
+            )
+        } else if self.goes_on {
             crate::lang::tr!(lang, "continue: {why}", "続行: {why}")
         } else {
             crate::lang::tr!(lang, "stop ({name}): {why}", "終了（{name}）: {why}")
@@ -74,10 +83,41 @@ pub fn decide(context: &Context, coverage: &Coverage) -> Decision {
     } else {
         Reason::Continue
     };
+    let then =
+        Some(reason).filter(|&reason| reason != Reason::Continue && has_unsound_drafts(context));
+    let reason = if then.is_some() {
+        Reason::Continue
+    } else {
+        reason
+    };
     Decision {
         goes_on: reason == Reason::Continue,
         reason,
+        then,
     }
+}
+
+/// Whether a draft of this loop has failed, or has not run since the probes last changed the app's data.
+fn has_unsound_drafts(context: &Context) -> bool {
+    let files = || {
+        context
+            .iteration
+            .drafts
+            .iter()
+            .flat_map(|drafts| &drafts.files)
+    };
+    let has_probed = ran_a_new_probe(context);
+    context.suite.current().map(Test::latest).any(|run| {
+        let has_run = run.iteration == context.iteration.number;
+        let is_unsound = if has_run {
+            matches!(run.test.status, Status::Failed | Status::Flaky)
+        } else {
+            has_probed
+        };
+        is_unsound
+            && run.test.has_tag(DRAFT_TAG)
+            && files().any(|draft| run.test.is_in(&draft.file))
+    })
 }
 
 fn ran_a_new_probe(context: &Context) -> bool {

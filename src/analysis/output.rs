@@ -122,6 +122,9 @@ pub struct Decision {
     #[serde(rename = "continue")]
     pub goes_on: bool,
     pub reason: Reason,
+    /// Why the loop will stop, once its drafts are sound.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub then: Option<Reason>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]

@@ -35,6 +35,20 @@ pub struct Approach<'e> {
     pub login: Option<&'e Project>,
 }
 
+impl Approach<'_> {
+    /// Whether the fixtures that come before the test would go past it.
+    pub fn ends_in_a_fixture(&self, recording: &Recording) -> bool {
+        let mut later = recording.steps[self.to..]
+            .iter()
+            .filter(|step| is_repeated(step));
+        let mut earlier = recording.steps[..self.to]
+            .iter()
+            .filter(|step| is_repeated(step));
+        later.next().is_some_and(|step| step.fixture.is_some())
+            && earlier.all(|step| step.fixture.is_some())
+    }
+}
+
 pub struct Router<'a, 'e> {
     pub places: &'a Places<'a>,
     pub data: &'a TestData<'e>,
@@ -59,6 +73,16 @@ fn arrival(recording: &Recording, index: usize) -> Option<&View> {
         .filter(|view| view.tab == step.tab && view.host_url.is_none())
         .take(8);
     next.find(|view| Some(&view.url) == link.href.as_ref())
+}
+
+fn loads_a_document(recording: &Recording, index: usize) -> bool {
+    let until = recording.steps[index + 1..].iter().position(is_repeated);
+    let until = until.map_or(usize::MAX, |distance| index + 1 + distance);
+    let mut views = recording
+        .views
+        .iter()
+        .filter(|view| (index + 1..=until).contains(&(view.after as usize)));
+    recording.reader > 0 && views.any(|view| !view.same_document && view.host_url.is_none())
 }
 
 fn only_shows_more(recording: &Recording, step: &Step) -> bool {
@@ -279,7 +303,20 @@ impl<'e> Router<'_, 'e> {
             }
             tabs.iter().take_while(|&&other| other != tab).count() as u32
         };
-        let mut route = vec![RouteStep::goto(&self.address(approach.start))];
+        let fixture = |index: usize| {
+            recording.steps[index]
+                .fixture
+                .clone()
+                .filter(|_| !approach.ends_in_a_fixture(recording))
+        };
+        let mut route = vec![RouteStep {
+            fixture: approach
+                .from
+                .checked_sub(1)
+                .filter(|_| approach.login.is_none())
+                .and_then(fixture),
+            ..RouteStep::goto(&self.address(approach.start))
+        }];
         let mut account = None;
         // How many of the last steps only went from page to page.
         let mut wandered = 0;
@@ -291,6 +328,7 @@ impl<'e> Router<'_, 'e> {
             next.tab = renumber(step.tab);
             next.wait_for = wait_before(examined, index).filter(|_| route.len() > 1);
             next.opens_tab = step.opens_tab.map(&mut renumber);
+            next.loads = step.call.is_operation() && loads_a_document(recording, index);
             let loaded = arrival(recording, index)
                 .filter(|view| !view.same_document && recording.reader > 0);
             if let Some(view) = loaded.filter(|view| wandered > 0 && self.can_be_opened(&view.url))
@@ -312,6 +350,7 @@ impl<'e> Router<'_, 'e> {
             if step.call == Call::Fill && step.secret.is_none() {
                 account = step.value.as_deref();
             }
+            next.fixture = fixture(index);
             route.push(next);
         }
         (route, renumber(view.tab))

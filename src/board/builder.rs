@@ -17,12 +17,15 @@ use super::square::{Access, ControlSquare, Gap, PageSquare, Variants};
 use super::tallies::{ControlKey, PageTally};
 use super::tally::Tally;
 use super::{audience, signs};
+use crate::config::Hazard;
 use crate::dom::css::quote;
 use crate::dom::locator::parts::{Locator, Part};
 use crate::dom::outline::Control;
+use crate::evidence::DraftNote;
 use crate::evidence::ids::{SquareId, TestId};
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
+use crate::risk::hazard::Judge;
 use crate::risk::{self, Audience, Purpose, Signs, Subject, wording};
 use crate::suite::Suite;
 use crate::text::generated::undated_parts;
@@ -80,7 +83,11 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         let seen_as = page.credits.occurrence.as_ref().map(|at| at.control);
         let link = seen_as.flatten().or(page.link);
         let mut locator = link.map(|link| link.locator.clone());
-        let mut gap = self.gap(&[&id], &page.credits, Subject::page(pattern, page.link));
+        let subject = Subject {
+            declared: self.declared(pattern, link.map_or("", Control::label), &[]),
+            ..Subject::page(pattern, page.link)
+        };
+        let mut gap = self.gap(&[&id], &page.credits, subject);
         match (&mut gap.route, &mut gap.access, &page.credits.occurrence) {
             (Some(route), Some(access), Some(at)) if at.control.is_some() => {
                 self.follow_link(at, route, access);
@@ -203,6 +210,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         let control = at.control?;
         let subject = Subject {
             has_written: !tally.writes.is_empty(),
+            declared: self.declared(&at.page, &control.name, &control.selectors),
             is_shared: component.is_shared || tally.pages.len() > 1,
             ..Subject::control(&at.page, control, features.form(id))
         };
@@ -243,6 +251,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             dialog: control.dialog.clone(),
             form: control.form.clone(),
             field: tally.field.cloned(),
+            selectors: control.selectors.clone(),
             variants: Variants::new(
                 tally.used.len().min(tally.variants as usize),
                 tally.variants as usize,
@@ -253,6 +262,14 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             unnamed: control.traits.unnamed,
             gap,
         })
+    }
+
+    fn declared(&self, page: &str, name: &str, selectors: &[String]) -> Option<Hazard> {
+        let rules = &self.inputs.config.hazards;
+        Judge { rules }
+            .declared(page, name, selectors)
+            .into_iter()
+            .min()
     }
 
     /// One that does not depend on this run's data, if there is one.
@@ -343,11 +360,19 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             .inputs
             .plans()
             .filter(|plan| plan.squares.iter().any(|planned| ids.contains(&planned)));
+        let mut notes = self.inputs.draft_notes().iter();
         Gap {
             risk: Some(risk::assess(&subject, &rules)),
             route: Some(route.unwrap_or_default()),
             access,
             times_planned: plans.count() as u32,
+            no_draft: notes
+                .find(|note| ids.contains(&&note.square))
+                .map(|note| DraftNote {
+                    basis: String::new(),
+                    is_final: false,
+                    ..note.clone()
+                }),
         }
     }
 
@@ -384,6 +409,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             line: execution.test.line,
             spec: execution.test.file.clone(),
             origin: urls::origin_of(at.view.tab_url()).filter(|_| recording.base_url.is_none()),
+            without_fixtures: at.approach.ends_in_a_fixture(recording),
         };
         (route, access)
     }

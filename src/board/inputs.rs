@@ -3,7 +3,7 @@
 use super::past::PastBoard;
 use crate::config::Config;
 use crate::evidence::run::AgentReport;
-use crate::evidence::{Discovery, Iteration, PlanRecord};
+use crate::evidence::{Discovery, DraftNote, Iteration, PlanRecord};
 
 pub struct Inputs<'a> {
     pub config: &'a Config,
@@ -16,6 +16,16 @@ pub struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
+    /// What the latest `plan --drafts` gave up.
+    pub fn draft_notes(&self) -> &[DraftNote] {
+        let latest = self
+            .iterations
+            .iter()
+            .rev()
+            .find_map(|iteration| iteration.drafts.as_ref());
+        latest.map_or(&[], |drafts| &drafts.notes)
+    }
+
     pub fn plans(&self) -> impl DoubleEndedIterator<Item = &'a PlanRecord> {
         self.iterations.iter().flat_map(|iteration| &iteration.plan)
     }

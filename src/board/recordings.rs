@@ -104,6 +104,26 @@ impl<'e> Examined<'e> {
             .collect()
     }
 
+    /// Whether a step chose a radio button, and another of its group was chosen before anything came of it.
+    pub fn is_overruled(&self, index: usize) -> bool {
+        let recording = self.recording();
+        let field = |step: &Step| recording.control(step.control)?.field.as_ref();
+        let group = |step: &Step| {
+            field(step)
+                .filter(|field| field.kind == "radio")?
+                .constraint("name")
+        };
+        let own = &recording.steps[index];
+        let later = recording.steps[index + 1..].iter();
+        let mut entries = later.take_while(|step| {
+            step.call != Call::Press && field(step).is_some() && step.call.is_operation()
+        });
+        let writes = self.writes.iter().any(|(cause, _)| *cause == index);
+        group(own).is_some()
+            && !writes
+            && entries.any(|step| group(step) == group(own) && step.control != own.control)
+    }
+
     pub fn first_write(&self) -> usize {
         self.writes.first().map_or(usize::MAX, |(step, _)| *step)
     }

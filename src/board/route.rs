@@ -49,6 +49,12 @@ pub struct RouteStep {
     /// It has [`UNIQUE`] where the test had a random word or a timestamp.
     #[serde(skip_serializing_if = "is_default")]
     pub unique: bool,
+    /// It makes the browser load another document.
+    #[serde(skip_serializing_if = "is_default")]
+    pub loads: bool,
+    /// The fixture that takes it. A test that uses the fixture leaves the step out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fixture: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,6 +6,7 @@ use super::route::RouteStep;
 use crate::config::Credit;
 use crate::dom::locator::parts::Locator;
 use crate::dom::outline::{Field, FormPart};
+use crate::evidence::DraftNote;
 use crate::evidence::ids::{SquareId, TestId};
 use crate::lang::{Lang, tr};
 use crate::risk::{Purpose, Risk};
@@ -106,6 +107,9 @@ pub struct ControlSquare {
     pub form: Option<FormPart>,
     #[serde(skip_serializing_if = "is_default")]
     pub field: Option<Field>,
+    /// Those of the config's selectors that match it or something around it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub selectors: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub variants: Option<Variants>,
     /// The same for the controls of one form or one toolbar.
@@ -175,6 +179,9 @@ pub struct Gap {
     /// How many plans have asked for it.
     #[serde(skip_serializing_if = "is_default")]
     pub times_planned: u32,
+    /// Why `plan --drafts` has given it up.
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_draft: Option<DraftNote>,
 }
 
 impl Gap {
@@ -210,6 +217,9 @@ pub struct Access {
     /// What to put before the route's paths, if the test's project has no `baseURL`.
     #[serde(skip_serializing_if = "is_default")]
     pub origin: Option<String>,
+    /// The route ends where the test's fixtures only pass by, as they do a login page.
+    #[serde(skip_serializing_if = "is_default")]
+    pub without_fixtures: bool,
 }
 
 /// Either kind of square.

@@ -355,7 +355,13 @@ impl<'a, 'e> Tally<'a, 'e> {
                     .key(control, &place)
                     .and_then(|key| self.controls.get_mut(&key))
                 {
-                    tally.credits.credit(test, earned(index + 1), is_draft);
+                    let state = earned(index + 1);
+                    let state = if examined.is_overruled(index) {
+                        state.min(State::Touched)
+                    } else {
+                        state
+                    };
+                    tally.credits.credit(test, state, is_draft);
                     tally.writes.extend(
                         examined
                             .writes

@@ -1,5 +1,6 @@
 //! `othello analyze`
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
@@ -39,9 +40,21 @@ pub fn run(
     let iterations = Loader::new(workspace).up_to(number)?;
     let mut closed = workspace.closed_iterations();
     closed.retain(|&closed| closed < number);
-    let earlier = closed
-        .into_iter()
-        .map(|closed| store::analysis(workspace, closed));
+    let earlier = closed.into_iter().map(|closed| {
+        let mut analysis: PastAnalysis = store::analysis(workspace, closed)?;
+        // A draft that Othello itself repaired or took back was weakened by nobody.
+        let later = iterations
+            .iter()
+            .filter(|iteration| iteration.number > closed);
+        let withdrawn: BTreeSet<_> = later
+            .flat_map(|iteration| &iteration.drafts)
+            .flat_map(|drafts| &drafts.withdrawn)
+            .collect();
+        analysis
+            .test_records
+            .retain(|test| !withdrawn.contains(&test.id));
+        Ok(analysis)
+    });
     let earlier: Vec<PastAnalysis> = earlier.collect::<Result<_>>()?;
     let suite = Suite::new(&iterations);
     require_current_rules(&suite, number, context)?;
@@ -53,13 +66,16 @@ pub fn run(
         baseline: baseline.as_ref().map(|baseline| &baseline.board),
         earlier: earlier.iter().map(|analysis| &analysis.board).collect(),
     };
+    let has_drafts = iterations
+        .iter()
+        .any(|iteration| iteration.drafts.is_some());
     let request = Request {
         inputs: &inputs,
         suite: &suite,
         iteration: iterations.last().ok_or_else(has_no_evidence)?,
         earlier: &earlier,
         baseline: baseline.as_ref(),
-        max_iterations: max_iterations.unwrap_or(config.max_iterations),
+        max_iterations: max_iterations.unwrap_or(config.iteration_limit(has_drafts)),
     };
     let (mut coverage, execution) = analysis::analyze(&request);
     coverage.target_url = coverage.target_url.map(|url| context.masker.mask(&url));

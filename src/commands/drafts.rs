@@ -1,24 +1,29 @@
 //! `othello plan --drafts`
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::context::Context;
-use crate::analysis::output::Coverage;
+use crate::analysis::output::{Coverage, Reason};
 use crate::config::environment;
-use crate::drafts::spec::Writer;
-use crate::drafts::{Drafter, DraftsState, Limits};
-use crate::evidence::DRAFT_TAG;
+use crate::drafts::{Drafter, DraftsState, Known, Outcome, Setting};
+use crate::evidence::{DraftNote, NoteKind};
 use crate::lang::{count, tr};
 use crate::planning::request::Drafting;
+use crate::risk::hazard::Judge;
 use crate::store::loader::Loader;
 use crate::store::{self, FORMAT_VERSION};
-use crate::suite::execution::Execution;
-use crate::suite::pairing;
+use crate::suite::Suite;
+use crate::text::js::regex_escape;
+use crate::text::pattern;
 use crate::workspace::files;
+
+/// How many of the fields that need a value the log names.
+const MAX_VALUE_LINES: usize = 5;
 
 /// Brings the drafts folder up to date for the iteration after `coverage`'s, and drops from it the drafts that are taken back.
 pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) -> Result<Drafting> {
@@ -36,23 +41,43 @@ pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) ->
         .find_map(Result::transpose)
         .transpose()?
         .unwrap_or_default();
-    let iteration = Loader::new(workspace).iteration(coverage.iteration)?;
-    let executions = pairing::pair(&iteration);
+    let iterations = Loader::new(workspace).up_to(coverage.iteration)?;
+    let suite = Suite::new(&iterations);
+    let (test_folder, below) = place_in_tests(&std::path::absolute(folder)?, &suite);
+    let judge = Judge {
+        rules: &context.config.hazards,
+    };
+    let decision = coverage.decision;
     let drafter = Drafter {
-        coverage,
-        executions: &executions,
-        writer: Writer {
+        setting: Setting {
+            coverage,
             config: &context.config.drafts,
+            judge,
+            known: Known::new(&suite, judge),
             lang,
-        },
-        limits: Limits {
-            allowed: &context.config.drafts.allow,
             is_set: &|name| environment::variable(name).is_some(),
+            folder: &below,
+            working_folder: &format!("{}/", std::env::current_dir()?.display()),
         },
-        folder_name: &folder.file_name().unwrap_or_default().to_string_lossy(),
+        suite: &suite,
         existing: &specs_in(folder),
+        read_spec: &|spec| std::fs::read_to_string(test_folder.join(spec)).ok(),
+        // A loop that had run dry has work again when the config unblocks a gap.
+        explores: matches!(
+            decision.then.unwrap_or(decision.reason),
+            Reason::Continue | Reason::NoImprovement
+        ) || decision.goes_on && decision.reason != Reason::Continue,
     };
     let mut outcome = drafter.advance(last);
+    if outcome.probes_did_not_run {
+        let folder = folder.display();
+        context.warn(tr!(
+            lang,
+            "no probe ran in the last iteration; a Playwright project must have {folder} in its testDir, and its files in its testMatch",
+            "前回のイテレーションでプローブが 1 件も実行されていません。Playwright プロジェクトの testDir と testMatch に {folder} のファイルを含めてください"
+        ));
+    }
+    coverage.decision.goes_on |= !outcome.state.probes.is_empty();
     if coverage.decision.goes_on {
         outcome.state.format_version = FORMAT_VERSION;
         store::write_drafts(workspace, coverage.iteration + 1, &outcome.state)?;
@@ -63,28 +88,102 @@ pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) ->
             None => files::remove(&folder.join(file))?,
         }
     }
+    describe(&outcome, folder, context);
+    coverage
+        .test_records
+        .retain(|test| !outcome.state.withdrawn.contains(&test.id));
+    let filter = |place: &String| {
+        let (file, line) = place
+            .rsplit_once(':')
+            .map_or((&**place, String::new()), |(file, line)| {
+                (file, format!(":{line}"))
+            });
+        let path = below.iter().map(String::as_str).chain([file]).join("/");
+        // Playwright takes an argument for a regular expression.
+        regex_escape(&path).replace(r"\/", "/") + &line
+    };
+    Ok(Drafting {
+        to_run: outcome.to_run.iter().map(filter).collect(),
+        ..outcome.state.brief(lang)
+    })
+}
+
+fn describe(outcome: &Outcome, folder: &Path, context: &Context) {
+    let (lang, folder) = (context.lang, folder.display());
     let (probes, drafts) = (outcome.state.probes.len(), outcome.drafted);
-    let (withdrawn, folder) = (outcome.withdrawn.len(), folder.display());
+    let (repaired, withdrawn) = (outcome.repaired, outcome.taken_back);
     let (probes_text, drafts_text) = (count(probes, "probe"), count(drafts, "new draft"));
     context.say(tr!(
         lang,
-        "Drafts in {folder}: {drafts_text}, {withdrawn} taken back, {probes_text}",
-        "{folder} のドラフト: 新規 {drafts} 件、取り下げ {withdrawn} 件、プローブ {probes} 件"
+        "Drafts in {folder}: {drafts_text}, {repaired} repaired, {withdrawn} taken back, {probes_text}",
+        "{folder} のドラフト: 新規 {drafts} 件、修正 {repaired} 件、取り下げ {withdrawn} 件、プローブ {probes} 件"
     ));
-    let is_ours = |run: &Execution| run.is_probe() || run.test.has_tag(DRAFT_TAG);
-    if iteration.drafts.is_some() && !executions.iter().any(is_ours) && probes > 0 {
-        context.warn(format!(
-            "no probe ran in the last iteration; {folder} must be inside the testDir of a Playwright project"
+    let notes = &outcome.state.notes;
+    let by_line = notes
+        .iter()
+        .filter_map(|note| Some((note.kind, note.config.as_ref()?)))
+        .counts();
+    let by_line = by_line
+        .into_iter()
+        .sorted_by_key(|&((kind, line), gaps)| (kind, std::cmp::Reverse(gaps), line));
+    let (values, others): (Vec<_>, Vec<_>) =
+        by_line.partition(|((kind, _), _)| *kind == NoteKind::NeedsValue);
+    let mut told = 0;
+    for ((_, line), gaps) in others
+        .into_iter()
+        .chain(values.into_iter().take(MAX_VALUE_LINES))
+    {
+        let gaps_text = count(gaps, "gap");
+        context.say(tr!(
+            lang,
+            "  {gaps_text} waiting for: {line}",
+            "  {gaps} マスに必要な設定: {line}"
+        ));
+        told += gaps;
+    }
+    if let rest @ 1.. = notes.len() - told {
+        let rest_text = count(rest, "gap");
+        context.say(tr!(
+            lang,
+            "  {rest_text} given up for other reasons, which the report gives",
+            "  ほかの理由で {rest} マスを見送りました。理由はレポートにあります"
         ));
     }
-    coverage
-        .test_records
-        .retain(|test| !outcome.withdrawn.contains(&test.id));
-    Ok(outcome.state.brief(lang))
+    for note @ DraftNote { square, .. } in notes
+        .iter()
+        .filter(|note| note.kind == NoteKind::ChangedData)
+        .take(1)
+    {
+        context.warn(format!("{square}: {}", note.describe(lang)));
+    }
+}
+
+/// Playwright's test folder, and the path from it to the drafts folder.
+fn place_in_tests(folder: &Path, suite: &Suite) -> (PathBuf, Vec<String>) {
+    let specs = suite
+        .current()
+        .map(|test| &test.latest().test.file)
+        .filter(|file| !file.is_empty())
+        .dedup()
+        .take(50)
+        .collect_vec();
+    let found = folder
+        .ancestors()
+        .skip(1)
+        .find(|above| specs.iter().any(|spec| above.join(spec).is_file()));
+    let root = found.or(folder.parent()).unwrap_or(folder);
+    let below = folder.strip_prefix(root).unwrap_or(folder).iter();
+    (
+        root.to_owned(),
+        below
+            .map(|part| part.to_string_lossy().into_owned())
+            .collect(),
+    )
 }
 
 /// A file that is not text is nobody's draft, but its name is taken all the same.
 fn specs_in(folder: &Path) -> BTreeMap<String, String> {
+    pattern!(SCRIPT, r"\.[cm]?[jt]sx?$");
     let entries = WalkDir::new(folder)
         .into_iter()
         .filter_entry(|entry| entry.file_name() != "node_modules")
@@ -96,7 +195,7 @@ fn specs_in(folder: &Path) -> BTreeMap<String, String> {
             .ok()?
             .to_str()?
             .replace('\\', "/");
-        name.ends_with(".ts").then(|| {
+        SCRIPT.is_match(&name).then(|| {
             (
                 name,
                 std::fs::read_to_string(entry.path()).unwrap_or_default(),

@@ -134,7 +134,7 @@ pub struct Wildcard {
 
 impl Wildcard {
     /// A rule for a path covers the pages that its queries name.
-    fn matches_page(&self, pattern: &str) -> bool {
+    pub fn matches_page(&self, pattern: &str) -> bool {
         self.matches(pattern) || self.matches(urls::without_query(pattern))
     }
 

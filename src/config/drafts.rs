@@ -1,17 +1,20 @@
-//! The `drafts` section: how far `plan --drafts` may go.
+//! The `drafts` section: how far `plan --drafts` may go, and what it enters.
 
 use serde::Deserialize;
 use smart_default::SmartDefault;
+
+use super::coverage::Wildcard;
+use super::hazards::Hazard;
 
 #[derive(Debug, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct DraftsConfig {
     /// Kinds of control that probes may operate although they are left alone by default.
     pub allow: Vec<Hazard>,
+    pub values: Vec<ValueRule>,
     /// Where the specs import `test` and `expect` from: a package, or a path from the drafts folder.
-    #[default("@playwright/test")]
-    pub test_module: String,
-    /// How long a probe lets the page settle after its action.
+    pub test_module: Option<String>,
+    /// How long a page must be quiet before a probe looks at it.
     #[default(400)]
     pub settle_ms: u32,
     /// How many scenarios one iteration probes.
@@ -19,13 +22,16 @@ pub struct DraftsConfig {
     pub max_probes: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, strum::Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Hazard {
-    Delete,
-    Pay,
-    SignOut,
-    /// A form with a password field, which could lock the suite out.
-    Credentials,
+/// What to enter into the fields that meet all of its conditions.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ValueRule {
+    pub label: Option<Wildcard>,
+    /// The field's `name` attribute.
+    pub name: Option<Wildcard>,
+    pub selector: Option<String>,
+    pub page: Option<Wildcard>,
+    pub value: Option<String>,
+    /// The environment variable that holds the value, if that is a secret.
+    pub env: Option<String>,
 }

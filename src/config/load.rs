@@ -92,7 +92,9 @@ fn use_forward_slashes(config: &mut Config) -> Result<()> {
     {
         *path = portable(&path.to_string_lossy())?.into();
     }
-    config.drafts.test_module = portable(&config.drafts.test_module)?;
+    if let Some(module) = &mut config.drafts.test_module {
+        *module = portable(module)?;
+    }
     Ok(())
 }
 
@@ -134,7 +136,7 @@ fn validate(config: &Config) -> Result<()> {
         super::BROWSERS.join(", ")
     );
     ensure!(
-        config.max_iterations > 0,
+        config.max_iterations != Some(0),
         "`max_iterations` must be at least 1"
     );
     ensure!(
@@ -162,7 +164,7 @@ fn validate(config: &Config) -> Result<()> {
         config
             .secret_variables()
             .all(|name| VARIABLE.is_match(name)),
-        "`credentials` takes the names of environment variables, such as TEST_PASS, not their values"
+        "`credentials` and `drafts.values[].env` take the names of environment variables, such as TEST_PASS, not their values"
     );
     let coverage = &config.coverage;
     for page in coverage.patterns.iter().chain(&coverage.known_pages) {
@@ -174,6 +176,19 @@ fn validate(config: &Config) -> Result<()> {
     for (key, matcher, reason) in config.rules() {
         validate_rule(matcher, reason).with_context(|| format!("`{key}`"))?;
     }
+    for (index, rule) in config.hazards.iter().enumerate() {
+        require_a_condition(rule.matcher()).with_context(|| format!("`hazards[{index}]`"))?;
+    }
+    for (index, rule) in config.drafts.values.iter().enumerate() {
+        ensure!(
+            rule.label.is_some() || rule.name.is_some() || rule.selector.is_some(),
+            "`drafts.values[{index}]` needs a `label`, a `name` or a `selector`"
+        );
+        ensure!(
+            rule.value.is_some() != rule.env.is_some(),
+            "`drafts.values[{index}]` needs either a `value` or an `env`"
+        );
+    }
     for (index, rule) in config.risk.iter().enumerate() {
         let scores = [rule.impact, rule.probability];
         ensure!(
@@ -184,10 +199,15 @@ fn validate(config: &Config) -> Result<()> {
     Ok(())
 }
 
-fn validate_rule(matcher: Matcher, reason: &str) -> Result<()> {
+fn require_a_condition(matcher: Matcher) -> Result<()> {
     if matcher.is_for_pages() && matcher.url.is_none() {
         bail!("give a `selector`, a `name` or a `url`");
     }
+    Ok(())
+}
+
+fn validate_rule(matcher: Matcher, reason: &str) -> Result<()> {
+    require_a_condition(matcher)?;
     ensure!(!reason.trim().is_empty(), "give a `reason`");
     Ok(())
 }

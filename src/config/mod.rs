@@ -4,6 +4,7 @@ pub mod coverage;
 mod discovery;
 mod drafts;
 pub mod environment;
+mod hazards;
 mod lenient;
 pub mod load;
 mod report;
@@ -21,7 +22,8 @@ use smart_default::SmartDefault;
 
 pub use self::coverage::{CoverageConfig, Credit, Group, Matcher, Wildcard};
 pub use self::discovery::DiscoveryConfig;
-pub use self::drafts::{DraftsConfig, Hazard};
+pub use self::drafts::{DraftsConfig, ValueRule};
+pub use self::hazards::{Hazard, HazardRule};
 use self::report::ReportConfig;
 pub use self::tracker::{TrackerConfig, TrackerKind};
 pub use self::tree::Tree;
@@ -39,8 +41,7 @@ pub struct Config {
     #[default("chromium")]
     pub default_browser: String,
     pub timeout_seconds: Option<u64>,
-    #[default(10)]
-    pub max_iterations: u32,
+    pub max_iterations: Option<u32>,
     #[default(true)]
     pub screenshot_on_error: bool,
     pub use_claude_for_instructions: bool,
@@ -53,6 +54,7 @@ pub struct Config {
     pub discovery: DiscoveryConfig,
     pub plan: PlanConfig,
     pub risk: Vec<RiskRule>,
+    pub hazards: Vec<HazardRule>,
     pub console: ConsoleConfig,
     pub drafts: DraftsConfig,
     pub report: ReportConfig,
@@ -63,6 +65,12 @@ impl Config {
     /// The time limit for an ordinary HTTP request.
     pub fn request_seconds(&self) -> u64 {
         self.timeout_seconds.unwrap_or(60)
+    }
+
+    /// A draft of a form takes three iterations, where an agent takes one.
+    pub fn iteration_limit(&self, has_drafts: bool) -> u32 {
+        self.max_iterations
+            .unwrap_or(if has_drafts { 30 } else { 10 })
     }
 
     pub fn keeps_screenshots(&self) -> bool {
@@ -120,8 +128,17 @@ impl Config {
 
     /// The CSS selectors of all rules. Only `collect` can apply these, since they need the DOM.
     pub fn selectors(&self) -> std::collections::BTreeSet<&str> {
-        self.rules()
-            .filter_map(|(_, matcher, _)| matcher.selector)
+        let of_hazards = self.hazards.iter().map(|rule| rule.selector.as_deref());
+        let of_values = self
+            .drafts
+            .values
+            .iter()
+            .map(|rule| rule.selector.as_deref());
+        let of_rules = self.rules().map(|(_, matcher, _)| matcher.selector);
+        of_rules
+            .chain(of_hazards)
+            .chain(of_values)
+            .flatten()
             .collect()
     }
 
@@ -135,6 +152,12 @@ impl Config {
         self.target_systems
             .iter()
             .flat_map(|system| system.credentials.variables())
+            .chain(
+                self.drafts
+                    .values
+                    .iter()
+                    .filter_map(|rule| rule.env.as_deref()),
+            )
             .chain(["ANTHROPIC_API_KEY", "LINEAR_API_KEY", "GITHUB_TOKEN"])
     }
 }

@@ -5,11 +5,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::locator::parts::{Locator, Wording};
+use super::messages::Tone;
 use super::tree::{NodeId, NodeKind};
 use super::{Page, Part, Source};
+use crate::text::is_default;
 
 /// Longer text is prose, which a test should not repeat.
 const MAX_TEXT_LENGTH: usize = 120;
+const MAX_MESSAGE_LENGTH: usize = 300;
 const MAX_OF_A_KIND: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,12 +22,45 @@ pub struct Change {
     pub locator: Locator,
     /// The element's text, name, value, state or count.
     pub value: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tone: Option<Tone>,
+    /// The handle of the field that it is about.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub field: Option<String>,
+    /// A CSS path, by which two texts are known to stand in the same place.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub place: String,
+    /// It is part of a list or a table, which other data would change.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub in_record: bool,
+}
+
+impl Change {
+    pub fn new(kind: Aspect, locator: Locator, value: &str) -> Self {
+        Self {
+            kind,
+            locator,
+            value: value.to_owned(),
+            tone: None,
+            field: None,
+            place: String::new(),
+            in_record: false,
+        }
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self.kind, Aspect::Message | Aspect::Text)
+    }
 }
 
 /// In the order of how much each says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Aspect {
+    /// A field is marked as invalid.
+    Invalid,
+    /// The page shows a value that was entered.
+    Echo,
     Title,
     Dialog,
     Message,
@@ -36,10 +72,13 @@ pub enum Aspect {
     Selected,
     Text,
     Control,
+    Enabled,
     Checked,
     Value,
     /// It was visible, and no longer is.
     Gone,
+    /// The title of the tab.
+    TabTitle,
 }
 
 struct Fact {
@@ -66,7 +105,12 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
         // A state counts only where it changed, not on a control that has just appeared.
         let is_state = matches!(
             fact.aspect,
-            Aspect::Pressed | Aspect::Expanded | Aspect::Selected | Aspect::Checked | Aspect::Value
+            Aspect::Pressed
+                | Aspect::Expanded
+                | Aspect::Selected
+                | Aspect::Enabled
+                | Aspect::Checked
+                | Aspect::Value
         );
         let count = counts.entry(fact.aspect).or_default();
         if *count == MAX_OF_A_KIND
@@ -76,11 +120,7 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
         }
         if let Some(locator) = locate(after, fact, texts[fact.value.as_str()] == 1) {
             *count += 1;
-            changes.push(Change {
-                kind: fact.aspect,
-                locator,
-                value: fact.value.clone(),
-            });
+            changes.push(describe(after, fact, locator));
         }
     }
     if let Some(before) = before.filter(|_| is_same_page) {
@@ -99,10 +139,10 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
         };
         let gone = old.iter().filter(is_gone).take(MAX_OF_A_KIND);
         changes.extend(gone.filter_map(|fact| {
+            let change = describe(before, fact, locate(before, fact, true)?);
             Some(Change {
                 kind: Aspect::Gone,
-                locator: locate(before, fact, true)?,
-                value: fact.value.clone(),
+                ..change
             })
         }));
     }
@@ -110,10 +150,45 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
     changes
 }
 
+fn describe(page: &Page, fact: &Fact, locator: Locator) -> Change {
+    let mut change = Change::new(fact.aspect, locator, &fact.value);
+    let is_a_record = |up| matches!(page.role(up), Some("row" | "article"));
+    change.in_record = page.lineage(fact.node).any(is_a_record);
+    let mut field = (fact.aspect == Aspect::Invalid).then_some(fact.node);
+    if change.is_text() {
+        field = page.field_of_message(fact.node);
+        change.tone = tone_within(page, fact.node);
+        change.place = page.css_path(fact.node);
+    }
+    change.field = field.map(|field| page.field_handle(field));
+    change
+}
+
+/// A live region often has no looks of its own, and holds a box that has.
+fn tone_within(page: &Page, id: NodeId) -> Option<Tone> {
+    let inner = page
+        .doc
+        .descendants(id)
+        .take(12)
+        .filter(|&inner| page.doc.element(inner).is_some() && page.is_visible(inner));
+    std::iter::once(id)
+        .chain(inner)
+        .find_map(|node| page.tone(node))
+}
+
 fn locate(page: &Page, fact: &Fact, is_unique_text: bool) -> Option<Locator> {
     let own = || Some(page.locator(fact.node)).filter(|locator| !locator.is_positional());
+    let by_text = || {
+        let text = fact.value.clone();
+        let all = Locator::from(Part::By(Source::Text, Wording { text, exact: true }));
+        if is_unique_text { all } else { all.nth(0) }
+    };
     match fact.aspect {
         Aspect::Title => Some(Part::MainHeading.into()),
+        Aspect::TabTitle => Some(Locator::default()),
+        Aspect::Message if !matches!(page.role(fact.node), Some("alert" | "status")) => {
+            Some(by_text())
+        }
         Aspect::Message => {
             let role = page.role(fact.node)?;
             let alike = page
@@ -122,7 +197,10 @@ fn locate(page: &Page, fact: &Fact, is_unique_text: bool) -> Option<Locator> {
                 .filter(|&(id, _)| page.role(id) == Some(role) && page.is_visible(id));
             match alike.count() {
                 1 => Some(Part::Role(role.into()).into()),
-                _ => own(),
+                _ => own().or_else(|| {
+                    let all = Locator::from(Part::Role(role.into()));
+                    Some(all.then(Part::HasText(fact.value.clone())).nth(0))
+                }),
             }
         }
         Aspect::Rows | Aspect::FirstRow => {
@@ -140,8 +218,7 @@ fn locate(page: &Page, fact: &Fact, is_unique_text: bool) -> Option<Locator> {
                 .attr(fact.node, page.test_id_attribute(fact.node))
                 .is_none() =>
         {
-            let text = fact.value.clone();
-            is_unique_text.then(|| Part::By(Source::Text, Wording { text, exact: true }).into())
+            (is_unique_text || page.field_of_message(fact.node).is_some()).then(by_text)
         }
         _ => own(),
     }
@@ -182,7 +259,22 @@ fn facts(page: &Page) -> Vec<Fact> {
         .filter(|&id| page.is_visible(id))
         .collect();
     let has_one_title = visible.iter().filter(|&&id| is_title(id)).count() == 1;
-    let mut facts = Vec::new();
+    let tab_title = doc.element_ids().find(|&id| doc.tag(id) == "title");
+    let mut facts = Vec::from_iter(tab_title.map(|node| {
+        let texts = doc
+            .children(node)
+            .filter_map(|child| match doc.kind(child) {
+                NodeKind::Text(text) => Some(&**text),
+                _ => None,
+            });
+        let value = crate::text::fold_space(&texts.collect::<String>());
+        Fact {
+            aspect: Aspect::TabTitle,
+            node,
+            subject: String::new(),
+            value,
+        }
+    }));
     // The last element whose text has been told as a whole.
     let mut told: Option<NodeId> = None;
     for id in visible {
@@ -190,7 +282,12 @@ fn facts(page: &Page) -> Vec<Fact> {
         let subject = || format!("{role} {}", page.name(id));
         let mut add = |aspect, subject: String, value: String| {
             let may_be_blank = matches!(aspect, Aspect::Dialog | Aspect::Value);
-            if (may_be_blank || !value.is_empty()) && value.chars().count() <= MAX_TEXT_LENGTH {
+            let longest = if aspect == Aspect::Message {
+                MAX_MESSAGE_LENGTH
+            } else {
+                MAX_TEXT_LENGTH
+            };
+            if (may_be_blank || !value.is_empty()) && value.chars().count() <= longest {
                 facts.push(Fact {
                     aspect,
                     node: id,
@@ -227,9 +324,16 @@ fn facts(page: &Page) -> Vec<Fact> {
                 states(page, id)
                     .into_iter()
                     .for_each(|(aspect, value)| add(aspect, subject(), value));
+                if doc.attr(id, "aria-invalid") == Some("true") {
+                    add(Aspect::Invalid, page.field_handle(id), "true".to_owned());
+                }
                 told = told.filter(|_| is_told).or(Some(id));
             }
             _ if is_told => {}
+            "heading" if page.tone(id).is_some() => {
+                add(Aspect::Message, String::new(), page.text(id));
+                told = Some(id);
+            }
             "alert" | "status" | "heading" => {
                 let aspect = match role {
                     "heading" if has_one_title && is_title(id) => Aspect::Title,
@@ -245,7 +349,11 @@ fn facts(page: &Page) -> Vec<Fact> {
                     .any(|inner| doc.attr(inner, page.test_id_attribute(inner)).is_some()) =>
             {
                 add(
-                    Aspect::Text,
+                    if page.tone(id).is_some() {
+                        Aspect::Message
+                    } else {
+                        Aspect::Text
+                    },
                     doc.attr(id, page.test_id_attribute(id))
                         .unwrap_or_default()
                         .to_owned(),
@@ -286,6 +394,7 @@ fn states(page: &Page, id: NodeId) -> Vec<(Aspect, String)> {
         .iter()
         .filter_map(|&(name, aspect)| Some((aspect, element.attr(name)?.to_owned())))
         .collect();
+    states.push((Aspect::Enabled, (!page.is_disabled(id)).to_string()));
     let is_choice = |&option: &NodeId| {
         page.doc
             .element(option)

@@ -1,52 +1,75 @@
-//! The built-in stand-in for an agent. One iteration probes a gap, and the next writes a draft of what the probe saw.
+//! The built-in stand-in for an agent. Probes try a gap, over several iterations if need be, and a draft follows.
 
 mod assertions;
-mod draft;
+mod case;
+mod expected;
+mod files;
+mod first_try;
+mod form;
+mod input;
+mod known;
+mod outcome;
 mod probe;
-pub mod spec;
+mod reasons;
+mod retry;
+mod review;
+mod round;
+mod run;
+mod spec;
+mod state;
+mod style;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
+use itertools::Itertools;
 
-use self::draft::{Case, Draft};
-pub use self::probe::Limits;
-use self::probe::Probe;
-use self::spec::Writer;
+pub use self::known::Known;
+use self::probe::{Kind, Probe, Viewpoint};
+use self::reasons::Reason;
+use self::review::Review;
+use self::round::{Next, Round};
+use self::run::Run;
+use self::state::Draft;
+pub use self::state::DraftsState;
 use crate::analysis::output::Coverage;
-use crate::board::square::Access;
-use crate::evidence::ids::{SquareId, TestId};
-use crate::evidence::run::Status;
+use crate::board::square::Square;
+use crate::config::DraftsConfig;
+use crate::dom::changes::Aspect;
+use crate::evidence::ids::SquareId;
 use crate::evidence::{DRAFT_TAG, DraftNote, NoteKind};
-use crate::lang::{Lang, Text, text};
-use crate::planning::request::Drafting;
+use crate::lang::{Lang, text};
+use crate::risk::hazard::Judge;
+use crate::suite::Suite;
 use crate::suite::execution::Execution;
-use crate::text::excerpt;
+use crate::text::{excerpt, hash};
 
-/// What one `plan --drafts` wrote, for the next one to go on from.
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct DraftsState {
-    pub format_version: u32,
-    pub probes: Vec<Probe>,
-    /// The drafts that have not yet been seen to pass.
-    pub drafts: Vec<Draft>,
-    /// The gaps that have had their turn.
-    pub tried: BTreeSet<SquareId>,
-    pub notes: Vec<DraftNote>,
+/// How many probes of its own a gap gets, as better routes to it turn up.
+const MAX_TURNS: u8 = 2;
+
+/// What every decision about a draft rests on.
+pub struct Setting<'a> {
+    pub coverage: &'a Coverage,
+    pub config: &'a DraftsConfig,
+    pub judge: Judge<'a>,
+    pub known: Known<'a>,
+    pub lang: Lang,
+    pub is_set: &'a dyn Fn(&str) -> bool,
+    /// The drafts folder's path from Playwright's test folder.
+    pub folder: &'a [String],
+    /// With a slash at its end.
+    pub working_folder: &'a str,
 }
 
 pub struct Drafter<'a> {
-    pub coverage: &'a Coverage,
-    /// The tests of the last iteration.
-    pub executions: &'a [Execution<'a>],
-    pub writer: Writer<'a>,
-    pub limits: Limits<'a>,
-    /// The last part of the drafts folder's path.
-    pub folder_name: &'a str,
+    pub setting: Setting<'a>,
+    pub suite: &'a Suite<'a>,
     /// The specs in the drafts folder, by their paths from it.
     pub existing: &'a BTreeMap<String, String>,
+    /// Reads a spec by its path from Playwright's test folder.
+    pub read_spec: &'a dyn Fn(&str) -> Option<String>,
+    /// Whether there is time for new probes and drafts, and not only for repairs.
+    pub explores: bool,
 }
 
 #[derive(Default)]
@@ -54,233 +77,413 @@ pub struct Outcome {
     pub state: DraftsState,
     /// New content for each file, or `None` to remove it.
     pub files: BTreeMap<String, Option<String>>,
-    /// The ids of the drafts that failed on their first run, and were taken back.
-    pub withdrawn: Vec<TestId>,
+    /// The files and lines of the tests that the next iteration needs to run.
+    pub to_run: Vec<String>,
     pub drafted: usize,
+    pub repaired: usize,
+    pub taken_back: usize,
+    /// The last iteration had probes, and ran none of them.
+    pub probes_did_not_run: bool,
 }
 
-impl Drafter<'_> {
-    pub fn advance(&self, last: DraftsState) -> Outcome {
-        let mut outcome = Outcome::default();
-        outcome.state.tried = last.tried;
-        outcome.state.notes = last
-            .notes
-            .into_iter()
-            .filter(|note| outcome.state.tried.contains(&note.square))
-            .collect();
-        let is_probe = |content: &&String| {
-            content.contains(crate::evidence::PROBE_TAG) && spec::is_untouched(content)
+impl<'a> Drafter<'a> {
+    pub fn advance(mut self, mut last: DraftsState) -> Outcome {
+        let iteration = self.setting.coverage.iteration;
+        // A draft that fails after its loop has found something.
+        if last.iteration != iteration {
+            last.files
+                .retain(|draft| draft.cases.iter().any(|case| case.passed_in.is_none()));
+        }
+        let probes = std::mem::take(&mut last.probes);
+        let runs = probes
+            .iter()
+            .map(|probe| self.runs_of(probe, last.iteration))
+            .collect_vec();
+        let known = &mut self.setting.known;
+        known.background.append(&mut last.background);
+        known.data_persists |=
+            last.data_persists || runs.iter().flatten().any(|(_, runs)| has_grown(runs));
+        let mut outcome = Outcome {
+            probes_did_not_run: !probes.is_empty() && runs.iter().all(Option::is_none),
+            ..Outcome::default()
         };
-        outcome.files.extend(
-            self.existing
-                .iter()
-                .filter(|(_, content)| is_probe(content))
-                .map(|(file, _)| (file.clone(), None)),
-        );
-        last.drafts
-            .into_iter()
-            .for_each(|draft| self.review(draft, &mut outcome));
-        if self.coverage.decision.goes_on {
-            last.probes
-                .iter()
-                .for_each(|probe| self.draft(probe, &mut outcome));
+        outcome.state = DraftsState {
+            iteration: iteration + 1,
+            data_persists: known.data_persists,
+            withdrawn: Vec::new(),
+            ..last
+        };
+        outcome.state.notes.retain(|note| self.still_holds(note));
+        self.review(&mut outcome);
+        // Probes that no project runs must not keep a finished loop alive.
+        if self.explores && (self.setting.coverage.decision.goes_on || !outcome.probes_did_not_run)
+        {
+            let mut claimed: BTreeSet<_> =
+                probes.iter().flat_map(Probe::squares).cloned().collect();
+            for (probe, runs) in probes.into_iter().zip(runs) {
+                self.follow_up(probe, runs, &mut claimed, &mut outcome);
+            }
+            self.setting
+                .known
+                .background
+                .extend(outcome.state.background.clone());
             self.probe_gaps(&mut outcome);
         }
         outcome
+            .state
+            .background
+            .clone_from(&self.setting.known.background);
+        self.write(&mut outcome);
+        outcome
     }
 
-    /// A draft that fails on its first run is Othello's mistake. One that fails later has found something.
-    fn review(&self, mut draft: Draft, outcome: &mut Outcome) {
-        let is_ours = self
-            .existing
-            .get(&draft.file)
-            .is_none_or(|content| spec::is_untouched(content));
-        let file = draft.file.clone();
-        let runs = || {
-            self.executions.iter().filter(|run| {
-                run.test.has_tag(DRAFT_TAG)
-                    && format!("/{}", run.test.file).ends_with(&format!("/{file}"))
-            })
+    fn ran_last(&self) -> impl Iterator<Item = &'a Execution<'a>> + use<'a> {
+        let iteration = self.setting.coverage.iteration;
+        let runs = self
+            .suite
+            .tests
+            .iter()
+            .filter_map(move |test| test.in_iteration(iteration));
+        runs.filter(|run| run.test.status.ran())
+    }
+
+    /// The executions of its first test, and what its tests saw. `None` if it did not run.
+    fn runs_of(&self, probe: &Probe, iteration: u32) -> Option<Ran<'a>> {
+        let executions = |number| {
+            let title = probe.title(iteration, number);
+            // It may also have run in projects that were not meant.
+            let own = self
+                .ran_last()
+                .filter(move |run| run.test.titles.last() == Some(&title));
+            own.sorted_by_key(|run| run.test.project != probe.access.project)
+                .collect_vec()
         };
-        if runs().next().is_none() && is_ours {
-            outcome.state.drafts.push(draft);
-            return;
-        }
-        let written = draft.tests.len();
-        draft.tests.retain(|test| {
-            let own = || {
-                runs().filter(|run| run.test.titles.last() == Some(&spec::untagged(&test.title)))
-            };
-            let Some(failed) = own()
-                .find(|run| is_ours && matches!(run.test.status, Status::Failed | Status::Flaky))
-            else {
-                return true;
-            };
-            let mut attempts = failed.test.attempts.iter();
-            let error = attempts.find_map(|attempt| attempt.error.as_deref());
-            let error = excerpt(error.unwrap_or_default(), 200);
-            outcome.note(
-                &test.squares,
-                NoteKind::ProbeFailed,
-                &text!(
-                    "its draft failed on its first run, and was taken back: {error}",
-                    "ドラフトが初回の実行で失敗したため取り下げました: {error}"
-                ),
-            );
-            outcome.withdrawn.extend(own().map(|run| run.test.id()));
-            false
-        });
-        if draft.tests.len() < written {
-            outcome.files.insert(
-                file,
-                (!draft.tests.is_empty()).then(|| self.writer.draft(&draft)),
-            );
+        let run = |(number, &viewpoint)| {
+            Run::new(
+                probe,
+                viewpoint,
+                executions(number).first()?.deciding_recordings().first()?,
+            )
+        };
+        let runs = probe.viewpoints.iter().enumerate().map(run).enumerate();
+        let runs = runs
+            .take_while(|(number, run)| *number > 0 || run.is_some())
+            .filter_map(|(_, run)| run);
+        Some((executions(0), runs.collect())).filter(|(first, _)| !first.is_empty())
+    }
+
+    /// A hash of what must change for a gap to get another turn.
+    fn basis(&self, kind: NoteKind, square: &SquareId) -> String {
+        match kind {
+            NoteKind::NeedsValue => hash(format!("{:?}", self.setting.config.values)),
+            NoteKind::NotAllowed => hash(format!("{:?}", self.setting.judge.rules)),
+            NoteKind::ProbeFailed => {
+                let gap = self
+                    .setting
+                    .coverage
+                    .squares()
+                    .find(|gap| gap.id() == square);
+                hash(format!(
+                    "{:?}",
+                    gap.map(|gap| (gap.locator(), &gap.gap().route))
+                ))
+            }
+            _ => "final".to_owned(),
         }
     }
 
-    fn draft(&self, probe: &Probe, outcome: &mut Outcome) {
-        let mut cases: Vec<Case> = Vec::new();
-        for (number, test) in probe.tests.iter().enumerate() {
-            let title = spec::probe_title(&probe.square, number);
-            let runs = self
-                .executions
+    /// A reason without a basis needs no probe, and is worked out afresh each time.
+    fn still_holds(&self, note: &DraftNote) -> bool {
+        let is_allowed = note.kind == NoteKind::NotAllowed
+            && note
+                .hazards
                 .iter()
-                .filter(|run| run.test.status.ran() && run.test.titles.last() == Some(&title));
-            // It may also have run in projects that were not meant. If it did not run at all, it is written again.
-            let Some(run) = runs.max_by_key(|run| {
-                (
-                    run.test.project == probe.access.project,
-                    run.test.succeeded(),
-                )
-            }) else {
-                continue;
-            };
-            outcome.state.tried.insert(probe.square.clone());
-            match draft::from_probe(probe, test, run) {
-                // A form that takes an empty field just as well has no invalid case.
-                Ok(case)
-                    if cases
-                        .iter()
-                        .any(|valid| valid.assertions == case.assertions) => {}
-                Ok(case) => cases.push(case),
-                Err(refusal) if number == 0 || refusal.kind == NoteKind::ProbeError => {
-                    let done = test.actions.iter().filter(|action| {
-                        refusal.kind != NoteKind::ProbeFailed || action.square == probe.square
-                    });
-                    outcome.note(
-                        &done.map(|action| action.square.clone()).collect::<Vec<_>>(),
-                        refusal.kind,
-                        &refusal.text,
-                    );
-                    // Without its valid case, a form would look tested on its invalid one alone.
-                    if number == 0 {
-                        return;
-                    }
-                }
-                Err(_) => {}
+                .all(|hazard| hazard.is_among(&self.setting.config.allow));
+        note.is_final
+            || !is_allowed
+                && !note.basis.is_empty()
+                && note.basis == self.basis(note.kind, &note.square)
+    }
+
+    fn give_up(&self, square: &SquareId, reason: &Reason, state: &mut DraftsState) {
+        let is_a_gap = self
+            .setting
+            .coverage
+            .squares()
+            .any(|gap| gap.id() == square && !self.setting.coverage.is_credited(gap));
+        if is_a_gap && state.notes.iter().all(|note| note.square != *square) {
+            let mut note = reason.note(square, self.basis(reason.kind, square));
+            note.is_final =
+                state.turns.get(square) >= Some(&MAX_TURNS) && reason.kind == NoteKind::ProbeFailed;
+            state.notes.push(note);
+        }
+    }
+
+    fn review(&self, outcome: &mut Outcome) {
+        let is_in =
+            |file: &str, run: &Execution| run.test.has_tag(DRAFT_TAG) && run.test.is_in(file);
+        let is_ours = |file: &str| {
+            self.existing
+                .get(file)
+                .is_none_or(|content| spec::is_untouched(content))
+        };
+        let mut review = Review::default();
+        for old in std::mem::take(&mut outcome.state.earlier_drafts) {
+            let runs = self
+                .ran_last()
+                .filter(|run| is_in(&old.file, run))
+                .collect_vec();
+            if is_ours(&old.file) && runs.iter().any(|run| review::has_failed(run)) {
+                review
+                    .withdrawn
+                    .extend(runs.iter().map(|run| run.test.id()));
+                review.taken_back += runs.len();
+                outcome.files.insert(old.file, None);
             }
         }
-        if cases.is_empty() {
-            return;
-        }
-        let tests: Vec<_> = cases.into_iter().map(|case| case.print(probe)).collect();
-        outcome.drafted += tests.len();
+        // A file that ran and is gone was deleted by its reviewer.
+        let is_kept = |draft: &Draft| {
+            self.existing.contains_key(&draft.file)
+                || draft.cases.iter().all(|case| case.passed_in.is_none())
+        };
         outcome
             .state
-            .tried
-            .extend(tests.iter().flat_map(|test| test.squares.clone()));
-        let mut draft = Draft {
-            file: String::new(),
-            page: probe.page.clone(),
-            access: probe.access.clone(),
-            tests,
+            .files
+            .retain(|draft| is_ours(&draft.file) && is_kept(draft));
+        for draft in &mut outcome.state.files {
+            let file = draft.file.clone();
+            let ids = |title: &str| {
+                let tests = self
+                    .suite
+                    .tests
+                    .iter()
+                    .filter(|test| is_in(&file, test.latest()));
+                tests
+                    .filter(|test| {
+                        test.latest()
+                            .test
+                            .titles
+                            .last()
+                            .is_some_and(|own| own == title)
+                    })
+                    .map(|test| test.id.clone())
+                    .collect()
+            };
+            let runs = self
+                .ran_last()
+                .filter(|run| is_in(&file, run))
+                .collect_vec();
+            review.draft(draft, &runs, &ids, self.setting.known.data_persists);
+        }
+        for (square, reason) in &review.given_up {
+            outcome.state.turns.insert(square.clone(), MAX_TURNS);
+            outcome.state.notes.push(DraftNote {
+                is_final: true,
+                ..reason.note(square, String::new())
+            });
+        }
+        (outcome.repaired, outcome.taken_back) = (review.repaired, review.taken_back);
+        outcome.state.withdrawn = review.withdrawn;
+    }
+
+    fn is_free(
+        &self,
+        square: &SquareId,
+        claimed: &BTreeSet<SquareId>,
+        state: &DraftsState,
+    ) -> bool {
+        let coverage = self.setting.coverage;
+        !claimed.contains(square)
+            && state.notes.iter().all(|note| note.square != *square)
+            && coverage.controls.iter().any(|control| {
+                control.id == *square && !coverage.is_credited(Square::Control(control))
+            })
+    }
+
+    fn follow_up(
+        &self,
+        mut probe: Probe,
+        ran: Option<Ran>,
+        claimed: &mut BTreeSet<SquareId>,
+        outcome: &mut Outcome,
+    ) {
+        let Some((executions, runs)) = ran else {
+            outcome.state.probes.push(probe);
+            return;
         };
-        self.place(&probe.stem, &probe.access, outcome, |file| {
-            file.clone_into(&mut draft.file);
-            self.writer.draft(&draft)
-        });
-        outcome.state.drafts.push(draft);
+        let state = &outcome.state;
+        let has_refusals =
+            |other: &Probe| other.action_square == probe.action_square && other.has_seen_its_form;
+        let with_refusals = !state.probes.iter().any(has_refusals)
+            && !state.cases().any(|case| {
+                case.viewpoint != Viewpoint::Valid && case.action_square == probe.action_square
+            })
+            && (probe.square == probe.action_square
+                || probe
+                    .inputs
+                    .iter()
+                    .filter(|input| input.square.is_some())
+                    .count()
+                    > 1);
+        let is_free = |square: &SquareId| self.is_free(square, claimed, state);
+        let mut round = Round {
+            setting: &self.setting,
+            runs: &runs,
+            is_free: &is_free,
+            with_refusals,
+            left: Vec::new(),
+        };
+        let next = if runs.is_empty() {
+            Err(left_no_report(executions[0]))
+        } else {
+            round.judge(&mut probe)
+        };
+        let left = round.left;
+        claimed.extend(probe.squares().cloned());
+        for (square, reason) in &left {
+            self.give_up(square, reason, &mut outcome.state);
+        }
+        if probe.kind == Kind::Page {
+            outcome.state.background.extend(probe.permits.clone());
+        }
+        match next {
+            Ok(Next::Again) => outcome.state.probes.push(probe),
+            Ok(Next::Draft(cases))
+                if cases[0].squares.contains(&probe.square)
+                    || cases[0].squares.len() > 1
+                    || self.is_a_gap(&probe.action_square) =>
+            {
+                let is_chosen = executions
+                    .iter()
+                    .all(|run| run.storage_state() == probe.access.storage_state.as_deref());
+                let login = if is_chosen {
+                    Vec::new()
+                } else {
+                    spec::login(&probe.access, &self.setting)
+                };
+                if !cases[0].squares.contains(&probe.square) {
+                    self.give_up(&probe.square, &was_not_set(), &mut outcome.state);
+                }
+                outcome.drafted += cases.len();
+                outcome.state.add(Draft {
+                    page: probe.page,
+                    style: probe.style,
+                    login,
+                    cases,
+                    ..Draft::default()
+                });
+            }
+            Ok(Next::Draft(_)) => self.give_up(&probe.square, &was_not_set(), &mut outcome.state),
+            // A route that failed says nothing of the routes to the form's other gaps.
+            Err(reason)
+                if reason.kind == NoteKind::ProbeFailed
+                    && probe.rounds <= 1
+                    && probe.square != probe.action_square =>
+            {
+                self.give_up(&probe.square, &reason, &mut outcome.state);
+            }
+            Err(reason) => probe
+                .squares()
+                .for_each(|square| self.give_up(square, &reason, &mut outcome.state)),
+        }
+    }
+
+    fn is_a_gap(&self, square: &SquareId) -> bool {
+        self.is_free(square, &BTreeSet::new(), &DraftsState::default())
     }
 
     fn probe_gaps(&self, outcome: &mut Outcome) {
-        let mut taken = outcome.state.tried.clone();
-        for gap in self.coverage.gaps() {
-            if taken.contains(gap.id())
-                || outcome.state.probes.len() == self.writer.config.max_probes
+        let state = &mut outcome.state;
+        let mut claimed: BTreeSet<_> = state.squares().cloned().collect();
+        let drafted: BTreeSet<_> = state.cases().map(|case| case.group.clone()).collect();
+        let (mut sources, mut open) = (BTreeMap::new(), state.probes.len());
+        for gap in self.setting.coverage.gaps() {
+            if claimed.contains(gap.id()) || state.notes.iter().any(|note| note.square == *gap.id())
             {
                 continue;
             }
-            match probe::for_gap(self.coverage, gap, &self.limits, self.writer.lang) {
-                Ok(mut probe) => {
-                    taken.extend(probe.squares().cloned());
-                    let (stem, access) = (format!("probe-{}", probe.stem), probe.access.clone());
-                    self.place(&stem, &access, outcome, |file| {
-                        self.writer.probe(&mut probe, file)
-                    });
-                    outcome.state.probes.push(probe);
+            let probe = match first_try::for_gap(gap, &self.setting, &|square| {
+                self.is_free(square, &claimed, state)
+            }) {
+                _ if drafted.contains(gap.id()) => Err(was_not_credited()),
+                Ok(probe) if state.cases().any(|case| case.is_begun_by(&probe.route)) => {
+                    Err(follows_a_change())
                 }
-                // The config or the environment may allow it next time, so it is not counted as tried.
-                Err(why) => {
-                    let note = DraftNote::new(gap.id(), NoteKind::LeftAlone, &why);
-                    outcome.state.notes.push(note);
-                }
-            }
-        }
-    }
-
-    /// Gives a spec the first name that no other file has.
-    fn place(
-        &self,
-        stem: &str,
-        access: &Access,
-        outcome: &mut Outcome,
-        mut render: impl FnMut(&str) -> String,
-    ) {
-        for number in 1.. {
-            let numbered = format!("{stem}-{number}");
-            let stem = if number == 1 { stem } else { &numbered };
-            let file = spec::file_name(stem, access, self.folder_name);
-            let content = render(&file);
-            let is_free = match outcome.files.get(&file) {
-                Some(planned) => planned.is_none(),
-                None => self
-                    .existing
-                    .get(&file)
-                    .is_none_or(|old| old.replace("\r\n", "\n") == content),
+                other => other,
             };
-            if is_free {
-                outcome.files.insert(file, Some(content));
-                return;
+            match probe {
+                Ok(mut probe) if open < self.setting.config.max_probes => {
+                    probe.style = self.style_of(&probe.access, state, &mut sources);
+                    probe.style.adopt(&mut probe.route, &probe.access);
+                    claimed.extend(probe.squares().cloned());
+                    *state.turns.entry(probe.square.clone()).or_default() += 1;
+                    state.probes.push(probe);
+                    open += 1;
+                }
+                Ok(_) => {}
+                Err(reason) => state.notes.push(reason.note(gap.id(), String::new())),
             }
         }
     }
 }
 
-impl Outcome {
-    fn note(&mut self, squares: &[SquareId], kind: NoteKind, why: &Text) {
-        self.state.tried.extend(squares.iter().cloned());
-        let note = |square| DraftNote::new(square, kind, why);
-        self.state.notes.extend(squares.iter().map(note));
-    }
+type Ran<'e> = (Vec<&'e Execution<'e>>, Vec<Run<'e>>);
+
+/// Whether the second run of a case found the row that the first had added.
+fn has_grown(runs: &[Run]) -> bool {
+    let [first, again, ..] = runs else {
+        return false;
+    };
+    let differs = |rows: &crate::dom::changes::Change| {
+        again
+            .changes(Aspect::Rows)
+            .any(|other| other.locator == rows.locator && other.value != rows.value)
+    };
+    again.viewpoint == Viewpoint::Valid && first.changes(Aspect::Rows).any(differs)
 }
 
-impl DraftsState {
-    /// Leaves to the agent only what no probe or draft is working on, and tells it what the probes learnt.
-    pub fn brief(&self, lang: Lang) -> Drafting {
-        let probed = self.probes.iter().flat_map(Probe::squares);
-        let tests = self.drafts.iter().flat_map(|draft| &draft.tests);
-        let note = |note: &DraftNote| {
-            (
-                note.square.clone(),
-                lang.pick(&note.message, &note.message_ja).clone(),
-            )
-        };
-        Drafting {
-            squares: probed
-                .chain(tests.flat_map(|test| &test.squares))
-                .cloned()
-                .collect(),
-            notes: self.notes.iter().map(note).collect(),
-        }
-    }
+fn left_no_report(run: &Execution) -> Reason {
+    let error = run
+        .test
+        .attempts
+        .last()
+        .and_then(|attempt| attempt.error.as_deref());
+    let error = excerpt(error.unwrap_or("it left no trace"), 200);
+    Reason::new(
+        NoteKind::ProbeFailed,
+        text!(
+            "its probe could not run: {error}",
+            "プローブを実行できませんでした: {error}"
+        ),
+    )
+}
+
+fn was_not_set() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "it was hidden, disabled or out of reach while its form was filled in",
+            "フォームの入力中は非表示、無効、または操作できない状態でした"
+        ),
+    )
+}
+
+fn was_not_credited() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "its draft passes, but reaches another square",
+            "ドラフトは成功しますが、別のマスに到達しています"
+        ),
+    )
+}
+
+fn follows_a_change() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "it shows only after a change to an existing record",
+            "既存のレコードを変更した後にだけ表示されます"
+        ),
+    )
 }

@@ -1,23 +1,33 @@
-//! Probes and drafts as TypeScript files that say whether anyone has edited them.
+//! Probes and drafts as spec files that say whether anyone has edited them.
 
-use super::draft::Draft;
-use super::probe::Probe;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::Setting;
+use super::case::{self, Case};
+use super::probe::{Probe, Viewpoint};
+use super::state::Draft;
+use super::style::{PLAYWRIGHT, Style};
+use crate::board::route::RouteStep;
 use crate::board::square::Access;
-use crate::config::DraftsConfig;
-use crate::evidence::{DRAFT_TAG, PROBE_TAG};
-use crate::lang::{Lang, tr};
+use crate::evidence::DRAFT_TAG;
+use crate::evidence::recording::Call;
+use crate::lang::tr;
 use crate::planning::spec_files::folder_and_ending;
-use crate::playwright::assertion::Tab;
+use crate::playwright::assertion::{Assertion, Tab};
 use crate::playwright::code;
+use crate::playwright::template::{self, DECLARE_UNIQUE};
 use crate::text::js::js_string;
 use crate::text::{hash, pattern};
+
+pub const SCRIPT_NAME: &str = "othello-probe.cjs";
+const SCRIPT: &str = include_str!("../../templates/probe/othello-probe.cjs");
 
 pattern!(CHECKSUM, r"\A// othello:([0-9a-f]{16})\n");
 
 /// Puts a hash of the content on the first line.
-fn with_checksum(lines: &[String]) -> String {
-    let content = lines.join("\n") + "\n";
-    format!("// othello:{}\n{content}", hash(&content))
+fn with_checksum(content: &str) -> String {
+    format!("// othello:{}\n{content}", hash(content))
 }
 
 /// Whether a file is just as Othello wrote it. Git may have changed its line ends.
@@ -28,15 +38,13 @@ pub fn is_untouched(file: &str) -> bool {
         .is_some_and(|checksum| checksum[1] == hash(&file[checksum[0].len()..]))
 }
 
+pub fn script() -> String {
+    with_checksum(&SCRIPT.replace("\r\n", "\n"))
+}
+
 /// A project picks its specs by folder or by the ending of their names, so a new spec copies both from its seed.
-pub fn file_name(stem: &str, access: &Access, drafts_folder: &str) -> String {
-    let (folder, ending) = folder_and_ending(&access.spec);
-    // A seed that is itself a draft already has the drafts folder in its path.
-    let folder = folder.map(|folder| {
-        folder
-            .rsplit_once(&format!("{drafts_folder}/"))
-            .map_or(folder, |(_, below)| below)
-    });
+pub fn file_name(stem: &str, seed: &str) -> String {
+    let (folder, ending) = folder_and_ending(seed);
     let is_plain = |part: &&str| {
         !part.is_empty()
             && part
@@ -49,174 +57,357 @@ pub fn file_name(stem: &str, access: &Access, drafts_folder: &str) -> String {
         .filter(is_plain)
         .map(|part| format!("{part}/"))
         .collect();
-    format!("{folder}{stem}{ending}.ts")
+    format!("{folder}{stem}{ending}")
 }
 
-pub struct Writer<'a> {
-    pub config: &'a DraftsConfig,
-    pub lang: Lang,
+/// What a line of a draft does, by the numbers of its case, its part, and its step or check.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Line {
+    Step(usize, usize, usize),
+    Check(usize, usize, usize),
 }
 
-impl Writer<'_> {
-    fn head(&self, note: String, file: &str, access: &Access) -> Vec<String> {
-        let module = &self.config.test_module;
-        let up = if module.starts_with('.') {
-            "../".repeat(file.matches('/').count())
-        } else {
-            String::new()
-        };
-        let module = if up.is_empty() {
-            module.clone()
-        } else {
-            format!("{up}{}", module.trim_start_matches("./"))
-        };
-        let mut lines = vec![
-            format!("// {note}"),
-            format!("import {{ expect, test }} from {};", js_string(&module)),
-            String::new(),
-        ];
-        if access.signed_out {
-            lines.extend([code::SIGNED_OUT.to_owned(), String::new()]);
-        }
-        // Where the file's name does not choose the project, the file sets the login state itself.
-        let is_chosen_by_name = file.matches('.').count() > 2;
-        let state = access.storage_state.as_deref().map(js_string);
-        lines.extend(
-            state
-                .filter(|_| !is_chosen_by_name)
-                .into_iter()
-                .flat_map(|state| {
-                    [
-                        format!("test.use({{ storageState: {state} }});"),
-                        String::new(),
-                    ]
-                }),
-        );
-        lines
+/// The statements for each step, in a test that has declared `unique`.
+fn statements(steps: &[RouteStep]) -> Vec<Vec<String>> {
+    let mut all = code::bare_statements(steps)
+        .into_iter()
+        .map(Option::unwrap_or_default)
+        .collect_vec();
+    for (at, (step, next)) in steps.iter().tuple_windows().enumerate() {
+        all[at + 1].splice(0..0, code::wait_for_scripts(step, next));
     }
+    all
+}
 
-    /// Also notes in `probe` the line of each action.
-    pub fn probe(&self, probe: &mut Probe, file: &str) -> String {
-        let note = tr!(
-            self.lang,
-            "A probe: it explores, and checks nothing. Othello removes it in the next iteration.",
-            "プローブです。探索するだけで何も検証せず、次のイテレーションで Othello が削除します。"
-        );
-        let mut lines = self.head(note, file, &probe.access);
-        lines.extend(
-            [
-                "/* eslint-disable */",
-                "test.use({ actionTimeout: 3000 });",
-                "test.describe.configure({ retries: 0 });",
-            ]
-            .map(str::to_owned),
-        );
-        let page = Tab::from(probe.access.tab);
-        let route = code::statements(&probe.on_origin(&probe.route));
-        for number in 0..probe.tests.len() {
-            lines.extend([
+fn head(note: &str, file: &str, style: &Style, login: &[String], setting: &Setting) -> Vec<String> {
+    let folders = setting
+        .folder
+        .iter()
+        .map(String::as_str)
+        .chain(file.split('/').dropping_back(1))
+        .collect_vec();
+    let (module, has_expect) = match &setting.config.test_module {
+        Some(module) => {
+            let spec = setting
+                .folder
+                .iter()
+                .map(String::as_str)
+                .chain([""])
+                .join("/");
+            (
+                Style {
+                    spec,
+                    module: module.clone(),
+                    ..Style::default()
+                }
+                .module_from(&folders),
+                true,
+            )
+        }
+        None if style.module.is_empty() => (PLAYWRIGHT.to_owned(), true),
+        None => (style.module_from(&folders), style.module_has_expect),
+    };
+    let mut lines = vec![format!("// {note}")];
+    lines.extend((!has_expect).then(|| import("expect", PLAYWRIGHT, style)));
+    lines.extend([
+        import(
+            if has_expect { "expect, test" } else { "test" },
+            &module,
+            style,
+        ),
+        String::new(),
+    ]);
+    let sets_its_login = style
+        .options
+        .iter()
+        .any(|option| option.contains("storageState"));
+    let options = login
+        .iter()
+        .filter(|_| !sets_its_login)
+        .chain(&style.options)
+        .cloned()
+        .collect_vec();
+    let gap = options.first().map(|_| String::new());
+    lines.extend(options.into_iter().chain(gap));
+    lines
+}
+
+fn import(names: &str, module: &str, style: &Style) -> String {
+    match style.uses_require {
+        true => format!("const {{ {names} }} = require({});", js_string(module)),
+        false => format!("import {{ {names} }} from {};", js_string(module)),
+    }
+}
+
+/// The statement that gives a file the login of its route, whichever project runs it.
+pub fn login(access: &Access, setting: &Setting) -> Vec<String> {
+    let state = access
+        .storage_state
+        .as_deref()
+        .map(|path| path.strip_prefix(setting.working_folder).unwrap_or(path));
+    let state = state.map(|path| format!("test.use({{ storageState: {} }});", js_string(path)));
+    Vec::from_iter(state.or(access.signed_out.then(|| code::SIGNED_OUT.to_owned())))
+}
+
+fn day_function(file: &str, body: &[String]) -> Vec<String> {
+    pattern!(CALL, r"\bday\(-?\d+, '");
+    let is_needed = body.iter().any(|line| CALL.is_match(line));
+    let function = template::declare_day(file.trim_end_matches('x').ends_with("ts")) + "\n";
+    function
+        .split('\n')
+        .filter(|_| is_needed)
+        .map(str::to_owned)
+        .collect()
+}
+
+/// The probes of one page share a file, so that they run one after another.
+pub fn probes(probes: &[&Probe], file: &str, iteration: u32, setting: &Setting) -> String {
+    let note = tr!(
+        setting.lang,
+        "Probes: they explore, and check nothing. Othello removes them in the next iteration.",
+        "プローブです。探索するだけで何も検証せず、次のイテレーションで Othello が削除します。"
+    );
+    let (first, up) = (probes[0], "../".repeat(file.matches('/').count()));
+    let mut lines = vec![
+        "// @ts-nocheck".to_owned(),
+        "/* eslint-disable */".to_owned(),
+    ];
+    lines.extend(head(
+        &note,
+        file,
+        &first.style,
+        &login(&first.access, setting),
+        setting,
+    ));
+    let mut body = vec![
+        import("probe", &format!("./{up}{SCRIPT_NAME}"), &first.style),
+        // A service worker's requests would get past the probe.
+        "test.use({ serviceWorkers: 'block' });".to_owned(),
+        "test.describe.configure({ mode: 'default', retries: 0, timeout: 120000 });".to_owned(),
+        format!(
+            "const background = [{}];",
+            setting
+                .known
+                .background
+                .iter()
+                .map(|own| js_string(own))
+                .join(", ")
+        ),
+    ];
+    for probe in probes {
+        for (number, &viewpoint) in probe.viewpoints.iter().enumerate() {
+            let title = js_string(&probe.title(iteration, number));
+            body.extend([
                 String::new(),
                 format!(
-                    "test({}, async ({{ page, context }}) => {{",
-                    js_string(&probe_title(&probe.square, number))
+                    "test({title}, async ({{ {} }}, testInfo) => {{",
+                    probe.style.parameters()
                 ),
             ]);
-            let mut body = Vec::from_iter(route.iter().flatten().flatten().cloned());
-            if !probe.route.is_empty() {
-                body.extend([
-                    format!("await {page}.waitForTimeout({});", self.config.settle_ms / 2),
-                    format!("await {page}.waitForLoadState();"),
-                    format!("const {{ origin }} = new URL({page}.url());"),
-                    "await context.route((url) => url.origin !== origin, (route) => (route.request().isNavigationRequest() ? route.abort() : route.fallback()));".to_owned(),
-                ]);
-            }
-            body.push(format!(
-                "await expect({page}.locator('html')).toBeAttached();"
-            ));
-            let steps = probe.on_origin(
-                probe.tests[number]
-                    .actions
-                    .iter()
-                    .map(|action| &action.step),
-            );
-            for (action, step) in probe.tests[number].actions.iter_mut().zip(steps) {
-                let call = code::call(&step).unwrap_or_default();
-                let guard = action
-                    .step
-                    .locator
-                    .as_ref()
-                    .filter(|_| action.is_optional)
-                    .map(|locator| {
-                        format!("if (await {page}.{locator}.isVisible().catch(() => false)) ")
-                    });
-                let rescue = if action.is_optional {
-                    ".catch(() => {})"
-                } else {
-                    ""
-                };
-                body.push(format!(
-                    "{}await {call}{rescue};",
-                    guard.unwrap_or_default()
-                ));
-                // The checksum is line 1.
-                action.line = (1 + lines.len() + body.len()) as u32;
-            }
             body.extend([
-                format!(
-                    "await new Promise((resolve) => setTimeout(resolve, {}));",
-                    self.config.settle_ms
-                ),
-                "for (const tab of context.pages()) {".to_owned(),
-                "  await tab.waitForLoadState('networkidle', { timeout: 2000 }).catch(() => {});"
-                    .to_owned(),
-                "  await expect(tab.locator('html')).toBeAttached();".to_owned(),
-                "}".to_owned(),
+                format!("  {DECLARE_UNIQUE}"),
+                "  await probe(page, expect, testInfo, {".to_owned(),
             ]);
+            body.extend(
+                plan(probe, viewpoint, setting)
+                    .iter()
+                    .map(|line| format!("    {line}")),
+            );
+            body.extend(["  });", "});"].map(str::to_owned));
+        }
+    }
+    lines.extend(day_function(file, &body));
+    with_checksum(&(lines.iter().chain(&body).join("\n") + "\n"))
+}
+
+/// The fields of a `Plan`, as the probes' script takes it.
+fn plan(probe: &Probe, viewpoint: Viewpoint, setting: &Setting) -> Vec<String> {
+    let step = |step: &RouteStep, more: Vec<Option<String>>| {
+        let find = code::target(step).map(|target| format!("find: (page) => page.{target}"));
+        let act = code::method(step).map(|method| format!("act: (target) => target.{method}"));
+        format!(
+            "{{ {} }},",
+            [find, act].into_iter().chain(more).flatten().join(", ")
+        )
+    };
+    let indented = |steps: &[RouteStep]| {
+        statements(steps)
+            .concat()
+            .into_iter()
+            .map(|line| format!("  {line}"))
+    };
+    let (id, settle, accepts) = (
+        hash(&*probe.square),
+        setting.config.settle_ms,
+        probe.accepts,
+    );
+    let permits = probe
+        .permits
+        .iter()
+        .map(|permit| js_string(permit))
+        .join(", ");
+    let mut lines = vec![
+        format!(
+            "id: '{id}', unique, settle: {settle}, accepts: {accepts}, background, permits: [{permits}],"
+        ),
+        "route: async () => {".to_owned(),
+    ];
+    lines.extend(indented(&probe.route));
+    lines.extend([
+        format!("  return {};", Tab::from(probe.action.tab)),
+        "},".to_owned(),
+        "inputs: [".to_owned(),
+    ]);
+    for (number, own) in probe.entries(viewpoint) {
+        let input = &probe.inputs[number];
+        let more = vec![
+            input.field.is_a_box().then(|| "key: 'Space'".to_owned()),
+            (!probe.has_seen_its_form
+                && !input.is_given
+                && own.action == Call::Fill
+                && input.locator != probe.action.locator.clone().unwrap_or_default())
+            .then(|| "keeps: true".to_owned()),
+            (input.field.secret.is_some() || own.value_env.is_some())
+                .then(|| "secret: true".to_owned()),
+            input
+                .former
+                .as_ref()
+                .map(|former| format!("former: (page) => page.{former}")),
+        ];
+        lines.push(format!("  {}", step(&own, more)));
+    }
+    let key = case::key_for_action(probe).map(|key| format!("key: '{key}'"));
+    lines.extend([
+        "],".to_owned(),
+        format!("action: {}", step(&probe.action, vec![key])),
+    ]);
+    if !probe.reopen.is_empty() && (probe.is_edit || viewpoint == Viewpoint::Valid) {
+        let in_place = probe
+            .reopen
+            .iter()
+            .map(|step| RouteStep {
+                tab: 0,
+                ..step.clone()
+            })
+            .collect_vec();
+        lines.push("reopen: async (page) => {".to_owned());
+        lines.extend(indented(&in_place).chain(["},".to_owned()]));
+    }
+    lines
+}
+
+fn body(case: &Case, number: usize) -> Vec<(String, Option<Line>)> {
+    let steps = case
+        .parts
+        .iter()
+        .flat_map(|part| part.steps.clone())
+        .collect_vec();
+    let mut of_steps = statements(&steps).into_iter();
+    let mut lines = Vec::new();
+    for (at, part) in case.parts.iter().enumerate() {
+        let reply = if at == 0 { "reply" } else { "restored" };
+        lines.extend((at > 0).then(|| (String::new(), None)));
+        lines.extend((!part.comment.is_empty()).then(|| (format!("// {}", part.comment), None)));
+        for (index, mut own) in of_steps.by_ref().take(part.steps.len()).enumerate() {
+            if index + 1 == part.steps.len() {
+                let call = own.pop().unwrap_or_default();
+                own.extend(
+                    part.checks
+                        .iter()
+                        .filter_map(|check| check.assertion.wait(reply)),
+                );
+                let closes = part
+                    .checks
+                    .iter()
+                    .any(|check| matches!(check.assertion, Assertion::Closes(_)));
+                own.push(if closes {
+                    call.trim_end_matches(';').to_owned()
+                        + ".catch(() => {}); // The tab may close before Playwright hears back."
+                } else {
+                    call
+                });
+            }
             lines.extend(
-                body.iter()
-                    .map(|line| format!("  {line}"))
-                    .chain(["});".to_owned()]),
+                own.into_iter()
+                    .map(|line| (line, Some(Line::Step(number, at, index)))),
             );
         }
-        with_checksum(&lines)
+        lines.extend((case.parts.len() == 1).then(|| (String::new(), None)));
+        // Nothing on the next page is worth a look before the browser is there.
+        let rank = |(_, check): &(usize, &super::assertions::Check)| match check.assertion {
+            Assertion::Url(..) => 1,
+            Assertion::Element(..) | Assertion::Title(..) => 2,
+            _ => 0,
+        };
+        let checks = part.checks.iter().enumerate().sorted_by_key(rank);
+        lines.extend(checks.map(|(index, check)| {
+            (
+                check.assertion.code(reply),
+                Some(Line::Check(number, at, index)),
+            )
+        }));
     }
+    pattern!(USES_UNIQUE, r"\$\{unique\}|[( ]unique[,) ]");
+    if lines.iter().any(|(line, _)| USES_UNIQUE.is_match(line)) {
+        lines.insert(0, (DECLARE_UNIQUE.to_owned(), None));
+    }
+    lines
+}
 
-    pub fn draft(&self, draft: &Draft) -> String {
-        let note = tr!(
-            self.lang,
-            "A draft by Othello. It records what the app does today, so review it. Once edited, it is never overwritten.",
-            "Othello が作成したドラフトです。現在の動作を記録したものなのでレビューしてください。編集後は上書きされません。"
-        );
-        let mut lines = self.head(note, &draft.file, &draft.access);
+/// Also notes in `draft` what each of its lines does.
+pub fn draft(draft: &mut Draft, setting: &Setting) -> String {
+    let note = tr!(
+        setting.lang,
+        "A draft by Othello. It records what the app does today, so review it. Once edited, it is never overwritten.",
+        "Othello が作成したドラフトです。現在の動作を記録したものなのでレビューしてください。編集後は上書きされません。"
+    );
+    let mut lines = head(&note, &draft.file, &draft.style, &draft.login, setting);
+    let bodies = draft
+        .cases
+        .iter()
+        .enumerate()
+        .map(|(number, case)| body(case, number))
+        .collect_vec();
+    lines.extend(day_function(
+        &draft.file,
+        &bodies
+            .iter()
+            .flatten()
+            .map(|(line, _)| line.clone())
+            .collect_vec(),
+    ));
+    let title = js_string(&format!("{} {DRAFT_TAG}", draft.page.replace('@', "＠")));
+    lines.push(format!("test.describe({title}, () => {{"));
+    if draft.cases.iter().any(|case| case.parts.len() > 1) && draft.cases.len() > 1 {
+        lines.extend([
+            "  test.describe.configure({ mode: 'default' });".to_owned(),
+            String::new(),
+        ]);
+    }
+    // The checksum is line 1, and an option may take several lines.
+    let mut lines = lines.join("\n").lines().map(str::to_owned).collect_vec();
+    lines.extend(
+        lines
+            .last()
+            .filter(|last| last.contains("configure"))
+            .map(|_| String::new()),
+    );
+    (draft.lines, draft.starts) = Default::default();
+    for (number, (case, body)) in draft.cases.iter().zip(bodies).enumerate() {
+        lines.extend((number > 0).then(String::new));
         lines.push(format!(
-            "test.describe({}, () => {{",
-            js_string(&format!("{} {DRAFT_TAG}", untagged(&draft.page)))
+            "  test({}, async ({{ {} }}) => {{",
+            js_string(&case.title),
+            case.fixtures
         ));
-        for (number, test) in draft.tests.iter().enumerate() {
-            lines.extend((number > 0).then(String::new));
-            lines.push(format!(
-                "  test({}, async ({{ page }}) => {{",
-                js_string(&untagged(&test.title))
-            ));
-            lines.extend(test.body.iter().map(|line| {
-                if line.is_empty() {
-                    String::new()
-                } else {
-                    format!("    {line}")
-                }
-            }));
-            lines.push("  });".to_owned());
+        draft.starts.push(lines.len() as u32 + 1);
+        for (text, meaning) in body {
+            lines.push(format!("    {text}").trim_end().to_owned());
+            draft
+                .lines
+                .extend(meaning.map(|meaning| (lines.len() as u32 + 1, meaning)));
         }
-        lines.push("});".to_owned());
-        with_checksum(&lines)
+        lines.push("  });".to_owned());
     }
-}
-
-/// Page text in a title must not give the test a tag.
-pub fn untagged(title: &str) -> String {
-    title.replace('@', "＠")
-}
-
-pub fn probe_title(square: &str, test: usize) -> String {
-    format!("probe {} {} {PROBE_TAG}", hash(square), test + 1)
+    with_checksum(&(lines.join("\n") + "\n});\n"))
 }

@@ -1,6 +1,7 @@
 //! What one test saw and did, in the form that `collect` stores.
 
 pub mod criterion;
+pub mod effect;
 pub mod ids;
 pub mod mask;
 pub mod picture;
@@ -9,10 +10,12 @@ pub mod run;
 
 use serde::{Deserialize, Serialize};
 
-use self::ids::SquareId;
+use self::ids::{SquareId, TestId};
 use self::recording::Recording;
 use self::run::Run;
-use crate::lang::Text;
+use crate::config::Hazard;
+use crate::lang::{Lang, tr};
+use crate::text::is_default;
 
 pub const PROBE_TAG: &str = "@othello-probe";
 pub const DRAFT_TAG: &str = "@othello-draft";
@@ -66,20 +69,49 @@ pub struct Discovery {
 #[derive(Debug, Deserialize)]
 pub struct DraftsRecord {
     pub notes: Vec<DraftNote>,
+    /// The drafts that the plan changed or took back.
+    #[serde(default)]
+    pub withdrawn: Vec<TestId>,
+    /// The drafts that Othello may still repair.
+    #[serde(default)]
+    pub files: Vec<DraftFile>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct DraftFile {
+    /// From the drafts folder.
+    pub file: String,
 }
 
 /// Why a gap has no draft.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DraftNote {
     pub square: SquareId,
     pub kind: NoteKind,
     pub message: String,
     pub message_ja: String,
+    /// The line of config, or the command, that would unblock it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub config: Option<String>,
+    /// Those that `drafts.allow` lacks.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hazards: Vec<Hazard>,
+    /// A hash of what must change for the gap to get another turn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub basis: String,
+    /// It gets no other turn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_final: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum NoteKind {
+    NotAllowed,
+    NeedsValue,
+    NeedsVariable,
+    /// A probe changed a record, and could not put it back.
+    ChangedData,
     LeftAlone,
     ProbeFailed,
     /// The app threw an exception or gave an error response.
@@ -105,12 +137,15 @@ impl Discovery {
 }
 
 impl DraftNote {
-    pub fn new(square: &SquareId, kind: NoteKind, why: &Text) -> Self {
-        Self {
-            square: square.clone(),
-            kind,
-            message: why.en.clone(),
-            message_ja: why.ja.clone(),
+    pub fn describe(&self, lang: Lang) -> String {
+        let message = lang.pick(&self.message, &self.message_ja);
+        match &self.config {
+            Some(line) => tr!(
+                lang,
+                "{message} (to unblock it: {line})",
+                "{message}（解除するには {line}）"
+            ),
+            None => message.clone(),
         }
     }
 }

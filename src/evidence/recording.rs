@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::effect::Effect;
 use crate::config::ConsoleLevel;
 use crate::dom::outline::{Control, SecretKind};
 use crate::text::is_default;
@@ -131,6 +132,9 @@ pub struct View {
     /// The server answered with an error status.
     #[serde(skip_serializing_if = "is_default")]
     pub error_page: bool,
+    /// A probe held back a write before it, or changed a record for a moment. No test should come this way.
+    #[serde(skip_serializing_if = "is_default")]
+    pub discarded: bool,
     /// No new document was loaded since the frame's last view, so a script made the change.
     #[serde(skip_serializing_if = "is_default")]
     pub same_document: bool,
@@ -146,7 +150,7 @@ impl View {
     }
 
     pub fn shows_a_page(&self) -> bool {
-        !self.flashed && !self.error_page
+        !self.flashed && !self.error_page && !self.discarded
     }
 }
 
@@ -193,6 +197,9 @@ pub struct Step {
     /// Its line in the spec or helper.
     #[serde(skip_serializing_if = "is_default")]
     pub line: Option<u32>,
+    /// The fixture that took it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fixture: Option<String>,
 }
 
 impl Step {
@@ -278,20 +285,6 @@ impl Call {
     pub fn is_action(self) -> bool {
         self <= Self::Request
     }
-}
-
-/// What a probe's action did.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Effect {
-    /// The index of the step at which the probe looked at the page before acting.
-    pub first_step: u32,
-    pub url_before: String,
-    /// Of the popup, if one opened. `None` if the tab closed.
-    pub url_after: Option<String>,
-    pub opens_popup: bool,
-    /// The name of a file that it downloaded.
-    pub download: Option<String>,
-    pub changes: Vec<crate::dom::changes::Change>,
 }
 
 /// Stands for a value that was masked.

@@ -132,6 +132,13 @@ impl TestRun {
         TestId::new(&self.project, &self.file, &self.titles).within(&self.environment)
     }
 
+    /// Whether its file is the one with this path, from whichever folder.
+    pub fn is_in(&self, path: &str) -> bool {
+        self.file
+            .strip_suffix(path)
+            .is_some_and(|start| start.is_empty() || start.ends_with('/'))
+    }
+
     /// Whether a run of the failed tests would include it.
     pub fn needs_a_rerun(&self) -> bool {
         matches!(self.status, Status::Failed | Status::NotRun)

@@ -23,6 +23,9 @@ pub struct Instructions {
     /// The overall brief, a paragraph to a line.
     pub instruction: String,
     pub test_instructions: Vec<Instruction>,
+    /// With `--drafts`, the arguments that make Playwright run only the probes and drafts that need to run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub drafts_to_run: Vec<String>,
     /// What Claude added to the instructions. A repeated `plan` takes it from here.
     #[serde(default, skip_serializing_if = "is_default")]
     pub claude: Option<ModelWording>,

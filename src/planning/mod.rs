@@ -43,6 +43,7 @@ pub fn plan(request: &Request) -> Instructions {
         browser: request.browser.to_owned(),
         instruction: brief::write(request).join("\n"),
         test_instructions,
+        drafts_to_run: request.drafting.to_run.clone(),
         claude: None,
     }
 }

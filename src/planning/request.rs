@@ -52,6 +52,8 @@ impl Request<'_> {
 #[derive(Default)]
 pub struct Drafting {
     pub squares: BTreeSet<SquareId>,
+    /// The arguments that make Playwright run only the probes and drafts that need to run.
+    pub to_run: Vec<String>,
     /// Why a gap has no draft.
     pub notes: BTreeMap<SquareId, String>,
 }

@@ -24,8 +24,8 @@ pub fn free_file(
         .collect();
     let stem = request.spec_folder(access) + &file_stem(gap);
     let (_, ending) = folder_and_ending(access.map_or("", |access| &access.spec));
-    let numbered = (2..).map(|number| format!("{stem}-{number}{ending}.ts"));
-    std::iter::once(format!("{stem}{ending}.ts"))
+    let numbered = (2..).map(|number| format!("{stem}-{number}{ending}"));
+    std::iter::once(format!("{stem}{ending}"))
         .chain(numbered)
         .find(|file| !taken.contains(file))
         .unwrap_or_default()
@@ -59,12 +59,27 @@ pub fn file_stem_of(page: &str, name: &str) -> String {
     }
 }
 
-/// A spec's folder, and the ending of its name, such as `.guest.spec`. A project picks its specs by either.
+pub fn is_set_up(spec: &str) -> bool {
+    pattern!(
+        SET_UP,
+        r"(?i)(^|[^a-z])(setup|teardown|cleanup)\.[cm]?[jt]s$"
+    );
+    SET_UP.is_match(spec)
+}
+
+/// A spec's folder, and the ending of its name, such as `.guest.spec.ts`. A project picks its specs by either.
 pub fn folder_and_ending(spec: &str) -> (Option<&str>, &str) {
     pattern!(
         SPEC,
-        r"^(.*/)?[^./]+((?:\.[\w-]+)*\.(?:spec|test))\.[cm]?[jt]sx?$"
+        r"^(.*/)?[^./]+?((?:(?:\.[\w-]+)+|[-_](?:spec|test|e2e))\.[cm]?[jt]sx?)$"
     );
-    let part = |number| Some(SPEC.captures(spec)?.get(number)?.as_str());
-    (part(1), part(2).unwrap_or(".spec"))
+    let part = |number| {
+        Some(
+            SPEC.captures(spec)
+                .filter(|_| !is_set_up(spec))?
+                .get(number)?
+                .as_str(),
+        )
+    };
+    (part(1), part(2).unwrap_or(".spec.ts"))
 }

@@ -1,10 +1,12 @@
 //! What a test expects of its last action.
 
+use serde::{Deserialize, Serialize};
+
+use super::template::expression;
 use crate::dom::Locator;
-use crate::text::js::js_string;
 
 /// Prints as the variable that holds its page.
-#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
 pub enum Tab {
     #[strum(to_string = "page")]
     First,
@@ -27,14 +29,14 @@ impl From<u32> for Tab {
     }
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Expected {
     Text(String),
     /// The source of a regular expression.
     Pattern(String),
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Matcher {
     Visible,
     Hidden,
@@ -42,17 +44,22 @@ pub enum Matcher {
     Checked(bool),
     Text(Expected),
     ContainsText(String),
-    Value(String),
+    Value(Expected),
     Count(usize),
-    Attribute(&'static str, String),
-    ValueMissing,
+    Attribute(String, String),
+    Enabled(bool),
+    /// The browser objects to a field's value, under a name such as `valueMissing`.
+    Validity(String),
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Assertion {
     Element(Tab, Locator, Matcher),
     Url(Tab, Expected),
+    Title(Tab, Expected),
     Closes(Tab),
+    Alerts(Tab, Expected),
+    AsksForFile(Tab),
     Downloads(Tab, Expected),
     OpensPopup(Tab),
     /// A request with this method and URL gets this status.
@@ -62,8 +69,15 @@ pub enum Assertion {
 impl Expected {
     pub fn code(&self) -> String {
         match self {
-            Self::Text(text) => js_string(text),
+            Self::Text(text) => expression(text),
             Self::Pattern(source) => format!("/{source}/"),
+        }
+    }
+
+    fn comparison(&self) -> String {
+        match self {
+            Self::Text(_) => format!("toBe({})", self.code()),
+            Self::Pattern(_) => format!("toMatch({})", self.code()),
         }
     }
 }
@@ -77,53 +91,74 @@ impl Matcher {
             Self::Checked(true) => "toBeChecked()".into(),
             Self::Checked(false) => "not.toBeChecked()".into(),
             Self::Text(text) => format!("toHaveText({})", text.code()),
-            Self::ContainsText(text) => format!("toContainText({})", js_string(text)),
-            Self::Value(value) => format!("toHaveValue({})", js_string(value)),
+            Self::ContainsText(text) => format!("toContainText({})", expression(text)),
+            Self::Value(value) => format!("toHaveValue({})", value.code()),
             Self::Count(count) => format!("toHaveCount({count})"),
             Self::Attribute(name, value) => {
-                format!("toHaveAttribute('{name}', {})", js_string(value))
+                format!("toHaveAttribute('{name}', {})", expression(value))
             }
-            Self::ValueMissing => "toHaveJSProperty('validity.valueMissing', true)".into(),
+            Self::Enabled(true) => "toBeEnabled()".into(),
+            Self::Enabled(false) => "toBeDisabled()".into(),
+            Self::Validity(name) => format!(
+                "toHaveJSProperty({}, true)",
+                expression(&format!("validity.{name}"))
+            ),
         }
     }
 }
 
 impl Assertion {
-    /// The statement that must come before the action.
-    pub fn wait(&self) -> Option<String> {
+    /// The statement that must come before the action. `reply` names the variable for a response.
+    pub fn wait(&self, reply: &str) -> Option<String> {
         Some(match self {
-            Self::Element(..) | Self::Url(..) => return None,
+            Self::Element(..) | Self::Url(..) | Self::Title(..) => return None,
             Self::Closes(page) => format!("const closed = {page}.waitForEvent('close');"),
+            Self::Alerts(page, _) => format!(
+                "const alerted = {page}.waitForEvent('dialog').then((dialog) => dialog.accept().then(() => dialog.message()));"
+            ),
+            Self::AsksForFile(page) => {
+                format!("const chooser = {page}.waitForEvent('filechooser');")
+            }
             Self::Downloads(page, _) => {
                 format!("const download = {page}.waitForEvent('download');")
             }
             Self::OpensPopup(page) => format!("const opening = {page}.waitForEvent('popup');"),
             Self::Response(page, method, url, _) => {
-                let (method, url) = (js_string(method), url.code());
+                let (method, url) = (expression(method), url.code());
                 format!(
-                    "const reply = {page}.waitForResponse((response) => response.request().method() === {method} && {url}.test(response.url()));"
+                    "const {reply} = {page}.waitForResponse((response) => response.request().method() === {method} && {url}.test(response.url()));"
                 )
             }
         })
     }
 
-    pub fn code(&self) -> String {
+    pub fn code(&self, reply: &str) -> String {
         match self {
             Self::Element(page, locator, matcher) => {
-                format!("await expect({page}.{locator}).{};", matcher.code())
+                format!(
+                    "await expect({page}.{}).{};",
+                    locator.code(expression),
+                    matcher.code()
+                )
             }
             Self::Url(page, url) => format!("await expect({page}).toHaveURL({});", url.code()),
-            Self::Closes(page) => format!("await closed;\nexpect({page}.isClosed()).toBe(true);"),
-            Self::Downloads(_, name) => {
-                let matcher = match name {
-                    Expected::Text(_) => "toBe",
-                    Expected::Pattern(_) => "toMatch",
-                };
-                let name = name.code();
-                format!("expect((await download).suggestedFilename()).{matcher}({name});")
+            Self::Title(page, title) => {
+                format!("await expect({page}).toHaveTitle({});", title.code())
             }
+            Self::Closes(_) => "expect((await closed).isClosed()).toBe(true);".to_owned(),
+            Self::Alerts(_, message) => format!("expect(await alerted).{};", message.comparison()),
+            Self::AsksForFile(_) => {
+                "expect(await (await chooser).element().getAttribute('type')).toBe('file');"
+                    .to_owned()
+            }
+            Self::Downloads(_, name) => format!(
+                "expect((await download).suggestedFilename()).{};",
+                name.comparison()
+            ),
             Self::OpensPopup(_) => format!("const {} = await opening;", Tab::Opened),
-            Self::Response(.., status) => format!("expect((await reply).status()).toBe({status});"),
+            Self::Response(.., status) => {
+                format!("expect((await {reply}).status()).toBe({status});")
+            }
         }
     }
 }

@@ -1,43 +1,56 @@
 //! Steps as Playwright code.
 
-use super::assertion::{Assertion, Tab};
-use crate::board::route::{RouteStep, UNIQUE};
+use super::assertion::Tab;
+use super::template::{self, DECLARE_UNIQUE};
+use crate::board::route::RouteStep;
 use crate::evidence::recording::Call;
 use crate::text::js::js_string;
 
-/// The call that makes a step, without `await`. `None` if the trace did not show enough to repeat it.
-pub fn call(step: &RouteStep) -> Option<String> {
-    Some(with_unique(step, literal_call(step)?))
-}
+/// One transparent pixel.
+const PNG: &str =
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGNgAAIAAAUAAXpeqz8AAAAASUVORK5CYII=";
 
-/// The word can stand only inside a literal, and `statements` declares the variable.
-fn with_unique(step: &RouteStep, code: String) -> String {
+fn quoting(step: &RouteStep) -> fn(&str) -> String {
     if step.unique {
-        code.replace(UNIQUE, "' + unique + '")
+        template::expression
     } else {
-        code
+        js_string
     }
 }
 
-fn literal_call(step: &RouteStep) -> Option<String> {
-    let page = Tab::from(step.tab);
-    let text = step.value.as_deref().unwrap_or_default();
+/// The step's locator, without the page.
+pub fn target(step: &RouteStep) -> Option<String> {
+    Some(step.locator.as_ref()?.code(quoting(step)))
+}
+
+/// The call that makes a step, without `await`. `None` if the trace did not show enough to repeat it.
+pub fn call(step: &RouteStep) -> Option<String> {
+    let (page, method) = (Tab::from(step.tab), method(step)?);
+    Some(match target(step) {
+        Some(target) => format!("{page}.{target}.{method}"),
+        None => format!("{page}.{method}"),
+    })
+}
+
+/// What is called on the step's locator, or on its page if it has none.
+pub fn method(step: &RouteStep) -> Option<String> {
+    let (quote, text) = (quoting(step), step.value.as_deref().unwrap_or_default());
     let value = step
         .value_env
         .as_ref()
-        .map_or_else(|| js_string(text), |name| format!("process.env.{name}!"));
-    let Some(locator) = &step.locator else {
+        .map_or_else(|| quote(text), |name| format!("process.env.{name} ?? ''"));
+    if step.locator.is_none() {
         return Some(match step.action {
-            Call::Goto => format!("{page}.goto({})", js_string(step.url.as_deref()?)),
-            Call::Reload => format!("{page}.reload()"),
-            Call::GoBack => format!("{page}.goBack()"),
-            Call::GoForward => format!("{page}.goForward()"),
-            Call::Press => format!("{page}.keyboard.press({value})"),
-            Call::Type => format!("{page}.keyboard.type({value})"),
+            Call::Goto => format!("goto({})", quote(step.url.as_deref()?)),
+            Call::Reload => "reload()".to_owned(),
+            Call::GoBack => "goBack()".to_owned(),
+            Call::GoForward => "goForward()".to_owned(),
+            Call::Press => format!("keyboard.press({value})"),
+            Call::Type => format!("keyboard.type({value})"),
             _ => return None,
         });
-    };
-    let method = match step.action {
+    }
+    Some(match step.action {
         Call::Click => "click()".to_owned(),
         Call::Dblclick => "dblclick()".to_owned(),
         Call::RightClick => "click({ button: 'right' })".to_owned(),
@@ -47,27 +60,44 @@ fn literal_call(step: &RouteStep) -> Option<String> {
         Call::Check => "check()".to_owned(),
         Call::Uncheck => "uncheck()".to_owned(),
         Call::Select => format!("selectOption({value})"),
-        Call::Upload => format!(
-            "setInputFiles({{ name: {value}, mimeType: 'application/octet-stream', buffer: Buffer.from('sample') }})"
+        Call::Upload => {
+            let (kind, content) = match text.rsplit('.').next() {
+                Some("png") => ("image/png", format!("'{PNG}', 'base64'")),
+                Some("txt") => ("text/plain", "'sample'".to_owned()),
+                _ => ("application/octet-stream", "'sample'".to_owned()),
+            };
+            format!(
+                "setInputFiles({{ name: {value}, mimeType: '{kind}', buffer: Buffer.from({content}) }})"
+            )
+        }
+        Call::Drag => format!(
+            "dragTo({}.{})",
+            Tab::from(step.tab),
+            step.to.as_ref()?.code(quote)
         ),
-        Call::Drag => format!("dragTo({page}.{})", step.to.as_ref()?),
         Call::Dispatch => format!("dispatchEvent({value})"),
         Call::Hover => "hover()".to_owned(),
         Call::Focus => "focus()".to_owned(),
         _ => return None,
-    };
-    Some(format!("{page}.{locator}.{method}"))
+    })
 }
 
 /// The statements that follow a route, a list for each step.
 pub fn statements(route: &[RouteStep]) -> Vec<Option<Vec<String>>> {
-    let (mut open_tabs, mut has_unique) = (0, false);
+    let mut all = bare_statements(route);
+    let first = route.iter().zip(&mut all).find(|(step, _)| step.unique);
+    if let Some((_, Some(lines))) = first {
+        lines.insert(0, DECLARE_UNIQUE.to_owned());
+    }
+    all
+}
+
+/// As [`statements`], in a test that has declared `unique`.
+pub fn bare_statements(route: &[RouteStep]) -> Vec<Option<Vec<String>>> {
+    let mut open_tabs = 0;
     let mut of_step = |step: &RouteStep| {
         let page = Tab::from(step.tab);
         let mut lines = Vec::new();
-        if step.unique && !std::mem::replace(&mut has_unique, true) {
-            lines.push("const unique = String(Date.now()).slice(-7);".to_owned());
-        }
         if step.tab > open_tabs {
             lines.push(format!("const {page} = await page.context().newPage();"));
         }
@@ -75,13 +105,11 @@ pub fn statements(route: &[RouteStep]) -> Vec<Option<Vec<String>>> {
             .max(step.tab)
             .max(step.opens_tab.unwrap_or_default());
         lines.extend(step.wait_for.as_ref().map(|wait| {
-            with_unique(
-                step,
-                match wait.has_value {
-                    true => format!("await expect({page}.{}).not.toHaveValue('');", wait.locator),
-                    false => format!("await {page}.{}.waitFor();", wait.locator),
-                },
-            )
+            let locator = wait.locator.code(quoting(step));
+            match wait.has_value {
+                true => format!("await expect({page}.{locator}).not.toHaveValue('');"),
+                false => format!("await {page}.{locator}.waitFor();"),
+            }
         }));
         if step.accepts_dialog {
             lines.push(format!(
@@ -105,28 +133,13 @@ pub fn statements(route: &[RouteStep]) -> Vec<Option<Vec<String>>> {
     route.iter().map(&mut of_step).collect()
 }
 
-/// The statements of a test: its route, its actions, an empty line, and its assertions.
-pub fn test_body(
-    route: &[RouteStep],
-    actions: &[RouteStep],
-    assertions: &[Assertion],
-) -> Vec<String> {
-    let mut lines = Vec::from_iter(statements(route).into_iter().flatten().flatten());
-    let mut calls: Vec<_> = actions.iter().filter_map(call).collect();
-    let last = calls.pop();
-    lines.extend(calls.iter().map(|call| format!("await {call};")));
-    lines.extend(assertions.iter().filter_map(Assertion::wait));
-    lines.extend(last.map(|call| match assertions {
-        [Assertion::Closes(_)] => format!(
-            "await {call}.catch(() => {{}}); // The tab may close before Playwright hears back."
-        ),
-        _ => format!("await {call};"),
-    }));
-    lines.push(String::new());
-    for assertion in assertions {
-        lines.extend(assertion.code().lines().map(str::to_owned));
-    }
-    lines
+/// Playwright waits for an element, but not for the script that makes it work.
+pub fn wait_for_scripts(step: &RouteStep, next: &RouteStep) -> Option<String> {
+    let needs_scripts =
+        next.action.is_operation() && !(next.loads && next.role.as_deref() == Some("link"));
+    let has_loaded = step.loads && step.tab == next.tab || step.opens_tab == Some(next.tab);
+    (needs_scripts && has_loaded)
+        .then(|| format!("await {}.waitForLoadState();", Tab::from(next.tab)))
 }
 
 /// The statement by which a file runs without the login of its project.

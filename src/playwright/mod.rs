@@ -4,3 +4,4 @@ pub mod assertion;
 pub mod code;
 pub mod mcp;
 mod selector;
+pub mod template;

@@ -225,6 +225,7 @@ fn impact_of_page(subject: &Subject) -> (u8, Text) {
         .find(|segment| !segment.starts_with(':'))
         .unwrap_or_default();
     match topic(subject.page).or_else(|| topic(link?.label())) {
+        _ if subject.declared.is_some() => weigh(Purpose::of(subject)),
         _ if wording::guards_access(subject.page, subject.audience == Audience::Administrators) => {
             weigh(Purpose::Authorises)
         }

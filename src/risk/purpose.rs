@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::subject::Subject;
 use super::wording::{self, Topic, topic};
+use crate::config::Hazard;
+use crate::dom::outline::Control;
 use crate::text::words;
 use crate::urls;
 
@@ -38,6 +40,15 @@ pub enum Purpose {
 
 impl Purpose {
     pub fn of(subject: &Subject) -> Self {
+        match subject.declared {
+            _ if subject.control.is_some_and(Control::takes_a_value) => {}
+            Some(Hazard::Delete) => return Self::Deletes,
+            Some(Hazard::Pay) => return Self::Pays,
+            Some(Hazard::SignOut) => return Self::SignsOut,
+            Some(Hazard::Credentials) => return Self::Authorises,
+            Some(Hazard::Send | Hazard::Write) => return Self::Saves,
+            None => {}
+        }
         let Some(control) = subject.control else {
             return Self::Unknown;
         };

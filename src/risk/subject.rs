@@ -1,6 +1,7 @@
 //! What is known of a gap when its risk is judged.
 
 use super::wording::Topic;
+use crate::config::Hazard;
 use crate::dom::outline::{Control, SecretKind};
 
 /// A gap: a page, or a control on it.
@@ -14,6 +15,8 @@ pub struct Subject<'a> {
     pub is_shared: bool,
     /// A test that earned it no credit showed that it changes data.
     pub has_written: bool,
+    /// What the config's `hazards` call it.
+    pub declared: Option<Hazard>,
     pub form: Option<Form>,
     pub audience: Audience,
     pub signs: Signs,

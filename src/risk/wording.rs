@@ -23,7 +23,7 @@ pattern!(
 );
 pattern!(
     DELETION,
-    r"\b(delete|erase|destroy|remove|deactivate|revoke|discard|purge|wipe|empty|unsubscribe|close (my |your )?account|clear (all|history|data))\b|削除|消去|退会|解約|破棄|取り消|空にする"
+    r"\b(delete|erase|destroy|remove|deactivate|revoke|discard|purge|wipe|to (the )?(trash|bin)|empty|unsubscribe|close (my |your )?account|clear (all|history|data))\b|削除|消去|退会|解約|破棄|取り?消|空にする|初期化|ゴミ箱[にへ]|ごみ箱[にへ]"
 );
 pattern!(
     SIGN_OUT,
@@ -48,7 +48,7 @@ pattern!(
 );
 pattern!(
     DISMISSAL,
-    r"^(cancel|close|dismiss)( (this |the )?(dialog|modal|window|menu|panel|sidebar|tab|popup|banner|alert|notification|message|preview|search|edit(ing|or)?))?$|^(back|keep|not now|no|show|hide|expand|collapse|copy|print)\b|^(キャンセル|閉じる|戻る|やめる|いいえ|印刷|コピー)|を(表示|隠す|閉じる)$"
+    r"^(cancel|close|dismiss)( (this |the )?(dialog|modal|window|menu|panel|sidebar|tab|popup|banner|alert|notification|message|preview|search|edit(ing|or)?))?$|^(back|keep|not now|no|show|hide|expand|collapse|copy|print)\b|^取消$|^(キャンセル|閉じる|戻る|やめる|いいえ|印刷|コピー)|を(表示|隠す|閉じる)$"
 );
 
 /// The weightiest topic of a text.
@@ -96,6 +96,42 @@ pub fn destroys(label: &str) -> bool {
         r"\b(delete|erase|destroy|purge|wipe|trash|account)\b|削除|消去|退会"
     );
     DESTRUCTION.is_match(&words(label))
+}
+
+/// Whether a label or a path says that something goes out to a person or to another system.
+pub fn sends(text: &str) -> bool {
+    pattern!(
+        SENDING,
+        r"\b((re)?send|invite|invitations?|notify|contact|inquiry|subscribe|newsletter|(web)?hooks?)\b|送信|送る|再送|招待|問い?合わ?せ|配信"
+    );
+    SENDING.is_match(&words(text))
+}
+
+/// Whether a label says that it makes or shows something, and so harms nothing that exists.
+pub fn adds(label: &str) -> bool {
+    pattern!(
+        ADDING,
+        r"\b(add|create|new|preview|search|filter|calculate)\b|追加|作成|新規|に入れる|プレビュー|検索|絞り?込|計算"
+    );
+    ADDING.is_match(&words(label))
+}
+
+/// Whether a label says that it stores what a form holds, which may be an existing record.
+pub fn stores(label: &str) -> bool {
+    pattern!(
+        STORING,
+        r"\b(save|update|apply|change)\b|保存|更新|適用|変更"
+    );
+    STORING.is_match(&words(label))
+}
+
+/// Whether a label is that of a button which hands in a form.
+pub fn hands_in(label: &str) -> bool {
+    pattern!(
+        HANDING_IN,
+        r"\b(submit|post|comment|upload|next|continue|register|(sign|log) ?(in|up))\b|登録|投稿|アップロード|次へ|進む|確認|ログイン"
+    );
+    adds(label) || stores(label) || HANDING_IN.is_match(&words(label))
 }
 
 pub fn is_cosmetic(label: &str) -> bool {

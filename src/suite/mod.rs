@@ -159,6 +159,16 @@ impl<'e> Suite<'e> {
         for test in &mut tests {
             test.gone |= Some(test.latest().iteration) < last_whole;
         }
+        // Othello itself has changed or removed these, though no run of the whole suite may have shown it.
+        for iteration in iterations {
+            let withdrawn = iteration.drafts.iter().flat_map(|drafts| &drafts.withdrawn);
+            for at in withdrawn
+                .filter_map(|id| tests.binary_search_by(|test| test.id.cmp(id)).ok())
+                .collect_vec()
+            {
+                tests[at].gone |= tests[at].latest().iteration < iteration.number;
+            }
+        }
         // An agent's report about a test that has also been measured adds no second test.
         let measured = tests
             .iter()

@@ -211,10 +211,6 @@ pub fn steady_parts(text: &str) -> Vec<&str> {
     parts
 }
 
-pub fn is_steady(text: &str) -> bool {
-    steady_parts(text).len() == 1
-}
-
 /// The parts of a text between its dates and times.
 pub fn undated_parts(text: &str) -> Vec<&str> {
     pattern!(

@@ -8,31 +8,22 @@ use crate::evidence::NoteKind;
 use crate::lang::{Lang, Text};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
-    let notes = context
-        .inputs
-        .iterations
-        .iter()
-        .rev()
-        .find_map(|iteration| iteration.drafts.as_ref());
     let squares: BTreeMap<_, _> = coverage
         .squares()
         .map(|square| (square.id(), square))
         .collect();
-    let findings = notes
-        .into_iter()
-        .flat_map(|drafts| &drafts.notes)
-        .filter_map(|note| {
-            let square = *squares.get(&note.square)?;
-            let kind = match note.kind {
-                NoteKind::ProbeError => Kind::ProbeError,
-                NoteKind::NoEffect if !coverage.is_credited(square) => Kind::NoVisibleEffect,
-                _ => return None,
-            };
-            let text = Text {
-                en: format!("{}: {}", square.describe(Lang::En), note.message),
-                ja: format!("{}: {}", square.describe(Lang::Ja), note.message_ja),
-            };
-            Some(Finding::new(kind, text).on_page(square.page()))
-        });
+    let findings = context.inputs.draft_notes().iter().filter_map(|note| {
+        let square = *squares.get(&note.square)?;
+        let kind = match note.kind {
+            NoteKind::ProbeError | NoteKind::ChangedData => Kind::ProbeError,
+            NoteKind::NoEffect if !coverage.is_credited(square) => Kind::NoVisibleEffect,
+            _ => return None,
+        };
+        let text = Text {
+            en: format!("{}: {}", square.describe(Lang::En), note.message),
+            ja: format!("{}: {}", square.describe(Lang::Ja), note.message_ja),
+        };
+        Some(Finding::new(kind, text).on_page(square.page()))
+    });
     findings.collect()
 }

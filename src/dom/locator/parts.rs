@@ -57,6 +57,11 @@ impl Locator {
         })
     }
 
+    /// `quote` makes a JavaScript expression of a text.
+    pub fn code(&self, quote: fn(&str) -> String) -> String {
+        self.0.iter().map(|part| part.code(quote)).join(".")
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -99,31 +104,31 @@ impl From<Part> for Locator {
 
 impl fmt::Display for Locator {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().format(".").fmt(f)
+        f.write_str(&self.code(js_string))
     }
 }
 
-impl fmt::Display for Part {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl Part {
+    fn code(&self, quote: fn(&str) -> String) -> String {
         match self {
-            Self::Css(css) => write!(f, "locator({})", js_string(css)),
-            Self::Frame(css) => write!(f, "frameLocator({})", js_string(css)),
-            Self::Role(role) => write!(f, "getByRole({})", js_string(role)),
+            Self::Css(css) => format!("locator({})", quote(css)),
+            Self::Frame(css) => format!("frameLocator({})", quote(css)),
+            Self::Role(role) => format!("getByRole({})", quote(role)),
             Self::Named(role, Wording { text, exact }) => {
-                let (role, name) = (js_string(role), js_string(text));
+                let (role, name) = (quote(role), quote(text));
                 let exact = if *exact { ", exact: true" } else { "" };
-                write!(f, "getByRole({role}, {{ name: {name}{exact} }})")
+                format!("getByRole({role}, {{ name: {name}{exact} }})")
             }
-            Self::MainHeading => f.write_str("getByRole('heading', { level: 1 })"),
+            Self::MainHeading => "getByRole('heading', { level: 1 })".to_owned(),
             Self::By(source, Wording { text, exact }) => {
                 let exact = if *exact { ", { exact: true }" } else { "" };
-                write!(f, "getBy{source}({}{exact})", js_string(text))
+                format!("getBy{source}({}{exact})", quote(text))
             }
-            Self::TestId(id) => write!(f, "getByTestId({})", js_string(id)),
-            Self::HasText(text) => write!(f, "filter({{ hasText: {} }})", js_string(text)),
-            Self::First => f.write_str("first()"),
-            Self::Nth(position) => write!(f, "nth({position})"),
-            Self::Code(code) => f.write_str(code),
+            Self::TestId(id) => format!("getByTestId({})", quote(id)),
+            Self::HasText(text) => format!("filter({{ hasText: {} }})", quote(text)),
+            Self::First => "first()".to_owned(),
+            Self::Nth(position) => format!("nth({position})"),
+            Self::Code(code) => code.clone(),
         }
     }
 }

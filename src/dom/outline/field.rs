@@ -92,6 +92,20 @@ fn takes_text(kind: &str) -> bool {
 }
 
 impl Field {
+    pub fn is_a_box(&self) -> bool {
+        matches!(&*self.kind, "checkbox" | "radio")
+    }
+
+    pub fn is_typed_into(&self) -> bool {
+        !self.is_a_box() && !matches!(&*self.kind, "select" | "file")
+    }
+
+    /// An attribute such as `min` or `placeholder`, unless it is empty.
+    pub fn constraint(&self, name: &str) -> Option<&str> {
+        let value = self.constraints.get(name).map(String::as_str);
+        value.filter(|value| !value.is_empty())
+    }
+
     pub fn of(page: &Page, id: NodeId) -> Option<Self> {
         let element = page.doc.element(id)?;
         let kind = match &*element.tag {

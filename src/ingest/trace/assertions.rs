@@ -61,10 +61,25 @@ impl<'t> Runner<'t> {
 
     /// The `expect.poll` or `toPass` that retries a step, or else the step itself.
     fn outermost_expect(&self, step: &'t RawCall) -> Option<&'t RawCall> {
-        let line = std::iter::successors(Some(step), |step| {
-            self.by_id.get(step.parent_id.as_deref()?).copied()
-        });
-        line.take(64).filter(|step| is_expect(step)).last()
+        self.lineage(step).filter(|step| is_expect(step)).last()
+    }
+
+    fn lineage(&self, step: &'t RawCall) -> impl Iterator<Item = &'t RawCall> {
+        let parent = |step: &&'t RawCall| self.by_id.get(step.parent_id.as_deref()?).copied();
+        std::iter::successors(Some(step), parent).take(64)
+    }
+
+    /// The outermost fixture that a step is part of.
+    pub fn fixture_of(&self, step: &'t RawCall) -> Option<String> {
+        pattern!(FIXTURE, r#"^(?:fixture: (\w+)|Fixture "(\w+)")$"#);
+        let name = |step: &'t RawCall| match FIXTURE.captures(&step.title) {
+            Some(found) => Some(found.get(1).or(found.get(2))?.as_str()),
+            None => (step.method == "fixture").then_some(step.title.as_str()),
+        };
+        self.lineage(step)
+            .filter_map(name)
+            .last()
+            .map(str::to_owned)
     }
 
     /// Whether a failure is only one try of an assertion that retries.

@@ -1,58 +1,136 @@
-//! What a probe's action changed. A probe looks at its tab before the action, and at every tab after it.
+//! What a probe's action changed. A probe names each of its looks at the page in an assertion's selector.
+
+use itertools::Itertools;
 
 use super::assertions::Timed;
-use super::model::{Snapshot, Trace};
+use super::model::{RawCall, Snapshot, Trace};
 use super::snapshot_reader::SnapshotReader;
-use crate::dom::changes;
-use crate::evidence::PROBE_TAG;
-use crate::evidence::recording::{Call, Effect};
+use super::targets;
+use crate::dom::outline::FormField;
+use crate::dom::{changes, echoes};
+use crate::evidence::effect::{Effect, Report};
+use crate::evidence::recording::{Call, Recording, Step};
 use crate::urls;
 
-pub fn of_probe(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Option<Effect> {
-    trace
-        .title
-        .as_ref()
-        .filter(|title| title.contains(PROBE_TAG))?;
-    let shown = |timed: &Timed| -> Option<&Snapshot> {
-        let call = timed
-            .call
-            .filter(|call| timed.step.call == Call::Assertion && call.selector() == Some("html"))?;
-        trace.snapshots_of(call).rfind(|snapshot| snapshot.is_main)
-    };
-    let mut snapshots = steps
-        .iter()
-        .enumerate()
-        .filter_map(|(index, timed)| Some((index, shown(timed)?)));
-    let (first_step, before) = snapshots.next()?;
-    let later: Vec<_> = snapshots.map(|(_, snapshot)| snapshot).collect();
-    let own = later.iter().find(|after| after.page_id == before.page_id);
-    let is_new = |after: &&&Snapshot| {
-        trace
-            .pages
-            .iter()
-            .any(|(opened, id)| *id == after.page_id && *opened > before.time)
-    };
-    let popup = later.iter().find(is_new);
-    let after = popup.or(own);
-    let path = |url| urls::document_and_route(url).0;
-    let changes = after.map(|after| {
-        reader.with_page(after, |new| match popup {
-            Some(_) => changes::between(None, new, false),
-            None => reader.with_page(before, |old| {
-                changes::between(Some(old), new, path(&before.url) == path(&after.url))
-            }),
-        })
-    });
-    Some(Effect {
-        first_step: first_step as u32,
-        url_before: before.url.clone(),
-        url_after: after.map(|after| after.url.clone()),
-        opens_popup: popup.is_some(),
-        download: trace
-            .downloads
-            .iter()
-            .find(|(time, _)| *time > before.time)
-            .map(|(_, name)| name.clone()),
-        changes: changes.unwrap_or_default(),
+pub const ATTACHMENT: &str = "othello-probe";
+
+/// The step of one look, and its index.
+fn look<'t>(steps: &[Timed<'t>], name: &str) -> Option<(usize, &'t RawCall)> {
+    let mark = format!("othello-{name}");
+    steps.iter().enumerate().find_map(|(index, timed)| {
+        let call = timed.call.filter(|_| timed.step.is_passed_assertion())?;
+        call.selector()?.contains(&mark).then_some((index, call))
     })
+}
+
+pub fn of_probe(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Option<Effect> {
+    let mut report: Report =
+        serde_json::from_slice(&reader.entry(trace.probe_report.as_ref()?)?).ok()?;
+    if let Some(failure) = &mut report.failure {
+        failure.message = super::clean_error(&failure.message);
+    }
+    let shown = |name| -> Option<(usize, &Snapshot)> {
+        let (index, call) = look(steps, name)?;
+        Some((
+            index,
+            trace
+                .snapshots_of(call)
+                .rfind(|snapshot| snapshot.is_main)?,
+        ))
+    };
+    let mut effect = Effect {
+        report: Some(report),
+        ..Effect::default()
+    };
+    let Some((first_step, before)) = shown("before") else {
+        return Some(effect);
+    };
+    effect.first_step = first_step as u32;
+    effect.url_before.clone_from(&before.url);
+    effect.language = reader.with_page(before, |page| {
+        let root = page.doc.element_ids().next();
+        root.and_then(|root| page.doc.attr(root, "lang"))
+            .unwrap_or_default()
+            .to_owned()
+    });
+    // A choice may bring up further fields.
+    let looks = ["form", "filled"].map(|name| form_at(trace, reader, steps, name));
+    let fields = looks.into_iter().flatten().flatten();
+    effect.form = fields
+        .unique_by(|field| (field.handle.clone(), field.control.key.clone()))
+        .collect();
+    let mut downloads = trace.downloads.iter();
+    effect.download = downloads
+        .find(|(time, _)| *time > before.time)
+        .map(|(_, name)| name.clone());
+    let Some((last_step, after)) = shown("after") else {
+        return Some(effect);
+    };
+    effect.url_after = Some(after.url.clone());
+    effect.opens_popup = after.page_id != before.page_id;
+    let entered = steps[..last_step]
+        .iter()
+        .filter(|timed| matches!(timed.step.call, Call::Fill | Call::Select | Call::Upload));
+    let entered = entered
+        .filter_map(|timed| timed.step.value.as_deref())
+        .unique()
+        .collect_vec();
+    let is_same_page = !effect.opens_popup
+        && urls::document_and_route(&before.url).0 == urls::document_and_route(&after.url).0;
+    reader.with_outliner(after, |new, outliner| {
+        effect.form_stays = !effect.opens_popup && outliner.has_fields(&effect.form);
+        reader.with_page(before, |old| {
+            let old = Some(old).filter(|_| !effect.opens_popup);
+            let echo = |value: &&str| echoes::of(value, old.filter(|_| is_same_page), new);
+            effect.changes = entered.iter().filter_map(echo).collect();
+            effect
+                .changes
+                .extend(changes::between(old, new, is_same_page));
+        });
+    });
+    Some(effect)
+}
+
+fn form_at(
+    trace: &Trace,
+    reader: &SnapshotReader,
+    steps: &[Timed],
+    name: &str,
+) -> Option<Vec<FormField>> {
+    let hit = targets::of_assertion(trace, look(steps, name)?.1)?;
+    let snapshot = Some(&trace.snapshots[hit.snapshot]).filter(|snapshot| snapshot.is_main)?;
+    reader.with_outliner(snapshot, |page, outliner| {
+        Some(outliner.form_fields(page.doc.node(hit.node)?))
+    })
+}
+
+/// Forgets what no test would see: the app's answer to a write that was held back, and a record's passing change.
+pub fn discard_side_effects(recording: &mut Recording) {
+    let Some((effect, report)) = recording
+        .effect
+        .as_ref()
+        .and_then(|effect| Some((effect, effect.report.as_ref()?)))
+    else {
+        return;
+    };
+    let is_after = |step: &Step| {
+        step.target
+            .as_ref()
+            .is_some_and(|target| target.contains("othello-after"))
+    };
+    let is_disturbed = report.has_held_back() || report.leaves_the_app;
+    let last = match is_disturbed || report.has_changed_a_record() {
+        true => effect.first_step,
+        false => recording
+            .steps
+            .iter()
+            .position(is_after)
+            .unwrap_or(recording.steps.len()) as u32,
+    };
+    for view in recording.views.iter_mut().filter(|view| view.after > last) {
+        view.discarded = true;
+    }
+    if is_disturbed {
+        recording.console.retain(|message| message.after <= last);
+    }
 }

@@ -117,7 +117,7 @@ pub fn read(
         .or(last_failure.map(|failure| &failure.message))
         .or(surprise_pass.as_ref());
     let skipped = |message: &String| message.contains("Test is skipped");
-    let recording = Recording {
+    let mut recording = Recording {
         title: trace.title.clone(),
         from_runner: trace.from_runner,
         started_at: trace.started_at.map(|time| time as i64),
@@ -151,6 +151,7 @@ pub fn read(
         responses: responses(&trace, &moment),
         ..Recording::default()
     };
+    effect::discard_side_effects(&mut recording);
     Ok((recording, screenshot))
 }
 

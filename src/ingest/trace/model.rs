@@ -86,6 +86,8 @@ pub struct Trace {
     pub annotations: Vec<String>,
     /// The entry and the content type of the screenshot taken on failure.
     pub screenshot: Option<(String, String)>,
+    /// The entry in which a probe says what it saw.
+    pub probe_report: Option<String>,
     pub runner_steps: Vec<RawCall>,
     pub calls: Vec<RawCall>,
     /// In time order.

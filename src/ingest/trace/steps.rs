@@ -67,6 +67,7 @@ pub fn in_order<'t>(trace: &'t Trace, tabs: &Tabs) -> Vec<Timed<'t>> {
                 matcher: (kind == Call::Other).then(|| call.method.clone()),
                 failure: error.map(|message| failure(message, Some(call))),
                 line: step.and_then(|step| step.line),
+                fixture: step.and_then(|step| runner.fixture_of(step)),
                 ..Step::default()
             },
         });

@@ -9,9 +9,9 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::events::{ContextOptions, Event, FrameSnapshot, NetworkEvent};
-use super::hover_focus;
 use super::model::{Display, PageMessage, RawCall, Snapshot, Trace};
 use super::snapshot::FrameHistory;
+use super::{effect, hover_focus};
 use crate::dom::environment::DEFAULT_TEST_ID;
 use crate::evidence::mask::Secrets;
 use crate::ingest::archive::Archive;
@@ -185,6 +185,10 @@ impl Reader<'_> {
                     .filter(|file| file.name == "screenshot")
                     .find_map(|file| Some((file.entry()?, file.content_type.clone())));
                 self.trace.screenshot = self.trace.screenshot.take().or(picture);
+                let mut files = event.attachments.iter().flatten();
+                if let Some(report) = files.find(|file| file.name == effect::ATTACHMENT) {
+                    self.trace.probe_report = report.entry();
+                }
                 if let Some(&index) = calls.by_id.get(&*event.call_id) {
                     continue_call(&mut calls.list[index], &event);
                 }

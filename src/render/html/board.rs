@@ -240,6 +240,14 @@ impl<'a> Describer<'a> {
 
 fn remarks(square: Square, lang: Lang) -> Vec<String> {
     let gap = square.gap();
+    let no_draft = gap.no_draft.as_ref().map(|note| note.describe(lang));
+    let no_draft = no_draft.map(|why| {
+        tr!(
+            lang,
+            "It has no draft: {why}",
+            "ドラフトはありません: {why}"
+        )
+    });
     let mut remarks = Vec::from_iter(match square.state() {
         State::Touched => Some(tr!(
             lang,
@@ -296,6 +304,7 @@ fn remarks(square: Square, lang: Lang) -> Vec<String> {
             "手順は storageState（{state}）を読み込んだ状態から始まります。"
         ));
     }
+    remarks.extend(no_draft);
     remarks
 }
 

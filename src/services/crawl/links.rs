@@ -5,7 +5,6 @@ use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use itertools::Itertools;
 use url::Url;
 
-use crate::risk::hazard::{self, Caution};
 use crate::text::pattern;
 
 /// As far as a browser looks for `<meta charset>`.
@@ -23,8 +22,9 @@ const ACTION_ATTRIBUTES: [&str; 7] = [
 
 pub struct Link {
     pub url: Url,
-    /// What its text and attributes call for.
-    pub caution: Caution,
+    pub text: String,
+    /// Its attributes say that it asks first, or sends another method than GET.
+    pub acts: bool,
 }
 
 struct Anchor {
@@ -72,11 +72,8 @@ pub fn read(body: &[u8], content_type: &str, page: &Url) -> Vec<Link> {
     let link = |Anchor { href, text, acts }| {
         Some(Link {
             url: base.as_ref().unwrap_or(page).join(&href).ok()?,
-            caution: if acts {
-                Caution::Acts
-            } else {
-                hazard::of_text(&text)
-            },
+            text,
+            acts,
         })
     };
     anchors.into_iter().filter_map(link).collect()

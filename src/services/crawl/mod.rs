@@ -14,8 +14,9 @@ use super::robots::Robots;
 use super::site::Site;
 use crate::board::places::{Place, Places};
 use crate::config::Config;
+use crate::config::Hazard;
 use crate::evidence::Discovery;
-use crate::risk::hazard::{self, Caution};
+use crate::risk::hazard::Judge;
 use crate::urls;
 
 #[derive(Default)]
@@ -53,8 +54,8 @@ struct Crawler<'a> {
     site: Site,
     robots: Robots,
     queue: VecDeque<Url>,
-    /// The highest caution that any link to a URL has called for. Its keys are all the URLs met so far.
-    cautions: BTreeMap<Url, Caution>,
+    /// What the links to a URL say that it may do. Its keys are all the URLs met so far.
+    hazards: BTreeMap<Url, BTreeSet<Hazard>>,
     samples: Samples,
     /// For each URL that was asked for, its status if it proved to be a page.
     answered: BTreeMap<Url, Option<u16>>,
@@ -78,14 +79,14 @@ pub fn run(start: &Url, config: &Config, places: &Places) -> Result<Crawl> {
         site,
         robots,
         queue: VecDeque::new(),
-        cautions: BTreeMap::new(),
+        hazards: BTreeMap::new(),
         samples: Samples::new(config),
         answered: BTreeMap::new(),
         crawl: Crawl::default(),
     };
     // The user named this URL, so its wording is not held against it.
     let start = without_secrets_or_anchor(start.clone());
-    crawler.cautions.insert(start.clone(), Caution::None);
+    crawler.hazards.insert(start.clone(), BTreeSet::new());
     crawler.visit(&start)?;
     while let Some(url) = crawler.queue.pop_front() {
         if let Err(why) = crawler.consider(&url) {
@@ -129,16 +130,18 @@ fn without_secrets_or_anchor(mut url: Url) -> Url {
 }
 
 impl Crawler<'_> {
-    fn meet(&mut self, Link { url, caution }: Link) {
+    fn meet(&mut self, Link { url, text, acts }: Link) {
         if !self.site.has(&url) || urls::is_download(url.path()) {
             return;
         }
         let url = without_secrets_or_anchor(url);
-        let known = self.cautions.entry(url.clone()).or_insert_with(|| {
+        let rules = &self.config.hazards;
+        let hazards = Judge { rules }.of_link(&text, &url[Position::BeforePath..]);
+        let known = self.hazards.entry(url.clone()).or_insert_with(|| {
             self.queue.push_back(url.clone());
-            Caution::None
+            BTreeSet::new()
         });
-        *known = caution.max(*known);
+        known.extend(hazards.into_iter().chain(acts.then_some(Hazard::Delete)));
     }
 
     fn skip(&mut self, url: &Url, why: impl std::fmt::Display) {
@@ -164,9 +167,9 @@ impl Crawler<'_> {
         let Some(place) = self.places.of(url.as_str()) else {
             return Ok(());
         };
-        let caution = self.cautions[url].max(hazard::of_address(&url[Position::BeforePath..]));
+        let hazards = &self.hazards[url];
         let is_ignored = self.config.coverage.ignoring(&place.pattern).is_some();
-        if caution == Caution::Acts {
+        if hazards.contains(&Hazard::Delete) || hazards.contains(&Hazard::SignOut) {
             self.skip(url, "it may sign out or destroy something");
         } else if is_ignored {
             self.skip(url, "the config ignores it");
@@ -174,7 +177,8 @@ impl Crawler<'_> {
             self.skip(url, "robots.txt forbids it");
         } else if !self.samples.admit(&place) {
             // Enough of its like have been seen.
-        } else if caution == Caution::Pays {
+        } else if !hazards.is_empty() {
+            // It is a page, such as the checkout, but asking for it might buy or send something.
             self.keep(url, None);
         } else {
             self.visit(url)?;
@@ -243,7 +247,8 @@ impl Crawler<'_> {
         }
         self.meet(Link {
             url: next,
-            caution: Caution::None,
+            text: String::new(),
+            acts: false,
         });
         is_guarded
     }

@@ -1,0 +1,110 @@
+#!/usr/bin/env bash
+# Runs the loop with drafts on an app of the corpus, whose data persists throughout: corpus.sh APP [STEP...]
+#   loop     the loop with nothing allowed, from freshly seeded data
+#   write    the same loop goes on, with `write` allowed
+#   rerun    three more runs of the drafts, the last with the clock moved on by 40 days
+#   figures  judges what the other steps have left
+# OTHELLO names the binary.
+set -euo pipefail
+
+here=$(cd "$(dirname "$0")" && pwd)
+root=$(cd "$here/../.." && pwd)
+corpus=$root/benches/corpus
+othello=${OTHELLO:-$root/target/release/othello}
+app=${1:?Name an app of the corpus.}
+shift
+(($#)) || set -- loop rerun figures
+CORPUS_CACHE=$(realpath -m "${CORPUS_CACHE:-$root/target/corpus}")
+project=$root/target/loop/corpus/apps/$app
+export CORPUS_CACHE CORPUS_REUSE=1 CORPUS_OUTPUT=$project/test-results PATH=$root/node_modules/.bin:$PATH
+url=$("$corpus/run.sh" url "$app")
+
+answers() {
+  curl --silent --output /dev/null --noproxy '*' "$url"
+}
+
+stop() {
+  [[ ${server:-} ]] || return 0
+  kill "$server"
+  wait "$server" || true
+  server=
+  while answers; do sleep 1; done
+}
+trap stop EXIT
+
+serve() {
+  stop
+  "$corpus/run.sh" serve "$@" "$app" >>"$project/server.log" 2>&1 &
+  server=$!
+  until answers; do
+    kill -0 "$server"
+    sleep 1
+  done
+}
+
+# measure [FILTER...]: the whole suite, or the tests that the filters name.
+measure() {
+  playwright test "$@" >>playwright.log || (($? == 1))
+  "$othello" collect ${1:+--partial} || (($? == 3))
+  "$othello" analyze --json >"analysis-$((++iteration)).json"
+}
+
+# loop NAME
+loop() {
+  local status filters began=$SECONDS
+  iteration=$(jq .iteration othello-out/results/coverage.json)
+  while true; do
+    status=0
+    "$othello" plan --drafts tests/drafts --exit-code --json >plan.json || status=$?
+    ((status != 10)) || break
+    ((status == 0)) || exit "$status"
+    mapfile -t filters < <(jq -r '.drafts_to_run[]?' plan.json)
+    measure "${filters[@]}"
+  done
+  echo $((SECONDS - began)) >"$1.seconds"
+  cp othello-out/results/coverage.json "$1.json"
+  python3 "$here/harness/database.py" copy "$CORPUS_CACHE/data/$app" "$1.db"
+  "$othello" report
+}
+
+for step; do
+  case $step in
+    loop)
+      rm -rf "$project"
+      mkdir -p "$project"
+      ln -sfn "$corpus/support" "$project/../../support"
+      cd "$project"
+      cp -R "$corpus/apps/$app"/{tests,playwright.config.ts} .
+      echo 'coverage_threshold: { target_percentage: 100 }' >othello.yml
+      serve
+      iteration=0
+      measure
+      python3 "$here/harness/database.py" copy "$CORPUS_CACHE/data/$app" start.db
+      loop loop
+      ;;
+    write)
+      cd "$project"
+      echo 'drafts: { allow: [write] }' >>othello.yml
+      serve --keep
+      loop write
+      ;;
+    rerun)
+      cd "$project"
+      for round in 1 2 3; do
+        days=$((round == 3 ? 40 : 0))
+        serve --keep --days "$days"
+        # Only the first keeps traces, which tell what each draft entered.
+        LD_PRELOAD=$( ((days == 0)) || echo "$CORPUS_CACHE/clocks/day-$days.so") CORPUS_OUTPUT=$project/rerun-$round \
+          playwright test --grep @othello-draft --trace "$( ((round == 1)) && echo on || echo off)" >>playwright.log || (($? == 1))
+      done
+      ;;
+    figures)
+      cd "$project"
+      python3 "$here/harness/corpus.py" "$CORPUS_CACHE/data/$app"
+      ;;
+    *)
+      echo "Unknown step: $step" >&2
+      exit 2
+      ;;
+  esac
+done

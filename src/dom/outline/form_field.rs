@@ -1,0 +1,160 @@
+//! The fields that belong with a button, with what they hold and what is said of them.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{Control, Field, Outliner};
+use crate::dom::Page;
+use crate::dom::tree::NodeId;
+use crate::text::{is_default, pattern, shorten};
+
+const MAX_FIELDS: usize = 120;
+const MAX_HINT_LENGTH: usize = 300;
+const MAX_VALUE_LENGTH: usize = 2000;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FormField {
+    pub control: Control,
+    /// Its `name`, which the radio buttons of one group share; or else its id or its label.
+    pub handle: String,
+    /// Its text, the value of its chosen option, or `true` for a checked box. A secret's is left out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub value: String,
+    /// Its description, and the other words in its group.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hint: String,
+    /// An attribute or a mark on its label says so.
+    pub is_required: bool,
+    /// The browser checks its value before the app sees it.
+    pub is_validated: bool,
+    /// It holds more than `value` tells: several options, or a long text.
+    pub holds_more: bool,
+}
+
+impl Outliner<'_> {
+    /// A button outside any `form` has the fields of the nearest part of the page that has some.
+    pub fn form_fields(&self, button: NodeId) -> Vec<FormField> {
+        let page = self.page;
+        let form = page.form_owner(button);
+        let is_a_field =
+            |&id: &NodeId| page.form_owner(id) == form && Field::of(page, id).is_some();
+        let fields = page
+            .operables()
+            .iter()
+            .copied()
+            .filter(is_a_field)
+            .collect_vec();
+        let is_boundary = |up| {
+            page.is_dialog(up) || matches!(page.doc.tag(up), "main" | "nav" | "aside" | "body")
+        };
+        let mut parts = page
+            .doc
+            .ancestors(button)
+            .take_while_inclusive(|&up| !is_boundary(up));
+        let part = parts.find(|&up| fields.iter().any(|&id| page.doc.contains(up, id)));
+        let is_near =
+            |&id: &NodeId| form.is_some() || part.is_some_and(|part| page.doc.contains(part, id));
+        let is_validated = form.is_some_and(|form| page.doc.attr(form, "novalidate").is_none());
+        let own = fields.iter().copied().filter(is_near).take(MAX_FIELDS);
+        own.map(|id| self.form_field(id, is_validated)).collect()
+    }
+
+    fn form_field(&self, id: NodeId, is_validated: bool) -> FormField {
+        pattern!(REQUIRED, r"(?i)[*＊※]|\brequired\b|必須");
+        let (page, control) = (self.page, self.control(id));
+        let field = control.field.clone().unwrap_or_default();
+        let value = if field.secret.is_some() {
+            String::new()
+        } else {
+            value_of(page, id, &field)
+        };
+        let is_marked = |&label: &NodeId| REQUIRED.is_match(&page.text(label));
+        let is_called_so = |up| {
+            page.doc
+                .element(up)
+                .is_some_and(|up| up.is_called(&["required"]))
+        };
+        let labels = page.labels(id);
+        FormField {
+            handle: page.field_handle(id),
+            hint: shorten(&hint(page, id), MAX_HINT_LENGTH),
+            is_required: field.required
+                || labels.iter().any(is_marked)
+                || page.lineage(id).take(2).chain(labels).any(is_called_so),
+            is_validated,
+            holds_more: page.doc.attr(id, "multiple").is_some() || value.len() > MAX_VALUE_LENGTH,
+            value: shorten(&value, MAX_VALUE_LENGTH),
+            control,
+        }
+    }
+
+    /// Whether most of these fields are on the page.
+    pub fn has_fields(&self, fields: &[FormField]) -> bool {
+        let shown = self
+            .page
+            .operables()
+            .iter()
+            .map(|&id| self.page.field_handle(id))
+            .collect_vec();
+        fields
+            .iter()
+            .filter(|field| shown.contains(&field.handle))
+            .count()
+            * 2
+            > fields.len()
+    }
+}
+
+fn value_of(page: &Page, id: NodeId, field: &Field) -> String {
+    let element = |id| page.doc.element(id);
+    match &*field.kind {
+        "checkbox" | "radio" if element(id).is_some_and(|own| own.is_chosen()) => "true".to_owned(),
+        "checkbox" | "radio" | "file" => String::new(),
+        "select" => {
+            let chosen = page
+                .doc
+                .descendants(id)
+                .find(|&inner| element(inner).is_some_and(|inner| inner.is_chosen()));
+            let value = |option| {
+                page.doc
+                    .attr(option, "value")
+                    .map_or_else(|| page.name(option).to_string(), str::to_owned)
+            };
+            chosen.map(value).unwrap_or_default()
+        }
+        "editable" => page.text(id),
+        _ => element(id).map_or("", |own| own.current_value()).to_owned(),
+    }
+}
+
+fn hint(page: &Page, id: NodeId) -> String {
+    let doc = page.doc;
+    let named = doc
+        .element(id)
+        .into_iter()
+        .flat_map(|own| own.words("aria-describedby"));
+    let described = named.filter_map(|name| page.by_id(id, name));
+    let has_no_control = |&at: &NodeId| {
+        !page
+            .operables()
+            .iter()
+            .any(|&other| other == at || doc.contains(at, other))
+    };
+    let following = page.lineage(id).take(2).flat_map(|from| {
+        let later = std::iter::successors(doc.next_element(from), |&at| doc.next_element(at));
+        later
+            .take(2)
+            .take_while(|at| has_no_control(at) && doc.tag(*at) != "label")
+    });
+    let texts = described
+        .chain(following)
+        .unique()
+        .filter(|&at| page.is_visible(at))
+        .map(|at| page.text(at));
+    doc.attr(id, "title")
+        .map(str::to_owned)
+        .into_iter()
+        .chain(texts)
+        .join(" ")
+}

@@ -1,0 +1,352 @@
+//! One test of a draft, as data.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::assertions::{Check, Scene};
+use super::input::Entry;
+use super::probe::{Kind, Probe, Viewpoint};
+use super::run::Run;
+use super::{Setting, expected, retry};
+use crate::board::route::RouteStep;
+use crate::dom::changes::Aspect;
+use crate::evidence::effect::StepReport;
+use crate::evidence::ids::SquareId;
+use crate::evidence::recording::Call;
+use crate::lang::{Lang, tr};
+use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
+use crate::text::shorten;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Case {
+    pub title: String,
+    /// The beginning of its title: what it does.
+    pub subject: String,
+    /// The gap of its probe, which a form's cases share.
+    pub group: SquareId,
+    pub viewpoint: Viewpoint,
+    pub squares: Vec<SquareId>,
+    /// The square of the control that it ends by operating.
+    pub action_square: SquareId,
+    /// What its function takes, such as `page`.
+    pub fixtures: String,
+    /// The action and its checks; then, for a record that it changes, a second look and the way back.
+    pub parts: Vec<Part>,
+    pub spares: Vec<Check>,
+    /// The last iteration in which it passed.
+    pub passed_in: Option<u32>,
+    pub repairs: u8,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Part {
+    pub comment: String,
+    pub steps: Vec<RouteStep>,
+    pub checks: Vec<Check>,
+}
+
+impl Case {
+    /// Whether a route makes the change that this case puts back.
+    pub fn is_begun_by(&self, route: &[RouteStep]) -> bool {
+        let locators = |steps: &[RouteStep]| {
+            steps
+                .iter()
+                .filter_map(|step| step.locator.clone())
+                .collect_vec()
+        };
+        let (own, theirs) = (locators(&self.parts[0].steps), locators(route));
+        self.parts.len() > 1 && theirs.windows(2).any(|pair| own.ends_with(pair))
+    }
+
+    /// What it does and what it proves.
+    pub fn describe(&self, lang: Lang) -> String {
+        let second_look = self.parts.get(1).into_iter().flat_map(|part| &part.checks);
+        let checks = second_look.chain(&self.parts[0].checks);
+        let proves = checks
+            .map(|check| &*check.proves)
+            .find(|proves| !proves.is_empty());
+        let (subject, proves) = (
+            &self.subject,
+            proves.unwrap_or(lang.pick("changes the page", "画面が変わる")),
+        );
+        // Page text in a title must not give the test a tag.
+        tr!(lang, "{subject} {proves}", "{subject}{proves}").replace('@', "＠")
+    }
+}
+
+/// The step as the probe had to take it.
+fn as_taken(mut step: RouteStep, report: &StepReport, key: &str) -> RouteStep {
+    if report.by_keyboard {
+        (step.action, step.value) = (Call::Press, Some(key.to_owned()));
+    }
+    if report.is_ambiguous {
+        step.locator = step.locator.map(|locator| locator.nth(0));
+    }
+    step
+}
+
+/// The key that operates a control which the pointer cannot reach. `None` if a user could not reach it either.
+pub fn key_for_action(probe: &Probe) -> Option<&'static str> {
+    let follows_input = probe.kind == Kind::Form
+        || probe
+            .route
+            .last()
+            .is_some_and(|step| step.action == Call::Fill);
+    match probe.kind {
+        _ if probe.action.action != Call::Click => None,
+        Kind::Field => Some("Space"),
+        _ => follows_input.then_some("Enter"),
+    }
+}
+
+fn action(probe: &Probe, run: &Run) -> RouteStep {
+    RouteStep {
+        accepts_dialog: run
+            .report
+            .dialogs
+            .iter()
+            .any(|dialog| dialog.kind == "confirm"),
+        ..as_taken(
+            probe.action.clone(),
+            &run.report.action,
+            key_for_action(probe).unwrap_or_default(),
+        )
+    }
+}
+
+/// The case without its checks.
+fn begin(probe: &Probe, run: &Run, subject: String) -> Case {
+    let done = probe.entries(run.viewpoint).into_iter();
+    let done = done
+        .filter_map(|(number, step)| {
+            Some((
+                number,
+                step,
+                run.input(number).filter(|report| report.done)?,
+            ))
+        })
+        .collect_vec();
+    let squares = done
+        .iter()
+        .filter_map(|(number, ..)| probe.inputs[*number].square.clone());
+    let squares = squares
+        .chain([probe.action_square.clone()])
+        .unique()
+        .collect();
+    let inputs = done
+        .into_iter()
+        .map(|(_, step, report)| as_taken(step, report, "Space"));
+    let steps = probe
+        .route
+        .iter()
+        .cloned()
+        .chain(inputs)
+        .chain([action(probe, run)])
+        .collect();
+    Case {
+        subject,
+        group: probe.square.clone(),
+        viewpoint: run.viewpoint,
+        squares,
+        action_square: probe.action_square.clone(),
+        fixtures: probe.style.parameters(),
+        parts: vec![Part {
+            steps,
+            ..Part::default()
+        }],
+        ..Case::default()
+    }
+}
+
+fn scene<'a>(
+    probe: &'a Probe,
+    run: &'a Run,
+    steps: &'a [RouteStep],
+    setting: &Setting,
+) -> Scene<'a> {
+    Scene {
+        probe,
+        run,
+        again: None,
+        steps,
+        data_persists: setting.known.data_persists,
+        lang: setting.lang,
+    }
+}
+
+fn subject(probe: &Probe, lang: Lang) -> String {
+    let (name, page) = (&probe.label, &probe.page);
+    let is_telling =
+        expected::is_lasting(name) && !name.is_empty() && !name.contains(char::is_numeric);
+    let own = probe
+        .inputs
+        .iter()
+        .find(|input| input.square.as_ref() == Some(&probe.square) && input.field.kind == "radio");
+    match (probe.kind, own.map(|input| shorten(&input.label, 40))) {
+        (Kind::Page, _) if is_telling => {
+            tr!(lang, "the link \"{name}\"", "リンク「{name}」を開くと")
+        }
+        (Kind::Page, _) => tr!(lang, "{page}", "{page} を開くと"),
+        (Kind::Form, Some(choice)) => tr!(
+            lang,
+            "\"{name}\" with valid input and \"{choice}\"",
+            "「{choice}」を選び正しい入力で「{name}」を実行すると"
+        ),
+        (Kind::Form, None) => tr!(
+            lang,
+            "\"{name}\" with valid input",
+            "正しい入力で「{name}」を実行すると"
+        ),
+        (Kind::Control, _) if probe.action.action == Call::Click => {
+            tr!(lang, "clicking \"{name}\"", "「{name}」をクリックすると")
+        }
+        _ => tr!(lang, "changing \"{name}\"", "「{name}」を変更すると"),
+    }
+}
+
+/// `None` if the action did nothing that a test could assert.
+pub fn valid(probe: &Probe, run: &Run, again: Option<&Run>, setting: &Setting) -> Option<Case> {
+    let mut case = begin(probe, run, subject(probe, setting.lang));
+    let steps = case.parts[0].steps.clone();
+    let scene = Scene {
+        again,
+        ..scene(probe, run, &steps, setting)
+    };
+    (case.parts[0].checks, case.spares) = scene.checks();
+    if run.report.has_changed_a_record() {
+        let reply = scene.of_reply()?;
+        let checks = &mut case.parts[0].checks;
+        // The next look must not come before the app has saved.
+        if !checks.contains(&reply) {
+            checks.insert(0, reply.clone());
+        }
+        case.parts
+            .extend(second_look_and_way_back(probe, run, reply, setting.lang));
+    }
+    let has_a_check = case.parts[0]
+        .checks
+        .iter()
+        .any(|check| !matches!(check.assertion, Assertion::OpensPopup(_)));
+    has_a_check.then_some(case)
+}
+
+fn second_look_and_way_back(probe: &Probe, run: &Run, reply: Check, lang: Lang) -> [Part; 2] {
+    let tab = probe.action.tab;
+    let (mut checks, mut back) = (Vec::new(), Vec::new());
+    for (number, input) in probe.inputs.iter().enumerate() {
+        let Some(report) = run.input(number).filter(|report| report.was_kept()) else {
+            continue;
+        };
+        let (before, entered) = (
+            report.before.clone().unwrap_or_default(),
+            report.entered.clone().unwrap_or_default(),
+        );
+        let text = Expected::Text(input.text().map_or(entered.clone(), str::to_owned));
+        let (matcher, entry) = match &*input.field.kind {
+            "checkbox" => (
+                Matcher::Checked(entered == "true"),
+                Entry::Check(before == "true"),
+            ),
+            "radio" => (Matcher::Checked(true), Entry::Check(true)),
+            "select" => (Matcher::Value(text), Entry::Option(before)),
+            "editable" => (Matcher::Text(text), Entry::Text(before)),
+            _ => (Matcher::Value(text), Entry::Text(before)),
+        };
+        let assertion = Assertion::Element(Tab::from(tab), input.locator.clone(), matcher);
+        checks.push(Check::new(
+            assertion,
+            tr!(lang, "keeps the new values", "新しい値が保存される"),
+        ));
+        if let Some(mut step) = input.step(&entry, tab).filter(|_| report.was_changed()) {
+            step.locator = input.former.clone().or(step.locator);
+            back.insert(0, as_taken(step, report, "Space"));
+        }
+    }
+    back.push(action(probe, run));
+    let comment = tr!(
+        lang,
+        "Other tests may rely on the earlier values.",
+        "ほかのテストのために、元の値に戻します。"
+    );
+    [
+        Part {
+            comment: String::new(),
+            steps: probe.reopen.clone(),
+            checks,
+        },
+        Part {
+            comment,
+            steps: back,
+            checks: vec![reply],
+        },
+    ]
+}
+
+/// `None` if nothing ties the refusal to the field.
+pub fn refusal(probe: &Probe, run: &Run, setting: &Setting) -> Option<Case> {
+    let (lang, number) = (setting.lang, run.viewpoint.spoilt()?);
+    let (input, report) = (
+        &probe.inputs[number],
+        run.input(number).filter(|report| report.done)?,
+    );
+    let (name, field) = (&probe.label, shorten(&input.label, 40));
+    let subject = match run.viewpoint {
+        Viewpoint::Empty(_) => tr!(
+            lang,
+            "\"{name}\" with \"{field}\" left empty",
+            "「{field}」を空欄にして「{name}」を実行すると"
+        ),
+        _ => tr!(
+            lang,
+            "\"{name}\" with a malformed \"{field}\"",
+            "「{field}」を不正な形式にして「{name}」を実行すると"
+        ),
+    };
+    let mut case = begin(probe, run, subject);
+    let steps = case.parts[0].steps.clone();
+    let (scene, tab) = (
+        scene(probe, run, &steps, setting),
+        Tab::from(probe.action.tab),
+    );
+    let on_field = |matcher| Assertion::Element(tab, input.locator.clone(), matcher);
+    let mut assertions = Vec::new();
+    if run.is_refused_by_browser() {
+        assertions.extend(
+            [
+                Matcher::Focused,
+                Matcher::Validity(report.validity.clone()?),
+            ]
+            .map(on_field),
+        );
+    }
+    let (own, others): (Vec<_>, Vec<_>) = run
+        .complaints()
+        .partition(|complaint| retry::is_about(complaint, input));
+    // The valid case went through, so a message that names no field is about this one.
+    let general = others.into_iter().filter(|complaint| {
+        complaint.field.is_none() && own.iter().all(|own| own.kind == Aspect::Invalid)
+    });
+    let complaints = own
+        .iter()
+        .copied()
+        .unique_by(|complaint| complaint.kind == Aspect::Invalid)
+        .chain(general.take(1));
+    assertions
+        .extend(complaints.filter_map(|complaint| Some(scene.of_change(complaint)?.assertion)));
+    let alert = run
+        .refusing_alert()
+        .and_then(|message| expected::text_of(message, true));
+    assertions.extend(alert.map(|message| Assertion::Alerts(tab, message)));
+    if assertions.is_empty() {
+        let is_refusal = |check: &Check| matches!(check.assertion, Assertion::Response(.., 400..));
+        assertions.push(scene.of_reply().filter(is_refusal)?.assertion);
+    }
+    let check = |assertion| Check {
+        is_the_outcome: true,
+        ..Check::new(assertion, tr!(lang, "is refused", "拒否される"))
+    };
+    case.parts[0].checks = assertions.into_iter().map(check).collect();
+    Some(case)
+}

@@ -1,0 +1,190 @@
+//! Texts and URLs as a draft expects them: without what will differ on another day.
+
+use itertools::Itertools;
+
+use crate::board::route::UNIQUE;
+use crate::evidence::mask::MASK;
+use crate::playwright::assertion::Expected;
+use crate::text::generated::{is_id, mentions_random_id, steady_parts, unique_suffix};
+use crate::text::js::regex_escape;
+use crate::text::pattern;
+use crate::urls;
+
+const MAX_QUERY_LENGTH: usize = 120;
+
+pattern!(NUMBER, r"unique0[0-9]*|[0-9]([0-9.,]*[0-9])?");
+
+/// The parts between dates, times, ids and the words by which tests made their names unique.
+fn lasting_parts(text: &str) -> Vec<&str> {
+    pattern!(
+        CALENDAR,
+        r"\b(January|February|March|April|May|June|July|August|September|October|November|December|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[Yy]esterday|just now|less than a minute)\b|[0-9]+月|[(（][月火水木金土日][)）]"
+    );
+    pattern!(WORD, r"[A-Za-z0-9]{5,}");
+    let suffix = unique_suffix(text).filter(|suffix| !suffix.contains(UNIQUE));
+    let random = WORD
+        .find_iter(text)
+        .map(|word| word.as_str())
+        .find(|word| !word.contains(UNIQUE) && mentions_random_id(word));
+    let pieces = suffix
+        .or(random)
+        .map_or_else(|| vec![text], |word| text.split(word).collect());
+    pieces
+        .into_iter()
+        .flat_map(steady_parts)
+        .flat_map(|part| CALENDAR.split(part))
+        .collect()
+}
+
+pub fn is_lasting(text: &str) -> bool {
+    lasting_parts(text).len() == 1
+}
+
+pub fn has_a_number(text: &str) -> bool {
+    NUMBER
+        .find_iter(text)
+        .any(|found| !found.as_str().starts_with(UNIQUE))
+}
+
+/// The same for texts that differ only in their numbers.
+pub fn shape(text: &str) -> String {
+    NUMBER
+        .replace_all(&lasting_parts(text).join("0"), "0")
+        .into_owned()
+}
+
+/// The source of an expression for a text. Unless `is_exact`, any number will do for each of its own.
+pub fn escape(text: &str, is_exact: bool) -> String {
+    let (mut source, mut start) = (String::new(), 0);
+    for found in NUMBER
+        .find_iter(text)
+        .filter(|found| !is_exact || found.as_str().starts_with(UNIQUE))
+    {
+        source += &regex_escape(&text[start..found.start()]);
+        source += if found.as_str().starts_with(UNIQUE) {
+            r"\d+"
+        } else {
+            r"[\d.,]+"
+        };
+        start = found.end();
+    }
+    source + &regex_escape(&text[start..])
+}
+
+/// A string, or an expression that leaves the volatile parts open. `None` if little else is left.
+pub fn text_of(text: &str, is_exact: bool) -> Option<Expected> {
+    let parts = lasting_parts(text);
+    if parts.len() == 1 && (is_exact || !has_a_number(text)) {
+        return Some(Expected::Text(text.to_owned()));
+    }
+    let letters = parts
+        .iter()
+        .flat_map(|part| part.chars())
+        .filter(|letter| letter.is_alphabetic());
+    let weight: usize = letters
+        .map(|letter| if letter.is_ascii() { 1 } else { 2 })
+        .sum();
+    (weight >= 3).then(|| {
+        Expected::Pattern(
+            parts
+                .into_iter()
+                .map(|part| escape(part, is_exact))
+                .join(".+"),
+        )
+    })
+}
+
+pub fn is_one_off(segment: &str) -> bool {
+    segment.contains(MASK)
+        || segment.contains(UNIQUE)
+        || is_id(segment)
+        || unique_suffix(segment).is_some()
+}
+
+/// An expression for a URL that leaves out its origin and its ids; and its query, unless that is all there is to tell.
+pub fn url_of(url: &url::Url, with_query: bool) -> Expected {
+    let place = match urls::route_of(url) {
+        Some(route) => format!("{}#{}", url.path(), urls::without_query(route)),
+        None => url.path().to_owned(),
+    };
+    let place: Vec<_> = place
+        .split('/')
+        .map(|segment| {
+            if is_one_off(segment) {
+                "[^/]+".to_owned()
+            } else {
+                regex_escape(segment)
+            }
+        })
+        .collect();
+    let start = if place.concat().is_empty() {
+        r"\/\/[^/]+"
+    } else {
+        ""
+    };
+    let end = match url.query() {
+        Some(query) if with_query && is_lasting(query) && query.len() <= MAX_QUERY_LENGTH => {
+            format!(r"\?{}$", escape(query, true))
+        }
+        Some(_) => r"\?".to_owned(),
+        None if url.fragment().is_some() => r"([?#]|$)".to_owned(),
+        None => "$".to_owned(),
+    };
+    Expected::Pattern(format!("{start}{}{end}", place.join(r"\/")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dates_times_and_ids_stay_out_of_what_is_expected() {
+        for (text, expected) in [
+            (
+                "Total: $1490.00 for 2 items",
+                Some("'Total: $1490.00 for 2 items'"),
+            ),
+            ("合計 12,800円", Some("'合計 12,800円'")),
+            ("Order 10482 is placed.", Some(r"/Order .+ is placed\./")),
+            (
+                "Saved on Dec. 25, 2026, 9:30 a.m. (UTC)",
+                Some(r"/Saved on .+, .+ \(UTC\)/"),
+            ),
+            ("2026年12月25日に保存しました", Some("/.+に保存しました/")),
+            ("Edited 3 minutes ago", Some("/Edited .+/")),
+            ("Key k3j9x0qzpl made", Some("/Key .+ made/")),
+            ("2026-12-25 10:00", None),
+            ("Slow gallery a5455f", Some("/Slow gallery .+/")),
+            ("December 2026", None),
+            ("Added Sample unique0", Some("`Added Sample ${unique}`")),
+        ] {
+            let code = text_of(text, true).map(|text| text.code());
+            assert_eq!(code.as_deref(), expected);
+        }
+    }
+
+    #[test]
+    fn a_number_that_may_change_is_left_open() {
+        let code = text_of("Page built in 3.512ms", false).unwrap().code();
+        assert_eq!(code, r"/Page built in [\d.,]+ms/");
+    }
+
+    #[test]
+    fn an_expected_url_has_no_origin_and_no_id() {
+        let expected =
+            |url: &str, with_query| url_of(&url::Url::parse(url).unwrap(), with_query).code();
+        assert_eq!(
+            expected("http://h:1/orders/1004", false),
+            r"/\/orders\/[^/]+$/"
+        );
+        assert_eq!(expected("http://h:1/", false), r"/\/\/[^/]+\/$/");
+        assert_eq!(
+            expected("http://h:1/list?sort=up", true),
+            r"/\/list\?sort=up$/"
+        );
+        assert_eq!(
+            expected("http://h:1/list?at=1766660000", true),
+            r"/\/list\?/"
+        );
+    }
+}

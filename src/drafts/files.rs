@@ -1,0 +1,183 @@
+//! Names the files of the drafts folder, and fills them.
+
+use std::collections::BTreeMap;
+
+use super::probe::Probe;
+use super::state::{Draft, DraftsState};
+use super::style::Style;
+use super::{Drafter, Outcome, spec};
+use crate::board::square::Access;
+use crate::evidence::{DRAFT_TAG, PROBE_TAG};
+use crate::planning::spec_files::{file_stem_of, is_set_up};
+
+fn give_titles(draft: &mut Draft, lang: crate::lang::Lang) {
+    for at in 0..draft.cases.len() {
+        if draft.cases[at].title.is_empty() {
+            let title = draft.cases[at].describe(lang);
+            let mut titles = [title.clone()]
+                .into_iter()
+                .chain((2..).map(|number| format!("{title} ({number})")));
+            let free = titles.find(|title| draft.cases.iter().all(|case| case.title != *title));
+            draft.cases[at].title = free.unwrap_or_default();
+        }
+    }
+}
+
+impl Drafter<'_> {
+    /// The style of the test whose route a probe follows. `sources` holds the specs that have been read.
+    pub(super) fn style_of(
+        &self,
+        access: &Access,
+        state: &DraftsState,
+        sources: &mut BTreeMap<String, String>,
+    ) -> Style {
+        let mut read = |spec: &str, line| {
+            let source = sources
+                .entry(spec.to_owned())
+                .or_insert_with(|| (self.read_spec)(spec).unwrap_or_default());
+            Style::read(source, spec, line)
+        };
+        let own = access
+            .spec
+            .strip_prefix(&format!("{}/", self.setting.folder.join("/")));
+        if let Some(style) = own.and_then(|file| state.styles.get(file)) {
+            return style.clone();
+        }
+        if own.is_none() && !is_set_up(&access.spec) && !access.spec.is_empty() {
+            return read(&access.spec, access.line);
+        }
+        // A new spec must be named neither as a setup test is, nor into a drafts folder within the drafts folder.
+        let tests = self.suite.current().map(|test| &test.latest().test);
+        let specs = tests.filter(|test| {
+            !test.has_tag(DRAFT_TAG) && !test.has_tag(PROBE_TAG) && !is_set_up(&test.file)
+        });
+        let plainest = specs.min_by_key(|test| {
+            (
+                test.project != access.project,
+                test.file.matches(['.', '/']).count(),
+            )
+        });
+        let like = read(plainest.map_or("", |test| &test.file), None);
+        Style {
+            spec: like.spec,
+            uses_require: like.uses_require,
+            ..Style::default()
+        }
+    }
+
+    pub(super) fn write(&self, outcome: &mut Outcome) {
+        let is_temporary = |file: &str, content: &str| {
+            (content.contains(PROBE_TAG) || file == spec::SCRIPT_NAME)
+                && spec::is_untouched(content)
+        };
+        let old = self
+            .existing
+            .iter()
+            .filter(|(file, content)| is_temporary(file, content));
+        outcome
+            .files
+            .extend(old.map(|(file, _)| (file.clone(), None)));
+        self.write_drafts(outcome);
+        self.write_probes(outcome);
+    }
+
+    fn write_drafts(&self, outcome: &mut Outcome) {
+        let mut drafts = std::mem::take(&mut outcome.state.files);
+        for draft in &mut drafts {
+            give_titles(draft, self.setting.lang);
+            if draft.file.is_empty() {
+                let (stem, seed) = (
+                    file_stem_of(&draft.page, if draft.page == "/" { "home" } else { "" }),
+                    draft.style.spec.clone(),
+                );
+                self.place(&stem, &seed, outcome, |file| {
+                    file.clone_into(&mut draft.file);
+                    spec::draft(draft, &self.setting)
+                });
+                outcome
+                    .state
+                    .styles
+                    .insert(draft.file.clone(), draft.style.clone());
+            } else {
+                let content = (!draft.cases.is_empty()).then(|| spec::draft(draft, &self.setting));
+                outcome.files.insert(draft.file.clone(), content);
+            }
+            // Once the probes have done with the app's data, every draft must show that it holds on it.
+            let since = if outcome.state.probes.is_empty() {
+                outcome.state.probed_in + 1
+            } else {
+                0
+            };
+            let due = draft
+                .cases
+                .iter()
+                .zip(&draft.starts)
+                .filter(|(case, _)| case.passed_in < Some(since));
+            outcome
+                .to_run
+                .extend(due.map(|(_, line)| format!("{}:{line}", draft.file)));
+        }
+        drafts.retain(|draft| !draft.cases.is_empty());
+        outcome.state.files = drafts;
+    }
+
+    fn write_probes(&self, outcome: &mut Outcome) {
+        let (probes, iteration) = (outcome.state.probes.clone(), outcome.state.iteration);
+        let mut groups: Vec<Vec<&Probe>> = Vec::new();
+        for probe in &probes {
+            let login = |probe: &Probe| spec::login(&probe.access, &self.setting);
+            let is_alike = |other: &Probe| {
+                other.page == probe.page
+                    && login(other) == login(probe)
+                    && other.style.shares_a_file_with(&probe.style)
+            };
+            match groups.iter_mut().find(|group| is_alike(group[0])) {
+                Some(group) => group.push(probe),
+                None => groups.push(vec![probe]),
+            }
+        }
+        for group in groups {
+            let stem = format!("probe-{}", file_stem_of(&group[0].page, ""));
+            let file = self.place(&stem, &group[0].style.spec, outcome, |file| {
+                spec::probes(&group, file, iteration, &self.setting)
+            });
+            outcome
+                .state
+                .styles
+                .insert(file.clone(), group[0].style.clone());
+            outcome.to_run.push(file);
+            outcome.state.probed_in = iteration;
+        }
+        if !probes.is_empty() {
+            outcome
+                .files
+                .insert(spec::SCRIPT_NAME.to_owned(), Some(spec::script()));
+        }
+    }
+
+    /// Gives a spec the first name that no other file has.
+    fn place(
+        &self,
+        stem: &str,
+        seed: &str,
+        outcome: &mut Outcome,
+        mut render: impl FnMut(&str) -> String,
+    ) -> String {
+        let stems = [stem.to_owned()]
+            .into_iter()
+            .chain((2..).map(|number| format!("{stem}-{number}")));
+        let mut specs = stems
+            .map(|stem| spec::file_name(&stem, seed))
+            .map(|file| (render(&file), file));
+        let free = specs.find(|(content, file)| match outcome.files.get(file) {
+            Some(planned) => planned.is_none(),
+            None => self
+                .existing
+                .get(file)
+                .is_none_or(|old| old.replace("\r\n", "\n") == *content),
+        });
+        let (content, file) = free.unwrap_or_default();
+        outcome.files.insert(file.clone(), Some(content));
+        file
+    }
+}

@@ -1,0 +1,318 @@
+//! Works out a gap's first probe from the board, or says why there is none.
+
+use itertools::Itertools;
+
+use super::Setting;
+use super::input::{Entry, Input, Occasion};
+use super::probe::{Kind, Probe, Viewpoint};
+use super::reasons::Reason;
+use super::values::dates;
+use crate::analysis::output::Coverage;
+use crate::board::route::{RouteStep, UNIQUE};
+use crate::board::square::{Access, ControlSquare, Square};
+use crate::config::Hazard;
+use crate::dom::outline::{Control, FormField};
+use crate::evidence::NoteKind;
+use crate::evidence::ids::SquareId;
+use crate::evidence::mask::MASK;
+use crate::evidence::recording::Call;
+use crate::lang::{Text, text};
+use crate::planning::forms::form_around;
+use crate::playwright::{code, template};
+use crate::risk::hazard::{self, Operated};
+use crate::risk::wording;
+use crate::text::{excerpt, shorten};
+
+fn left_alone(why: Text) -> Reason {
+    Reason::new(NoteKind::LeftAlone, why)
+}
+
+fn require_allowed(hazards: &[Hazard], name: &str, setting: &Setting) -> Result<(), Reason> {
+    let name = excerpt(name, 80);
+    let reason = Reason::of_hazards(hazards, &setting.config.allow, || {
+        text!("\"{name}\"", "「{name}」")
+    });
+    reason.map_or(Ok(()), Err)
+}
+
+/// `is_free` says whether a gap is still there for a probe to take.
+pub fn for_gap(
+    gap: Square,
+    setting: &Setting,
+    is_free: &dyn Fn(&SquareId) -> bool,
+) -> Result<Probe, Reason> {
+    let access = gap
+        .gap()
+        .access
+        .clone()
+        .unwrap_or_else(|| any_access(setting.coverage));
+    let mut probe = Probe {
+        square: gap.id().clone(),
+        action_square: gap.id().clone(),
+        page: gap.page().to_owned(),
+        route: gap.gap().route.clone().unwrap_or_default(),
+        viewpoints: vec![Viewpoint::Valid],
+        access,
+        ..Probe::default()
+    };
+    match gap {
+        Square::Page(page) => {
+            // A page about paying is only a page.
+            let mut hazards = setting.judge.of_link(&page.name, &page.url);
+            hazards.retain(|&hazard| hazard != Hazard::Pay);
+            require_allowed(
+                &hazards,
+                format!("{} {}", page.name, page.pattern).trim(),
+                setting,
+            )?;
+            probe.kind = Kind::Page;
+        }
+        Square::Control(control) => operate(control, &mut probe, setting, is_free)?,
+    }
+    prepare_route(&mut probe, setting)?;
+    if probe.kind == Kind::Page {
+        let last = probe
+            .route
+            .pop()
+            .unwrap_or_else(|| RouteStep::goto(&probe.page));
+        probe.label = last.name.clone().unwrap_or_default();
+        probe.action = RouteStep {
+            opens_tab: None,
+            wait_for: None,
+            ..last
+        };
+    }
+    Ok(probe)
+}
+
+/// A page that only the config or a sitemap names is opened as the other gaps are.
+fn any_access(coverage: &Coverage) -> Access {
+    let known = coverage
+        .squares()
+        .filter_map(|square| square.gap().access.as_ref());
+    let signed_in = known.max_by_key(|access| access.storage_state.is_some());
+    Access {
+        tab: 0,
+        ..signed_in.cloned().unwrap_or_default()
+    }
+}
+
+fn prepare_route(probe: &mut Probe, setting: &Setting) -> Result<(), Reason> {
+    let own = || probe.route.iter().filter(|step| step.fixture.is_none());
+    let is_lost = |step: &RouteStep| {
+        code::call(step).is_none()
+            || step
+                .url
+                .as_ref()
+                .is_some_and(|url| !url.starts_with('/') || url.contains(MASK))
+    };
+    if probe.route.is_empty() || own().any(is_lost) {
+        return Err(left_alone(text!(
+            "no recorded route to it can be replayed on the app's own origin",
+            "アプリのオリジン内で再現できる到達手順がありません"
+        )));
+    }
+    for step in own().filter(|step| step.action != Call::Fill) {
+        let (name, address) = (
+            step.name.as_deref().unwrap_or_default(),
+            step.url.as_deref().unwrap_or_default(),
+        );
+        let mut hazards = setting.judge.of_link(
+            if step.role.as_deref() == Some("link") {
+                name
+            } else {
+                ""
+            },
+            address,
+        );
+        hazards.retain(|&hazard| hazard != Hazard::Pay);
+        if step.role.as_deref() != Some("link") && step.action.is_operation() {
+            hazards.extend(
+                hazard::named_by(name)
+                    .into_iter()
+                    .chain(setting.judge.declared("", name, &[])),
+            );
+            hazards.extend(wording::sends(name).then_some(Hazard::Send));
+        }
+        hazards.extend(
+            step.accepts_dialog
+                .then(|| hazard::named_by(name).unwrap_or(Hazard::Delete)),
+        );
+        let name = excerpt(&format!("{name}{address}"), 80);
+        let evidence = || text!("\"{name}\" on the route to it", "到達手順にある「{name}」");
+        Reason::of_hazards(&hazards, &setting.config.allow, evidence).map_or(Ok(()), Err)?;
+    }
+    let mut variables = own().filter_map(|step| step.value_env.as_deref());
+    if let Some(name) = variables.find(|name| !(setting.is_set)(name)) {
+        return Err(Reason {
+            config: Some(format!("export {name}=...")),
+            ..Reason::new(
+                NoteKind::NeedsVariable,
+                text!(
+                    "its route needs the environment variable {name}",
+                    "到達手順に環境変数 {name} が必要です"
+                ),
+            )
+        });
+    }
+    let origin = probe.access.origin.as_deref().unwrap_or_default();
+    for step in &mut probe.route {
+        // Without a `baseURL`, a path is not enough to go to.
+        step.url = step.url.as_ref().map(|path| format!("{origin}{path}"));
+        if let Some(value) = step.value.as_mut().filter(|_| step.action == Call::Fill) {
+            *value = dates::relative(value, setting.known.today);
+            step.unique |= template::has_a_day(value);
+        }
+    }
+    Ok(())
+}
+
+pub fn hazards_of(control: &ControlSquare, page: &str, setting: &Setting) -> Vec<Hazard> {
+    setting.judge.of_control(&Operated {
+        page,
+        name: &control.name,
+        wordings: [
+            &control.names[..],
+            &[control.label.clone(), control.locator.to_string()],
+        ]
+        .concat(),
+        field: control.field.as_ref(),
+        purpose: control.purpose,
+        surroundings: [control.dialog.as_deref(), (!control.shared).then_some(page)],
+        selectors: &control.selectors,
+    })
+}
+
+/// The button by which to send a field's form: one that hands it in, rather than one that deletes it.
+fn button_for<'c>(
+    form: &[&'c ControlSquare],
+    gap: &'c ControlSquare,
+    page: &str,
+    setting: &Setting<'c>,
+) -> Option<&'c ControlSquare> {
+    let first = form.last().copied().filter(|last| last.field.is_none())?;
+    let is_beside = |other: &&ControlSquare| {
+        other.field.is_none() && other.form == first.form && other.pages == first.pages
+    };
+    let buttons = [first]
+        .into_iter()
+        .chain(setting.coverage.controls.iter().filter(is_beside));
+    let rank = |button: &&ControlSquare| {
+        (
+            button.id != gap.id,
+            !hazards_of(button, page, setting).is_empty(),
+            !wording::hands_in(button.label()),
+        )
+    };
+    buttons.min_by_key(rank)
+}
+
+fn as_field(control: &ControlSquare) -> FormField {
+    let field = control.field.clone().unwrap_or_default();
+    FormField {
+        handle: field.constraint("name").unwrap_or(&control.name).to_owned(),
+        value: if field.checked {
+            "true".to_owned()
+        } else {
+            String::new()
+        },
+        is_required: field.required,
+        control: Control {
+            name: control.name.clone(),
+            label: control.label.clone(),
+            locator: control.locator.clone(),
+            form: control.form.clone(),
+            selectors: control.selectors.clone(),
+            field: Some(field),
+            ..Control::default()
+        },
+        ..FormField::default()
+    }
+}
+
+fn operate<'c>(
+    gap: &'c ControlSquare,
+    probe: &mut Probe,
+    setting: &Setting<'c>,
+    is_free: &dyn Fn(&SquareId) -> bool,
+) -> Result<(), Reason> {
+    let (page, tab) = (probe.page.clone(), probe.access.tab);
+    let form = form_around(setting.coverage, gap);
+    let button = button_for(&form, gap, &page, setting).filter(|_| form.len() > 1);
+    let operated = button.unwrap_or(gap);
+    let fields = form
+        .iter()
+        .copied()
+        .filter(|part| part.field.is_some() && button.is_some())
+        .collect_vec();
+    let secrets = fields.iter().copied().filter(|part| {
+        part.field
+            .as_ref()
+            .is_some_and(|field| field.secret.is_some() && field.required)
+    });
+    for part in [gap, operated].into_iter().chain(secrets) {
+        require_allowed(
+            &hazards_of(part, &page, setting),
+            part.label_or_role(),
+            setting,
+        )?;
+    }
+    // A button that hands in a form may only be waiting for its fields.
+    if gap.disabled && (gap.field.is_some() || !wording::hands_in(gap.label())) {
+        return Err(left_alone(text!(
+            "it has only been seen disabled",
+            "無効な状態でしか表示されていません"
+        )));
+    }
+    let input = |part: &ControlSquare| {
+        let is_wanted = part.id == gap.id || is_free(&part.id) && !part.disabled;
+        let occasion = Occasion {
+            page: &page,
+            square: is_wanted.then_some(&part.id),
+            ..Occasion::default()
+        };
+        Input::new(&as_field(part), occasion, setting)
+    };
+    let is_allowed = |part: &&ControlSquare| {
+        require_allowed(&hazards_of(part, &page, setting), "", setting).is_ok()
+    };
+    probe.inputs = fields.into_iter().filter(is_allowed).map(input).collect();
+    probe.label = shorten(operated.label_or_role(), 60);
+    probe.action_square = operated.id.clone();
+    probe.action = RouteStep {
+        tab,
+        locator: Some(operated.locator.clone()),
+        unique: operated.locator.to_string().contains(UNIQUE),
+        ..RouteStep::default()
+    };
+    match &gap.field {
+        _ if button.is_some() => probe.kind = Kind::Form,
+        Some(field) => {
+            probe.kind = Kind::Field;
+            let input = input(gap);
+            // Nobody knows yet whether the box is checked.
+            let entry = if field.is_a_box() {
+                &Entry::Click
+            } else {
+                input.entry()
+            };
+            let is_sent_by_enter = field.is_typed_into()
+                && field.kind != "textarea"
+                && (gap.form.is_some() || gap.role == "searchbox");
+            match input.step(entry, tab) {
+                Some(step) if is_sent_by_enter && step.action == Call::Fill => {
+                    (probe.action.action, probe.action.value) =
+                        (Call::Press, Some("Enter".to_owned()));
+                    probe.inputs = vec![input];
+                }
+                Some(step) => probe.action = step,
+                None => {}
+            }
+        }
+        None if matches!(&*gap.role, "slider" | "spinbutton") => {
+            (probe.action.action, probe.action.value) = (Call::Press, Some("ArrowUp".to_owned()));
+        }
+        None => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,311 @@
+//! Sets up a form's probe from the form as the first try saw it.
+
+use itertools::Itertools;
+
+use super::Setting;
+use super::input::{Entry, Input, Occasion};
+use super::probe::{Kind, Probe, Viewpoint};
+use super::reasons::Reason;
+use super::run::Run;
+use crate::board::route::{RouteStep, UNIQUE};
+use crate::board::square::ControlSquare;
+use crate::config::Hazard;
+use crate::dom::outline::FormField;
+use crate::evidence::NoteKind;
+use crate::evidence::ids::SquareId;
+use crate::evidence::recording::Call;
+use crate::lang::text;
+use crate::risk::hazard::Operated;
+use crate::risk::wording;
+use crate::text::generated::is_id;
+use crate::text::{excerpt, pattern};
+
+/// How many required fields are each left empty in a test of their own, if it is the app that checks them.
+const MAX_EMPTY_CASES: usize = 3;
+
+fn kind(field: &FormField) -> &str {
+    field.control.field.as_ref().map_or("", |field| &field.kind)
+}
+
+fn is_a_choice(field: &FormField) -> bool {
+    matches!(kind(field), "checkbox" | "radio" | "select" | "file")
+}
+
+/// Whether the form holds a record, and does not make one.
+fn is_edit(probe: &Probe, run: &Run, fields: &[&FormField]) -> bool {
+    let texts = || {
+        fields.iter().filter(|field| {
+            matches!(
+                kind(field),
+                "text" | "email" | "url" | "tel" | "textarea" | "editable"
+            )
+        })
+    };
+    let is_filled = texts().next().is_none_or(|first| !first.value.is_empty())
+        || texts().any(|field| !field.value.is_empty())
+            && !texts().any(|field| field.is_required && field.value.is_empty());
+    let mut writes = run.report.own_writes().peekable();
+    let only_reads = writes.peek().is_none() && run.has_moved();
+    writes.any(|write| matches!(&*write.method, "PUT" | "PATCH"))
+        || wording::stores(&probe.label) && is_filled && !only_reads
+}
+
+/// Why a field of the form must stay as it is.
+fn objection(field: &FormField, probe: &Probe, run: &Run, setting: &Setting) -> Option<Reason> {
+    pattern!(LANGUAGE, r"(?i)lang|locale|言語");
+    let control = &field.control;
+    let label = excerpt(control.label(), 80);
+    let mut hazards = setting.judge.of_control(&Operated {
+        page: &probe.page,
+        name: &control.name,
+        wordings: vec![control.label().to_owned()],
+        field: control.field.as_ref(),
+        selectors: &control.selectors,
+        ..Operated::default()
+    });
+    let writes = run.report.own_writes().next().is_some();
+    hazards.extend(
+        (kind(field) == "checkbox" && writes && field.value.is_empty() && wording::sends(&label))
+            .then_some(Hazard::Send),
+    );
+    let by_label = Reason::of_hazards(&hazards, &setting.config.allow, || {
+        text!("\"{label}\"", "「{label}」")
+    });
+    if by_label.is_some() || !probe.is_edit || !is_a_choice(field) && !field.holds_more {
+        return by_label;
+    }
+    if field.holds_more
+        || kind(field) == "file"
+        || LANGUAGE.is_match(&format!("{label} {}", field.handle))
+    {
+        let why = text!(
+            "a test could not put back what it holds",
+            "テストでは元の値に戻せません"
+        );
+        return Some(Reason::new(NoteKind::LeftAlone, why));
+    }
+    let guards = wording::guards_access(&probe.page, false)
+        || wording::restricts_access(&label)
+        || wording::topic(&label) == Some(wording::Topic::Credentials);
+    let hazards = [Hazard::Write]
+        .into_iter()
+        .chain(guards.then_some(Hazard::Credentials))
+        .collect_vec();
+    Reason::of_hazards(&hazards, &setting.config.allow, || {
+        text!(
+            "its form, which saves an existing record",
+            "既存のレコードを保存するフォームの項目です"
+        )
+    })
+}
+
+fn square_of<'c>(
+    field: &FormField,
+    page: &str,
+    setting: &Setting<'c>,
+) -> Option<&'c ControlSquare> {
+    let control = &field.control;
+    let on_page = || {
+        setting
+            .coverage
+            .controls
+            .iter()
+            .filter(|square| square.pages.iter().any(|own| own == page))
+    };
+    let name = |field: &Option<crate::dom::outline::Field>| {
+        field
+            .as_ref()
+            .map(|field| field.constraints.get("name").cloned())
+    };
+    let is_alike = |square: &&ControlSquare| {
+        square.role == control.role
+            && square.names.contains(&control.name)
+            && name(&square.field) == name(&control.field)
+    };
+    on_page()
+        .find(|square| square.locator == control.locator)
+        .or_else(|| on_page().find(is_alike))
+}
+
+/// Gives the probe the form's own fields. Returns the gaps among them that must be left, each with its reason.
+pub fn set_up(
+    probe: &mut Probe,
+    run: &Run,
+    setting: &Setting,
+    is_free: &dyn Fn(&SquareId) -> bool,
+) -> Vec<(SquareId, Reason)> {
+    let is_on_the_route = |field: &FormField| {
+        probe
+            .route
+            .iter()
+            .any(|step| step.locator.as_ref() == Some(&field.control.locator))
+    };
+    let fields = run
+        .effect
+        .form
+        .iter()
+        .filter(|field| !field.control.disabled || !field.is_required);
+    let fields = fields
+        .filter(|field| !is_on_the_route(field) || kind(field) == "radio")
+        .collect_vec();
+    probe.is_edit = is_edit(probe, run, &fields)
+        && !run
+            .effect
+            .form
+            .iter()
+            .any(|field| is_on_the_route(field) && field.is_required);
+    let mut wanted = probe.squares().cloned().collect_vec();
+    let (mut inputs, mut left, mut taken) = (Vec::<Input>::new(), Vec::new(), Vec::new());
+    for field in &fields {
+        let earlier = probe
+            .inputs
+            .iter()
+            .position(|input| input.locator == field.control.locator);
+        let square = earlier.and_then(|at| probe.inputs[at].square.clone());
+        let square = square.or_else(|| Some(square_of(field, &probe.page, setting)?.id.clone()));
+        // The boxes of a list are one square, and one of them is enough.
+        let square =
+            square.filter(|id| (wanted.contains(id) || is_free(id)) && !taken.contains(id));
+        taken.extend(square.clone());
+        if let Some(reason) = objection(field, probe, run, setting) {
+            if field.is_required && field.value.is_empty() && !is_a_choice(field) {
+                left.push((probe.square.clone(), reason.clone()));
+            }
+            left.extend(square.map(|square| (square, reason)));
+            continue;
+        }
+        // A field that the first try brought up was first seen with what it entered.
+        let held = earlier
+            .and_then(|at| run.input(at)?.before.clone())
+            .filter(|_| !is_a_choice(field));
+        let field = FormField {
+            value: held.unwrap_or_else(|| field.value.clone()),
+            ..(*field).clone()
+        };
+        let occasion = Occasion {
+            page: &probe.page,
+            language: &run.effect.language,
+            square: square.as_ref(),
+            is_edit: probe.is_edit,
+        };
+        inputs.push(Input::new(&field, occasion, setting));
+        wanted.extend(square);
+    }
+    choose_one_of_each_group(&mut inputs, probe, &run.effect.form);
+    probe.inputs = inputs;
+    probe.kind = Kind::Form;
+    probe.has_seen_its_form = true;
+    probe.reopen = steps_to_reopen(probe, run);
+    left
+}
+
+/// The other radio buttons of a group get probes of their own.
+fn choose_one_of_each_group(inputs: &mut Vec<Input>, probe: &mut Probe, fields: &[FormField]) {
+    let radios = fields.iter().filter(|field| kind(field) == "radio");
+    for (handle, group) in radios.into_group_map_by(|field| &field.handle) {
+        let is_member = |input: &Input| input.field.kind == "radio" && input.handle == *handle;
+        let is_route_step = |step: &RouteStep| {
+            group
+                .iter()
+                .any(|field| step.locator.as_ref() == Some(&field.control.locator))
+        };
+        let checked = group.iter().find(|field| !field.value.is_empty());
+        // What the route chose may be why the gap is showing.
+        let is_settled = probe.route.iter().any(is_route_step);
+        let rank = |input: &&Input| {
+            (
+                input.square.as_ref() != Some(&probe.square),
+                !input.is_given,
+                !input.is_set(),
+                !input.held.is_empty(),
+            )
+        };
+        let best = inputs
+            .iter()
+            .filter(|input| is_member(input))
+            .min_by_key(rank);
+        let best = best.filter(|best| !is_settled || best.square.as_ref() == Some(&probe.square));
+        let best = best.map(|best| best.locator.clone());
+        inputs.retain(|input| !is_member(input) || Some(&input.locator) == best.as_ref());
+        if let Some(chosen) = inputs.iter_mut().find(|input| is_member(input)) {
+            chosen.former = checked.map(|field| field.control.locator.clone());
+            if checked.is_none() && group.iter().any(|field| field.is_required) {
+                chosen.entries = vec![Entry::Check(true)];
+            }
+            probe.route.retain(|step| !is_route_step(step));
+        }
+    }
+}
+
+/// The end of the route, if that only opens things; or else the form's address, if it is the same on every run.
+fn steps_to_reopen(probe: &Probe, run: &Run) -> Vec<RouteStep> {
+    let start = probe
+        .route
+        .iter()
+        .rposition(|step| step.action == Call::Goto);
+    let tail = &probe.route[start.unwrap_or(probe.route.len())..];
+    let only_opens = |step: &RouteStep| {
+        step.tab == probe.action.tab
+            && step.opens_tab.is_none()
+            && matches!(step.action, Call::Goto | Call::Click | Call::Hover)
+            && !(step.role.as_deref() == Some("button") && step.loads)
+    };
+    if !tail.is_empty() && tail.iter().all(only_opens) {
+        return tail.to_vec();
+    }
+    let url = url::Url::parse(&run.effect.url_before).ok();
+    let url = url.filter(|url| {
+        !url.as_str().contains(UNIQUE)
+            && !crate::urls::parts(&url[url::Position::BeforePath..]).any(|part| is_id(&part))
+    });
+    let origin = probe.access.origin.as_deref().unwrap_or_default();
+    let goto = |url: url::Url| RouteStep {
+        tab: probe.action.tab,
+        ..RouteStep::goto(&format!("{origin}{}", &url[url::Position::BeforePath..]))
+    };
+    Vec::from_iter(url.map(goto))
+}
+
+/// The valid case twice, to see what stays the same, and then the cases that are meant to be refused.
+pub fn viewpoints(
+    probe: &Probe,
+    run: &Run,
+    setting: &Setting,
+    with_refusals: bool,
+) -> Vec<Viewpoint> {
+    let typed = probe.inputs.iter().enumerate().filter(|(_, input)| {
+        input.field.is_typed_into() && !input.field.constraints.contains_key("readonly")
+    });
+    let typed = typed
+        .filter(|(_, input)| input.is_set() || !input.held.is_empty())
+        .collect_vec();
+    let (by_browser, by_app): (Vec<_>, Vec<_>) = typed
+        .iter()
+        .filter(|(_, input)| input.is_required)
+        .partition(|(_, input)| input.is_validated);
+    let only_reads = run.has_moved() && run.report.own_writes().next().is_none();
+    let unmarked = typed
+        .first()
+        .filter(|_| by_browser.is_empty() && by_app.is_empty() && !probe.is_edit && !only_reads);
+    let empty = by_app
+        .into_iter()
+        .take(MAX_EMPTY_CASES)
+        .chain(by_browser.first().copied())
+        .chain(unmarked);
+    let formatted = typed.iter().filter(|(_, input)| {
+        input.is_set()
+            && !probe.is_edit
+            && !only_reads
+            && input.blank(setting.known.today).has_a_format()
+    });
+    let malformed = formatted
+        .min_by_key(|(_, input)| input.field.secret.is_none())
+        .map(|(at, _)| Viewpoint::Malformed(*at));
+    let refusals = empty.map(|(at, _)| Viewpoint::Empty(*at)).chain(malformed);
+    // Without a reply from the server, only a refusal to compare with tells what became of the form.
+    let needed = usize::from(probe.permits.is_empty() && !only_reads);
+    [Viewpoint::Valid; 2]
+        .into_iter()
+        .chain(refusals.take(if with_refusals { usize::MAX } else { needed }))
+        .collect()
+}

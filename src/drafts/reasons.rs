@@ -1,0 +1,124 @@
+//! Why a gap has no draft, and what would change that.
+
+use itertools::Itertools;
+
+use super::input::Input;
+use crate::config::Hazard;
+use crate::evidence::ids::SquareId;
+use crate::evidence::{DraftNote, NoteKind};
+use crate::lang::{Text, text};
+use crate::text::excerpt;
+
+#[derive(Clone, Debug)]
+pub struct Reason {
+    pub kind: NoteKind,
+    pub text: Text,
+    pub hazards: Vec<Hazard>,
+    /// The line of config that would unblock it.
+    pub config: Option<String>,
+}
+
+impl Reason {
+    pub fn new(kind: NoteKind, text: Text) -> Self {
+        Self {
+            kind,
+            text,
+            hazards: Vec::new(),
+            config: None,
+        }
+    }
+
+    /// `evidence` says what gave the hazard away. `None` if all of them are allowed.
+    pub fn of_hazards(
+        hazards: &[Hazard],
+        allowed: &[Hazard],
+        evidence: impl FnOnce() -> Text,
+    ) -> Option<Self> {
+        let missing = hazards
+            .iter()
+            .copied()
+            .filter(|hazard| !hazard.is_among(allowed))
+            .sorted()
+            .dedup()
+            .collect_vec();
+        let (en, ja) = match missing.first()? {
+            Hazard::Delete => ("it may destroy data", "データを破棄する可能性があります"),
+            Hazard::Pay => (
+                "it may pay for something",
+                "支払いが発生する可能性があります",
+            ),
+            Hazard::Send => (
+                "it may send a message",
+                "メッセージを送信する可能性があります",
+            ),
+            Hazard::SignOut => ("it may sign out", "ログアウトする可能性があります"),
+            Hazard::Credentials => (
+                "it may lock the tests out",
+                "テストがログインできなくなる可能性があります",
+            ),
+            Hazard::Write => (
+                "it may change existing data",
+                "既存のデータを変更する可能性があります",
+            ),
+        };
+        let Text {
+            en: why_en,
+            ja: why_ja,
+        } = evidence();
+        Some(Self {
+            kind: NoteKind::NotAllowed,
+            text: text!("{en}, to judge by {why_en}", "{ja}（根拠: {why_ja}）"),
+            config: Some(format!(
+                "drafts: {{ allow: [{}] }}",
+                allowed.iter().chain(&missing).join(", ")
+            )),
+            hazards: missing,
+        })
+    }
+
+    pub fn needs_a_value(input: &Input, page: &str) -> Self {
+        let label = excerpt(&input.label, 80);
+        let text = match input.objection.as_deref().map(|said| excerpt(said, 160)) {
+            Some(said) if !said.is_empty() => text!(
+                "the app refused what was tried for \"{label}\": {said}",
+                "「{label}」に試した値はアプリに拒否されました: {said}"
+            ),
+            _ => text!(
+                "the app refused the form, perhaps because of \"{label}\"",
+                "フォームがアプリに拒否されました。原因は「{label}」かもしれません"
+            ),
+        };
+        // JSON's strings are YAML's too.
+        let quote = |text: &str| serde_json::Value::from(text).to_string();
+        let field = match input.field.constraint("name") {
+            Some(name) if input.label == input.handle => format!("name: {}", quote(name)),
+            _ => format!("label: {}", quote(&input.label)),
+        };
+        let value = if input.field.secret.is_some() {
+            "env: YOUR_VARIABLE"
+        } else {
+            "value: \"...\""
+        };
+        Self {
+            config: Some(format!(
+                "drafts: {{ values: [{{ page: {}, {field}, {value} }}] }}",
+                quote(page)
+            )),
+            ..Self::new(NoteKind::NeedsValue, text)
+        }
+    }
+
+    /// `basis` is a hash of what must change for the gap to get another turn.
+    pub fn note(&self, square: &SquareId, basis: String) -> DraftNote {
+        DraftNote {
+            square: square.clone(),
+            kind: self.kind,
+            message: self.text.en.clone(),
+            message_ja: self.text.ja.clone(),
+            config: self.config.clone(),
+            hazards: self.hazards.clone(),
+            basis,
+            is_final: false,
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! While the loop runs, a draft that fails is Othello's mistake: it is repaired, or else taken back.
+
+use itertools::Itertools;
+
+use super::case::Case;
+use super::probe::Viewpoint;
+use super::reasons::Reason;
+use super::spec::Line;
+use super::state::Draft;
+use crate::evidence::NoteKind;
+use crate::evidence::ids::{SquareId, TestId};
+use crate::evidence::run::Status;
+use crate::lang::text;
+use crate::playwright::assertion::Assertion;
+use crate::suite::execution::Execution;
+use crate::text::excerpt;
+
+const MAX_REPAIRS: u8 = 2;
+
+#[derive(Default)]
+pub struct Review {
+    pub withdrawn: Vec<TestId>,
+    pub repaired: usize,
+    pub taken_back: usize,
+    pub given_up: Vec<(SquareId, Reason)>,
+}
+
+pub fn has_failed(run: &Execution) -> bool {
+    matches!(run.test.status, Status::Failed | Status::Flaky)
+}
+
+/// Drops from a case what holds only on today's data. False if it had nothing of the kind, or nothing else.
+fn loosen(case: &mut Case) -> bool {
+    let checks = &mut case.parts[0].checks;
+    let mut lasting = checks
+        .iter()
+        .cloned()
+        .filter_map(super::assertions::Check::on_any_data)
+        .collect_vec();
+    if lasting.is_empty() {
+        lasting.extend(case.spares.pop());
+    }
+    let changes = !lasting.is_empty() && lasting != *checks;
+    if changes {
+        *checks = lasting;
+    }
+    changes
+}
+
+fn repair(case: &mut Case, line: Line, error: &str) -> bool {
+    case.repairs += 1;
+    if case.repairs > MAX_REPAIRS {
+        return false;
+    }
+    // Rows that were added since have the same control or text.
+    let is_ambiguous = error.contains("strict mode violation");
+    match line {
+        Line::Step(_, part, step) => {
+            let locator = case.parts[part].steps[step]
+                .locator
+                .as_mut()
+                .filter(|_| is_ambiguous);
+            locator
+                .map(|locator| *locator = locator.clone().nth(0))
+                .is_some()
+        }
+        Line::Check(_, part, index) => {
+            let checks = &mut case.parts[part].checks;
+            let is_the_outcome = checks[index].is_the_outcome;
+            match &mut checks[index].assertion {
+                Assertion::Element(_, locator, _) if is_ambiguous => {
+                    *locator = locator.clone().nth(0)
+                }
+                // The app did not do what it did for the probe, so the rest would prove nothing.
+                Assertion::Element(..) | Assertion::Title(..) if part == 0 && !is_the_outcome => {
+                    let looser = checks
+                        .remove(index)
+                        .looser
+                        .map(|looser| super::assertions::Check::new(looser, String::new()));
+                    checks.extend(looser);
+                    if !checks
+                        .iter()
+                        .any(|check| matches!(check.assertion, Assertion::Element(..)))
+                        && !case.spares.is_empty()
+                    {
+                        checks.push(case.spares.remove(0));
+                    }
+                    let has_a_check = checks
+                        .iter()
+                        .any(|check| !matches!(check.assertion, Assertion::OpensPopup(_)));
+                    loosen(case);
+                    return has_a_check;
+                }
+                _ => return false,
+            }
+            true
+        }
+    }
+}
+
+impl Review {
+    /// `runs` are those of the draft's file in the last iteration, and `ids` gives the ids of a title in any iteration.
+    pub fn draft(
+        &mut self,
+        draft: &mut Draft,
+        runs: &[&Execution],
+        ids: &dyn Fn(&str) -> Vec<TestId>,
+        data_persists: bool,
+    ) {
+        let mut lost = Vec::new();
+        for (number, case) in draft.cases.iter_mut().enumerate() {
+            let own = runs
+                .iter()
+                .filter(|run| run.test.titles.last() == Some(&case.title))
+                .collect_vec();
+            let is_changed = match own.iter().find(|run| has_failed(run)) {
+                Some(failed) => {
+                    let error = failed
+                        .test
+                        .attempts
+                        .iter()
+                        .find_map(|attempt| attempt.error.as_deref())
+                        .unwrap_or_default();
+                    let mut steps = failed
+                        .all_recordings()
+                        .flat_map(|recording| &recording.steps);
+                    let line = steps
+                        .rfind(|step| step.failure.is_some())
+                        .and_then(|step| step.line);
+                    let is_own = |meaning: &Line| matches!(*meaning, Line::Step(own, ..) | Line::Check(own, ..) if own == number);
+                    let meaning = draft
+                        .lines
+                        .iter()
+                        .find(|(at, meaning)| Some(*at) == line && is_own(meaning));
+                    let is_repaired =
+                        meaning.is_some_and(|&(_, meaning)| repair(case, meaning, error));
+                    self.repaired += usize::from(is_repaired);
+                    lost.extend((!is_repaired).then(|| (number, excerpt(error, 200))));
+                    is_repaired
+                }
+                None => {
+                    case.passed_in = own
+                        .iter()
+                        .find(|run| run.test.succeeded())
+                        .map(|run| run.iteration)
+                        .or(case.passed_in);
+                    data_persists && loosen(case)
+                }
+            };
+            if is_changed {
+                self.withdrawn.extend(ids(&case.title));
+                (case.passed_in, case.title) = (None, String::new());
+            }
+        }
+        // Without its valid case, a form would look tested on its refusals alone.
+        let groups = lost
+            .iter()
+            .filter(|(number, _)| draft.cases[*number].viewpoint == Viewpoint::Valid);
+        let groups = groups
+            .map(|(number, error)| (draft.cases[*number].group.clone(), error))
+            .collect_vec();
+        for (number, case) in std::mem::take(&mut draft.cases).into_iter().enumerate() {
+            let error = groups
+                .iter()
+                .find(|(group, _)| *group == case.group)
+                .map(|(_, error)| error);
+            if error.is_none() && lost.iter().all(|(own, _)| *own != number) {
+                draft.cases.push(case);
+                continue;
+            }
+            self.withdrawn.extend(ids(&case.title));
+            self.taken_back += 1;
+            let reason = error.map(|error| {
+                let why = text!(
+                    "its draft failed, and was taken back: {error}",
+                    "ドラフトが失敗したため取り下げました: {error}"
+                );
+                Reason::new(NoteKind::ProbeFailed, why)
+            });
+            self.given_up.extend(
+                case.squares
+                    .iter()
+                    .filter_map(|square| Some((square.clone(), reason.clone()?))),
+            );
+        }
+    }
+}

@@ -1,0 +1,419 @@
+//! What follows from one round of a probe: another round, drafts, or a reason to give up.
+
+use itertools::Itertools;
+
+use super::case::{self, Case};
+use super::known::endpoint;
+use super::outcome::Outcome;
+use super::probe::{Kind, Probe, Viewpoint};
+use super::reasons::Reason;
+use super::run::Run;
+use super::{Setting, form, retry};
+use crate::dom::changes::Aspect;
+use crate::evidence::NoteKind;
+use crate::evidence::effect::Stage;
+use crate::evidence::ids::SquareId;
+use crate::evidence::recording::Call;
+use crate::lang::text;
+use crate::risk::hazard::Write;
+use crate::risk::wording;
+use crate::text::excerpt;
+use crate::urls;
+
+const MAX_ROUNDS: u8 = 7;
+
+pub enum Next {
+    Again,
+    Draft(Vec<Case>),
+}
+
+pub struct Round<'a, 'e> {
+    pub setting: &'a Setting<'a>,
+    /// The first is a valid case.
+    pub runs: &'a [Run<'e>],
+    pub is_free: &'a dyn Fn(&SquareId) -> bool,
+    /// No other probe or draft has the form's refusals.
+    pub with_refusals: bool,
+    /// Other gaps that it had to give up.
+    pub left: Vec<(SquareId, Reason)>,
+}
+
+impl Round<'_, '_> {
+    pub fn judge(&mut self, probe: &mut Probe) -> Result<Next, Reason> {
+        let first = &self.runs[0];
+        probe.rounds += 1;
+        let has_new_permit = self.permit(probe)?;
+        let next = if self.finds_a_form(probe) {
+            self.left = form::set_up(probe, first, self.setting, self.is_free);
+            if let Some(at) = self
+                .left
+                .iter()
+                .position(|(square, _)| *square == probe.square)
+            {
+                // The form's other gaps get a turn of their own.
+                probe.inputs.clear();
+                probe.action_square = probe.square.clone();
+                return Err(self.left.remove(at).1);
+            }
+            Next::Again
+        } else if has_new_permit {
+            Next::Again
+        } else {
+            require_a_sound_run(probe, first)?;
+            match probe.kind {
+                Kind::Form => self.judge_form(probe)?,
+                _ => Next::Draft(vec![self.judge_control(probe)?]),
+            }
+        };
+        if matches!(next, Next::Again) {
+            if probe.rounds >= MAX_ROUNDS {
+                let suspect = probe
+                    .inputs
+                    .iter()
+                    .filter(|input| input.refusals > 0)
+                    .max_by_key(|input| (input.is_set(), input.refusals));
+                return Err(suspect.map_or_else(unknown_outcome, |input| {
+                    Reason::needs_a_value(input, &probe.page)
+                }));
+            }
+            probe.viewpoints = match probe.kind {
+                Kind::Form => form::viewpoints(probe, first, self.setting, self.with_refusals),
+                Kind::Page => vec![Viewpoint::Valid],
+                // What writes must be shown to work twice.
+                Kind::Control | Kind::Field => vec![Viewpoint::Valid; 2],
+            };
+        }
+        Ok(next)
+    }
+
+    /// Lets the next round do what this one held back, if the judge of hazards agrees. False if it held nothing back.
+    fn permit(&self, probe: &mut Probe) -> Result<bool, Reason> {
+        let (judge, allowed) = (self.setting.judge, &self.setting.config.allow);
+        let mut is_new = false;
+        for run in self
+            .runs
+            .iter()
+            .filter(|run| run.viewpoint == Viewpoint::Valid)
+        {
+            if let Some(dialog) = run.report.declined() {
+                let question = excerpt(&dialog.message, 120);
+                if dialog.kind == "prompt" {
+                    let why = text!(
+                        "it prompts for a text: {question}",
+                        "テキストの入力を求められます: {question}"
+                    );
+                    return Err(Reason::new(NoteKind::LeftAlone, why));
+                }
+                let evidence = || {
+                    text!(
+                        "its question \"{question}\"",
+                        "確認メッセージ「{question}」"
+                    )
+                };
+                Reason::of_hazards(&[judge.of_question(&dialog.message)], allowed, evidence)
+                    .map_or(Ok(()), Err)?;
+                is_new |= !std::mem::replace(&mut probe.accepts, true);
+            }
+            for write in run.report.writes.iter().filter(|write| !write.sent) {
+                let url = url::Url::parse(&write.url).ok();
+                let path = url
+                    .as_ref()
+                    .map_or("", |url| &url[url::Position::BeforePath..]);
+                let has_fields = probe.kind == Kind::Form || self.finds_a_form(probe);
+                let hazards = judge.of_write(&Write {
+                    method: &write.method,
+                    address: &format!("{path}#{}", write.operation),
+                    label: (probe.kind != Kind::Page || !write.is_unasked).then_some(&probe.label),
+                    follows_input: has_fields
+                        || probe
+                            .route
+                            .last()
+                            .is_some_and(|step| step.action == Call::Fill),
+                    carries: write.carries,
+                });
+                let request = excerpt(
+                    &format!(
+                        "{} {} {}",
+                        write.method,
+                        urls::without_query(path),
+                        write.operation
+                    ),
+                    120,
+                );
+                Reason::of_hazards(&hazards, allowed, || {
+                    text!("its request {request}", "リクエスト {request}")
+                })
+                .map_or(Ok(()), Err)?;
+                let permit = endpoint(
+                    &write.method,
+                    &write.url,
+                    &write.operation,
+                    &run.effect.url_before,
+                );
+                let permit = permit.filter(|permit| !probe.permits.contains(permit));
+                is_new |= permit.is_some();
+                probe.permits.extend(permit);
+            }
+        }
+        Ok(is_new)
+    }
+
+    /// A button outside a `form`, or one that a script handles, shows by what it does whether it needs its fields.
+    fn finds_a_form(&self, probe: &Probe) -> bool {
+        let run = &self.runs[0];
+        let opens_something = run.has_moved() && run.report.failure.is_none()
+            || run.changes(Aspect::Dialog).next().is_some();
+        let needs_fields = run.report.failure.is_some()
+            || run.complaints().next().is_some()
+            || run.report.has_held_back() && !wording::adds(&probe.label);
+        let is_in_a_form = run
+            .effect
+            .form
+            .iter()
+            .any(|field| field.control.form.is_some() || field.control.dialog.is_some());
+        let is_implied = wording::hands_in(&probe.label)
+            && !opens_something
+            && (needs_fields || is_in_a_form && run.report.has_held_back());
+        !probe.has_seen_its_form
+            && !run.effect.form.is_empty()
+            && (probe.kind == Kind::Form || probe.kind == Kind::Control && is_implied)
+    }
+
+    fn repeat(&self) -> Option<&Run<'_>> {
+        self.runs
+            .get(1)
+            .filter(|run| run.viewpoint == Viewpoint::Valid)
+    }
+
+    fn judge_control(&self, probe: &Probe) -> Result<Case, Reason> {
+        let first = &self.runs[0];
+        if probe.kind == Kind::Page {
+            require_arrival(probe, first)?;
+        }
+        let has_written = first.report.own_writes().next().is_some();
+        if has_written && first.outcome(&[]) == Outcome::Rejected {
+            return Err(refused(first));
+        }
+        if self.repeat().is_some_and(|again| {
+            again.report.failure.is_some()
+                || again.fault().is_some()
+                || has_written && again.outcome(&[]) == Outcome::Rejected
+        }) {
+            return Err(works_once());
+        }
+        case::valid(probe, first, self.repeat(), self.setting).ok_or_else(|| match self.repeat() {
+            Some(_) if case::valid(probe, first, None, self.setting).is_some() => works_once(),
+            _ => no_effect(),
+        })
+    }
+
+    fn judge_form(&mut self, probe: &mut Probe) -> Result<Next, Reason> {
+        let (first, today) = (&self.runs[0], self.setting.known.today);
+        let spoilt = self
+            .runs
+            .iter()
+            .filter(|run| run.viewpoint != Viewpoint::Valid && run.report.failure.is_none());
+        let spoilt = spoilt
+            .filter(|run| !run.report.has_held_back())
+            .collect_vec();
+        if self.runs.iter().any(|run| run.report.is_not_restored) {
+            let why = text!(
+                "a probe changed its record, and could not put it back",
+                "プローブがレコードを変更しましたが、元に戻せませんでした"
+            );
+            return Err(Reason::new(NoteKind::ChangedData, why));
+        }
+        let outcome = if first.report.failure.is_some() {
+            Outcome::Rejected
+        } else {
+            first.outcome(&spoilt)
+        };
+        match outcome {
+            Outcome::Accepted => {}
+            Outcome::Unknown
+                if first
+                    .effect
+                    .changes
+                    .iter()
+                    .all(|change| change.kind >= Aspect::Enabled)
+                    && first.report.writes.is_empty() =>
+            {
+                return Err(no_effect());
+            }
+            Outcome::Unknown => return Err(unknown_outcome()),
+            Outcome::Rejected => {
+                return retry::after_refusal(probe, first, today)
+                    .map(|()| Next::Again)
+                    .map_err(|blamed| match blamed {
+                        Some(at) => Reason::needs_a_value(&probe.inputs[at], &probe.page),
+                        None => refused(first),
+                    });
+            }
+        }
+        let again = self.repeat().ok_or_else(unknown_outcome)?;
+        if again.report.failure.is_some()
+            || again.fault().is_some()
+            || again.outcome(&spoilt) != Outcome::Accepted
+        {
+            return retry::after_collision(probe, again, today)
+                .then_some(Next::Again)
+                .ok_or_else(works_once);
+        }
+        let valid = case::valid(probe, first, Some(again), self.setting).ok_or_else(no_effect)?;
+        let refusals = spoilt.iter().filter(|run| {
+            self.with_refusals && run.fault().is_none() && run.outcome(&[]) == Outcome::Rejected
+        });
+        let cases = [valid]
+            .into_iter()
+            .chain(refusals.filter_map(|run| case::refusal(probe, run, self.setting)))
+            .collect_vec();
+        let dropped = probe
+            .inputs
+            .iter()
+            .filter(|input| !input.is_set() && input.objection.is_some());
+        self.left.extend(dropped.filter_map(|input| {
+            Some((
+                input.square.clone()?,
+                Reason::needs_a_value(input, &probe.page),
+            ))
+        }));
+        Ok(Next::Draft(cases))
+    }
+}
+
+fn require_a_sound_run(probe: &Probe, run: &Run) -> Result<(), Reason> {
+    let waits_for_input =
+        |message: &str| probe.has_seen_its_form && message.contains("not enabled");
+    if let Some(failure) = run
+        .report
+        .failure
+        .as_ref()
+        .filter(|failure| !waits_for_input(&failure.message))
+    {
+        let error = excerpt(&failure.message, 200);
+        return Err(Reason::new(
+            NoteKind::ProbeFailed,
+            match failure.stage {
+                Stage::Route => text!(
+                    "a probe could not follow its route: {error}",
+                    "プローブが到達手順をたどれませんでした: {error}"
+                ),
+                Stage::Action => text!(
+                    "a probe could not operate it: {error}",
+                    "プローブで操作できませんでした: {error}"
+                ),
+            },
+        ));
+    }
+    let (before, after) = run.urls();
+    let is_elsewhere = before
+        .zip(after)
+        .is_some_and(|(before, after)| before.has_host() && after.origin() != before.origin());
+    if run.report.leaves_the_app || is_elsewhere {
+        return Err(Reason::new(
+            NoteKind::LeftAlone,
+            text!(
+                "it leads away from the app's origin",
+                "アプリのオリジンの外に移動します"
+            ),
+        ));
+    }
+    match run.fault() {
+        None if run.report.has_held_back() => Err(unknown_outcome()),
+        None => Ok(()),
+        // The record is one that another test made.
+        Some(fault) if probe.action.unique && probe.action.action == Call::Goto => {
+            Err(Reason::new(
+                NoteKind::ProbeFailed,
+                text!(
+                    "a probe could not follow its route: {fault}",
+                    "プローブが到達手順をたどれませんでした: {fault}"
+                ),
+            ))
+        }
+        Some(fault) => Err(Reason::new(
+            NoteKind::ProbeError,
+            text!(
+                "a probe met {fault}, so no draft was written",
+                "プローブで {fault} が発生したため、ドラフトは作成していません"
+            ),
+        )),
+    }
+}
+
+fn require_arrival(probe: &Probe, run: &Run) -> Result<(), Reason> {
+    let path = run
+        .urls()
+        .1
+        .as_ref()
+        .map(urls::pattern::path_of)
+        .unwrap_or_default();
+    // A pattern may leave out a locale, or name a site.
+    let wanted = urls::without_query(&probe.page)
+        .rsplit('/')
+        .take_while(|segment| !segment.is_empty());
+    let mut found = path.rsplit('/');
+    if wanted.into_iter().all(|wanted| {
+        found
+            .next()
+            .is_some_and(|own| wanted.contains([':', '*']) || wanted.eq_ignore_ascii_case(own))
+    }) || !probe.page.starts_with('/')
+    {
+        return Ok(());
+    }
+    let path = excerpt(&path, 120);
+    Err(Reason::new(
+        NoteKind::ProbeFailed,
+        text!("the way to it ends at {path}", "たどった先は {path} でした"),
+    ))
+}
+
+fn no_effect() -> Reason {
+    Reason::new(
+        NoteKind::NoEffect,
+        text!(
+            "a probe operated it and saw no visible effect",
+            "プローブで操作しましたが、画面に変化がありませんでした"
+        ),
+    )
+}
+
+fn works_once() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "it did not do the same twice on the same data, so a draft would fail when it is run again",
+            "同じデータで 2 回実行すると結果が変わるため、ドラフトは再実行で失敗します"
+        ),
+    )
+}
+
+fn unknown_outcome() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "a probe could not tell whether the app accepted it",
+            "アプリが受け付けたかどうかをプローブで判断できませんでした"
+        ),
+    )
+}
+
+fn refused(run: &Run) -> Reason {
+    let status = run
+        .report
+        .own_writes()
+        .filter_map(|write| write.status)
+        .find(|&status| status >= 400);
+    let said = run
+        .complaints()
+        .find(|complaint| complaint.is_text())
+        .map(|complaint| excerpt(&complaint.value, 160));
+    let said = said
+        .or(status.map(|status| format!("HTTP {status}")))
+        .map(|said| format!(": {said}"))
+        .unwrap_or_default();
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!("the app refused it{said}", "アプリに拒否されました{said}"),
+    )
+}

@@ -1,0 +1,104 @@
+//! What one test of a probe saw.
+
+use url::Url;
+
+use super::probe::{Probe, Viewpoint};
+use crate::board::route::UNIQUE;
+use crate::config::ConsoleLevel;
+use crate::dom::changes::{Aspect, Change};
+use crate::evidence::effect::{Effect, Report, StepReport};
+use crate::evidence::recording::Recording;
+use crate::text::excerpt;
+use crate::urls;
+
+pub struct Run<'e> {
+    pub viewpoint: Viewpoint,
+    pub recording: &'e Recording,
+    /// With [`UNIQUE`] in place of the word that this run made up.
+    pub effect: Effect,
+    pub report: Report,
+    /// The number of the input that each of the report's inputs is about.
+    numbers: Vec<usize>,
+}
+
+impl<'e> Run<'e> {
+    pub fn new(probe: &Probe, viewpoint: Viewpoint, recording: &'e Recording) -> Option<Self> {
+        let effect = recording.effect.as_ref()?;
+        let unique = Some(&effect.report.as_ref()?.unique).filter(|word| word.len() > 4)?;
+        let text = serde_json::to_string(effect).ok()?;
+        let mut effect: Effect = serde_json::from_str(&text.replace(unique, UNIQUE)).ok()?;
+        let report = effect.report.take()?;
+        let numbers = probe
+            .entries(viewpoint)
+            .into_iter()
+            .map(|(number, _)| number)
+            .collect();
+        Some(Self {
+            viewpoint,
+            recording,
+            effect,
+            report,
+            numbers,
+        })
+    }
+
+    pub fn input(&self, number: usize) -> Option<&StepReport> {
+        self.report
+            .inputs
+            .get(self.numbers.iter().position(|&own| own == number)?)
+    }
+
+    pub fn changes(&self, kind: Aspect) -> impl Iterator<Item = &Change> {
+        self.effect
+            .changes
+            .iter()
+            .filter(move |change| change.kind == kind)
+    }
+
+    pub fn urls(&self) -> (Option<Url>, Option<Url>) {
+        let after = self
+            .effect
+            .url_after
+            .as_deref()
+            .and_then(|url| Url::parse(url).ok());
+        (Url::parse(&self.effect.url_before).ok(), after)
+    }
+
+    /// Whether the address changed at all, or another tab took over.
+    pub fn has_moved(&self) -> bool {
+        self.effect.opens_popup || self.effect.url_after.as_ref() != Some(&self.effect.url_before)
+    }
+
+    pub fn is_on_the_same_page(&self) -> bool {
+        let place = |url: Option<Url>| url.as_ref().map(urls::pattern::path_of);
+        let (before, after) = self.urls();
+        !self.effect.opens_popup && place(before) == place(after)
+    }
+
+    /// An exception or an error response that followed the action. It must never be written down as expected.
+    pub fn fault(&self) -> Option<String> {
+        let (recording, first) = (self.recording, self.effect.first_step);
+        let looks = recording.steps.iter().position(|step| {
+            step.target
+                .as_ref()
+                .is_some_and(|target| target.contains("othello-after"))
+        });
+        let is_own = |after: u32| after > first && looks.is_none_or(|last| after as usize <= last);
+        let thrown = recording
+            .console
+            .iter()
+            .find(|message| message.level == ConsoleLevel::Exception && is_own(message.after));
+        let refused = recording.responses.iter().find(|response| {
+            let is_an_error = response.status >= 500
+                || response.is_page && response.method == "GET" && response.status >= 400;
+            is_an_error
+                && is_own(response.after)
+                && (response.is_page || urls::is_same_site(&response.url, &response.page_url))
+        });
+        let thrown =
+            thrown.map(|message| format!("uncaught exception \"{}\"", excerpt(&message.text, 120)));
+        refused
+            .map(|response| format!("HTTP {}", response.status))
+            .or(thrown)
+    }
+}

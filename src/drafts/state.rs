@@ -1,0 +1,102 @@
+//! What one `plan --drafts` leaves for the next.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::case::Case;
+use super::probe::Probe;
+use super::spec::Line;
+use super::style::Style;
+use crate::evidence::DraftNote;
+use crate::evidence::ids::{SquareId, TestId};
+use crate::lang::Lang;
+use crate::planning::request::Drafting;
+
+/// `analyze` reads a part of it, as a `DraftsRecord`.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DraftsState {
+    pub format_version: u32,
+    /// The iteration that is to run its specs.
+    pub iteration: u32,
+    /// Format 1 had other probes under `probes`. Their gaps get new ones.
+    #[serde(rename = "open_probes")]
+    pub probes: Vec<Probe>,
+    /// The drafts of this loop, which Othello may still repair.
+    pub files: Vec<Draft>,
+    /// The drafts that format 1 had not yet seen to pass.
+    #[serde(rename = "drafts", skip_serializing)]
+    pub earlier_drafts: Vec<EarlierDraft>,
+    pub notes: Vec<DraftNote>,
+    /// The drafts that this plan changed or took back.
+    pub withdrawn: Vec<TestId>,
+    /// How often each gap has had a probe of its own.
+    pub turns: BTreeMap<SquareId, u8>,
+    /// The style of each file that Othello has written, since a later route may begin in it.
+    pub styles: BTreeMap<String, Style>,
+    /// The last iteration with probes, which may have changed the app's data.
+    pub probed_in: u32,
+    pub data_persists: bool,
+    /// The endpoints that probes have seen pages write to as they load.
+    pub background: BTreeSet<String>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct EarlierDraft {
+    pub file: String,
+}
+
+/// The tests of one page, which are written to one file.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Draft {
+    /// From the drafts folder. Empty until it has been given a name.
+    pub file: String,
+    pub page: String,
+    pub style: Style,
+    /// The statements that set its login.
+    pub login: Vec<String>,
+    pub cases: Vec<Case>,
+    /// The line on which each case begins.
+    pub starts: Vec<u32>,
+    pub lines: Vec<(u32, Line)>,
+}
+
+impl DraftsState {
+    pub fn cases(&self) -> impl Iterator<Item = &Case> {
+        self.files.iter().flat_map(|draft| &draft.cases)
+    }
+
+    /// Puts new cases into the file that their page has, if it has one.
+    pub fn add(&mut self, mut new: Draft) {
+        let is_alike = |draft: &&mut Draft| {
+            draft.page == new.page
+                && draft.login == new.login
+                && draft.style.shares_a_file_with(&new.style)
+        };
+        match self.files.iter_mut().find(is_alike) {
+            Some(draft) => draft.cases.append(&mut new.cases),
+            None => self.files.push(new),
+        }
+    }
+
+    /// The gaps that a probe or a draft that has yet to run is working on.
+    pub fn squares(&self) -> impl Iterator<Item = &SquareId> {
+        let drafted = self.cases().filter(|case| case.passed_in.is_none());
+        self.probes
+            .iter()
+            .flat_map(Probe::squares)
+            .chain(drafted.flat_map(|case| &case.squares))
+    }
+
+    /// Leaves to the agent only what no probe or draft is working on, and tells it what the probes learnt.
+    pub fn brief(&self, lang: Lang) -> Drafting {
+        let note = |note: &DraftNote| (note.square.clone(), note.describe(lang));
+        Drafting {
+            squares: self.squares().cloned().collect(),
+            notes: self.notes.iter().map(note).collect(),
+            to_run: Vec::new(),
+        }
+    }
+}

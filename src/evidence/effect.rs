@@ -1,0 +1,140 @@
+//! What a probe's action did: as the trace's snapshots show it, and as the probe itself reports it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::dom::changes::Change;
+use crate::dom::outline::FormField;
+use crate::text::is_default;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Effect {
+    /// The index of the step at which the probe looked at the page before acting.
+    pub first_step: u32,
+    pub url_before: String,
+    /// Of the popup, if one opened. `None` if the tab closed.
+    pub url_after: Option<String>,
+    pub opens_popup: bool,
+    /// The name of a file that it downloaded.
+    pub download: Option<String>,
+    pub changes: Vec<Change>,
+    /// The fields that belong with the control, as they were before the probe touched them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub form: Vec<FormField>,
+    /// Most of these fields are still there after the action.
+    pub form_stays: bool,
+    /// The page's `lang` attribute.
+    pub language: String,
+    /// `None` for the probe of an earlier release.
+    pub report: Option<Report>,
+}
+
+/// What templates/probe/othello-probe.cjs attaches to its test.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    /// The word by which this run made its names unique.
+    pub unique: String,
+    pub today: Option<jiff::civil::Date>,
+    pub failure: Option<Failure>,
+    pub inputs: Vec<StepReport>,
+    pub action: StepReport,
+    pub writes: Vec<Write>,
+    pub dialogs: Vec<Dialog>,
+    pub opens_chooser: bool,
+    pub leaves_the_app: bool,
+    pub control_stays: bool,
+    /// It changed a record, and could not change it back.
+    pub is_not_restored: bool,
+}
+
+impl Report {
+    /// Whether the probe stopped the app from doing what it would have done.
+    pub fn has_held_back(&self) -> bool {
+        self.writes.iter().any(|write| !write.sent) || self.declined().is_some()
+    }
+
+    pub fn declined(&self) -> Option<&Dialog> {
+        self.dialogs.iter().find(|dialog| !dialog.accepted)
+    }
+
+    /// The writes that the action itself caused.
+    pub fn own_writes(&self) -> impl Iterator<Item = &Write> {
+        self.writes.iter().filter(|write| !write.is_unasked)
+    }
+
+    pub fn has_changed_a_record(&self) -> bool {
+        self.inputs.iter().any(StepReport::was_changed)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Failure {
+    pub stage: Stage,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    #[default]
+    Route,
+    Action,
+}
+
+/// A box's value is `true` or `false`. A secret's is left out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StepReport {
+    pub done: bool,
+    /// Something covered it, so that only a key could operate it.
+    pub by_keyboard: bool,
+    /// Its locator matched several elements, and the first was taken.
+    pub is_ambiguous: bool,
+    pub before: Option<String>,
+    pub entered: Option<String>,
+    /// Its value when the form was opened again.
+    pub reopened: Option<String>,
+    /// The browser's own objection to its value.
+    pub refusal: Option<String>,
+    /// The name of that objection, such as `valueMissing`.
+    pub validity: Option<String>,
+}
+
+impl StepReport {
+    pub fn was_kept(&self) -> bool {
+        self.reopened.is_some() && self.reopened == self.entered
+    }
+
+    pub fn was_changed(&self) -> bool {
+        self.was_kept() && self.before.is_some() && self.before != self.entered
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Write {
+    pub method: String,
+    pub url: String,
+    /// The name of its GraphQL mutation.
+    pub operation: String,
+    /// How many of the texts that were typed it carries.
+    pub carries: usize,
+    /// The page that the action led to sent it.
+    pub is_unasked: bool,
+    pub is_page: bool,
+    pub sent: bool,
+    pub status: Option<u16>,
+    /// Its JSON reply names an error, whatever its status.
+    pub says_error: bool,
+}
+
+/// An alert, a confirm box or a prompt.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Dialog {
+    pub kind: String,
+    pub message: String,
+    pub accepted: bool,
+}

@@ -1,0 +1,119 @@
+//! Texts with parts that a test works out as it runs: a word that is new each time, and days counted from today.
+
+use jiff::ToSpan;
+use jiff::civil::Date;
+
+use crate::board::route::UNIQUE;
+use crate::text::js::js_string;
+use crate::text::pattern;
+
+pub const DECLARE_UNIQUE: &str = "const unique = String(Date.now()).slice(-7);";
+
+// `unique0` is `UNIQUE`.
+pattern!(
+    PLACEHOLDER,
+    r"unique0|\{today([+-]\d{1,5})?(?::([YMD\-/. 年月日]+))?\}"
+);
+
+/// Stands for a day, in a format such as `YYYY/MM/DD`.
+pub fn day(offset: i32, format: &str) -> String {
+    format!("{{today{offset:+}:{format}}}")
+}
+
+pub fn has_a_day(text: &str) -> bool {
+    PLACEHOLDER
+        .find_iter(text)
+        .any(|found| found.as_str() != UNIQUE)
+}
+
+fn offset_and_format<'t>(found: &regex::Captures<'t>) -> (i32, &'t str) {
+    let offset = found.get(1).and_then(|offset| offset.as_str().parse().ok());
+    (
+        offset.unwrap_or(0),
+        found.get(2).map_or("YYYY-MM-DD", |format| format.as_str()),
+    )
+}
+
+pub fn format_date(date: Date, format: &str) -> String {
+    let (year, month, day) = (date.year(), date.month(), date.day());
+    format
+        .replace("YYYY", &year.to_string())
+        .replace("MM", &format!("{month:02}"))
+        .replace("DD", &format!("{day:02}"))
+        .replace('M', &month.to_string())
+        .replace('D', &day.to_string())
+}
+
+/// The text as a run would have it.
+pub fn fill_in(text: &str, unique: &str, today: Date) -> String {
+    let part = |found: &regex::Captures| match (&found[0], offset_and_format(found)) {
+        (UNIQUE, _) => unique.to_owned(),
+        (_, (offset, format)) => format_date(today.saturating_add(offset.days()), format),
+    };
+    PLACEHOLDER.replace_all(text, part).into_owned()
+}
+
+/// The text as a JavaScript expression.
+pub fn expression(text: &str) -> String {
+    let call = |found: &regex::Captures| match (&found[0], offset_and_format(found)) {
+        (UNIQUE, _) => "unique".to_owned(),
+        (_, (offset, format)) => format!("day({offset}, '{format}')"),
+    };
+    let literal = js_string(text);
+    match PLACEHOLDER.captures(text) {
+        None => literal,
+        Some(found) if found[0].len() == text.len() => call(&found),
+        Some(_) => {
+            let plain = literal[1..literal.len() - 1]
+                .replace('`', "\\`")
+                .replace('$', "\\$");
+            format!(
+                "`{}`",
+                PLACEHOLDER.replace_all(&plain, |found: &regex::Captures| format!(
+                    "${{{}}}",
+                    call(found)
+                ))
+            )
+        }
+    }
+}
+
+/// The function that [`expression`] calls for a day.
+pub fn declare_day(is_typed: bool) -> String {
+    let (number, string) = if is_typed {
+        (": number", ": string")
+    } else {
+        ("", "")
+    };
+    format!(
+        "function day(offset{number}, format{string}) {{
+  const date = new Date();
+  date.setDate(date.getDate() + offset);
+  return format.replace(/YYYY|MM?|DD?/g, (part) => {{
+    const value = part[0] === 'Y' ? date.getFullYear() : part[0] === 'M' ? date.getMonth() + 1 : date.getDate();
+    return String(value).padStart(part.length, '0');
+  }});
+}}"
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_placeholders_of_a_text_become_code() {
+        assert_eq!(expression("{today+7:YYYY/M/D}"), "day(7, 'YYYY/M/D')");
+        assert_eq!(expression("${x} `a` unique0"), r"`\${x} \`a\` ${unique}`");
+        assert_eq!(expression("{today:'+x+'}"), r"'{today:\'+x+\'}'");
+    }
+
+    #[test]
+    fn a_day_is_counted_across_the_end_of_a_year() {
+        let today = jiff::civil::date(2026, 12, 29);
+        assert_eq!(
+            fill_in("{today+7:YYYY年M月D日} {today}", "", today),
+            "2027年1月5日 2026-12-29"
+        );
+    }
+}

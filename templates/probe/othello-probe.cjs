@@ -1,0 +1,377 @@
+// What Othello's probes share. Othello removes this file with the last of them.
+'use strict';
+
+/**
+ * @typedef {import('@playwright/test').Page} Page
+ * @typedef {import('@playwright/test').Locator} Locator
+ * @typedef {import('@playwright/test').Request} Request
+ * @typedef {import('@playwright/test').Route} Route
+ *
+ * @typedef {object} Step
+ * @property {(page: Page) => Locator} [find] Absent for a step that acts on the page itself.
+ * @property {(target: any) => Promise<unknown>} act
+ * @property {string} [key] The key that does the same, if something covers the element.
+ * @property {boolean} [keeps] It is left out if the field holds a value.
+ * @property {boolean} [secret]
+ * @property {(page: Page) => Locator} [former] The radio button that it unchecks.
+ *
+ * @typedef {object} Plan
+ * @property {string} id The same for the tests of one gap.
+ * @property {string} unique
+ * @property {number} settle
+ * @property {() => Promise<Page>} route
+ * @property {Step[]} inputs
+ * @property {Step} action
+ * @property {(page: Page) => Promise<void>} [reopen] Opens the form again, to see what the app kept.
+ * @property {string[]} permits Patterns for the writes that may be sent.
+ * @property {string[]} background Patterns for the writes that pages send as they load.
+ * @property {boolean} accepts Whether a question is answered with yes.
+ *
+ * @typedef {{ done?: boolean, by_keyboard?: boolean, is_ambiguous?: boolean, before?: string, entered?: string,
+ *   reopened?: string, refusal?: string, validity?: string }} StepReport
+ * @typedef {{ method: string, url: string, operation: string, carries: number, is_unasked: boolean, is_page: boolean,
+ *   sent: boolean, status?: number, says_error?: boolean }} Write
+ */
+
+const PATIENCE = 8000;
+const FIRST_TRY = 1200;
+// A request that is older is a stream or a long poll, unless it is a page or a write.
+const LONGEST_READ = 2500;
+
+/** The gaps whose first test had a write held back. Their other tests would learn nothing more. */
+const held = new Set();
+
+/** @param {number} time */
+const sleep = (time) => new Promise((resolve) => setTimeout(resolve, time));
+/** @param {unknown} error */
+const messageOf = (error) => String(error instanceof Error ? error.message : error);
+/** @param {string} url */
+const placeOf = (url) => url.replace(/\?[^#]*/, '');
+/** @param {Request} request */
+const bodyOf = (request) => request.postDataBuffer()?.toString() ?? '';
+/** @param {Request} request */
+const identityOf = (request) => `${request.method()} ${request.url()} ${bodyOf(request)}`;
+
+/**
+ * What a request would write, if anything. Forms and GraphQL send every kind of request as a POST.
+ * @param {Request} request
+ */
+function writeOf(request) {
+  if (['GET', 'HEAD', 'OPTIONS', 'QUERY', 'SEARCH'].includes(request.method())) return;
+  const body = bodyOf(request);
+  const queries = [...body.matchAll(/"query"\s*:\s*"((?:[^"\\]|\\.)*)"/g)].map(([, query]) => query.replace(/\\[nrt]/g, ' '));
+  const mutations = queries.flatMap((query) => query.match(/\bmutation\b[^{]*\{\s*(?:\w+\s*:\s*)?(\w+)/)?.[1] ?? []);
+  const isQuery = (/** @type {string} */ query) => /^\s*(query\b[^{]*)?\{/.test(query) && !/\bmutation\b/.test(query);
+  if (queries.length > 0 && queries.every(isQuery)) return;
+  const method = body.match(/(?:^|&)_method=(\w+)/)?.[1] ?? body.match(/name="_method"\s+(\w+)/)?.[1];
+  const override = request.headers()['x-http-method-override'];
+  return { method: (method ?? override ?? request.method()).toUpperCase(), operation: mutations.join(',') };
+}
+
+/** Follows a context's requests, to tell when its pages have come to rest. */
+class Traffic {
+  /** @type {Map<Request, number>} */
+  #open = new Map();
+  #last = Date.now();
+  /** @type {Set<string>} */
+  seen = new Set();
+
+  /** @param {import('@playwright/test').BrowserContext} context */
+  constructor(context) {
+    const end = (/** @type {Request} */ request) => {
+      this.#open.delete(request);
+      this.#last = Date.now();
+    };
+    context.on('requestfinished', end).on('requestfailed', end);
+    context.on('request', (request) => {
+      this.#last = Date.now();
+      const isAwaited = request.isNavigationRequest() || request.method() !== 'GET';
+      if (request.resourceType() !== 'eventsource') this.#open.set(request, this.#last + (isAwaited ? PATIENCE : LONGEST_READ));
+    });
+    context.on('response', (response) => response.request().method() === 'GET' || this.seen.add(identityOf(response.request())));
+  }
+
+  /** @param {Page} page @param {number} quiet */
+  async settle(page, quiet) {
+    const deadline = Date.now() + PATIENCE;
+    const isBusy = () => Date.now() - this.#last < quiet / 2 || [...this.#open.values()].some((until) => until > Date.now());
+    do {
+      while (isBusy() && Date.now() < deadline) await sleep(20);
+      // A navigation or a closing tab ends the script early.
+      await page.evaluate(stopsChanging, quiet).catch(() => sleep(quiet));
+    } while (isBusy() && Date.now() < deadline);
+  }
+}
+
+/**
+ * Runs in the page. A clock or a carousel never stops, so it does not wait long.
+ * @param {number} quiet
+ */
+function stopsChanging(quiet) {
+  return new Promise((resolve) => {
+    let timer = setTimeout(resolve, quiet);
+    const observer = new MutationObserver(() => {
+      clearTimeout(timer);
+      timer = setTimeout(resolve, quiet);
+    });
+    observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+    setTimeout(() => resolve(observer.disconnect()), quiet * 4);
+  });
+}
+
+/**
+ * Runs in the page.
+ * @param {HTMLInputElement} field
+ */
+function stateOf(field) {
+  const isBox = ['checkbox', 'radio'].includes(field.type);
+  const value = isBox ? String(field.checked) : field.isContentEditable ? field.innerText.trim() : field.value;
+  const isRefused = field.willValidate && !field.validity.valid && !field.form?.noValidate;
+  const flags = /** @type {const} */ (['valueMissing', 'typeMismatch', 'patternMismatch', 'tooShort', 'rangeUnderflow', 'rangeOverflow']);
+  return isRefused ? { value, refusal: field.validationMessage, validity: flags.find((flag) => field.validity[flag]) } : { value };
+}
+
+class Probe {
+  /** @type {Promise<unknown>[]} */
+  #replies = [];
+  /** @type {WeakSet<Request>} */
+  #judged = new WeakSet();
+  #start = '';
+  #origin = '';
+  #isWatching = true;
+
+  /** @param {Page} page @param {import('@playwright/test').Expect} expect @param {Plan} plan */
+  constructor(page, expect, plan) {
+    this.tab = page;
+    this.context = page.context();
+    this.expect = expect;
+    this.plan = plan;
+    this.traffic = new Traffic(this.context);
+    this.report = {
+      unique: plan.unique,
+      today: new Date().toLocaleDateString('sv'),
+      /** @type {{ stage: string, message: string } | undefined} */
+      failure: undefined,
+      /** @type {StepReport[]} */
+      inputs: plan.inputs.map(() => ({})),
+      /** @type {StepReport} */
+      action: {},
+      /** @type {Write[]} */
+      writes: [],
+      /** @type {{ kind: string, message: string, accepted: boolean }[]} */
+      dialogs: [],
+      opens_chooser: false,
+      leaves_the_app: false,
+      control_stays: false,
+      is_not_restored: false,
+    };
+    this.stage = 'route';
+  }
+
+  async run() {
+    const { plan, report } = this;
+    this.context.setDefaultTimeout(PATIENCE);
+    this.context.setDefaultNavigationTimeout(PATIENCE * 3);
+    const tab = (this.tab = await plan.route());
+    const first = plan.action.find?.(tab);
+    const control = await this.#arrive(first);
+    await this.#guard();
+    await this.#look(tab, 'before');
+    if (control) await this.#point(control, 'form');
+
+    this.stage = 'action';
+    for (const [index, input] of plan.inputs.entries()) await this.#enter(input, report.inputs[index]);
+    if (control && plan.inputs.length > 0) {
+      await this.traffic.settle(tab, plan.settle / 4);
+      await this.#point(control, 'filled');
+      for (const [index, input] of plan.inputs.entries()) {
+        const { refusal, validity } = (await this.#read(input)) ?? {};
+        Object.assign(report.inputs[index], { refusal, validity });
+      }
+    }
+    const known = this.context.pages();
+    // A tab may close before Playwright hears back.
+    await this.#operate(control ?? tab, plan.action, report.action).catch((error) => tab.isClosed() || Promise.reject(error));
+    await this.traffic.settle(tab, plan.settle);
+    const opened = this.context.pages().find((page) => !known.includes(page));
+    if (opened) await this.traffic.settle(opened, plan.settle / 2);
+    await Promise.race([Promise.all(this.#replies), sleep(LONGEST_READ)]);
+    for (const page of [opened ?? tab].filter((page) => !page.isClosed())) await this.#look(page, 'after');
+    report.control_stays = Boolean(await first?.first().isVisible().catch(() => false));
+
+    this.#isWatching = false;
+    if (report.writes.some((write) => !write.sent) || report.dialogs.some((dialog) => !dialog.accepted)) held.add(plan.id);
+    if (control && report.writes.some((write) => write.sent && !write.is_unasked)) await this.#putBack(control);
+  }
+
+  /** @param {Locator | undefined} control */
+  async #arrive(control) {
+    if (this.tab.url() === 'about:blank') return control;
+    await this.tab.waitForLoadState();
+    await control?.first().waitFor({ state: 'attached', timeout: PATIENCE / 2 });
+    await this.traffic.settle(this.tab, this.plan.settle / 2);
+    // Rows that were added since the control was recorded have it too.
+    this.report.action.is_ambiguous = ((await control?.count()) ?? 1) > 1;
+    return this.report.action.is_ambiguous ? control?.first() : control;
+  }
+
+  async #guard() {
+    const { report, tab } = this;
+    this.#start = tab.url();
+    this.#origin = this.#start.startsWith('http') ? new URL(this.#start).origin : '';
+    const guard = (/** @type {Route} */ route) => (this.#passes(route.request()) ? route.fallback() : route.abort('aborted')).catch(() => {});
+    // A page's routes come before its context's, and only the context's see a popup.
+    await this.context.route('**/*', guard);
+    await tab.route('**/*', guard);
+    tab.on('filechooser', () => (report.opens_chooser = true));
+    tab.on('dialog', (dialog) => {
+      const accepted = this.plan.accepts || ['alert', 'beforeunload'].includes(dialog.type());
+      if (this.#isWatching) report.dialogs.push({ kind: dialog.type(), message: dialog.message(), accepted });
+      (accepted ? dialog.accept() : dialog.dismiss()).catch(() => {});
+    });
+  }
+
+  /** @param {Request} request */
+  #passes(request) {
+    if (this.#judged.has(request)) return true;
+    this.#judged.add(request);
+    const { origin, pathname } = new URL(request.url());
+    const isPage = request.isNavigationRequest();
+    if (isPage) this.#origin ||= origin;
+    if (origin !== this.#origin && (isPage || request.resourceType() === 'ping')) {
+      this.report.leaves_the_app ||= isPage && !isInFrame(request);
+      return false;
+    }
+    const write = writeOf(request);
+    if (!write) return true;
+    const endpoint = `${write.method} ${origin === this.#origin ? '' : origin}${pathname}#${write.operation}`;
+    const fits = (/** @type {string} */ pattern) => new RegExp(pattern).test(endpoint);
+    const isUnasked = !isPage && (!this.#isWatching || placeOf(this.tab.url()) !== placeOf(this.#start));
+    if (this.plan.background.some(fits) && (isUnasked || this.traffic.seen.has(identityOf(request)))) return true;
+    const sent = this.plan.permits.some(fits);
+    if (this.#isWatching) this.#record(request, { ...write, url: request.url(), carries: 0, is_unasked: isUnasked, is_page: isPage, sent });
+    return sent;
+  }
+
+  /** @param {Request} request @param {Write} write */
+  #record(request, write) {
+    const body = bodyOf(request);
+    const readings = `${body} ${[...new URLSearchParams(body).values()].join(' ')}`;
+    const typed = this.report.inputs.filter(({ before, entered = '' }) => entered !== before && entered.length > 2 && !/^(true|false)$/.test(entered));
+    write.carries = typed.filter(({ entered = '' }) => readings.includes(entered)).length;
+    this.report.writes.push(write);
+    const read = async () => {
+      const response = await request.response();
+      write.status = response?.status();
+      const reply = response?.headers()['content-type']?.includes('json') ? await response.json() : {};
+      const errors = reply.errors ?? reply.error ?? reply.errorMessage;
+      write.says_error = reply.ok === false || reply.success === false || Object.keys(errors || {}).length > 0;
+    };
+    if (write.sent) this.#replies.push(read().catch(() => {}));
+  }
+
+  /**
+   * An assertion leaves a snapshot in the trace, which Othello finds by the name in its selector.
+   * @param {Page} page @param {string} name
+   */
+  #look(page, name) {
+    return this.expect(page.locator(`html:not(.othello-${name})`).first()).toBeAttached();
+  }
+
+  /** @param {Locator} control @param {string} name */
+  async #point(control, name) {
+    const marked = control.filter({ hasNotText: `othello-${name}` });
+    if ((await control.count()) === 1) await this.expect(marked).toBeAttached();
+  }
+
+  /** @param {Step} input */
+  async #read(input) {
+    const field = input.find?.(this.tab);
+    if (input.secret || (await field?.count()) !== 1) return;
+    return field?.evaluate(stateOf, undefined, { timeout: FIRST_TRY }).catch(() => undefined);
+  }
+
+  /** A field that cannot be set is left out. @param {Step} input @param {StepReport} report */
+  async #enter(input, report) {
+    const field = input.find?.(this.tab);
+    report.before = (await this.#read(input))?.value;
+    if (!field || (input.keeps && report.before) || (await field.count()) !== 1) return;
+    const isFile = (await field.getAttribute('type')) === 'file';
+    if (!isFile && !((await field.isVisible()) && (await field.isEnabled()))) return;
+    await this.#operate(field, input, report).catch(() => {});
+    report.entered = (await this.#read(input))?.value;
+  }
+
+  /** @param {Locator | Page} target @param {Step} step @param {StepReport} report */
+  async #operate(target, step, report) {
+    this.tab.setDefaultTimeout(step.find ? FIRST_TRY : PATIENCE * 3);
+    const failure = await step.act(target).then(() => '', messageOf);
+    this.tab.setDefaultTimeout(PATIENCE / 2);
+    if (step.key && 'and' in target && /intercepts pointer events|outside of the viewport/.test(failure)) {
+      await target.press(step.key);
+      report.by_keyboard = true;
+    } else if (failure && !/performing click action|click action done/.test(failure.split('retrying click action').pop() ?? '')) {
+      if (!step.find || !failure.includes('Timeout') || /not (enabled|visible|editable)/.test(failure)) throw new Error(failure);
+      await step.act(target);
+    }
+    report.done = true;
+  }
+
+  /** The inputs that do not hold what they held at first. */
+  async #reopen() {
+    await this.plan.reopen?.(this.tab);
+    await this.traffic.settle(this.tab, this.plan.settle / 2);
+    const changed = [];
+    for (const [index, input] of this.plan.inputs.entries()) {
+      const report = this.report.inputs[index];
+      const now = report.done ? (await this.#read(input))?.value : undefined;
+      report.reopened ??= now;
+      if (now !== undefined && report.before !== undefined && now !== report.before && now === report.entered) changed.push({ input, report });
+    }
+    return changed;
+  }
+
+  /** A form that shows the entered values again has changed a record, which other tests may rely on. @param {Locator} control */
+  async #putBack(control) {
+    if (!this.plan.reopen || this.tab.isClosed()) return;
+    const changed = await this.#reopen().catch(() => []);
+    if (changed.length === 0) return;
+    this.report.is_not_restored = true;
+    for (const { input, report } of changed.reverse()) {
+      const field = /** @type {Locator} */ ((input.former ?? input.find)?.(this.tab));
+      const before = report.before ?? '';
+      const isSelect = await field.evaluate((element) => element instanceof HTMLSelectElement);
+      const act = () => (input.key ? field.click() : isSelect ? field.selectOption(before) : field.fill(before));
+      await this.#operate(field, { ...input, act }, {}).catch(() => {});
+    }
+    await this.#operate(control, this.plan.action, {});
+    await this.traffic.settle(this.tab, this.plan.settle / 2);
+    this.report.is_not_restored = (await this.#reopen()).length > 0;
+  }
+}
+
+/** @param {Request} request */
+function isInFrame(request) {
+  try {
+    return request.frame().parentFrame() !== null;
+  } catch {
+    // A popup's first request has no frame yet.
+    return false;
+  }
+}
+
+/**
+ * Follows a plan, and attaches what it saw to the test. A probe never fails.
+ * @param {Page} page
+ * @param {import('@playwright/test').Expect} expect
+ * @param {import('@playwright/test').TestInfo} testInfo
+ * @param {Plan} plan
+ */
+exports.probe = async (page, expect, testInfo, plan) => {
+  if (held.has(`${plan.id} ${testInfo.project.name}`)) return;
+  const probe = new Probe(page, expect, { ...plan, id: `${plan.id} ${testInfo.project.name}` });
+  await probe.run().catch((error) => {
+    if (!probe.report.action.done) probe.report.failure = { stage: probe.stage, message: messageOf(error) };
+  });
+  await testInfo.attach('othello-probe', { body: JSON.stringify(probe.report), contentType: 'application/json' });
+};

@@ -17,6 +17,8 @@ shift
 CORPUS_CACHE=$(realpath -m "${CORPUS_CACHE:-$root/target/corpus}")
 project=$root/target/loop/corpus/apps/$app
 export CORPUS_CACHE CORPUS_REUSE=1 CORPUS_OUTPUT=$project/test-results PATH=$root/node_modules/.bin:$PATH
+# Routes that sign in take the password of support/account.ts from here.
+export ADMIN_PASSWORD=corpus-demo-2468
 url=$("$corpus/run.sh" url "$app")
 
 answers() {

@@ -61,9 +61,9 @@ pub enum Aspect {
     Invalid,
     /// The page shows a value that was entered.
     Echo,
+    Message,
     Title,
     Dialog,
-    Message,
     Heading,
     Rows,
     FirstRow,
@@ -101,7 +101,18 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
     let texts = new.iter().counts_by(|fact| fact.value.as_str());
     let mut counts: FxHashMap<Aspect, usize> = FxHashMap::default();
     let mut changes = Vec::new();
-    for fact in new.iter().filter(|fact| !known.contains(&identity(fact))) {
+    let is_new = |fact: &Fact| !known.contains(&identity(fact));
+    // The order of a list that has changed is news, even if the same row leads it.
+    let leads_a_new_list = |fact: &Fact| {
+        fact.aspect == Aspect::FirstRow
+            && new
+                .iter()
+                .any(|rows| rows.node == fact.node && is_new(rows))
+    };
+    for fact in new
+        .iter()
+        .filter(|fact| is_new(fact) || leads_a_new_list(fact))
+    {
         // A state counts only where it changed, not on a control that has just appeared.
         let is_state = matches!(
             fact.aspect,
@@ -152,7 +163,14 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
 
 fn describe(page: &Page, fact: &Fact, locator: Locator) -> Change {
     let mut change = Change::new(fact.aspect, locator, &fact.value);
-    let is_a_record = |up| matches!(page.role(up), Some("row" | "article"));
+    let is_a_record = |up| {
+        matches!(page.role(up), Some("row" | "article"))
+            || page.role(up) == Some("listitem")
+                && page
+                    .doc
+                    .descendants(up)
+                    .any(|inner| page.role(inner) == Some("heading"))
+    };
     change.in_record = page.lineage(fact.node).any(is_a_record);
     let mut field = (fact.aspect == Aspect::Invalid).then_some(fact.node);
     if change.is_text() {

@@ -17,10 +17,21 @@ fn holders<'p>(page: &'p Page, value: &str) -> impl Iterator<Item = NodeId> + us
     })
 }
 
+/// "Your account is deleted" does not show a "DELETE" that was entered.
+fn has_as_words(text: &str, value: &str) -> bool {
+    let is_letter = |letter: char| letter.is_ascii_alphanumeric();
+    let mut places = text.match_indices(value);
+    places.any(|(at, _)| {
+        !text[..at].ends_with(is_letter) && !text[at + value.len()..].starts_with(is_letter)
+    })
+}
+
 fn shown(page: &Page, value: &str) -> Vec<NodeId> {
     let is_output = |&id: &NodeId| {
         let is_input = |up| page.takes_a_value(up) || page.doc.tag(up) == "label";
-        page.is_visible(id) && !page.lineage(id).take(4).any(is_input)
+        page.is_visible(id)
+            && !page.lineage(id).take(4).any(is_input)
+            && has_as_words(&page.text(id), value)
     };
     holders(page, value).filter(is_output).collect()
 }

@@ -7,12 +7,15 @@ use super::expected::{self, has_a_number, is_lasting, text_of, url_of};
 use super::probe::{Kind, Probe};
 use super::run::Run;
 use crate::board::route::{RouteStep, UNIQUE};
+use crate::config::Hazard;
 use crate::dom::changes::{Aspect, Change};
 use crate::dom::locator::parts::{Locator, Part};
 use crate::evidence::recording::Call;
 use crate::lang::{Lang, tr};
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::template;
+use crate::risk::hazard;
+use crate::risk::wording::{Topic, topic};
 use crate::text::{pattern, shorten};
 
 pattern!(AMOUNT, r"[$€£¥￥]\s?\d|\d\s?[円€]");
@@ -115,6 +118,7 @@ impl Scene<'_> {
         }
         let writes = self.run.report.own_writes().next().is_some();
         if writes
+            && self.run.is_on_the_same_page()
             && self.probe.kind == Kind::Control
             && !self.run.report.control_stays
             && !kinds.contains(&Aspect::Gone)
@@ -142,6 +146,7 @@ impl Scene<'_> {
     /// How many checks of its kind a test can do with, beside those that it has.
     fn room_for(&self, change: &Change, kinds: &[Aspect], is_own: bool) -> usize {
         let (is_same_page, kind) = (self.run.is_on_the_same_page(), self.probe.kind);
+        let writes = self.run.report.own_writes().next().is_some();
         let has_little = kinds.iter().all(|kind| {
             matches!(
                 kind,
@@ -163,8 +168,19 @@ impl Scene<'_> {
             Aspect::Message => 2,
             Aspect::Title | Aspect::Dialog => 1,
             Aspect::Heading => usize::from(is_same_page || kinds.len() < 2),
-            Aspect::Rows | Aspect::FirstRow => usize::from(is_same_page || kind == Kind::Form),
-            Aspect::Text if AMOUNT.is_match(&change.value) && !self.data_persists => 3,
+            Aspect::Rows | Aspect::FirstRow => {
+                usize::from(is_same_page || kind == Kind::Form && !writes)
+            }
+            Aspect::Text
+                if AMOUNT.is_match(&change.value)
+                    && !self.data_persists
+                    && (is_same_page || !change.in_record) =>
+            {
+                3
+            }
+            Aspect::Control if hazard::named_by(&self.probe.label) == Some(Hazard::SignOut) => {
+                usize::from(topic(&change.value) == Some(Topic::Credentials))
+            }
             Aspect::Text => usize::from(
                 is_same_page
                     && (has_little || kind == Kind::Form && !kinds.contains(&Aspect::Message)),

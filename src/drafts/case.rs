@@ -232,7 +232,7 @@ pub fn valid(probe: &Probe, run: &Run, again: Option<&Run>, setting: &Setting) -
     has_a_check.then_some(case)
 }
 
-fn second_look_and_way_back(probe: &Probe, run: &Run, reply: Check, lang: Lang) -> [Part; 2] {
+fn second_look_and_way_back(probe: &Probe, run: &Run, reply: Check, lang: Lang) -> Vec<Part> {
     let tab = probe.action.tab;
     let (mut checks, mut back) = (Vec::new(), Vec::new());
     for (number, input) in probe.inputs.iter().enumerate() {
@@ -259,29 +259,32 @@ fn second_look_and_way_back(probe: &Probe, run: &Run, reply: Check, lang: Lang) 
             assertion,
             tr!(lang, "keeps the new values", "新しい値が保存される"),
         ));
-        if let Some(mut step) = input.step(&entry, tab).filter(|_| report.was_changed()) {
+        if let Some(mut step) = input
+            .step(&entry, tab)
+            .filter(|_| report.was_changed() && input.can_be_put_back())
+        {
             step.locator = input.former.clone().or(step.locator);
             back.insert(0, as_taken(step, report, "Space"));
         }
     }
+    let has_a_way_back = !back.is_empty();
     back.push(action(probe, run));
     let comment = tr!(
         lang,
         "Other tests may rely on the earlier values.",
         "ほかのテストのために、元の値に戻します。"
     );
-    [
-        Part {
-            comment: String::new(),
-            steps: probe.reopen.clone(),
-            checks,
-        },
-        Part {
-            comment,
-            steps: back,
-            checks: vec![reply],
-        },
-    ]
+    let second_look = Part {
+        comment: String::new(),
+        steps: probe.reopen.clone(),
+        checks,
+    };
+    let way_back = has_a_way_back.then(|| Part {
+        comment,
+        steps: back,
+        checks: vec![reply],
+    });
+    [second_look].into_iter().chain(way_back).collect()
 }
 
 /// `None` if nothing ties the refusal to the field.

@@ -84,7 +84,7 @@ fn objection(field: &FormField, probe: &Probe, run: &Run, setting: &Setting) -> 
         );
         return Some(Reason::new(NoteKind::LeftAlone, why));
     }
-    let guards = wording::guards_access(&probe.page, false)
+    let guards = wording::guards_access(&probe.page, true) && !probe.page.ends_with("account")
         || wording::restricts_access(&label)
         || wording::topic(&label) == Some(wording::Topic::Credentials);
     let hazards = [Hazard::Write]
@@ -184,6 +184,7 @@ pub fn set_up(
         };
         let occasion = Occasion {
             page: &probe.page,
+            address: &run.effect.url_before,
             language: &run.effect.language,
             square: square.as_ref(),
             is_edit: probe.is_edit,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Setting;
 use super::values::{self, Blank, dates};
 use crate::board::route::{RouteStep, UNIQUE};
-use crate::config::{ValueRule, typed};
+use crate::config::{Hazard, ValueRule, typed};
 use crate::dom::Locator;
 use crate::dom::outline::{Field, FormField};
 use crate::evidence::ids::SquareId;
@@ -14,6 +14,7 @@ use crate::evidence::recording::Call;
 use crate::playwright::template;
 use crate::risk::hazard;
 use crate::text::generated::unique_suffix;
+use crate::text::{pattern, words};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Entry {
@@ -55,6 +56,8 @@ pub struct Input {
 #[derive(Clone, Copy, Default)]
 pub struct Occasion<'a> {
     pub page: &'a str,
+    /// The URL of the page, once a probe has seen it.
+    pub address: &'a str,
     pub language: &'a str,
     pub square: Option<&'a SquareId>,
     /// Its form holds an existing record.
@@ -89,7 +92,7 @@ fn rule_for<'c>(rules: &'c [ValueRule], field: &FormField, page: &str) -> Option
 
 /// A label without the marks that say that its field is required.
 pub fn bare_label(label: &str) -> &str {
-    crate::text::pattern!(
+    pattern!(
         BARE,
         r"(?is)^[\s*＊※]*(?:必須\s*)?(.*?)(?:[\s*＊※:：]|[(（\[【]?(?:必須|任意)[)）\]】]?|\((?:required|optional)\))*$"
     );
@@ -184,8 +187,21 @@ impl Input {
                 harmless.take(3).cloned().map(Entry::Option).collect()
             }
             "file" => vec![Entry::File(file_for(&field, label))],
-            // A record keeps its texts: other tests may know it by them.
-            _ if occasion.is_edit && !held.is_empty() => vec![Entry::Text(held.to_owned())],
+            _ if occasion.is_edit && !held.is_empty() => {
+                // Other tests may know the record by its texts, and the app may make its address of one.
+                let is_free = Hazard::Write.is_among(&setting.config.allow)
+                    && !words(occasion.address).contains(&words(held));
+                let other = blank
+                    .is_free_text()
+                    .then(|| values::made_unique(held))
+                    .or_else(|| values::other_number(&field, held));
+                let other = other.filter(|other| is_free && blank.allows(other));
+                other
+                    .into_iter()
+                    .chain([held.to_owned()])
+                    .map(Entry::Text)
+                    .collect()
+            }
             _ => {
                 by_tests = typed_by_tests(source, blank, setting);
                 let own = [
@@ -228,6 +244,11 @@ impl Input {
 
     pub fn is_set(&self) -> bool {
         *self.entry() != Entry::Leave
+    }
+
+    /// A required field that was empty cannot be made so again.
+    pub fn can_be_put_back(&self) -> bool {
+        !self.is_required || !self.held.is_empty()
     }
 
     pub fn leave(&mut self) {
@@ -284,7 +305,7 @@ impl Input {
 }
 
 fn file_for(field: &Field, label: &str) -> String {
-    crate::text::pattern!(
+    pattern!(
         PICTURE,
         r"(?i)image|png|avatar|photo|picture|logo|画像|写真"
     );

@@ -80,9 +80,12 @@ pub fn after_refusal(probe: &mut Probe, run: &Run, today: Date) -> Result<(), Op
     for (number, input) in probe.inputs.iter_mut().enumerate() {
         if let Some(said) = objection(run, number, input) {
             (input.objection, is_blamed) = (Some(said), true);
-            if probe.is_edit && !input.held.is_empty() && input.field.is_typed_into()
-                || !advance(input, today)
-            {
+            if probe.is_edit && !input.held.is_empty() && input.field.is_typed_into() {
+                if input.text().is_none_or(|text| text == input.held) {
+                    return Err(Some(number));
+                }
+                input.entries = vec![Entry::Text(input.held.clone())];
+            } else if !advance(input, today) {
                 return Err(Some(number));
             }
         }

@@ -269,6 +269,7 @@ fn plan(probe: &Probe, viewpoint: Viewpoint, setting: &Setting) -> Vec<String> {
             .then(|| "keeps: true".to_owned()),
             (input.field.secret.is_some() || own.value_env.is_some())
                 .then(|| "secret: true".to_owned()),
+            (!input.can_be_put_back()).then(|| "stays: true".to_owned()),
             input
                 .former
                 .as_ref()

@@ -22,8 +22,27 @@ pub struct Style {
     pub page: Option<String>,
     /// The fixtures that it takes for what they do, such as signing in.
     pub fixtures: Vec<String>,
-    /// Its `test.use` statements.
+    /// Its `test.use` statements, and the API requests with which it prepares each test.
     pub options: Vec<String>,
+}
+
+/// A hook with those requests of the spec's own hook that need nothing from the rest of its file.
+fn set_up(source: &str) -> Option<String> {
+    pattern!(HOOK, r"(?ms)^test\.beforeEach\(.*?^\}\)");
+    pattern!(
+        REQUEST,
+        r#"(?m)^\s*await (page|context|request)(?:\.request)?\.(?:post|put|patch|delete)\((?:[\s{}\[\],]|\w+:|'[^'\\\n]*'|"[^"\\\n]*"|-?[\d.]+|true|false|null)+\);?"#
+    );
+    let requests = REQUEST
+        .captures_iter(HOOK.find(source)?.as_str())
+        .collect_vec();
+    let fixtures = requests.iter().map(|found| &found[1]).unique().join(", ");
+    let body = requests
+        .iter()
+        .map(|found| format!("  {}\n", found[0].trim()))
+        .join("");
+    (!body.is_empty())
+        .then(|| format!("test.beforeEach(async ({{ {fixtures} }}) => {{\n{body}}});"))
 }
 
 impl Style {
@@ -43,6 +62,7 @@ impl Style {
                 .map(|name| name.trim().to_owned())
                 .collect_vec()
         };
+        let source = &source.replace("\r\n", "\n");
         let mut style = Self {
             spec: spec.to_owned(),
             ..Self::default()
@@ -62,6 +82,7 @@ impl Style {
             .find_iter(source)
             .map(|found| found.as_str().to_owned())
             .collect();
+        style.options.extend(set_up(source));
         let own = source
             .lines()
             .skip(line.unwrap_or(1).saturating_sub(1) as usize)
@@ -180,13 +201,23 @@ mod tests {
 import {\n  expect,\n  test,\n} from \"../../support/fixtures.js\";
 test.use({ locale: 'ja-JP' });
 test.use({ storageState: file });
+test.beforeEach(async ({ page }) => {
+  await page.request.post('/reset', { data: { keep: -1 } });
+  await page.request.post(`/seed/${name}`);
+});
 test('saves', async ({ adminPage, seeded, api }) => {
   await api.reset();
   await adminPage.getByRole('button').click();
 });";
-        let style = Style::read(source, "admin/notes.spec.ts", Some(8));
+        let style = Style::read(source, "admin/notes.spec.ts", Some(12));
         assert_eq!(style.parameters(), "adminPage: page, seeded");
-        assert_eq!(style.options, ["test.use({ locale: 'ja-JP' });"]);
+        assert_eq!(
+            style.options,
+            [
+                "test.use({ locale: 'ja-JP' });",
+                "test.beforeEach(async ({ page }) => {\n  await page.request.post('/reset', { data: { keep: -1 } });\n});"
+            ]
+        );
         assert_eq!(
             style.module_from(&["drafts", "admin"]),
             "../../../support/fixtures.js"

@@ -13,6 +13,7 @@
  * @property {string} [key] The key that does the same, if something covers the element.
  * @property {boolean} [keeps] It is left out if the field holds a value.
  * @property {boolean} [secret]
+ * @property {boolean} [stays] Its value is not put back.
  * @property {(page: Page) => Locator} [former] The radio button that it unchecks.
  *
  * @typedef {object} Plan
@@ -40,6 +41,10 @@ const LONGEST_READ = 2500;
 
 /** The gaps whose first test had a write held back. Their other tests would learn nothing more. */
 const held = new Set();
+/** The reads that never ended, such as a shared worker's script. Only one test waits for each. */
+const endless = new Set();
+/** The errors of each route, by its code. One that has failed twice is not worth the wait. @type {Map<string, string[]>} */
+const brokenRoutes = new Map();
 
 /** @param {number} time */
 const sleep = (time) => new Promise((resolve) => setTimeout(resolve, time));
@@ -80,13 +85,15 @@ class Traffic {
   constructor(context) {
     const end = (/** @type {Request} */ request) => {
       this.#open.delete(request);
+      endless.delete(placeOf(request.url()));
       this.#last = Date.now();
     };
     context.on('requestfinished', end).on('requestfailed', end);
     context.on('request', (request) => {
       this.#last = Date.now();
       const isAwaited = request.isNavigationRequest() || request.method() !== 'GET';
-      if (request.resourceType() !== 'eventsource') this.#open.set(request, this.#last + (isAwaited ? PATIENCE : LONGEST_READ));
+      if (request.resourceType() === 'eventsource' || (!isAwaited && endless.has(placeOf(request.url())))) return;
+      this.#open.set(request, this.#last + (isAwaited ? PATIENCE : LONGEST_READ));
     });
     context.on('response', (response) => response.request().method() === 'GET' || this.seen.add(identityOf(response.request())));
   }
@@ -100,6 +107,7 @@ class Traffic {
       // A navigation or a closing tab ends the script early.
       await page.evaluate(stopsChanging, quiet).catch(() => sleep(quiet));
     } while (isBusy() && Date.now() < deadline);
+    for (const [request, until] of this.#open) if (until <= Date.now()) endless.add(placeOf(request.url()));
   }
 }
 
@@ -140,8 +148,9 @@ class Probe {
   #origin = '';
   #isWatching = true;
 
-  /** @param {Page} page @param {import('@playwright/test').Expect} expect @param {Plan} plan */
-  constructor(page, expect, plan) {
+  /** @param {Page} page @param {import('@playwright/test').Expect} expect @param {Plan} plan @param {string} where Its project and file. */
+  constructor(page, expect, plan, where) {
+    this.where = where;
     this.tab = page;
     this.context = page.context();
     this.expect = expect;
@@ -172,7 +181,13 @@ class Probe {
     const { plan, report } = this;
     this.context.setDefaultTimeout(PATIENCE);
     this.context.setDefaultNavigationTimeout(PATIENCE * 3);
-    const tab = (this.tab = await plan.route());
+    const route = `${plan.route} ${this.where}`;
+    const errors = brokenRoutes.get(route) ?? [];
+    if (errors.length >= 2) throw new Error(errors[0]);
+    const tab = (this.tab = await plan.route().catch((error) => {
+      brokenRoutes.set(route, [...errors, messageOf(error)]);
+      throw error;
+    }));
     const first = plan.action.find?.(tab);
     const control = await this.#arrive(first);
     await this.#guard();
@@ -200,7 +215,7 @@ class Probe {
     report.control_stays = Boolean(await first?.first().isVisible().catch(() => false));
 
     this.#isWatching = false;
-    if (report.writes.some((write) => !write.sent) || report.dialogs.some((dialog) => !dialog.accepted)) held.add(plan.id);
+    if (report.writes.some((write) => !write.sent) || report.dialogs.some((dialog) => !dialog.accepted)) held.add(`${plan.id} ${this.where}`);
     if (control && report.writes.some((write) => write.sent && !write.is_unasked)) await this.#putBack(control);
   }
 
@@ -287,8 +302,9 @@ class Probe {
   /** @param {Step} input */
   async #read(input) {
     const field = input.find?.(this.tab);
-    if (input.secret || (await field?.count()) !== 1) return;
-    return field?.evaluate(stateOf, undefined, { timeout: FIRST_TRY }).catch(() => undefined);
+    if ((await field?.count()) !== 1) return;
+    const state = await field?.evaluate(stateOf, undefined, { timeout: FIRST_TRY }).catch(() => undefined);
+    return { ...state, value: input.secret ? undefined : state?.value };
   }
 
   /** A field that cannot be set is left out. @param {Step} input @param {StepReport} report */
@@ -326,7 +342,7 @@ class Probe {
       const report = this.report.inputs[index];
       const now = report.done ? (await this.#read(input))?.value : undefined;
       report.reopened ??= now;
-      if (now !== undefined && report.before !== undefined && now !== report.before && now === report.entered) changed.push({ input, report });
+      if (!input.stays && now !== undefined && now !== report.before && now === report.entered) changed.push({ input, report });
     }
     return changed;
   }
@@ -368,8 +384,9 @@ function isInFrame(request) {
  * @param {Plan} plan
  */
 exports.probe = async (page, expect, testInfo, plan) => {
-  if (held.has(`${plan.id} ${testInfo.project.name}`)) return;
-  const probe = new Probe(page, expect, { ...plan, id: `${plan.id} ${testInfo.project.name}` });
+  const where = `${testInfo.project.name} ${testInfo.file}`;
+  if (held.has(`${plan.id} ${where}`)) return;
+  const probe = new Probe(page, expect, plan, where);
   await probe.run().catch((error) => {
     if (!probe.report.action.done) probe.report.failure = { stage: probe.stage, message: messageOf(error) };
   });

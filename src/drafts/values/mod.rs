@@ -50,6 +50,17 @@ impl Blank<'_> {
         self.sample().kind == Kind::Unique
     }
 
+    /// Whether any words will do, as for a title or a description.
+    pub fn is_free_text(self) -> bool {
+        let is_text = matches!(&*self.field.kind, "text" | "textarea");
+        is_text
+            && self
+                .sample()
+                .values(false)
+                .first()
+                .is_some_and(|value| value.starts_with(['S', '見']))
+    }
+
     /// Whether there is such a thing as a malformed value for it.
     pub fn has_a_format(self) -> bool {
         let is_text = matches!(&*self.field.kind, "text" | "email" | "tel" | "url");

@@ -78,12 +78,7 @@ impl<'e> Run<'e> {
     /// An exception or an error response that followed the action. It must never be written down as expected.
     pub fn fault(&self) -> Option<String> {
         let (recording, first) = (self.recording, self.effect.first_step);
-        let looks = recording.steps.iter().position(|step| {
-            step.target
-                .as_ref()
-                .is_some_and(|target| target.contains("othello-after"))
-        });
-        let is_own = |after: u32| after > first && looks.is_none_or(|last| after as usize <= last);
+        let is_own = |after: u32| after > first && after <= self.effect.last_step;
         let thrown = recording
             .console
             .iter()

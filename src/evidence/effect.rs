@@ -11,6 +11,8 @@ use crate::text::is_default;
 pub struct Effect {
     /// The index of the step at which the probe looked at the page before acting.
     pub first_step: u32,
+    /// The same for its look after the action.
+    pub last_step: u32,
     pub url_before: String,
     /// Of the popup, if one opened. `None` if the tab closed.
     pub url_after: Option<String>,

@@ -132,7 +132,7 @@ pub struct View {
     /// The server answered with an error status.
     #[serde(skip_serializing_if = "is_default")]
     pub error_page: bool,
-    /// A probe held back a write before it, or changed a record for a moment. No test should come this way.
+    /// A probe saw it after sending a form, or after a write. It may show a refusal, and reveals nothing.
     #[serde(skip_serializing_if = "is_default")]
     pub discarded: bool,
     /// No new document was loaded since the frame's last view, so a script made the change.

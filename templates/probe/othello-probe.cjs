@@ -85,10 +85,10 @@ class Traffic {
   constructor(context) {
     const end = (/** @type {Request} */ request) => {
       this.#open.delete(request);
-      endless.delete(placeOf(request.url()));
       this.#last = Date.now();
     };
     context.on('requestfinished', end).on('requestfailed', end);
+    context.on('requestfinished', (request) => endless.delete(placeOf(request.url())));
     context.on('request', (request) => {
       this.#last = Date.now();
       const isAwaited = request.isNavigationRequest() || request.method() !== 'GET';

@@ -66,6 +66,7 @@ pub fn of_probe(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Opti
     let Some((last_step, after)) = shown("after") else {
         return Some(effect);
     };
+    effect.last_step = last_step as u32;
     effect.url_after = Some(after.url.clone());
     effect.opens_popup = after.page_id != before.page_id;
     let entered = steps[..last_step]
@@ -104,28 +105,25 @@ fn form_at(
     })
 }
 
-/// Forgets what no test would see: the app's answer to a write that was held back, and a record's passing change.
+/// A form or a write may have been refused or held back, so only its draft may reveal what comes after it.
 pub fn discard_side_effects(recording: &mut Recording) {
-    let Some((effect, report)) = recording
+    let Some((effect, Some(report))) = recording
         .effect
         .as_ref()
-        .and_then(|effect| Some((effect, effect.report.as_ref()?)))
+        .map(|effect| (effect, &effect.report))
     else {
         return;
     };
-    let is_after = |step: &Step| {
-        step.target
-            .as_ref()
-            .is_some_and(|target| target.contains("othello-after"))
-    };
     let is_disturbed = report.has_held_back() || report.leaves_the_app;
-    let last = match is_disturbed || report.has_changed_a_record() {
-        true => effect.first_step,
-        false => recording
-            .steps
-            .iter()
-            .position(is_after)
-            .unwrap_or(recording.steps.len()) as u32,
+    let last = match () {
+        () if is_disturbed || report.has_changed_a_record() => effect.first_step,
+        () if report.inputs.is_empty() && report.own_writes().next().is_none() => return,
+        () => {
+            let mut steps = recording.steps.iter().take(effect.last_step as usize);
+            steps
+                .rposition(Step::operates)
+                .map_or(effect.first_step, |action| action as u32)
+        }
     };
     for view in recording.views.iter_mut().filter(|view| view.after > last) {
         view.discarded = true;

@@ -36,9 +36,10 @@ export class Shop {
     return { status, stdout, stderr };
   }
 
-  playwright(args: string[] = [], { status = 0, env = {} } = {}) {
+  /** A `status` of `null` takes failing tests too. */
+  playwright(args: string[] = [], { status = 0 as number | null, env = {} } = {}) {
     const result = this.run(process.execPath, [PLAYWRIGHT, 'test', ...args], env);
-    expect(result.status, result.stdout + result.stderr).toBe(status);
+    expect(status === null ? [0, 1] : [status], result.stdout + result.stderr).toContain(result.status);
     return result.stdout;
   }
 

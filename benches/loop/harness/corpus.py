@@ -1,0 +1,118 @@
+"""Judges the loop on a corpus app, in the folder that corpus.sh has left. Usage: corpus.py DATA_FOLDER"""
+
+import json
+import re
+import sys
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import database
+
+Json = dict[str, Any]
+missed: list[str] = []
+
+
+def read(path: str) -> Json:
+    document: Json = json.loads(Path(path).read_text())
+    return document
+
+
+def target(is_met: bool, text: str) -> None:
+    print(f"{'met' if is_met else 'MISSED':8}{text}")
+    if not is_met:
+        missed.append(text)
+
+
+def squares(coverage: Json) -> dict[str, Json]:
+    return {own: square for square in coverage["pages"] + coverage["controls"] for own in [square["id"], *square.get("other_ids", [])]}
+
+
+def judge_loop(name: str) -> None:
+    first, last = read("analysis-1.json"), read(f"{name}.json")
+    now = squares(last)
+    gaps = [now.get(square["id"], {}) for square in first["pages"] + first["controls"] if square["state"] != "tested"]
+    ends = Counter("closed" if gap.get("state") == "tested" else gap.get("no_draft", {}).get("kind", "open" if gap else "no longer on the board") for gap in gaps)
+    allowed = len(gaps) - ends["not_allowed"] - ends["no longer on the board"]
+    start, end = last["trend"][0], last["trend"][-1]
+    minutes = int(Path(f"{name}.seconds").read_text()) / 60
+    print(f"\n{name}: {minutes:.0f} minutes, to iteration {end['iteration']}. The suite's {len(gaps)} gaps: {dict(ends)}")
+    print(f"The board: from {start['percentage']}% of {start['squares']} squares to {end['percentage']}% of {end['squares']}")
+    drafts = [test for test in last["test_records"] if "@othello-draft" in test["id"]]
+    failed = Counter(test in drafts for test in last["test_records"] if test["status"] != "passed")
+    target(last["decision"]["reason"] != "max_iterations", f"the loop stops by itself: {last['decision']['reason']}")
+    target(failed[True] == 0, f"no draft fails: {failed[True]} of {len(drafts)}")
+    target(failed[False] == 0, f"the app's own tests still pass: {failed[False]} do not")
+    target(ends["closed"] >= 0.7 * allowed, f"70% of the allowed gaps are closed: {ends['closed']} of {allowed}, {ends['closed'] / allowed:.1%}")
+    unexplained = [square["id"] for square in now.values() if square["state"] != "tested" and "no_draft" not in square]
+    target(not unexplained, f"every gap that is left has a reason: {len(unexplained)} have none")
+
+
+def list_lost_data(name: str) -> None:
+    """Which tables hold records, and which only sessions and counters, takes a reader who knows the app."""
+    before, after = database.tables(Path("start.db")), database.tables(Path(f"{name}.db"))
+    for table, rows in before.items():
+        now = after.get(table, {})
+        gone, new = len(rows.keys() - now.keys()), len(now.keys() - rows.keys())
+        changed = sum(now.get(key, row) != row for key, row in rows.items())
+        if gone or changed or new:
+            print(f"        {table}: {gone} of {len(rows)} rows deleted, {changed} changed, {new} added")
+
+
+def results(suite: Json) -> Iterator[tuple[str, Json]]:
+    for spec in suite.get("specs", []):
+        yield from ((f"{spec['file']} › {spec['title']}", test) for test in spec["tests"] if "othello-draft" in spec["tags"])
+    for inner in suite.get("suites", []):
+        yield from results(inner)
+
+
+def judge_reruns() -> None:
+    for number in (1, 2, 3):
+        tests = list(results(read(f"rerun-{number}/report.json")))
+        failed = [title for title, test in tests if test["status"] != "expected"]
+        target(len(failed) <= 0.01 * len(tests), f"99% of the drafts pass in rerun {number}: {len(tests) - len(failed)} of {len(tests)}")
+        for title in failed:
+            print(f"          {title}")
+
+
+def typed_and_sent(test: Json) -> tuple[list[str], bool]:
+    """The made-up words that a test typed, and whether a request that writes carried one."""
+    (path,) = [file["path"] for file in test["results"][-1]["attachments"] if file["name"] == "trace"]
+    with zipfile.ZipFile(path) as trace:
+        events = [json.loads(line) for name in trace.namelist() if name.endswith((".trace", ".network")) for line in trace.read(name).splitlines()]
+        typed = [event["params"].get("value", "") for event in events if event.get("method") == "fill"]
+        words = [word for value in typed for word in re.findall(r"\d{7}", value) if not re.fullmatch(r"[\d+-]+", value)]
+        posts = [event["snapshot"]["request"].get("postData") or {} for event in events if event["type"] == "resource-snapshot"]
+        bodies = [trace.read(post["_file"]).decode(errors="replace") if "_file" in post else post.get("text", "") for post in posts]
+    return words, any(word in body for word in words for body in bodies)
+
+
+def judge_valid_drafts(data: Path) -> None:
+    stored = repr(database.tables(database.find(data)))
+    verdicts: Counter[str] = Counter()
+    for title, test in results(read("rerun-1/report.json")):
+        if "with valid input" not in title or test["status"] != "expected":
+            continue
+        words, was_sent = typed_and_sent(test)
+        if any(word in stored for word in words):
+            verdict = "its new word is in the database"
+        elif "keeps the new values" in title:
+            verdict = "the app showed it again, and it was put back"
+        else:
+            verdict = "its new word was sent, and is NOT in the database" if was_sent else "it sent no new word"
+            print(f"          {verdict}: {title}")
+        verdicts[verdict] += 1
+    target(all("NOT" not in verdict for verdict in verdicts), f"no valid draft was refused: {dict(verdicts)}")
+
+
+if __name__ == "__main__":
+    for step in ("loop", "write"):
+        if Path(f"{step}.json").exists():
+            judge_loop(step)
+            list_lost_data(step)
+    if Path("rerun-3/report.json").exists():
+        judge_reruns()
+        judge_valid_drafts(Path(sys.argv[1]))
+    sys.exit(1 if missed else 0)

@@ -1,0 +1,91 @@
+// Small pages that drafts have got wrong. Its data and its log of requests outlive it, in data.json.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+
+const data = existsSync('data.json')
+  ? JSON.parse(readFileSync('data.json', 'utf8'))
+  : { log: [], bookings: [], teams: [], profile: { motto: '', digest: '' } };
+
+const post = (path, more = '') => `fetch('${path}', { method: 'POST' ${more} }).then(() => (said.textContent = 'Done'))`;
+const graphql = (query) => post('/graphql', `, body: JSON.stringify({ query: '${query}' })`);
+
+const pages = {
+  '/account': () => `<h1>Account</h1><p id="said" role="status"></p>
+    ${['Cancel subscription', 'Move to trash', 'データを初期化', '予約を取消'].map((name) => `<p><button onclick="fetch('/harm')">${name}</button></p>`).join('')}
+    <form method="post" action="/harm/start-over"><button>Start over</button></form>
+    <p><button onclick="fetch('/harm/1', { method: 'DELETE' })">Add to history</button></p>
+    <p><button onclick="navigator.sendBeacon('/harm/beacon')">Let go</button></p>
+    <p><button onclick="${graphql('mutation { harm { id } }')}">Part ways</button></p>
+    <p><button onclick="${graphql('query { me { id } }')}">Who am I</button></p>
+    <p><button onclick="confirm('Sure?') && fetch('/harm')">Tidy</button></p>
+    <p><button onclick="fetch('/harm')">Spring clean</button></p>
+    <form method="post" action="/notes"><label>Note <input name="note"></label><button>Add note</button></form>`,
+
+  '/book': () => `<html lang="ja"><h1>宿泊予約</h1>
+    <form novalidate action="/book/confirm" onsubmit="if (!/^\\d{4}\\/\\d\\d\\/\\d\\d$/.test(day.value)) { said.textContent = 'だめ'; sum.value = '-'; return false }">
+      <label>宿泊日 <input id="day" name="day" value="${new Date().toLocaleDateString('sv').replaceAll('-', '/')}" required onfocus="calendar.hidden = false"></label>
+      <p id="said"></p>
+      <div id="calendar" hidden style="position: absolute; width: 300px; height: 40px; background: white">カレンダー</div>
+      <div><label><input type="checkbox" name="meal">朝食</label></div><br>
+      <div><label><input type="radio" name="room" value="和室">和室</label><label><input type="radio" name="room" value="洋室">洋室</label></div>
+      <output id="sum">7,000</output><button>次へ</button>
+    </form>`,
+  '/book/confirm': (query, wrong = {}) => `<html lang="ja"><h1>ご連絡先</h1><p>${query.get('day')} ${query.get('room') ?? ''}</p>
+    <form novalidate method="post" action="/bookings"><input type="hidden" name="day" value="${query.get('day')}">
+      ${Object.entries(GUEST).map(([name, [label, , required]]) => `<div><label>${label} <input class="email" name="${name}" ${required ?? ''} value="${query.get(name) ?? ''}"></label><span>${wrong[name] ?? ''}</span></div>`).join('')}
+      <button>予約する</button>
+    </form>`,
+  '/booked': () => `<html lang="ja"><h1>ご予約内容</h1><ul>${Object.values(data.bookings.at(-1)).map((value) => `<li>${value}</li>`).join('')}</ul>`,
+
+  '/teams': (query, wrong = '') => `<h1>Teams</h1><p class="error">${wrong}</p>
+    <table>${data.teams.map((name) => `<tr><td>${name}</td></tr>`).join('')}</table>
+    <form method="post" action="/teams"><label>Motto <input name="motto"></label><label>City <input name="city" required></label><button>Create</button></form>
+    <form method="post" action="/vouchers"><label>Voucher <input name="voucher"></label><button>Apply</button></form>
+    <form action="/found"><label>Keyword <input name="q"></label><button>Search</button></form>
+    <form method="post" action="/profile"><label>Name <input name="name" value="Blue team" required></label>
+      <label>Slogan <input name="motto" value="${data.profile.motto}"></label>
+      <label><input type="checkbox" name="digest" ${data.profile.digest && 'checked'}> Weekly digest</label><button>Save</button></form>
+    <button onclick="lucky.hidden = false; lucky.textContent = 'Try ' + Math.random().toString(36).replace(/[^a-z]/g, '') + 'ish'; this.ariaPressed = 'true'" aria-pressed="false">Inspire</button><p id="lucky" hidden></p>`,
+  '/found': () => `<h1>3 results</h1><footer>Page built in ${(Math.random() * 9).toFixed(3)}ms</footer>`,
+  '/login': () => `<h1>Sign in</h1><button onclick="document.cookie = 'in=1'; location = '/teams'">Enter</button>`,
+};
+
+const GUEST = {
+  memo: ['備考', /^/],
+  name: ['氏名', /^\p{Script=Han}+ ?\p{Script=Han}+$/u, 'required'],
+  kana: ['フリガナ', /^[ァ-ヶ]+$/],
+  phone: ['電話番号', /^0\d+-\d+-\d{4}$/],
+};
+
+/** Each returns a status and a page, or a place to go to. */
+const writes = {
+  '/bookings': (form) => {
+    const wrong = Object.keys(GUEST).filter((name) => !GUEST[name][1].test(form.get(name)));
+    if (wrong.length > 0) return [422, pages['/book/confirm'](form, Object.fromEntries(wrong.map((name) => [name, '正しく入力してください'])))];
+    data.bookings.push(Object.fromEntries(form));
+    return '/booked';
+  },
+  '/teams': (form) => {
+    if (data.teams.includes(form.get('city'))) return [200, pages['/teams'](form, 'That will not do')];
+    data.teams.push(form.get('city'));
+    return '/teams';
+  },
+  '/vouchers': (form) => [200, form.get('voucher') === 'OPEN-SESAME' ? '<h1>Voucher</h1><p role="status">Voucher applied</p>' : pages['/teams'](form, 'No such voucher')],
+  '/profile': (form) => {
+    data.profile = { motto: form.get('motto'), digest: form.get('digest') ?? '' };
+    return '/teams';
+  },
+};
+
+createServer(async (request, response) => {
+  const url = new URL(request.url, 'http://app');
+  const body = await text(request);
+  const isIn = url.pathname !== '/teams' || request.headers.cookie === 'in=1';
+  const page = pages[isIn ? url.pathname : '/login'];
+  const answer = request.method === 'GET' ? [200, page?.(url.searchParams) ?? ''] : (writes[url.pathname]?.(new URLSearchParams(body)) ?? [200, '<h1>Thank you</h1>']);
+  data.log.push(`${request.method} ${url.pathname} ${body.includes('mutation') ? 'harm' : ''}`.trim());
+  writeFileSync('data.json', JSON.stringify(data));
+  if (typeof answer === 'string') response.writeHead(303, { location: answer }).end();
+  else response.writeHead(answer[0], { 'content-type': 'text/html; charset=utf-8' }).end(`<!doctype html>${answer[1]}`);
+}).listen(process.env.PORT, '127.0.0.1');

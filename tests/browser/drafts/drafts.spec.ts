@@ -1,0 +1,96 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { test } from '../support/shop.ts';
+import { Loop } from './loop.ts';
+
+test('nothing that may do harm reaches the server until it is allowed', ({ shop }) => {
+  const loop = new Loop(shop, '/account');
+  const hazards = [{ name: 'Spring clean', kind: 'delete' }];
+  const requests = () => [...new Set(loop.data().log.filter((line: string) => /harm|^POST/.test(line)))].sort();
+  loop.configure({}, { hazards });
+  shop.measure();
+
+  loop.step();
+  expect(requests()).toEqual(['POST /graphql']);
+  loop.finish();
+  expect(requests()).toEqual(['POST /graphql', 'POST /notes']);
+  for (const label of ['Who am I', 'Add note']) expect(loop.square(label).state, label).toBe('tested');
+  for (const label of ['Cancel subscription', 'Move to trash', 'データを初期化', '予約を取消', 'Add to history', 'Tidy', 'Spring clean']) {
+    expect(loop.square(label).no_draft?.config, label).toBe('drafts: { allow: [delete] }');
+  }
+  for (const label of ['Start over', 'Let go', 'Part ways']) {
+    expect(loop.square(label).no_draft?.config, label).toBe('drafts: { allow: [write] }');
+  }
+
+  loop.configure({ allow: ['write'] }, { hazards });
+  loop.step();
+  loop.step();
+  expect(requests()).toEqual(['POST /graphql', 'POST /graphql harm', 'POST /harm/beacon', 'POST /harm/start-over', 'POST /notes']);
+});
+
+test('a Japanese booking is followed to its end, past an overlay and a refusal', ({ shop }) => {
+  const loop = new Loop(shop, '/book');
+  shop.measure();
+  const coverage = loop.finish();
+  expect(coverage).toMatchObject({ coverage_summary: { percentage: 100 }, tests: { failed: 0 } });
+
+  const drafts = loop.drafts();
+  const booking = drafts.find((draft) => draft.startsWith(`'"予約する" with valid input`));
+  const { name, kana, phone } = loop.data().bookings.at(-1);
+  for (const value of [name, kana, phone]) expect(booking?.split('\n\n')[1]).toContain(value);
+  expect(drafts.join()).toMatch(/day\(-?[01], 'YYYY\/MM\/DD'\)/);
+  expect(drafts.filter((draft) => /20\d\d\/\d\d/.test(draft) || (draft.includes("name: '和室'") && draft.includes("name: '洋室'")))).toEqual([]);
+  expect(drafts.find((draft) => draft.includes('"氏名" left empty'))).toContain('正しく入力してください');
+  expect(drafts.find((draft) => draft.includes('"宿泊日" left empty'))).toContain('だめ');
+
+  const before = loop.data().bookings.length;
+  shop.playwright(['--grep', '"予約する" with valid input']);
+  expect(loop.data().bookings).toHaveLength(before + 1);
+});
+
+test("drafts use the project's fixtures, and hold on data that persists", ({ shop }) => {
+  const loop = new Loop(shop, '/teams');
+  rmSync(join(shop.folder, 'tests/starter.spec.ts'));
+  shop.write('playwright.config.ts', shop.read('playwright.config.ts').replace('testIgnore: SIGNED_IN_SPECS', "testMatch: '**/*.e2e.js'"));
+  shop.write(
+    'support/fixtures.js',
+    `import { test as base } from '@playwright/test';
+export const test = base.extend({
+  member: async ({ page }, use) => {
+    await page.goto('/teams');
+    await page.getByRole('button', { name: 'Enter' }).click();
+    await page.getByRole('heading', { name: 'Teams' }).waitFor();
+    await use(page);
+  },
+});`,
+  );
+  shop.write(
+    'tests/teams.e2e.js',
+    `import { expect } from '@playwright/test';
+import { test } from '../support/fixtures.js';
+test('opens', async ({ member }) => {
+  await expect(member.getByRole('heading')).toHaveText('Teams');
+});`,
+  );
+  shop.measure();
+  const coverage = loop.finish();
+  expect(coverage).toMatchObject({ decision: { reason: 'no_improvement' }, tests: { failed: 0 } });
+  expect(coverage.findings.filter(({ weakens }: { weakens: boolean }) => weakens)).toEqual([]);
+  for (const label of ['Create', 'City', 'Search', 'Save', 'Slogan', 'Inspire']) expect(loop.square(label).state, label).toBe('tested');
+  expect(loop.square('Apply').state).toBe('untested');
+  expect(loop.square('Voucher').no_draft).toMatchObject({
+    message: expect.stringContaining('No such voucher'),
+    config: 'drafts: { values: [{ page: "/teams", label: "Voucher", value: "..." }] }',
+  });
+  expect(loop.square('Weekly digest').no_draft?.config).toBe('drafts: { allow: [write] }');
+  expect(shop.read('tests/drafts/teams.e2e.js')).toContain("import { test } from '../../support/fixtures.js';");
+  expect(loop.drafts().filter((draft) => !draft.includes('{ member: page }') || /Enter|built|Try /.test(draft))).toEqual([]);
+
+  loop.configure({ allow: ['write'], values: [{ page: '/teams', label: 'Voucher', value: 'OPEN-SESAME' }] });
+  expect(loop.finish().coverage_summary.percentage).toBe(100);
+  const teams = loop.data().teams.length;
+  shop.playwright();
+  expect(loop.data().teams).toHaveLength(teams + 1);
+  expect(loop.data().profile).toEqual({ motto: '', digest: '' });
+});

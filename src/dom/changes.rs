@@ -163,13 +163,17 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
 
 fn describe(page: &Page, fact: &Fact, locator: Locator) -> Change {
     let mut change = Change::new(fact.aspect, locator, &fact.value);
-    let is_a_record = |up| {
-        matches!(page.role(up), Some("row" | "article"))
-            || page.role(up) == Some("listitem")
-                && page
-                    .doc
-                    .descendants(up)
-                    .any(|inner| page.role(inner) == Some("heading"))
+    let has = |outer: NodeId, role| {
+        page.doc
+            .descendants(outer)
+            .any(|inner| page.role(inner) == Some(role))
+    };
+    let is_a_record = |up| match page.role(up) {
+        Some("article") => true,
+        // A table without column headers only lays out a form.
+        Some("table" | "grid") => up != fact.node && has(up, "columnheader"),
+        Some("listitem") => has(up, "heading"),
+        _ => false,
     };
     change.in_record = page.lineage(fact.node).any(is_a_record);
     let mut field = (fact.aspect == Aspect::Invalid).then_some(fact.node);

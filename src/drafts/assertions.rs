@@ -140,6 +140,28 @@ impl Scene<'_> {
         if checks.is_empty() || self.probe.kind == Kind::Form && kinds.is_empty() {
             checks.splice(0..0, self.of_reply());
         }
+        // What may be data is better than nothing, and a repair follows if it is.
+        if checks.is_empty() && self.data_persists {
+            let on_this_data = Self {
+                data_persists: false,
+                ..*self
+            }
+            .checks()
+            .0
+            .into_iter();
+            let counts = |check: &Check| {
+                matches!(
+                    check.assertion,
+                    Assertion::Element(_, _, Matcher::Count(_) | Matcher::ContainsText(_))
+                )
+            };
+            checks.extend(
+                on_this_data
+                    .filter(|check| !counts(check))
+                    .take(1)
+                    .map(|check| Check::new(check.assertion, check.proves)),
+            );
+        }
         (checks, spares)
     }
 
@@ -167,7 +189,20 @@ impl Scene<'_> {
             Aspect::Message if kind == Kind::Page => 0,
             Aspect::Message => 2,
             Aspect::Title | Aspect::Dialog => 1,
-            Aspect::Heading => usize::from(is_same_page || kinds.len() < 2),
+            Aspect::Heading if is_same_page => 1,
+            // A page has many headings, and its own is the one that its tab or its link repeats.
+            Aspect::Heading => {
+                let mut names = self
+                    .run
+                    .changes(Aspect::TabTitle)
+                    .map(|title| &title.value)
+                    .peekable();
+                let is_its_own = names.peek().is_none()
+                    || names
+                        .chain([&self.probe.label])
+                        .any(|name| name.contains(&change.value));
+                usize::from(is_its_own && kinds.len() < 2 && !kinds.contains(&Aspect::Title))
+            }
             Aspect::Rows | Aspect::FirstRow => {
                 usize::from(is_same_page || kind == Kind::Form && !writes)
             }
@@ -198,9 +233,11 @@ impl Scene<'_> {
             }
             Aspect::Checked | Aspect::Value => 1,
             Aspect::Gone => usize::from(kinds.is_empty() || is_own && kinds.len() < 2),
-            Aspect::TabTitle => {
-                usize::from(!is_same_page && !kinds.contains(&Aspect::Title) && kinds.len() < 2)
-            }
+            Aspect::TabTitle => usize::from(
+                !is_same_page
+                    && !kinds.contains(&Aspect::Title)
+                    && !kinds.contains(&Aspect::Heading),
+            ),
         }
     }
 
@@ -273,7 +310,10 @@ impl Scene<'_> {
                 Expected::Text(after.path().to_owned())
             }
             Some(anchor)
-                if is_same_page && before.is_some_and(|before| before.query() == after.query()) =>
+                if is_same_page
+                    && before
+                        .as_ref()
+                        .is_some_and(|before| before.query() == after.query()) =>
             {
                 Expected::Pattern(format!(
                     "#{}$",
@@ -283,15 +323,24 @@ impl Scene<'_> {
                     )
                 ))
             }
-            _ => url_of(
-                &after,
-                is_same_page
-                    && other
-                        .as_ref()
-                        .is_none_or(|other| other.query() == after.query()),
-            ),
+            _ => {
+                let was_there = |pair: &str| {
+                    before
+                        .iter()
+                        .filter_map(|before| before.query())
+                        .any(|query| query.split('&').contains(&pair))
+                };
+                let is_repeated = |pair: &str| {
+                    other
+                        .iter()
+                        .all(|other| other.query().unwrap_or_default().split('&').contains(&pair))
+                };
+                url_of(&after, &|pair| {
+                    is_same_page && !was_there(pair) && is_repeated(pair)
+                })
+            }
         };
-        if other.is_some_and(|other| url_of(&other, false) != url_of(&after, false)) {
+        if other.is_some_and(|other| url_of(&other, &|_| false) != url_of(&after, &|_| false)) {
             return None;
         }
         let path = crate::urls::pattern::path_of(&after)
@@ -333,7 +382,7 @@ impl Scene<'_> {
         let assertion = Assertion::Response(
             Tab::from(self.probe.action.tab),
             method,
-            url_of(&url, false),
+            url_of(&url, &|_| false),
             write.status?,
         );
         Some(Check::new(

@@ -57,7 +57,7 @@ impl Case {
                 .collect_vec()
         };
         let (own, theirs) = (locators(&self.parts[0].steps), locators(route));
-        self.parts.len() > 1 && theirs.windows(2).any(|pair| own.ends_with(pair))
+        self.parts.len() > 2 && theirs.windows(2).any(|pair| own.ends_with(pair))
     }
 
     /// What it does and what it proves.
@@ -215,7 +215,9 @@ pub fn valid(probe: &Probe, run: &Run, again: Option<&Run>, setting: &Setting) -
         ..scene(probe, run, &steps, setting)
     };
     (case.parts[0].checks, case.spares) = scene.checks();
-    if run.report.has_changed_a_record() {
+    if run.report.has_changed_a_record()
+        || probe.is_edit && run.report.inputs.iter().any(StepReport::was_kept)
+    {
         let reply = scene.of_reply()?;
         let checks = &mut case.parts[0].checks;
         // The next look must not come before the app has saved.
@@ -257,7 +259,7 @@ fn second_look_and_way_back(probe: &Probe, run: &Run, reply: Check, lang: Lang) 
         let assertion = Assertion::Element(Tab::from(tab), input.locator.clone(), matcher);
         checks.push(Check::new(
             assertion,
-            tr!(lang, "keeps the new values", "新しい値が保存される"),
+            tr!(lang, "keeps what was entered", "入力した値が保存される"),
         ));
         if let Some(mut step) = input
             .step(&entry, tab)

@@ -10,7 +10,7 @@ use crate::text::js::regex_escape;
 use crate::text::pattern;
 use crate::urls;
 
-const MAX_QUERY_LENGTH: usize = 120;
+const MAX_PARAMETERS: usize = 3;
 
 pattern!(NUMBER, r"unique0[0-9]*|[0-9]([0-9.,]*[0-9])?");
 
@@ -101,8 +101,8 @@ pub fn is_one_off(segment: &str) -> bool {
         || unique_suffix(segment).is_some()
 }
 
-/// An expression for a URL that leaves out its origin and its ids; and its query, unless that is all there is to tell.
-pub fn url_of(url: &url::Url, with_query: bool) -> Expected {
+/// An expression for a URL that leaves out its origin and its ids. Of its query, it has the first parameters that are news.
+pub fn url_of(url: &url::Url, is_news: &dyn Fn(&str) -> bool) -> Expected {
     let place = match urls::route_of(url) {
         Some(route) => format!("{}#{}", url.path(), urls::without_query(route)),
         None => url.path().to_owned(),
@@ -123,10 +123,24 @@ pub fn url_of(url: &url::Url, with_query: bool) -> Expected {
         ""
     };
     let end = match url.query() {
-        Some(query) if with_query && is_lasting(query) && query.len() <= MAX_QUERY_LENGTH => {
-            format!(r"\?{}$", escape(query, true))
+        Some(query) => {
+            let is_telling = |pair: &&str| {
+                pair.split_once('=').is_some_and(|(_, value)| {
+                    !value.is_empty() && !is_id(value) && is_lasting(value) || value.len() == 1
+                })
+            };
+            let pairs = query
+                .split('&')
+                .filter(is_telling)
+                .filter(|pair| is_news(pair) && !pair.starts_with("utf8="));
+            format!(
+                r"\?{}",
+                pairs
+                    .take(MAX_PARAMETERS)
+                    .map(|pair| format!(".*{}", escape(pair, true)))
+                    .join("")
+            )
         }
-        Some(_) => r"\?".to_owned(),
         None if url.fragment().is_some() => r"([?#]|$)".to_owned(),
         None => "$".to_owned(),
     };
@@ -172,7 +186,7 @@ mod tests {
     #[test]
     fn an_expected_url_has_no_origin_and_no_id() {
         let expected =
-            |url: &str, with_query| url_of(&url::Url::parse(url).unwrap(), with_query).code();
+            |url: &str, with_query| url_of(&url::Url::parse(url).unwrap(), &|_| with_query).code();
         assert_eq!(
             expected("http://h:1/orders/1004", false),
             r"/\/orders\/[^/]+$/"
@@ -180,7 +194,7 @@ mod tests {
         assert_eq!(expected("http://h:1/", false), r"/\/\/[^/]+\/$/");
         assert_eq!(
             expected("http://h:1/list?sort=up", true),
-            r"/\/list\?sort=up$/"
+            r"/\/list\?.*sort=up/"
         );
         assert_eq!(
             expected("http://h:1/list?at=1766660000", true),

@@ -20,7 +20,7 @@ use crate::lang::{Text, text};
 use crate::planning::forms::form_around;
 use crate::playwright::{code, template};
 use crate::risk::hazard::{self, Operated};
-use crate::risk::wording;
+use crate::risk::{Purpose, wording};
 use crate::text::{excerpt, shorten};
 
 fn left_alone(why: Text) -> Reason {
@@ -279,6 +279,9 @@ fn operate<'c>(
     probe.inputs = fields.into_iter().filter(is_allowed).map(input).collect();
     probe.label = shorten(operated.label_or_role(), 60);
     probe.action_square = operated.id.clone();
+    probe.hands_in = operated.role == "button"
+        && operated.purpose != Purpose::FormatsText
+        && wording::hands_in(&probe.label);
     probe.action = RouteStep {
         tab,
         locator: Some(operated.locator.clone()),

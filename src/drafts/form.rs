@@ -68,6 +68,8 @@ fn objection(field: &FormField, probe: &Probe, run: &Run, setting: &Setting) -> 
         (kind(field) == "checkbox" && writes && field.value.is_empty() && wording::sends(&label))
             .then_some(Hazard::Send),
     );
+    let guards = wording::topic(&label) == Some(wording::Topic::Credentials);
+    hazards.extend((guards && writes && is_a_choice(field)).then_some(Hazard::Credentials));
     let by_label = Reason::of_hazards(&hazards, &setting.config.allow, || {
         text!("\"{label}\"", "「{label}」")
     });
@@ -85,8 +87,7 @@ fn objection(field: &FormField, probe: &Probe, run: &Run, setting: &Setting) -> 
         return Some(Reason::new(NoteKind::LeftAlone, why));
     }
     let guards = wording::guards_access(&probe.page, true) && !probe.page.ends_with("account")
-        || wording::restricts_access(&label)
-        || wording::topic(&label) == Some(wording::Topic::Credentials);
+        || wording::restricts_access(&label);
     let hazards = [Hazard::Write]
         .into_iter()
         .chain(guards.then_some(Hazard::Credentials))

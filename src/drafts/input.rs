@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::Setting;
 use super::values::{self, Blank, dates};
+use super::{Setting, expected};
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::config::{Hazard, ValueRule, typed};
 use crate::dom::Locator;
@@ -184,7 +184,14 @@ impl Input {
                 let harmless = field.options.iter().filter(|option| {
                     !option.trim().is_empty() && hazard::named_by(option).is_none()
                 });
-                harmless.take(3).cloned().map(Entry::Option).collect()
+                // An option with a made-up name is another test's record.
+                harmless
+                    .sorted_by_key(|option| !expected::is_lasting(option))
+                    .filter(|option| !option.contains(UNIQUE) && unique_suffix(option).is_none())
+                    .take(3)
+                    .cloned()
+                    .map(Entry::Option)
+                    .collect()
             }
             "file" => vec![Entry::File(file_for(&field, label))],
             _ if occasion.is_edit && !held.is_empty() => {

@@ -56,6 +56,8 @@ pub struct Probe {
     /// The label of the control that the action operates, and its square.
     pub label: String,
     pub action_square: SquareId,
+    /// Its control is a button whose label says that it hands in a form.
+    pub hands_in: bool,
     /// One for each of its tests.
     pub viewpoints: Vec<Viewpoint>,
     pub rounds: u8,

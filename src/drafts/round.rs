@@ -171,7 +171,7 @@ impl Round<'_, '_> {
             .form
             .iter()
             .any(|field| field.control.form.is_some() || field.control.dialog.is_some());
-        let is_implied = wording::hands_in(&probe.label)
+        let is_implied = probe.hands_in
             && !opens_something
             && (needs_fields || is_in_a_form && run.report.has_held_back());
         !probe.has_seen_its_form

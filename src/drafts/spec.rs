@@ -379,7 +379,7 @@ pub fn draft(draft: &mut Draft, setting: &Setting) -> String {
     ));
     let title = js_string(&format!("{} {DRAFT_TAG}", draft.page.replace('@', "＠")));
     lines.push(format!("test.describe({title}, () => {{"));
-    if draft.cases.iter().any(|case| case.parts.len() > 1) && draft.cases.len() > 1 {
+    if draft.cases.iter().any(|case| case.parts.len() > 2) && draft.cases.len() > 1 {
         lines.extend([
             "  test.describe.configure({ mode: 'default' });".to_owned(),
             String::new(),

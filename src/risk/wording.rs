@@ -116,11 +116,11 @@ pub fn adds(label: &str) -> bool {
     ADDING.is_match(&words(label))
 }
 
-/// Whether a label says that it stores what a form holds, which may be an existing record.
+/// Whether a label says that it stores what a form holds, which may be an existing record. A tick icon reads "check".
 pub fn stores(label: &str) -> bool {
     pattern!(
         STORING,
-        r"\b(save|update|apply|change)\b|保存|更新|適用|変更"
+        r"\b(save|update|apply|change)\b|^check$|保存|更新|適用|変更"
     );
     STORING.is_match(&words(label))
 }

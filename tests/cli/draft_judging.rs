@@ -8,8 +8,8 @@ use crate::support::{Project, files_under, items, lab};
 
 /// A project in which the probes have run, and `plan` has made drafts of them.
 pub fn drafted() -> Project {
-    let project = Project::new();
-    for run in ["effects", "effects-probes"] {
+    let project = Project::with_config("drafts: { allow: [write] }");
+    for run in ["effects", "effects-probes-1", "effects-probes-2"] {
         project.measure(&lab(run));
         project.ok(&["plan", "--drafts", "tests/drafts"]);
     }
@@ -20,16 +20,16 @@ pub fn drafted() -> Project {
 static OUTCOME: LazyLock<(String, Value)> = LazyLock::new(|| {
     let project = drafted();
     let specs = files_under(&project.path("tests/drafts")).into_iter();
-    let drafts = specs.filter(|(name, _)| !name.starts_with("probe-"));
+    let drafts = specs.filter(|(name, _)| !name.contains("probe"));
     let text = drafts.map(|(_, content)| String::from_utf8(content).unwrap());
-    let plan = project.json("othello-out/test-instructions/instruction_iteration-3.json");
+    let plan = project.json("othello-out/test-instructions/instruction_iteration-4.json");
     (text.collect(), plan)
 });
 
-/// The body of the draft with this title.
+/// The body of the draft whose title begins so.
 #[track_caller]
 fn draft(title: &str) -> &'static str {
-    let (_, rest) = OUTCOME.0.split_once(&format!("test('{title}'")).unwrap();
+    let (_, rest) = OUTCOME.0.split_once(&format!("test('{title}")).unwrap();
     rest.split("\n  });").next().unwrap()
 }
 
@@ -51,7 +51,7 @@ fn a_draft_asserts_the_effect_of_its_action() {
         (r#"clicking "Sync""#, r"=== 'POST' && /\/api\/status$/"),
         (r#"changing "Day""#, "getByLabel('Day')).toHaveValue("),
         (
-            r#""Counter" leads to /counter"#,
+            r#"the link "Counter""#,
             "expect(page).toHaveURL('/counter')",
         ),
         (

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::support::{Project, SHOP, files_under, fixture, texts};
+use crate::support::{Project, SHOP, files_under, fixture, lab, texts, the};
 
 const PLAN: [&str; 4] = ["plan", "--drafts", "tests/drafts", "--json"];
 
@@ -79,7 +79,7 @@ fn planning_again_writes_the_same_files_and_spares_an_edited_one() {
     project.ok(&PLAN);
     assert_eq!(specs(&project), first);
 
-    let (name, content) = first.first_key_value().unwrap();
+    let (name, content) = first.last_key_value().unwrap();
     let edited = format!("{content}// mine now\n");
     project.write(&format!("tests/drafts/{name}"), &edited);
     project.ok(&PLAN);
@@ -93,7 +93,7 @@ fn a_finished_loop_removes_the_probes_that_nobody_has_edited() {
     for (number, (name, content)) in specs(&other).iter().enumerate() {
         // Git on Windows changes the line ends, which is no edit.
         let content = if number == 0 {
-            content.replace("3000", "9000")
+            content.replace("use", "used")
         } else {
             content.replace('\n', "\r\n")
         };
@@ -104,4 +104,75 @@ fn a_finished_loop_removes_the_probes_that_nobody_has_edited() {
         .run(&[&PLAN[..], &["--exit-code"]].concat())
         .exits(10);
     assert_eq!(specs(&project).len(), 1);
+}
+
+#[test]
+fn the_config_adds_hazards_for_probes_and_for_risk_alike() {
+    let (project, _) =
+        probed("hazards: [{ name: Dark mode, kind: pay }, { url: /help, kind: delete }]");
+    let all: String = specs(&project).into_values().collect();
+    assert!(!all.contains("Dark mode") && !all.contains("Help and contact"));
+    let coverage = project.json("othello-out/results/coverage.json");
+    assert_eq!(
+        the(&coverage["controls"], "name", "Dark mode")["purpose"],
+        "pays"
+    );
+    assert_eq!(
+        the(&coverage["pages"], "pattern", "/help")["risk"]["impact"],
+        5
+    );
+}
+
+#[test]
+fn the_config_gives_values_by_label_name_selector_and_page() {
+    let config = "drafts:
+  allow: [pay]
+  values:
+    - { page: /nowhere, label: Full name, value: Wrong page }
+    - { page: /checkout, label: full name, value: 'Guest {unique}' }
+    - { name: postal, value: 0600001 }
+    - { selector: '#card-number', env: TEST_CARD }
+    - { label: Country, value: United States }";
+    let all: String = specs(&probed(config).0).into_values().collect();
+    for entry in [
+        "fill(`Guest ${unique}`)",
+        "fill('0600001')",
+        "fill(process.env.TEST_CARD ?? '')",
+        "selectOption('United States')",
+    ] {
+        assert!(all.contains(entry), "{entry}");
+    }
+    assert!(!all.contains("Wrong page"));
+}
+
+#[test]
+fn a_rule_that_lacks_a_part_is_refused() {
+    for (config, cause) in [
+        ("drafts: {values: [{value: a}]}", "needs a `label`"),
+        (
+            "drafts: {values: [{label: a}]}",
+            "either a `value` or an `env`",
+        ),
+        (
+            "drafts: {values: [{label: a, env: a b}]}",
+            "names of environment variables",
+        ),
+        ("hazards: [{kind: pay}]", "`hazards[0]`"),
+    ] {
+        Project::with_config(config)
+            .run(&["analyze"])
+            .exits(2)
+            .says(cause);
+    }
+}
+
+#[test]
+fn the_log_says_what_would_unblock_gaps_and_that_no_probe_ran() {
+    let project = Project::new();
+    project.measure(&fixture(SHOP));
+    project
+        .ok(&PLAN)
+        .says("waiting for: drafts: { allow: [delete] }");
+    project.measure(&lab("firefox"));
+    project.ok(&PLAN).says("no probe ran in the last iteration");
 }

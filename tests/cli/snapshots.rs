@@ -42,8 +42,5 @@ fn the_log_the_plan_and_the_summary() {
 
 #[test]
 fn a_draft() {
-    assert_snapshot(
-        "draft.txt",
-        &drafted().read("tests/drafts/effects-save.spec.ts"),
-    );
+    assert_snapshot("draft.txt", &drafted().read("tests/drafts/effects.spec.ts"));
 }

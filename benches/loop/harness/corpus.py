@@ -98,7 +98,7 @@ def judge_valid_drafts(data: Path) -> None:
         words, was_sent = typed_and_sent(test)
         if any(word in stored for word in words):
             verdict = "its new word is in the database"
-        elif "keeps the new values" in title:
+        elif "keeps what was entered" in title:
             verdict = "the app showed it again, and it was put back"
         else:
             verdict = "its new word was sent, and is NOT in the database" if was_sent else "it sent no new word"

@@ -121,7 +121,16 @@ impl Sample {
             (_, Some("name")) => "full name",
             (_, declared) => declared.unwrap_or_default(),
         };
-        let others = ["name", "placeholder"].map(|name| field.constraint(name).unwrap_or_default());
+        let [name, placeholder] =
+            ["name", "placeholder"].map(|name| field.constraint(name).unwrap_or_default());
+        // In `time_entry[comments]`, only the last word is the field's own.
+        let others = [
+            name.trim_end_matches(['[', ']'])
+                .rsplit(['[', '.'])
+                .next()
+                .unwrap_or(name),
+            placeholder,
+        ];
         let mut said = [declared, label].into_iter().chain(others);
         &SAMPLES[said.find_map(find).unwrap_or(any)]
     }

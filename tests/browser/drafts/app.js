@@ -45,8 +45,11 @@ const pages = {
     <form action="/found"><label>Keyword <input name="q"></label><button>Search</button></form>
     <form method="post" action="/profile"><label>Name <input name="name" value="Blue team" required></label>
       <label>Slogan <input name="motto" value="${data.profile.motto}"></label>
-      <label><input type="checkbox" name="digest" ${data.profile.digest && 'checked'}> Weekly digest</label><button>Save</button></form>
-    <button onclick="lucky.hidden = false; lucky.textContent = 'Try ' + Math.random().toString(36).replace(/[^a-z]/g, '') + 'ish'; this.ariaPressed = 'true'" aria-pressed="false">Inspire</button><p id="lucky" hidden></p>`,
+      <label><input type="checkbox" name="digest" ${data.profile.digest && 'checked'}> Weekly digest</label><button>Save</button></form>`,
+  '/luck': () => `<h1>Luck</h1><p id="said"></p>
+    <button onclick="said.textContent = 'Try ' + Math.random().toString(36).replace(/[^a-z]/g, '') + 'ish'; this.ariaPressed = 'true'" aria-pressed="false">Inspire</button>
+    <button onclick="${existsSync('broken') ? '' : "said.textContent = 'Hello'"}">Greet</button>
+    <button onclick="said.textContent = 'Goodbye'">Leave</button>`,
   '/found': () => `<h1>3 results</h1><footer>Page built in ${(Math.random() * 9).toFixed(3)}ms</footer>`,
   '/login': () => `<h1>Sign in</h1><button onclick="document.cookie = 'in=1'; location = '/teams'">Enter</button>`,
 };

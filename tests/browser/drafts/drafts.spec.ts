@@ -77,7 +77,7 @@ test('opens', async ({ member }) => {
   const coverage = loop.finish();
   expect(coverage).toMatchObject({ decision: { reason: 'no_improvement' }, tests: { failed: 0 } });
   expect(coverage.findings.filter(({ weakens }: { weakens: boolean }) => weakens)).toEqual([]);
-  for (const label of ['Create', 'City', 'Search', 'Save', 'Slogan', 'Inspire']) expect(loop.square(label).state, label).toBe('tested');
+  for (const label of ['Create', 'City', 'Search', 'Save', 'Slogan']) expect(loop.square(label).state, label).toBe('tested');
   expect(loop.square('Apply').state).toBe('untested');
   expect(loop.square('Voucher').no_draft).toMatchObject({
     message: expect.stringContaining('No such voucher'),
@@ -85,7 +85,7 @@ test('opens', async ({ member }) => {
   });
   expect(loop.square('Weekly digest').no_draft?.config).toBe('drafts: { allow: [write] }');
   expect(shop.read('tests/drafts/teams.e2e.js')).toContain("import { test } from '../../support/fixtures.js';");
-  expect(loop.drafts().filter((draft) => !draft.includes('{ member: page }') || /Enter|built|Try /.test(draft))).toEqual([]);
+  expect(loop.drafts().filter((draft) => !draft.includes('{ member: page }') || /Enter|built/.test(draft))).toEqual([]);
 
   loop.configure({ allow: ['write'], values: [{ page: '/teams', label: 'Voucher', value: 'OPEN-SESAME' }] });
   expect(loop.finish().coverage_summary.percentage).toBe(100);
@@ -93,4 +93,19 @@ test('opens', async ({ member }) => {
   shop.playwright();
   expect(loop.data().teams).toHaveLength(teams + 1);
   expect(loop.data().profile).toEqual({ motto: '', digest: '' });
+});
+
+test('a failing draft is repaired or taken back before the loop stops, though the target is met', ({ shop }) => {
+  const loop = new Loop(shop, '/luck');
+  loop.configure({}, { coverage_threshold: { target_percentage: 40 } });
+  shop.measure();
+  loop.step();
+  shop.write('broken', '');
+  loop.step();
+  expect(loop.coverage()).toMatchObject({ tests: { failed: 2 }, decision: { continue: true, then: 'target_reached' } });
+
+  expect(loop.finish()).toMatchObject({ tests: { total: 3, failed: 0 }, decision: { reason: 'target_reached' } });
+  expect(loop.square('Inspire').state).toBe('tested');
+  expect(loop.square('Greet').no_draft?.message).toContain('taken back');
+  expect(loop.files()).toEqual(['luck.spec.ts']);
 });

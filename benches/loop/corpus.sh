@@ -76,7 +76,9 @@ for step; do
       mkdir -p "$project"
       ln -sfn "$corpus/support" "$project/../../support"
       cd "$project"
-      cp -R "$corpus/apps/$app"/{tests,playwright.config.ts} .
+      cp -R "$corpus/apps/$app/tests" .
+      cp "$corpus/apps/$app/playwright.config.ts" own.config.ts
+      cp "$here/harness/corpus.config.ts" playwright.config.ts
       echo 'coverage_threshold: { target_percentage: 100 }' >othello.yml
       serve
       iteration=0

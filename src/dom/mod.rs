@@ -5,7 +5,6 @@ mod classes;
 mod control;
 pub mod css;
 mod dialog;
-pub mod echoes;
 pub mod environment;
 mod form;
 mod icon;

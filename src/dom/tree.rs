@@ -225,6 +225,17 @@ impl Document {
         (outer.0..self.nodes[outer.index()].end).contains(&inner.0)
     }
 
+    /// All the text in an element, as the markup has it.
+    pub fn text_content(&self, id: NodeId) -> String {
+        let texts = self
+            .descendants(id)
+            .filter_map(|node| match self.kind(node) {
+                NodeKind::Text(text) => Some(&**text),
+                _ => None,
+            });
+        texts.collect()
+    }
+
     pub fn element_ids(&self) -> impl Iterator<Item = NodeId> {
         self.elements().map(|(id, _)| id)
     }

@@ -1,24 +1,18 @@
-//! Turns what a probe's action did into assertions that will hold on another day.
+//! Chooses what a draft asserts, of all that a probe's action did.
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::expected::{self, has_a_number, is_lasting, text_of, url_of};
+use super::expected::{self, is_an_amount, is_lasting, quote, text_of, url_of};
 use super::probe::{Kind, Probe};
 use super::run::Run;
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::config::Hazard;
 use crate::dom::changes::{Aspect, Change};
-use crate::dom::locator::parts::{Locator, Part};
-use crate::evidence::recording::Call;
 use crate::lang::{Lang, tr};
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
-use crate::playwright::template;
 use crate::risk::hazard;
 use crate::risk::wording::{Topic, topic};
-use crate::text::{pattern, shorten};
-
-pattern!(AMOUNT, r"[$€£¥￥]\s?\d|\d\s?[円€]");
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Check {
@@ -64,20 +58,8 @@ pub struct Scene<'a> {
     pub lang: Lang,
 }
 
-/// A page's text, short and without its data, for a title.
-fn quote(text: &str, lang: Lang) -> String {
-    pattern!(DATA, r"unique0[0-9]*|[0-9]([0-9.,:/-]*[0-9])?");
-    let lasting = if is_lasting(text) {
-        text.to_owned()
-    } else {
-        expected::shape(text)
-    };
-    let text = shorten(DATA.replace_all(&lasting, "…").trim(), 50);
-    tr!(lang, "\"{text}\"", "「{text}」")
-}
-
 impl Scene<'_> {
-    fn tab(&self) -> Tab {
+    pub fn tab(&self) -> Tab {
         if self.run.effect.opens_popup {
             Tab::Opened
         } else {
@@ -97,7 +79,7 @@ impl Scene<'_> {
                 change.kind,
                 !is_own(change),
                 change.tone.is_none(),
-                !AMOUNT.is_match(&change.value),
+                !is_an_amount(&change.value),
                 !change.value.contains(UNIQUE),
             )
         };
@@ -189,7 +171,7 @@ impl Scene<'_> {
             Aspect::Message if kind == Kind::Page => 0,
             Aspect::Message => 2,
             Aspect::Title | Aspect::Dialog => 1,
-            Aspect::Heading if is_same_page => 1,
+            Aspect::Heading if is_same_page && kind != Kind::Page => 1,
             // A page has many headings, and its own is the one that its tab or its link repeats.
             Aspect::Heading => {
                 let mut names = self
@@ -207,7 +189,7 @@ impl Scene<'_> {
                 usize::from(is_same_page || kind == Kind::Form && !writes)
             }
             Aspect::Text
-                if AMOUNT.is_match(&change.value)
+                if is_an_amount(&change.value)
                     && !self.data_persists
                     && (is_same_page || !change.in_record) =>
             {
@@ -215,6 +197,13 @@ impl Scene<'_> {
             }
             Aspect::Control if hazard::named_by(&self.probe.label) == Some(Hazard::SignOut) => {
                 usize::from(topic(&change.value) == Some(Topic::Credentials))
+            }
+            // A tooltip repeats the control's name, and a button that edits a text is shown to work by that text.
+            Aspect::Text if kind == Kind::Page || self.probe.label.contains(&change.value) => 0,
+            Aspect::Text
+                if kind == Kind::Control && self.run.changes(Aspect::Value).next().is_some() =>
+            {
+                0
             }
             Aspect::Text => usize::from(
                 is_same_page
@@ -234,7 +223,7 @@ impl Scene<'_> {
             Aspect::Checked | Aspect::Value => 1,
             Aspect::Gone => usize::from(kinds.is_empty() || is_own && kinds.len() < 2),
             Aspect::TabTitle => usize::from(
-                !is_same_page
+                (!is_same_page || kind == Kind::Page)
                     && !kinds.contains(&Aspect::Title)
                     && !kinds.contains(&Aspect::Heading),
             ),
@@ -393,180 +382,5 @@ impl Scene<'_> {
                 "サーバーに受理される"
             ),
         ))
-    }
-
-    /// What a step entered, as the test writes it, if it comes to this text.
-    fn entered(&self, text: &str) -> Option<&str> {
-        let today = self.run.report.today.unwrap_or_default();
-        let steps = self
-            .steps
-            .iter()
-            .filter(|step| matches!(step.action, Call::Fill | Call::Select | Call::Upload));
-        steps
-            .filter_map(|step| step.value.as_deref())
-            .find(|value| template::fill_in(value, UNIQUE, today) == text)
-    }
-
-    pub fn of_change(&self, change: &Change) -> Option<Check> {
-        let is_twin = |other: &&Change| {
-            expected::shape(&other.value) == expected::shape(&change.value)
-                && (change.is_text()
-                    || expected::shape(&other.locator.to_string())
-                        == expected::shape(&change.locator.to_string()))
-        };
-        let twins = self
-            .again
-            .map(|again| again.changes(change.kind).filter(is_twin).collect_vec());
-        if twins.as_ref().is_some_and(Vec::is_empty) {
-            return None;
-        }
-        let is_repeated = twins.map(|twins| twins.iter().any(|twin| twin.value == change.value));
-        // A price may depend on the day of the week.
-        let is_dated = self
-            .steps
-            .iter()
-            .any(|step| step.value.as_deref().is_some_and(template::has_a_day))
-            || self
-                .probe
-                .inputs
-                .iter()
-                .any(|input| super::values::dates::find(&input.held).is_some());
-        let is_doubtful = is_repeated == Some(false)
-            || change.is_text() && is_dated
-            || is_repeated.is_none()
-                && change.kind == Aspect::Text
-                && !AMOUNT.is_match(&change.value);
-        let (exact, loose) = (self.assertion(change, true), self.assertion(change, false));
-        let is_data = matches!(change.kind, Aspect::Rows | Aspect::FirstRow)
-            || change.in_record && self.probe.action.locator.as_ref() != Some(&change.locator);
-        let looser = loose.filter(|_| !is_data);
-        let needs_same_data = exact != looser;
-        let assertion = if is_doubtful && has_a_number(&change.value) || self.data_persists {
-            looser.clone()
-        } else {
-            exact
-        }?;
-        let needs_same_data = needs_same_data && Some(&assertion) != looser.as_ref();
-        let is_the_outcome =
-            self.probe.kind == Kind::Form && change.tone.is_some() && !needs_same_data;
-        Some(Check {
-            assertion,
-            proves: self.proves(change),
-            needs_same_data,
-            looser: looser.filter(|_| needs_same_data),
-            is_the_outcome,
-        })
-    }
-
-    fn assertion(&self, change: &Change, is_exact: bool) -> Option<Assertion> {
-        let (mut locator, value) = (change.locator.clone(), &change.value);
-        let matcher = match change.kind {
-            Aspect::Echo => {
-                let entered = self.entered(value)?;
-                locator
-                    .texts_mut()
-                    .for_each(|text| entered.clone_into(text));
-                if !entered.contains(UNIQUE) && !locator.is_positional() {
-                    // An earlier run may have left the same value.
-                    locator = locator.nth(0);
-                }
-                return Some(Assertion::Element(self.tab(), locator, Matcher::Visible));
-            }
-            Aspect::TabTitle => {
-                return Some(Assertion::Title(self.tab(), text_of(value, is_exact)?));
-            }
-            Aspect::Message | Aspect::Heading | Aspect::Text if locator.quotes(value) => {
-                match text_of(value, is_exact)? {
-                    Expected::Text(_) => {
-                        return Some(Assertion::Element(self.tab(), locator, Matcher::Visible));
-                    }
-                    pattern => {
-                        let (role, pattern) = (change.kind == Aspect::Heading, pattern.code());
-                        let code = if role {
-                            format!("getByRole('heading', {{ name: {pattern} }})")
-                        } else {
-                            format!("getByText({pattern})")
-                        };
-                        return Some(Assertion::Element(
-                            self.tab(),
-                            Locator::from(Part::Code(code)).nth(0),
-                            Matcher::Visible,
-                        ));
-                    }
-                }
-            }
-            Aspect::Title | Aspect::Message | Aspect::Heading | Aspect::Text => {
-                Matcher::Text(text_of(value, is_exact)?)
-            }
-            Aspect::Dialog | Aspect::Control => Matcher::Visible,
-            Aspect::Rows => Matcher::Count(value.parse().ok()?),
-            Aspect::FirstRow => {
-                Matcher::ContainsText(Some(value.clone()).filter(|value| is_lasting(value))?)
-            }
-            Aspect::Selected if value != "true" => return None,
-            Aspect::Invalid => Matcher::Attribute("aria-invalid".into(), value.clone()),
-            Aspect::Pressed => Matcher::Attribute("aria-pressed".into(), value.clone()),
-            Aspect::Expanded => Matcher::Attribute("aria-expanded".into(), value.clone()),
-            Aspect::Selected => Matcher::Attribute("aria-selected".into(), value.clone()),
-            Aspect::Enabled => Matcher::Enabled(value == "true"),
-            Aspect::Checked => Matcher::Checked(value == "true"),
-            Aspect::Value => Matcher::Value(self.value(value)?),
-            Aspect::Gone => Matcher::Hidden,
-        };
-        let texts = locator.texts_mut().map(|text| text.clone()).collect_vec();
-        let is_sure = texts
-            .iter()
-            .all(|text| is_lasting(text) && (is_exact || !has_a_number(text)));
-        (is_sure || self.probe.action.locator.as_ref() == Some(&locator))
-            .then(|| Assertion::Element(self.tab(), locator, matcher))
-    }
-
-    /// A day that was picked from a calendar is in whichever month the calendar shows.
-    fn value(&self, value: &str) -> Option<Expected> {
-        pattern!(DIGITS, r"[0-9]+");
-        if let Some(text) = self
-            .entered(value)
-            .or(Some(value).filter(|value| is_lasting(value)))
-        {
-            return Some(Expected::Text(text.to_owned()));
-        }
-        super::values::dates::find(value)?;
-        let numbers = DIGITS.find_iter(value).collect_vec();
-        let picked = numbers
-            .iter()
-            .rfind(|number| number.as_str().parse::<u32>().ok() == self.probe.label.parse().ok());
-        let (start, day, end) = picked.map_or((value, "", ""), |day| {
-            (&value[..day.start()], day.as_str(), &value[day.end()..])
-        });
-        Some(Expected::Pattern(format!(
-            "^{}{day}{}$",
-            expected::escape(start, false),
-            expected::escape(end, false)
-        )))
-    }
-
-    fn proves(&self, change: &Change) -> String {
-        let (lang, is_on) = (self.lang, change.value == "true");
-        let said = quote(&change.value, lang);
-        let pick = |en: &str, ja: &str| lang.pick(en, ja).to_owned();
-        match change.kind {
-            Aspect::Echo => pick("shows what was entered", "入力した値が表示される"),
-            Aspect::Dialog if change.value.is_empty() => pick("opens a dialog", "ダイアログが開く"),
-            Aspect::Dialog => tr!(lang, "opens the dialog {said}", "ダイアログ{said}が開く"),
-            Aspect::Rows => pick("changes the list", "一覧が変わる"),
-            Aspect::FirstRow => tr!(lang, "puts {said} first", "{said}が先頭になる"),
-            Aspect::Pressed | Aspect::Checked if is_on => pick("turns it on", "オンになる"),
-            Aspect::Pressed | Aspect::Checked => pick("turns it off", "オフになる"),
-            Aspect::Expanded if is_on => pick("expands it", "展開される"),
-            Aspect::Expanded => pick("collapses it", "折りたたまれる"),
-            Aspect::Selected => pick("selects it", "選択される"),
-            Aspect::Enabled if is_on => pick("enables a control", "別の要素が有効になる"),
-            Aspect::Enabled => pick("disables a control", "別の要素が無効になる"),
-            Aspect::Value => pick("sets the value", "値が設定される"),
-            Aspect::Gone => tr!(lang, "hides {said}", "{said}が消える"),
-            Aspect::Invalid => String::new(),
-            _ if !said.contains(char::is_alphabetic) => String::new(),
-            _ => tr!(lang, "shows {said}", "{said}が表示される"),
-        }
     }
 }

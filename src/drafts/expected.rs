@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use crate::board::route::UNIQUE;
 use crate::evidence::mask::MASK;
+use crate::lang::{Lang, tr};
 use crate::playwright::assertion::Expected;
 use crate::text::generated::{is_id, mentions_random_id, steady_parts, unique_suffix};
 use crate::text::js::regex_escape;
-use crate::text::pattern;
+use crate::text::{pattern, shorten};
 use crate::urls;
 
 const MAX_PARAMETERS: usize = 3;
@@ -92,6 +93,23 @@ pub fn text_of(text: &str, is_exact: bool) -> Option<Expected> {
                 .join(".+"),
         )
     })
+}
+
+/// A page's text, short and without its data, for a title.
+pub fn quote(text: &str, lang: Lang) -> String {
+    pattern!(DATA, r"unique0[0-9]*|[0-9]([0-9.,:/-]*[0-9])?");
+    let lasting = if is_lasting(text) {
+        text.to_owned()
+    } else {
+        shape(text)
+    };
+    let text = shorten(DATA.replace_all(&lasting, "…").trim(), 50);
+    tr!(lang, "\"{text}\"", "「{text}」")
+}
+
+pub fn is_an_amount(text: &str) -> bool {
+    pattern!(AMOUNT, r"[$€£¥￥]\s?\d|\d\s?[円€]");
+    AMOUNT.is_match(text)
 }
 
 pub fn is_one_off(segment: &str) -> bool {

@@ -258,7 +258,8 @@ fn operate<'c>(
         )?;
     }
     // A button that hands in a form may only be waiting for its fields.
-    if gap.disabled && (gap.field.is_some() || !wording::hands_in(gap.label())) {
+    if gap.disabled && (gap.field.is_some() || button.is_none() && !wording::hands_in(gap.label()))
+    {
         return Err(left_alone(text!(
             "it has only been seen disabled",
             "無効な状態でしか表示されていません"

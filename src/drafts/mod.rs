@@ -2,6 +2,7 @@
 
 mod assertions;
 mod case;
+mod change_check;
 mod expected;
 mod files;
 mod first_try;

@@ -45,6 +45,7 @@ pub enum Matcher {
     Text(Expected),
     ContainsText(String),
     Value(Expected),
+    OtherValue(String),
     Count(usize),
     Attribute(String, String),
     Enabled(bool),
@@ -93,6 +94,7 @@ impl Matcher {
             Self::Text(text) => format!("toHaveText({})", text.code()),
             Self::ContainsText(text) => format!("toContainText({})", expression(text)),
             Self::Value(value) => format!("toHaveValue({})", value.code()),
+            Self::OtherValue(value) => format!("not.toHaveValue({})", expression(value)),
             Self::Count(count) => format!("toHaveCount({count})"),
             Self::Attribute(name, value) => {
                 format!("toHaveAttribute('{name}', {})", expression(value))

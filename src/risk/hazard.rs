@@ -131,7 +131,14 @@ impl Judge<'_> {
             None => true,
             Some(label) if topic(label) == Some(Topic::Ending) => false,
             // One text may be the reason for leaving, but several are a record.
-            Some(label) if write.follows_input => wording::hands_in(label) || write.carries >= 2,
+            Some(label) if write.follows_input => {
+                wording::hands_in(label)
+                    || write.carries >= 2
+                    || urls::without_query(write.address)
+                        .rsplit('/')
+                        .next()
+                        .is_some_and(wording::adds)
+            }
             Some(label) => wording::adds(label) && write.method == "POST",
         };
         if hazards.is_empty() && !is_harmless {

@@ -111,7 +111,7 @@ pub fn sends(text: &str) -> bool {
 pub fn adds(label: &str) -> bool {
     pattern!(
         ADDING,
-        r"\b(add|create|new|preview|search|filter|calculate)\b|追加|作成|新規|に入れる|プレビュー|検索|絞り?込|計算"
+        r"\b(add|create|new|preview|search|filter|calculate)\b|^plus$|追加|作成|新規|に入れる|プレビュー|検索|絞り?込|計算"
     );
     ADDING.is_match(&words(label))
 }

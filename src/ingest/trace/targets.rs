@@ -2,7 +2,7 @@
 
 use super::events::Phase;
 use super::model::{RawCall, Snapshot, Trace};
-use crate::dom::tree::{Document, NodeId, NodeKind};
+use crate::dom::tree::{Document, NodeId};
 use crate::text::{fold_space, pattern};
 
 /// An element of one of the trace's snapshots.
@@ -167,11 +167,5 @@ fn by_preview(trace: &Trace, call: &RawCall, phase: Phase) -> Option<Hit> {
 }
 
 pub fn raw_text(document: &Document, id: NodeId) -> String {
-    let texts = document
-        .descendants(id)
-        .filter_map(|node| match document.kind(node) {
-            NodeKind::Text(text) => Some(&**text),
-            _ => None,
-        });
-    fold_space(&texts.collect::<String>())
+    fold_space(&document.text_content(id))
 }

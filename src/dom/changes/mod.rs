@@ -1,18 +1,18 @@
 //! What a person would see to be different between two snapshots of a tab.
 
-use itertools::Itertools;
+pub mod echoes;
+mod facts;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::locator::parts::{Locator, Wording};
-use super::messages::Tone;
-use super::tree::{NodeId, NodeKind};
-use super::{Page, Part, Source};
-use crate::text::is_default;
+use self::facts::{Fact, facts, is_header, row_role, rows_of};
+use crate::dom::locator::parts::{Locator, Wording};
+use crate::dom::messages::Tone;
+use crate::dom::tree::NodeId;
+use crate::dom::{Page, Part, Source};
+use crate::text::{fold_space, is_default};
 
-/// Longer text is prose, which a test should not repeat.
-const MAX_TEXT_LENGTH: usize = 120;
-const MAX_MESSAGE_LENGTH: usize = 300;
 const MAX_OF_A_KIND: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +33,12 @@ pub struct Change {
     /// It is part of a list or a table, which other data would change.
     #[serde(default, skip_serializing_if = "is_default")]
     pub in_record: bool,
+    /// The markup has line breaks or runs of spaces where the value has one space.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_spread: bool,
+    /// What the field held before.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub earlier: Option<String>,
 }
 
 impl Change {
@@ -45,6 +51,8 @@ impl Change {
             field: None,
             place: String::new(),
             in_record: false,
+            is_spread: false,
+            earlier: None,
         }
     }
 
@@ -81,14 +89,6 @@ pub enum Aspect {
     TabTitle,
 }
 
-struct Fact {
-    aspect: Aspect,
-    node: NodeId,
-    /// What it is the value of, in words that fit both snapshots.
-    subject: String,
-    value: String,
-}
-
 /// `before` is `None` for a tab that has just opened. On another page, nothing is said to be gone.
 pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<Change> {
     let (old, new) = (before.map(facts).unwrap_or_default(), facts(after));
@@ -98,7 +98,7 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
         .iter()
         .map(|fact| (fact.aspect, &fact.subject))
         .collect();
-    let texts = new.iter().counts_by(|fact| fact.value.as_str());
+
     let mut counts: FxHashMap<Aspect, usize> = FxHashMap::default();
     let mut changes = Vec::new();
     let is_new = |fact: &Fact| !known.contains(&identity(fact));
@@ -129,9 +129,18 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
         {
             continue;
         }
-        if let Some(locator) = locate(after, fact, texts[fact.value.as_str()] == 1) {
+        if let Some(locator) = locate(after, fact) {
             *count += 1;
-            changes.push(describe(after, fact, locator));
+            let earlier = old
+                .iter()
+                .find(|other| other.aspect == Aspect::Value && other.subject == fact.subject);
+            let earlier = earlier
+                .filter(|_| fact.aspect == Aspect::Value)
+                .map(|other| other.value.clone());
+            changes.push(Change {
+                earlier,
+                ..describe(after, fact, locator)
+            });
         }
     }
     if let Some(before) = before.filter(|_| is_same_page) {
@@ -150,7 +159,7 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
         };
         let gone = old.iter().filter(is_gone).take(MAX_OF_A_KIND);
         changes.extend(gone.filter_map(|fact| {
-            let change = describe(before, fact, locate(before, fact, true)?);
+            let change = describe(before, fact, locate(before, fact)?);
             Some(Change {
                 kind: Aspect::Gone,
                 ..change
@@ -176,6 +185,7 @@ fn describe(page: &Page, fact: &Fact, locator: Locator) -> Change {
         _ => false,
     };
     change.in_record = page.lineage(fact.node).any(is_a_record);
+    change.is_spread = page.doc.text_content(fact.node).trim() != fact.value;
     let mut field = (fact.aspect == Aspect::Invalid).then_some(fact.node);
     if change.is_text() {
         field = page.field_of_message(fact.node);
@@ -198,18 +208,27 @@ fn tone_within(page: &Page, id: NodeId) -> Option<Tone> {
         .find_map(|node| page.tone(node))
 }
 
-fn locate(page: &Page, fact: &Fact, is_unique_text: bool) -> Option<Locator> {
+fn locate(page: &Page, fact: &Fact) -> Option<Locator> {
     let own = || Some(page.locator(fact.node)).filter(|locator| !locator.is_positional());
-    let by_text = || {
+    // `getByText` finds hidden elements too, and the first of several must be this one.
+    let by_text = |may_be_first: bool| {
+        let is_alike = |&id: &NodeId| fold_space(&page.doc.text_content(id)) == fact.value;
+        let alike: Vec<_> = echoes::holders(page, &fact.value)
+            .filter(is_alike)
+            .take(2)
+            .collect();
         let text = fact.value.clone();
         let all = Locator::from(Part::By(Source::Text, Wording { text, exact: true }));
-        if is_unique_text { all } else { all.nth(0) }
+        match alike[..] {
+            [first, _] => (may_be_first && page.is_visible(first)).then(|| all.nth(0)),
+            _ => Some(all),
+        }
     };
     match fact.aspect {
         Aspect::Title => Some(Part::MainHeading.into()),
         Aspect::TabTitle => Some(Locator::default()),
         Aspect::Message if !matches!(page.role(fact.node), Some("alert" | "status")) => {
-            Some(by_text())
+            by_text(true).or_else(|| Some(page.locator(fact.node)))
         }
         Aspect::Message => {
             let role = page.role(fact.node)?;
@@ -240,212 +259,13 @@ fn locate(page: &Page, fact: &Fact, is_unique_text: bool) -> Option<Locator> {
                 .attr(fact.node, page.test_id_attribute(fact.node))
                 .is_none() =>
         {
-            (is_unique_text || page.field_of_message(fact.node).is_some()).then(by_text)
+            let is_chrome = page
+                .lineage(fact.node)
+                .any(|up| page.doc.tag(up) == "footer");
+            by_text(page.field_of_message(fact.node).is_some()).filter(|_| !is_chrome)
         }
         _ => own(),
     }
-}
-
-fn row_role(container: &str) -> Option<&'static str> {
-    match container {
-        "table" | "grid" | "treegrid" => Some("row"),
-        "list" => Some("listitem"),
-        _ => None,
-    }
-}
-
-fn rows_of(page: &Page, container: NodeId) -> Vec<NodeId> {
-    let role = page.role(container).and_then(row_role);
-    page.doc
-        .descendants(container)
-        .filter(|&id| page.role(id) == role && page.is_visible(id))
-        .collect()
-}
-
-fn is_header(page: &Page, row: NodeId) -> bool {
-    page.doc
-        .children(row)
-        .any(|cell| page.role(cell) == Some("columnheader"))
-}
-
-fn facts(page: &Page) -> Vec<Fact> {
-    let doc = page.doc;
-    let is_title = |id| {
-        page.role(id) == Some("heading")
-            && doc
-                .attr(id, "aria-level")
-                .map_or(doc.tag(id) == "h1", |level| level == "1")
-    };
-    let visible: Vec<_> = doc
-        .element_ids()
-        .filter(|&id| page.is_visible(id))
-        .collect();
-    let has_one_title = visible.iter().filter(|&&id| is_title(id)).count() == 1;
-    let tab_title = doc.element_ids().find(|&id| doc.tag(id) == "title");
-    let mut facts = Vec::from_iter(tab_title.map(|node| {
-        let texts = doc
-            .children(node)
-            .filter_map(|child| match doc.kind(child) {
-                NodeKind::Text(text) => Some(&**text),
-                _ => None,
-            });
-        let value = crate::text::fold_space(&texts.collect::<String>());
-        Fact {
-            aspect: Aspect::TabTitle,
-            node,
-            subject: String::new(),
-            value,
-        }
-    }));
-    // The last element whose text has been told as a whole.
-    let mut told: Option<NodeId> = None;
-    for id in visible {
-        let role = page.role(id).unwrap_or_default();
-        let subject = || format!("{role} {}", page.name(id));
-        let mut add = |aspect, subject: String, value: String| {
-            let may_be_blank = matches!(aspect, Aspect::Dialog | Aspect::Value);
-            let longest = if aspect == Aspect::Message {
-                MAX_MESSAGE_LENGTH
-            } else {
-                MAX_TEXT_LENGTH
-            };
-            if (may_be_blank || !value.is_empty()) && value.chars().count() <= longest {
-                facts.push(Fact {
-                    aspect,
-                    node: id,
-                    subject,
-                    value,
-                });
-            }
-        };
-        let is_told = told.is_some_and(|outer| doc.contains(outer, id));
-        match role {
-            "dialog" | "alertdialog" => {
-                add(Aspect::Dialog, String::new(), page.name(id).to_string())
-            }
-            "table" | "grid" | "treegrid" | "list" => {
-                let rows = rows_of(page, id);
-                add(Aspect::Rows, subject(), rows.len().to_string());
-                let first = rows
-                    .iter()
-                    .find(|&&row| !is_header(page, row))
-                    .into_iter()
-                    .flat_map(|&row| doc.descendants(row));
-                let title = first.into_iter().find(|&part| {
-                    matches!(page.role(part), Some("heading" | "link" | "rowheader"))
-                        && page.is_visible(part)
-                });
-                add(
-                    Aspect::FirstRow,
-                    subject(),
-                    title.map(|title| page.text(title)).unwrap_or_default(),
-                );
-            }
-            _ if page.is_operable(id) => {
-                add(Aspect::Control, role.to_owned(), page.name(id).to_string());
-                states(page, id)
-                    .into_iter()
-                    .for_each(|(aspect, value)| add(aspect, subject(), value));
-                if doc.attr(id, "aria-invalid") == Some("true") {
-                    add(Aspect::Invalid, page.field_handle(id), "true".to_owned());
-                }
-                told = told.filter(|_| is_told).or(Some(id));
-            }
-            _ if is_told => {}
-            "heading" if page.tone(id).is_some() => {
-                add(Aspect::Message, String::new(), page.text(id));
-                told = Some(id);
-            }
-            "alert" | "status" | "heading" => {
-                let aspect = match role {
-                    "heading" if has_one_title && is_title(id) => Aspect::Title,
-                    "heading" => Aspect::Heading,
-                    _ => Aspect::Message,
-                };
-                add(aspect, String::new(), page.text(id));
-                told = Some(id);
-            }
-            _ if has_own_text(page, id)
-                && !doc
-                    .descendants(id)
-                    .any(|inner| doc.attr(inner, page.test_id_attribute(inner)).is_some()) =>
-            {
-                add(
-                    if page.tone(id).is_some() {
-                        Aspect::Message
-                    } else {
-                        Aspect::Text
-                    },
-                    doc.attr(id, page.test_id_attribute(id))
-                        .unwrap_or_default()
-                        .to_owned(),
-                    page.text(id),
-                )
-            }
-            _ => {}
-        }
-    }
-    facts
-}
-
-/// An element whose whole text is what `getByText` would compare: nothing in it is a field or hidden.
-fn has_own_text(page: &Page, id: NodeId) -> bool {
-    let doc = page.doc;
-    let has_words = |child| matches!(doc.kind(child), NodeKind::Text(text) if text.chars().any(char::is_alphanumeric));
-    let is_plain = |inner| {
-        doc.element(inner).is_none()
-            || (matches!(doc.tag(inner), "a" | "b" | "em" | "i" | "span" | "strong")
-                && page.is_rendered(inner))
-    };
-    !matches!(doc.tag(id), "label" | "legend" | "option" | "th")
-        && doc.children(id).any(has_words)
-        && doc.descendants(id).all(is_plain)
-}
-
-fn states(page: &Page, id: NodeId) -> Vec<(Aspect, String)> {
-    let Some(element) = page.doc.element(id) else {
-        return Vec::new();
-    };
-    let told = [
-        ("aria-pressed", Aspect::Pressed),
-        ("aria-expanded", Aspect::Expanded),
-        ("aria-selected", Aspect::Selected),
-        ("aria-checked", Aspect::Checked),
-    ];
-    let mut states: Vec<_> = told
-        .iter()
-        .filter_map(|&(name, aspect)| Some((aspect, element.attr(name)?.to_owned())))
-        .collect();
-    states.push((Aspect::Enabled, (!page.is_disabled(id)).to_string()));
-    let is_choice = |&option: &NodeId| {
-        page.doc
-            .element(option)
-            .is_some_and(|option| option.live.selected == Some(true))
-    };
-    let chosen = || {
-        page.doc.descendants(id).find(is_choice).map(|option| {
-            page.doc
-                .attr(option, "value")
-                .map_or_else(|| page.name(option).to_string(), str::to_owned)
-        })
-    };
-    let is_typed_into = super::outline::Field::of(page, id)
-        .is_some_and(|field| field.secret.is_none() && field.kind != "file");
-    match element.live.checked {
-        Some(checked) => states.push((Aspect::Checked, checked.to_string())),
-        None if element.is("select") && !element.has_attr("multiple") => {
-            states.extend(chosen().map(|value| (Aspect::Value, value)))
-        }
-        None if is_typed_into => states.extend(
-            element
-                .live
-                .value
-                .as_deref()
-                .map(|value| (Aspect::Value, value.to_owned())),
-        ),
-        None => {}
-    }
-    states
 }
 
 #[cfg(test)]

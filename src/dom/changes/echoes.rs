@@ -1,15 +1,15 @@
 //! Where a page shows again what was entered.
 
-use super::Page;
-use super::changes::{Aspect, Change};
-use super::locator::parts::{Locator, Part, Source, Wording};
-use super::tree::{NodeId, NodeKind};
+use super::{Aspect, Change};
+use crate::dom::Page;
+use crate::dom::locator::parts::{Locator, Part, Source, Wording};
+use crate::dom::tree::{NodeId, NodeKind};
 
 /// A shorter value is found by chance.
 const MIN_LENGTH: usize = 3;
 
 /// The elements with the value in a text of their own, as `getByText` finds them.
-fn holders<'p>(page: &'p Page, value: &str) -> impl Iterator<Item = NodeId> + use<'p> {
+pub(super) fn holders<'p>(page: &'p Page, value: &str) -> impl Iterator<Item = NodeId> + use<'p> {
     let (doc, value) = (page.doc, value.to_lowercase());
     doc.element_ids().filter(move |&id| {
         let has_it = |child| matches!(doc.kind(child), NodeKind::Text(text) if text.to_lowercase().contains(&value));

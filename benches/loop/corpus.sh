@@ -4,7 +4,7 @@
 #   write    the same loop goes on, with `write` allowed
 #   rerun    three more runs of the drafts, the last with the clock moved on by 40 days
 #   figures  judges what the other steps have left
-# OTHELLO names the binary.
+# OTHELLO names the binary, and MAX_REVEALED sets `drafts.max_revealed`.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -79,7 +79,7 @@ for step; do
       cp -R "$corpus/apps/$app/tests" .
       cp "$corpus/apps/$app/playwright.config.ts" own.config.ts
       cp "$here/harness/corpus.config.ts" playwright.config.ts
-      echo 'coverage_threshold: { target_percentage: 100 }' >othello.yml
+      printf 'coverage_threshold: { target_percentage: 100 }\ndrafts:\n  max_revealed: %s\n' "${MAX_REVEALED:-100}" >othello.yml
       serve
       iteration=0
       measure
@@ -88,7 +88,7 @@ for step; do
       ;;
     write)
       cd "$project"
-      echo 'drafts: { allow: [write] }' >>othello.yml
+      echo '  allow: [write]' >>othello.yml
       serve --keep
       loop write
       ;;

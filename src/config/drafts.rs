@@ -20,6 +20,9 @@ pub struct DraftsConfig {
     /// How many scenarios one iteration probes.
     #[default(300)]
     pub max_probes: usize,
+    /// How many probes one loop gives to the gaps that only probes and drafts have revealed.
+    #[default(300)]
+    pub max_revealed: usize,
 }
 
 /// What to enter into the fields that meet all of its conditions.

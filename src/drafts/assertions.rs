@@ -201,6 +201,11 @@ impl Scene<'_> {
             // A tooltip repeats the control's name, and a button that edits a text is shown to work by that text.
             Aspect::Text if kind == Kind::Page || self.probe.label.contains(&change.value) => 0,
             Aspect::Text
+                if !is_lasting(&change.value) && (self.run.has_moved() || !kinds.is_empty()) =>
+            {
+                0
+            }
+            Aspect::Text
                 if kind == Kind::Control && self.run.changes(Aspect::Value).next().is_some() =>
             {
                 0
@@ -324,9 +329,19 @@ impl Scene<'_> {
                         .iter()
                         .all(|other| other.query().unwrap_or_default().split('&').contains(&pair))
                 };
-                url_of(&after, &|pair| {
-                    is_same_page && !was_there(pair) && is_repeated(pair)
-                })
+                let is_entered = |pair: &str| {
+                    url::form_urlencoded::parse(pair.as_bytes())
+                        .any(|(_, value)| self.entered(&value).is_some())
+                };
+                let has_entries = after.query().unwrap_or_default().split('&').any(is_entered);
+                let is_news = |pair: &str| {
+                    if has_entries {
+                        is_entered(pair)
+                    } else {
+                        is_same_page && !was_there(pair)
+                    }
+                };
+                url_of(&after, &|pair| is_news(pair) && is_repeated(pair))
             }
         };
         if other.is_some_and(|other| url_of(&other, &|_| false) != url_of(&after, &|_| false)) {

@@ -23,6 +23,8 @@ pub struct Case {
     pub title: String,
     /// The beginning of its title: what it does.
     pub subject: String,
+    /// What tells it from another test of the same title.
+    pub section: String,
     /// The gap of its probe, which a form's cases share.
     pub group: SquareId,
     pub viewpoint: Viewpoint,
@@ -147,6 +149,7 @@ fn begin(probe: &Probe, run: &Run, subject: String) -> Case {
         .collect();
     Case {
         subject,
+        section: probe.section.replace('@', "＠"),
         group: probe.square.clone(),
         viewpoint: run.viewpoint,
         squares,

@@ -17,7 +17,7 @@ use crate::text::pattern;
 
 impl Scene<'_> {
     /// What a step entered, as the test writes it, if it comes to this text.
-    fn entered(&self, text: &str) -> Option<&str> {
+    pub fn entered(&self, text: &str) -> Option<&str> {
         let today = self.run.report.today.unwrap_or_default();
         let steps = self
             .steps
@@ -195,6 +195,7 @@ impl Scene<'_> {
             Aspect::Dialog => tr!(lang, "opens the dialog {said}", "ダイアログ{said}が開く"),
             Aspect::Rows => pick("changes the list", "一覧が変わる"),
             Aspect::FirstRow => tr!(lang, "puts {said} first", "{said}が先頭になる"),
+            Aspect::Checked | Aspect::Value if self.probe.kind == Kind::Form => String::new(),
             Aspect::Pressed | Aspect::Checked if is_on => pick("turns it on", "オンになる"),
             Aspect::Pressed | Aspect::Checked => pick("turns it off", "オフになる"),
             Aspect::Expanded if is_on => pick("expands it", "展開される"),

@@ -14,8 +14,11 @@ fn give_titles(draft: &mut Draft, lang: crate::lang::Lang) {
     for at in 0..draft.cases.len() {
         if draft.cases[at].title.is_empty() {
             let title = draft.cases[at].describe(lang);
+            let section = Some(&draft.cases[at].section).filter(|section| !section.is_empty());
+            let placed = section.map(|section| format!("{section}: {title}"));
             let mut titles = [title.clone()]
                 .into_iter()
+                .chain(placed)
                 .chain((2..).map(|number| format!("{title} ({number})")));
             let free = titles.find(|title| draft.cases.iter().all(|case| case.title != *title));
             draft.cases[at].title = free.unwrap_or_default();

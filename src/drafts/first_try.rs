@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Setting;
-use super::input::{Entry, Input, Occasion};
+use super::input::{Entry, Input, Occasion, is_a_picker};
 use super::probe::{Kind, Probe, Viewpoint};
 use super::reasons::Reason;
 use super::values::dates;
@@ -238,7 +238,8 @@ fn operate<'c>(
 ) -> Result<(), Reason> {
     let (page, tab) = (probe.page.clone(), probe.access.tab);
     let form = form_around(setting.coverage, gap);
-    let button = button_for(&form, gap, &page, setting).filter(|_| form.len() > 1);
+    let button = button_for(&form, gap, &page, setting)
+        .filter(|_| form.len() > 1 && !is_a_picker(&gap.role, gap.field.as_ref()));
     let operated = button.unwrap_or(gap);
     let fields = form
         .iter()
@@ -266,7 +267,8 @@ fn operate<'c>(
         )));
     }
     let input = |part: &ControlSquare| {
-        let is_wanted = part.id == gap.id || is_free(&part.id) && !part.disabled;
+        let is_wanted = part.id == gap.id
+            || is_free(&part.id) && !part.disabled && !is_a_picker(&part.role, part.field.as_ref());
         let occasion = Occasion {
             page: &page,
             square: is_wanted.then_some(&part.id),
@@ -280,6 +282,15 @@ fn operate<'c>(
     probe.inputs = fields.into_iter().filter(is_allowed).map(input).collect();
     probe.label = shorten(operated.label_or_role(), 60);
     probe.action_square = operated.id.clone();
+    probe.section = shorten(&operated.section, 40);
+    let mut rivals = setting
+        .coverage
+        .controls
+        .iter()
+        .filter(|other| other.form == operated.form && other.pages.contains(&page));
+    probe.has_a_rival = button.is_some()
+        && !wording::hands_in(&probe.label)
+        && rivals.any(|other| wording::hands_in(other.label()));
     probe.hands_in = operated.role == "button"
         && operated.purpose != Purpose::FormatsText
         && wording::hands_in(&probe.label);
@@ -302,7 +313,10 @@ fn operate<'c>(
             };
             let is_sent_by_enter = field.is_typed_into()
                 && field.kind != "textarea"
-                && (gap.form.is_some() || gap.role == "searchbox");
+                && (gap.form.is_some()
+                    && form.iter().filter(|part| part.field.is_some()).count() <= 1
+                    && gap.role != "combobox"
+                    || gap.role == "searchbox");
             match input.step(entry, tab) {
                 Some(step) if is_sent_by_enter && step.action == Call::Fill => {
                     (probe.action.action, probe.action.value) =

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Setting;
-use super::input::{Entry, Input, Occasion};
+use super::input::{Entry, Input, Occasion, is_a_picker};
 use super::probe::{Kind, Probe, Viewpoint};
 use super::reasons::Reason;
 use super::run::Run;
@@ -73,7 +73,11 @@ fn objection(field: &FormField, probe: &Probe, run: &Run, setting: &Setting) -> 
     let by_label = Reason::of_hazards(&hazards, &setting.config.allow, || {
         text!("\"{label}\"", "「{label}」")
     });
-    if by_label.is_some() || !probe.is_edit || !is_a_choice(field) && !field.holds_more {
+    // Typing a text again changes nothing.
+    if by_label.is_some()
+        || !probe.is_edit
+        || !is_a_choice(field) && !field.holds_more && !field.value.is_empty()
+    {
         return by_label;
     }
     if field.holds_more
@@ -86,8 +90,9 @@ fn objection(field: &FormField, probe: &Probe, run: &Run, setting: &Setting) -> 
         );
         return Some(Reason::new(NoteKind::LeftAlone, why));
     }
-    let guards = wording::guards_access(&probe.page, true) && !probe.page.ends_with("account")
-        || wording::restricts_access(&label);
+    let is_on_a_guard =
+        wording::guards_access(&probe.page, true) && !probe.page.ends_with("account");
+    let guards = is_a_choice(field) && (is_on_a_guard || wording::restricts_access(&label));
     let hazards = [Hazard::Write]
         .into_iter()
         .chain(guards.then_some(Hazard::Credentials))
@@ -165,8 +170,11 @@ pub fn set_up(
         let square = earlier.and_then(|at| probe.inputs[at].square.clone());
         let square = square.or_else(|| Some(square_of(field, &probe.page, setting)?.id.clone()));
         // The boxes of a list are one square, and one of them is enough.
-        let square =
-            square.filter(|id| (wanted.contains(id) || is_free(id)) && !taken.contains(id));
+        let square = square.filter(|id| {
+            (wanted.contains(id) || is_free(id))
+                && !taken.contains(id)
+                && !is_a_picker(&field.control.role, field.control.field.as_ref())
+        });
         taken.extend(square.clone());
         if let Some(reason) = objection(field, probe, run, setting) {
             if field.is_required && field.value.is_empty() && !is_a_choice(field) {

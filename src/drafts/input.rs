@@ -101,6 +101,11 @@ pub fn bare_label(label: &str) -> &str {
         .map_or(label, |bare| bare.as_str())
 }
 
+/// What is typed into it only narrows a list, so sending its form would show nothing about it.
+pub fn is_a_picker(role: &str, field: Option<&Field>) -> bool {
+    role == "combobox" && field.is_some_and(|field| field.kind == "text" && !field.required)
+}
+
 fn given(rule: &ValueRule, field: &Field) -> Entry {
     let value = rule
         .value

@@ -7,6 +7,7 @@ mod expected;
 mod files;
 mod first_try;
 mod form;
+mod gaps;
 mod input;
 mod known;
 mod outcome;
@@ -39,11 +40,11 @@ use crate::config::DraftsConfig;
 use crate::dom::changes::Aspect;
 use crate::evidence::ids::SquareId;
 use crate::evidence::{DRAFT_TAG, DraftNote, NoteKind};
-use crate::lang::{Lang, text};
+use crate::lang::Lang;
 use crate::risk::hazard::Judge;
 use crate::suite::Suite;
 use crate::suite::execution::Execution;
-use crate::text::{excerpt, hash};
+use crate::text::hash;
 
 /// How many probes of its own a gap gets, as better routes to it turn up.
 const MAX_TURNS: u8 = 2;
@@ -114,7 +115,10 @@ impl<'a> Drafter<'a> {
             withdrawn: Vec::new(),
             ..last
         };
-        outcome.state.notes.retain(|note| self.still_holds(note));
+        outcome
+            .state
+            .notes
+            .retain(|note| !self.explores || self.still_holds(note));
         self.review(&mut outcome);
         // Probes that no project runs must not keep a finished loop alive.
         if self.explores && (self.setting.coverage.decision.goes_on || !outcome.probes_did_not_run)
@@ -128,7 +132,7 @@ impl<'a> Drafter<'a> {
                 .known
                 .background
                 .extend(outcome.state.background.clone());
-            self.probe_gaps(&mut outcome);
+            self.probe_gaps(&mut outcome.state);
         }
         outcome
             .state
@@ -335,7 +339,7 @@ impl<'a> Drafter<'a> {
             left: Vec::new(),
         };
         let next = if runs.is_empty() {
-            Err(left_no_report(executions[0]))
+            Err(reasons::left_no_report(executions[0]))
         } else {
             round.judge(&mut probe)
         };
@@ -363,7 +367,7 @@ impl<'a> Drafter<'a> {
                     spec::login(&probe.access, &self.setting)
                 };
                 if !cases[0].squares.contains(&probe.square) {
-                    self.give_up(&probe.square, &was_not_set(), &mut outcome.state);
+                    self.give_up(&probe.square, &reasons::was_not_set(), &mut outcome.state);
                 }
                 outcome.drafted += cases.len();
                 outcome.state.add(Draft {
@@ -374,7 +378,9 @@ impl<'a> Drafter<'a> {
                     ..Draft::default()
                 });
             }
-            Ok(Next::Draft(_)) => self.give_up(&probe.square, &was_not_set(), &mut outcome.state),
+            Ok(Next::Draft(_)) => {
+                self.give_up(&probe.square, &reasons::was_not_set(), &mut outcome.state)
+            }
             // A route that failed says nothing of the routes to the form's other gaps.
             Err(reason)
                 if reason.kind == NoteKind::ProbeFailed
@@ -392,40 +398,6 @@ impl<'a> Drafter<'a> {
     fn is_a_gap(&self, square: &SquareId) -> bool {
         self.is_free(square, &BTreeSet::new(), &DraftsState::default())
     }
-
-    fn probe_gaps(&self, outcome: &mut Outcome) {
-        let state = &mut outcome.state;
-        let mut claimed: BTreeSet<_> = state.squares().cloned().collect();
-        let drafted: BTreeSet<_> = state.cases().map(|case| case.group.clone()).collect();
-        let (mut sources, mut open) = (BTreeMap::new(), state.probes.len());
-        for gap in self.setting.coverage.gaps() {
-            if claimed.contains(gap.id()) || state.notes.iter().any(|note| note.square == *gap.id())
-            {
-                continue;
-            }
-            let probe = match first_try::for_gap(gap, &self.setting, &|square| {
-                self.is_free(square, &claimed, state)
-            }) {
-                _ if drafted.contains(gap.id()) => Err(was_not_credited()),
-                Ok(probe) if state.cases().any(|case| case.is_begun_by(&probe.route)) => {
-                    Err(follows_a_change())
-                }
-                other => other,
-            };
-            match probe {
-                Ok(mut probe) if open < self.setting.config.max_probes => {
-                    probe.style = self.style_of(&probe.access, state, &mut sources);
-                    probe.style.adopt(&mut probe.route, &probe.access);
-                    claimed.extend(probe.squares().cloned());
-                    *state.turns.entry(probe.square.clone()).or_default() += 1;
-                    state.probes.push(probe);
-                    open += 1;
-                }
-                Ok(_) => {}
-                Err(reason) => state.notes.push(reason.note(gap.id(), String::new())),
-            }
-        }
-    }
 }
 
 type Ran<'e> = (Vec<&'e Execution<'e>>, Vec<Run<'e>>);
@@ -441,50 +413,4 @@ fn has_grown(runs: &[Run]) -> bool {
             .any(|other| other.locator == rows.locator && other.value != rows.value)
     };
     again.viewpoint == Viewpoint::Valid && first.changes(Aspect::Rows).any(differs)
-}
-
-fn left_no_report(run: &Execution) -> Reason {
-    let error = run
-        .test
-        .attempts
-        .last()
-        .and_then(|attempt| attempt.error.as_deref());
-    let error = excerpt(error.unwrap_or("it left no trace"), 200);
-    Reason::new(
-        NoteKind::ProbeFailed,
-        text!(
-            "its probe could not run: {error}",
-            "プローブを実行できませんでした: {error}"
-        ),
-    )
-}
-
-fn was_not_set() -> Reason {
-    Reason::new(
-        NoteKind::LeftAlone,
-        text!(
-            "it was hidden, disabled or out of reach while its form was filled in",
-            "フォームの入力中は非表示、無効、または操作できない状態でした"
-        ),
-    )
-}
-
-fn was_not_credited() -> Reason {
-    Reason::new(
-        NoteKind::LeftAlone,
-        text!(
-            "its draft passes, but reaches another square",
-            "ドラフトは成功しますが、別のマスに到達しています"
-        ),
-    )
-}
-
-fn follows_a_change() -> Reason {
-    Reason::new(
-        NoteKind::LeftAlone,
-        text!(
-            "it shows only after a change to an existing record",
-            "既存のレコードを変更した後にだけ表示されます"
-        ),
-    )
 }

@@ -58,6 +58,10 @@ pub struct Probe {
     pub action_square: SquareId,
     /// Its control is a button whose label says that it hands in a form.
     pub hands_in: bool,
+    /// Its label does not say so, and that of another button of its form does.
+    pub has_a_rival: bool,
+    /// Where on the page its control is, if the label alone does not tell.
+    pub section: String,
     /// One for each of its tests.
     pub viewpoints: Vec<Viewpoint>,
     pub rounds: u8,

@@ -7,6 +7,7 @@ use crate::config::Hazard;
 use crate::evidence::ids::SquareId;
 use crate::evidence::{DraftNote, NoteKind};
 use crate::lang::{Text, text};
+use crate::suite::execution::Execution;
 use crate::text::excerpt;
 
 #[derive(Clone, Debug)]
@@ -120,5 +121,65 @@ impl Reason {
             basis,
             is_final: false,
         }
+    }
+}
+
+pub fn left_no_report(run: &Execution) -> Reason {
+    let error = run
+        .test
+        .attempts
+        .last()
+        .and_then(|attempt| attempt.error.as_deref());
+    let error = excerpt(error.unwrap_or("it left no trace"), 200);
+    Reason::new(
+        NoteKind::ProbeFailed,
+        text!(
+            "its probe could not run: {error}",
+            "プローブを実行できませんでした: {error}"
+        ),
+    )
+}
+
+pub fn was_not_set() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "it was hidden, disabled or out of reach while its form was filled in",
+            "フォームの入力中は非表示、無効、または操作できない状態でした"
+        ),
+    )
+}
+
+pub fn was_not_credited() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "its draft passes, but reaches another square",
+            "ドラフトは成功しますが、別のマスに到達しています"
+        ),
+    )
+}
+
+pub fn follows_a_change() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "it shows only after a change to an existing record",
+            "既存のレコードを変更した後にだけ表示されます"
+        ),
+    )
+}
+
+pub fn over_limit(limit: usize) -> Reason {
+    let why = text!(
+        "only a draft revealed it, and {limit} such gaps have had a probe",
+        "ドラフトによって見つかったマスで、同様のマスはすでに {limit} 件プローブしています"
+    );
+    Reason {
+        config: Some(format!(
+            "drafts: {{ max_revealed: {} }}",
+            (limit * 2).max(100)
+        )),
+        ..Reason::new(NoteKind::OverLimit, why)
     }
 }

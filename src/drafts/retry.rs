@@ -68,7 +68,9 @@ fn advance(input: &mut Input, today: Date) -> bool {
         return !input.entries.is_empty();
     }
     // A form can do without an optional field, which is cheaper than guessing on.
-    if input.entries.is_empty() || suggested.is_none() && input.refusals > 1 {
+    if input.entries.is_empty()
+        || suggested.is_none() && (input.refusals > 1 || input.blank(today).is_a_guess())
+    {
         input.leave();
     }
     true

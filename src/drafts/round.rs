@@ -43,7 +43,11 @@ impl Round<'_, '_> {
         let first = &self.runs[0];
         probe.rounds += 1;
         let has_new_permit = self.permit(probe)?;
-        let next = if self.finds_a_form(probe) {
+        let next = if is_no_submit_button(probe, first) {
+            probe.inputs.clear();
+            probe.kind = Kind::Control;
+            Next::Again
+        } else if self.finds_a_form(probe) {
             self.left = form::set_up(probe, first, self.setting, self.is_free);
             if let Some(at) = self
                 .left
@@ -279,6 +283,19 @@ impl Round<'_, '_> {
         }));
         Ok(Next::Draft(cases))
     }
+}
+
+/// A `button` submits its form unless its markup says otherwise, but a script may give it another job.
+fn is_no_submit_button(probe: &Probe, run: &Run) -> bool {
+    let does_something_else = run.report.failure.is_none()
+        && run.report.writes.is_empty()
+        && !run.has_moved()
+        && !run.is_refused_by_browser();
+    probe.kind == Kind::Form
+        && probe.has_a_rival
+        && !probe.has_seen_its_form
+        && probe.square == probe.action_square
+        && does_something_else
 }
 
 fn require_a_sound_run(probe: &Probe, run: &Run) -> Result<(), Reason> {

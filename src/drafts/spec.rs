@@ -241,6 +241,7 @@ fn plan(probe: &Probe, viewpoint: Viewpoint, setting: &Setting) -> Vec<String> {
         setting.config.settle_ms,
         probe.accepts,
     );
+    let edits = probe.is_edit;
     let permits = probe
         .permits
         .iter()
@@ -248,7 +249,7 @@ fn plan(probe: &Probe, viewpoint: Viewpoint, setting: &Setting) -> Vec<String> {
         .join(", ");
     let mut lines = vec![
         format!(
-            "id: '{id}', unique, settle: {settle}, accepts: {accepts}, background, permits: [{permits}],"
+            "id: '{id}', unique, settle: {settle}, accepts: {accepts}, edits: {edits}, background, permits: [{permits}],"
         ),
         "route: async () => {".to_owned(),
     ];

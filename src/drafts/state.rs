@@ -37,6 +37,10 @@ pub struct DraftsState {
     pub styles: BTreeMap<String, Style>,
     /// The last iteration with probes, which may have changed the app's data.
     pub probed_in: u32,
+    /// The gaps that the suite itself had left.
+    pub first_gaps: BTreeSet<SquareId>,
+    /// How many other gaps have had a probe.
+    pub revealed: usize,
     pub data_persists: bool,
     /// The endpoints that probes have seen pages write to as they load.
     pub background: BTreeSet<String>,

@@ -110,6 +110,8 @@ pub enum NoteKind {
     NotAllowed,
     NeedsValue,
     NeedsVariable,
+    /// The loop has had as many probes as the config gives it.
+    OverLimit,
     /// A probe changed a record, and could not put it back.
     ChangedData,
     LeftAlone,

@@ -24,6 +24,7 @@
  * @property {Step[]} inputs
  * @property {Step} action
  * @property {(page: Page) => Promise<void>} [reopen] Opens the form again, to see what the app kept.
+ * @property {boolean} edits Its form holds an existing record.
  * @property {string[]} permits Patterns for the writes that may be sent.
  * @property {string[]} background Patterns for the writes that pages send as they load.
  * @property {boolean} accepts Whether a question is answered with yes.
@@ -129,14 +130,16 @@ function stopsChanging(quiet) {
 
 /**
  * Runs in the page.
- * @param {HTMLInputElement} field
+ * @param {HTMLInputElement[]} fields
  */
-function stateOf(field) {
+function stateOf([field, other]) {
+  if (!field || other) return;
   const isBox = ['checkbox', 'radio'].includes(field.type);
   const value = isBox ? String(field.checked) : field.isContentEditable ? field.innerText.trim() : field.value;
   const isRefused = field.willValidate && !field.validity.valid && !field.form?.noValidate;
   const flags = /** @type {const} */ (['valueMissing', 'typeMismatch', 'patternMismatch', 'tooShort', 'rangeUnderflow', 'rangeOverflow']);
-  return isRefused ? { value, refusal: field.validationMessage, validity: flags.find((flag) => field.validity[flag]) } : { value };
+  const validity = isRefused ? flags.find((flag) => field.validity[flag]) : undefined;
+  return { value, type: field.type ?? '', refusal: isRefused ? field.validationMessage : undefined, validity };
 }
 
 class Probe {
@@ -301,19 +304,17 @@ class Probe {
 
   /** @param {Step} input */
   async #read(input) {
-    const field = input.find?.(this.tab);
-    if ((await field?.count()) !== 1) return;
-    const state = await field?.evaluate(stateOf, undefined, { timeout: FIRST_TRY }).catch(() => undefined);
-    return { ...state, value: input.secret ? undefined : state?.value };
+    const state = await input.find?.(this.tab).evaluateAll(stateOf).catch(() => undefined);
+    return state && { ...state, value: input.secret ? undefined : state.value };
   }
 
   /** A field that cannot be set is left out. @param {Step} input @param {StepReport} report */
   async #enter(input, report) {
     const field = input.find?.(this.tab);
-    report.before = (await this.#read(input))?.value;
-    if (!field || (input.keeps && report.before) || (await field.count()) !== 1) return;
-    const isFile = (await field.getAttribute('type')) === 'file';
-    if (!isFile && !((await field.isVisible()) && (await field.isEnabled()))) return;
+    const state = await this.#read(input);
+    report.before = state?.value;
+    if (!field || !state || (input.keeps && report.before)) return;
+    if (state.type !== 'file' && !((await field.isVisible()) && (await field.isEnabled()))) return;
     await this.#operate(field, input, report).catch(() => {});
     report.entered = (await this.#read(input))?.value;
   }
@@ -351,12 +352,18 @@ class Probe {
   async #putBack(control) {
     if (!this.plan.reopen || this.tab.isClosed()) return;
     const changed = await this.#reopen().catch(() => []);
+    const entered = this.report.inputs.filter(({ before, entered }) => entered !== undefined && entered !== before);
+    // A form that makes records may remember a choice or two from the last one.
+    if (!this.plan.edits && entered.filter(({ entered, reopened }) => entered === reopened).length * 2 <= entered.length) {
+      for (const report of this.report.inputs) delete report.reopened;
+      return;
+    }
     if (changed.length === 0) return;
     this.report.is_not_restored = true;
     for (const { input, report } of changed.reverse()) {
       const field = /** @type {Locator} */ ((input.former ?? input.find)?.(this.tab));
       const before = report.before ?? '';
-      const isSelect = await field.evaluate((element) => element instanceof HTMLSelectElement);
+      const isSelect = (await this.#read(input))?.type.startsWith('select');
       const act = () => (input.key ? field.click() : isSelect ? field.selectOption(before) : field.fill(before));
       await this.#operate(field, { ...input, act }, {}).catch(() => {});
     }

@@ -46,6 +46,10 @@ impl Blank<'_> {
         self.language.starts_with("ja") || JAPANESE.is_match(self.label)
     }
 
+    pub fn is_a_guess(self) -> bool {
+        self.sample().is_a_guess()
+    }
+
     pub fn may_need_to_be_unique(self) -> bool {
         self.sample().kind == Kind::Unique
     }

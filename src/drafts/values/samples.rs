@@ -94,6 +94,11 @@ impl Sample {
         if is_japanese { self.ja } else { self.en }
     }
 
+    /// Nothing is known of what the field takes.
+    pub fn is_a_guess(&self) -> bool {
+        self.wording.is_empty()
+    }
+
     /// What the markup declares comes before the label, and the label before the `name`.
     pub fn of(field: &Field, label: &str) -> &'static Self {
         static WORDINGS: LazyLock<RegexSet> = LazyLock::new(|| {

@@ -77,13 +77,13 @@ test('opens', async ({ member }) => {
   const coverage = loop.finish();
   expect(coverage).toMatchObject({ decision: { reason: 'no_improvement' }, tests: { failed: 0 } });
   expect(coverage.findings.filter(({ weakens }: { weakens: boolean }) => weakens)).toEqual([]);
-  for (const label of ['Create', 'City', 'Search', 'Save', 'Slogan']) expect(loop.square(label).state, label).toBe('tested');
+  for (const label of ['Create', 'City', 'Search', 'Save', 'Name']) expect(loop.square(label).state, label).toBe('tested');
   expect(loop.square('Apply').state).toBe('untested');
   expect(loop.square('Voucher').no_draft).toMatchObject({
     message: expect.stringContaining('No such voucher'),
     config: 'drafts: { values: [{ page: "/teams", label: "Voucher", value: "..." }] }',
   });
-  expect(loop.square('Weekly digest').no_draft?.config).toBe('drafts: { allow: [write] }');
+  for (const label of ['Slogan', 'Weekly digest']) expect(loop.square(label).no_draft?.config).toBe('drafts: { allow: [write] }');
   expect(shop.read('tests/drafts/teams.e2e.js')).toContain("import { test } from '../../support/fixtures.js';");
   expect(loop.drafts().filter((draft) => !draft.includes('{ member: page }') || /Enter|built/.test(draft))).toEqual([]);
 

@@ -1,0 +1,92 @@
+//! Gives probes to the gaps that have had none.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::probe::{Kind, Probe};
+use super::state::DraftsState;
+use super::{Drafter, first_try, reasons};
+use crate::board::square::Square;
+use crate::evidence::recording::Call;
+use crate::evidence::{DRAFT_TAG, PROBE_TAG};
+
+/// Whether the suite had left a gap before any probe ran, or shows it itself.
+fn is_left_by_the_suite(gap: Square, state: &DraftsState) -> bool {
+    let other_ids = match gap {
+        Square::Control(control) => &control.other_ids[..],
+        Square::Page(_) => &[],
+    };
+    let mut seeds = gap.gap().access.iter();
+    other_ids
+        .iter()
+        .chain([gap.id()])
+        .any(|id| state.first_gaps.contains(id))
+        || !seeds.any(|access| access.test.contains(DRAFT_TAG) || access.test.contains(PROBE_TAG))
+}
+
+/// A form that sending another has just led to.
+fn is_a_next_step(probe: &Probe) -> bool {
+    let mut last = probe.route.iter().rev();
+    let (sent, entered) = (last.next(), last.next());
+    probe.kind == Kind::Form
+        && sent.is_some_and(|step| step.role.as_deref() == Some("button"))
+        && entered
+            .is_some_and(|step| matches!(step.action, Call::Fill | Call::Select | Call::Check))
+}
+
+impl Drafter<'_> {
+    pub(super) fn probe_gaps(&self, state: &mut DraftsState) {
+        let (gaps, config) = (self.setting.coverage.gaps(), self.setting.config);
+        if state.first_gaps.is_empty() {
+            state.first_gaps = gaps.iter().map(|gap| gap.id().clone()).collect();
+        }
+        let mut claimed: BTreeSet<_> = state
+            .squares()
+            .chain(state.notes.iter().map(|note| &note.square))
+            .cloned()
+            .collect();
+        let drafted: BTreeSet<_> = state.cases().map(|case| case.group.clone()).collect();
+        let (mut sources, mut left) = (BTreeMap::new(), Vec::new());
+        let (own, revealed): (Vec<_>, Vec<_>) = gaps
+            .iter()
+            .partition(|&&gap| is_left_by_the_suite(gap, state));
+        let own = own.into_iter().map(|&gap| (gap, false));
+        for (gap, is_revealed) in own.chain(revealed.into_iter().map(|&gap| (gap, true))) {
+            if claimed.contains(gap.id()) {
+                continue;
+            }
+            let probe = match first_try::for_gap(gap, &self.setting, &|square| {
+                self.is_free(square, &claimed, state)
+            }) {
+                _ if drafted.contains(gap.id()) => Err(reasons::was_not_credited()),
+                Ok(probe) if state.cases().any(|case| case.is_begun_by(&probe.route)) => {
+                    Err(reasons::follows_a_change())
+                }
+                Ok(probe)
+                    if is_revealed
+                        && state.revealed >= config.max_revealed
+                        && !is_a_next_step(&probe) =>
+                {
+                    Err(reasons::over_limit(config.max_revealed))
+                }
+                other => other,
+            };
+            match probe {
+                Ok(mut probe) if state.probes.len() < config.max_probes => {
+                    probe.style = self.style_of(&probe.access, state, &mut sources);
+                    probe.style.adopt(&mut probe.route, &probe.access);
+                    claimed.extend(probe.squares().cloned());
+                    *state.turns.entry(probe.square.clone()).or_default() += 1;
+                    state.revealed += usize::from(is_revealed);
+                    state.probes.push(probe);
+                }
+                Ok(_) => {}
+                Err(reason) => left.push(reason.note(gap.id(), String::new())),
+            }
+        }
+        // A later gap's form may have taken one along.
+        state.notes.extend(
+            left.into_iter()
+                .filter(|note| !claimed.contains(&note.square)),
+        );
+    }
+}

@@ -41,7 +41,11 @@ impl Scene<'_> {
         if twins.as_ref().is_some_and(Vec::is_empty) {
             return None;
         }
-        let is_repeated = twins.map(|twins| twins.iter().any(|twin| twin.value == change.value));
+        let is_repeated = twins.map(|twins| {
+            twins.iter().any(|twin| {
+                expected::lasting_parts(&twin.value) == expected::lasting_parts(&change.value)
+            })
+        });
         // A price may depend on the day of the week.
         let is_dated = self
             .steps

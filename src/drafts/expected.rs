@@ -16,7 +16,7 @@ const MAX_PARAMETERS: usize = 3;
 pattern!(NUMBER, r"unique0[0-9]*|[0-9]([0-9.,]*[0-9])?");
 
 /// The parts between dates, times, ids and the words by which tests made their names unique.
-fn lasting_parts(text: &str) -> Vec<&str> {
+pub fn lasting_parts(text: &str) -> Vec<&str> {
     pattern!(
         CALENDAR,
         r"\b(January|February|March|April|May|June|July|August|September|October|November|December|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[Yy]esterday|just now|less than a minute)\b|[0-9]+月|[(（][月火水木金土日][)）]"

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::drafter::{Drafter, Outcome};
 use super::probe::Probe;
+use super::spec;
 use super::state::{Draft, DraftsState};
-use super::style::Style;
-use super::{Drafter, Outcome, spec};
+use super::style::{self, Style};
 use crate::board::square::Access;
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};
 use crate::planning::spec_files::{file_stem_of, is_set_up};
@@ -170,7 +171,7 @@ impl Drafter<'_> {
             .into_iter()
             .chain((2..).map(|number| format!("{stem}-{number}")));
         let mut specs = stems
-            .map(|stem| spec::file_name(&stem, seed))
+            .map(|stem| style::file_name(&stem, seed))
             .map(|file| (render(&file), file));
         let free = specs.find(|(content, file)| match outcome.files.get(file) {
             Some(planned) => planned.is_none(),

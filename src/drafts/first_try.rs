@@ -2,16 +2,17 @@
 
 use itertools::Itertools;
 
-use super::Setting;
 use super::input::{Entry, Input, Occasion, is_a_picker};
 use super::probe::{Kind, Probe, Viewpoint};
 use super::reasons::Reason;
+use super::setting::Setting;
 use super::values::dates;
 use crate::analysis::output::Coverage;
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::board::square::{Access, ControlSquare, Square};
 use crate::config::Hazard;
-use crate::dom::outline::{Control, FormField};
+use crate::dom::outline::Control;
+use crate::dom::outline::form_field::FormField;
 use crate::evidence::NoteKind;
 use crate::evidence::ids::SquareId;
 use crate::evidence::mask::MASK;

@@ -2,15 +2,15 @@
 
 use itertools::Itertools;
 
-use super::Setting;
 use super::input::{Entry, Input, Occasion, is_a_picker};
 use super::probe::{Kind, Probe, Viewpoint};
 use super::reasons::Reason;
 use super::run::Run;
+use super::setting::Setting;
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::board::square::ControlSquare;
 use crate::config::Hazard;
-use crate::dom::outline::FormField;
+use crate::dom::outline::form_field::FormField;
 use crate::evidence::NoteKind;
 use crate::evidence::ids::SquareId;
 use crate::evidence::recording::Call;

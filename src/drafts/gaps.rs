@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::drafter::Drafter;
 use super::probe::{Kind, Probe};
 use super::state::DraftsState;
-use super::{Drafter, first_try, reasons};
+use super::{first_try, reasons};
 use crate::board::square::Square;
 use crate::evidence::recording::Call;
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};

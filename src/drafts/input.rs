@@ -3,12 +3,14 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::expected;
+use super::setting::Setting;
 use super::values::{self, Blank, dates};
-use super::{Setting, expected};
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::config::{Hazard, ValueRule, typed};
 use crate::dom::Locator;
-use crate::dom::outline::{Field, FormField};
+use crate::dom::outline::Field;
+use crate::dom::outline::form_field::FormField;
 use crate::evidence::ids::SquareId;
 use crate::evidence::recording::Call;
 use crate::playwright::template;

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
+use super::assertions::Check;
 use super::case::Case;
 use super::probe::Viewpoint;
 use super::reasons::Reason;
-use super::spec::Line;
-use super::state::Draft;
+use super::state::{Draft, Line};
 use crate::evidence::NoteKind;
 use crate::evidence::ids::{SquareId, TestId};
 use crate::evidence::run::Status;
@@ -35,7 +35,7 @@ fn loosen(case: &mut Case) -> bool {
     let mut lasting = checks
         .iter()
         .cloned()
-        .filter_map(super::assertions::Check::on_any_data)
+        .filter_map(Check::on_any_data)
         .collect_vec();
     if lasting.is_empty() {
         lasting.extend(case.spares.pop());
@@ -76,7 +76,7 @@ fn repair(case: &mut Case, line: Line, error: &str) -> bool {
                     let looser = checks
                         .remove(index)
                         .looser
-                        .map(|looser| super::assertions::Check::new(looser, String::new()));
+                        .map(|looser| Check::new(looser, String::new()));
                     checks.extend(looser);
                     if !checks
                         .iter()

@@ -79,9 +79,15 @@ impl<'e> Run<'e> {
     pub fn fault(&self) -> Option<String> {
         let (recording, first) = (self.recording, self.effect.first_step);
         let is_own = |after: u32| after > first && after <= self.effect.last_step;
+        // Some clients throw when the server refuses their input, which is no fault.
+        let is_refused = self
+            .report
+            .own_writes()
+            .any(|write| matches!(write.status, Some(400..500)));
         let thrown = recording
             .console
             .iter()
+            .filter(|_| !is_refused)
             .find(|message| message.level == ConsoleLevel::Exception && is_own(message.after));
         let refused = recording.responses.iter().find(|response| {
             let is_an_error = response.status >= 500

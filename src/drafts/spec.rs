@@ -1,19 +1,18 @@
 //! Probes and drafts as spec files that say whether anyone has edited them.
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
-use super::Setting;
+use super::assertions::Check;
 use super::case::{self, Case};
 use super::probe::{Probe, Viewpoint};
-use super::state::Draft;
+use super::setting::Setting;
+use super::state::{Draft, Line};
 use super::style::{PLAYWRIGHT, Style};
 use crate::board::route::RouteStep;
 use crate::board::square::Access;
 use crate::evidence::DRAFT_TAG;
 use crate::evidence::recording::Call;
 use crate::lang::tr;
-use crate::planning::spec_files::folder_and_ending;
 use crate::playwright::assertion::{Assertion, Tab};
 use crate::playwright::code;
 use crate::playwright::template::{self, DECLARE_UNIQUE};
@@ -40,31 +39,6 @@ pub fn is_untouched(file: &str) -> bool {
 
 pub fn script() -> String {
     with_checksum(&SCRIPT.replace("\r\n", "\n"))
-}
-
-/// A project picks its specs by folder or by the ending of their names, so a new spec copies both from its seed.
-pub fn file_name(stem: &str, seed: &str) -> String {
-    let (folder, ending) = folder_and_ending(seed);
-    let is_plain = |part: &&str| {
-        !part.is_empty()
-            && part
-                .chars()
-                .all(|letter| letter.is_alphanumeric() || "-_".contains(letter))
-    };
-    let folder: String = folder
-        .unwrap_or_default()
-        .split('/')
-        .filter(is_plain)
-        .map(|part| format!("{part}/"))
-        .collect();
-    format!("{folder}{stem}{ending}")
-}
-
-/// What a line of a draft does, by the numbers of its case, its part, and its step or check.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum Line {
-    Step(usize, usize, usize),
-    Check(usize, usize, usize),
 }
 
 /// The statements for each step, in a test that has declared `unique`.
@@ -336,7 +310,7 @@ fn body(case: &Case, number: usize) -> Vec<(String, Option<Line>)> {
         }
         lines.extend((case.parts.len() == 1).then(|| (String::new(), None)));
         // Nothing on the next page is worth a look before the browser is there.
-        let rank = |(_, check): &(usize, &super::assertions::Check)| match check.assertion {
+        let rank = |(_, check): &(usize, &Check)| match check.assertion {
             Assertion::Url(..) => 1,
             Assertion::Element(..) | Assertion::Title(..) => 2,
             _ => 0,

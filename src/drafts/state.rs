@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::case::Case;
 use super::probe::Probe;
-use super::spec::Line;
 use super::style::Style;
 use crate::evidence::DraftNote;
 use crate::evidence::ids::{SquareId, TestId};
@@ -65,6 +64,13 @@ pub struct Draft {
     /// The line on which each case begins.
     pub starts: Vec<u32>,
     pub lines: Vec<(u32, Line)>,
+}
+
+/// What a line of a draft does, by the numbers of its case, its part, and its step or check.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Line {
+    Step(usize, usize, usize),
+    Check(usize, usize, usize),
 }
 
 impl DraftsState {

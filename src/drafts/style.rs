@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::route::RouteStep;
 use crate::board::square::Access;
+use crate::planning::spec_files::folder_and_ending;
 use crate::text::pattern;
 
 pub const PLAYWRIGHT: &str = "@playwright/test";
@@ -24,6 +25,24 @@ pub struct Style {
     pub fixtures: Vec<String>,
     /// Its `test.use` statements, and the API requests with which it prepares each test.
     pub options: Vec<String>,
+}
+
+/// A project picks its specs by folder or by the ending of their names, so a new spec copies both from its seed.
+pub fn file_name(stem: &str, seed: &str) -> String {
+    let (folder, ending) = folder_and_ending(seed);
+    let is_plain = |part: &&str| {
+        !part.is_empty()
+            && part
+                .chars()
+                .all(|letter| letter.is_alphanumeric() || "-_".contains(letter))
+    };
+    let folder: String = folder
+        .unwrap_or_default()
+        .split('/')
+        .filter(is_plain)
+        .map(|part| format!("{part}/"))
+        .collect();
+    format!("{folder}{stem}{ending}")
 }
 
 /// A hook with those requests of the spec's own hook that need nothing from the rest of its file.
@@ -148,7 +167,7 @@ impl Style {
     pub fn shares_a_file_with(&self, other: &Self) -> bool {
         let place = |style: &Self| {
             (
-                super::spec::file_name("", &style.spec),
+                file_name("", &style.spec),
                 style.module_from(&[]),
                 style.options.clone(),
             )

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::dom::changes::Change;
-use crate::dom::outline::FormField;
+use crate::dom::outline::form_field::FormField;
 use crate::text::is_default;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -226,7 +226,9 @@ class Probe {
   async #arrive(control) {
     if (this.tab.url() === 'about:blank') return control;
     await this.tab.waitForLoadState();
-    await control?.first().waitFor({ state: 'attached', timeout: PATIENCE / 2 });
+    const wait = () => control?.first().waitFor({ state: 'attached', timeout: PATIENCE / 3 });
+    // A single-page app may still be starting.
+    await wait()?.catch(() => this.traffic.settle(this.tab, this.plan.settle).then(wait));
     await this.traffic.settle(this.tab, this.plan.settle / 2);
     // Rows that were added since the control was recorded have it too.
     this.report.action.is_ambiguous = ((await control?.count()) ?? 1) > 1;

@@ -41,7 +41,10 @@ fn controls_that_delete_pay_or_sign_out_are_left_to_the_agent() {
         "{all}"
     );
     let instructions = texts(&plan["test_instructions"], "instruction");
-    assert!(instructions[0].contains("Place order") && instructions[0].contains("drafts.allow"));
+    assert!(
+        instructions[0].contains("Place order")
+            && instructions[0].contains("drafts: { allow: [pay] }")
+    );
     assert!(
         instructions
             .iter()

@@ -70,7 +70,7 @@ fn a_route_waits_where_its_test_did_and_makes_a_one_off_name_anew() {
         ["/routes/notes", "click", "Plan unique01", "click"]
     );
     let (_, text) = plan(&project);
-    assert!(text.contains("const unique = String(Date.now()).slice(-7); await expect(page.getByLabel('Title')).not.toHaveValue(''); await page.getByRole('textbox', { name: 'Title' }).fill('Plan ' + unique + '1');"), "{text}");
+    assert!(text.contains("const unique = String(Date.now()).slice(-7); await expect(page.getByLabel('Title')).not.toHaveValue(''); await page.getByRole('textbox', { name: 'Title' }).fill(`Plan ${unique}1`);"), "{text}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Where a page shows again what was entered.
 
-use super::{Aspect, Change};
+use super::change::{Aspect, Change};
 use crate::dom::Page;
 use crate::dom::locator::parts::{Locator, Part, Source, Wording};
 use crate::dom::tree::{NodeId, NodeKind};

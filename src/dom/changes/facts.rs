@@ -1,6 +1,6 @@
 //! What a page shows, as facts that can be looked for on another snapshot.
 
-use super::Aspect;
+use super::change::Aspect;
 use crate::dom::Page;
 use crate::dom::tree::{NodeId, NodeKind};
 use crate::text::fold_space;

@@ -2,7 +2,7 @@
 
 mod control;
 mod field;
-mod form_field;
+pub mod form_field;
 mod link;
 mod marks;
 mod slot;
@@ -17,7 +17,6 @@ use url::Url;
 
 pub use self::control::{Control, FormPart};
 pub use self::field::{Field, SecretKind};
-pub use self::form_field::FormField;
 use self::slot::Slots;
 use super::identity::{Identifier, Identity, Items, fold_label, name_or_text};
 use super::label::Labels;

@@ -7,7 +7,7 @@ use super::model::{RawCall, Snapshot, Trace};
 use super::snapshot_reader::SnapshotReader;
 use super::targets;
 use crate::dom::changes::{self, echoes};
-use crate::dom::outline::FormField;
+use crate::dom::outline::form_field::FormField;
 use crate::evidence::effect::{Effect, Report};
 use crate::evidence::recording::{Call, Recording, Step};
 use crate::urls;

@@ -1,0 +1,377 @@
+//! Takes the drafts folder from one iteration to the next.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+
+use super::probe::{Kind, Probe, Viewpoint};
+use super::reasons::Reason;
+use super::review::Review;
+use super::round::{Next, Round};
+use super::run::Run;
+use super::setting::Setting;
+use super::state::Draft;
+use super::state::DraftsState;
+use super::{reasons, review, spec};
+use crate::board::square::Square;
+use crate::dom::changes::Aspect;
+use crate::evidence::ids::SquareId;
+use crate::evidence::{DRAFT_TAG, DraftNote, NoteKind};
+use crate::suite::Suite;
+use crate::suite::execution::Execution;
+use crate::text::hash;
+
+/// How many probes of its own a gap gets, as better routes to it turn up.
+const MAX_TURNS: u8 = 2;
+
+pub struct Drafter<'a> {
+    pub setting: Setting<'a>,
+    pub suite: &'a Suite<'a>,
+    /// The specs in the drafts folder, by their paths from it.
+    pub existing: &'a BTreeMap<String, String>,
+    /// Reads a spec by its path from Playwright's test folder.
+    pub read_spec: &'a dyn Fn(&str) -> Option<String>,
+    /// Whether there is time for new probes and drafts, and not only for repairs.
+    pub explores: bool,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub state: DraftsState,
+    /// New content for each file, or `None` to remove it.
+    pub files: BTreeMap<String, Option<String>>,
+    /// The files and lines of the tests that the next iteration needs to run.
+    pub to_run: Vec<String>,
+    pub drafted: usize,
+    pub repaired: usize,
+    pub taken_back: usize,
+    /// The last iteration had probes, and ran none of them.
+    pub probes_did_not_run: bool,
+}
+
+impl<'a> Drafter<'a> {
+    pub fn advance(mut self, mut last: DraftsState) -> Outcome {
+        let iteration = self.setting.coverage.iteration;
+        // A draft that fails after its loop has found something.
+        if last.iteration != iteration {
+            last.files
+                .retain(|draft| draft.cases.iter().any(|case| case.passed_in.is_none()));
+        }
+        let probes = std::mem::take(&mut last.probes);
+        let runs = probes
+            .iter()
+            .map(|probe| self.runs_of(probe, last.iteration))
+            .collect_vec();
+        let known = &mut self.setting.known;
+        known.background.append(&mut last.background);
+        known.data_persists |=
+            last.data_persists || runs.iter().flatten().any(|(_, runs)| has_grown(runs));
+        let mut outcome = Outcome {
+            probes_did_not_run: !probes.is_empty() && runs.iter().all(Option::is_none),
+            ..Outcome::default()
+        };
+        outcome.state = DraftsState {
+            iteration: iteration + 1,
+            data_persists: known.data_persists,
+            withdrawn: Vec::new(),
+            ..last
+        };
+        outcome
+            .state
+            .notes
+            .retain(|note| !self.explores || self.still_holds(note));
+        self.review(&mut outcome);
+        // Probes that no project runs must not keep a finished loop alive.
+        if self.explores && (self.setting.coverage.decision.goes_on || !outcome.probes_did_not_run)
+        {
+            let mut claimed: BTreeSet<_> =
+                probes.iter().flat_map(Probe::squares).cloned().collect();
+            for (probe, runs) in probes.into_iter().zip(runs) {
+                self.follow_up(probe, runs, &mut claimed, &mut outcome);
+            }
+            self.setting
+                .known
+                .background
+                .extend(outcome.state.background.clone());
+            self.probe_gaps(&mut outcome.state);
+        }
+        outcome
+            .state
+            .background
+            .clone_from(&self.setting.known.background);
+        self.write(&mut outcome);
+        outcome
+    }
+
+    fn ran_last(&self) -> impl Iterator<Item = &'a Execution<'a>> + use<'a> {
+        let iteration = self.setting.coverage.iteration;
+        let runs = self
+            .suite
+            .tests
+            .iter()
+            .filter_map(move |test| test.in_iteration(iteration));
+        runs.filter(|run| run.test.status.ran())
+    }
+
+    /// The executions of its first test, and what its tests saw. `None` if it did not run.
+    fn runs_of(&self, probe: &Probe, iteration: u32) -> Option<Ran<'a>> {
+        let executions = |number| {
+            let title = probe.title(iteration, number);
+            // It may also have run in projects that were not meant.
+            let own = self
+                .ran_last()
+                .filter(move |run| run.test.titles.last() == Some(&title));
+            own.sorted_by_key(|run| run.test.project != probe.access.project)
+                .collect_vec()
+        };
+        let run = |(number, &viewpoint)| {
+            Run::new(
+                probe,
+                viewpoint,
+                executions(number).first()?.deciding_recordings().first()?,
+            )
+        };
+        let runs = probe.viewpoints.iter().enumerate().map(run).enumerate();
+        let runs = runs
+            .take_while(|(number, run)| *number > 0 || run.is_some())
+            .filter_map(|(_, run)| run);
+        Some((executions(0), runs.collect())).filter(|(first, _)| !first.is_empty())
+    }
+
+    /// A hash of what must change for a gap to get another turn.
+    fn basis(&self, kind: NoteKind, square: &SquareId) -> String {
+        match kind {
+            NoteKind::NeedsValue => hash(format!("{:?}", self.setting.config.values)),
+            NoteKind::NotAllowed => hash(format!("{:?}", self.setting.judge.rules)),
+            NoteKind::ProbeFailed => {
+                let gap = self
+                    .setting
+                    .coverage
+                    .squares()
+                    .find(|gap| gap.id() == square);
+                hash(format!(
+                    "{:?}",
+                    gap.map(|gap| (gap.locator(), &gap.gap().route))
+                ))
+            }
+            _ => "final".to_owned(),
+        }
+    }
+
+    /// A reason without a basis needs no probe, and is worked out afresh each time.
+    fn still_holds(&self, note: &DraftNote) -> bool {
+        let is_allowed = note.kind == NoteKind::NotAllowed
+            && note
+                .hazards
+                .iter()
+                .all(|hazard| hazard.is_among(&self.setting.config.allow));
+        note.is_final
+            || !is_allowed
+                && !note.basis.is_empty()
+                && note.basis == self.basis(note.kind, &note.square)
+    }
+
+    fn give_up(&self, square: &SquareId, reason: &Reason, state: &mut DraftsState) {
+        let is_a_gap = self
+            .setting
+            .coverage
+            .squares()
+            .any(|gap| gap.id() == square && !self.setting.coverage.is_credited(gap));
+        if is_a_gap && state.notes.iter().all(|note| note.square != *square) {
+            let mut note = reason.note(square, self.basis(reason.kind, square));
+            note.is_final =
+                state.turns.get(square) >= Some(&MAX_TURNS) && reason.kind == NoteKind::ProbeFailed;
+            state.notes.push(note);
+        }
+    }
+
+    fn review(&self, outcome: &mut Outcome) {
+        let is_in =
+            |file: &str, run: &Execution| run.test.has_tag(DRAFT_TAG) && run.test.is_in(file);
+        let is_ours = |file: &str| {
+            self.existing
+                .get(file)
+                .is_none_or(|content| spec::is_untouched(content))
+        };
+        let mut review = Review::default();
+        for old in std::mem::take(&mut outcome.state.earlier_drafts) {
+            let runs = self
+                .ran_last()
+                .filter(|run| is_in(&old.file, run))
+                .collect_vec();
+            if is_ours(&old.file) && runs.iter().any(|run| review::has_failed(run)) {
+                review
+                    .withdrawn
+                    .extend(runs.iter().map(|run| run.test.id()));
+                review.taken_back += runs.len();
+                outcome.files.insert(old.file, None);
+            }
+        }
+        // A file that ran and is gone was deleted by its reviewer.
+        let is_kept = |draft: &Draft| {
+            self.existing.contains_key(&draft.file)
+                || draft.cases.iter().all(|case| case.passed_in.is_none())
+        };
+        outcome
+            .state
+            .files
+            .retain(|draft| is_ours(&draft.file) && is_kept(draft));
+        for draft in &mut outcome.state.files {
+            let file = draft.file.clone();
+            let ids = |title: &str| {
+                let tests = self
+                    .suite
+                    .tests
+                    .iter()
+                    .filter(|test| is_in(&file, test.latest()));
+                tests
+                    .filter(|test| {
+                        test.latest()
+                            .test
+                            .titles
+                            .last()
+                            .is_some_and(|own| own == title)
+                    })
+                    .map(|test| test.id.clone())
+                    .collect()
+            };
+            let runs = self
+                .ran_last()
+                .filter(|run| is_in(&file, run))
+                .collect_vec();
+            review.draft(draft, &runs, &ids, self.setting.known.data_persists);
+        }
+        for (square, reason) in &review.given_up {
+            outcome.state.turns.insert(square.clone(), MAX_TURNS);
+            outcome.state.notes.push(DraftNote {
+                is_final: true,
+                ..reason.note(square, String::new())
+            });
+        }
+        (outcome.repaired, outcome.taken_back) = (review.repaired, review.taken_back);
+        outcome.state.withdrawn = review.withdrawn;
+    }
+
+    pub(super) fn is_free(
+        &self,
+        square: &SquareId,
+        claimed: &BTreeSet<SquareId>,
+        state: &DraftsState,
+    ) -> bool {
+        let coverage = self.setting.coverage;
+        !claimed.contains(square)
+            && state.notes.iter().all(|note| note.square != *square)
+            && coverage.controls.iter().any(|control| {
+                control.id == *square && !coverage.is_credited(Square::Control(control))
+            })
+    }
+
+    fn follow_up(
+        &self,
+        mut probe: Probe,
+        ran: Option<Ran>,
+        claimed: &mut BTreeSet<SquareId>,
+        outcome: &mut Outcome,
+    ) {
+        let Some((executions, runs)) = ran else {
+            outcome.state.probes.push(probe);
+            return;
+        };
+        let state = &outcome.state;
+        let has_refusals =
+            |other: &Probe| other.action_square == probe.action_square && other.has_seen_its_form;
+        let with_refusals = !state.probes.iter().any(has_refusals)
+            && !state.cases().any(|case| {
+                case.viewpoint != Viewpoint::Valid && case.action_square == probe.action_square
+            })
+            && (probe.square == probe.action_square
+                || probe
+                    .inputs
+                    .iter()
+                    .filter(|input| input.square.is_some())
+                    .count()
+                    > 1);
+        let is_free = |square: &SquareId| self.is_free(square, claimed, state);
+        let mut round = Round {
+            setting: &self.setting,
+            runs: &runs,
+            is_free: &is_free,
+            with_refusals,
+            left: Vec::new(),
+        };
+        let next = if runs.is_empty() {
+            Err(reasons::left_no_report(executions[0]))
+        } else {
+            round.judge(&mut probe)
+        };
+        let left = round.left;
+        claimed.extend(probe.squares().cloned());
+        for (square, reason) in &left {
+            self.give_up(square, reason, &mut outcome.state);
+        }
+        if probe.kind == Kind::Page {
+            outcome.state.background.extend(probe.permits.clone());
+        }
+        match next {
+            Ok(Next::Again) => outcome.state.probes.push(probe),
+            Ok(Next::Draft(cases))
+                if cases[0].squares.contains(&probe.square)
+                    || cases[0].squares.len() > 1
+                    || self.is_a_gap(&probe.action_square) =>
+            {
+                let is_chosen = executions
+                    .iter()
+                    .all(|run| run.storage_state() == probe.access.storage_state.as_deref());
+                let login = if is_chosen {
+                    Vec::new()
+                } else {
+                    spec::login(&probe.access, &self.setting)
+                };
+                if !cases[0].squares.contains(&probe.square) {
+                    self.give_up(&probe.square, &reasons::was_not_set(), &mut outcome.state);
+                }
+                outcome.drafted += cases.len();
+                outcome.state.add(Draft {
+                    page: probe.page,
+                    style: probe.style,
+                    login,
+                    cases,
+                    ..Draft::default()
+                });
+            }
+            Ok(Next::Draft(_)) => {
+                self.give_up(&probe.square, &reasons::was_not_set(), &mut outcome.state)
+            }
+            // A route that failed says nothing of the routes to the form's other gaps.
+            Err(reason)
+                if reason.kind == NoteKind::ProbeFailed
+                    && probe.rounds <= 1
+                    && probe.square != probe.action_square =>
+            {
+                self.give_up(&probe.square, &reason, &mut outcome.state);
+            }
+            Err(reason) => probe
+                .squares()
+                .for_each(|square| self.give_up(square, &reason, &mut outcome.state)),
+        }
+    }
+
+    fn is_a_gap(&self, square: &SquareId) -> bool {
+        self.is_free(square, &BTreeSet::new(), &DraftsState::default())
+    }
+}
+
+type Ran<'e> = (Vec<&'e Execution<'e>>, Vec<Run<'e>>);
+
+/// Whether the second run of a case found the row that the first had added.
+fn has_grown(runs: &[Run]) -> bool {
+    let [first, again, ..] = runs else {
+        return false;
+    };
+    let differs = |rows: &crate::dom::changes::Change| {
+        again
+            .changes(Aspect::Rows)
+            .any(|other| other.locator == rows.locator && other.value != rows.value)
+    };
+    again.viewpoint == Viewpoint::Valid && first.changes(Aspect::Rows).any(differs)
+}

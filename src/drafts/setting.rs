@@ -1,0 +1,20 @@
+//! What every decision about a draft rests on.
+
+use super::known::Known;
+use crate::analysis::output::Coverage;
+use crate::config::DraftsConfig;
+use crate::lang::Lang;
+use crate::risk::hazard::Judge;
+
+pub struct Setting<'a> {
+    pub coverage: &'a Coverage,
+    pub config: &'a DraftsConfig,
+    pub judge: Judge<'a>,
+    pub known: Known<'a>,
+    pub lang: Lang,
+    pub is_set: &'a dyn Fn(&str) -> bool,
+    /// The drafts folder's path from Playwright's test folder.
+    pub folder: &'a [String],
+    /// With a slash at its end.
+    pub working_folder: &'a str,
+}

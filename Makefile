@@ -4,7 +4,7 @@ SHELL := bash
 
 # The demo and the tests use the debug binary, which builds in a third of the time. Benchmarks use the release one.
 export OTHELLO := $(CURDIR)/target/debug/othello
-BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django bench bench-report corpus-judge
+BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django loop-corpus bench bench-report corpus-judge
 $(BENCHMARKS): OTHELLO := $(CURDIR)/target/release/othello
 DEMO := $(OTHELLO) --workspace target/demo
 
@@ -67,6 +67,9 @@ loop: release browser
 
 loop-drafts loop-faults loop-django: loop-%: release browser
 	benches/loop/run.sh $*
+
+loop-corpus: release browser
+	status=0; for app in $(or $(APPS),$(notdir $(wildcard benches/corpus/apps/*))); do benches/loop/corpus.sh "$$app" || status=1; done; exit $$status
 
 bench: release browser
 	benches/speed/run.sh

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs the loop with drafts on an app of the corpus, whose data persists throughout: corpus.sh APP [STEP...]
 #   loop     the loop with nothing allowed, from freshly seeded data
+#   resume   the same loop goes on after an interruption
 #   write    the same loop goes on, with `write` allowed
 #   rerun    three more runs of the drafts, the last with the clock moved on by 40 days
 #   figures  judges what the other steps have left
@@ -48,22 +49,21 @@ serve() {
 measure() {
   playwright test "$@" >>playwright.log || (($? == 1))
   "$othello" collect ${1:+--partial} || (($? == 3))
-  "$othello" analyze --json >"analysis-$((++iteration)).json"
+  "$othello" analyze
 }
 
 # loop NAME
 loop() {
-  local status filters began=$SECONDS
-  iteration=$(jq .iteration othello-out/results/coverage.json)
+  local status filters began
   while true; do
-    status=0
+    status=0 began=$SECONDS
     "$othello" plan --drafts tests/drafts --exit-code --json >plan.json || status=$?
     ((status != 10)) || break
     ((status == 0)) || exit "$status"
     mapfile -t filters < <(jq -r '.drafts_to_run[]?' plan.json)
     measure "${filters[@]}"
+    echo $((SECONDS - began)) >>"$1.seconds"
   done
-  echo $((SECONDS - began)) >"$1.seconds"
   cp othello-out/results/coverage.json "$1.json"
   python3 "$here/harness/database.py" copy "$CORPUS_CACHE/data/$app" "$1.db"
   "$othello" report
@@ -81,10 +81,14 @@ for step; do
       cp "$here/harness/corpus.config.ts" playwright.config.ts
       printf 'coverage_threshold: { target_percentage: 100 }\ndrafts:\n  max_revealed: %s\n' "${MAX_REVEALED:-100}" >othello.yml
       serve
-      iteration=0
       measure
       python3 "$here/harness/database.py" copy "$CORPUS_CACHE/data/$app" start.db
       loop loop
+      ;;
+    resume)
+      cd "$project"
+      serve --keep
+      loop "$([[ -f loop.json ]] && echo write || echo loop)"
       ;;
     write)
       cd "$project"

@@ -31,13 +31,13 @@ def squares(coverage: Json) -> dict[str, Json]:
 
 
 def judge_loop(name: str) -> None:
-    first, last = read("analysis-1.json"), read(f"{name}.json")
+    first, last = read("othello-out/results/coverage_iteration-1.json"), read(f"{name}.json")
     now = squares(last)
     gaps = [now.get(square["id"], {}) for square in first["pages"] + first["controls"] if square["state"] != "tested"]
     ends = Counter("closed" if gap.get("state") == "tested" else gap.get("no_draft", {}).get("kind", "open" if gap else "no longer on the board") for gap in gaps)
     allowed = len(gaps) - ends["not_allowed"] - ends["no longer on the board"]
     start, end = last["trend"][0], last["trend"][-1]
-    minutes = int(Path(f"{name}.seconds").read_text()) / 60
+    minutes = sum(map(int, Path(f"{name}.seconds").read_text().split())) / 60
     print(f"\n{name}: {minutes:.0f} minutes, to iteration {end['iteration']}. The suite's {len(gaps)} gaps: {dict(ends)}")
     print(f"The board: from {start['percentage']}% of {start['squares']} squares to {end['percentage']}% of {end['squares']}")
     drafts = [test for test in last["test_records"] if "@othello-draft" in test["id"]]

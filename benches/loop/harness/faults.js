@@ -43,4 +43,4 @@ for (const fault of Object.keys(FAULTS)) {
 }
 const total = Object.keys(FAULTS).length;
 console.log();
-target(caught.final >= 15, `the final suite catches at least 15 faults: ${caught.final} of ${total}; the starter suite ${caught.starter}`);
+target(caught.final >= 19, `the final suite catches at least 19 faults: ${caught.final} of ${total}; the starter suite ${caught.starter}`);

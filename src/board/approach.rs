@@ -369,6 +369,15 @@ impl<'e> Router<'_, 'e> {
                 ..RouteStep::default()
             },
         };
+        // A test that takes the first of several records means any of them, and not the one that it happened to get.
+        let own = step
+            .target
+            .clone()
+            .map(Locator::from)
+            .filter(|own| own.0.last() == Some(&Part::First));
+        if own.is_some() && control.is_some_and(|control| control.traits.in_record) {
+            next.locator = own;
+        }
         match &step.secret {
             Some(secret) => next.value_env = Some(variable_for(secret, control, account)),
             None if matches!(step.call, Call::Goto | Call::Request) => {

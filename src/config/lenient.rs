@@ -74,11 +74,12 @@ impl<'de> Deserializer<'de> for Lenient {
             .deserialize_f64(visitor)
     }
 
-    /// Only a whole number is taken for text: YAML has already made `1.1` of `1.10`.
+    /// A fraction is not taken for text: YAML has already made `1.1` of `1.10`.
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.0.as_u64() {
-            Some(number) => visitor.visit_string(number.to_string()),
-            None => self.0.deserialize_string(visitor),
+        match &self.0 {
+            Value::Number(number) if !number.is_f64() => visitor.visit_string(number.to_string()),
+            Value::Bool(flag) => visitor.visit_string(flag.to_string()),
+            _ => self.0.deserialize_string(visitor),
         }
     }
 

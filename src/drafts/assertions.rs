@@ -118,6 +118,14 @@ impl Scene<'_> {
                 )
             }));
         }
+        // The page has other boxes of the same name, so only the probe can tell what became of this one.
+        let own = self.probe.action.locator.clone().filter(|_| {
+            kinds.is_empty() && self.run.report.action.entered.as_deref() == Some("true")
+        });
+        let own = own
+            .map(|own| Change::new(Aspect::Checked, own, "true"))
+            .filter(|_| self.probe.starts_unchecked);
+        checks.extend(own.and_then(|own| self.of_change(&own)));
         checks.extend(self.of_url());
         if checks.is_empty() || self.probe.kind == Kind::Form && kinds.is_empty() {
             checks.splice(0..0, self.of_reply());

@@ -59,8 +59,10 @@ impl Case {
                 .filter_map(|step| step.locator.clone())
                 .collect_vec()
         };
-        let (own, theirs) = (locators(&self.parts[0].steps), locators(route));
-        self.parts.len() > 2 && theirs.windows(2).any(|pair| own.ends_with(pair))
+        self.parts.len() > 2 && {
+            let own = locators(&self.parts[0].steps);
+            locators(route).windows(2).any(|pair| own.ends_with(pair))
+        }
     }
 
     /// What it does and what it proves.

@@ -9,9 +9,24 @@ use super::state::{Draft, DraftsState};
 use super::style::{self, Style};
 use crate::board::square::Access;
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};
+use crate::lang::Lang;
 use crate::planning::spec_files::{file_stem_of, is_set_up};
 
-fn give_titles(draft: &mut Draft, lang: crate::lang::Lang) {
+fn stem_of(page: &str) -> String {
+    let is_a_record = page.ends_with(":id") || page.ends_with(":slug");
+    file_stem_of(
+        page,
+        if page == "/" {
+            "home"
+        } else if is_a_record {
+            "detail"
+        } else {
+            ""
+        },
+    )
+}
+
+fn give_titles(draft: &mut Draft, lang: Lang) {
     for at in 0..draft.cases.len() {
         if draft.cases[at].title.is_empty() {
             let title = draft.cases[at].describe(lang);
@@ -90,10 +105,7 @@ impl Drafter<'_> {
         for draft in &mut drafts {
             give_titles(draft, self.setting.lang);
             if draft.file.is_empty() {
-                let (stem, seed) = (
-                    file_stem_of(&draft.page, if draft.page == "/" { "home" } else { "" }),
-                    draft.style.spec.clone(),
-                );
+                let (stem, seed) = (stem_of(&draft.page), draft.style.spec.clone());
                 self.place(&stem, &seed, outcome, |file| {
                     file.clone_into(&mut draft.file);
                     spec::draft(draft, &self.setting)
@@ -141,7 +153,7 @@ impl Drafter<'_> {
             }
         }
         for group in groups {
-            let stem = format!("probe-{}", file_stem_of(&group[0].page, ""));
+            let stem = format!("probe-{}", stem_of(&group[0].page));
             let file = self.place(&stem, &group[0].style.spec, outcome, |file| {
                 spec::probes(&group, file, iteration, &self.setting)
             });

@@ -305,6 +305,7 @@ fn operate<'c>(
         _ if button.is_some() => probe.kind = Kind::Form,
         Some(field) => {
             probe.kind = Kind::Field;
+            probe.starts_unchecked = field.is_a_box() && !field.checked;
             let input = input(gap);
             // Nobody knows yet whether the box is checked.
             let entry = if field.is_a_box() {

@@ -13,6 +13,7 @@ use crate::config::Hazard;
 use crate::dom::outline::form_field::FormField;
 use crate::evidence::NoteKind;
 use crate::evidence::ids::SquareId;
+use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
 use crate::lang::text;
 use crate::risk::hazard::Operated;
@@ -284,7 +285,9 @@ pub fn viewpoints(
     with_refusals: bool,
 ) -> Vec<Viewpoint> {
     let typed = probe.inputs.iter().enumerate().filter(|(_, input)| {
-        input.field.is_typed_into() && !input.field.constraints.contains_key("readonly")
+        input.field.is_typed_into()
+            && !input.field.constraints.contains_key("readonly")
+            && !input.held.contains(MASK)
     });
     let typed = typed
         .filter(|(_, input)| input.is_set() || !input.held.is_empty())

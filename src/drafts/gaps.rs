@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::drafter::Drafter;
-use super::probe::{Kind, Probe};
 use super::state::DraftsState;
 use super::{first_try, reasons};
 use crate::board::square::Square;
 use crate::evidence::recording::Call;
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};
+use crate::risk::Purpose;
 
 /// Whether the suite had left a gap before any probe ran, or shows it itself.
 fn is_left_by_the_suite(gap: Square, state: &DraftsState) -> bool {
@@ -25,10 +25,10 @@ fn is_left_by_the_suite(gap: Square, state: &DraftsState) -> bool {
 }
 
 /// A form that sending another has just led to.
-fn is_a_next_step(probe: &Probe) -> bool {
-    let mut last = probe.route.iter().rev();
+fn is_a_next_step(gap: Square) -> bool {
+    let mut last = gap.gap().route.iter().flatten().rev();
     let (sent, entered) = (last.next(), last.next());
-    probe.kind == Kind::Form
+    matches!(gap, Square::Control(control) if control.form.is_some() || control.purpose == Purpose::Saves)
         && sent.is_some_and(|step| step.role.as_deref() == Some("button"))
         && entered
             .is_some_and(|step| matches!(step.action, Call::Fill | Call::Select | Call::Check))
@@ -55,24 +55,22 @@ impl Drafter<'_> {
             if claimed.contains(gap.id()) {
                 continue;
             }
-            let probe = match first_try::for_gap(gap, &self.setting, &|square| {
-                self.is_free(square, &claimed, state)
-            }) {
-                _ if drafted.contains(gap.id()) => Err(reasons::was_not_credited()),
-                Ok(probe) if state.cases().any(|case| case.is_begun_by(&probe.route)) => {
+            let is_over_limit =
+                is_revealed && state.revealed >= config.max_revealed && !is_a_next_step(gap);
+            let route = gap.gap().route.as_deref().unwrap_or_default();
+            let probe = match () {
+                () if drafted.contains(gap.id()) => Err(reasons::was_not_credited()),
+                () if is_over_limit => Err(reasons::over_limit(config.max_revealed)),
+                () if state.probes.len() >= config.max_probes => continue,
+                () if state.cases().any(|case| case.is_begun_by(route)) => {
                     Err(reasons::follows_a_change())
                 }
-                Ok(probe)
-                    if is_revealed
-                        && state.revealed >= config.max_revealed
-                        && !is_a_next_step(&probe) =>
-                {
-                    Err(reasons::over_limit(config.max_revealed))
-                }
-                other => other,
+                () => first_try::for_gap(gap, &self.setting, &|square| {
+                    self.is_free(square, &claimed, state)
+                }),
             };
             match probe {
-                Ok(mut probe) if state.probes.len() < config.max_probes => {
+                Ok(mut probe) => {
                     probe.style = self.style_of(&probe.access, state, &mut sources);
                     probe.style.adopt(&mut probe.route, &probe.access);
                     claimed.extend(probe.squares().cloned());
@@ -80,7 +78,6 @@ impl Drafter<'_> {
                     state.revealed += usize::from(is_revealed);
                     state.probes.push(probe);
                 }
-                Ok(_) => {}
                 Err(reason) => left.push(reason.note(gap.id(), String::new())),
             }
         }

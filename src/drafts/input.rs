@@ -12,6 +12,7 @@ use crate::dom::Locator;
 use crate::dom::outline::Field;
 use crate::dom::outline::form_field::FormField;
 use crate::evidence::ids::SquareId;
+use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
 use crate::playwright::template;
 use crate::risk::hazard;
@@ -158,7 +159,9 @@ fn typed_by_tests(field: &FormField, blank: Blank, setting: &Setting) -> Vec<Ent
         };
         texts.into_iter().map(Entry::Text).collect()
     });
-    entries.collect()
+    entries
+        .filter(|entry| !matches!(entry, Entry::Text(text) if text.contains(MASK)))
+        .collect()
 }
 
 impl Input {
@@ -180,6 +183,8 @@ impl Input {
             _ if field.constraints.contains_key("readonly") => {
                 Vec::from_iter(is_wanted.then_some(Entry::Click))
             }
+            // What it holds is a secret, of which only the mask is known.
+            _ if held.contains(MASK) => Vec::new(),
             "checkbox" => vec![Entry::Check(held.is_empty() || source.is_required)],
             // `check()` does nothing to a button that is checked already.
             "radio" => vec![if held.is_empty() {

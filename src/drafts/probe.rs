@@ -62,6 +62,8 @@ pub struct Probe {
     pub has_a_rival: bool,
     /// Where on the page its control is, if the label alone does not tell.
     pub section: String,
+    /// Its control is a box that the markup does not check.
+    pub starts_unchecked: bool,
     /// One for each of its tests.
     pub viewpoints: Vec<Viewpoint>,
     pub rounds: u8,

@@ -215,6 +215,7 @@ class Probe {
     if (opened) await this.traffic.settle(opened, plan.settle / 2);
     await Promise.race([Promise.all(this.#replies), sleep(LONGEST_READ)]);
     for (const page of [opened ?? tab].filter((page) => !page.isClosed())) await this.#look(page, 'after');
+    if (plan.action.key === 'Space') report.action.entered = (await this.#read(plan.action))?.value;
     report.control_stays = Boolean(await first?.first().isVisible().catch(() => false));
 
     this.#isWatching = false;

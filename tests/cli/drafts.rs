@@ -135,12 +135,14 @@ fn the_config_gives_values_by_label_name_selector_and_page() {
     - { page: /checkout, label: full name, value: 'Guest {unique}' }
     - { name: postal, value: 0600001 }
     - { selector: '#card-number', env: TEST_CARD }
+    - { label: In stock only, value: false }
     - { label: Country, value: United States }";
     let all: String = specs(&probed(config).0).into_values().collect();
     for entry in [
         "fill(`Guest ${unique}`)",
         "fill('0600001')",
         "fill(process.env.TEST_CARD ?? '')",
+        "'In stock only' }), act: (target) => target.uncheck()",
         "selectOption('United States')",
     ] {
         assert!(all.contains(entry), "{entry}");

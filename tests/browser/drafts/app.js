@@ -50,6 +50,8 @@ const pages = {
     <button onclick="said.textContent = 'Try ' + Math.random().toString(36).replace(/[^a-z]/g, '') + 'ish'; this.ariaPressed = 'true'" aria-pressed="false">Inspire</button>
     <button onclick="${existsSync('broken') ? '' : "said.textContent = 'Hello'"}">Greet</button>
     <button onclick="said.textContent = 'Goodbye'">Leave</button>`,
+  '/pick': () => `<h1>Pick</h1><label>Day <input id="day" readonly></label>
+    <div><button onclick="day.value = new Date().toLocaleDateString('sv').replace(/\\d+$/, 15); this.hidden = true">15</button></div>`,
   '/found': () => `<h1>3 results</h1><footer>Page built in ${(Math.random() * 9).toFixed(3)}ms</footer>`,
   '/login': () => `<h1>Sign in</h1><button onclick="document.cookie = 'in=1'; location = '/teams'">Enter</button>`,
 };

@@ -109,3 +109,20 @@ test('a failing draft is repaired or taken back before the loop stops, though th
   expect(loop.square('Greet').no_draft?.message).toContain('taken back');
   expect(loop.files()).toEqual(['luck.spec.ts']);
 });
+
+test('a day that is picked is asserted in its field, in any month', ({ shop }) => {
+  const loop = new Loop(shop, '/pick');
+  shop.measure();
+  loop.step();
+  loop.step();
+  expect(loop.square('15').state).toBe('tested');
+  expect(loop.drafts().join()).toContain(String.raw`{ name: 'Day' })).toHaveValue(/^[\d.,]+-[\d.,]+-15$/)`);
+});
+
+test('a radio button that another replaces before the form is sent is not tested', ({ shop }) => {
+  const loop = new Loop(shop, '/book');
+  const steps = ["getByLabel('和室').check()", "getByLabel('洋室').check()", "getByRole('button').click()"].map((step) => `await page.${step};`);
+  shop.write('tests/starter.spec.ts', shop.read('tests/starter.spec.ts').replace('await expect', `${steps.join(' ')} await expect`));
+  shop.measure();
+  expect(['和室', '洋室'].map((label) => loop.square(label).state)).toEqual(['touched', 'tested']);
+});

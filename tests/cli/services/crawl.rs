@@ -101,6 +101,19 @@ fn no_link_that_may_act_is_followed() {
 }
 
 #[test]
+fn a_link_that_the_config_calls_a_hazard_is_not_followed() {
+    let server = site(|path| match path {
+        "/" => html("<a href=/a>Spring clean</a><a href=/jobs/7/run>Go</a><a href=/b>Help</a>"),
+        _ => html(""),
+    });
+    let project =
+        project("hazards: [{name: spring clean, kind: delete}, {url: /jobs/:id/run, kind: send}]");
+    let plan = crawl(&project, &server).exits(0).json();
+    assert_eq!(planned_pages(&plan), ["/", "/b", "/jobs/:id/run"]);
+    assert_eq!(paths(&server), ["/robots.txt", "/", "/b"]);
+}
+
+#[test]
 fn another_origin_gets_no_request() {
     let other = bystander();
     let url = other.url.clone();

@@ -209,7 +209,11 @@ impl Scene<'_> {
             // A tooltip repeats the control's name, and a button that edits a text is shown to work by that text.
             Aspect::Text if kind == Kind::Page || self.probe.label.contains(&change.value) => 0,
             Aspect::Text
-                if !is_lasting(&change.value) && (self.run.has_moved() || !kinds.is_empty()) =>
+                if !is_lasting(&change.value)
+                    && (kind != Kind::Form
+                        || self.run.has_moved()
+                        || self.data_persists
+                        || !kinds.is_empty()) =>
             {
                 0
             }

@@ -19,7 +19,7 @@ pattern!(NUMBER, r"unique0[0-9]*|[0-9]([0-9.,]*[0-9])?");
 pub fn lasting_parts(text: &str) -> Vec<&str> {
     pattern!(
         CALENDAR,
-        r"\b(January|February|March|April|May|June|July|August|September|October|November|December|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[Yy]esterday|just now|less than a minute)\b|[0-9]+月|[(（][月火水木金土日][)）]"
+        r"\b(January|February|March|April|May|June|July|August|September|October|November|December|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[Yy]esterday|just now|less than a minute|[0-9]+ (second|minute|hour)s?)\b|[0-9]+月|[(（][月火水木金土日][)）]"
     );
     pattern!(WORD, r"[A-Za-z0-9]{5,}");
     let suffix = unique_suffix(text).filter(|suffix| !suffix.contains(UNIQUE));

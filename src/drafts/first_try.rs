@@ -11,6 +11,7 @@ use crate::analysis::output::Coverage;
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::board::square::{Access, ControlSquare, Square};
 use crate::config::Hazard;
+use crate::dom::Locator;
 use crate::dom::outline::Control;
 use crate::dom::outline::form_field::FormField;
 use crate::evidence::NoteKind;
@@ -22,7 +23,7 @@ use crate::planning::forms::form_around;
 use crate::playwright::{code, template};
 use crate::risk::hazard::{self, Operated};
 use crate::risk::{Purpose, wording};
-use crate::text::{excerpt, shorten};
+use crate::text::{excerpt, pattern, shorten};
 
 fn left_alone(why: Text) -> Reason {
     Reason::new(NoteKind::LeftAlone, why)
@@ -71,6 +72,7 @@ pub fn for_gap(
         Square::Control(control) => operate(control, &mut probe, setting, is_free)?,
     }
     prepare_route(&mut probe, setting)?;
+    use_own_records(&mut probe)?;
     if probe.kind == Kind::Page {
         let last = probe
             .route
@@ -164,6 +166,39 @@ fn prepare_route(probe: &mut Probe, setting: &Setting) -> Result<(), Reason> {
             *value = dates::relative(value, setting.known.today);
             step.unique |= template::has_a_day(value);
         }
+    }
+    Ok(())
+}
+
+/// A step may name a record that another test made. The route's own record of that kind will do as well.
+fn use_own_records(probe: &mut Probe) -> Result<(), Reason> {
+    // `unique0` is `UNIQUE`, and the digit after it tells the records of a route apart.
+    pattern!(MADE_UP, r"unique0[0-9]+");
+    let typed = probe
+        .route
+        .iter()
+        .filter_map(|step| step.value.clone())
+        .collect_vec();
+    let is_typed = |word: &str| typed.iter().any(|value| value.contains(word));
+    let steps = probe.route.iter_mut().chain([&mut probe.action]);
+    for text in steps.flat_map(|step| {
+        step.url
+            .iter_mut()
+            .chain(step.locator.iter_mut().flat_map(Locator::texts_mut))
+    }) {
+        if MADE_UP.find_iter(text).all(|word| is_typed(word.as_str())) {
+            continue;
+        }
+        let own = typed
+            .iter()
+            .find(|value| MADE_UP.replace_all(value, "") == MADE_UP.replace_all(text, ""));
+        own.ok_or_else(|| {
+            left_alone(text!(
+                "its route needs a record that another test made",
+                "到達手順に、別のテストが作成したレコードが必要です"
+            ))
+        })?
+        .clone_into(text);
     }
     Ok(())
 }

@@ -339,16 +339,6 @@ fn require_a_sound_run(probe: &Probe, run: &Run) -> Result<(), Reason> {
     match run.fault() {
         None if run.report.has_held_back() => Err(unknown_outcome()),
         None => Ok(()),
-        // The record is one that another test made.
-        Some(fault) if probe.action.unique && probe.action.action == Call::Goto => {
-            Err(Reason::new(
-                NoteKind::ProbeFailed,
-                text!(
-                    "a probe could not follow its route: {fault}",
-                    "プローブが到達手順をたどれませんでした: {fault}"
-                ),
-            ))
-        }
         Some(fault) => Err(Reason::new(
             NoteKind::ProbeError,
             text!(

@@ -175,6 +175,17 @@ impl Scene<'_> {
             {
                 0
             }
+            // A list that grows with every run may one day have the new row on its second page.
+            Aspect::Echo
+                if change.in_record
+                    && self.data_persists
+                    && self
+                        .run
+                        .changes(Aspect::Message)
+                        .any(|message| message.value.contains(UNIQUE)) =>
+            {
+                0
+            }
             Aspect::Echo => 6,
             Aspect::Message if kind == Kind::Page => 0,
             Aspect::Message => 2,

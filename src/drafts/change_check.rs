@@ -61,7 +61,9 @@ impl Scene<'_> {
             || is_repeated.is_none() && change.kind == Aspect::Text && !is_an_amount(&change.value);
         let (exact, loose) = (self.assertion(change, true), self.assertion(change, false));
         let is_data = matches!(change.kind, Aspect::Rows | Aspect::FirstRow)
-            || change.in_record && self.probe.action.locator.as_ref() != Some(&change.locator);
+            || change.in_record
+                && change.kind != Aspect::Echo
+                && self.probe.action.locator.as_ref() != Some(&change.locator);
         let looser = loose.filter(|_| !is_data);
         let needs_same_data = exact != looser;
         let assertion = if is_doubtful && has_a_number(&change.value) || self.data_persists {

@@ -82,7 +82,15 @@ pub fn of(value: &str, before: Option<&Page>, after: &Page) -> Option<Change> {
     let roles = ["heading", "row", "link", "listitem"];
     let (locator, is_alone) = roles.into_iter().find_map(by_role).or_else(by_text)?;
     let locator = if is_alone { locator } else { locator.nth(0) };
-    Some(Change::new(Aspect::Echo, locator, value))
+    let is_listed = |&id: &NodeId| {
+        after
+            .lineage(id)
+            .any(|up| matches!(after.role(up), Some("row" | "listitem")))
+    };
+    Some(Change {
+        in_record: places.iter().any(is_listed),
+        ..Change::new(Aspect::Echo, locator, value)
+    })
 }
 
 #[cfg(test)]

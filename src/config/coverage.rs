@@ -154,7 +154,13 @@ impl TryFrom<String> for Wildcard {
             Some(stem) => (stem, "/?"),
             None => (trimmed, ""),
         };
-        let literal: Vec<_> = stem.split('*').map(regex::escape).collect();
+        // A label that is copied from a page may bring a no-break or a full-width space.
+        let spaced = |part: &str| {
+            part.split(char::is_whitespace)
+                .map(regex::escape)
+                .join(r"\s")
+        };
+        let literal: Vec<_> = stem.split('*').map(spaced).collect();
         let regex = RegexBuilder::new(&format!("^{}{tail}$", literal.join(".*")))
             .case_insensitive(true)
             .build()?;
@@ -171,6 +177,12 @@ mod tests {
         let admin = Wildcard::try_from("/admin/*".to_owned()).unwrap();
         assert!(admin.matches("/admin") && admin.matches("/Admin/users/:id"));
         assert!(!admin.matches("/administrators"));
+    }
+
+    #[test]
+    fn one_kind_of_space_is_as_good_as_another() {
+        let name = Wildcard::try_from("Full\u{a0}name".to_owned()).unwrap();
+        assert!(name.matches("Full name") && !name.matches("Fullname"));
     }
 
     #[test]

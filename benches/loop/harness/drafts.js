@@ -19,7 +19,7 @@ for (const round of [1, 2, 3]) {
   const drafts = rerun(['--grep', '@othello-draft']).filter((test) => test.isDraft);
   const others = drafts.filter((test) => test.status !== 'expected');
   const passed = drafts.length - others.length;
-  target(passed / drafts.length >= 0.95, `at least 95% of the drafts pass in rerun ${round}: ${passed} of ${drafts.length}`);
+  target(passed / drafts.length >= 0.99, `at least 99% of the drafts pass in rerun ${round}: ${passed} of ${drafts.length}`);
   for (const { status, name } of others) console.log(`          ${status}: ${name}`);
 }
 

@@ -79,7 +79,7 @@ for step; do
       cp -R "$corpus/apps/$app/tests" .
       cp "$corpus/apps/$app/playwright.config.ts" own.config.ts
       cp "$here/harness/corpus.config.ts" playwright.config.ts
-      printf 'coverage_threshold: { target_percentage: 100 }\ndrafts:\n  max_revealed: %s\n' "${MAX_REVEALED:-100}" >othello.yml
+      printf 'coverage_threshold: { target_percentage: 100 }\ndrafts:\n  max_revealed: %s\n' "${MAX_REVEALED:-20}" >othello.yml
       serve
       measure
       python3 "$here/harness/database.py" copy "$CORPUS_CACHE/data/$app" start.db

@@ -6,7 +6,7 @@ use super::context::Context;
 use super::criteria;
 use super::output::{Coverage, CriterionStatus, Decision, Reason};
 use crate::evidence::DRAFT_TAG;
-use crate::evidence::run::Status;
+
 use crate::lang::Lang;
 use crate::suite::Test;
 
@@ -110,7 +110,7 @@ fn has_unsound_drafts(context: &Context) -> bool {
     context.suite.current().map(Test::latest).any(|run| {
         let has_run = run.iteration == context.iteration.number;
         let is_unsound = if has_run {
-            matches!(run.test.status, Status::Failed | Status::Flaky)
+            run.test.status.has_failed()
         } else {
             has_probed
         };

@@ -370,7 +370,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
                 .find(|note| ids.contains(&&note.square))
                 .map(|note| DraftNote {
                     basis: String::new(),
-                    is_final: false,
+
                     ..note.clone()
                 }),
         }

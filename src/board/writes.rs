@@ -25,27 +25,12 @@ fn endpoint(response: &Response, places: &Places) -> Option<String> {
     ))
 }
 
-/// The index of the last action before a request.
-fn cause(recording: &Recording, response: &Response) -> Option<usize> {
-    let earlier = recording.steps.get(..response.after as usize)?;
-    earlier.iter().rposition(|step| step.call.is_action())
-}
-
 impl Writes {
     pub fn new<'e>(places: &Places, recordings: impl Iterator<Item = &'e Recording>) -> Self {
-        let mut background = FxHashSet::default();
-        for recording in recordings {
-            let is_unasked = |response: &&Response| {
-                cause(recording, response).is_none_or(|step| recording.steps[step].call.navigates())
-            };
-            background.extend(
-                recording
-                    .responses
-                    .iter()
-                    .filter(is_unasked)
-                    .filter_map(|response| endpoint(response, places)),
-            );
-        }
+        let unasked = recordings.flat_map(Recording::unasked_responses);
+        let mut background: FxHashSet<_> = unasked
+            .filter_map(|response| endpoint(response, places))
+            .collect();
         // One endpoint that serves every purpose, as GraphQL's does, may have written each time.
         background.retain(|endpoint: &String| !endpoint.contains("graphql"));
         Self { background }
@@ -54,8 +39,9 @@ impl Writes {
     /// Each write but a sign-in, with the index of the step that caused it, in order.
     pub fn of(&self, recording: &Recording, places: &Places) -> Vec<(usize, String)> {
         let by_pages = recording.responses.iter().filter_map(|response| {
-            let step =
-                cause(recording, response).filter(|&step| recording.steps[step].operates())?;
+            let step = recording
+                .cause_of(response)
+                .filter(|&step| recording.steps[step].operates())?;
             let endpoint = endpoint(response, places).filter(|endpoint| {
                 !self.background.contains(endpoint) && !urls::is_login(endpoint)
             })?;

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::context::Context;
 use crate::analysis::output::{Coverage, Reason};
 use crate::config::environment;
-use crate::drafts::{Drafter, DraftsState, Known, Outcome, Setting};
+use crate::drafts::{Drafter, DraftsState, Known, Outcome, Setting, unused_value_rules};
 use crate::evidence::{DraftNote, NoteKind};
 use crate::lang::{count, tr};
 use crate::planning::request::Drafting;
@@ -68,6 +68,13 @@ pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) ->
             Reason::Continue | Reason::NoImprovement
         ) || decision.goes_on && decision.reason != Reason::Continue,
     };
+    for rule in unused_value_rules(&drafter.setting) {
+        context.warn(tr!(
+            lang,
+            "the rule {rule} matches none of the fields that have been seen so far",
+            "ルール {rule} は、これまでに見つかったどの入力欄にも一致しません"
+        ));
+    }
     let mut outcome = drafter.advance(last);
     if outcome.probes_did_not_run {
         let folder = folder.display();

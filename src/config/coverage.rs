@@ -112,16 +112,18 @@ impl<'a> Matcher<'a> {
     }
 
     pub fn describe(self) -> String {
-        let parts = [
+        describe_conditions(&[
             ("url", self.url.map(|url| url.source.as_str())),
             ("name", self.name.map(|name| name.source.as_str())),
             ("selector", self.selector),
-        ];
-        let mut given = parts
-            .iter()
-            .filter_map(|(key, value)| Some(format!("{key}: {}", (*value)?)));
-        given.join(", ")
+        ])
     }
+}
+
+/// Those that are given, as the config has them.
+pub(super) fn describe_conditions(conditions: &[(&str, Option<&str>)]) -> String {
+    let described = |&(key, value): &(&str, Option<&str>)| Some(format!("{key}: {}", value?));
+    conditions.iter().filter_map(described).join(", ")
 }
 
 /// Text in which `*` stands for anything. Letter case is ignored.

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use smart_default::SmartDefault;
 
-use super::coverage::Wildcard;
+use super::coverage::{Wildcard, describe_conditions};
 use super::hazards::Hazard;
 
 #[derive(Debug, Deserialize, SmartDefault)]
@@ -37,4 +37,17 @@ pub struct ValueRule {
     pub value: Option<String>,
     /// The environment variable that holds the value, if that is a secret.
     pub env: Option<String>,
+}
+
+impl ValueRule {
+    pub fn conditions(&self) -> String {
+        let source =
+            |wildcard: &'_ Option<Wildcard>| wildcard.as_ref().map(|own| own.source.clone());
+        describe_conditions(&[
+            ("page", source(&self.page).as_deref()),
+            ("label", source(&self.label).as_deref()),
+            ("name", source(&self.name).as_deref()),
+            ("selector", self.selector.as_deref()),
+        ])
+    }
 }

@@ -249,6 +249,8 @@ impl Scene<'_> {
                 2 * usize::from(self.run.has_moved())
             }
             Aspect::Checked | Aspect::Value => 1,
+            // Any load of the page closes its menus.
+            Aspect::Gone if self.run.has_moved() && !writes => 0,
             Aspect::Gone => usize::from(kinds.is_empty() || is_own && kinds.len() < 2),
             Aspect::TabTitle => usize::from(
                 (!is_same_page || kind == Kind::Page)

@@ -182,7 +182,7 @@ fn scene<'a>(
     }
 }
 
-fn subject(probe: &Probe, lang: Lang) -> String {
+fn subject(probe: &Probe, run: &Run, lang: Lang) -> String {
     let (name, page) = (&probe.label, &probe.page);
     let is_telling =
         expected::is_lasting(name) && !name.is_empty() && !name.contains(char::is_numeric);
@@ -190,7 +190,14 @@ fn subject(probe: &Probe, lang: Lang) -> String {
         .inputs
         .iter()
         .find(|input| input.square.as_ref() == Some(&probe.square) && input.field.kind == "radio");
-    match (probe.kind, own.map(|input| shorten(&input.label, 40))) {
+    // A menu's item may submit the search form around it.
+    let only_reads =
+        run.report.writes.is_empty() && !run.report.inputs.iter().any(|input| input.done);
+    let kind = match probe.kind {
+        Kind::Form if only_reads => Kind::Control,
+        kind => kind,
+    };
+    match (kind, own.map(|input| shorten(&input.label, 40))) {
         (Kind::Page, _) if is_telling => {
             tr!(lang, "the link \"{name}\"", "リンク「{name}」を開くと")
         }
@@ -214,7 +221,7 @@ fn subject(probe: &Probe, lang: Lang) -> String {
 
 /// `None` if the action did nothing that a test could assert.
 pub fn valid(probe: &Probe, run: &Run, again: Option<&Run>, setting: &Setting) -> Option<Case> {
-    let mut case = begin(probe, run, subject(probe, setting.lang));
+    let mut case = begin(probe, run, subject(probe, run, setting.lang));
     let steps = case.parts[0].steps.clone();
     let scene = Scene {
         again,

@@ -1,6 +1,6 @@
 //! Takes the drafts folder from one iteration to the next.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use itertools::Itertools;
 
@@ -10,9 +10,8 @@ use super::review::Review;
 use super::round::{Next, Round};
 use super::run::Run;
 use super::setting::Setting;
-use super::state::Draft;
-use super::state::DraftsState;
-use super::{reasons, review, spec};
+use super::state::{Draft, DraftsState};
+use super::{reasons, spec};
 use crate::board::square::Square;
 use crate::dom::changes::Aspect;
 use crate::evidence::ids::SquareId;
@@ -23,6 +22,8 @@ use crate::text::hash;
 
 /// How many probes of its own a gap gets, as better routes to it turn up.
 const MAX_TURNS: u8 = 2;
+/// The basis of a reason that no change would remove.
+const FINAL: &str = "final";
 
 pub struct Drafter<'a> {
     pub setting: Setting<'a>,
@@ -58,9 +59,12 @@ impl<'a> Drafter<'a> {
                 .retain(|draft| draft.cases.iter().any(|case| case.passed_in.is_none()));
         }
         let probes = std::mem::take(&mut last.probes);
+        let by_title = self
+            .ran_last()
+            .into_group_map_by(|run| run.test.titles.last());
         let runs = probes
             .iter()
-            .map(|probe| self.runs_of(probe, last.iteration))
+            .map(|probe| runs_of(probe, last.iteration, &by_title))
             .collect_vec();
         let known = &mut self.setting.known;
         known.background.append(&mut last.background);
@@ -89,10 +93,6 @@ impl<'a> Drafter<'a> {
             for (probe, runs) in probes.into_iter().zip(runs) {
                 self.follow_up(probe, runs, &mut claimed, &mut outcome);
             }
-            self.setting
-                .known
-                .background
-                .extend(outcome.state.background.clone());
             self.probe_gaps(&mut outcome.state);
         }
         outcome
@@ -113,48 +113,25 @@ impl<'a> Drafter<'a> {
         runs.filter(|run| run.test.status.ran())
     }
 
-    /// The executions of its first test, and what its tests saw. `None` if it did not run.
-    fn runs_of(&self, probe: &Probe, iteration: u32) -> Option<Ran<'a>> {
-        let executions = |number| {
-            let title = probe.title(iteration, number);
-            // It may also have run in projects that were not meant.
-            let own = self
-                .ran_last()
-                .filter(move |run| run.test.titles.last() == Some(&title));
-            own.sorted_by_key(|run| run.test.project != probe.access.project)
-                .collect_vec()
-        };
-        let run = |(number, &viewpoint)| {
-            Run::new(
-                probe,
-                viewpoint,
-                executions(number).first()?.deciding_recordings().first()?,
-            )
-        };
-        let runs = probe.viewpoints.iter().enumerate().map(run).enumerate();
-        let runs = runs
-            .take_while(|(number, run)| *number > 0 || run.is_some())
-            .filter_map(|(_, run)| run);
-        Some((executions(0), runs.collect())).filter(|(first, _)| !first.is_empty())
-    }
-
     /// A hash of what must change for a gap to get another turn.
     fn basis(&self, kind: NoteKind, square: &SquareId) -> String {
         match kind {
-            NoteKind::NeedsValue => hash(format!("{:?}", self.setting.config.values)),
-            NoteKind::NotAllowed => hash(format!("{:?}", self.setting.judge.rules)),
-            NoteKind::ProbeFailed => {
-                let gap = self
-                    .setting
-                    .coverage
-                    .squares()
-                    .find(|gap| gap.id() == square);
-                hash(format!(
-                    "{:?}",
-                    gap.map(|gap| (gap.locator(), &gap.gap().route))
-                ))
+            NoteKind::NeedsValue => {
+                let rules = self.setting.config.values.iter();
+                let rules = rules.map(|rule| (rule.conditions(), &rule.value, &rule.env));
+                hash(serde_json::json!(rules.collect_vec()).to_string())
             }
-            _ => "final".to_owned(),
+            NoteKind::NotAllowed => {
+                let rules = self.setting.judge.rules.iter();
+                hash(rules.map(|rule| rule.matcher().describe()).join("\n"))
+            }
+            NoteKind::ProbeFailed => {
+                let way = self
+                    .open_gap(square)
+                    .map(|gap| (gap.locator(), &gap.gap().route));
+                hash(serde_json::json!(way).to_string())
+            }
+            _ => FINAL.to_owned(),
         }
     }
 
@@ -165,23 +142,26 @@ impl<'a> Drafter<'a> {
                 .hazards
                 .iter()
                 .all(|hazard| hazard.is_among(&self.setting.config.allow));
-        note.is_final
+        note.basis == FINAL
             || !is_allowed
                 && !note.basis.is_empty()
                 && note.basis == self.basis(note.kind, &note.square)
     }
 
+    fn open_gap(&self, square: &SquareId) -> Option<Square<'a>> {
+        let coverage = self.setting.coverage;
+        let found = coverage.squares().find(|gap| gap.id() == square);
+        found.filter(|&gap| !coverage.is_credited(gap))
+    }
+
     fn give_up(&self, square: &SquareId, reason: &Reason, state: &mut DraftsState) {
-        let is_a_gap = self
-            .setting
-            .coverage
-            .squares()
-            .any(|gap| gap.id() == square && !self.setting.coverage.is_credited(gap));
-        if is_a_gap && state.notes.iter().all(|note| note.square != *square) {
-            let mut note = reason.note(square, self.basis(reason.kind, square));
-            note.is_final =
-                state.turns.get(square) >= Some(&MAX_TURNS) && reason.kind == NoteKind::ProbeFailed;
-            state.notes.push(note);
+        if self.open_gap(square).is_some() && !state.has_given_up(square) {
+            let has_had_its_turns = state.turns.get(square) >= Some(&MAX_TURNS);
+            let basis = match reason.kind {
+                NoteKind::ProbeFailed if has_had_its_turns => FINAL.to_owned(),
+                kind => self.basis(kind, square),
+            };
+            state.notes.push(reason.note(square, basis));
         }
     }
 
@@ -199,7 +179,7 @@ impl<'a> Drafter<'a> {
                 .ran_last()
                 .filter(|run| is_in(&old.file, run))
                 .collect_vec();
-            if is_ours(&old.file) && runs.iter().any(|run| review::has_failed(run)) {
+            if is_ours(&old.file) && runs.iter().any(|run| run.test.status.has_failed()) {
                 review
                     .withdrawn
                     .extend(runs.iter().map(|run| run.test.id()));
@@ -242,11 +222,10 @@ impl<'a> Drafter<'a> {
             review.draft(draft, &runs, &ids, self.setting.known.data_persists);
         }
         for (square, reason) in &review.given_up {
-            outcome.state.turns.insert(square.clone(), MAX_TURNS);
-            outcome.state.notes.push(DraftNote {
-                is_final: true,
-                ..reason.note(square, String::new())
-            });
+            outcome
+                .state
+                .notes
+                .push(reason.note(square, FINAL.to_owned()));
         }
         (outcome.repaired, outcome.taken_back) = (review.repaired, review.taken_back);
         outcome.state.withdrawn = review.withdrawn;
@@ -258,16 +237,13 @@ impl<'a> Drafter<'a> {
         claimed: &BTreeSet<SquareId>,
         state: &DraftsState,
     ) -> bool {
-        let coverage = self.setting.coverage;
         !claimed.contains(square)
-            && state.notes.iter().all(|note| note.square != *square)
-            && coverage.controls.iter().any(|control| {
-                control.id == *square && !coverage.is_credited(Square::Control(control))
-            })
+            && !state.has_given_up(square)
+            && matches!(self.open_gap(square), Some(Square::Control(_)))
     }
 
     fn follow_up(
-        &self,
+        &mut self,
         mut probe: Probe,
         ran: Option<Ran>,
         claimed: &mut BTreeSet<SquareId>,
@@ -310,14 +286,14 @@ impl<'a> Drafter<'a> {
             self.give_up(square, reason, &mut outcome.state);
         }
         if probe.kind == Kind::Page {
-            outcome.state.background.extend(probe.permits.clone());
+            self.setting.known.background.extend(probe.permits.clone());
         }
         match next {
             Ok(Next::Again) => outcome.state.probes.push(probe),
             Ok(Next::Draft(cases))
                 if cases[0].squares.contains(&probe.square)
                     || cases[0].squares.len() > 1
-                    || self.is_a_gap(&probe.action_square) =>
+                    || self.open_gap(&probe.action_square).is_some() =>
             {
                 let is_chosen = executions
                     .iter()
@@ -355,13 +331,36 @@ impl<'a> Drafter<'a> {
                 .for_each(|square| self.give_up(square, &reason, &mut outcome.state)),
         }
     }
-
-    fn is_a_gap(&self, square: &SquareId) -> bool {
-        self.is_free(square, &BTreeSet::new(), &DraftsState::default())
-    }
 }
 
 type Ran<'e> = (Vec<&'e Execution<'e>>, Vec<Run<'e>>);
+
+/// The executions of its first test, and what its tests saw. `None` if it did not run.
+fn runs_of<'e>(
+    probe: &Probe,
+    iteration: u32,
+    by_title: &HashMap<Option<&String>, Vec<&'e Execution<'e>>>,
+) -> Option<Ran<'e>> {
+    let executions = |number| {
+        let title = probe.title(iteration, number);
+        let mut own = by_title.get(&Some(&title)).cloned().unwrap_or_default();
+        // It may also have run in projects that were not meant.
+        own.sort_by_key(|run| run.test.project != probe.access.project);
+        own
+    };
+    let run = |(number, &viewpoint)| {
+        Run::new(
+            probe,
+            viewpoint,
+            executions(number).first()?.deciding_recordings().first()?,
+        )
+    };
+    let runs = probe.viewpoints.iter().enumerate().map(run).enumerate();
+    let runs = runs
+        .take_while(|(number, run)| *number > 0 || run.is_some())
+        .filter_map(|(_, run)| run);
+    Some((executions(0), runs.collect())).filter(|(first, _)| !first.is_empty())
+}
 
 /// Whether the second run of a case found the row that the first had added.
 fn has_grown(runs: &[Run]) -> bool {

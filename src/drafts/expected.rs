@@ -119,22 +119,22 @@ pub fn is_one_off(segment: &str) -> bool {
         || unique_suffix(segment).is_some()
 }
 
+/// An expression for each segment of a path, in which any record's id will do.
+pub fn any_record(path: &str) -> Vec<String> {
+    let expression = |segment| match is_one_off(segment) {
+        true => "[^/]+".to_owned(),
+        false => regex_escape(segment),
+    };
+    path.split('/').map(expression).collect()
+}
+
 /// An expression for a URL that leaves out its origin and its ids. Of its query, it has the first parameters that are news.
 pub fn url_of(url: &url::Url, is_news: &dyn Fn(&str) -> bool) -> Expected {
     let place = match urls::route_of(url) {
         Some(route) => format!("{}#{}", url.path(), urls::without_query(route)),
         None => url.path().to_owned(),
     };
-    let place: Vec<_> = place
-        .split('/')
-        .map(|segment| {
-            if is_one_off(segment) {
-                "[^/]+".to_owned()
-            } else {
-                regex_escape(segment)
-            }
-        })
-        .collect();
+    let place = any_record(&place);
     let start = if place.concat().is_empty() {
         r"\/\/[^/]+"
     } else {

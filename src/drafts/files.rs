@@ -138,7 +138,10 @@ impl Drafter<'_> {
     }
 
     fn write_probes(&self, outcome: &mut Outcome) {
-        let (probes, iteration) = (outcome.state.probes.clone(), outcome.state.iteration);
+        let (probes, iteration) = (
+            std::mem::take(&mut outcome.state.probes),
+            outcome.state.iteration,
+        );
         let mut groups: Vec<Vec<&Probe>> = Vec::new();
         for probe in &probes {
             let login = |probe: &Probe| spec::login(&probe.access, &self.setting);
@@ -169,6 +172,7 @@ impl Drafter<'_> {
                 .files
                 .insert(spec::SCRIPT_NAME.to_owned(), Some(spec::script()));
         }
+        outcome.state.probes = probes;
     }
 
     /// Gives a spec the first name that no other file has.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::input::{Entry, Input, Occasion, is_a_picker};
+use super::input::{Entry, Input, Occasion, is_a_picker, is_for};
 use super::probe::{Kind, Probe, Viewpoint};
 use super::reasons::Reason;
 use super::setting::Setting;
@@ -264,6 +264,24 @@ fn as_field(control: &ControlSquare) -> FormField {
         },
         ..FormField::default()
     }
+}
+
+/// The rules under `drafts.values` that are for none of the board's fields.
+pub fn unused_value_rules(setting: &Setting) -> Vec<String> {
+    let controls = setting.coverage.controls.iter();
+    let fields = controls.filter(|control| control.field.is_some());
+    let fields = fields
+        .map(|control| (as_field(control), &control.pages))
+        .collect_vec();
+    let is_used = |rule| {
+        let mut fields = fields.iter();
+        fields.any(|(field, pages)| pages.iter().any(|page| is_for(rule, field, page)))
+    };
+    let rules = setting.config.values.iter().enumerate();
+    rules
+        .filter(|(_, rule)| !is_used(rule))
+        .map(|(at, rule)| format!("drafts.values[{at}] ({})", rule.conditions()))
+        .collect()
 }
 
 fn operate<'c>(

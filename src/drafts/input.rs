@@ -67,30 +67,29 @@ pub struct Occasion<'a> {
     pub is_edit: bool,
 }
 
-fn rule_for<'c>(rules: &'c [ValueRule], field: &FormField, page: &str) -> Option<&'c ValueRule> {
+pub fn is_for(rule: &ValueRule, field: &FormField, page: &str) -> bool {
     let control = &field.control;
     let name = control
         .field
         .as_ref()
         .and_then(|field| field.constraint("name"));
     let labels = [control.label(), &control.name, bare_label(control.label())];
-    rules.iter().find(|rule| {
-        rule.label
+
+    rule.label
+        .as_ref()
+        .is_none_or(|wanted| labels.iter().any(|label| wanted.matches(label)))
+        && rule
+            .name
             .as_ref()
-            .is_none_or(|wanted| labels.iter().any(|label| wanted.matches(label)))
-            && rule
-                .name
-                .as_ref()
-                .is_none_or(|wanted| name.is_some_and(|name| wanted.matches(name)))
-            && rule
-                .selector
-                .as_ref()
-                .is_none_or(|wanted| control.selectors.contains(wanted))
-            && rule
-                .page
-                .as_ref()
-                .is_none_or(|wanted| wanted.matches_page(page))
-    })
+            .is_none_or(|wanted| name.is_some_and(|name| wanted.matches(name)))
+        && rule
+            .selector
+            .as_ref()
+            .is_none_or(|wanted| control.selectors.contains(wanted))
+        && rule
+            .page
+            .as_ref()
+            .is_none_or(|wanted| wanted.matches_page(page))
 }
 
 /// A label without the marks that say that its field is required.
@@ -176,7 +175,11 @@ impl Input {
             language: occasion.language,
             today: setting.known.today,
         };
-        let rule = rule_for(&setting.config.values, source, occasion.page);
+        let rule = setting
+            .config
+            .values
+            .iter()
+            .find(|rule| is_for(rule, source, occasion.page));
         let is_wanted = occasion.square.is_some();
         let mut by_tests = Vec::new();
         let others = match &*field.kind {

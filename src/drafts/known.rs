@@ -7,13 +7,13 @@ use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 use url::Url;
 
-use crate::board::route::UNIQUE;
+use super::expected::any_record;
 use crate::dom::outline::Control;
 use crate::evidence::DRAFT_TAG;
 use crate::evidence::recording::{Call, Recording, Step};
 use crate::risk::hazard::Judge;
 use crate::suite::{Outcome, Suite};
-use crate::text::generated::{is_id, unique_suffix};
+use crate::text::generated::unique_suffix;
 use crate::text::js::regex_escape;
 
 /// What one of the user's passing tests entered into a field, in a form that went through.
@@ -42,14 +42,7 @@ pub fn endpoint(method: &str, url: &str, operation: &str, page_url: &str) -> Opt
     } else {
         regex_escape(&url.origin().ascii_serialization())
     };
-    let segment = |segment: &str| match is_id(segment)
-        || segment.contains(UNIQUE)
-        || unique_suffix(segment).is_some()
-    {
-        true => "[^/]+".to_owned(),
-        false => regex_escape(segment),
-    };
-    let path = url.path().split('/').map(segment).join("/");
+    let path = any_record(url.path()).join("/");
     Some(format!(
         "^{} {origin}{path}#{}$",
         regex_escape(method),
@@ -95,12 +88,9 @@ fn background_of<'r>(
     recording: &'r Recording,
     judge: Judge<'r>,
 ) -> impl Iterator<Item = String> + 'r {
-    let unasked = recording.responses.iter().filter(move |response| {
-        let mut earlier = recording.steps.iter().take(response.after as usize);
-        let cause = earlier.rfind(|step| step.call.is_action());
+    let unasked = recording.unasked_responses().filter(move |response| {
         matches!(&*response.method, "POST" | "PUT" | "PATCH")
             && !response.is_page
-            && cause.is_none_or(|step| step.call.navigates())
             && judge.of_link("", &response.url).is_empty()
     });
     unasked.filter_map(|response| endpoint(&response.method, &response.url, "", &response.page_url))

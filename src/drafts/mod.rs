@@ -25,6 +25,7 @@ mod style;
 mod values;
 
 pub use self::drafter::{Drafter, Outcome};
+pub use self::first_try::unused_value_rules;
 pub use self::known::Known;
 pub use self::setting::Setting;
 pub use self::state::DraftsState;

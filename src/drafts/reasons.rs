@@ -119,7 +119,6 @@ impl Reason {
             config: self.config.clone(),
             hazards: self.hazards.clone(),
             basis,
-            is_final: false,
         }
     }
 }

@@ -9,7 +9,7 @@ use super::reasons::Reason;
 use super::state::{Draft, Line};
 use crate::evidence::NoteKind;
 use crate::evidence::ids::{SquareId, TestId};
-use crate::evidence::run::Status;
+
 use crate::lang::text;
 use crate::playwright::assertion::Assertion;
 use crate::suite::execution::Execution;
@@ -23,10 +23,6 @@ pub struct Review {
     pub repaired: usize,
     pub taken_back: usize,
     pub given_up: Vec<(SquareId, Reason)>,
-}
-
-pub fn has_failed(run: &Execution) -> bool {
-    matches!(run.test.status, Status::Failed | Status::Flaky)
 }
 
 /// Drops from a case what holds only on today's data. False if it had nothing of the kind, or nothing else.
@@ -113,7 +109,7 @@ impl Review {
                 .iter()
                 .filter(|run| run.test.titles.last() == Some(&case.title))
                 .collect_vec();
-            let is_changed = match own.iter().find(|run| has_failed(run)) {
+            let is_changed = match own.iter().find(|run| run.test.status.has_failed()) {
                 Some(failed) => {
                     let error = failed
                         .test

@@ -78,6 +78,10 @@ impl DraftsState {
         self.files.iter().flat_map(|draft| &draft.cases)
     }
 
+    pub fn has_given_up(&self, square: &SquareId) -> bool {
+        self.notes.iter().any(|note| note.square == *square)
+    }
+
     /// Puts new cases into the file that their page has, if it has one.
     pub fn add(&mut self, mut new: Draft) {
         let is_alike = |draft: &&mut Draft| {

@@ -99,9 +99,6 @@ pub struct DraftNote {
     /// A hash of what must change for the gap to get another turn.
     #[serde(default, skip_serializing_if = "is_default")]
     pub basis: String,
-    /// It gets no other turn.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub is_final: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

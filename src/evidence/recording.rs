@@ -91,6 +91,19 @@ impl Recording {
         steps.filter(|(_, step)| step.operates())
     }
 
+    /// The index of the last action before a request.
+    pub fn cause_of(&self, response: &Response) -> Option<usize> {
+        let earlier = self.steps.get(..response.after as usize)?;
+        earlier.iter().rposition(|step| step.call.is_action())
+    }
+
+    /// The responses to what pages sent by themselves as they loaded.
+    pub fn unasked_responses(&self) -> impl Iterator<Item = &Response> {
+        let is_a_load = |step: usize| self.steps[step].call.navigates();
+        let responses = self.responses.iter();
+        responses.filter(move |response| self.cause_of(response).is_none_or(is_a_load))
+    }
+
     pub fn asks_for_password(&self, view: &View) -> bool {
         let mut fields = self
             .controls_in(view)

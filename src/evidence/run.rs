@@ -209,6 +209,11 @@ pub enum Status {
 }
 
 impl Status {
+    /// A flaky test has failed too, at first.
+    pub fn has_failed(self) -> bool {
+        matches!(self, Self::Failed | Self::Flaky)
+    }
+
     pub fn ran(self) -> bool {
         !matches!(self, Self::Skipped | Self::NotRun)
     }

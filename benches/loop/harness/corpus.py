@@ -77,16 +77,19 @@ def judge_reruns() -> None:
             print(f"          {title}")
 
 
-def typed_and_sent(test: Json) -> tuple[list[str], bool]:
-    """The made-up words that a test typed, and whether a request that writes carried one."""
+def last_submission(test: Json) -> tuple[list[int], list[str]]:
+    """The statuses of the writes that a test's last action caused, and the made-up words that they carried."""
     (path,) = [file["path"] for file in test["results"][-1]["attachments"] if file["name"] == "trace"]
     with zipfile.ZipFile(path) as trace:
         events = [json.loads(line) for name in trace.namelist() if name.endswith((".trace", ".network")) for line in trace.read(name).splitlines()]
         typed = [event["params"].get("value", "") for event in events if event.get("method") == "fill"]
         words = [word for value in typed for word in re.findall(r"\d{7}", value) if not re.fullmatch(r"[\d+-]+", value)]
-        posts = [event["snapshot"]["request"].get("postData") or {} for event in events if event["type"] == "resource-snapshot"]
+        acted = max(event["startTime"] for event in events if event.get("method") in {"click", "press"})
+        exchanges = [event["snapshot"] for event in events if event["type"] == "resource-snapshot"]
+        writes = [exchange for exchange in exchanges if exchange["request"]["method"] not in {"GET", "SEARCH"} and exchange["_monotonicTime"] >= acted]
+        posts = [write["request"].get("postData") or {} for write in writes]
         bodies = [trace.read(post["_file"]).decode(errors="replace") if "_file" in post else post.get("text", "") for post in posts]
-    return words, any(word in body for word in words for body in bodies)
+    return [write["response"]["status"] for write in writes], [word for word in words if any(word in body for body in bodies)]
 
 
 def judge_valid_drafts(data: Path) -> None:
@@ -95,16 +98,18 @@ def judge_valid_drafts(data: Path) -> None:
     for title, test in results(read("rerun-1/report.json")):
         if "with valid input" not in title or test["status"] != "expected":
             continue
-        words, was_sent = typed_and_sent(test)
+        statuses, words = last_submission(test)
         if any(word in stored for word in words):
             verdict = "its new word is in the database"
+        elif not statuses:
+            verdict = "it only reads"
         elif "keeps what was entered" in title:
             verdict = "the app showed it again, and it was put back"
         else:
-            verdict = "its new word was sent, and is NOT in the database" if was_sent else "it sent no new word"
-            print(f"          {verdict}: {title}")
+            verdict = "REFUSED" if words or statuses[0] >= 400 else "it sent no new word"
+            print(f"          {verdict}, with the statuses {statuses}: {title}")
         verdicts[verdict] += 1
-    target(all("NOT" not in verdict for verdict in verdicts), f"no valid draft was refused: {dict(verdicts)}")
+    target("REFUSED" not in verdicts, f"no valid draft was refused: {dict(verdicts)}")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ def tables(path: Path) -> dict[str, Rows]:
     """Each table's rows, by their primary keys. A row without one is its own key."""
     connection = connect(path)
     found = {}
-    for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND sql NOT LIKE 'CREATE VIRTUAL%'").fetchall():
+    for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND sql NOT LIKE 'CREATE VIRTUAL%'").fetchall():
         keys = [column[0] for column in connection.execute("SELECT * FROM pragma_table_info(?)", [name]) if column[5]]
         rows = connection.execute(f'SELECT * FROM "{name}"').fetchall()
         found[name] = {tuple(row[key] for key in keys) or row: row for row in rows}

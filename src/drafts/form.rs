@@ -20,6 +20,7 @@ use crate::risk::hazard::Operated;
 use crate::risk::wording;
 use crate::text::generated::is_id;
 use crate::text::{excerpt, pattern};
+use crate::urls;
 
 /// How many required fields are each left empty in a test of their own, if it is the app that checks them.
 const MAX_EMPTY_CASES: usize = 3;
@@ -32,7 +33,7 @@ fn is_a_choice(field: &FormField) -> bool {
     matches!(kind(field), "checkbox" | "radio" | "select" | "file")
 }
 
-/// Whether the form holds a record, and does not make one.
+/// Whether the form holds a record, and does not make one. In doubt, "Save" changes what exists.
 fn is_edit(probe: &Probe, run: &Run, fields: &[&FormField]) -> bool {
     let texts = || {
         fields.iter().filter(|field| {
@@ -42,13 +43,20 @@ fn is_edit(probe: &Probe, run: &Run, fields: &[&FormField]) -> bool {
             )
         })
     };
-    let is_filled = texts().next().is_none_or(|first| !first.value.is_empty())
-        || texts().any(|field| !field.value.is_empty())
-            && !texts().any(|field| field.is_required && field.value.is_empty());
+    let is_blank = texts().all(|field| field.value.is_empty());
+    let opener = probe.route.last().and_then(|step| step.name.as_deref());
+    let is_called_new = [urls::without_query(&probe.page), opener.unwrap_or_default()]
+        .into_iter()
+        .any(wording::adds);
+    // An account that was made elsewhere may lack what its own form requires.
+    let makes_one = match is_called_new {
+        true => texts().next().is_some_and(|first| first.value.is_empty()),
+        false => is_blank && texts().any(|field| field.is_required),
+    };
     let mut writes = run.report.own_writes().peekable();
     let only_reads = writes.peek().is_none() && run.has_moved();
     writes.any(|write| matches!(&*write.method, "PUT" | "PATCH"))
-        || wording::stores(&probe.label) && is_filled && !only_reads
+        || wording::stores(&probe.label) && !makes_one && !only_reads
 }
 
 /// Why a field of the form must stay as it is.
@@ -267,7 +275,7 @@ fn steps_to_reopen(probe: &Probe, run: &Run) -> Vec<RouteStep> {
     let url = url::Url::parse(&run.effect.url_before).ok();
     let url = url.filter(|url| {
         !url.as_str().contains(UNIQUE)
-            && !crate::urls::parts(&url[url::Position::BeforePath..]).any(|part| is_id(&part))
+            && !urls::parts(&url[url::Position::BeforePath..]).any(|part| is_id(&part))
     });
     let origin = probe.access.origin.as_deref().unwrap_or_default();
     let goto = |url: url::Url| RouteStep {

@@ -127,6 +127,18 @@ fn the_config_adds_hazards_for_probes_and_for_risk_alike() {
 }
 
 #[test]
+fn a_value_rule_that_matches_no_field_gets_a_warning() {
+    let project = Project::with_config(
+        "drafts: {values: [{label: Full name, value: a}, {page: /help, label: Full name, value: b}]}",
+    );
+    project.measure(&fixture(SHOP));
+    let output = project
+        .ok(&PLAN)
+        .says("drafts.values[1] (page: /help, label: Full name) matches none");
+    assert!(!output.stderr.contains("values[0]"));
+}
+
+#[test]
 fn the_config_gives_values_by_label_name_selector_and_page() {
     let config = "drafts:
   allow: [pay]

@@ -162,7 +162,7 @@ fn locate(page: &Page, fact: &Fact) -> Option<Locator> {
             let alike = page
                 .doc
                 .elements()
-                .filter(|&(id, _)| page.role(id) == Some(role) && page.is_visible(id));
+                .filter(|&(id, _)| page.role(id) == Some(role) && page.is_exposed(id));
             match alike.count() {
                 1 => Some(Part::Role(role.into()).into()),
                 _ => own().or_else(|| {

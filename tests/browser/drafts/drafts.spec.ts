@@ -95,6 +95,14 @@ test('opens', async ({ member }) => {
   expect(loop.data().profile).toEqual({ motto: '', digest: '' });
 });
 
+test('a record with empty fields is not taken for a new one', ({ shop }) => {
+  const loop = new Loop(shop, '/me');
+  shop.measure();
+  loop.finish();
+  expect(loop.data().profile.motto).toBe('');
+  for (const label of ['Nickname', 'Bio']) expect(loop.square(label).no_draft?.config, label).toBe('drafts: { allow: [write] }');
+});
+
 test('a failing draft is repaired or taken back before the loop stops, though the target is met', ({ shop }) => {
   const loop = new Loop(shop, '/luck');
   loop.configure({}, { coverage_threshold: { target_percentage: 40 } });

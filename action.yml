@@ -39,6 +39,14 @@ inputs:
     default: 'false'
   drafts:
     description: For plan, the folder in which Othello writes probes and draft tests itself.
+  faults:
+    description: For plan, write the fault runner in place of instructions.
+    default: 'false'
+  budget:
+    description: For plan with faults, try only the riskiest faults that fit into this many minutes.
+  retry:
+    description: For plan with faults, also try again those that got no clear verdict.
+    default: 'false'
   paths:
     description: For collect, the files, folders or globs to read, one on each line; by default the last run in the working directory.
   partial:
@@ -61,7 +69,7 @@ inputs:
   fail-under:
     description: For report, fail if coverage is below this percentage.
   fail-on:
-    description: For report, fail on any of failed, flaky, weakened, regression and new-gaps.
+    description: For report, fail on any of failed, flaky, weakened, regression, new-gaps and unnoticed.
   github-comment:
     description: For report, keep one comment on the pull request up to date. The job needs write access to pull requests.
     default: 'false'
@@ -98,6 +106,15 @@ outputs:
   gaps:
     description: How many squares have no credit.
     value: ${{ steps.stages.outputs.gaps }}
+  proven:
+    description: How many tested squares made a test fail when they were broken.
+    value: ${{ steps.stages.outputs.proven }}
+  unnoticed:
+    description: How many tested squares broke without any test failing.
+    value: ${{ steps.stages.outputs.unnoticed }}
+  fault-runner:
+    description: The path of the script that plan wrote for faults. Run it with node.
+    value: ${{ steps.stages.outputs.fault-runner }}
   evidence-complete:
     description: true if the figure rests on complete evidence, else false.
     value: ${{ steps.stages.outputs.evidence-complete }}
@@ -125,6 +142,9 @@ outputs:
   gaps-csv:
     description: The path of gaps.csv.
     value: ${{ steps.stages.outputs.gaps-csv }}
+  proof-csv:
+    description: The path of proof.csv.
+    value: ${{ steps.stages.outputs.proof-csv }}
   exit-code:
     description: The exit code of the install or of the first stage that failed, or 0.
     value: ${{ steps.stages.outputs.exit-code || steps.install.outputs.exit-code }}

@@ -13,6 +13,7 @@ mod ingest;
 mod lang;
 mod planning;
 mod playwright;
+mod proof;
 mod render;
 mod risk;
 mod services;

@@ -59,9 +59,9 @@ prepare() {
   case $1 in
     plan)
       args+=(--exit-code)
-      add_values url browser drafts
+      add_values url browser drafts budget
       while read -r line; do args+=("--sitemap=$line"); done < <(lines sitemap)
-      add_switches crawl send mcp
+      add_switches crawl send mcp faults retry
       ;;
     collect)
       add_switches partial fail-fast

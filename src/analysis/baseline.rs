@@ -10,6 +10,7 @@ use crate::board::past::{PastBoard, PastSquare, Translation};
 use crate::board::square::Square;
 use crate::evidence::ids::SquareId;
 use crate::lang::{Lang, tr};
+use crate::proof::record::FaultRecord;
 
 /// The part of a coverage.json that a later analysis compares with.
 #[derive(Debug, Deserialize)]
@@ -21,6 +22,8 @@ pub struct PastAnalysis {
     pub test_records: Vec<TestRecord>,
     #[serde(default)]
     pub trend: Vec<TrendPoint>,
+    #[serde(default)]
+    pub faults: Vec<FaultRecord>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -98,6 +101,7 @@ pub fn compare(baseline: &PastAnalysis, before: &Translation, coverage: &Coverag
                 id: old.id.clone(),
                 name: old.describe(),
                 state: old.state,
+                proof: old.proof,
             })
             .collect(),
     }
@@ -115,6 +119,6 @@ pub fn lost<'t>(
         .collect();
     let credit = coverage.coverage_summary.credit;
     before.kept.iter().filter(move |(old, ids)| {
-        old.state.is_credited(credit) && !ids.iter().any(|id| credited.contains(id))
+        old.state.is_credited(old.proof, credit) && !ids.iter().any(|id| credited.contains(id))
     })
 }

@@ -5,6 +5,7 @@ use super::history::History;
 use crate::board::Board;
 use crate::board::inputs::Inputs;
 use crate::evidence::Iteration;
+use crate::evidence::verdict::Verdicts;
 use crate::suite::Suite;
 
 pub struct Request<'a> {
@@ -15,6 +16,7 @@ pub struct Request<'a> {
     /// The analyses of the iterations before it, in order.
     pub earlier: &'a [PastAnalysis],
     pub baseline: Option<&'a PastAnalysis>,
+    pub verdicts: &'a Verdicts,
     pub max_iterations: u32,
 }
 

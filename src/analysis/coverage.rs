@@ -9,11 +9,12 @@ use super::output::{
     Coverage, Finding, Summary, TestCounts, TestRecord, Uncovered, UncoveredElement, UncoveredPage,
 };
 use crate::board::Board;
-use crate::board::square::Square;
+use crate::board::square::{Proof, Square, State};
 use crate::config::Credit;
 use crate::evidence::ids::TestId;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
+use crate::proof::record::{FaultRecord, ProofCounts};
 use crate::store::Dated;
 
 impl Coverage {
@@ -39,7 +40,7 @@ impl Coverage {
     }
 
     pub fn is_credited(&self, square: Square) -> bool {
-        square.state().is_credited(self.coverage_summary.credit)
+        square.is_credited(self.coverage_summary.credit)
     }
 
     /// The squares without credit, riskiest first.
@@ -64,6 +65,55 @@ impl Coverage {
         gaps
     }
 
+    /// The gaps that need a new test, and not only proof.
+    pub fn untested_gaps(&self) -> Vec<Square<'_>> {
+        let mut gaps = self.gaps();
+        gaps.retain(|gap| gap.state() != State::Tested);
+        gaps
+    }
+
+    /// Whether faults have been tried, or the figure needs them.
+    pub fn shows_proof(&self) -> bool {
+        !self.faults.is_empty() || self.coverage_summary.credit == Credit::Proven
+    }
+
+    /// The faults that were tried in vain, and leave their squares untried.
+    pub fn unclear_faults(&self) -> Vec<(Square<'_>, &FaultRecord)> {
+        let mut unclear = self.with_squares(|fault| !fault.outcome.is_conclusive());
+        unclear.retain(|(square, _)| square.proof() == Proof::Untried);
+        unclear
+    }
+
+    pub fn describe_unclear_faults(&self, lang: Lang) -> Option<String> {
+        let outcomes = self
+            .unclear_faults()
+            .into_iter()
+            .map(|(_, fault)| fault.outcome.label(lang));
+        let counts = outcomes
+            .sorted()
+            .dedup_with_count()
+            .map(|(number, why)| format!("{why}: {number}"))
+            .join(", ");
+        (!counts.is_empty()).then(|| tr!(
+            lang,
+            "some faults got no clear verdict ({counts}); `othello plan --faults --retry` tries them again",
+            "判定できなかった故障があります（{counts}）。`othello plan --faults --retry` で再試行できます"
+        ))
+    }
+
+    /// One fault for each way in which a square can break unnoticed, the riskiest first.
+    pub fn unnoticed(&self) -> Vec<(Square<'_>, &FaultRecord)> {
+        self.with_squares(|fault| fault.risk.is_some())
+    }
+
+    fn with_squares(&self, is_wanted: fn(&FaultRecord) -> bool) -> Vec<(Square<'_>, &FaultRecord)> {
+        let squares: HashMap<_, _> = self.squares().map(|square| (square.id(), square)).collect();
+        let faults = self.faults.iter().filter(|fault| is_wanted(fault));
+        faults
+            .filter_map(|fault| Some((*squares.get(&fault.square)?, fault)))
+            .collect()
+    }
+
     /// The riskiest gap of each form or feature, with the number of its other gaps. The riskiest comes first.
     pub fn things_to_test(&self) -> Vec<(Square<'_>, usize)> {
         let gaps = self.gaps();
@@ -79,13 +129,17 @@ impl Summary {
         let visited_pages = board
             .pages
             .iter()
-            .filter(|page| page.state.is_credited(credit))
+            .filter(|page| Square::Page(page).is_credited(credit))
             .count();
         let tested_elements = board
             .controls
             .iter()
-            .filter(|control| control.state.is_credited(credit))
+            .filter(|control| Square::Control(control).is_credited(credit))
             .count();
+        let is_owed_to_drafts = |square: &Square| {
+            let tested = board.tested.get(square.id());
+            square.is_credited(credit) && tested.is_some_and(|tested| tested.is_owed_to_drafts)
+        };
         let mut summary = Self {
             percentage: None,
             visited_pages,
@@ -95,7 +149,8 @@ impl Summary {
             credit,
             measured: board.is_measured,
             target_percentage,
-            owed_to_drafts: board.owed_to_drafts,
+            owed_to_drafts: board.squares().filter(is_owed_to_drafts).count(),
+            proof: ProofCounts::of(board),
         };
         summary.percentage =
             percentage(summary.credited(), summary.squares()).filter(|_| board.has_denominator);

@@ -51,7 +51,10 @@ pub fn decide(context: &Context, coverage: &Coverage) -> Decision {
         .criteria
         .iter()
         .any(CriterionStatus::holds_the_loop);
-    let figure = summary.percentage.filter(|_| is_trusted && !lacks_a_test);
+    let has_news = has_a_new_unnoticed_fault(context, coverage);
+    let figure = summary
+        .percentage
+        .filter(|_| is_trusted && !lacks_a_test && !has_news);
     let planned = context.inputs.plans().count();
     let was_planned = context.iteration.plan.is_some();
     let reason = if figure.is_some() && summary.gaps() == 0 {
@@ -60,7 +63,8 @@ pub fn decide(context: &Context, coverage: &Coverage) -> Decision {
         Reason::TargetReached
     } else if planned >= context.max_iterations as usize {
         Reason::MaxIterations
-    } else if ran_a_new_probe(context)
+    } else if has_news
+        || ran_a_new_probe(context)
         || criteria::one_newly_passes(context, &coverage.test_records)
     {
         Reason::Continue
@@ -95,6 +99,19 @@ pub fn decide(context: &Context, coverage: &Coverage) -> Decision {
         reason,
         then,
     }
+}
+
+/// Each holds the loop until one plan has asked for it.
+fn has_a_new_unnoticed_fault(context: &Context, coverage: &Coverage) -> bool {
+    let asked: BTreeSet<_> = context
+        .inputs
+        .plans()
+        .flat_map(|plan| &plan.faults)
+        .collect();
+    coverage
+        .unnoticed()
+        .iter()
+        .any(|(_, fault)| !asked.contains(&fault.id))
 }
 
 /// Whether a draft of this loop has failed, or has not run since the probes last changed the app's data.

@@ -24,6 +24,8 @@ pub enum FailOn {
     /// A high-risk gap is absent from the baseline
     #[value(alias = "new_gaps")]
     NewGaps,
+    /// A fault went unnoticed by every test that could have noticed it
+    Unnoticed,
 }
 
 impl FailOn {
@@ -41,13 +43,13 @@ pub struct Gate {
     pub details: Vec<String>,
 }
 
-/// An error names a gate that has nothing to compare with.
+/// An error is a gate that has nothing to go by.
 pub fn evaluate(
     coverage: &Coverage,
     fail_under: Option<f64>,
     fail_on: &[FailOn],
     lang: Lang,
-) -> Result<Vec<Gate>, String> {
+) -> Result<Vec<Gate>, FailOn> {
     let mut gates = Vec::new();
     if let Some(least) = fail_under {
         let figure = coverage.coverage_summary.describe(lang);
@@ -64,7 +66,7 @@ pub fn evaluate(
     }
     for &kind in fail_on.iter().collect::<BTreeSet<_>>() {
         let name = kind.to_string();
-        let details = offenders(coverage, kind, lang).ok_or_else(|| name.clone())?;
+        let details = offenders(coverage, kind, lang).ok_or(kind)?;
         let (number, what) = (details.len(), subject(kind, lang));
         let doubt = baseline(coverage)
             .filter(|_| kind.compares())
@@ -118,6 +120,7 @@ fn subject(kind: FailOn, lang: Lang) -> &'static str {
         FailOn::Weakened => lang.pick("weakenings", "テストの弱体化"),
         FailOn::Regression => lang.pick("squares no longer tested", "テストされなくなったマス"),
         FailOn::NewGaps => lang.pick("new high-risk gaps", "新たな高リスクの未テスト箇所"),
+        FailOn::Unnoticed => lang.pick("unnoticed faults", "見逃された故障"),
     }
 }
 
@@ -137,6 +140,22 @@ fn offenders(coverage: &Coverage, kind: FailOn, lang: Lang) -> Option<Vec<String
     Some(match kind {
         FailOn::Failed => tests(Status::Failed).collect(),
         FailOn::Flaky => tests(Status::Flaky).collect(),
+        FailOn::Unnoticed
+            if !coverage
+                .faults
+                .iter()
+                .any(|fault| fault.outcome.is_conclusive()) =>
+        {
+            return None;
+        }
+        FailOn::Unnoticed => {
+            let unnoticed = coverage.unnoticed().into_iter();
+            unnoticed
+                .map(|(square, fault)| {
+                    format!("{} ({})", fault.describe(square, lang), fault.place())
+                })
+                .collect()
+        }
         FailOn::Weakened if !has_past(coverage) => return None,
         FailOn::Weakened => coverage
             .weakenings()
@@ -145,10 +164,11 @@ fn offenders(coverage: &Coverage, kind: FailOn, lang: Lang) -> Option<Vec<String
         FailOn::Regression => {
             let changes = baseline(coverage)?;
             // A deleted test takes with it the squares that only it reached.
-            let vanished = changes
-                .vanished
-                .iter()
-                .filter(|square| square.state.is_credited(coverage.coverage_summary.credit));
+            let vanished = changes.vanished.iter().filter(|square| {
+                square
+                    .state
+                    .is_credited(square.proof, coverage.coverage_summary.credit)
+            });
             let vanished = vanished
                 .map(|square| format!("{} {}", square.name, lang.pick("(vanished)", "（消失）")));
             gaps(&changes.lost, |_| true)

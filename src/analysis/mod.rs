@@ -27,7 +27,7 @@ use crate::board::square::ID_SCHEME;
 use crate::board::{self, Board};
 use crate::evidence::recording::Recording;
 use crate::store::FORMAT_VERSION;
-use crate::urls;
+use crate::{proof, urls};
 
 pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
     let (inputs, suite, iteration, earlier) = (
@@ -38,6 +38,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
     );
     let config = inputs.config;
     let mut board = board::build(inputs, suite);
+    let faults = proof::judge(&mut board, suite, config, request.verdicts);
     let last_records = earlier
         .last()
         .or(request.baseline)
@@ -79,6 +80,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         console: console::gather(&board, suite, &config.console),
         pages: std::mem::take(&mut board.pages),
         controls: std::mem::take(&mut board.controls),
+        faults,
         uncovered: Uncovered::default(),
         test_records,
         unattributed: std::mem::take(&mut board.unattributed),

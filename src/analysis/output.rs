@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::board::square::{ControlSquare, PageSquare, State};
+use crate::board::square::{ControlSquare, PageSquare, Proof, State};
 use crate::board::{Ignored, Unattributed};
 use crate::config::{ConsoleLevel, Credit};
 use crate::dom::locator::parts::Locator;
 use crate::evidence::ids::{SquareId, TestId};
 use crate::evidence::recording::FailureKind;
 use crate::evidence::run::Status;
+use crate::proof::record::{FaultRecord, ProofCounts};
 use crate::text::is_default;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -37,6 +38,9 @@ pub struct Coverage {
     pub criteria: Vec<CriterionStatus>,
     pub pages: Vec<PageSquare>,
     pub controls: Vec<ControlSquare>,
+    /// Those that have been tried, the riskiest first.
+    #[serde(default)]
+    pub faults: Vec<FaultRecord>,
     pub uncovered: Uncovered,
     pub test_records: Vec<TestRecord>,
     pub unattributed: Vec<Unattributed>,
@@ -59,6 +63,8 @@ pub struct Summary {
     /// The credited squares that only drafts test. Drafts record today's behaviour, and need review.
     #[serde(default)]
     pub owed_to_drafts: usize,
+    #[serde(default)]
+    pub proof: ProofCounts,
 }
 
 /// Tests, never attempts. The five add up to the total.
@@ -164,6 +170,8 @@ pub struct Vanished {
     pub name: String,
     /// Its state in the baseline.
     pub state: State,
+    #[serde(default)]
+    pub proof: Proof,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -7,13 +7,13 @@ use itertools::Itertools;
 
 use super::approach::Router;
 use super::components::Component;
-use super::credits::{Credits, Occurrence};
+use super::credits::{Credits, Occurrence, Use};
 use super::features::Features;
 use super::inputs::Inputs;
 use super::past::Translation;
 use super::recordings::TestRecording;
 use super::route::RouteStep;
-use super::square::{Access, ControlSquare, Gap, PageSquare, Variants};
+use super::square::{Access, ControlSquare, Gap, PageSquare, Proof, State, Variants};
 use super::tallies::{ControlKey, PageTally};
 use super::tally::Tally;
 use super::{audience, signs};
@@ -26,11 +26,19 @@ use crate::evidence::ids::{SquareId, TestId};
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
 use crate::risk::hazard::Judge;
-use crate::risk::{self, Audience, Purpose, Signs, Subject, wording};
+use crate::risk::{self, Audience, Purpose, Risk, Signs, Subject, wording};
 use crate::suite::Suite;
 use crate::text::generated::undated_parts;
 use crate::urls;
 use crate::urls::pattern::{tidy, with_ids};
+
+/// What proof needs to know of a tested square.
+pub struct Tested {
+    pub risk: Risk,
+    pub uses: Vec<Use>,
+    /// Without the drafts it would not be tested.
+    pub is_owed_to_drafts: bool,
+}
 
 pub struct SquareBuilder<'a, 'e> {
     inputs: &'a Inputs<'a>,
@@ -43,6 +51,7 @@ pub struct SquareBuilder<'a, 'e> {
     /// Some project starts from a saved login.
     has_logins: bool,
     pub used_risk_rules: BTreeSet<usize>,
+    pub tested: BTreeMap<SquareId, Tested>,
 }
 
 impl<'a, 'e> SquareBuilder<'a, 'e> {
@@ -67,6 +76,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
                 .iter()
                 .any(|own| own.execution.storage_state().is_some()),
             used_risk_rules: BTreeSet::new(),
+            tested: BTreeMap::new(),
         }
     }
 
@@ -114,6 +124,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             id,
             pattern: pattern.to_owned(),
             state: page.credits.state,
+            proof: Proof::Untried,
             tests: self.tests(&page.credits),
             url: linked.map_or_else(|| page.address.to_string(), |url| self.router.address(url)),
             name: link.map(|link| link.label().to_owned()).unwrap_or_default(),
@@ -243,6 +254,8 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
                 .unwrap_or_default(),
             purpose,
             state: tally.credits.state,
+            proof: Proof::Untried,
+            likely_unnoticed: false,
             pages: tally.pages.iter().map(ToString::to_string).collect(),
             locator,
             tests: self.tests(&tally.credits),
@@ -315,7 +328,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             .collect()
     }
 
-    /// `ids` are all that the square has.
+    /// `ids` are all that the square has, and its own is the last.
     fn gap(&mut self, ids: &[&SquareId], credits: &Credits, mut subject: Subject) -> Gap {
         let rules = &self.inputs.config.risk;
         let unfolded = credits.occurrence.as_ref().and_then(|at| {
@@ -334,12 +347,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         });
         let (numbers, rules): (Vec<_>, Vec<_>) = rules.unzip();
         self.used_risk_rules.extend(numbers);
-        if credits
-            .state
-            .is_credited(self.inputs.config.coverage.credit)
-        {
-            return Gap::default();
-        }
+
         if !subject.is_shared {
             subject.signs = self.signs.get(subject.page).copied().unwrap_or_default();
             subject.audience = self
@@ -351,6 +359,22 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         subject.signs.is_new = self
             .baseline
             .is_some_and(|before| !ids.iter().any(|id| before.known.contains(id)));
+        let (risk, credit) = (
+            risk::assess(&subject, &rules),
+            self.inputs.config.coverage.credit,
+        );
+        let would_count = |state: State| state.is_credited(Proof::Proven, credit);
+        if let Some(&id) = ids.last().filter(|_| would_count(credits.state)) {
+            let tested = Tested {
+                risk: risk.clone(),
+                uses: credits.uses.iter().copied().sorted().dedup().collect(),
+                is_owed_to_drafts: !would_count(credits.without_drafts),
+            };
+            self.tested.insert(id.clone(), tested);
+        }
+        if credits.state.is_credited(Proof::Untried, credit) {
+            return Gap::default();
+        }
         let (route, access) = credits
             .occurrence
             .as_ref()
@@ -362,7 +386,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             .filter(|plan| plan.squares.iter().any(|planned| ids.contains(&planned)));
         let mut notes = self.inputs.draft_notes().iter();
         Gap {
-            risk: Some(risk::assess(&subject, &rules)),
+            risk: Some(risk),
             route: Some(route.unwrap_or_default()),
             access,
             times_planned: plans.count() as u32,

@@ -24,6 +24,14 @@ pub struct Occurrence<'e> {
     pub control: Option<&'e Control>,
 }
 
+/// A step of a passing test that operated a control, or led to a page.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Use {
+    /// An index into the board's recordings.
+    pub recording: usize,
+    pub step: usize,
+}
+
 #[derive(Default)]
 pub struct Credits<'e> {
     pub state: State,
@@ -31,6 +39,7 @@ pub struct Credits<'e> {
     pub without_drafts: State,
     /// Indexes into the suite, in order.
     pub tests: Vec<usize>,
+    pub uses: Vec<Use>,
     pub occurrence: Option<Occurrence<'e>>,
 }
 
@@ -48,6 +57,7 @@ impl<'e> Credits<'e> {
     pub fn add(&mut self, other: &Self) {
         self.state = self.state.max(other.state);
         self.without_drafts = self.without_drafts.max(other.without_drafts);
+        self.uses.extend(&other.uses);
         self.tests = self
             .tests
             .iter()

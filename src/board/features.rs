@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::components::Component;
 use super::places::Places;
+use super::square::Proof;
 use crate::config::Credit;
 use crate::dom::outline::Control;
 use crate::evidence::ids::SquareId;
@@ -66,9 +67,13 @@ impl<'c, 'e> Features<'c, 'e> {
                 .iter()
                 .filter_map(|member| member.tally.control())
                 .collect_vec();
-            let tested = members
-                .iter()
-                .filter(|member| member.tally.credits.state.is_credited(credit));
+            let tested = members.iter().filter(|member| {
+                member
+                    .tally
+                    .credits
+                    .state
+                    .is_credited(Proof::Proven, credit)
+            });
             let tested = tested
                 .filter_map(|member| member.tally.control())
                 .collect_vec();

@@ -26,22 +26,27 @@ mod tally;
 mod test_data;
 mod writes;
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use self::approach::Router;
 use self::builder::SquareBuilder;
+pub use self::builder::Tested;
 use self::credits::Credits;
+pub use self::credits::Use;
 use self::inherited::Inherited;
 use self::inputs::Inputs;
 use self::past::{Today, Translation};
 use self::places::Places;
-use self::recordings::TestRecording;
-use self::square::{ControlSquare, PageSquare, State};
+pub use self::recordings::TestRecording;
+use self::square::{ControlSquare, PageSquare, Square, State};
 use self::tally::Tally;
 use self::test_data::TestData;
+use self::writes::Writes;
 use crate::config::Config;
-use crate::evidence::ids::TestId;
+use crate::evidence::ids::{SquareId, TestId};
 use crate::evidence::recording::Call;
 use crate::evidence::run::Status;
 use crate::suite::{Outcome, Suite};
@@ -53,7 +58,9 @@ pub struct Board<'a> {
     pub is_measured: bool,
     /// There is something to hold the credited squares against.
     pub has_denominator: bool,
-    pub owed_to_drafts: usize,
+    /// The squares that have credit, or lack only proof for it.
+    pub tested: BTreeMap<SquareId, Tested>,
+    pub writes: Writes,
     pub places: Places<'a>,
     pub test_recordings: Vec<TestRecording<'a>>,
     pub unattributed: Vec<Unattributed>,
@@ -68,6 +75,11 @@ pub struct Board<'a> {
 }
 
 impl<'a> Board<'a> {
+    pub fn squares(&self) -> impl Iterator<Item = Square<'_>> {
+        let pages = self.pages.iter().map(Square::Page);
+        pages.chain(self.controls.iter().map(Square::Control))
+    }
+
     /// The recordings of the latest run of each test that the suite still has.
     pub fn current_recordings<'s>(
         &'s self,
@@ -106,7 +118,8 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         .chain(inputs.target_url)
         .collect();
     let mut places = Places::new(coverage, &targets, recordings());
-    let examined = recordings::examine(&test_recordings, &places);
+    let writes = Writes::new(&places, recordings());
+    let examined = recordings::examine(&test_recordings, &writes, &places);
     let data = TestData::new(&places, &examined);
     places.keep_names(&data.made_up_slugs() | &screen_codes::find(&places, &examined));
     let slugs = slugs::find(&places, &examined, &data);
@@ -143,8 +156,9 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     }
     examined
         .iter()
-        .filter(|examined| examined.recorded.outcome != Outcome::None)
-        .for_each(|examined| tally.credit(examined));
+        .enumerate()
+        .filter(|(_, examined)| examined.recorded.outcome != Outcome::None)
+        .for_each(|(number, examined)| tally.credit(number, examined));
     let is_measured = suite.has_traces();
     let features = if is_measured {
         Vec::new()
@@ -181,17 +195,6 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
             .iter()
             .map(|(name, credits)| builder.feature(name, credits)),
     );
-    let all_credits = tally
-        .pages
-        .values()
-        .map(|page| &page.credits)
-        .chain(components.iter().map(|component| &component.tally.credits));
-    let owed_to_drafts = all_credits
-        .filter(|credits| {
-            credits.state.is_credited(coverage.credit)
-                && !credits.without_drafts.is_credited(coverage.credit)
-        })
-        .count();
     let has_agent_report = suite.current().any(|test| !test.latest().is_measured());
     let sees_the_app = |recorded: &TestRecording| {
         recorded.outcome != Outcome::None
@@ -231,7 +234,8 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         controls,
         is_measured,
         has_denominator,
-        owed_to_drafts,
+        tested: builder.tested,
+        writes,
         unattributed,
         ignored,
         unused_rules,

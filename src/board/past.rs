@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::components::Component;
 use super::places::Places;
 use super::recordings::Examined;
-use super::square::{ID_SCHEME, State};
+use super::square::{ID_SCHEME, Proof, State};
 use super::tally::Tally;
 use crate::config::Credit;
 use crate::dom::identity::fold_label;
@@ -25,6 +25,7 @@ use crate::urls::without_query;
 pub struct PastSquare {
     pub id: SquareId,
     pub state: State,
+    pub proof: Proof,
     pub tests: Vec<TestId>,
     other_ids: Vec<SquareId>,
     pattern: String,
@@ -75,7 +76,7 @@ impl Translation<'_> {
     pub fn credited(&self, credit: Credit) -> BTreeSet<&SquareId> {
         self.kept
             .iter()
-            .filter(|(old, _)| old.state.is_credited(credit))
+            .filter(|(old, _)| old.state.is_credited(old.proof, credit))
             .flat_map(|(_, ids)| ids)
             .collect()
     }

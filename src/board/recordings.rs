@@ -40,8 +40,11 @@ pub struct Examined<'e> {
     pub account: Option<&'e str>,
 }
 
-pub fn examine<'e>(all: &[TestRecording<'e>], places: &Places) -> Vec<Examined<'e>> {
-    let writes = Writes::new(places, all.iter().map(|recorded| recorded.recording));
+pub fn examine<'e>(
+    all: &[TestRecording<'e>],
+    writes: &Writes,
+    places: &Places,
+) -> Vec<Examined<'e>> {
     let examine = |&recorded: &TestRecording<'e>| {
         let recording = recorded.recording;
         Examined {

@@ -38,9 +38,46 @@ pub enum State {
     Tested,
 }
 
+/// Whether a test was seen to fail when the square was broken.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "snake_case")]
+pub enum Proof {
+    Unnoticed,
+    #[default]
+    Untried,
+    Proven,
+}
+
+impl Proof {
+    pub fn label(self, lang: Lang) -> &'static str {
+        match self {
+            Self::Unnoticed => lang.pick("unnoticed", "見逃し"),
+            Self::Untried => lang.pick("untried", "未試行"),
+            Self::Proven => lang.pick("proven", "実証済み"),
+        }
+    }
+}
+
 impl State {
-    pub fn is_credited(self, credit: Credit) -> bool {
-        self == Self::Tested || (self == Self::Touched && credit == Credit::Touched)
+    pub fn is_credited(self, proof: Proof, credit: Credit) -> bool {
+        match credit {
+            Credit::Touched => self >= Self::Touched,
+            Credit::Tested => self == Self::Tested,
+            Credit::Proven => self == Self::Tested && proof == Proof::Proven,
+        }
     }
 
     pub fn label(self, lang: Lang) -> &'static str {
@@ -59,6 +96,7 @@ pub struct PageSquare {
     pub id: SquareId,
     pub pattern: String,
     pub state: State,
+    pub proof: Proof,
     /// The tests that opened it.
     pub tests: Vec<TestId>,
     /// One address of it.
@@ -91,6 +129,10 @@ pub struct ControlSquare {
     pub section: String,
     pub purpose: Purpose,
     pub state: State,
+    pub proof: Proof,
+    /// An estimate from the traces alone: no later step of its tests depends on what it changed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub likely_unnoticed: bool,
     pub pages: Vec<String>,
     pub locator: Locator,
     /// The tests that operated it.
@@ -242,6 +284,17 @@ impl<'a> Square<'a> {
             Self::Page(page) => page.state,
             Self::Control(control) => control.state,
         }
+    }
+
+    pub fn proof(self) -> Proof {
+        match self {
+            Self::Page(page) => page.proof,
+            Self::Control(control) => control.proof,
+        }
+    }
+
+    pub fn is_credited(self, credit: Credit) -> bool {
+        self.state().is_credited(self.proof(), credit)
     }
 
     pub fn tests(self) -> &'a [TestId] {

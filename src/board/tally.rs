@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::approach::{Router, UNREPLAYABLE};
-use super::credits::Occurrence;
+use super::credits::{Occurrence, Use};
 use super::links::Actions;
 use super::places::{Place, Places};
 use super::recordings::Examined;
@@ -320,7 +320,8 @@ impl<'a, 'e> Tally<'a, 'e> {
         Some(tally)
     }
 
-    pub fn credit(&mut self, examined: &'e Examined<'e>) {
+    /// `number` is the recording's place among the board's.
+    pub fn credit(&mut self, number: usize, examined: &'e Examined<'e>) {
         let recorded = examined.recorded;
         let (test, recording, outcome) = (recorded.test, recorded.recording, recorded.outcome);
         let is_draft = recorded.execution.test.has_tag(DRAFT_TAG);
@@ -331,12 +332,24 @@ impl<'a, 'e> Tally<'a, 'e> {
             Outcome::Passing => State::Touched,
             _ => State::Failing,
         };
+        let use_of = |step| {
+            (outcome == Outcome::Passing).then_some(Use {
+                recording: number,
+                step,
+            })
+        };
+        let mut shown = FxHashMap::default();
         for view in recording.pages() {
             if let Some(place) = self.places.of(&view.url)
                 && let Some(page) = self.pages.get_mut(&place.pattern)
             {
                 page.credits
                     .credit(test, earned(view.after as usize), is_draft);
+                let last = shown.insert((view.tab, view.host_url.is_some()), place.pattern.clone());
+                let cause = recording
+                    .last_action(view.after)
+                    .filter(|_| last.as_ref() != Some(&place.pattern));
+                page.credits.uses.extend(cause.and_then(use_of));
                 *page.records.entry(record_of(&place.address)).or_default() |=
                     outcome == Outcome::Passing;
             }
@@ -362,6 +375,13 @@ impl<'a, 'e> Tally<'a, 'e> {
                         state
                     };
                     tally.credits.credit(test, state, is_draft);
+                    // Enter in a field is the work of its form's button.
+                    let only_submits =
+                        step.call == Call::Press && step.also.is_some() && control.takes_a_value();
+                    tally
+                        .credits
+                        .uses
+                        .extend(use_of(index).filter(|_| !only_submits));
                     tally.writes.extend(
                         examined
                             .writes

@@ -66,6 +66,7 @@ pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
         "iteration": collected.iteration,
         "new_reports": collected.new_runs,
         "new_traces": collected.new_traces,
+    "new_verdicts": collected.new_verdicts,
         "errors": errors,
     }));
     Ok(if errors.is_empty() && !examined_nothing {
@@ -78,6 +79,18 @@ pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
 /// Says what was read. Returns whether no test at all ran in it.
 fn describe(collected: &Collected, stage: &Invocation) -> bool {
     let (lang, runs, traces) = (stage.lang, collected.runs.len(), collected.traces);
+    if let number @ 1.. = collected.new_verdicts {
+        let verdicts = count(number, "verdict");
+        terminal::say(tr!(
+            lang,
+            "Collected {verdicts} on faults",
+            "故障の判定 {number} 件を取り込みました"
+        ));
+        if collected.new_runs + collected.new_traces == 0 {
+            stage.suggest("analyze");
+            return false;
+        }
+    }
     if runs + traces == 0 {
         return false;
     }

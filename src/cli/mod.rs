@@ -2,6 +2,7 @@
 
 pub mod analyze;
 mod collect;
+mod faults;
 mod github;
 mod invocation;
 mod plan;
@@ -85,6 +86,7 @@ enum Stage {
 Examples:
   othello plan --url http://localhost:3000    the first iteration, with no tests yet
   othello plan --exit-code                    a later one; exits with 10 once the loop has finished
+  othello plan --faults --budget 10           find out whether the tests notice a broken control
 
 A whole loop, with your agent's command in place of `agent`:
   while othello plan --exit-code; do
@@ -150,6 +152,7 @@ impl Cli {
             json: self.json,
         };
         let (exit, ran) = match &self.stage {
+            Stage::Plan(args) if args.proof.faults => (plan::run(args, &stage)?, Ran::Faults),
             Stage::Plan(args) => (plan::run(args, &stage)?, Ran::Plan),
             Stage::Collect(args) => return collect::run(args, &stage),
             Stage::Analyze(args) => (analyze::run(args, &stage)?, Ran::Analyze),

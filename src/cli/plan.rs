@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::invocation::Invocation;
-use super::terminal;
+use super::{faults, terminal};
 use crate::commands::discover::{self, Sources};
 use crate::commands::plan::{self, Options, Planned};
 use crate::commands::send::{self, Sent};
@@ -48,6 +48,8 @@ pub struct Args {
     #[arg(long)]
     send: bool,
     #[command(flatten)]
+    pub proof: faults::Args,
+    #[command(flatten)]
     story: StoryArgs,
 }
 
@@ -70,6 +72,9 @@ struct StoryArgs {
 }
 
 pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
+    if args.proof.faults {
+        return faults::run(&args.proof, args.exit_code, stage);
+    }
     let mut story = StoryRun {
         named: args.story.story.as_deref(),
         apply: args.story.apply,

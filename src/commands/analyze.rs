@@ -13,7 +13,7 @@ use crate::analysis::output::Coverage;
 use crate::board::inputs::Inputs;
 use crate::board::square::ID_SCHEME;
 use crate::store::loader::Loader;
-use crate::store::{self, json};
+use crate::store::{self, json, verdicts};
 use crate::suite::{Suite, Test};
 
 pub fn run(
@@ -69,7 +69,13 @@ pub fn run(
     let has_drafts = iterations
         .iter()
         .any(|iteration| iteration.drafts.is_some());
+    let inherited = baseline.iter().flat_map(|baseline| &baseline.faults);
+    verdicts::add(
+        workspace,
+        inherited.map(|fault| (fault.key.clone(), fault.verdict())),
+    )?;
     let request = Request {
+        verdicts: &verdicts::read(workspace)?,
         inputs: &inputs,
         suite: &suite,
         iteration: iterations.last().ok_or_else(has_no_evidence)?,

@@ -15,10 +15,13 @@ use crate::exit::Exit;
 use crate::ingest::bad_input::BadInput;
 use crate::ingest::batch::{Batch, Collector};
 use crate::ingest::discover::Found;
+use crate::ingest::fault_results;
 use crate::ingest::trace::PageCache;
 use crate::store::inventory::Inventory;
 use crate::store::unfinished::Unfinished;
+use crate::store::verdicts;
 use crate::store::writer::Writer;
+use crate::workspace::Workspace;
 
 /// What stands for the usual places in a message.
 const USUAL_PLACE: &str = "test-results";
@@ -42,6 +45,8 @@ pub struct Collected {
     pub traces: usize,
     pub new_runs: usize,
     pub new_traces: usize,
+
+    pub new_verdicts: usize,
     /// Each input that could not be used, and why.
     pub errors: Vec<(String, String)>,
     /// Knows every secret of the inputs.
@@ -96,6 +101,12 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         masker: &masker,
     };
     join_workspaces(&writer, options, &mut batch);
+    workspace
+        .fault_results()
+        .into_iter()
+        .for_each(|path| batch.add_fault_results(path));
+
+    let new_verdicts = verdicts::add(workspace, std::mem::take(&mut batch.verdicts))?;
     if options.fail_fast {
         batch.bad.truncate(1);
     }
@@ -107,7 +118,8 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
     let has_evidence = workspace.has_evidence(iteration);
     let mended = writer.mended_by(&batch.good)?;
     writer.clear_problems(&mended)?;
-    if !has_evidence && workspace.is_planned(iteration) && batch.bad.is_empty() {
+    if !has_evidence && workspace.is_planned(iteration) && batch.bad.is_empty() && new_verdicts == 0
+    {
         let cause = anyhow!(
             "the tests did not run: all of this evidence was collected in an earlier iteration"
         );
@@ -142,6 +154,8 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
             .collect(),
         new_runs,
         new_traces,
+
+        new_verdicts,
         errors,
         masker,
     })
@@ -167,13 +181,25 @@ fn find(options: &Options, context: &Context) -> Found {
         &result,
         workspace,
     );
-    if found.inputs.is_empty() && found.bad.is_empty() {
+    // A job that only runs faults has no results of the suite.
+    let has_verdicts = !options.fresh && has_new_verdicts(workspace);
+    if found.inputs.is_empty() && found.bad.is_empty() && !has_verdicts {
         let cause = anyhow!(
             "no report or trace is there, and no JSON report beside it; run the tests first, or give a path. To record traces, set {TRACE_SETTING}"
         );
         found.bad.push(BadInput::missing(USUAL_PLACE.into(), cause));
     }
     found
+}
+
+fn has_new_verdicts(workspace: &Workspace) -> bool {
+    let known = verdicts::read(workspace).unwrap_or_default();
+    let results = workspace.fault_results();
+    let mut all = results
+        .iter()
+        .flat_map(|path| fault_results::read(path))
+        .flatten();
+    all.any(|(key, verdict)| known.get(&key).is_none_or(|known| known.at < verdict.at))
 }
 
 /// A damaged trace that has been replaced belongs to the run that named it, even if that has been analyzed.
@@ -199,8 +225,14 @@ fn join_workspaces(writer: &Writer, options: &Options, batch: &mut Batch) {
         let Some(other) = writer.workspace.recognise(&path) else {
             continue;
         };
-        match writer.join(&other, options.partial, options.label, &mut batch.evidence) {
-            Ok(problems) => {
+        other
+            .fault_results()
+            .into_iter()
+            .for_each(|path| batch.add_fault_results(path));
+        let joined = writer.join(&other, options.partial, options.label, &mut batch.evidence);
+        match joined.and_then(|problems| Ok((problems, verdicts::read(&other)?))) {
+            Ok((problems, verdicts)) => {
+                batch.verdicts.extend(verdicts);
                 let inherit = |problem: Problem| {
                     let input = path.join(problem.input.trim_start_matches(['/', '\\']));
                     BadInput::unreadable(input, anyhow!(problem.cause))

@@ -9,6 +9,7 @@ use crate::config::{Config, TargetSystem};
 use crate::evidence::mask::{Masker, Variables};
 use crate::exit::Exit;
 use crate::lang::Lang;
+use crate::proof::plan::{PLAN_FILE, SCRIPTS};
 use crate::render::OUTPUTS;
 use crate::store::inventory::Inventory;
 use crate::workspace::Workspace;
@@ -62,7 +63,10 @@ impl Context<'_> {
         let reports = OUTPUTS
             .iter()
             .map(|output| output.path(self.workspace, None));
-        self.workspace.clear(reports.collect(), spared)
+        let runner = SCRIPTS.iter().map(|(name, _)| *name).chain([PLAN_FILE]);
+        let runner = runner.map(|name| self.workspace.faults_folder().join(name));
+        self.workspace
+            .clear(reports.chain(runner).collect(), spared)
     }
 
     /// The iteration of the last analysis, provided that no evidence has come since.

@@ -6,6 +6,7 @@ pub mod collect;
 pub mod context;
 pub mod discover;
 mod drafts;
+pub mod faults;
 pub mod inspect;
 pub mod plan;
 pub mod report;

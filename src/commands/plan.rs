@@ -13,7 +13,7 @@ use crate::analysis::output::Coverage;
 use crate::evidence::PlanRecord;
 use crate::exit::Exit;
 use crate::lang::{count, tr};
-use crate::planning::instructions::Instructions;
+use crate::planning::instructions::{Instructions, Kind};
 use crate::planning::request::{Drafting, Request};
 use crate::planning::{self, batches};
 use crate::render;
@@ -107,7 +107,14 @@ pub fn run(context: &Context, options: &Options, story: &mut StoryRun) -> Result
         .test_instructions
         .iter()
         .flat_map(|instruction| &instruction.squares);
+    let assertions = plan
+        .test_instructions
+        .iter()
+        .filter(|instruction| instruction.kind == Kind::Assertion);
     let record = PlanRecord {
+        faults: assertions
+            .map(|instruction| instruction.id.clone())
+            .collect(),
         format_version: FORMAT_VERSION,
         target_url,
         browser,

@@ -61,9 +61,8 @@ pub fn run(
         bail!("{input}: {cause}");
     }
     let executions = store::executions(workspace)?;
-    let gates = gates::evaluate(&coverage, fail_under, fail_on, context.lang).map_err(|gate| {
-let why = coverage.baseline.as_ref().map_or("", |_| ": the baseline has no coverage figure");
-Exit::Usage.because(format!("--fail-on {gate} has nothing to compare with{why}; run `othello analyze --baseline FILE{flags}` first, or leave this gate out until there is a baseline")) })?;
+    let gates = gates::evaluate(&coverage, fail_under, fail_on, context.lang)
+        .map_err(|gate| Exit::Usage.because(why_it_cannot_judge(gate, &coverage, flags)))?;
     let screenshots = coverage
         .test_records
         .iter()
@@ -86,4 +85,19 @@ Exit::Usage.because(format!("--fail-on {gate} has nothing to compare with{why}; 
         reported.files.push((output.key, path));
     }
     Ok(reported)
+}
+
+fn why_it_cannot_judge(gate: FailOn, coverage: &Coverage, flags: &str) -> String {
+    if gate == FailOn::Unnoticed {
+        return format!(
+            "--fail-on {gate} has no verdict to go by; run `othello plan --faults{flags}` and its runner, then collect and analyze"
+        );
+    }
+    let why = coverage
+        .baseline
+        .as_ref()
+        .map_or("", |_| ": the baseline has no coverage figure");
+    format!(
+        "--fail-on {gate} has nothing to compare with{why}; run `othello analyze --baseline FILE{flags}` first, or leave this gate out until there is a baseline"
+    )
 }

@@ -39,6 +39,8 @@ pub enum Credit {
     #[default]
     Tested,
     Touched,
+    /// Tested, and its faults were noticed.
+    Proven,
 }
 
 #[derive(Debug, Deserialize)]

@@ -189,6 +189,10 @@ fn validate(config: &Config) -> Result<()> {
             "`drafts.values[{index}]` needs either a `value` or an `env`"
         );
     }
+    ensure!(
+        !config.proof.faults.is_empty(),
+        "`proof.faults` needs at least one kind of fault"
+    );
     for (index, rule) in config.risk.iter().enumerate() {
         let scores = [rule.impact, rule.probability];
         ensure!(

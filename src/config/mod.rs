@@ -7,6 +7,7 @@ pub mod environment;
 mod hazards;
 mod lenient;
 pub mod load;
+mod proof;
 mod report;
 mod syntax;
 mod tracker;
@@ -24,6 +25,7 @@ pub use self::coverage::{CoverageConfig, Credit, Group, Matcher, Wildcard};
 pub use self::discovery::DiscoveryConfig;
 pub use self::drafts::{DraftsConfig, ValueRule};
 pub use self::hazards::{Hazard, HazardRule};
+pub use self::proof::{FaultKind, ProofConfig};
 use self::report::ReportConfig;
 pub use self::tracker::{TrackerConfig, TrackerKind};
 pub use self::tree::Tree;
@@ -57,6 +59,7 @@ pub struct Config {
     pub hazards: Vec<HazardRule>,
     pub console: ConsoleConfig,
     pub drafts: DraftsConfig,
+    pub proof: ProofConfig,
     pub report: ReportConfig,
     pub tracker: TrackerConfig,
 }

@@ -65,7 +65,7 @@ impl Page<'_> {
     }
 
     /// The text that `getByText`, `getByLabel` and `hasText` match, hidden or not.
-    pub(super) fn source_text(&self, id: NodeId) -> String {
+    pub fn source_text(&self, id: NodeId) -> String {
         let mut text = String::new();
         self.push_source_text(id, &mut text);
         fold(&text)

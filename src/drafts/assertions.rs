@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::expected::{self, is_an_amount, is_lasting, quote, text_of, url_of};
 use super::probe::{Kind, Probe};
 use super::run::Run;
 use crate::board::route::{RouteStep, UNIQUE};
@@ -11,6 +10,7 @@ use crate::config::Hazard;
 use crate::dom::changes::{Aspect, Change};
 use crate::lang::{Lang, tr};
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
+use crate::playwright::expected::{self, is_an_amount, is_lasting, quote, text_of, url_of};
 use crate::risk::hazard;
 use crate::risk::wording::{Topic, topic};
 

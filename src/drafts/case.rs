@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::assertions::{Check, Scene};
 use super::input::Entry;
 use super::probe::{Kind, Probe, Viewpoint};
+use super::retry;
 use super::run::Run;
 use super::setting::Setting;
-use super::{expected, retry};
 use crate::board::route::RouteStep;
 use crate::dom::changes::Aspect;
 use crate::evidence::effect::StepReport;
@@ -16,6 +16,7 @@ use crate::evidence::ids::SquareId;
 use crate::evidence::recording::Call;
 use crate::lang::{Lang, tr};
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
+use crate::playwright::expected;
 use crate::text::shorten;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

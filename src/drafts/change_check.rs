@@ -3,15 +3,16 @@
 use itertools::Itertools;
 
 use super::assertions::{Check, Scene};
-use super::expected::{self, has_a_number, is_an_amount, is_lasting, quote, text_of};
 use super::probe::Kind;
 use super::values::dates;
 use crate::board::route::UNIQUE;
 use crate::dom::changes::{Aspect, Change};
-use crate::dom::locator::parts::{Locator, Part};
+use crate::dom::locator::parts::Locator;
 use crate::evidence::recording::Call;
 use crate::lang::tr;
 use crate::playwright::assertion::{Assertion, Expected, Matcher};
+use crate::playwright::change::{assertion_of, will_last};
+use crate::playwright::expected::{self, has_a_number, is_an_amount, is_lasting, quote};
 use crate::playwright::template;
 use crate::text::pattern;
 
@@ -85,14 +86,7 @@ impl Scene<'_> {
 
     fn assertion(&self, change: &Change, is_exact: bool) -> Option<Assertion> {
         let (mut locator, value) = (change.locator.clone(), &change.value);
-        // Playwright folds white space for a string, and not for an expression.
-        let text = || match text_of(value, is_exact)? {
-            Expected::Pattern(source) if change.is_spread => Some(Expected::Pattern(
-                source.replace(' ', r"\s+").replace(".+", "[^]+"),
-            )),
-            text => Some(text),
-        };
-        let matcher = match change.kind {
+        let assertion = match change.kind {
             Aspect::Echo => {
                 let entered = self.entered(value)?;
                 locator
@@ -104,44 +98,6 @@ impl Scene<'_> {
                 }
                 return Some(Assertion::Element(self.tab(), locator, Matcher::Visible));
             }
-            Aspect::TabTitle => {
-                return Some(Assertion::Title(self.tab(), text()?));
-            }
-            Aspect::Message | Aspect::Heading | Aspect::Text if locator.quotes(value) => {
-                match text()? {
-                    Expected::Text(_) => {
-                        return Some(Assertion::Element(self.tab(), locator, Matcher::Visible));
-                    }
-                    pattern => {
-                        let (role, pattern) = (change.kind == Aspect::Heading, pattern.code());
-                        let code = if role {
-                            format!("getByRole('heading', {{ name: {pattern} }})")
-                        } else {
-                            format!("getByText({pattern})")
-                        };
-                        return Some(Assertion::Element(
-                            self.tab(),
-                            Locator::from(Part::Code(code)).nth(0),
-                            Matcher::Visible,
-                        ));
-                    }
-                }
-            }
-            Aspect::Title | Aspect::Message | Aspect::Heading | Aspect::Text => {
-                Matcher::Text(text()?)
-            }
-            Aspect::Dialog | Aspect::Control => Matcher::Visible,
-            Aspect::Rows => Matcher::Count(value.parse().ok()?),
-            Aspect::FirstRow => {
-                Matcher::ContainsText(Some(value.clone()).filter(|value| is_lasting(value))?)
-            }
-            Aspect::Selected if value != "true" => return None,
-            Aspect::Invalid => Matcher::Attribute("aria-invalid".into(), value.clone()),
-            Aspect::Pressed => Matcher::Attribute("aria-pressed".into(), value.clone()),
-            Aspect::Expanded => Matcher::Attribute("aria-expanded".into(), value.clone()),
-            Aspect::Selected => Matcher::Attribute("aria-selected".into(), value.clone()),
-            Aspect::Enabled => Matcher::Enabled(value == "true"),
-            Aspect::Checked => Matcher::Checked(value == "true"),
             Aspect::Value => {
                 let earlier = change.earlier.as_deref().and_then(|earlier| {
                     self.entered(earlier)
@@ -153,18 +109,20 @@ impl Scene<'_> {
                         || self.probe.kind != Kind::Control
                         || dates::find(value).is_some()
                 });
-                value
+                let matcher = value
                     .map(Matcher::Value)
-                    .or_else(|| Some(Matcher::OtherValue(earlier?.to_owned())))?
+                    .or_else(|| Some(Matcher::OtherValue(earlier?.to_owned())))?;
+                Assertion::Element(self.tab(), locator, matcher)
             }
-            Aspect::Gone => Matcher::Hidden,
+            _ => assertion_of(change, self.tab(), is_exact)?,
         };
-        let texts = locator.texts_mut().map(|text| text.clone()).collect_vec();
-        let is_sure = texts
-            .iter()
-            .all(|text| is_lasting(text) && (is_exact || !has_a_number(text)));
-        (is_sure || self.probe.action.locator.as_ref() == Some(&locator))
-            .then(|| Assertion::Element(self.tab(), locator, matcher))
+        let is_sure = |locator: &Locator| {
+            will_last(locator, is_exact) || self.probe.action.locator.as_ref() == Some(locator)
+        };
+        match &assertion {
+            Assertion::Element(_, locator, _) if !is_sure(locator) => None,
+            _ => Some(assertion),
+        }
     }
 
     /// A day that was picked from a calendar is in whichever month the calendar shows.

@@ -12,7 +12,7 @@ use super::run::Run;
 use super::setting::Setting;
 use super::state::{Draft, DraftsState};
 use super::{reasons, spec};
-use crate::board::square::Square;
+use crate::board::square::{Square, State};
 use crate::dom::changes::Aspect;
 use crate::evidence::ids::SquareId;
 use crate::evidence::{DRAFT_TAG, DraftNote, NoteKind};
@@ -151,7 +151,7 @@ impl<'a> Drafter<'a> {
     fn open_gap(&self, square: &SquareId) -> Option<Square<'a>> {
         let coverage = self.setting.coverage;
         let found = coverage.squares().find(|gap| gap.id() == square);
-        found.filter(|&gap| !coverage.is_credited(gap))
+        found.filter(|&gap| !coverage.is_credited(gap) && gap.state() != State::Tested)
     }
 
     fn give_up(&self, square: &SquareId, reason: &Reason, state: &mut DraftsState) {

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::expected;
 use super::setting::Setting;
 use super::values::{self, Blank, dates};
 use crate::board::route::{RouteStep, UNIQUE};
@@ -14,6 +13,7 @@ use crate::dom::outline::form_field::FormField;
 use crate::evidence::ids::SquareId;
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
+use crate::playwright::expected;
 use crate::playwright::template;
 use crate::risk::hazard;
 use crate::text::generated::unique_suffix;

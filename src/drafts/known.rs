@@ -7,10 +7,10 @@ use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 use url::Url;
 
-use super::expected::any_record;
 use crate::dom::outline::Control;
 use crate::evidence::DRAFT_TAG;
 use crate::evidence::recording::{Call, Recording, Step};
+use crate::playwright::expected::any_record;
 use crate::risk::hazard::Judge;
 use crate::suite::{Outcome, Suite};
 use crate::text::generated::unique_suffix;

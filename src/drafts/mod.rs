@@ -4,7 +4,7 @@ mod assertions;
 mod case;
 mod change_check;
 mod drafter;
-mod expected;
+
 mod files;
 mod first_try;
 mod form;

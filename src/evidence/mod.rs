@@ -1,5 +1,6 @@
 //! What one test saw and did, in the form that `collect` stores.
 
+pub mod consequence;
 pub mod criterion;
 pub mod effect;
 pub mod ids;
@@ -7,6 +8,7 @@ pub mod mask;
 pub mod picture;
 pub mod recording;
 pub mod run;
+pub mod verdict;
 
 use serde::{Deserialize, Serialize};
 
@@ -51,6 +53,9 @@ pub struct PlanRecord {
     pub browser: String,
     /// The ids of the squares that the instructions ask for.
     pub squares: Vec<SquareId>,
+    /// The ids of the unnoticed faults that they ask for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub faults: Vec<String>,
     /// URLs from a sitemap or a crawl.
     pub discovered: Vec<Discovery>,
     /// Those of every story planned so far.

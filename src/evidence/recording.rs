@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::consequence::{Consequence, Reliance, Request};
 use super::effect::Effect;
 use crate::config::ConsoleLevel;
+use crate::dom::changes::Change;
 use crate::dom::outline::{Control, SecretKind};
 use crate::text::is_default;
 
 /// Rises when reading the same trace gives other controls or more facts. The first reader stored none.
-pub const READER_VERSION: u32 = 2;
+pub const READER_VERSION: u32 = 3;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -68,6 +70,9 @@ pub struct Recording {
     #[serde(skip)]
     pub snapshot_views: Vec<Option<u32>>,
     pub steps: Vec<Step>,
+    /// The specs and helpers that its steps are in, by their paths on the machine that ran it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub files: Vec<String>,
     /// Its checks would all have passed before its actions.
     #[serde(skip_serializing_if = "is_default")]
     pub checks_prove_nothing: bool,
@@ -91,9 +96,9 @@ impl Recording {
         steps.filter(|(_, step)| step.operates())
     }
 
-    /// The index of the last action before a request.
-    pub fn cause_of(&self, response: &Response) -> Option<usize> {
-        let earlier = self.steps.get(..response.after as usize)?;
+    /// The index of the last action among the first steps.
+    pub fn last_action(&self, steps_done: u32) -> Option<usize> {
+        let earlier = self.steps.get(..steps_done as usize)?;
         earlier.iter().rposition(|step| step.call.is_action())
     }
 
@@ -101,7 +106,7 @@ impl Recording {
     pub fn unasked_responses(&self) -> impl Iterator<Item = &Response> {
         let is_a_load = |step: usize| self.steps[step].call.navigates();
         let responses = self.responses.iter();
-        responses.filter(move |response| self.cause_of(response).is_none_or(is_a_load))
+        responses.filter(move |response| self.last_action(response.after).is_none_or(is_a_load))
     }
 
     pub fn asks_for_password(&self, view: &View) -> bool {
@@ -213,11 +218,35 @@ pub struct Step {
     /// The fixture that took it.
     #[serde(skip_serializing_if = "is_default")]
     pub fixture: Option<String>,
+    /// The index of the file that `line` is in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub file: u32,
+    /// For a step in a helper, the file and the line that called the helper.
+    #[serde(skip_serializing_if = "is_default")]
+    pub caller: Option<(u32, u32)>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub duration_ms: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reliance: Reliance,
+    /// Only an action has one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub consequence: Option<Box<Consequence>>,
 }
 
 impl Step {
     pub fn operates(&self) -> bool {
         self.call.is_operation() && !self.no_op && self.failure.is_none()
+    }
+
+    pub fn requests(&self) -> &[Request] {
+        self.consequence
+            .as_ref()
+            .map_or(&[], |consequence| &consequence.requests)
+    }
+
+    /// `None` if they were not looked for.
+    pub fn changes(&self) -> Option<&[Change]> {
+        self.consequence.as_ref()?.changes.as_deref()
     }
 
     pub fn enters_a_password(&self) -> bool {

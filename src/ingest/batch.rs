@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::archive::{Archive, read_file};
 use super::bad_input::{BadInput, contained};
 use super::discover::{Found, Kind};
+use super::fault_results;
 use super::formats::blob;
 use super::formats::parsed::Parsed;
 use super::job::{OpenBlob, Source, TraceJob, name_of};
@@ -19,6 +20,7 @@ use super::trace::{self, PageCache};
 use crate::config::Config;
 use crate::evidence::mask::{Masker, Secrets, Variables};
 use crate::evidence::recording::{READER_VERSION, Recording};
+use crate::evidence::verdict::Verdict;
 use crate::store::FORMAT_VERSION;
 use crate::store::writer::{NewEvidence, PackedRecording, labelled};
 use crate::text::hash;
@@ -28,9 +30,22 @@ use crate::workspace::{Workspace, files};
 pub struct Batch {
     pub evidence: NewEvidence,
     pub workspaces: Vec<PathBuf>,
+    pub verdicts: Vec<(String, Verdict)>,
     /// The files that were read well.
     pub good: Vec<PathBuf>,
     pub bad: Vec<BadInput>,
+}
+
+impl Batch {
+    pub fn add_fault_results(&mut self, path: PathBuf) {
+        match fault_results::read(&path) {
+            Ok(verdicts) => {
+                self.verdicts.extend(verdicts);
+                self.good.push(path);
+            }
+            Err(cause) => self.bad.push(BadInput::unreadable(path, cause)),
+        }
+    }
 }
 
 pub struct Collector<'a> {
@@ -83,6 +98,7 @@ impl Collector<'_> {
                 Kind::Trace => jobs.push(job(Source::Zip)),
                 Kind::UnzippedTrace => jobs.push(job(Source::Unzipped)),
                 Kind::Workspace => batch.workspaces.push(path),
+                Kind::FaultResults => batch.add_fault_results(path),
                 _ => match contained(|| self.read_run(&path, kind)) {
                     Ok((hash, Parsed { run, traces })) => {
                         attached

@@ -11,9 +11,9 @@ use walkdir::WalkDir;
 
 use super::archive::{Archive, read_file};
 use super::bad_input::BadInput;
-use super::cut_short;
 use super::formats::{self, Author, FORMATS, Format};
 use super::json::{may_hold_an_object, parse_after_banner};
+use super::{cut_short, fault_results};
 use crate::text::{decode, pattern};
 use crate::workspace::Workspace;
 
@@ -27,6 +27,7 @@ pub enum Kind {
     /// A `.trace` file in the folder of an MCP server.
     UnzippedTrace,
     Workspace,
+    FaultResults,
 }
 
 impl Kind {
@@ -183,7 +184,7 @@ fn kind_of(path: &Path, was_named: bool) -> Result<Option<Kind>> {
     );
     pattern!(
         NEVER_EVIDENCE,
-        r"(?i)\.(png|jpe?g|webm|md|html|css|js|ts|network|stacks)$"
+        r"(?i)\.(png|jpe?g|webm|md|html|css|c?js|ts|network|stacks)$"
     );
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if !was_named && NEVER_EVIDENCE.is_match(&name) {
@@ -250,6 +251,7 @@ fn sniff(path: &Path) -> Result<Option<Sniffed>> {
             .into_iter()
             .find(|format| (format.recognises)(&text));
         match format {
+            _ if fault_results::recognises(&text) => Some(Kind::FaultResults),
             _ if TRACE.is_match(&text) => Some(Kind::UnzippedTrace),
             None if may_hold_an_object(&text) => return Ok(Some(Sniffed::SomeJson)),
             _ => format.map(Kind::Run),

@@ -5,6 +5,7 @@ pub mod bad_input;
 pub mod batch;
 mod cut_short;
 pub mod discover;
+pub mod fault_results;
 pub mod formats;
 mod job;
 pub mod json;

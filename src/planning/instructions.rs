@@ -8,6 +8,7 @@ use crate::board::square::Access;
 use crate::dom::locator::parts::Locator;
 use crate::evidence::ids::SquareId;
 use crate::lang::{Lang, tr};
+use crate::proof::record::Suggestion;
 use crate::risk::{Level, Risk};
 use crate::store::Dated;
 use crate::text::is_default;
@@ -33,7 +34,7 @@ pub struct Instructions {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Instruction {
-    /// The id of the square, of the test to repair, or of a story's criterion.
+    /// The id of the square, of the test to repair, of an unnoticed fault, or of a story's criterion.
     pub id: String,
     pub kind: Kind,
     /// The tag by which the test for a criterion is found.
@@ -58,6 +59,8 @@ pub struct Instruction {
     pub diagnosis: Option<Diagnosis>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub error: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suggestion: Option<Suggestion>,
     /// The arguments of `browser_batch_execute` that follow the route.
     #[serde(default, skip_serializing_if = "is_default")]
     pub mcp: Option<serde_json::Value>,
@@ -70,6 +73,7 @@ pub enum Kind {
     #[default]
     Explore,
     Repair,
+    Assertion,
     Criterion,
     Page,
     Control,

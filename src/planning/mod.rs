@@ -1,5 +1,6 @@
 //! An analysis into the next iteration's instructions.
 
+mod assertions;
 pub mod batches;
 mod brief;
 mod criteria;
@@ -21,6 +22,7 @@ pub fn plan(request: &Request) -> Instructions {
     let mut test_instructions = Vec::new();
     if let Some(coverage) = request.coverage {
         test_instructions.extend(repairs::plan(coverage, request.lang));
+        test_instructions.extend(assertions::plan(coverage, request.lang));
     }
     test_instructions.extend(criteria::plan(request));
     if let Some(coverage) = request.coverage {

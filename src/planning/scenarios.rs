@@ -85,7 +85,7 @@ pub fn exploration(request: &Request) -> Instruction {
 
 /// The riskiest pages and controls. A form's gaps are one scenario, and stuck gaps give way to all others.
 pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
-    let mut gaps = coverage.gaps();
+    let mut gaps = coverage.untested_gaps();
     gaps.sort_by_key(|gap| (gap.gap().is_stuck(), gap.gap().times_planned.max(1)));
     let (mut pages_left, mut controls_left) =
         (request.config.plan.pages, request.config.plan.controls);

@@ -1,7 +1,9 @@
 //! Typed steps and assertions, printed as Playwright code or as MCP calls.
 
 pub mod assertion;
+pub mod change;
 pub mod code;
+pub mod expected;
 pub mod mcp;
 mod selector;
 pub mod template;

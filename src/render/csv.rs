@@ -1,11 +1,11 @@
-//! test-results.csv and gaps.csv, for spreadsheets.
+//! test-results.csv, gaps.csv and proof.csv, for spreadsheets.
 
 use anyhow::Result;
 use itertools::Itertools;
 
 use super::Report;
 use crate::analysis::output::{TestDetail, Verdict};
-use crate::board::square::Square;
+use crate::board::square::{Square, State};
 use crate::lang::{Lang, tr};
 use crate::playwright::code;
 use crate::risk::Risk;
@@ -85,14 +85,7 @@ pub fn gaps(report: &Report) -> Result<String> {
         .into_iter()
         .zip(1..)
         .map(|(square, number): (_, u32)| {
-            let (kind, role, name) = match square {
-                Square::Page(page) => (lang.pick("page", "ページ"), "", page.name.as_str()),
-                Square::Control(control) => (
-                    lang.pick("control", "コントロール"),
-                    control.role.as_str(),
-                    control.label(),
-                ),
-            };
+            let (kind, role, name) = identify(square, lang);
             let gap = square.gap();
             let risk = |column: &dyn Fn(&Risk) -> String| {
                 gap.risk.as_ref().map(column).unwrap_or_default()
@@ -117,6 +110,77 @@ pub fn gaps(report: &Report) -> Result<String> {
                 square.id().to_string(),
             ]
         });
+    table(header, rows)
+}
+
+/// Its type, its role and its name.
+fn identify(square: Square<'_>, lang: Lang) -> (&str, &str, &str) {
+    match square {
+        Square::Page(page) => (lang.pick("page", "ページ"), "", &page.name),
+        Square::Control(control) => (
+            lang.pick("control", "コントロール"),
+            &control.role,
+            control.label(),
+        ),
+    }
+}
+
+/// A row for each fault that was tried, and one for each tested square that has had none.
+pub fn proof(&Report { coverage, lang, .. }: &Report) -> Result<String> {
+    let header = lang.pick(
+        "No,Type,Page,Role,Name,Proof,Estimate,Fault,Outcome,Test,Place,Noticed by,Suggested assertion,Id",
+        "No,種別,ページ,ロール,名前,実証,推定,故障,結果,テスト,場所,検出した行,推奨する検証,ID",
+    );
+    let faults = coverage
+        .faults
+        .iter()
+        .into_group_map_by(|fault| &fault.square);
+    let tested = coverage
+        .squares()
+        .filter(|square| square.state() == State::Tested);
+    let pairs = tested
+        .sorted_by_key(|square| square.proof())
+        .flat_map(|square| {
+            let own = faults.get(square.id()).into_iter().flatten().map(Some);
+            own.pad_using(1, |_| None).map(move |fault| (square, fault))
+        });
+    let rows = pairs.zip(1..).map(|((square, fault), number): (_, u32)| {
+        let (kind, role, name) = identify(square, lang);
+        let is_likely = matches!(square, Square::Control(control) if control.likely_unnoticed);
+        let estimate = if is_likely {
+            lang.pick("likely unnoticed", "見逃しの可能性")
+        } else {
+            ""
+        };
+        let of_square = [
+            &number.to_string(),
+            kind,
+            square.page(),
+            role,
+            name,
+            square.proof().label(lang),
+            estimate,
+        ];
+        let of_fault = fault.map(|fault| {
+            [
+                fault.kind.to_string(),
+                fault.outcome.label(lang).to_owned(),
+                fault.test.to_string(),
+                fault.place(),
+                fault.noticed_by.clone().unwrap_or_default(),
+                fault
+                    .suggestion
+                    .iter()
+                    .flat_map(|_| fault.advice(lang))
+                    .join("\n"),
+            ]
+        });
+        let cells = of_square
+            .map(str::to_owned)
+            .into_iter()
+            .chain(of_fault.unwrap_or_default());
+        cells.chain([square.id().to_string()]).collect()
+    });
     table(header, rows)
 }
 

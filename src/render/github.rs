@@ -1,5 +1,7 @@
 //! What GitHub's runner reads: annotations, step outputs, and the text of the pull request comment.
 
+use itertools::Itertools;
+
 use super::annotation::{Annotation, Severity};
 use super::{Report, summary};
 use crate::analysis::output::TestRecord;
@@ -52,8 +54,25 @@ pub fn annotations(report: &Report, locate: impl Fn(&str) -> Option<String>) -> 
         at_test(Severity::Warning, test, message)
     });
 
+    let unnoticed = coverage.unnoticed().into_iter().map(|(square, fault)| {
+        let (file, line) = fault.file_and_line();
+        let message = [fault.describe(square, lang)]
+            .into_iter()
+            .chain(fault.advice(lang))
+            .join("\n");
+        let title = lang.pick("Othello: an unnoticed fault", "Othello: 見逃された故障");
+        Annotation {
+            file: locate(file),
+            line,
+            ..Annotation::new(Severity::Warning, title, message)
+        }
+    });
+
     let mut all = capped(errors.collect(), lang);
-    all.extend(capped(weakenings.chain(flaky).collect(), lang));
+    all.extend(capped(
+        weakenings.chain(flaky).chain(unnoticed).collect(),
+        lang,
+    ));
     all
 }
 

@@ -24,7 +24,7 @@ pub fn render(plan: &Instructions, lang: Lang) -> String {
     let (repairs, scenarios): (Vec<_>, Vec<_>) = plan
         .test_instructions
         .iter()
-        .partition(|instruction| instruction.kind == Kind::Repair);
+        .partition(|instruction| matches!(instruction.kind, Kind::Repair | Kind::Assertion));
     if !repairs.is_empty() {
         blocks.push(tr!(
             lang,
@@ -63,6 +63,23 @@ fn repair(instruction: &Instruction, lang: Lang) -> Vec<String> {
     let error = instruction.error.as_ref().map(|error| shorten(error, 600));
     let mut facts = Vec::from_iter(fact(lang.pick("File", "ファイル"), file));
     facts.extend(fact(lang.pick("Error", "エラー"), error));
+    if let Some(suggestion) = &instruction.suggestion {
+        let code = |lines: &[String]| Some(lines.join(" ")).filter(|code| !code.is_empty());
+        facts.extend(fact(
+            lang.pick(
+                "Add before the statement at that line",
+                "その行の文の前に追加",
+            ),
+            code(&suggestion.before),
+        ));
+        facts.extend(fact(
+            lang.pick(
+                "Add after the statement at that line",
+                "その行の文の後に追加",
+            ),
+            code(&suggestion.after),
+        ));
+    }
     if let Some(diagnosis) = &instruction.diagnosis {
         let (nearest, present) = (diagnosis.nearest.iter(), diagnosis.present.iter());
         facts.extend(fact(lang.pick("Page", "ページ"), &diagnosis.page));

@@ -8,8 +8,11 @@ use itertools::Itertools;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestRerun, TestSuite};
 
 use super::Report;
+use crate::analysis::gates::FailOn;
 use crate::analysis::output::{CriterionState, CriterionStatus, Failure, TestRecord};
+use crate::board::square::{Proof, Square};
 use crate::evidence::run::Status;
+use crate::lang::Lang;
 use crate::text::{excerpt, join_non_empty, one_line, printable};
 
 pub fn render(report: &Report) -> Result<String> {
@@ -66,6 +69,7 @@ pub fn render(report: &Report) -> Result<String> {
     let own: Vec<_> = problems
         .chain(gates)
         .chain(coverage.criteria.iter().map(criterion_case))
+        .chain(proof_cases(report))
         .collect();
     if !own.is_empty() {
         junit.add_test_suite(suite("othello", &coverage.analysis_date, own));
@@ -121,6 +125,42 @@ fn criterion_case(criterion: &CriterionStatus) -> TestCase {
         &one_line(&format!("{} {}", criterion.tag, criterion.title)),
         status,
     )
+}
+
+/// An unnoticed square fails only where a gate says so, since the app itself works.
+fn proof_cases(
+    &Report {
+        coverage,
+        gates,
+        lang,
+        ..
+    }: &Report,
+) -> Vec<TestCase> {
+    let is_gated = gates
+        .iter()
+        .any(|gate| gate.name == FailOn::Unnoticed.to_string());
+    let unnoticed = coverage
+        .unnoticed()
+        .into_iter()
+        .into_group_map_by(|(square, _)| square.id());
+    let case = |square: Square| {
+        let faults = unnoticed.get(square.id()).into_iter().flatten();
+        let reason = faults
+            .flat_map(|(_, fault)| {
+                [vec![fault.describe(square, lang)], fault.advice(lang)].concat()
+            })
+            .join("\n");
+        let status = match square.proof() {
+            Proof::Untried => return None,
+            Proof::Proven => TestCaseStatus::success(),
+            Proof::Unnoticed if is_gated => unsuccessful(NonSuccessKind::Failure, &reason),
+            Proof::Unnoticed => skipped(&reason),
+        };
+        // The name is the same in either language, so that CI keeps its history.
+        let name = format!("{} [{}]", square.describe(Lang::En), square.id());
+        Some(own_case("proof", &one_line(&name), status))
+    };
+    coverage.squares().filter_map(case).collect()
 }
 
 /// `names` counts the cases that have each class and name so far.

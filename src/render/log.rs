@@ -30,6 +30,7 @@ pub fn analysis(coverage: &Coverage, lang: Lang) -> Vec<String> {
             .describe_drafts(lang)
             .map(|owed| format!("  {owed}")),
     );
+    lines.extend(proof(coverage, lang));
     if let Some(changes) = &coverage.baseline {
         let changes = changes.describe(lang);
         lines.push(tr!(lang, "Baseline: {changes}", "ベースライン: {changes}"));
@@ -96,5 +97,42 @@ pub fn analysis(coverage: &Coverage, lang: Lang) -> Vec<String> {
     );
     let decision = coverage.decision.describe(lang);
     lines.push(tr!(lang, "Decision: {decision}", "判定: {decision}"));
+    lines
+}
+
+fn proof(coverage: &Coverage, lang: Lang) -> Vec<String> {
+    let counts = coverage.coverage_summary.proof;
+    let estimate = counts
+        .describe_estimate(lang)
+        .map(|estimate| format!("  {estimate}"));
+    if !coverage.shows_proof() {
+        return Vec::from_iter(estimate);
+    }
+    let figures = counts.describe(lang);
+    let mut lines = vec![tr!(lang, "Proof:    {figures}", "実証: {figures}")];
+    lines.extend(estimate);
+    lines.extend(
+        coverage
+            .describe_unclear_faults(lang)
+            .map(|unclear| format!("  {unclear}")),
+    );
+    let unnoticed = coverage.unnoticed();
+    if !unnoticed.is_empty() {
+        let (shown, all) = (unnoticed.len().min(TOP_GAPS), unnoticed.len());
+        lines.push(tr!(
+            lang,
+            "Unnoticed faults ({shown} of {all}):",
+            "見逃された故障（{all} 件中 {shown} 件）:"
+        ));
+    }
+    for (square, fault) in unnoticed.into_iter().take(TOP_GAPS) {
+        lines.push(format!("  - {}", fault.describe(square, lang)));
+        lines.extend(
+            fault
+                .advice(lang)
+                .iter()
+                .map(|line| format!("      {line}")),
+        );
+    }
     lines
 }

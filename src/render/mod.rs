@@ -28,12 +28,13 @@ pub struct Output {
 }
 
 #[rustfmt::skip]
-pub static OUTPUTS: [Output; 5] = [
+pub static OUTPUTS: [Output; 6] = [
     Output { key: "html", folder: Reports, file: "index.html", render: html::render },
     Output { key: "junit", folder: Reports, file: "junit.xml", render: junit::render },
     Output { key: "summary", folder: Reports, file: "summary.md", render: summary::render },
     Output { key: "results_csv", folder: Results, file: "test-results.csv", render: csv::test_results },
     Output { key: "gaps_csv", folder: Results, file: "gaps.csv", render: csv::gaps },
+    Output { key: "proof_csv", folder: Results, file: "proof.csv", render: csv::proof },
 ];
 
 impl Output {

@@ -10,6 +10,7 @@ use crate::analysis::output::Changes;
 use crate::evidence::ids::SquareId;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
+use crate::proof::record::Suggestion;
 use crate::risk::Level;
 use crate::text::ci_log::defuse;
 use crate::text::markdown::code_span;
@@ -48,7 +49,7 @@ fn with_rows(report: &Report, rows: usize) -> String {
     // A verdict is never left out.
     lines.extend(gates(report).lines(usize::MAX, report.lang));
     let tables = [
-        offenders, criteria, changes, gaps, failures, findings, trend,
+        offenders, criteria, changes, unnoticed, gaps, failures, findings, trend,
     ];
     for table in tables {
         lines.extend(table(report).lines(rows, report.lang));
@@ -70,6 +71,17 @@ fn head(report: &Report, rows: usize) -> Vec<String> {
     lines.extend(more(problems.len(), rows, lang).map(|more| format!("  - {more}")));
     let drafts = coverage.coverage_summary.describe_drafts(lang);
     lines.extend(drafts.map(|owed| item("Drafts", "ドラフト", owed)));
+    let proof = coverage.coverage_summary.proof;
+    lines.extend(
+        coverage
+            .shows_proof()
+            .then(|| item("Proof", "実証", proof.describe(lang))),
+    );
+    lines.extend(
+        proof
+            .describe_estimate(lang)
+            .map(|estimate| item("Estimate", "推定", estimate)),
+    );
     lines.push(item("Tests", "テスト", coverage.tests.describe(lang)));
     let criteria = Some(&coverage.criteria).filter(|criteria| !criteria.is_empty());
     lines.extend(criteria.map(|criteria| {
@@ -202,6 +214,32 @@ fn changes(&Report { coverage, lang, .. }: &Report) -> Table {
             listed(lang.pick("gained", "獲得"), &changes.gained),
         ]
         .concat(),
+    }
+}
+
+fn unnoticed(&Report { coverage, lang, .. }: &Report) -> Table {
+    let rows = coverage.unnoticed().into_iter().map(|(square, fault)| {
+        // Only a part of longer code would mislead.
+        let code = match &fault.suggestion {
+            Some(Suggestion { before, after, .. }) if before.is_empty() => cell(&after.join(" ")),
+            _ => lang
+                .pick("See the HTML report", "HTML レポートを参照")
+                .to_owned(),
+        };
+        format!(
+            "{} | {} | {} | {code}",
+            cell(&square.describe(lang)),
+            fault.breakage(lang),
+            cell(&fault.place())
+        )
+    });
+    Table {
+        title: lang.pick("Unnoticed faults", "見逃された故障"),
+        header: lang.pick(
+            "Square | No test fails when | After this line | Add",
+            "マス | 見逃す故障 | この行の後に | 追加する検証",
+        ),
+        rows: rows.collect(),
     }
 }
 

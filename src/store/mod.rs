@@ -5,6 +5,7 @@ pub mod json;
 pub mod loader;
 pub mod pictures;
 pub mod unfinished;
+pub mod verdicts;
 pub mod writer;
 
 use std::path::Path;

@@ -9,7 +9,8 @@ use crate::text::pattern;
 
 impl Workspace {
     /// Removes Othello's own files and nothing else, but spares those in `inputs`.
-    pub fn clear(&self, reports: Vec<PathBuf>, inputs: &[PathBuf]) -> Result<()> {
+    /// `others` are the reports and the fault runner, whose names it does not know.
+    pub fn clear(&self, others: Vec<PathBuf>, inputs: &[PathBuf]) -> Result<()> {
         pattern!(
             OURS,
             r"^(?x:(instruction|result|coverage|execution)_iteration-\d+\.(json|md|mcp\.json)
@@ -32,7 +33,12 @@ impl Workspace {
             &paths.test_instructions,
             &paths.screenshots,
         ];
-        let mut doomed = [reports, vec![self.inventory()]].concat();
+        let mut doomed = [
+            others,
+            self.fault_results(),
+            vec![self.inventory(), self.verdicts()],
+        ]
+        .concat();
         for folder in folders
             .map(|folder| self.folder(folder))
             .iter()
@@ -55,6 +61,7 @@ impl Workspace {
         numbers
             .into_iter()
             .for_each(|number| self.remove_if_unused(number));
+        let _ = std::fs::remove_dir(self.faults_folder());
         files::remove(&self.clearing_mark())
     }
 

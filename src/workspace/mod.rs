@@ -131,6 +131,26 @@ impl Workspace {
         self.iteration_folder(iteration).join("drafts.json")
     }
 
+    /// The fault runner's plan, scripts and results.
+    pub fn faults_folder(&self) -> PathBuf {
+        self.folder(Path::new("faults"))
+    }
+
+    /// What the runner has written so far.
+    pub fn fault_results(&self) -> Vec<PathBuf> {
+        pattern!(RESULTS, r"^results-\d+-of-\d+\.jsonl$");
+        let folder = self.faults_folder();
+        let names = files::names_in(&folder).into_iter();
+        names
+            .filter(|name| RESULTS.is_match(name))
+            .map(|name| folder.join(name))
+            .collect()
+    }
+
+    pub fn verdicts(&self) -> PathBuf {
+        self.folder(&self.paths.logs).join("othello-verdicts.json")
+    }
+
     pub fn instructions(&self, iteration: u32, extension: &str) -> PathBuf {
         let name = format!("instruction_iteration-{iteration}.{extension}");
         self.folder(&self.paths.test_instructions).join(name)

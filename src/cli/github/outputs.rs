@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::runner::{append, runner_file};
 use crate::analysis::output::{Decision, Summary};
+use crate::proof::plan::SCRIPTS;
 use crate::render::{self, OUTPUTS};
 use crate::store;
 use crate::workspace::{Workspace, files};
@@ -14,6 +15,7 @@ use crate::workspace::{Workspace, files};
 /// The stages that have something to say.
 pub enum Ran<'a> {
     Plan,
+    Faults,
     Analyze,
     /// With its `--output`.
     Report(Option<&'a Path>),
@@ -63,6 +65,8 @@ pub fn write_outputs(ran: &Ran, workspace: &Workspace) -> Result<()> {
         outputs.extend([
             ("coverage", figure.unwrap_or_default()),
             ("gaps", summary.gaps().to_string()),
+            ("proven", summary.proof.proven.to_string()),
+            ("unnoticed", summary.proof.unnoticed.to_string()),
             ("evidence-complete", analysis.evidence.complete.to_string()),
             ("coverage-json", path(workspace.coverage())),
         ]);
@@ -75,6 +79,10 @@ pub fn write_outputs(ran: &Ran, workspace: &Workspace) -> Result<()> {
                 path(workspace.instructions(open, "json")),
             ),
         ]),
+        Ran::Faults => outputs.push((
+            "fault-runner",
+            path(workspace.faults_folder().join(SCRIPTS[0].0)),
+        )),
         Ran::Report(folder) => {
             outputs.extend(
                 OUTPUTS

@@ -6,6 +6,8 @@ pub mod indexes;
 pub mod parts;
 mod path;
 mod query;
+mod select;
+pub mod selector;
 #[cfg(test)]
 mod tests;
 

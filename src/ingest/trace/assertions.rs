@@ -14,6 +14,8 @@ pub struct Timed<'t> {
     /// When it took effect.
     pub time: f64,
     pub call: Option<&'t RawCall>,
+    /// The runner's step, which knows where in the test it is.
+    pub source: Option<&'t RawCall>,
     /// The target of an action that has no call.
     pub hit: Option<Hit>,
     pub step: Step,
@@ -143,6 +145,7 @@ impl<'t> Runner<'t> {
             checks.push(Timed {
                 time: end.max(last_snapshot).next_up(),
                 call: Some(call),
+                source: step,
                 hit: None,
                 step: Step {
                     call: Call::Assertion,
@@ -307,6 +310,7 @@ impl<'t> Runner<'t> {
         Some(Timed {
             time: time.filter(|_| step.error.is_none()).unwrap_or(end),
             call: None,
+            source: Some(step),
             hit: None,
             step: Step {
                 call: if time.is_some() {

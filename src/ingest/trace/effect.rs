@@ -5,12 +5,10 @@ use itertools::Itertools;
 use super::assertions::Timed;
 use super::model::{RawCall, Snapshot, Trace};
 use super::snapshot_reader::SnapshotReader;
-use super::targets;
-use crate::dom::changes::{self, echoes};
+use super::{consequences, targets};
 use crate::dom::outline::form_field::FormField;
 use crate::evidence::effect::{Effect, Report};
 use crate::evidence::recording::{Call, Recording, Step};
-use crate::urls;
 
 pub const ATTACHMENT: &str = "othello-probe";
 
@@ -47,12 +45,12 @@ pub fn of_probe(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Opti
     };
     effect.first_step = first_step as u32;
     effect.url_before.clone_from(&before.url);
-    effect.language = reader.with_page(before, |page| {
-        let root = page.doc.element_ids().next();
-        root.and_then(|root| page.doc.attr(root, "lang"))
-            .unwrap_or_default()
-            .to_owned()
-    });
+    let document = before.root.document();
+    let language = document
+        .element_ids()
+        .next()
+        .and_then(|root| document.attr(root, "lang"));
+    effect.language = language.unwrap_or_default().to_owned();
     // A choice may bring up further fields.
     let looks = ["form", "filled"].map(|name| form_at(trace, reader, steps, name));
     let fields = looks.into_iter().flatten().flatten();
@@ -76,19 +74,10 @@ pub fn of_probe(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Opti
         .filter_map(|timed| timed.step.value.as_deref())
         .unique()
         .collect_vec();
-    let is_same_page = !effect.opens_popup
-        && urls::document_and_route(&before.url).0 == urls::document_and_route(&after.url).0;
-    reader.with_outliner(after, |new, outliner| {
-        effect.form_stays = !effect.opens_popup && outliner.has_fields(&effect.form);
-        reader.with_page(before, |old| {
-            let old = Some(old).filter(|_| !effect.opens_popup);
-            let echo = |value: &&str| echoes::of(value, old.filter(|_| is_same_page), new);
-            effect.changes = entered.iter().filter_map(echo).collect();
-            effect
-                .changes
-                .extend(changes::between(old, new, is_same_page));
-        });
-    });
+    let before = Some(before).filter(|_| !effect.opens_popup);
+    effect.changes = consequences::compare(reader, before, after, &entered);
+    effect.form_stays = before.is_some()
+        && reader.with_outliner(after, |_, outliner| outliner.has_fields(&effect.form));
     Some(effect)
 }
 

@@ -164,6 +164,9 @@ pub struct HarEntry<'a> {
     pub duration: Option<f64>,
     #[serde(rename = "_resourceType")]
     pub resource_type: Option<String>,
+    /// The test answered it with `page.route`.
+    #[serde(rename = "_wasFulfilled")]
+    pub is_mocked: bool,
     #[serde(borrow)]
     pub request: HarMessage<'a>,
     #[serde(borrow)]
@@ -184,6 +187,8 @@ pub struct HarMessage<'a> {
     #[serde(borrow)]
     pub cookies: Vec<HarPair<'a>>,
     pub content: HarContent,
+    #[serde(rename = "postData")]
+    pub post_data: Option<HarContent>,
 }
 
 #[derive(Default, Deserialize)]
@@ -201,6 +206,7 @@ pub struct HarPair<'a> {
 pub struct HarContent {
     #[serde(rename = "mimeType")]
     pub mime_type: String,
+    pub size: f64,
     #[serde(rename = "_sha1")]
     sha1: Option<String>,
     #[serde(rename = "_file")]

@@ -4,6 +4,8 @@ mod assertions;
 mod cache;
 mod calls;
 mod clock;
+mod condition;
+mod consequences;
 mod effect;
 mod events;
 mod hover_focus;
@@ -11,6 +13,8 @@ pub mod inspect;
 mod model;
 mod network;
 pub mod picture;
+mod reliance;
+mod requests;
 mod snapshot;
 mod snapshot_reader;
 mod steps;
@@ -19,7 +23,6 @@ mod targets;
 #[cfg(test)]
 mod tests;
 mod views;
-mod weak_checks;
 
 use anyhow::Result;
 
@@ -54,7 +57,8 @@ pub fn read(
     let trace = Trace::read(archive, secrets)?;
     let screenshot = screenshot(&trace, archive)?;
     let mut tabs = Tabs::new(&trace);
-    let timed = steps::in_order(&trace, &tabs);
+    let mut timed = steps::in_order(&trace, &tabs);
+    let files = steps::locate(&mut timed);
     tabs.mark_flashes(&timed);
     let times: Vec<f64> = timed.iter().map(|timed| timed.time).collect();
     let moment = Moment {
@@ -65,8 +69,10 @@ pub fn read(
     let reader = SnapshotReader::new(cache, &trace, archive);
     let mut views = Views::build(&trace, &reader, &tabs, &timed);
     let effect = effect::of_probe(&trace, &reader, &timed);
-    let checks_prove_nothing =
-        effect.is_none() && weak_checks::checks_prove_nothing(&trace, &reader, &timed);
+    if effect.is_none() {
+        reliance::find(&trace, &reader, &mut timed);
+    }
+    let checks_prove_nothing = effect.is_none() && reliance::checks_prove_nothing(&timed);
     let mut attribution = steps::Attribution {
         trace: &trace,
         reader: &reader,
@@ -75,10 +81,17 @@ pub fn read(
         secrets,
         focus: None,
     };
-    let steps: Vec<_> = timed
-        .into_iter()
+    let mut steps: Vec<_> = timed
+        .iter()
         .map(|timed| attribution.attribute(timed))
         .collect();
+    if effect.is_none() {
+        consequences::add(&trace, &reader, &timed, &mut steps);
+    }
+    let requests = steps.iter().flat_map(|step| step.requests());
+    requests
+        .flat_map(|request| &request.reply)
+        .for_each(|reply| secrets.add_from_urls(&reply.location));
     // Some apps keep the account's name in a cookie, which does not make it a secret.
     for (at, _) in steps
         .iter()
@@ -145,6 +158,7 @@ pub fn read(
         views: views.views,
         snapshot_views: views.of_snapshot,
         steps,
+        files,
         checks_prove_nothing,
         effect,
         console: console(&trace, &moment),

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::events::HarEntry;
+use super::events::{HarContent, HarEntry};
 use crate::evidence::mask::{Secrets, is_secret_name};
 use crate::urls::without_fragment;
 
@@ -15,13 +15,23 @@ pub struct Exchange {
     /// A frame navigated to it.
     pub is_page: bool,
     pub is_html: bool,
+    /// A script sent it.
+    pub is_api: bool,
+    pub is_mocked: bool,
+    pub is_json: bool,
+    /// The entries that hold the request's body and the reply's.
+    pub sent: Option<String>,
+    pub received: Option<String>,
+    /// Of the reply, in bytes.
+    pub size: usize,
+    pub redirect_url: String,
     pub start: f64,
     pub end: f64,
 }
 
 #[derive(Default)]
 pub struct Network {
-    /// Pages, error responses and requests that change data, in time order.
+    /// Pages, error responses and the requests of scripts, in time order.
     pub exchanges: Vec<Exchange>,
     /// For each stylesheet's URL, the time and the entry of its latest body.
     sheets: FxHashMap<String, (f64, String)>,
@@ -65,15 +75,29 @@ impl Network {
             Some(kind) => kind == "document",
             None => !entry.frame.is_empty() && header("upgrade-insecure-requests").is_some(),
         };
+        let is_api = match entry.resource_type.as_deref() {
+            Some(kind) => matches!(kind, "fetch" | "xhr"),
+            None => {
+                header("sec-fetch-dest").map_or(mime_type.contains("json"), |use_| use_ == "empty")
+            }
+        };
         let Ok(status) = u16::try_from(response.status) else {
             return;
         };
         if is_page
+            || is_api
             || status >= 400
             || !matches!(request.method.as_str(), "GET" | "HEAD" | "OPTIONS")
         {
             self.exchanges.push(Exchange {
                 is_html: mime_type.contains("html"),
+                is_json: mime_type.contains("json"),
+                is_api,
+                is_mocked: entry.is_mocked,
+                sent: request.post_data.as_ref().and_then(HarContent::entry),
+                received: response.content.entry(),
+                size: response.content.size as usize,
+                redirect_url: entry.response.redirect_url,
                 page_id: entry.pageref,
                 frame_id: entry.frame,
                 method: entry.request.method,

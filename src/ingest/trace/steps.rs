@@ -50,6 +50,7 @@ pub fn in_order<'t>(trace: &'t Trace, tabs: &Tabs) -> Vec<Timed<'t>> {
                 .map_or(call.start, |snapshot| snapshot.time)
                 .next_up(),
             call: Some(call),
+            source: step,
             hit: None,
             step: Step {
                 call: kind,
@@ -78,6 +79,7 @@ pub fn in_order<'t>(trace: &'t Trace, tabs: &Tabs) -> Vec<Timed<'t>> {
             .map(|(hit, file)| Timed {
                 time: trace.snapshots[hit.snapshot].time.next_up(),
                 call: None,
+                source: None,
                 hit: Some(hit),
                 step: Step {
                     call: Call::Upload,
@@ -95,6 +97,30 @@ pub fn in_order<'t>(trace: &'t Trace, tabs: &Tabs) -> Vec<Timed<'t>> {
     }
     note_side_effects(trace, tabs, &mut steps);
     steps
+}
+
+/// Tells each step where it is and how long it took. Returns the files.
+pub fn locate(steps: &mut [Timed]) -> Vec<String> {
+    let mut files: Vec<String> = Vec::new();
+    let mut number = |file: &String| {
+        let known = files.iter().position(|own| own == file);
+        known.unwrap_or_else(|| {
+            files.push(file.clone());
+            files.len() - 1
+        }) as u32
+    };
+    for Timed { step, source, .. } in steps {
+        let Some(source) = source.filter(|source| !source.file.is_empty()) else {
+            continue;
+        };
+        step.file = number(&source.file);
+        step.caller = source
+            .caller
+            .as_ref()
+            .map(|(file, line)| (number(file), *line));
+        step.duration_ms = source.end.map_or(0, |end| (end - source.start) as u32);
+    }
+    files
 }
 
 fn moves_focus(key: &str) -> bool {
@@ -152,13 +178,8 @@ pub struct Attribution<'a> {
 }
 
 impl Attribution<'_> {
-    pub fn attribute(&mut self, timed: Timed) -> Step {
-        let Timed {
-            call,
-            hit,
-            mut step,
-            ..
-        } = timed;
+    pub fn attribute(&mut self, timed: &Timed) -> Step {
+        let (call, hit, mut step) = (timed.call, timed.hit, timed.step.clone());
         let no_call = RawCall::default();
         let call = call.unwrap_or(&no_call);
         let target = self

@@ -300,11 +300,18 @@ impl Reader<'_> {
 fn begin_call(event: Event) -> RawCall {
     #[derive(Deserialize)]
     struct StackFrame {
+        #[serde(default)]
+        file: String,
         line: u32,
     }
     let stack: Option<Vec<StackFrame>> = event
         .stack
         .and_then(|raw| serde_json::from_str(raw.get()).ok());
+    let mut frames = stack.into_iter().flatten();
+    let (own, caller) = (
+        frames.next(),
+        frames.rfind(|frame| !frame.file.contains("node_modules")),
+    );
     RawCall {
         id: event.call_id.into_owned(),
         class: event.class.into_owned(),
@@ -315,7 +322,9 @@ fn begin_call(event: Event) -> RawCall {
         step_id: event.step_id,
         parent_id: event.parent_id,
         page_id: event.page_id,
-        line: stack.and_then(|frames| Some(frames.first()?.line)),
+        line: own.as_ref().map(|frame| frame.line),
+        file: own.map(|frame| frame.file).unwrap_or_default(),
+        caller: caller.map(|frame| (frame.file, frame.line)),
         start: event.start_time.unwrap_or_default(),
         wall_time: event.wall_time,
         ..RawCall::default()

@@ -1,17 +1,18 @@
 //! The board: a row for each page, and all that is said of each square.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::display::{Few, link_to};
 use super::results::{TestLink, Tests};
-use crate::board::square::{ControlSquare, PageSquare, Square, State};
+use crate::board::square::{ControlSquare, PageSquare, Proof, Square, State};
 use crate::evidence::ids::SquareId;
 use crate::lang::{Lang, tr};
 use crate::playwright::code;
+use crate::proof::record::FaultRecord;
 use crate::render::Report;
 use crate::risk::Level;
 use crate::text::shorten;
@@ -80,6 +81,8 @@ impl Entry<'_> {
         let extras = [
             (self.is_page(), " page"),
             (self.is_flipped, " flipped"),
+            (self.square.proof() == Proof::Proven, " proven"),
+            (self.square.proof() == Proof::Unnoticed, " unnoticed"),
             (self.level == Some(Level::High), " high"),
         ];
         let extras = extras.iter().filter(|(applies, _)| *applies);
@@ -91,6 +94,7 @@ struct Describer<'a> {
     report: &'a Report<'a>,
     tests: Tests<'a>,
     flipped: FxHashSet<&'a SquareId>,
+    faults: HashMap<&'a SquareId, Vec<&'a FaultRecord>>,
 }
 
 impl<'a> Board<'a> {
@@ -100,6 +104,10 @@ impl<'a> Board<'a> {
             report,
             tests: Tests::new(coverage),
             flipped: coverage.flipped.iter().collect(),
+            faults: coverage
+                .faults
+                .iter()
+                .into_group_map_by(|fault| &fault.square),
         };
         let pages: FxHashMap<_, _> = coverage
             .pages
@@ -151,6 +159,32 @@ fn shared(lang: Lang) -> &'static str {
 }
 
 impl<'a> Describer<'a> {
+    fn of_faults(&self, square: Square) -> Vec<String> {
+        let lang = self.report.lang;
+        let describe = |fault: &&FaultRecord| {
+            let how = fault.breakage(lang);
+            match (&fault.noticed_by, &fault.risk) {
+                (Some(place), _) => Some(tr!(
+                    lang,
+                    "When {how}, a test fails at {place}.",
+                    "{how}場合、テストは {place} で失敗します。"
+                )),
+                (_, Some(_)) => Some(tr!(
+                    lang,
+                    "When {how}, no test fails.",
+                    "{how}場合も、テストは失敗しません。"
+                )),
+                _ => None,
+            }
+        };
+        self.faults
+            .get(square.id())
+            .into_iter()
+            .flatten()
+            .filter_map(describe)
+            .collect()
+    }
+
     fn riskiest(&self) -> Vec<(Entry<'a>, Option<String>)> {
         let firsts = self
             .report
@@ -231,7 +265,7 @@ impl<'a> Describer<'a> {
             is_flipped: self.flipped.contains(square.id()),
             level: gap.risk.as_ref().map(|risk| risk.level()),
             reasons: gap.risk.as_ref().map_or(&[], |risk| risk.reasons_in(lang)),
-            remarks: remarks(square, lang),
+            remarks: [self.of_faults(square), remarks(square, lang)].concat(),
             route: steps.join("\n"),
             tests: Few::of(tests.map(|id| self.tests.link(id)), TESTS_PER_SQUARE, lang),
         }
@@ -317,6 +351,13 @@ fn control_remarks(control: &ControlSquare, lang: Lang) -> impl Iterator<Item = 
         .collect();
     let (names, pages) = (others.join(lang.pick(", ", "、")), control.pages.len());
     let remarks = [
+        (control.likely_unnoticed && control.proof == Proof::Untried).then(|| {
+            tr!(
+                lang,
+                "By an estimate from the traces, its tests would pass if it broke.",
+                "トレースからの推定では、壊れてもテストは成功します。"
+            )
+        }),
         dialog.map(|name| {
             tr!(
                 lang,

@@ -6,6 +6,7 @@ mod display;
 mod history;
 mod overview;
 mod pictures;
+mod proof;
 mod results;
 
 use anyhow::Result;
@@ -18,6 +19,7 @@ use self::display::minute;
 use self::history::History;
 use self::overview::Overview;
 use self::pictures::EmbeddedPictures;
+use self::proof::ProofSection;
 use self::results::Results;
 use super::Report;
 use crate::analysis::gates::Gate;
@@ -45,6 +47,7 @@ struct Page<'a> {
     lang: Lang,
     overview: Overview,
     board: &'a Board<'a>,
+    proof: Option<ProofSection<'a>>,
     results: Results<'a>,
     history: History<'a>,
     pictures: EmbeddedPictures,
@@ -76,6 +79,7 @@ pub fn render(report: &Report) -> Result<String> {
         gates: report.gates,
         lang: report.lang,
         overview: Overview::new(report),
+        proof: ProofSection::new(report),
         results: Results::new(report),
         history: History::new(report),
         pictures: pictures::embed(report, &board),

@@ -24,12 +24,16 @@ export class Shop {
     readonly port: number,
   ) {}
 
-  private run(command: string, args: string[], env: Record<string, string>) {
+  environment() {
     // The outer runner's and the CI's own variables would steer the inner ones.
     const inherited = Object.entries(process.env).filter(([name]) => !/^(PW_?|TEST_|GITHUB_|FORCE_COLOR|CI$)/.test(name));
+    return { ...Object.fromEntries(inherited), SHOP_PORT: String(this.port) };
+  }
+
+  run(command: string, args: string[], env: Record<string, string>) {
     const { status, stdout, stderr } = spawnSync(command, args, {
       cwd: this.folder,
-      env: { ...Object.fromEntries(inherited), SHOP_PORT: String(this.port), ...env },
+      env: { ...this.environment(), ...env },
       encoding: 'utf8',
       maxBuffer: 1 << 28,
     });

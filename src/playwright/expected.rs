@@ -1,11 +1,11 @@
-//! Texts and URLs as a draft expects them: without what will differ on another day.
+//! Texts and URLs as a test expects them: without what will differ on another day.
 
 use itertools::Itertools;
 
+use super::assertion::Expected;
 use crate::board::route::UNIQUE;
 use crate::evidence::mask::MASK;
 use crate::lang::{Lang, tr};
-use crate::playwright::assertion::Expected;
 use crate::text::generated::{is_id, mentions_random_id, steady_parts, unique_suffix};
 use crate::text::js::regex_escape;
 use crate::text::{pattern, shorten};
@@ -140,29 +140,39 @@ pub fn url_of(url: &url::Url, is_news: &dyn Fn(&str) -> bool) -> Expected {
     } else {
         ""
     };
-    let end = match url.query() {
-        Some(query) => {
-            let is_telling = |pair: &&str| {
-                pair.split_once('=').is_some_and(|(_, value)| {
-                    !value.is_empty() && !is_id(value) && is_lasting(value) || value.len() == 1
-                })
-            };
-            let pairs = query
-                .split('&')
-                .filter(is_telling)
-                .filter(|pair| is_news(pair) && !pair.starts_with("utf8="));
-            format!(
-                r"\?{}",
-                pairs
-                    .take(MAX_PARAMETERS)
-                    .map(|pair| format!(".*{}", escape(pair, true)))
-                    .join("")
-            )
-        }
-        None if url.fragment().is_some() => r"([?#]|$)".to_owned(),
-        None => "$".to_owned(),
+    Expected::Pattern(format!(
+        "{start}{}{}",
+        place.join(r"\/"),
+        end_of(url, is_news)
+    ))
+}
+
+/// The same for the whole path and query of a request.
+pub fn request_of(url: &url::Url) -> String {
+    format!(
+        "^{}{}",
+        any_record(url.path()).join(r"\/"),
+        end_of(url, &|_| true)
+    )
+}
+
+fn end_of(url: &url::Url, is_news: &dyn Fn(&str) -> bool) -> String {
+    let Some(query) = url.query() else {
+        return url.fragment().map_or("$", |_| r"([?#]|$)").to_owned();
     };
-    Expected::Pattern(format!("{start}{}{end}", place.join(r"\/")))
+    let is_telling = |pair: &&str| {
+        pair.split_once('=').is_some_and(|(_, value)| {
+            !value.is_empty() && !is_id(value) && is_lasting(value) || value.len() == 1
+        })
+    };
+    let pairs = query
+        .split('&')
+        .filter(is_telling)
+        .filter(|pair| is_news(pair) && !pair.starts_with("utf8="));
+    let mut pairs = pairs
+        .take(MAX_PARAMETERS)
+        .map(|pair| format!(".*{}", escape(pair, true)));
+    format!(r"\?{}", pairs.join(""))
 }
 
 #[cfg(test)]

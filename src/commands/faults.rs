@@ -1,0 +1,55 @@
+//! `othello plan --faults`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::context::Context;
+use crate::board::{self, inputs::Inputs};
+use crate::exit::Exit;
+use crate::lang::{count, tr};
+use crate::proof::plan::{self, FaultPlan, Options, PLAN_FILE, SCRIPTS};
+use crate::store::loader::Loader;
+use crate::store::{json, verdicts};
+use crate::suite::Suite;
+use crate::workspace::files;
+
+/// Writes the plan and its runner, and returns the runner's path too. It opens no iteration.
+pub fn run(context: &Context, options: &Options) -> Result<(FaultPlan, PathBuf)> {
+    let (config, workspace, flags) = (context.config, context.workspace, context.flags);
+    let _lock = context.lock()?;
+    let last = context.last_analyzed()?.ok_or_else(|| {
+        Exit::Input.because(format!("--faults breaks the steps of recorded tests; run the tests, `othello collect{flags}` and `othello analyze{flags}` first"))
+    })?;
+    let iterations = Loader::new(workspace).up_to(last)?;
+    let suite = Suite::new(&iterations);
+    let inputs = Inputs {
+        config,
+        iterations: &iterations,
+        target_url: context.system.map(|system| system.url.as_str()),
+        baseline: None,
+        earlier: Vec::new(),
+    };
+    let board = board::build(&inputs, &suite);
+    let unplaced = board
+        .current_recordings(&suite)
+        .map(|recorded| recorded.recording);
+    if let number @ 1.. = unplaced
+        .filter(|recording| recording.files.is_empty() && !recording.steps.is_empty())
+        .count()
+    {
+        let traces = count(number, "trace");
+        context.warn(tr!(
+            context.lang,
+            "no faults for {traces} that an earlier Othello read, or that Playwright Test did not record. In the first case, collect these traces again",
+            "{number} 件のトレースは、以前の Othello で読み込まれたか、Playwright Test 以外で記録されたため、故障を計画できません。前者の場合は、もう一度 collect してください"
+        ));
+    }
+    let plan = plan::plan(&board, &suite, config, &verdicts::read(workspace)?, options);
+    let folder = workspace.faults_folder();
+    for (name, script) in SCRIPTS {
+        files::write(&folder.join(name), script)?;
+    }
+    json::write(&folder.join(PLAN_FILE), &plan)?;
+    Ok((plan, folder.join(SCRIPTS[0].0)))
+}

@@ -1,0 +1,76 @@
+//! What came of one action of a test, and what a later step relied on.
+
+use serde::{Deserialize, Serialize};
+
+use crate::dom::changes::Change;
+use crate::text::is_default;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Consequence {
+    /// The pages that it loaded, and the requests that scripts sent before the next action.
+    #[serde(skip_serializing_if = "is_default")]
+    pub requests: Vec<Request>,
+    /// The tab's URL afterwards, if that changed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub url: Option<String>,
+    /// The most telling changes on the page. `None` if they were not looked for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub changes: Option<Vec<Change>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    pub method: String,
+    pub url: String,
+    pub status: u16,
+    /// The name of its GraphQL operation.
+    #[serde(skip_serializing_if = "is_default")]
+    pub operation: String,
+    /// Its method, or its GraphQL mutation, says that it may change data.
+    #[serde(skip_serializing_if = "is_default")]
+    pub writes: bool,
+    /// The reply was a page, or a part of one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_html: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_page: bool,
+    /// What a write was answered with, if that is small and not markup.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reply: Option<Reply>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub shown: Option<Shown>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reply {
+    /// JSON, or nothing.
+    pub body: String,
+    pub location: String,
+}
+
+/// The part of a JSON reply that the page then showed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Shown {
+    /// The JSON pointer of the list that holds the texts, or else of each text.
+    pub pointers: Vec<String>,
+    pub texts: Vec<String>,
+}
+
+/// What a check or an action looked at, held against the page as it was before each earlier action.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reliance {
+    /// The last action before which it would have failed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub needs: Option<u32>,
+    /// Other actions that changed the number that it checks, or which record it picks.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shaped_by: Vec<u32>,
+    /// The snapshots cannot tell, so it may rely on any earlier action.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_unknown: bool,
+}

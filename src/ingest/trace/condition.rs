@@ -1,0 +1,198 @@
+//! What a step needs of the page in order to pass, as a question that any snapshot can be asked.
+
+use serde_json::Value;
+
+use super::model::RawCall;
+use crate::dom::Page;
+use crate::dom::locator::selector::{Selector, TextMatch};
+use crate::dom::tree::NodeId;
+use crate::text::{fingerprint, fold_space};
+
+pub struct Condition<'t> {
+    call: &'t RawCall,
+    selector: Option<Selector>,
+    /// Playwright's name for the matcher, such as `to.have.text`.
+    expression: &'t str,
+    expected: Vec<TextMatch>,
+    /// Several actions may have added up to what it sees.
+    pub is_cumulative: bool,
+}
+
+pub struct Answer {
+    pub holds: bool,
+    /// A hash of the number, or of the record, that it saw. `None` if it found no element.
+    pub seen: Option<u64>,
+}
+
+/// An action waits for an element that is visible and enabled.
+const OPERABLE: &str = "operable";
+
+fn text_match(expected: &Value) -> Option<TextMatch> {
+    if let Some(source) = expected["regexSource"].as_str() {
+        return TextMatch::pattern(source, expected["regexFlags"].as_str().unwrap_or_default());
+    }
+    let literal = regex::escape(&fold_space(expected["string"].as_str()?));
+    let flags = if expected["ignoreCase"] == true {
+        "i"
+    } else {
+        ""
+    };
+    match expected["matchSubstring"] == true {
+        true => TextMatch::pattern(&literal, flags),
+        false => TextMatch::pattern(&format!("^{literal}$"), flags),
+    }
+}
+
+impl<'t> Condition<'t> {
+    pub fn of(call: &'t RawCall) -> Option<Self> {
+        let expression = match (call.method.as_str(), call.text("state")) {
+            ("expect", _) => call.text("expression")?,
+            ("waitForSelector", Some("hidden")) => "to.be.hidden",
+            ("waitForSelector", Some("detached")) => "to.be.detached",
+            ("waitForSelector", Some("attached"))
+            | ("setInputFiles" | "dispatchEvent" | "focus" | "press", _) => "to.be.attached",
+            ("waitForSelector", _) => "to.be.visible",
+            _ if call.params["force"] == true => "to.be.attached",
+            _ => call.action().and(Some(OPERABLE))?,
+        };
+        let selector = match expression {
+            "to.have.url" | "to.have.title" => None,
+            _ => Some(Selector::parse(call.selector()?)?),
+        };
+        let expected = call.params["expectedText"].as_array().into_iter().flatten();
+        let has_a_number = |text: &Value| {
+            text["string"]
+                .as_str()
+                .is_some_and(|text| text.contains(char::is_numeric))
+        };
+        Some(Self {
+            call,
+            expression,
+            is_cumulative: expression == "to.have.count"
+                || expression.ends_with("array")
+                || selector.as_ref().is_some_and(|selector| {
+                    selector.is_positional() && call.action().is_some()
+                        || expected.clone().any(has_a_number)
+                }),
+            expected: expected.map(text_match).collect::<Option<_>>()?,
+            selector,
+        })
+    }
+
+    /// The answer, if the URL alone gives it.
+    pub fn by_url(&self, url: &str) -> Option<Answer> {
+        let holds = self
+            .expected
+            .first()
+            .filter(|_| self.expression == "to.have.url")?
+            .fits(url);
+        Some(Answer {
+            holds: holds != self.is_negated(),
+            seen: None,
+        })
+    }
+
+    fn is_negated(&self) -> bool {
+        self.call.params["isNot"] == true
+    }
+
+    /// `None` if a snapshot does not hold the answer, as for focus or layout.
+    pub fn ask(&self, page: &Page) -> Option<Answer> {
+        let found = match &self.selector {
+            Some(selector) => page.select(selector),
+            None => Vec::from_iter(
+                page.doc
+                    .element_ids()
+                    .find(|&id| page.doc.tag(id) == "title"),
+            ),
+        };
+        let is_visible = || found.iter().any(|&id| page.is_visible(id));
+        let texts = || found.iter().map(|&id| page.source_text(id));
+        let holds = match self.expression {
+            "to.be.visible" => is_visible(),
+            "to.be.hidden" => !is_visible(),
+            "to.be.attached" => !found.is_empty(),
+            "to.be.detached" => found.is_empty(),
+            OPERABLE => found
+                .iter()
+                .any(|&id| page.is_visible(id) && !page.is_disabled(id)),
+            "to.have.count" => self.call.params["expectedNumber"].as_f64()? == found.len() as f64,
+            "to.have.text.array" if found.len() != self.expected.len() => false,
+            "to.have.text.array" | "to.contain.text.array" => {
+                let mut texts = texts();
+                self.expected
+                    .iter()
+                    .all(|wanted| texts.any(|text| wanted.fits(&text)))
+            }
+            // These wait for their element, even after `not`.
+            _ => match found.first() {
+                Some(&id) => self.holds_for(page, id)?,
+                None => self.is_negated(),
+            },
+        };
+        let value = |&id: &NodeId| page.doc.element(id)?.live.value.as_ref();
+        let seen = || fingerprint((Vec::from_iter(texts()), found.first().map(value)));
+        let is_counted =
+            self.is_cumulative && (!found.is_empty() || self.expression == "to.have.count");
+        Some(Answer {
+            holds: holds != self.is_negated(),
+            seen: is_counted.then(seen),
+        })
+    }
+
+    fn holds_for(&self, page: &Page, id: NodeId) -> Option<bool> {
+        let (element, params) = (page.doc.element(id)?, &self.call.params);
+        let attribute = || element.attr(self.call.text("expressionArg")?);
+        let fits = |text: Option<&str>| {
+            Some(
+                self.expected
+                    .first()?
+                    .fits(&fold_space(text.unwrap_or_default())),
+            )
+        };
+        match self.expression {
+            "to.have.text" if params["useInnerText"] == true => fits(Some(&page.text(id))),
+            "to.have.text" => fits(Some(&page.source_text(id))),
+            "to.have.title" => fits(Some(&page.doc.text_content(id))),
+            "to.have.value" if element.is("select") => {
+                let is_chosen = |&option: &NodeId| {
+                    page.doc
+                        .element(option)
+                        .is_some_and(|option| option.live.selected == Some(true))
+                };
+                let chosen = page.doc.descendants(id).find(is_chosen)?;
+                fits(Some(
+                    page.doc
+                        .attr(chosen, "value")
+                        .unwrap_or(&page.source_text(chosen)),
+                ))
+            }
+            "to.have.value" => fits(element.live.value.as_deref()),
+            "to.have.attribute" if self.expected.is_empty() => Some(attribute().is_some()),
+            "to.have.attribute" | "to.have.attribute.value" => fits(attribute()),
+            "to.have.class" => fits(element.attr("class")),
+            "to.have.accessible.name" => fits(Some(&page.name(id))),
+            // Later releases say so in `expectedValue`, as a serialized object.
+            "to.be.checked"
+                if params["expectedValue"]
+                    .to_string()
+                    .contains(r#""k":"checked","v":{"b":false}"#) =>
+            {
+                Some(!page.is_checked(id))
+            }
+            "to.be.checked" => Some(page.is_checked(id)),
+            "to.be.unchecked" => Some(!page.is_checked(id)),
+            "to.be.enabled" => Some(!page.is_disabled(id)),
+            "to.be.disabled" => Some(page.is_disabled(id)),
+            "to.be.empty" => Some(
+                element
+                    .live
+                    .value
+                    .as_deref()
+                    .unwrap_or(&page.source_text(id))
+                    .is_empty(),
+            ),
+            _ => None,
+        }
+    }
+}

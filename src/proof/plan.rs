@@ -1,0 +1,309 @@
+//! The plan that the fault runner follows. templates/faults/journal.cjs describes the same types.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::Standing;
+use super::faults::{self, Fault, Target, is_interceptable};
+use super::record::breakage;
+use super::source::place_of;
+use crate::board::square::Proof;
+use crate::board::{Board, TestRecording};
+use crate::config::{Config, FaultKind};
+use crate::evidence::ids::TestId;
+use crate::evidence::recording::Call;
+use crate::evidence::verdict::Verdicts;
+use crate::lang::Lang;
+use crate::playwright::expected::request_of;
+use crate::store::FORMAT_VERSION;
+use crate::suite::Suite;
+use crate::text::{excerpt, hash};
+
+macro_rules! scripts {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../templates/faults/", $name)))),*] };
+}
+
+/// The runner's files, with the one to start first.
+pub const SCRIPTS: [(&str, &str); 10] = scripts![
+    "run.cjs",
+    "faults.cjs",
+    "hook.cjs",
+    "journal.cjs",
+    "judge.cjs",
+    "messages.cjs",
+    "playwright.cjs",
+    "reporter.cjs",
+    "schedule.cjs",
+    "trial.cjs"
+];
+
+pub const PLAN_FILE: &str = "plan.json";
+
+/// What a failing step waits, and a new worker takes, beyond the test's own time.
+const OVERHEAD_MS: u64 = 1000;
+
+pub struct Options {
+    pub budget_ms: Option<u64>,
+    /// Faults without a clear verdict are tried again.
+    pub retries: bool,
+    pub lang: Lang,
+}
+
+#[derive(Serialize)]
+pub struct FaultPlan {
+    format_version: u32,
+    /// Changes with the faults, so that an interrupted run goes on only with its own plan.
+    id: String,
+    lang: Lang,
+    budget_ms: Option<u64>,
+    pub tests: Vec<PlannedTest>,
+    pub targets: Vec<PlannedTarget>,
+    /// How many targets have their verdict, and how many do not fit the budget.
+    pub decided: usize,
+    pub over_budget: usize,
+}
+
+#[derive(Serialize)]
+pub struct PlannedTarget {
+    label: String,
+    faults: Vec<String>,
+    pub ms: u64,
+}
+
+#[derive(Serialize)]
+pub struct PlannedTest {
+    id: TestId,
+    /// `None` if no report names it.
+    project: Option<String>,
+    file: String,
+    line: Option<u32>,
+    titles: Vec<String>,
+    is_first: bool,
+    waits: BTreeMap<String, u64>,
+    typed: Vec<String>,
+    faults: Vec<PlannedFault>,
+}
+
+#[derive(Serialize)]
+struct PlannedFault {
+    key: String,
+    kind: FaultKind,
+    calls: Vec<PlannedCall>,
+    request: Option<PlannedRequest>,
+    expected: Vec<String>,
+    possible: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct PlannedCall {
+    method: &'static str,
+    place: String,
+    nth: usize,
+}
+
+#[derive(Serialize)]
+struct PlannedRequest {
+    method: String,
+    url: String,
+    operation: String,
+    lasts: bool,
+    status: u16,
+    body: String,
+    location: String,
+    pointers: Vec<String>,
+}
+
+pub fn plan(
+    board: &Board,
+    suite: &Suite,
+    config: &Config,
+    verdicts: &Verdicts,
+    options: &Options,
+) -> FaultPlan {
+    let all = faults::targets(board, suite, &config.proof.faults);
+    let standing = Standing::new(&all, verdicts);
+    let is_due = |fault: &&Fault| {
+        standing
+            .of(fault)
+            .is_none_or(|verdict| options.retries && !verdict.outcome.is_conclusive())
+    };
+    let open = all
+        .iter()
+        .filter(|target| standing.proof(target) == Proof::Untried);
+    let open = open.map(|target| (target, target.faults.iter().filter(is_due).collect_vec()));
+    let open = open.filter(|(_, faults)| !faults.is_empty()).collect_vec();
+    let (mut tests, mut targets, mut total_ms) = (Vec::<PlannedTest>::new(), Vec::new(), 0);
+    let (mut positions, mut earlier) = (BTreeMap::new(), Vec::new());
+    for (target, faults) in &open {
+        let ms = estimate(faults, |test| positions.contains_key(&test));
+        if !targets.is_empty()
+            && options
+                .budget_ms
+                .is_some_and(|budget| total_ms + ms > budget)
+        {
+            continue;
+        }
+        total_ms += ms;
+        for fault in faults {
+            let position = *positions.entry(fault.recorded.test).or_insert_with(|| {
+                tests.push(PlannedTest::new(fault.recorded, suite));
+                tests.len() - 1
+            });
+            let planned = &mut tests[position].faults;
+            if planned.iter().all(|other| other.key != fault.key) {
+                planned.push(PlannedFault::new(fault, target));
+            }
+            earlier.push((
+                &fault.key,
+                verdicts.get(&fault.key).map(|verdict| verdict.at),
+            ));
+        }
+        let what = breakage(target.kind, target.square.id().is_page(), options.lang);
+        targets.push(PlannedTarget {
+            label: format!(
+                "{}, {what}",
+                excerpt(&target.square.describe(options.lang), 120)
+            ),
+            faults: faults.iter().map(|fault| fault.key.clone()).collect(),
+            ms,
+        });
+    }
+    FaultPlan {
+        format_version: FORMAT_VERSION,
+        id: hash(serde_json::json!(earlier).to_string()),
+        lang: options.lang,
+        budget_ms: options.budget_ms,
+        decided: all.len() - open.len(),
+        over_budget: open.len() - targets.len(),
+        tests,
+        targets,
+    }
+}
+
+/// The runs up to the first test that is expected to notice, and that test's run without a fault.
+fn estimate(faults: &[&Fault], is_planned: impl Fn(usize) -> bool) -> u64 {
+    let runs = faults
+        .iter()
+        .take_while_inclusive(|fault| fault.forecast.expected.is_empty());
+    let cost = |fault: &&Fault| {
+        let needs_a_control = !fault.forecast.is_silent() && !is_planned(fault.recorded.test);
+        fault.recorded.recording.duration_ms * (1 + u64::from(needs_a_control)) + OVERHEAD_MS
+    };
+    runs.map(cost).sum()
+}
+
+impl PlannedTest {
+    fn new(recorded: TestRecording, suite: &Suite) -> Self {
+        let (recording, test) = (recorded.recording, &recorded.execution.test);
+        let timed = recording
+            .steps
+            .iter()
+            .filter_map(|step| Some((place_of(recording, step)?, u64::from(step.duration_ms))));
+        let whole = ("test".to_owned(), recording.duration_ms);
+        let fills = recording
+            .steps
+            .iter()
+            .filter(|step| step.call == Call::Fill);
+        let mut others = suite.current().map(|other| &other.latest().test);
+        Self {
+            id: suite.tests[recorded.test].id.clone(),
+            project: recorded
+                .execution
+                .run
+                .filter(|run| !run.projects.is_empty() || !test.project.is_empty())
+                .map(|_| test.project.clone()),
+            file: test.file.clone(),
+            line: test.line,
+            titles: test.titles.clone(),
+            is_first: !others.any(|other| {
+                other.file == test.file
+                    && other.project == test.project
+                    && other.line <= test.line
+                    && other.titles != test.titles
+            }),
+            waits: timed
+                .chain([whole])
+                .into_grouping_map()
+                .max()
+                .into_iter()
+                .collect(),
+            typed: fills
+                .map(|step| {
+                    step.value
+                        .clone()
+                        .filter(|_| step.secret.is_none())
+                        .unwrap_or_default()
+                })
+                .collect(),
+            faults: Vec::new(),
+        }
+    }
+}
+
+impl PlannedFault {
+    fn new(fault: &Fault, target: &Target) -> Self {
+        let recording = fault.recorded.recording;
+        let place = |&index: &usize| place_of(recording, &recording.steps[index]);
+        let call = |index: &usize| {
+            let step = &recording.steps[*index];
+            let earlier = recording.steps[..*index]
+                .iter()
+                .filter(|other| is_interceptable(other) && other.line == step.line);
+            Some(PlannedCall {
+                method: methods_of(step.call),
+                nth: earlier
+                    .filter(|other| place_of(recording, other) == place(index))
+                    .count(),
+                place: place(index)?,
+            })
+        };
+        let request = fault.request.and_then(|request| {
+            let reply = request
+                .reply
+                .clone()
+                .filter(|_| fault.kind == FaultKind::LostWrite)
+                .unwrap_or_default();
+            Some(PlannedRequest {
+                method: request.method.clone(),
+                url: request_of(&url::Url::parse(&request.url).ok()?),
+                operation: request.operation.clone(),
+                lasts: target.square.id().is_page(),
+                status: request.status,
+                body: reply.body,
+                location: reply.location,
+                pointers: request
+                    .shown
+                    .iter()
+                    .flat_map(|shown| shown.pointers.clone())
+                    .collect(),
+            })
+        });
+        let places = |steps: &[usize]| steps.iter().filter_map(place).unique().collect();
+        Self {
+            key: fault.key.clone(),
+            kind: fault.kind,
+            calls: fault.steps.iter().filter_map(call).collect(),
+            request,
+            expected: places(&fault.forecast.expected),
+            possible: places(&fault.forecast.possible),
+        }
+    }
+}
+
+/// A pattern for the names that Playwright's protocol has for an action.
+fn methods_of(call: Call) -> &'static str {
+    match call {
+        Call::Goto | Call::Reload | Call::GoBack | Call::GoForward => "^go|reload",
+        Call::Fill => "fill",
+        Call::Type => "[tT]ype|InsertText",
+        Call::Press => "[pP]ress",
+        Call::Check | Call::Uncheck => "check",
+        Call::Select => "selectOption",
+        Call::Upload => "setInputFile|^drop",
+        Call::Drag => "dragAndDrop",
+        Call::Dispatch => "dispatchEvent",
+        _ => "click|tap",
+    }
+}

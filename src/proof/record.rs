@@ -1,0 +1,230 @@
+//! What coverage.json says of proof.
+
+use serde::{Deserialize, Serialize};
+
+use super::faults::{Fault, Target};
+use super::source::{path_of, place_of};
+use crate::board::Board;
+use crate::board::square::{Proof, Square, State};
+use crate::config::FaultKind;
+use crate::evidence::ids::{SquareId, TestId};
+use crate::evidence::verdict::{FaultOutcome, Verdict};
+use crate::lang::{Lang, count, tr};
+use crate::risk::Risk;
+use crate::suite::Suite;
+use crate::text::{hash, is_default, shorten};
+
+/// A fault that has been tried on one test.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FaultRecord {
+    pub id: String,
+    /// What its verdict is kept under. A page and the control that leads to it may share one.
+    pub key: String,
+    pub kind: FaultKind,
+    pub square: SquareId,
+    pub test: TestId,
+    /// The broken step's place among the test's actions and checks, from 1.
+    pub step: usize,
+    pub file: String,
+    pub line: Option<u32>,
+    pub outcome: FaultOutcome,
+    /// The file and line at which the test failed.
+    pub noticed_by: Option<String>,
+    /// If no test noticed, one of the faults of this kind has the square's risk, and the suggestion if there is one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub risk: Option<Risk>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suggestion: Option<Suggestion>,
+}
+
+/// The statements that would notice a fault. They go around the statement at a line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suggestion {
+    pub file: String,
+    pub line: u32,
+    pub before: Vec<String>,
+    pub after: Vec<String>,
+}
+
+/// The first three are the tested squares.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct ProofCounts {
+    pub proven: usize,
+    pub unnoticed: usize,
+    pub untried: usize,
+    /// The untried controls that have the estimate.
+    pub likely_unnoticed: usize,
+}
+
+impl FaultRecord {
+    pub(super) fn new(target: &Target, fault: &Fault, verdict: Verdict, suite: &Suite) -> Self {
+        let (recorded, square) = (fault.recorded, target.square.id());
+        let steps = &recorded.recording.steps;
+        let step = &steps[fault.steps[0]];
+        let in_full = |place: String| {
+            let known = steps
+                .iter()
+                .find(|step| place_of(recorded.recording, step).as_ref() == Some(&place));
+            known
+                .and_then(|step| Some(format!("{}:{}", path_of(recorded, step.file), step.line?)))
+                .unwrap_or(place)
+        };
+        Self {
+            id: hash(format!("{} {square}", fault.key)),
+            key: fault.key.clone(),
+            kind: fault.kind,
+            square: square.clone(),
+            test: suite.tests[recorded.test].id.clone(),
+            step: fault.steps[0] + 1,
+            file: path_of(recorded, step.file),
+            line: step.line,
+            outcome: verdict.outcome,
+            noticed_by: verdict
+                .failed_at
+                .filter(|_| verdict.outcome == FaultOutcome::Noticed)
+                .map(in_full),
+            risk: None,
+            suggestion: None,
+        }
+    }
+
+    /// As a later analysis takes it over from a baseline. Any verdict of its own is later.
+    pub fn verdict(&self) -> Verdict {
+        let name = |place: &str| place.rsplit('/').next().map(str::to_owned);
+        Verdict {
+            outcome: self.outcome,
+            failed_at: self.noticed_by.as_deref().and_then(name),
+            at: 0,
+        }
+    }
+
+    /// Where the assertion belongs, or else where the broken step is.
+    pub fn file_and_line(&self) -> (&str, Option<u32>) {
+        match &self.suggestion {
+            Some(suggestion) => (&suggestion.file, Some(suggestion.line)),
+            None => (&self.file, self.line),
+        }
+    }
+
+    pub fn place(&self) -> String {
+        match self.file_and_line() {
+            (file, Some(line)) => format!("{file}:{line}"),
+            (file, None) => file.to_owned(),
+        }
+    }
+
+    pub fn describe(&self, square: Square, lang: Lang) -> String {
+        let (what, how) = (shorten(&square.describe(lang), 160), self.breakage(lang));
+        tr!(
+            lang,
+            "{what}: no test fails when {how}",
+            "{what}: {how}場合も、テストは失敗しません"
+        )
+    }
+
+    /// What was done to the square, as a clause.
+    pub fn breakage(&self, lang: Lang) -> &'static str {
+        breakage(self.kind, self.square.is_page(), lang)
+    }
+
+    /// What to do about it, a line at a time.
+    pub fn advice(&self, lang: Lang) -> Vec<String> {
+        let place = self.place();
+        let Some(Suggestion { before, after, .. }) = &self.suggestion else {
+            return vec![tr!(
+                lang,
+                "// Check the result of the step at {place}",
+                "// {place} の操作の結果を検証してください"
+            )];
+        };
+        let first = (!before.is_empty()).then(|| {
+            tr!(
+                lang,
+                "// Before the statement at {place}",
+                "// {place} の文の前"
+            )
+        });
+        let then = tr!(
+            lang,
+            "// After the statement at {place}",
+            "// {place} の文の後"
+        );
+        first
+            .into_iter()
+            .chain(before.clone())
+            .chain([then])
+            .chain(after.clone())
+            .collect()
+    }
+}
+
+pub fn breakage(kind: FaultKind, is_of_a_page: bool, lang: Lang) -> &'static str {
+    match (kind, is_of_a_page) {
+        (FaultKind::DeadControl, false) => lang.pick("it does nothing", "何も起こらない"),
+        (FaultKind::DeadControl, true) => lang.pick("it does not open", "開かない"),
+        (FaultKind::LostWrite, _) => lang.pick("its change is not saved", "変更が保存されない"),
+        (FaultKind::FailedRequest, _) => {
+            lang.pick("its request gets a 500", "リクエストが 500 になる")
+        }
+        (FaultKind::WrongData, _) => lang.pick("it shows wrong data", "誤ったデータが表示される"),
+    }
+}
+
+impl FaultOutcome {
+    pub fn label(self, lang: Lang) -> &'static str {
+        match self {
+            Self::Noticed => lang.pick("noticed", "検出"),
+            Self::Unnoticed => lang.pick("unnoticed", "見逃し"),
+            Self::NotApplied => lang.pick("not applied", "適用できず"),
+            Self::Flaky => lang.pick("flaky test", "テストが不安定"),
+            Self::FailsWithoutFault => lang.pick("fails without the fault", "故障なしでも失敗"),
+        }
+    }
+}
+
+impl ProofCounts {
+    pub fn of(board: &Board) -> Self {
+        let tested = || {
+            board
+                .squares()
+                .filter(|square| square.state() == State::Tested)
+        };
+        let with = |proof| tested().filter(|square| square.proof() == proof).count();
+        let likely = board
+            .controls
+            .iter()
+            .filter(|control| control.likely_unnoticed && control.proof == Proof::Untried);
+        Self {
+            proven: with(Proof::Proven),
+            unnoticed: with(Proof::Unnoticed),
+            untried: with(Proof::Untried),
+            likely_unnoticed: likely.count(),
+        }
+    }
+
+    pub fn describe(self, lang: Lang) -> String {
+        let Self {
+            proven,
+            unnoticed,
+            untried,
+            ..
+        } = self;
+        let tested = proven + unnoticed + untried;
+        let squares = count(tested, "tested square");
+        tr!(
+            lang,
+            "{proven} proven, {unnoticed} unnoticed and {untried} untried, of {squares}",
+            "テスト済み {tested} マス中、実証済み {proven}、見逃し {unnoticed}、未試行 {untried}"
+        )
+    }
+
+    pub fn describe_estimate(self, lang: Lang) -> Option<String> {
+        let number = self.likely_unnoticed;
+        let controls = count(number, "tested control");
+        (number > 0).then(|| tr!(
+            lang,
+            "by an estimate from the traces, {controls} could break unnoticed; `othello plan --faults` finds out",
+            "トレースからの推定では、テスト済みのコントロール {number} 件は壊れても見逃される可能性があります。`othello plan --faults` で確認できます"
+        ))
+    }
+}

@@ -1,0 +1,336 @@
+//! The assertion that would have noticed a fault, from what the trace shows of the step's effect.
+
+use itertools::Itertools;
+use url::Url;
+
+use super::faults::Fault;
+use super::record::Suggestion;
+use super::source::path_of;
+use crate::board::square::Square;
+use crate::config::FaultKind;
+use crate::dom::changes::{Aspect, Change};
+use crate::dom::locator::parts::Wording;
+use crate::dom::{Locator, Part, Source};
+use crate::evidence::consequence::Request;
+use crate::evidence::mask::MASK;
+use crate::evidence::recording::{Call, Recording, Step};
+use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
+use crate::playwright::change::{assertion_of, will_last};
+use crate::playwright::expected::{has_a_number, is_lasting, text_of, url_of};
+
+const REPLY: &str = "reply";
+
+/// The statements before and after the step with this index.
+type Statements = (usize, Vec<String>, Vec<String>);
+
+pub fn to_notice(fault: &Fault, square: Square) -> Option<Suggestion> {
+    let recording = fault.recorded.recording;
+    let at_step = |&index: &usize| {
+        let step = Scene { recording, index };
+        match (fault.kind, square) {
+            (FaultKind::DeadControl, Square::Page(_)) => step.around(step.url()?),
+            (FaultKind::DeadControl, _) => step.echo_of_entry().or_else(|| step.effect()),
+            (FaultKind::FailedRequest, Square::Page(_)) => {
+                step.around(step.heading().or(step.response(fault))?)
+            }
+            (FaultKind::FailedRequest, _) => step.around(step.response(fault)?),
+            (FaultKind::WrongData, _) => step.around(step.shown_text()?),
+            (FaultKind::LostWrite, _) => step.second_look(step.response(fault)?),
+        }
+    };
+    let (index, before, after) = fault.steps.iter().find_map(at_step)?;
+    let step = &recording.steps[index];
+    // A helper may serve other tests, so its caller is the better place unless the helper goes on to do more.
+    let next = recording.steps[index + 1..]
+        .iter()
+        .find(|next| next.call.is_action());
+    let caller = step
+        .caller
+        .filter(|_| before.is_empty() && next.is_none_or(|next| next.caller != step.caller));
+    let (file, line) = caller.unwrap_or((step.file, step.line?));
+    let has_a_secret = before
+        .iter()
+        .chain(&after)
+        .any(|statement| statement.contains(MASK));
+    (!has_a_secret).then(|| Suggestion {
+        file: path_of(fault.recorded, file),
+        line,
+        before,
+        after,
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Scene<'r> {
+    recording: &'r Recording,
+    index: usize,
+}
+
+impl<'r> Scene<'r> {
+    fn step(self) -> &'r Step {
+        &self.recording.steps[self.index]
+    }
+
+    fn tab(self) -> Tab {
+        Tab::from(self.step().tab)
+    }
+
+    fn around(self, assertion: Assertion) -> Option<Statements> {
+        Some((
+            self.index,
+            Vec::from_iter(assertion.wait(REPLY)),
+            vec![assertion.code(REPLY)],
+        ))
+    }
+
+    /// The changes that will be the same on another day, the surest first.
+    fn lasting_changes(self, tab: Tab) -> impl Iterator<Item = (&'r Change, Assertion)> {
+        let own = self
+            .recording
+            .control(self.step().control)
+            .map(|control| &control.locator);
+        let is_data = |change: &Change| {
+            change.in_record
+                || matches!(change.kind, Aspect::Rows | Aspect::FirstRow)
+                || has_a_number(&change.value)
+        };
+        // That a box is ticked says least about what it is for.
+        let is_own_value = |change: &Change| {
+            Some(&change.locator) == own && matches!(change.kind, Aspect::Checked | Aspect::Value)
+        };
+        let changes = self
+            .step()
+            .changes()
+            .unwrap_or_default()
+            .iter()
+            .filter(|change| change.kind != Aspect::Echo && change.kind != Aspect::Invalid);
+        let changes =
+            changes.sorted_by_key(|change| (is_data(change), is_own_value(change), change.kind));
+        changes.filter_map(move |change| match assertion_of(change, tab, true)? {
+            Assertion::Element(_, locator, _) if !will_last(&locator, true) => None,
+            assertion => Some((change, assertion)),
+        })
+    }
+
+    fn effect(self) -> Option<Statements> {
+        if self.step().opens_tab.is_some() {
+            return self.around(Assertion::OpensPopup(self.tab()));
+        }
+        let change = self
+            .lasting_changes(self.tab())
+            .map(|(_, assertion)| assertion)
+            .next();
+        let request = || {
+            self.step()
+                .requests()
+                .iter()
+                .find(|request| request.writes || request.shown.is_some())
+        };
+        let response = || request().and_then(|request| self.response_to(request));
+        self.around(
+            change
+                .or_else(|| self.own_value())
+                .or_else(|| self.url())
+                .or_else(response)?,
+        )
+    }
+
+    /// Where a later page shows what was entered into this field.
+    fn echo_of_entry(self) -> Option<Statements> {
+        let value = self
+            .step()
+            .value
+            .as_deref()
+            .filter(|value| is_lasting(value))?;
+        let later = (self.index + 1..self.recording.steps.len())
+            .take(50)
+            .map(|index| Self { index, ..self });
+        later
+            .take_while(|later| !later.step().call.navigates())
+            .find_map(|later| {
+                let mut changes = later.step().changes()?.iter();
+                let echo = changes.find(|change| {
+                    change.kind == Aspect::Echo && change.value == value && !change.in_record
+                })?;
+                later.around(assertion_of(echo, later.tab(), true)?)
+            })
+    }
+
+    fn field(self) -> Option<&'r Locator> {
+        let control = self.recording.control(self.step().control)?;
+        Some(&control.locator).filter(|locator| control.field.is_some() && will_last(locator, true))
+    }
+
+    fn own_value(self) -> Option<Assertion> {
+        let step = self.step();
+        let is_editor = self.recording.control(step.control)?.field.as_ref()?.kind == "editable";
+        let text = step.value.as_deref().and_then(|value| text_of(value, true));
+        let matcher = match (step.call, text.filter(|_| step.secret.is_none())) {
+            (Call::Check | Call::Uncheck, _) => Matcher::Checked(step.call == Call::Check),
+            (Call::Fill | Call::Type, Some(text)) if is_editor => Matcher::Text(text),
+            (Call::Fill, Some(text)) => Matcher::Value(text),
+            (Call::Fill | Call::Type | Call::Upload, _) if !is_editor => {
+                Matcher::OtherValue(String::new())
+            }
+            _ => return None,
+        };
+        Some(Assertion::Element(
+            self.tab(),
+            self.field()?.clone(),
+            matcher,
+        ))
+    }
+
+    fn url(self) -> Option<Assertion> {
+        let url = Url::parse(self.step().consequence.as_ref()?.url.as_ref()?).ok()?;
+        let before = self
+            .recording
+            .view(self.step().view)
+            .map_or("", |view| view.tab_url());
+        Some(Assertion::Url(
+            self.tab(),
+            url_of(&url, &|pair| !before.contains(pair)),
+        ))
+    }
+
+    fn heading(self) -> Option<Assertion> {
+        let view = self
+            .recording
+            .pages()
+            .find(|view| view.after as usize > self.index && view.host_url.is_none())?;
+        let text = Some(view.heading.clone())
+            .filter(|text| !text.is_empty() && is_lasting(text) && view.tab == self.step().tab)?;
+        let locator = Locator::from(Part::Named(
+            "heading".into(),
+            Wording { text, exact: false },
+        ));
+        Some(Assertion::Element(
+            self.tab(),
+            locator.nth(0),
+            Matcher::Visible,
+        ))
+    }
+
+    fn response(self, fault: &Fault) -> Option<Assertion> {
+        let wanted = fault.request?;
+        let mut own = self.step().requests().iter();
+        self.response_to(own.find(|request| {
+            request.method == wanted.method
+                && request.writes == wanted.writes
+                && request.shown.is_some() == wanted.shown.is_some()
+        })?)
+    }
+
+    fn response_to(self, request: &Request) -> Option<Assertion> {
+        let url = url_of(&Url::parse(&request.url).ok()?, &|_| true);
+        Some(Assertion::Response(
+            self.tab(),
+            request.method.clone(),
+            url,
+            request.status,
+        ))
+    }
+
+    fn shown_text(self) -> Option<Assertion> {
+        let shown = self
+            .step()
+            .requests()
+            .iter()
+            .find_map(|request| request.shown.as_ref())?;
+        let texts = shown
+            .texts
+            .iter()
+            .sorted_by_key(|text| (!is_lasting(text), text.len() < 6));
+        let by_text = match texts.filter_map(|text| text_of(text, true)).next()? {
+            Expected::Text(text) => Part::By(Source::Text, Wording { text, exact: true }),
+            pattern => Part::Code(format!("getByText({})", pattern.code())),
+        };
+        Some(Assertion::Element(
+            self.tab(),
+            Locator::from(by_text).nth(0),
+            Matcher::Visible,
+        ))
+    }
+
+    /// Looks for the change on a fresh copy of the page, in a tab of its own so that the test can go on as before.
+    fn second_look(self, response: Assertion) -> Option<Statements> {
+        let (page, opened) = (self.tab(), Tab::Opened);
+        let (_, mut before, mut after) = self.around(response)?;
+        let entries = (0..self.index).rev().map(|index| Self { index, ..self });
+        let entries = entries
+            .take_while(|entry| !entry.step().call.navigates())
+            .filter(|entry| entry.step().call == Call::Fill && entry.step().secret.is_none());
+        let changes = self.step().changes().unwrap_or_default();
+        let is_echoed = |entry: &Self| {
+            changes.iter().any(|change| {
+                change.kind == Aspect::Echo && Some(&change.value) == entry.step().value.as_ref()
+            })
+        };
+        let is_still_there = |entry: &Self| {
+            let shown = self.recording.view(self.step().view).into_iter();
+            shown
+                .flat_map(|view| self.recording.controls_in(view))
+                .any(|control| {
+                    Some(&control.locator) == entry.field()
+                        && control
+                            .field
+                            .as_ref()
+                            .is_some_and(|field| field.kind != "editable")
+                })
+        };
+        let entries = entries
+            .filter(is_still_there)
+            .sorted_by_key(|entry| entry.step().value.as_deref().is_none_or(is_lasting))
+            .collect_vec();
+        let stays = |entry: &&Self| {
+            self.url().is_none()
+                && !changes
+                    .iter()
+                    .any(|change| Some(&change.locator) == entry.field())
+        };
+        let outlasts_a_load = |change: &Change| {
+            !matches!(
+                change.kind,
+                Aspect::Message
+                    | Aspect::Dialog
+                    | Aspect::Expanded
+                    | Aspect::Selected
+                    | Aspect::Enabled
+                    | Aspect::Gone
+                    | Aspect::TabTitle
+            )
+        };
+        let read = |entry: &Self| {
+            Some(format!(
+                "const entered = await {page}.{}.inputValue();",
+                entry.field()?
+            ))
+        };
+        let check = if let Some(entry) = entries.iter().find(|entry| is_echoed(entry)) {
+            before.insert(0, read(entry)?);
+            after.push(format!(
+                "await expect({page}.getByText(entered).first()).toBeVisible();"
+            ));
+            format!("await expect({opened}.getByText(entered).first()).toBeVisible();")
+        } else if let Some(entry) = entries.iter().find(stays) {
+            before.insert(0, read(entry)?);
+            format!(
+                "await expect({opened}.{}).toHaveValue(entered);",
+                entry.field()?
+            )
+        } else {
+            after.extend(self.url().map(|url| url.code(REPLY)));
+            self.lasting_changes(opened)
+                .find(|(change, _)| outlasts_a_load(change))?
+                .1
+                .code(REPLY)
+        };
+        after.extend([
+            format!("const {opened} = await {page}.context().newPage();"),
+            format!("await {opened}.goto({page}.url());"),
+            check,
+            format!("await {opened}.close();"),
+        ]);
+        Some((self.index, before, after))
+    }
+}

@@ -1,0 +1,120 @@
+// The runner, its reporter and Playwright's workers share what they learn through files of JSON lines.
+'use strict';
+
+const fs = require('node:fs');
+const path = require('node:path');
+
+/**
+ * @typedef {{ method: string, place: string, nth: number }} Call The nth action that a test takes at a `file:line`.
+ *
+ * @typedef {object} Request
+ * @property {string} method
+ * @property {string} url A pattern.
+ * @property {string} operation
+ * @property {boolean} lasts It stays broken to the end of the test.
+ * @property {number} status
+ * @property {string} body
+ * @property {string} location
+ * @property {string[]} pointers What the page showed of the reply.
+ *
+ * @typedef {object} Fault
+ * @property {string} key
+ * @property {'dead_control' | 'lost_write' | 'failed_request' | 'wrong_data'} kind
+ * @property {Call[]} calls
+ * @property {Request | null} request
+ * @property {string[]} expected Where the trace says that the test will fail.
+ * @property {string[]} possible Where it may fail.
+ *
+ * @typedef {object} Test
+ * @property {string} id
+ * @property {string | null} project
+ * @property {string} file
+ * @property {number | null} line
+ * @property {string[]} titles
+ * @property {boolean} is_first No test comes before it in its file.
+ * @property {Record<string, number>} waits How long each place took, and the whole `test`.
+ * @property {string[]} typed
+ * @property {Fault[]} faults
+ *
+ * @typedef {{ label: string, faults: string[], ms: number }} Target One way to break one square. Its likeliest fault is first.
+ * @typedef {{ id: string, lang: string, budget_ms: number | null, tests: Test[], targets: Target[] }} Plan
+ *
+ * @typedef {object} Run
+ * @property {string} test
+ * @property {string} [fault]
+ * @property {boolean} applied
+ * @property {boolean} passed
+ * @property {boolean} in_order The tests before it in its file ran first.
+ * @property {string[]} failed_at
+ * @property {Record<string, number>} cuts The limit at each place where the runner stopped waiting.
+ * @property {Record<string, number>} waits The places that were slower than in the trace.
+ *
+ * @typedef {{ key: string, outcome: string, failed_at?: string, at: number }} Verdict
+ * @typedef {{ support?: string[], serial?: string[], absent?: string[], unhooked?: boolean }} Note
+ * @typedef {{ plan?: string, run?: Run, verdict?: Verdict, note?: Note }} Line
+ *
+ * @typedef {object} Settings What the runner tells the processes that it starts.
+ * @property {string} temporary A folder.
+ * @property {[number, number]} shard
+ * @property {number | null} deadline
+ * @property {string[]} [tests] The ids of those that this start of Playwright is for.
+ */
+
+const VARIABLE = 'OTHELLO_FAULTS';
+
+class Journal {
+  /** @type {Map<string, number>} */
+  #offsets = new Map();
+
+  /** @param {Settings} settings @param {string} plan Its id. */
+  constructor({ temporary, shard }, plan) {
+    this.plan = plan;
+    this.results = path.join(__dirname, `results-${shard.join('-of-')}.jsonl`);
+    // Notes hold only for one call of the runner.
+    this.notes = path.join(temporary, 'notes.jsonl');
+  }
+
+  /** @param {Line} line */
+  add(line) {
+    // The first line break ends a line that a killed run may have left open.
+    fs.appendFileSync(line.note ? this.notes : this.results, `\n${JSON.stringify({ othello_faults: 1, plan: this.plan, ...line })}\n`);
+  }
+
+  /** Drops what this plan's runs have shown. */
+  forget() {
+    const lines = fs.readFileSync(this.results, 'utf8').split('\n');
+    fs.writeFileSync(this.results, lines.filter((line) => parseIfWhole(line)[0]?.plan !== this.plan).join('\n'));
+  }
+
+  /** The lines that have come since the last call. */
+  news() {
+    const results = fs.readdirSync(__dirname).filter((name) => /^results-.*\.jsonl$/.test(name));
+    return [...results.map((name) => path.join(__dirname, name)), this.notes].flatMap((file) => this.#read(file));
+  }
+
+  /** @param {string} file @returns {Line[]} */
+  #read(file) {
+    const offset = this.#offsets.get(file) ?? 0;
+    if ((fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) <= offset) return [];
+    const bytes = fs.readFileSync(file);
+    const end = bytes.lastIndexOf('\n') + 1;
+    this.#offsets.set(file, end);
+    return bytes.toString('utf8', offset, end).split('\n').flatMap(parseIfWhole);
+  }
+}
+
+/** @param {string} line */
+function parseIfWhole(line) {
+  try {
+    return line ? [JSON.parse(line)] : [];
+  } catch {
+    return [];
+  }
+}
+
+/** @returns {Plan} */
+const readPlan = () => JSON.parse(fs.readFileSync(path.join(__dirname, 'plan.json'), 'utf8'));
+/** @returns {Settings} */
+const readSettings = () => JSON.parse(fs.readFileSync(process.env[VARIABLE] ?? '', 'utf8'));
+
+module.exports = { VARIABLE, Journal, readPlan, readSettings };

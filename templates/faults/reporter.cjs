@@ -1,0 +1,101 @@
+// Runs in Playwright's main process. It hooks the workers, keeps idle ones from starting, and shows the progress.
+'use strict';
+
+const fs = require('node:fs');
+const path = require('node:path');
+const { readSettings } = require('./journal.cjs');
+const { messages } = require('./messages.cjs');
+const { Schedule } = require('./schedule.cjs');
+
+/** @typedef {import('@playwright/test/reporter').TestCase} TestCase */
+
+/** @param {TestCase} test */
+function isSerial(test) {
+  for (let suite = /** @type {any} */ (test.parent); suite; suite = suite.parent) if (suite._parallelMode === 'serial') return true;
+  return false;
+}
+
+class FaultReporter {
+  schedule = new Schedule(readSettings());
+  say = messages(this.schedule.plan.lang);
+  #shown = this.schedule.runs.length;
+  #start = Date.now();
+  #doneAtStart = this.#progress().doneMs;
+
+  printsToStdio() {
+    return true;
+  }
+
+  /** @param {import('@playwright/test/reporter').FullConfig} config @param {import('@playwright/test/reporter').Suite} suite */
+  onBegin(config, suite) {
+    const { schedule } = this;
+    // The app's server has started by now, so only the workers get the hook.
+    process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(path.join(__dirname, 'hook.cjs'))}`;
+    const support = config.projects.flatMap((project) => [...project.dependencies, ...(project.teardown ? [project.teardown] : [])]);
+    const [found, serial] = [new Set(), new Set()];
+    for (const test of suite.allTests()) {
+      const [, project, ...titlePath] = test.titlePath();
+      const planned = schedule.find(project, titlePath);
+      // The plan names steps by their lines.
+      if (planned && (planned.line ?? test.location.line) === test.location.line) found.add(planned.id);
+      if (planned && isSerial(test)) serial.add(planned.id);
+      this.#skipWhenIdle(test, project, titlePath[0]);
+    }
+    schedule.journal.add({ note: { support, serial: [...serial], absent: schedule.settings.tests?.filter((id) => !found.has(id)) } });
+    this.#start = Date.now();
+  }
+
+  /** Playwright starts no worker for a file whose tests are all to be skipped. @param {TestCase} test @param {string} project @param {string} file */
+  #skipWhenIdle(test, project, file) {
+    const { schedule } = this;
+    let status = test.expectedStatus;
+    let hasRun = false;
+    const hasWork = () => {
+      schedule.refresh();
+      if (schedule.onlyServes(project)) return test.repeatEachIndex === 0;
+      return schedule.inFile(project, file).some((planned) => schedule.next(planned));
+    };
+    Object.defineProperty(test, 'expectedStatus', {
+      get: () => (hasRun || (test.results.length === 0 && hasWork()) ? status : 'skipped'),
+      set: (value) => ([status, hasRun] = [value, true]),
+    });
+  }
+
+  /** @param {TestCase} test @param {import('@playwright/test/reporter').TestResult} result */
+  onTestEnd(test, result) {
+    const { schedule } = this;
+    if (result.status === 'skipped') return;
+    if (!fs.existsSync(path.join(schedule.settings.temporary, 'hooked'))) schedule.journal.add({ note: { unhooked: true } });
+    schedule.record();
+    if (schedule.onlyServes(test.titlePath()[1]) || schedule.isUnhooked) result.errors.forEach((error) => this.onError(error));
+    for (const run of schedule.runs.slice(this.#shown)) this.#show(run);
+    this.#shown = schedule.runs.length;
+  }
+
+  #progress() {
+    const { schedule } = this;
+    const isDone = (/** @type {import('./journal.cjs').Target} */ target) => schedule.state(schedule.current(target) ?? target.faults[0]).needs !== 'first run';
+    const done = schedule.targets.filter(isDone);
+    const sum = (/** @type {import('./journal.cjs').Target[]} */ targets) => targets.reduce((sum, target) => sum + target.ms, 0);
+    return { done: done.length, doneMs: sum(done), leftMs: sum(schedule.targets) - sum(done) };
+  }
+
+  /** @param {import('./journal.cjs').Run} run */
+  #show(run) {
+    const { schedule, say } = this;
+    const { done, doneMs, leftMs } = this.#progress();
+    const pace = doneMs > this.#doneAtStart ? (Date.now() - this.#start) / (doneMs - this.#doneAtStart) : 1;
+    const left = Math.max(0, Math.min(leftMs * pace, (schedule.settings.deadline ?? Infinity) - Date.now()));
+    const label = schedule.targets.find((target) => run.fault && target.faults.includes(run.fault))?.label;
+    const what = label ?? say.control(schedule.tests.find((test) => test.id === run.test)?.titles.join(' › ') ?? '');
+    const result = run.fault && !run.applied ? say.notApplied : run.passed ? say.passed : say.failed;
+    console.log(say.progress(done, schedule.targets.length, left, what, result));
+  }
+
+  /** @param {import('@playwright/test/reporter').TestError} error */
+  onError(error) {
+    console.error(error.message ?? error.value);
+  }
+}
+
+module.exports = FaultReporter;

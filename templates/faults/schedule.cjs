@@ -1,0 +1,159 @@
+// Which test is to run next, and with which fault. Each process works this out from the journal.
+'use strict';
+
+const { History } = require('./judge.cjs');
+const { Journal, readPlan } = require('./journal.cjs');
+
+/**
+ * @typedef {import('./journal.cjs').Test} Test
+ * @typedef {import('./journal.cjs').Fault} Fault
+ * @typedef {import('./journal.cjs').Target} Target
+ * @typedef {import('./judge.cjs').State} State
+ * @typedef {{ fault?: Fault, isPatient?: boolean }} Turn Without a fault, it is a control run.
+ */
+
+/** @template T @param {Map<string, T[]>} map @param {string} key @param {T} item */
+const append = (map, key, item) => map.get(key)?.push(item) ?? map.set(key, [item]);
+
+class Schedule {
+  /** @type {Map<string, import('./journal.cjs').Run[]>} */
+  #runs = new Map();
+  /** @type {Map<string, import('./journal.cjs').Verdict>} */
+  #verdicts = new Map();
+  /** @type {Map<string, Target[]>} */
+  #targetsOf = new Map();
+  /** @type {Map<string, Test[]>} */
+  #inFile = new Map();
+  /** @type {Map<string, State>} */
+  #states = new Map();
+  /** @type {Set<string>} */
+  serial = new Set();
+  /** The tests that Playwright does not have, or has on another line. @type {Set<string>} */
+  absent = new Set();
+  /** The projects that set up or tear down for others. @type {Set<string>} */
+  support = new Set();
+  isUnhooked = false;
+  /** @type {import('./journal.cjs').Run[]} */
+  runs = [];
+
+  /** @param {import('./journal.cjs').Settings} settings */
+  constructor(settings) {
+    this.settings = settings;
+    this.plan = readPlan();
+    this.journal = new Journal(settings, this.plan.id);
+    this.faults = new Map(this.plan.tests.flatMap((test) => test.faults.map((fault) => [fault.key, { test, fault }])));
+    this.targets = this.#ownTargets();
+    for (const target of this.targets) for (const key of target.faults) append(this.#targetsOf, key, target);
+    this.tests = this.plan.tests.filter((test) => test.faults.some(({ key }) => this.#targetsOf.has(key)));
+    for (const test of this.tests) append(this.#inFile, test.file, test);
+    this.refresh();
+  }
+
+  /** The targets that begin with one test stay together, and share its control run. */
+  #ownTargets() {
+    const [current, total] = this.settings.shard;
+    /** @type {Map<string, Target[]>} */
+    const byTest = new Map();
+    for (const target of this.plan.targets) append(byTest, this.faults.get(target.faults[0])?.test.id ?? '', target);
+    const loads = Array(total).fill(0);
+    const own = [...byTest.values()].filter((targets) => {
+      const lightest = loads.indexOf(Math.min(...loads));
+      loads[lightest] += targets.reduce((sum, target) => sum + target.ms, 0);
+      return lightest === current - 1;
+    });
+    const wanted = new Set(own.flat());
+    return this.plan.targets.filter((target) => wanted.has(target));
+  }
+
+  refresh() {
+    for (const { plan, run, verdict, note } of this.journal.news()) {
+      const isOwn = plan === this.plan.id;
+      if (run && isOwn) {
+        append(this.#runs, run.test, run);
+        this.runs.push(run);
+      }
+      if (verdict && (isOwn || verdict.outcome.endsWith('noticed'))) {
+        this.#verdicts.set(verdict.key, verdict);
+      }
+      for (const set of /** @type {const} */ (['serial', 'absent', 'support'])) note?.[set]?.forEach((name) => this[set].add(name));
+      this.isUnhooked ||= Boolean(note?.unhooked);
+      this.#states.clear();
+    }
+  }
+
+  /** @param {Test} test */
+  history(test) {
+    return new History(test, this.#runs.get(test.id) ?? [], this.serial.has(test.id));
+  }
+
+  /** @param {string} key @returns {State} */
+  state(key) {
+    const { test, fault } = /** @type {{ test: Test, fault: Fault }} */ (this.faults.get(key));
+    let state = this.#states.get(key);
+    if (!state) {
+      const verdict = this.#verdicts.get(key);
+      state = verdict && !this.hasRun(key) ? verdict : this.history(test).of(fault);
+      if (state.needs && this.absent.has(test.id)) state = {};
+      this.#states.set(key, state);
+    }
+    return state;
+  }
+
+  /** @param {string} key */
+  hasRun(key) {
+    return (this.#runs.get(this.faults.get(key)?.test.id ?? '') ?? []).some((run) => run.fault === key);
+  }
+
+  /** The fault whose turn it is. There is none once a test has noticed. @param {Target} target */
+  current(target) {
+    if (target.faults.some((key) => this.state(key).outcome === 'noticed')) return;
+    return target.faults.find((key) => this.state(key).needs);
+  }
+
+  /** @param {Test} test @returns {Turn | undefined} */
+  next(test) {
+    if (this.isUnhooked) return;
+    const isLate = Date.now() > (this.settings.deadline ?? Infinity);
+    const due = test.faults.filter(({ key }) => this.#targetsOf.get(key)?.some((target) => this.current(target) === key));
+    const needing = (/** @type {State['needs']} */ need) => due.find(({ key }) => this.state(key).needs === need);
+    const fault = needing('another run') ?? (isLate ? undefined : needing('first run'));
+    if (fault) return { fault, isPatient: this.state(fault.key).isPatient };
+    // A faulted setup test may have saved a login that does not work.
+    const mustRestore = this.support.has(test.project ?? '') && this.#runs.get(test.id)?.at(-1)?.applied && !this.absent.has(test.id);
+    return needing('control') || mustRestore ? {} : undefined;
+  }
+
+  /** The tests of a file that this start of Playwright is for. @param {string} project @param {string} file */
+  inFile(project, file) {
+    const all = this.#inFile.get(file.replaceAll('\\', '/')) ?? [];
+    return all.filter((test) => (test.project ?? project) === project && this.settings.tests?.includes(test.id));
+  }
+
+  /** @param {string} project @param {string[]} titlePath Its file, and then its titles. */
+  find(project, [file, ...titles]) {
+    return this.inFile(project, file).find((test) => test.titles.filter(Boolean).join('\n') === titles.filter(Boolean).join('\n'));
+  }
+
+  /** Whether a project's tests run only for the sake of others, and so must not be touched. @param {string} project */
+  onlyServes(project) {
+    const isOther = (/** @type {Test} */ test) => test.project !== project && this.settings.tests?.includes(test.id);
+    return this.support.has(project) && this.tests.some(isOther);
+  }
+
+  /** If several tests have run and none has ever passed, the cause lies outside them. */
+  isInVain() {
+    return this.#runs.size > 1 && this.runs.every((run) => !run.passed);
+  }
+
+  /** Writes down the verdicts that are new or have changed. */
+  record() {
+    this.refresh();
+    for (const key of this.isInVain() ? [] : this.#targetsOf.keys()) {
+      const { outcome, failed_at } = this.state(key);
+      if (outcome && outcome !== this.#verdicts.get(key)?.outcome) this.journal.add({ verdict: { key, outcome, failed_at, at: Date.now() } });
+    }
+    this.refresh();
+  }
+}
+
+module.exports = { Schedule };

@@ -4,7 +4,7 @@ SHELL := bash
 
 # The demo and the tests use the debug binary, which builds in a third of the time. Benchmarks use the release one.
 export OTHELLO := $(CURDIR)/target/debug/othello
-BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django loop-corpus bench bench-report corpus-judge
+BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django loop-corpus proof bench bench-report corpus-judge
 $(BENCHMARKS): OTHELLO := $(CURDIR)/target/release/othello
 DEMO := $(OTHELLO) --workspace target/demo
 
@@ -36,6 +36,7 @@ test-ci: build browser
 	tests/ci/install.sh
 	tests/ci/linear.sh
 	tests/ci/mcp.sh
+	tests/ci/old-playwright.sh
 	tests/ci/action.sh
 
 # Compares every output with that of an earlier commit, for a change that must alter none.
@@ -70,6 +71,9 @@ loop-drafts loop-faults loop-django: loop-%: release browser
 
 loop-corpus: release browser
 	status=0; for app in $(or $(APPS),$(notdir $(wildcard benches/corpus/apps/*))); do benches/loop/corpus.sh "$$app" || status=1; done; exit $$status
+
+proof: release browser
+	status=0; for app in $(or $(APPS),shop gitea wagtail); do node benches/proof/run.js "$$app" || status=1; done; exit $$status
 
 bench: release browser
 	benches/speed/run.sh

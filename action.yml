@@ -183,6 +183,9 @@ runs:
         INPUT_SEND: ${{ inputs.send }}
         INPUT_MCP: ${{ inputs.mcp }}
         INPUT_DRAFTS: ${{ inputs.drafts }}
+        INPUT_FAULTS: ${{ inputs.faults }}
+        INPUT_BUDGET: ${{ inputs.budget }}
+        INPUT_RETRY: ${{ inputs.retry }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_PARTIAL: ${{ inputs.partial }}
         INPUT_LABEL: ${{ inputs.label }}

@@ -366,7 +366,13 @@ impl Scene<'_> {
                         is_same_page && !was_there(pair)
                     }
                 };
-                url_of(&after, &|pair| is_news(pair) && is_repeated(pair))
+                match url_of(&after, &|pair| is_news(pair) && is_repeated(pair)) {
+                    // A new page's script may add a query a moment later.
+                    Expected::Pattern(source) if !is_same_page && source.ends_with('$') => {
+                        Expected::Pattern(format!("{}([?#]|$)", source.trim_end_matches('$')))
+                    }
+                    url => url,
+                }
             }
         };
         if other.is_some_and(|other| url_of(&other, &|_| false) != url_of(&after, &|_| false)) {

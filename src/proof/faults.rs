@@ -15,6 +15,7 @@ use crate::evidence::consequence::Request;
 use crate::evidence::ids::SquareId;
 use crate::evidence::recording::{Call, Recording, Step};
 use crate::evidence::run::Status;
+use crate::playwright::expected::is_one_off;
 use crate::risk::{Purpose, Risk};
 use crate::suite::Suite;
 use crate::urls;
@@ -234,9 +235,25 @@ fn ways_to_break<'b>(
                             | Purpose::FormatsText
                     )
             };
+            // A button that only moves on may be a form all the same, with nothing in it to store.
+            let only_moves_on = |steps: &[usize], request: &Request| {
+                let follows_input = recording.steps[..steps[0]]
+                    .iter()
+                    .rev()
+                    .take_while(|step| !step.call.navigates() && step.requests().is_empty())
+                    .any(Step::operates);
+                let names_a_record = request.url.split('/').skip(3).any(is_one_off);
+                request.is_page
+                    && !follows_input
+                    && !names_a_record
+                    && control.purpose != Purpose::Deletes
+                    && leaves_its_page(board, recording, &recording.steps[steps[0]])
+            };
             let read = write.clone().or_else(|| first(&is_own_read));
             (
-                write.filter(|(_, request)| request.reply.is_some() && stores(request)),
+                write.filter(|(steps, request)| {
+                    request.reply.is_some() && stores(request) && !only_moves_on(steps, request)
+                }),
                 read,
                 first(&|step, request| request.shown.is_some() && is_own_read(step, request)),
             )

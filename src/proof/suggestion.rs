@@ -18,6 +18,8 @@ use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::change::{assertion_of, will_last};
 use crate::playwright::expected::{has_a_number, is_lasting, text_of, url_of};
 
+use crate::urls;
+
 const REPLY: &str = "reply";
 
 /// The statements before and after the step with this index.
@@ -135,7 +137,7 @@ impl<'r> Scene<'r> {
         )
     }
 
-    /// Where a later page shows what was entered into this field.
+    /// Where a later page, or its URL, shows what was entered into this field.
     fn echo_of_entry(self) -> Option<Statements> {
         let value = self
             .step()
@@ -148,11 +150,24 @@ impl<'r> Scene<'r> {
         later
             .take_while(|later| !later.step().call.navigates())
             .find_map(|later| {
-                let mut changes = later.step().changes()?.iter();
+                let mut changes = later.step().changes().unwrap_or_default().iter();
                 let echo = changes.find(|change| {
                     change.kind == Aspect::Echo && change.value == value && !change.in_record
-                })?;
-                later.around(assertion_of(echo, later.tab(), true)?)
+                });
+                let url = later
+                    .step()
+                    .consequence
+                    .as_ref()?
+                    .url
+                    .as_deref()
+                    .unwrap_or_default();
+                let in_url = later
+                    .url()
+                    .filter(|_| urls::parameters(url).any(|(_, sent)| sent == value));
+                later.around(
+                    echo.and_then(|echo| assertion_of(echo, later.tab(), true))
+                        .or(in_url)?,
+                )
             })
     }
 

@@ -126,7 +126,9 @@ function expectFailure(info) {
   let expected = info.expectedStatus;
   Object.defineProperty(info, 'expectedStatus', {
     get: () => (expected === 'passed' && info.status === 'failed' ? 'failed' : expected),
-    set: (status) => (expected = status),
+    set(status) {
+      expected = status;
+    },
   });
 }
 

@@ -57,7 +57,9 @@ class FaultReporter {
     };
     Object.defineProperty(test, 'expectedStatus', {
       get: () => (hasRun || (test.results.length === 0 && hasWork()) ? status : 'skipped'),
-      set: (value) => ([status, hasRun] = [value, true]),
+      set(value) {
+        [status, hasRun] = [value, true];
+      },
     });
   }
 

@@ -21,6 +21,7 @@ mod old_workspaces;
 mod outcomes;
 mod pipelines;
 mod planning;
+mod proof;
 mod reports;
 mod routes;
 mod safety;

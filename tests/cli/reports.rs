@@ -129,6 +129,7 @@ fn output_puts_every_file_of_the_report_in_one_folder() {
             "gaps.csv",
             "index.html",
             "junit.xml",
+            "proof.csv",
             "summary.md",
             "test-results.csv"
         ]

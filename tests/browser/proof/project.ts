@@ -1,6 +1,7 @@
-import { copyFileSync, rmSync } from 'node:fs';
+import { copyFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
+import { launchOptions } from '../../../fixtures/support/chromium.js';
 import type { Shop } from '../support/shop.ts';
 
 export const RUNNER = 'othello-out/faults/run.cjs';
@@ -16,6 +17,19 @@ export class Project {
     rmSync(join(shop.folder, 'tests'), { recursive: true });
     copyFileSync(join(import.meta.dirname, 'app.js'), join(shop.folder, 'server.js'));
     shop.write('othello.yml', JSON.stringify({ proof: { faults } }));
+    if (process.env.OLD_PLAYWRIGHT) this.useOldPlaywright(process.env.OLD_PLAYWRIGHT);
+  }
+
+  /** It becomes a CommonJS project too. */
+  private useOldPlaywright(installed: string) {
+    const { folder } = this.shop;
+    symlinkSync(join(installed, 'node_modules'), join(folder, 'node_modules'));
+    renameSync(join(folder, 'server.js'), join(folder, 'server.mjs'));
+    this.shop.write('package.json', '{ "type": "commonjs" }');
+    // Today's Chromium has no old headless mode.
+    const options = { ...launchOptions, ignoreDefaultArgs: ['--headless'], args: [...launchOptions.args, '--headless=new'] };
+    const config = this.shop.read('playwright.config.ts').replace(/import \{ launchOptions.*/, `const launchOptions = ${JSON.stringify(options)};`);
+    this.shop.write('playwright.config.ts', config.replace('import.meta.dirname', '__dirname').replace('server.js', 'server.mjs'));
   }
 
   spec(name: string, body: string) {

@@ -6,7 +6,7 @@ import { expect, test as base } from '@playwright/test';
 
 export const ROOT = join(import.meta.dirname, '../../..');
 export const OTHELLO = process.env.OTHELLO ?? join(ROOT, 'target/debug/othello');
-const PLAYWRIGHT = join(ROOT, 'node_modules/@playwright/test/cli.js');
+const PLAYWRIGHT = join(process.env.OLD_PLAYWRIGHT ?? ROOT, 'node_modules/@playwright/test/cli.js');
 
 export function freePort(): Promise<number> {
   return new Promise((resolve) => {

@@ -63,7 +63,10 @@ fn the_stages_set_exactly_the_outputs_that_the_action_declares() {
         ("fail-under", "99"),
     ];
     run(&project, &inputs).exits(1).says("Gate flaky: passed");
-    let outputs = take_outputs(&project);
+    let mut outputs = take_outputs(&project);
+    let faults = [("stage", "plan"), ("faults", "true"), ("budget", "5")];
+    run(&project, &faults).exits(0).says("run.cjs");
+    outputs.extend(take_outputs(&project).remove_entry("fault-runner"));
     assert_eq!(
         outputs.keys().map(String::as_str).collect::<BTreeSet<_>>(),
         keys(&manifest()["outputs"])

@@ -75,8 +75,12 @@ export class Project {
   }
 
   /** Plans the faults and runs them. */
-  async prove() {
+  async prove({ withPages = true } = {}) {
     const { runner } = await this.othello('plan', '--faults');
+    const path = join(this.folder, 'othello-out/faults/plan.json');
+    const plan = JSON.parse(readFileSync(path, 'utf8'));
+    plan.targets = plan.targets.filter((/** @type {{ label: string }} */ { label }) => withPages || !label.startsWith('page '));
+    writeFileSync(path, JSON.stringify(plan));
     const { seconds, stdout } = await this.run([process.execPath, runner]);
     return { seconds, runs: stdout.match(/^\[/gm)?.length ?? 0, coverage: await this.analyze() };
   }

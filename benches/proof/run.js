@@ -1,5 +1,5 @@
 // Judges proof on the shop or an app of the corpus, and exits with 1 if a target is missed: run.js APP [STEP...]
-//   cost         the app's own suite, with one dead_control verdict for each tested square
+//   cost         the app's own suite, with one dead_control verdict for each tested control
 //   estimate     a weakened suite with all faults, and likely_unnoticed against their verdicts
 //   dead         with `estimate`, only dead_control is tried
 //   agreement    those verdicts against real breaks
@@ -35,13 +35,13 @@ async function cost() {
   const project = new Project(app, 'own').create(['dead_control']);
   const suite = await project.playwright();
   await project.analyze();
-  const { seconds, runs, coverage } = await project.prove();
-  const { proven, unnoticed, untried } = coverage.coverage_summary.proof;
+  const { seconds, runs, coverage } = await project.prove({ withPages: false });
+  const [proven, unnoticed, untried] = ['proven', 'unnoticed', 'untried'].map((proof) => testedControls(coverage).filter((control) => control.proof === proof).length);
   const times = `${seconds.toFixed(0)} s and ${runs} runs, against ${suite.seconds.toFixed(0)} s`;
   target(seconds <= 5 * suite.seconds, `${proven} proven, ${unnoticed} unnoticed and ${untried} untried take ${(seconds / suite.seconds).toFixed(1)} times the suite (${times})`);
   await project.playwright();
   await project.analyze();
-  const second = await project.prove();
+  const second = await project.prove({ withPages: false });
   target(second.runs === 0, `after another run of the suite, ${second.runs} tests run`);
 }
 

@@ -55,7 +55,7 @@ fn is_edit(probe: &Probe, run: &Run, fields: &[&FormField]) -> bool {
     };
     let mut writes = run.report.own_writes().peekable();
     let only_reads = writes.peek().is_none() && run.has_moved();
-    writes.any(|write| matches!(&*write.method, "PUT" | "PATCH"))
+    writes.any(|write| write.replaces())
         || wording::stores(&probe.label) && !makes_one && !only_reads
 }
 

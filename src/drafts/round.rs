@@ -43,6 +43,9 @@ impl Round<'_, '_> {
     pub fn judge(&mut self, probe: &mut Probe) -> Result<Next, Reason> {
         let first = &self.runs[0];
         probe.rounds += 1;
+        // A form that sends nothing while it is unchanged shows only now that it holds a record.
+        let mut held_back = first.report.own_writes().filter(|write| !write.sent);
+        probe.has_seen_its_form &= probe.is_edit || !held_back.any(|write| write.replaces());
         let has_new_permit = self.permit(probe)?;
         let next = if is_no_submit_button(probe, first) {
             probe.inputs.clear();

@@ -36,6 +36,9 @@ pub struct Request {
     pub is_html: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub is_page: bool,
+    /// The words of entered texts that its body holds, one for each text.
+    #[serde(skip_serializing_if = "is_default")]
+    pub carries: Vec<String>,
     /// What a write was answered with, if that is small and not markup.
     #[serde(skip_serializing_if = "is_default")]
     pub reply: Option<Reply>,

@@ -132,6 +132,13 @@ pub struct Write {
     pub says_error: bool,
 }
 
+impl Write {
+    /// Whether its method is one for a record that exists.
+    pub fn replaces(&self) -> bool {
+        matches!(&*self.method, "PUT" | "PATCH")
+    }
+}
+
 /// An alert, a confirm box or a prompt.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -52,7 +52,7 @@ impl Forecast {
             forecast.expected.retain(|_| is_redirected);
             let later = action
                 .later()
-                .filter(|(_, step)| action.is_loaded_before(step));
+                .filter(|(_, step)| step.reliance.needs > Some(steps[0] as u32));
             forecast.expected.extend(
                 later
                     .filter(|(_, step)| action.mentions_an_entry(step))
@@ -63,7 +63,9 @@ impl Forecast {
             forecast.possible.extend(
                 action
                     .later()
-                    .filter(|(_, step)| is_of_a_page || action.precedes_the_cause_of(step))
+                    .filter(|(_, step)| {
+                        is_of_a_page || step.reliance.needs >= Some(steps[0] as u32)
+                    })
                     .map(|(at, _)| at),
             );
         }
@@ -106,14 +108,6 @@ impl<'r> Action<'r> {
             index: step.reliance.needs? as usize,
             ..self
         })
-    }
-
-    fn precedes_the_cause_of(self, step: &Step) -> bool {
-        step.reliance.needs >= Some(self.index as u32)
-    }
-
-    fn is_loaded_before(self, step: &Step) -> bool {
-        step.reliance.needs > Some(self.index as u32)
     }
 
     fn writes(self) -> bool {

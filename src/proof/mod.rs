@@ -16,7 +16,7 @@ use self::faults::{Fault, Target};
 use self::record::FaultRecord;
 use crate::board::Board;
 use crate::board::square::{Gap, Proof};
-use crate::config::Config;
+use crate::config::{Config, FaultKind};
 use crate::evidence::verdict::{FaultOutcome, Verdict, Verdicts};
 use crate::suite::Suite;
 
@@ -77,7 +77,7 @@ pub fn judge(
     config: &Config,
     verdicts: &Verdicts,
 ) -> Vec<FaultRecord> {
-    let likely = faults::likely_unnoticed(board);
+    let mut likely = faults::likely_unnoticed(board);
     let targets = match verdicts.is_empty() {
         true => Vec::new(),
         false => faults::targets(board, suite, &config.proof.faults),
@@ -88,6 +88,10 @@ pub fn judge(
         let (id, proof) = (target.square.id(), standing.proof(target));
         let worst = proofs.entry(id.clone()).or_insert(proof);
         *worst = proof.min(*worst);
+        // A verdict outranks the estimate.
+        if (target.kind, proof) == (FaultKind::DeadControl, Proof::Proven) {
+            likely.remove(id);
+        }
         let first = records.len();
         let tried = target
             .faults
@@ -119,8 +123,7 @@ pub fn judge(
     }
     for control in &mut board.controls {
         control.proof = proof_of(&control.id, &mut control.gap);
-        // A verdict outranks the estimate.
-        control.likely_unnoticed = likely.contains(&control.id) && control.proof != Proof::Proven;
+        control.likely_unnoticed = likely.contains(&control.id);
     }
     records
 }

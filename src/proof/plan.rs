@@ -44,6 +44,8 @@ pub const PLAN_FILE: &str = "plan.json";
 /// What a failing step waits, and a new worker takes, beyond the test's own time.
 const OVERHEAD_MS: u64 = 1000;
 
+const SURE_TESTS: usize = 5;
+
 pub struct Options {
     pub budget_ms: Option<u64>,
     /// Faults without a clear verdict are tried again.
@@ -132,9 +134,16 @@ pub fn plan(
     let open = all
         .iter()
         .filter(|target| standing.proof(target) == Proof::Untried);
-    let open = open.map(|target| (target, target.faults.iter().filter(is_due).collect_vec()));
+    let open = open.map(|target| {
+        (
+            target,
+            first_few(target.faults.iter().filter(is_due).collect()),
+        )
+    });
     let open = open.filter(|(_, faults)| !faults.is_empty()).collect_vec();
     let (mut tests, mut targets, mut total_ms) = (Vec::<PlannedTest>::new(), Vec::new(), 0);
+    let runs = suite.current().map(|test| &*test.latest().test);
+    let in_files = runs.into_group_map_by(|test| (&test.project, &test.file));
     let (mut positions, mut earlier) = (BTreeMap::new(), Vec::new());
     for (target, faults) in &open {
         let ms = estimate(faults, |test| positions.contains_key(&test));
@@ -148,7 +157,14 @@ pub fn plan(
         total_ms += ms;
         for fault in faults {
             let position = *positions.entry(fault.recorded.test).or_insert_with(|| {
-                tests.push(PlannedTest::new(fault.recorded, suite));
+                let own = &fault.recorded.execution.test;
+                let mut others = in_files
+                    .get(&(&own.project, &own.file))
+                    .into_iter()
+                    .flatten();
+                let is_first =
+                    !others.any(|other| other.line <= own.line && other.titles != own.titles);
+                tests.push(PlannedTest::new(fault.recorded, is_first, suite));
                 tests.len() - 1
             });
             let planned = &mut tests[position].faults;
@@ -182,6 +198,17 @@ pub fn plan(
     }
 }
 
+/// A control that thousands of tests use needs few of them. If these do not notice, the next plan has the next ones.
+fn first_few<'f, 'b>(mut faults: Vec<&'f Fault<'b>>) -> Vec<&'f Fault<'b>> {
+    if faults
+        .get(SURE_TESTS)
+        .is_some_and(|fault| !fault.forecast.expected.is_empty())
+    {
+        faults.truncate(SURE_TESTS);
+    }
+    faults
+}
+
 /// The runs up to the first test that is expected to notice, and that test's run without a fault.
 fn estimate(faults: &[&Fault], is_planned: impl Fn(usize) -> bool) -> u64 {
     let runs = faults
@@ -195,7 +222,7 @@ fn estimate(faults: &[&Fault], is_planned: impl Fn(usize) -> bool) -> u64 {
 }
 
 impl PlannedTest {
-    fn new(recorded: TestRecording, suite: &Suite) -> Self {
+    fn new(recorded: TestRecording, is_first: bool, suite: &Suite) -> Self {
         let (recording, test) = (recorded.recording, &recorded.execution.test);
         let timed = recording
             .steps
@@ -206,7 +233,7 @@ impl PlannedTest {
             .steps
             .iter()
             .filter(|step| step.call == Call::Fill);
-        let mut others = suite.current().map(|other| &other.latest().test);
+
         Self {
             id: suite.tests[recorded.test].id.clone(),
             project: recorded
@@ -217,12 +244,7 @@ impl PlannedTest {
             file: test.file.clone(),
             line: test.line,
             titles: test.titles.clone(),
-            is_first: !others.any(|other| {
-                other.file == test.file
-                    && other.project == test.project
-                    && other.line <= test.line
-                    && other.titles != test.titles
-            }),
+            is_first,
             waits: timed
                 .chain([whole])
                 .into_grouping_map()

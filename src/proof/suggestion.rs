@@ -18,6 +18,8 @@ use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::change::{assertion_of, will_last};
 use crate::playwright::expected::{has_a_number, is_lasting, text_of, url_of};
 
+use crate::risk::Purpose;
+use crate::text::js::js_string;
 use crate::urls;
 
 const REPLY: &str = "reply";
@@ -31,13 +33,16 @@ pub fn to_notice(fault: &Fault, square: Square) -> Option<Suggestion> {
         let step = Scene { recording, index };
         match (fault.kind, square) {
             (FaultKind::DeadControl, Square::Page(_)) => step.around(step.url()?),
-            (FaultKind::DeadControl, _) => step.echo_of_entry().or_else(|| step.effect()),
+            (FaultKind::DeadControl, _) => step.arrival_of_entry().or_else(|| step.effect()),
             (FaultKind::FailedRequest, Square::Page(_)) => {
                 step.around(step.heading().or(step.response(fault))?)
             }
             (FaultKind::FailedRequest, _) => step.around(step.response(fault)?),
             (FaultKind::WrongData, _) => step.around(step.shown_text()?),
-            (FaultKind::LostWrite, _) => step.second_look(step.response(fault)?),
+            (FaultKind::LostWrite, _) => {
+                let deletes = matches!(square, Square::Control(control) if control.purpose == Purpose::Deletes);
+                step.second_look(step.response(fault)?, deletes)
+            }
         }
     };
     let (index, before, after) = fault.steps.iter().find_map(at_step)?;
@@ -118,42 +123,58 @@ impl<'r> Scene<'r> {
         if self.step().opens_tab.is_some() {
             return self.around(Assertion::OpensPopup(self.tab()));
         }
-        let change = self
-            .lasting_changes(self.tab())
-            .map(|(_, assertion)| assertion)
-            .next();
-        let request = || {
-            self.step()
-                .requests()
-                .iter()
-                .find(|request| request.writes || request.shown.is_some())
-        };
-        let response = || request().and_then(|request| self.response_to(request));
+        let (change, assertion) = self.lasting_changes(self.tab()).next().unzip();
+        // That a new page has some control says less than its URL.
+        let url = self
+            .url()
+            .filter(|_| change.is_none_or(|change| change.kind > Aspect::Heading));
+        let request = self
+            .step()
+            .requests()
+            .iter()
+            .find(|request| request.writes || request.shown.is_some());
+        let response = || self.response_to(request?);
         self.around(
-            change
+            url.or(assertion)
                 .or_else(|| self.own_value())
-                .or_else(|| self.url())
                 .or_else(response)?,
         )
     }
 
-    /// Where a later page, or its URL, shows what was entered into this field.
-    fn echo_of_entry(self) -> Option<Statements> {
-        let value = self
-            .step()
-            .value
-            .as_deref()
-            .filter(|value| is_lasting(value))?;
+    /// The statement that reads a field, if it is still there when this step is taken.
+    fn read(self, entry: Self) -> Option<String> {
+        let mut shown = self
+            .recording
+            .controls_in(self.recording.view(self.step().view)?);
+        let field = shown.find(|control| Some(&control.locator) == entry.field())?;
+        let is_text = entry.step().call == Call::Fill
+            && entry.step().secret.is_none()
+            && field.field.as_ref()?.kind != "editable";
+        is_text.then(|| {
+            format!(
+                "const entered = await {}.{}.inputValue();",
+                self.tab(),
+                field.locator
+            )
+        })
+    }
+
+    fn echoes(self, entry: Self) -> bool {
+        let mut changes = self.step().changes().unwrap_or_default().iter();
+        changes.any(|change| {
+            change.kind == Aspect::Echo && Some(&change.value) == entry.step().value.as_ref()
+        })
+    }
+
+    /// That a field holds its value proves little, so this follows the value into the app.
+    fn arrival_of_entry(self) -> Option<Statements> {
+        let (value, holds_it) = (self.step().value.as_deref()?, self.own_value());
         let later = (self.index + 1..self.recording.steps.len())
             .take(50)
             .map(|index| Self { index, ..self });
         later
             .take_while(|later| !later.step().call.navigates())
             .find_map(|later| {
-                let mut changes = later.step().changes().unwrap_or_default().iter();
-                let echo = changes.find(|change| {
-                    change.kind == Aspect::Echo && change.value == value && !change.in_record
-                });
                 let url = later
                     .step()
                     .consequence
@@ -161,13 +182,36 @@ impl<'r> Scene<'r> {
                     .url
                     .as_deref()
                     .unwrap_or_default();
-                let in_url = later
-                    .url()
-                    .filter(|_| urls::parameters(url).any(|(_, sent)| sent == value));
-                later.around(
-                    echo.and_then(|echo| assertion_of(echo, later.tab(), true))
-                        .or(in_url)?,
-                )
+                if is_lasting(value) && urls::parameters(url).any(|(_, sent)| sent == value) {
+                    let is_own = |pair: &str| {
+                        url::form_urlencoded::parse(pair.as_bytes()).any(|(_, sent)| sent == value)
+                    };
+                    return later.around(Assertion::Url(
+                        later.tab(),
+                        url_of(&Url::parse(url).ok()?, &is_own),
+                    ));
+                }
+                let (read, mut before) = (later.read(self)?, vec![holds_it.as_ref()?.code(REPLY)]);
+                if later.echoes(self) {
+                    before.push(read);
+                    return Some((later.index, before, vec![shows_the_entry(later.tab())]));
+                }
+                let mut requests = later.step().requests().iter();
+                let (request, word) = requests.find_map(|request| {
+                    Some((
+                        request,
+                        request.carries.iter().find(|word| value.contains(*word))?,
+                    ))
+                })?;
+                before.extend(later.response_to(request)?.wait(REPLY));
+                Some((
+                    later.index,
+                    before,
+                    vec![format!(
+                        "expect((await {REPLY}).request().postData()).toContain({});",
+                        js_string(word)
+                    )],
+                ))
             })
     }
 
@@ -268,41 +312,40 @@ impl<'r> Scene<'r> {
     }
 
     /// Looks for the change on a fresh copy of the page, in a tab of its own so that the test can go on as before.
-    fn second_look(self, response: Assertion) -> Option<Statements> {
+    fn second_look(self, response: Assertion, deletes: bool) -> Option<Statements> {
         let (page, opened) = (self.tab(), Tab::Opened);
         let (_, mut before, mut after) = self.around(response)?;
-        let entries = (0..self.index).rev().map(|index| Self { index, ..self });
-        let entries = entries
+        let url = self
+            .step()
+            .consequence
+            .as_ref()?
+            .url
+            .as_deref()
+            .map(urls::without_query);
+        let has_moved = url.is_some_and(|url| {
+            self.recording
+                .view(self.step().view)
+                .is_none_or(|view| urls::without_query(view.tab_url()) != url)
+        });
+        if deletes && has_moved && self.step().requests().iter().any(|request| request.is_page) {
+            before.insert(0, format!("const address = {page}.url();"));
+            after.push(format!(
+                "expect((await {page}.request.get(address)).status()).toBe(404);"
+            ));
+            return Some((self.index, before, after));
+        }
+        let earlier = (0..self.index).rev().map(|index| Self { index, ..self });
+        let entries = earlier
             .take_while(|entry| !entry.step().call.navigates())
-            .filter(|entry| entry.step().call == Call::Fill && entry.step().secret.is_none());
+            .filter_map(|entry| Some((entry, self.read(entry)?)));
+        // A value that is new on each run cannot be left from an earlier one.
+        let entry = entries.filter(|_| !deletes).min_by_key(|(entry, _)| {
+            (
+                entry.step().value.as_deref().is_none_or(is_lasting),
+                !self.echoes(*entry),
+            )
+        });
         let changes = self.step().changes().unwrap_or_default();
-        let is_echoed = |entry: &Self| {
-            changes.iter().any(|change| {
-                change.kind == Aspect::Echo && Some(&change.value) == entry.step().value.as_ref()
-            })
-        };
-        let is_still_there = |entry: &Self| {
-            let shown = self.recording.view(self.step().view).into_iter();
-            shown
-                .flat_map(|view| self.recording.controls_in(view))
-                .any(|control| {
-                    Some(&control.locator) == entry.field()
-                        && control
-                            .field
-                            .as_ref()
-                            .is_some_and(|field| field.kind != "editable")
-                })
-        };
-        let entries = entries
-            .filter(is_still_there)
-            .sorted_by_key(|entry| entry.step().value.as_deref().is_none_or(is_lasting))
-            .collect_vec();
-        let stays = |entry: &&Self| {
-            self.url().is_none()
-                && !changes
-                    .iter()
-                    .any(|change| Some(&change.locator) == entry.field())
-        };
         let outlasts_a_load = |change: &Change| {
             !matches!(
                 change.kind,
@@ -315,30 +358,31 @@ impl<'r> Scene<'r> {
                     | Aspect::TabTitle
             )
         };
-        let read = |entry: &Self| {
-            Some(format!(
-                "const entered = await {page}.{}.inputValue();",
-                entry.field()?
-            ))
-        };
-        let check = if let Some(entry) = entries.iter().find(|entry| is_echoed(entry)) {
-            before.insert(0, read(entry)?);
-            after.push(format!(
-                "await expect({page}.getByText(entered).first()).toBeVisible();"
-            ));
-            format!("await expect({opened}.getByText(entered).first()).toBeVisible();")
-        } else if let Some(entry) = entries.iter().find(stays) {
-            before.insert(0, read(entry)?);
-            format!(
-                "await expect({opened}.{}).toHaveValue(entered);",
-                entry.field()?
-            )
-        } else {
-            after.extend(self.url().map(|url| url.code(REPLY)));
-            self.lasting_changes(opened)
+        before.splice(0..0, entry.iter().map(|(_, read)| read.clone()));
+        let check = match entry.map(|(entry, _)| entry) {
+            Some(entry) if self.echoes(entry) => {
+                after.push(shows_the_entry(page));
+                shows_the_entry(opened)
+            }
+            // The page that it led to is the same with or without the change.
+            _ if has_moved => return None,
+            Some(entry)
+                if !changes.is_empty()
+                    && changes
+                        .iter()
+                        .all(|change| Some(&change.locator) != entry.field()) =>
+            {
+                format!(
+                    "await expect({opened}.{}).toHaveValue(entered);",
+                    entry.field()?
+                )
+            }
+            Some(_) => format!("await expect.poll(() => {opened}.content()).toContain(entered);"),
+            None => self
+                .lasting_changes(opened)
                 .find(|(change, _)| outlasts_a_load(change))?
                 .1
-                .code(REPLY)
+                .code(REPLY),
         };
         after.extend([
             format!("const {opened} = await {page}.context().newPage();"),
@@ -348,4 +392,8 @@ impl<'r> Scene<'r> {
         ]);
         Some((self.index, before, after))
     }
+}
+
+fn shows_the_entry(tab: Tab) -> String {
+    format!("await expect({tab}.getByText(entered).first()).toBeVisible();")
 }

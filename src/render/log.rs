@@ -111,6 +111,13 @@ fn proof(coverage: &Coverage, lang: Lang) -> Vec<String> {
     let figures = counts.describe(lang);
     let mut lines = vec![tr!(lang, "Proof:    {figures}", "実証: {figures}")];
     lines.extend(estimate);
+    if coverage.faults.is_empty() {
+        lines.push(tr!(
+            lang,
+            "  only proven squares count; run `othello plan --faults`",
+            "  実証済みのマスだけを数えます。`othello plan --faults` を実行してください"
+        ));
+    }
     lines.extend(
         coverage
             .describe_unclear_faults(lang)

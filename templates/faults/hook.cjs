@@ -110,7 +110,7 @@ class Worker {
   #end() {
     const run = this.#trial?.finish();
     const { journal } = this.schedule;
-    if (run?.passed && this.#info?.status === 'passed' && this.#calls === 0) journal.add({ note: { unhooked: true } });
+    if (run?.passed && this.#calls === 0) journal.add({ note: { unhooked: true } });
     // A run that was interrupted shows nothing.
     else if (run && this.#info?.status !== 'interrupted') journal.add({ run });
     if (this.#lock) fs.rmSync(this.#lock, { force: true });

@@ -95,11 +95,14 @@ class Journal {
   /** @param {string} file @returns {Line[]} */
   #read(file) {
     const offset = this.#offsets.get(file) ?? 0;
-    if ((fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) <= offset) return [];
-    const bytes = fs.readFileSync(file);
+    const size = fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+    if (size <= offset) return [];
+    const [bytes, handle] = [Buffer.alloc(size - offset), fs.openSync(file, 'r')];
+    fs.readSync(handle, bytes, 0, bytes.length, offset);
+    fs.closeSync(handle);
     const end = bytes.lastIndexOf('\n') + 1;
-    this.#offsets.set(file, end);
-    return bytes.toString('utf8', offset, end).split('\n').flatMap(parseIfWhole);
+    this.#offsets.set(file, offset + end);
+    return bytes.toString('utf8', 0, end).split('\n').flatMap(parseIfWhole);
   }
 }
 

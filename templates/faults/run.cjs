@@ -48,7 +48,8 @@ function argumentsFor(batch, own, temporary) {
   const faultsIn = (/** @type {string} */ file) => batch.filter((test) => test.file === file).flatMap((test) => test.faults).length;
   const namesProjects = own.some((arg) => arg.startsWith('--project')) || batch.some((test) => !test.project);
   return [
-    ...files.map((file) => file.replace(/[^\p{L}\p{N}/_-]/gu, '.')),
+    // Playwright takes each for a regular expression.
+    ...files.map((file) => file.replace(/^-|[^\p{L}\p{N}/_-]/gu, '.')),
     ...(namesProjects ? [] : new Set(batch.map((test) => `--project=${test.project}`))),
     '--workers=1',
     ...own,

@@ -164,8 +164,8 @@ class Trial {
   /** @returns {import('./journal.cjs').Run} */
   finish() {
     const { info, applied, history } = this;
-    // A test that skips itself leaves the suite green.
-    const passed = info.status === 'passed' || info.status === 'skipped';
+    // A test that skips itself because of the fault leaves the suite green.
+    const passed = info.status === 'passed' || (applied && info.status === 'skipped');
     const isCut = applied && info.status === 'timedOut';
     const thrown = info.errors.flatMap((error) => placesIn(error.stack ?? ''));
     this.#disarm();

@@ -8,7 +8,7 @@ use super::model::{Snapshot, Trace};
 use super::requests;
 use super::snapshot_reader::SnapshotReader;
 use crate::dom::Page;
-use crate::dom::changes::{self, Change, echoes};
+use crate::dom::changes::{self, Aspect, Change, echoes};
 use crate::evidence::consequence::Consequence;
 use crate::evidence::recording::{Call, Step};
 use crate::urls;
@@ -16,6 +16,7 @@ use crate::urls;
 /// How many actions of one test have their changes looked for.
 const MAX_COMPARISONS: usize = 100;
 const CHANGES_OF_A_KIND: usize = 3;
+const RECENT_ENTRIES: usize = 12;
 
 /// `steps` are those of `timed`, once their controls are known.
 pub fn add(trace: &Trace, reader: &SnapshotReader, timed: &[Timed], steps: &mut [Step]) {
@@ -52,17 +53,24 @@ pub fn add(trace: &Trace, reader: &SnapshotReader, timed: &[Timed], steps: &mut 
             shown_at(end).filter(|after| after.time > start),
         );
         let sent_by = |time: f64| exchanges.partition_point(|exchange| exchange.start < time);
+        let recent = entered
+            .iter()
+            .rev()
+            .take(RECENT_ENTRIES)
+            .copied()
+            .collect_vec();
         let requests = requests::of_action(
             &exchanges[sent_by(start)..sent_by(end)],
             reader,
             before,
             after,
+            &recent,
         );
         let is_typing = matches!(step.call, Call::Fill | Call::Type);
         if step.call.navigates() {
             entered.clear();
         } else if is_typing && step.secret.is_none() {
-            entered.extend(step.value.clone());
+            entered.extend(timed[index].step.value.as_deref());
         }
         // Comparing pages is slow. It is done where a test may have missed something, and for what it stored.
         let is_in_doubt = step.operates() && !is_typing && !needed.contains(&(index as u32));
@@ -76,7 +84,7 @@ pub fn add(trace: &Trace, reader: &SnapshotReader, timed: &[Timed], steps: &mut 
             url: after
                 .map(|after| after.url.clone())
                 .filter(|url| before.is_none_or(|before| before.url != *url)),
-            changes: pair.map(|(before, after)| most_telling(reader, before, after, &entered)),
+            changes: pair.map(|(before, after)| most_telling(reader, before, after, &recent)),
         }));
     }
 }
@@ -85,22 +93,20 @@ fn most_telling(
     reader: &SnapshotReader,
     before: &Snapshot,
     after: &Snapshot,
-    entered: &[String],
+    entered: &[&str],
 ) -> Vec<Change> {
     if before.root.shape == after.root.shape {
         return Vec::new();
     }
-    let recent = entered
-        .iter()
-        .rev()
-        .take(8)
-        .map(String::as_str)
-        .collect_vec();
-    let all = compare(reader, Some(before), after, &recent);
+    let all = compare(reader, Some(before), after, entered);
     let by_kind = all.into_iter().chunk_by(|change| change.kind);
-    let first = by_kind
-        .into_iter()
-        .flat_map(|(_, alike)| alike.take(CHANGES_OF_A_KIND));
+    let first = by_kind.into_iter().flat_map(|(kind, alike)| {
+        alike.take(if kind == Aspect::Echo {
+            RECENT_ENTRIES
+        } else {
+            CHANGES_OF_A_KIND
+        })
+    });
     first
         .map(|change| Change {
             place: String::new(),

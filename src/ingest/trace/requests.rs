@@ -22,12 +22,13 @@ const MAX_SEARCHED_BYTES: usize = 256 << 10;
 const SEARCHED_REPLIES: usize = 6;
 const MAX_SHOWN: usize = 5;
 
-/// `before` and `after` are the tab's snapshots around the action.
+/// `before` and `after` are the tab's snapshots around the action, and `entered` is what the test has typed.
 pub fn of_action(
     exchanges: &[Exchange],
     reader: &SnapshotReader,
     before: Option<&Snapshot>,
     after: Option<&Snapshot>,
+    entered: &[&str],
 ) -> Vec<Request> {
     // Playwright cannot intercept what a redirect leads to.
     let led_to: FxHashSet<_> = exchanges
@@ -40,7 +41,7 @@ pub fn of_action(
             && (at == 0 || exchange.method != "GET" || !led_to.contains(&exchange.url))
     });
     let mut requests = own
-        .map(|(_, exchange)| (exchange, describe(exchange, reader)))
+        .map(|(_, exchange)| (exchange, describe(exchange, reader, entered)))
         .collect_vec();
     let replies = requests.iter_mut().rev().filter(|(exchange, request)| {
         exchange.is_json
@@ -85,7 +86,29 @@ fn json(entry: Option<&str>, reader: &SnapshotReader) -> Option<Value> {
     serde_json::from_slice(&reader.entry(entry?)?).ok()
 }
 
-fn describe(exchange: &Exchange, reader: &SnapshotReader) -> Request {
+/// A word of plain letters is the same in every encoding of a body.
+fn carried_words(
+    exchange: &Exchange,
+    reader: &SnapshotReader,
+    entered: &[&str],
+) -> Option<Vec<String>> {
+    pattern!(WORD, r"(?-u)\b[A-Za-z]{3,}\b");
+    let sent = exchange.sent.as_deref().filter(|_| !entered.is_empty())?;
+    let body = reader.entry(sent)?;
+    let longest = |text: &&str| {
+        WORD.find_iter(text)
+            .max_by_key(|word| word.len())
+            .map(|word| word.as_str().to_owned())
+    };
+    let words = entered.iter().filter_map(longest);
+    Some(
+        words
+            .filter(|word| memchr::memmem::find(&body, word.as_bytes()).is_some())
+            .collect(),
+    )
+}
+
+fn describe(exchange: &Exchange, reader: &SnapshotReader, entered: &[&str]) -> Request {
     pattern!(
         OPERATION,
         r"^\s*(query|mutation)?[^{]*\{\s*(?:\w+\s*:\s*)?(\w+)"
@@ -118,6 +141,10 @@ fn describe(exchange: &Exchange, reader: &SnapshotReader) -> Request {
             .then(|| reply(exchange, reader))
             .flatten(),
         shown: None,
+        carries: writes
+            .then(|| carried_words(exchange, reader, entered))
+            .flatten()
+            .unwrap_or_default(),
     }
 }
 

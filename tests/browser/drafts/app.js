@@ -48,7 +48,9 @@ const pages = {
       <label><input type="checkbox" name="digest" ${data.profile.digest && 'checked'}> Weekly digest</label><button>Save</button></form>`,
   '/me': () => `<h1>Me</h1><form method="post" action="/profile"><label>Nickname <input name="motto" required></label>
       <label>Mail <input type="email" name="mail" value="me@example.com" required></label><button>Save</button></form>
-    <form method="post" action="/profile?bio"><label>Bio <input name="motto"></label><button>Save changes</button></form>`,
+    <form method="post" action="/profile?bio"><label>Bio <input name="motto"></label><button>Save changes</button></form>
+    <form onsubmit="event.preventDefault(); if (mute.checked) fetch('/harm/mute', { method: 'PATCH' })">
+      <label><input type="checkbox" id="mute"> Mute</label><button>Submit</button></form>`,
   '/luck': () => `<h1>Luck</h1><p id="said"></p>
     <button onclick="said.textContent = 'Try ' + Math.random().toString(36).replace(/[^a-z]/g, '') + 'ish'; this.ariaPressed = 'true'" aria-pressed="false">Inspire</button>
     <button onclick="${existsSync('broken') ? '' : "said.textContent = 'Hello'"}">Greet</button>

@@ -100,7 +100,8 @@ test('a record with empty fields is not taken for a new one', ({ shop }) => {
   shop.measure();
   loop.finish();
   expect(loop.data().profile.motto).toBe('');
-  for (const label of ['Nickname', 'Bio']) expect(loop.square(label).no_draft?.config, label).toBe('drafts: { allow: [write] }');
+  expect(loop.data().log.join()).not.toContain('harm');
+  for (const label of ['Nickname', 'Bio', 'Mute']) expect(loop.square(label).no_draft?.config, label).toBe('drafts: { allow: [write] }');
 });
 
 test('a failing draft is repaired or taken back before the loop stops, though the target is met', ({ shop }) => {

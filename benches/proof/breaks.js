@@ -67,7 +67,7 @@ export const BREAKS = {
     ['/admin/pages/add/home/articlepage/:id', 'Title*', '[name=title]'],
     ['/admin/pages/add/home/articlepage/:id', 'Summary', '[name=summary]'],
     ['/admin/pages/add/home/articlepage/:id', 'Save draft', '.action-save'],
-    ['/admin/pages/add/home/articlepage/:id', 'More actions', 'footer [aria-label="More actions"]'],
+    ['/admin/pages/add/home/articlepage/:id', 'More actions', '.w-dropdown-button .w-dropdown__toggle'],
     ['/admin/pages/add/home/articlepage/:id', 'option Heading', '.w-combobox [role=option]'],
     ['/admin/pages/add/home/articlepage/:id', 'textbox Heading', '[name^=body-][name$=-value]'],
     ['/admin/pages/add/home/articlepage/:id', 'Publish', '[name=action-publish]'],

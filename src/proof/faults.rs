@@ -8,17 +8,17 @@ use rustc_hash::FxHashMap;
 
 use super::forecast::Forecast;
 use super::identity::Identity;
+use super::ways::{Usage, Way};
 use crate::board::square::{Square, State};
 use crate::board::{Board, TestRecording, Tested, Use};
 use crate::config::FaultKind;
 use crate::evidence::consequence::Request;
 use crate::evidence::ids::SquareId;
-use crate::evidence::recording::{Call, Recording, Step};
+use crate::evidence::recording::Step;
 use crate::evidence::run::Status;
-use crate::playwright::expected::is_one_off;
-use crate::risk::{Purpose, Risk};
+
+use crate::risk::Risk;
 use crate::suite::Suite;
-use crate::urls;
 
 /// One way to break one square. It is noticed once any test notices.
 pub struct Target<'b> {
@@ -97,9 +97,15 @@ pub fn targets<'b>(board: &'b Board, suite: &Suite, kinds: &[FaultKind]) -> Vec<
             // Only the runner's own traces say where a step is.
             let is_fit = recorded.execution.test.status == Status::Passed
                 && !recorded.recording.files.is_empty();
-            for (kind, steps, request) in ways_to_break(board, square, recorded.recording, steps)
-                .into_iter()
-                .filter(|_| is_fit)
+            if !is_fit {
+                continue;
+            }
+            let usage = Usage::new(board, recorded.recording, steps);
+            for Way {
+                kind,
+                steps,
+                request,
+            } in usage.ways_to_break(square)
             {
                 let identity = identities
                     .entry(std::ptr::from_ref(recorded.recording))
@@ -148,143 +154,6 @@ pub fn targets<'b>(board: &'b Board, suite: &Suite, kinds: &[FaultKind]) -> Vec<
     }
     targets.sort_by_key(|target| Reverse(target.risk.priority));
     targets
-}
-
-type Way<'b> = (FaultKind, Vec<usize>, Option<&'b Request>);
-
-fn ways_to_break<'b>(
-    board: &Board,
-    square: Square,
-    recording: &'b Recording,
-    mut steps: Vec<usize>,
-) -> Vec<Way<'b>> {
-    steps.retain(|&step| {
-        recording.steps[step].line.is_some() && is_interceptable(&recording.steps[step])
-    });
-    let first = |is_wanted: &dyn Fn(&Step, &Request) -> bool| {
-        let own = |&index: &usize| {
-            let step = &recording.steps[index];
-            let mut requests = step.requests().iter();
-            Some((
-                index,
-                requests.find(|request| request.status < 400 && is_wanted(step, request))?,
-            ))
-        };
-        let (_, request) = steps.iter().find_map(own)?;
-        Some((
-            steps
-                .iter()
-                .filter_map(own)
-                .map(|(index, _)| index)
-                .collect_vec(),
-            request,
-        ))
-    };
-    let is_the_apps =
-        |request: &Request| request.shown.is_some() || board.places.of(&request.url).is_some();
-    let (write, read, shown) = match square {
-        Square::Page(_) => (
-            None,
-            first(&|step, request| {
-                request.is_page
-                    && !request.writes
-                    && is_the_apps(request)
-                    && !step
-                        .requests()
-                        .iter()
-                        .any(|other| other.is_page && other.writes)
-            }),
-            first(&|_, request| request.shown.is_some()),
-        ),
-        Square::Control(control) => {
-            let is_own_write = |request: &Request| {
-                request.writes
-                    && board
-                        .writes
-                        .own(&request.method, &request.url, request.status, &board.places)
-                        .is_some()
-            };
-            let is_own_read = |step: &Step, request: &Request| {
-                // What a page loads by itself may come just after the test has begun to type.
-                let is_asked_for = !matches!(step.call, Call::Fill | Call::Type)
-                    || step.value.as_ref().is_some_and(|value| {
-                        urls::parameters(&request.url).any(|(_, sent)| sent.contains(value))
-                    });
-                let stays = request.is_page || !leaves_its_page(board, recording, step);
-                !request.writes
-                    && (request.is_html || request.shown.is_some())
-                    && is_the_apps(request)
-                    && is_asked_for
-                    && stays
-            };
-            let write = first(&|step, request| {
-                is_own_write(request)
-                    && (!matches!(step.call, Call::Fill | Call::Type) || control.form.is_none())
-            });
-            // A search may be sent by POST.
-            let stores = |request: &Request| {
-                request.method != "POST"
-                    || request.status != 200
-                    || !request.operation.is_empty()
-                    || !matches!(
-                        control.purpose,
-                        Purpose::Filters
-                            | Purpose::Shows
-                            | Purpose::TakesValue
-                            | Purpose::Downloads
-                            | Purpose::FormatsText
-                    )
-            };
-            // A button that only moves on may be a form all the same, with nothing in it to store.
-            let only_moves_on = |steps: &[usize], request: &Request| {
-                let follows_input = recording.steps[..steps[0]]
-                    .iter()
-                    .rev()
-                    .take_while(|step| !step.call.navigates() && step.requests().is_empty())
-                    .any(Step::operates);
-                let names_a_record = request.url.split('/').skip(3).any(is_one_off);
-                request.is_page
-                    && !follows_input
-                    && !names_a_record
-                    && control.purpose != Purpose::Deletes
-                    && leaves_its_page(board, recording, &recording.steps[steps[0]])
-            };
-            let read = write.clone().or_else(|| first(&is_own_read));
-            (
-                write.filter(|(steps, request)| {
-                    request.reply.is_some() && stores(request) && !only_moves_on(steps, request)
-                }),
-                read,
-                first(&|step, request| request.shown.is_some() && is_own_read(step, request)),
-            )
-        }
-    };
-    let by_request = [
-        (FaultKind::LostWrite, write),
-        (FaultKind::FailedRequest, read),
-        (FaultKind::WrongData, shown),
-    ];
-    let by_request = by_request
-        .into_iter()
-        .filter_map(|(kind, found)| found.map(|(steps, request)| (kind, steps, Some(request))));
-    let dead = (!steps.is_empty()).then(|| (FaultKind::DeadControl, steps.clone(), None));
-    dead.into_iter().chain(by_request).collect()
-}
-
-/// Whether the runner sees it as an action.
-pub fn is_interceptable(step: &Step) -> bool {
-    step.call.navigates() || step.call.is_operation() && step.call != Call::BlindClick
-}
-
-fn leaves_its_page(board: &Board, recording: &Recording, step: &Step) -> bool {
-    let page = |url: &str| board.places.of(url).map(|place| place.pattern);
-    let after = step
-        .consequence
-        .as_ref()
-        .and_then(|consequence| consequence.url.as_deref());
-    after
-        .zip(recording.view(step.view))
-        .is_some_and(|(after, view)| page(after) != page(view.tab_url()))
 }
 
 impl Fault<'_> {

@@ -7,6 +7,7 @@ pub mod plan;
 pub mod record;
 mod source;
 mod suggestion;
+mod ways;
 
 use std::collections::{BTreeMap, BTreeSet};
 

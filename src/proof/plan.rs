@@ -6,9 +6,10 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::Standing;
-use super::faults::{self, Fault, Target, is_interceptable};
+use super::faults::{self, Fault, Target};
 use super::record::breakage;
 use super::source::place_of;
+use super::ways::is_interceptable;
 use crate::board::square::Proof;
 use crate::board::{Board, TestRecording};
 use crate::config::{Config, FaultKind};

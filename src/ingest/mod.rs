@@ -9,6 +9,6 @@ pub mod fault_results;
 pub mod formats;
 mod job;
 pub mod json;
-mod paths;
+pub mod paths;
 mod pictures;
 pub mod trace;

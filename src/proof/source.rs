@@ -1,43 +1,78 @@
 //! Where in the project a step is written.
 
+use itertools::Itertools;
+
 use crate::board::TestRecording;
 use crate::evidence::recording::{Recording, Step};
-
-fn with_slashes(path: &str) -> String {
-    path.replace('\\', "/")
-}
+use crate::ingest::paths::parts_of;
 
 /// The name of its file and its line, by which the runner knows it.
 pub fn place_of(recording: &Recording, step: &Step) -> Option<String> {
     let file = recording.files.get(step.file as usize)?;
-    Some(format!(
-        "{}:{}",
-        file.rsplit(['/', '\\']).next()?,
-        step.line?
-    ))
+    Some(format!("{}:{}", parts_of(file).last()?, step.line?))
 }
 
 /// One of a recording's files, from the folder of Playwright's config.
 pub fn path_of(recorded: TestRecording, file: u32) -> String {
-    let (spec, files) = (recorded.execution.path(), &recorded.recording.files);
-    let own = files
-        .get(file as usize)
-        .map_or_else(|| spec.clone(), |file| with_slashes(file));
+    let config = recorded.execution.run.map_or("", |run| &run.config);
+    from_config(
+        &recorded.recording.files,
+        file as usize,
+        &recorded.execution.path(),
+        config,
+    )
+}
+
+/// `spec` is the test's own file from that folder, and `config` is on the machine that ran it.
+fn from_config(files: &[String], file: usize, spec: &str, config: &str) -> String {
+    let own = files.get(file).map_or("", String::as_str);
+    // Playwright cuts a path in a stack at its last opening bracket.
+    if spec.ends_with(own) {
+        return spec.to_owned();
+    }
+    let (own, spec, config) = (parts_of(own), parts_of(spec), parts_of(config));
     let by_spec = files
         .iter()
-        .find_map(|file| with_slashes(file).strip_suffix(&spec).map(str::to_owned));
-    let by_config = || {
-        let config = with_slashes(&recorded.execution.run?.config);
-        Some(format!("{}/", config.rsplit_once('/')?.0))
-    };
-    let root = by_spec.or_else(by_config).unwrap_or_default();
-    let shared = root
-        .split('/')
-        .zip(own.split('/'))
-        .take_while(|(a, b)| a == b)
-        .count();
-    let up = root.split_terminator('/').skip(shared).map(|_| "..");
-    up.chain(own.split('/').skip(shared))
-        .collect::<Vec<_>>()
+        .find_map(|file| parts_of(file).strip_suffix(&spec[..]).map(<[_]>::to_vec));
+    let root = by_spec
+        .as_deref()
+        .or(config.split_last().map(|(_, folder)| folder))
+        .unwrap_or_default();
+    let shared = root.iter().zip(&own).take_while(|(a, b)| a == b).count();
+    root[shared..]
+        .iter()
+        .map(|_| &"..")
+        .chain(&own[shared..])
         .join("/")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_helper_is_named_from_the_folder_of_the_config() {
+        for (files, config, expected) in [
+            (
+                &["/ci/web/pages/cart.ts", "/ci/web/e2e/a (1).ts"][..],
+                "",
+                "pages/cart.ts",
+            ),
+            (
+                &["/ci/web/pages/cart.ts"],
+                "ci/web/playwright.config.ts",
+                "pages/cart.ts",
+            ),
+            (
+                &[r"C:\ci\shared\cart.ts", r"C:\ci\web\e2e\a (1).ts"],
+                "",
+                "../shared/cart.ts",
+            ),
+            (&["1).ts"], "", "e2e/a (1).ts"),
+        ] {
+            let files: Vec<_> = files.iter().map(|&file| file.to_owned()).collect();
+            assert_eq!(
+                super::from_config(&files, 0, "e2e/a (1).ts", config),
+                expected
+            );
+        }
+    }
 }

@@ -51,7 +51,9 @@ fn is_edit(probe: &Probe, run: &Run, fields: &[&FormField]) -> bool {
     // An account that was made elsewhere may lack what its own form requires.
     let makes_one = match is_called_new {
         true => texts().next().is_some_and(|first| first.value.is_empty()),
-        false => is_blank && texts().any(|field| field.is_required),
+        false => {
+            is_blank && texts().any(|field| field.is_required || wording::applies(&probe.label))
+        }
     };
     let mut writes = run.report.own_writes().peekable();
     let only_reads = writes.peek().is_none() && run.has_moved();

@@ -125,6 +125,12 @@ pub fn stores(label: &str) -> bool {
     STORING.is_match(&words(label))
 }
 
+/// Whether it may instead use what was entered, as for a coupon, and keep nothing.
+pub fn applies(label: &str) -> bool {
+    pattern!(APPLYING, r"\bapply\b|適用");
+    APPLYING.is_match(&words(label))
+}
+
 /// Whether a label is that of a button which hands in a form.
 pub fn hands_in(label: &str) -> bool {
     pattern!(

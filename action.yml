@@ -70,6 +70,10 @@ inputs:
     description: For report, fail if coverage is below this percentage.
   fail-on:
     description: For report, fail on any of failed, flaky, weakened, regression, new-gaps and unnoticed.
+  fail-on-viewpoints:
+    description: For report, fail if a viewpoint of this priority (P0 to P3) or a higher one is missing.
+  build:
+    description: For report, the name of the build that was tested, for the workbook.
   github-comment:
     description: For report, keep one comment on the pull request up to date. The job needs write access to pull requests.
     default: 'false'
@@ -115,6 +119,9 @@ outputs:
   fault-runner:
     description: The path of the script that plan wrote for faults. Run it with node.
     value: ${{ steps.stages.outputs.fault-runner }}
+  missing-viewpoints:
+    description: How many times a viewpoint applies to a page, form or field, and no test covers it.
+    value: ${{ steps.stages.outputs.missing-viewpoints }}
   evidence-complete:
     description: true if the figure rests on complete evidence, else false.
     value: ${{ steps.stages.outputs.evidence-complete }}
@@ -145,6 +152,12 @@ outputs:
   proof-csv:
     description: The path of proof.csv.
     value: ${{ steps.stages.outputs.proof-csv }}
+  viewpoints-csv:
+    description: The path of viewpoints.csv.
+    value: ${{ steps.stages.outputs.viewpoints-csv }}
+  workbook:
+    description: The path of results.xlsx.
+    value: ${{ steps.stages.outputs.workbook }}
   exit-code:
     description: The exit code of the install or of the first stage that failed, or 0.
     value: ${{ steps.stages.outputs.exit-code || steps.install.outputs.exit-code }}
@@ -196,6 +209,8 @@ runs:
         INPUT_OUTPUT: ${{ inputs.output }}
         INPUT_FAIL_UNDER: ${{ inputs.fail-under }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_FAIL_ON_VIEWPOINTS: ${{ inputs.fail-on-viewpoints }}
+        INPUT_BUILD: ${{ inputs.build }}
         INPUT_GITHUB_COMMENT: ${{ inputs.github-comment }}
         INPUT_COMMENT_NAME: ${{ inputs.comment-name }}
         INPUT_PULL_REQUEST: ${{ inputs.pull-request }}

@@ -12,5 +12,5 @@ export default defineConfig(
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   // These run in users' projects, and Playwright's workers can preload only CommonJS.
   { files: ['templates/**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
-  { files: ['**/shop/tests/**/*.ts', 'benches/corpus/apps/*/tests/*.ts'], extends: [playwright.configs['flat/recommended']] },
+  { files: ['**/{shop,booking}/tests/**/*.ts', 'benches/corpus/apps/*/tests/*.ts'], extends: [playwright.configs['flat/recommended']] },
 );

@@ -25,6 +25,7 @@ mod sync;
 mod testing;
 mod text;
 mod urls;
+mod viewpoints;
 mod workspace;
 
 use std::process::ExitCode;

@@ -71,7 +71,7 @@ prepare() {
       ;;
     analyze) add_values baseline max-iterations ;;
     report)
-      add_values output fail-under
+      add_values output build fail-under fail-on-viewpoints
       [[ -z $(items fail-on) ]] || args+=("--fail-on=$(items fail-on | tr ' ' ,)")
       if is_on github-comment; then
         args+=(--github-comment)
@@ -98,8 +98,8 @@ for stage in "${stages[@]}"; do
   # A bad input stops the step before any stage has changed the workspace.
   prepare "$stage"
 done
-if [[ -n $(items fail-under)$(items fail-on) && " ${stages[*]} " != *' report '* ]]; then
-  fail 2 "only report applies fail-under and fail-on, so add it to stage"
+if [[ -n $(items fail-under)$(items fail-on)$(items fail-on-viewpoints) && " ${stages[*]} " != *' report '* ]]; then
+  fail 2 "only report applies fail-under, fail-on and fail-on-viewpoints, so add it to stage"
 fi
 if is_on fresh; then is_fresh=yes; fi
 

@@ -7,6 +7,7 @@ use crate::board::inputs::Inputs;
 use crate::evidence::Iteration;
 use crate::evidence::verdict::Verdicts;
 use crate::suite::Suite;
+use crate::viewpoints::sheet::Row;
 
 pub struct Request<'a> {
     pub inputs: &'a Inputs<'a>,
@@ -17,6 +18,8 @@ pub struct Request<'a> {
     pub earlier: &'a [PastAnalysis],
     pub baseline: Option<&'a PastAnalysis>,
     pub verdicts: &'a Verdicts,
+    /// Those of the team's sheet, if the config names one.
+    pub viewpoint_rows: Option<&'a [Row]>,
     pub max_iterations: u32,
 }
 

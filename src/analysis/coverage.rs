@@ -151,6 +151,7 @@ impl Summary {
             target_percentage,
             owed_to_drafts: board.squares().filter(is_owed_to_drafts).count(),
             proof: ProofCounts::of(board),
+            viewpoints: Default::default(),
         };
         summary.percentage =
             percentage(summary.credited(), summary.squares()).filter(|_| board.has_denominator);

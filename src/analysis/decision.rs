@@ -50,7 +50,8 @@ pub fn decide(context: &Context, coverage: &Coverage) -> Decision {
     let lacks_a_test = coverage
         .criteria
         .iter()
-        .any(CriterionStatus::holds_the_loop);
+        .any(CriterionStatus::holds_the_loop)
+        || coverage.lacks_a_viewpoint(context.inputs.config);
     let has_news = has_a_new_unnoticed_fault(context, coverage);
     let figure = summary
         .percentage
@@ -171,8 +172,11 @@ fn made_progress(context: &Context, coverage: &Coverage) -> bool {
         .iter()
         .flat_map(|earlier| earlier.credited(credit))
         .collect();
-    coverage.squares().any(|square| {
-        !seen.contains(square.id())
-            || (coverage.is_credited(square) && !credited.contains(square.id()))
-    })
+    let wants_viewpoints = context.inputs.config.viewpoints.target.is_some();
+    let most_viewpoints = coverage.trend.iter().map(|point| point.viewpoints).max();
+    wants_viewpoints && Some(coverage.coverage_summary.viewpoints.done()) > most_viewpoints
+        || coverage.squares().any(|square| {
+            !seen.contains(square.id())
+                || (coverage.is_credited(square) && !credited.contains(square.id()))
+        })
 }

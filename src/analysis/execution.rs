@@ -8,6 +8,7 @@ use super::context::Context;
 use super::output::{
     AgentResults, Assertion, Coverage, ExecutionRecord, TestCounts, TestDetail, Verdict,
 };
+use super::procedure::Procedure;
 use super::records::{self, date, seconds};
 use crate::evidence::recording::Call;
 use crate::evidence::run::{AgentReport, Status};
@@ -194,5 +195,6 @@ fn detail(test: &Test, execution: &Execution, is_healed: bool) -> TestDetail {
             claim.visited_urls
         },
         feature: claim.feature,
+        procedure: Procedure::of(execution),
     }
 }

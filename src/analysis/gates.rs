@@ -5,10 +5,13 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::output::{Changes, Coverage};
+use crate::config::Priority;
 use crate::evidence::ids::SquareId;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
 use crate::risk::Level;
+use crate::viewpoints::matrix::page_label;
+use crate::viewpoints::record::{self, Target, Viewpoint};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
@@ -43,15 +46,23 @@ pub struct Gate {
     pub details: Vec<String>,
 }
 
-/// An error is a gate that has nothing to go by.
-pub fn evaluate(
-    coverage: &Coverage,
-    fail_under: Option<f64>,
-    fail_on: &[FailOn],
-    lang: Lang,
-) -> Result<Vec<Gate>, FailOn> {
+/// The gates that the command line asks for.
+pub struct Wanted<'a> {
+    pub fail_under: Option<f64>,
+    pub fail_on: &'a [FailOn],
+    /// The lowest priority of which no viewpoint may be missing.
+    pub viewpoints: Option<Priority>,
+}
+
+/// A gate that has nothing to go by.
+pub enum Unjudged {
+    Kind(FailOn),
+    Viewpoints,
+}
+
+pub fn evaluate(coverage: &Coverage, wanted: &Wanted, lang: Lang) -> Result<Vec<Gate>, Unjudged> {
     let mut gates = Vec::new();
-    if let Some(least) = fail_under {
+    if let Some(least) = wanted.fail_under {
         let figure = coverage.coverage_summary.describe(lang);
         gates.push(Gate {
             name: "fail-under".into(),
@@ -64,9 +75,9 @@ pub fn evaluate(
             details: Vec::new(),
         });
     }
-    for &kind in fail_on.iter().collect::<BTreeSet<_>>() {
+    for &kind in wanted.fail_on.iter().collect::<BTreeSet<_>>() {
         let name = kind.to_string();
-        let details = offenders(coverage, kind, lang).ok_or(kind)?;
+        let details = offenders(coverage, kind, lang).ok_or(Unjudged::Kind(kind))?;
         let (number, what) = (details.len(), subject(kind, lang));
         let doubt = baseline(coverage)
             .filter(|_| kind.compares())
@@ -81,6 +92,9 @@ pub fn evaluate(
             ),
             details,
         });
+    }
+    if let Some(lowest) = wanted.viewpoints {
+        gates.push(of_viewpoints(coverage, lowest, lang).ok_or(Unjudged::Viewpoints)?);
     }
     let doubt = if !coverage.evidence.complete {
         lang.pick("the evidence is incomplete", "証跡が不完全です")
@@ -97,6 +111,37 @@ pub fn evaluate(
         gate.message = format!("{doubt} ({})", gate.message);
     }
     Ok(gates)
+}
+
+/// `None` if the evidence has a figure, and still no viewpoint was judged.
+fn of_viewpoints(coverage: &Coverage, lowest: Priority, lang: Lang) -> Option<Gate> {
+    let describe = |(viewpoint, target): (&Viewpoint, &Target)| {
+        let (page, advice) = (
+            page_label(&target.page, lang),
+            viewpoint.what_to_write(target, lang),
+        );
+        format!(
+            "{} {}, {page}: {advice}",
+            viewpoint.priority,
+            viewpoint.title(lang)
+        )
+    };
+    let details: Vec<_> = record::missing(&coverage.viewpoints, lowest)
+        .map(describe)
+        .collect();
+    let number = details.len();
+    let gate = Gate {
+        name: "viewpoints".into(),
+        passed: details.is_empty(),
+        message: tr!(
+            lang,
+            "missing viewpoints of priority {lowest} or higher: {number}",
+            "優先度 {lowest} 以上の未実施の観点: {number} 件"
+        ),
+        details,
+    };
+    (!coverage.viewpoints.is_empty() || coverage.coverage_summary.percentage.is_none())
+        .then_some(gate)
 }
 
 /// A baseline that measured nothing would let every comparison pass.

@@ -13,7 +13,9 @@ pub mod findings;
 pub mod gates;
 mod history;
 pub mod output;
+pub mod procedure;
 pub mod records;
+mod viewpoints;
 
 use std::collections::BTreeMap;
 
@@ -27,6 +29,7 @@ use crate::board::square::ID_SCHEME;
 use crate::board::{self, Board};
 use crate::evidence::recording::Recording;
 use crate::store::FORMAT_VERSION;
+use crate::viewpoints::record::Counts;
 use crate::{proof, urls};
 
 pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
@@ -39,6 +42,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
     let config = inputs.config;
     let mut board = board::build(inputs, suite);
     let faults = proof::judge(&mut board, suite, config, request.verdicts);
+    let (viewpoints, routes) = viewpoints::judge(&board, request);
     let last_records = earlier
         .last()
         .or(request.baseline)
@@ -81,6 +85,8 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         pages: std::mem::take(&mut board.pages),
         controls: std::mem::take(&mut board.controls),
         faults,
+        viewpoints,
+        routes,
         uncovered: Uncovered::default(),
         test_records,
         unattributed: std::mem::take(&mut board.unattributed),
@@ -91,6 +97,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         |figure: &f64| coverage.evidence.complete || (0.0 < *figure && *figure < 100.0);
     coverage.coverage_summary.percentage =
         coverage.coverage_summary.percentage.filter(is_believable);
+    coverage.coverage_summary.viewpoints = Counts::of(&coverage.viewpoints);
     coverage.console.truncate(config.console.max_messages);
     coverage.uncovered = Uncovered::of(&coverage.gaps());
     let before = board
@@ -124,6 +131,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         flipped: coverage.flipped.len(),
         tests,
         healed: execution.healer_actions,
+        viewpoints: summary.viewpoints.done(),
         duration_seconds: execution.duration_seconds,
     });
     (coverage, execution)

@@ -1,9 +1,12 @@
 //! coverage.json and execution_iteration-N.json. Later releases may add fields, and never take one away.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::board::square::{ControlSquare, PageSquare, Proof, State};
+use super::procedure::Procedure;
+use crate::board::square::{ControlSquare, PageSquare, Proof, Route, State};
 use crate::board::{Ignored, Unattributed};
 use crate::config::{ConsoleLevel, Credit};
 use crate::dom::locator::parts::Locator;
@@ -12,6 +15,7 @@ use crate::evidence::recording::FailureKind;
 use crate::evidence::run::Status;
 use crate::proof::record::{FaultRecord, ProofCounts};
 use crate::text::is_default;
+use crate::viewpoints::record::{Counts, Viewpoint};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Coverage {
@@ -41,6 +45,12 @@ pub struct Coverage {
     /// Those that have been tried, the riskiest first.
     #[serde(default)]
     pub faults: Vec<FaultRecord>,
+    /// Empty if the evidence is too old to tell.
+    #[serde(default)]
+    pub viewpoints: Vec<Viewpoint>,
+    /// The way to each square that has credit and lacks a viewpoint.
+    #[serde(default)]
+    pub routes: BTreeMap<SquareId, Route>,
     pub uncovered: Uncovered,
     pub test_records: Vec<TestRecord>,
     pub unattributed: Vec<Unattributed>,
@@ -65,6 +75,8 @@ pub struct Summary {
     pub owed_to_drafts: usize,
     #[serde(default)]
     pub proof: ProofCounts,
+    #[serde(default)]
+    pub viewpoints: Counts,
 }
 
 /// Tests, never attempts. The five add up to the total.
@@ -88,6 +100,9 @@ pub struct TrendPoint {
     /// The tests that this iteration itself ran.
     pub tests: TestCounts,
     pub healed: usize,
+    /// The targets of viewpoints that are not missing.
+    #[serde(default)]
+    pub viewpoints: usize,
     pub duration_seconds: f64,
 }
 
@@ -218,6 +233,7 @@ pub enum Kind {
     NoReport,
     Unattributed,
     UnusedRule,
+    UnknownViewpoint,
     PatternSuggestion,
     UnnamedControl,
 }
@@ -419,6 +435,8 @@ pub struct TestDetail {
     pub visited_urls: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub feature: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub procedure: Procedure,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use super::inputs::Inputs;
 use super::past::Translation;
 use super::recordings::TestRecording;
 use super::route::RouteStep;
-use super::square::{Access, ControlSquare, Gap, PageSquare, Proof, State, Variants};
+use super::square::{Access, ControlSquare, Gap, PageSquare, Proof, Route, State, Variants};
 use super::tallies::{ControlKey, PageTally};
 use super::tally::Tally;
 use super::{audience, signs};
@@ -32,12 +32,13 @@ use crate::text::generated::undated_parts;
 use crate::urls;
 use crate::urls::pattern::{tidy, with_ids};
 
-/// What proof needs to know of a tested square.
+/// What proof and viewpoints need to know of a tested square.
 pub struct Tested {
     pub risk: Risk,
     pub uses: Vec<Use>,
     /// Without the drafts it would not be tested.
     pub is_owed_to_drafts: bool,
+    pub route: Option<Route>,
 }
 
 pub struct SquareBuilder<'a, 'e> {
@@ -47,7 +48,7 @@ pub struct SquareBuilder<'a, 'e> {
     router: &'a Router<'a, 'e>,
     baseline: Option<&'a Translation<'a>>,
     signs: BTreeMap<Rc<str>, Signs>,
-    audiences: BTreeMap<Rc<str>, Audience>,
+    pub audiences: BTreeMap<Rc<str>, Audience>,
     /// Some project starts from a saved login.
     has_logins: bool,
     pub used_risk_rules: BTreeSet<usize>,
@@ -272,6 +273,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             feature: features.of(id).to_owned(),
             never_with: features.never_with(component),
             other_ids: component.other_ids.clone(),
+            asks_first: control.traits.confirms,
             unnamed: control.traits.unnamed,
             gap,
         })
@@ -368,6 +370,11 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             let tested = Tested {
                 risk: risk.clone(),
                 uses: credits.uses.iter().copied().sorted().dedup().collect(),
+                route: credits.occurrence.as_ref().map(|at| {
+                    let (mut steps, access) = self.route_to(at);
+                    self.router.without_one_off_data(&mut steps, None);
+                    Route { steps, access }
+                }),
                 is_owed_to_drafts: !would_count(credits.without_drafts),
             };
             self.tested.insert(id.clone(), tested);

@@ -27,6 +27,7 @@ mod test_data;
 mod writes;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -49,6 +50,7 @@ use crate::config::Config;
 use crate::evidence::ids::{SquareId, TestId};
 use crate::evidence::recording::Call;
 use crate::evidence::run::Status;
+use crate::risk::Audience;
 use crate::suite::{Outcome, Suite};
 
 pub struct Board<'a> {
@@ -60,6 +62,8 @@ pub struct Board<'a> {
     pub has_denominator: bool,
     /// The squares that have credit, or lack only proof for it.
     pub tested: BTreeMap<SquareId, Tested>,
+    /// The pages that not every user can reach.
+    pub audiences: BTreeMap<Rc<str>, Audience>,
     pub writes: Writes,
     pub places: Places<'a>,
     pub test_recordings: Vec<TestRecording<'a>>,
@@ -235,6 +239,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         is_measured,
         has_denominator,
         tested: builder.tested,
+        audiences: builder.audiences,
         writes,
         unattributed,
         ignored,

@@ -163,6 +163,9 @@ pub struct ControlSquare {
     /// The ids that it has on its other pages.
     #[serde(skip_serializing_if = "is_default")]
     pub other_ids: Vec<SquareId>,
+    /// Its markup says that it asks before it acts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub asks_first: bool,
     /// Assistive technology has no name for it.
     #[serde(skip_serializing_if = "is_default")]
     pub unnamed: bool,
@@ -262,6 +265,13 @@ pub struct Access {
     /// The route ends where the test's fixtures only pass by, as they do a login page.
     #[serde(skip_serializing_if = "is_default")]
     pub without_fixtures: bool,
+}
+
+/// The way to a square that has credit.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Route {
+    pub steps: Vec<RouteStep>,
+    pub access: Access,
 }
 
 /// Either kind of square.
@@ -377,8 +387,8 @@ impl<'a> Square<'a> {
         let Self::Control(control) = self else {
             return tr!(lang, "page {page}", "ページ {page}");
         };
+        let role = lang.role(&control.role);
         let ControlSquare {
-            role,
             section,
             locator,
             shared,

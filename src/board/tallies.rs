@@ -89,9 +89,12 @@ impl<'e> ControlTally<'e> {
     }
 
     pub fn add_field(&mut self, field: Option<&'e Field>) {
-        self.field = field
-            .into_iter()
-            .chain(self.field)
-            .max_by_key(|field| field.constraints.len());
+        self.field = field.into_iter().chain(self.field).max_by_key(|field| {
+            (
+                field.constraints.len(),
+                field.stated_limits.len(),
+                field.marked_required,
+            )
+        });
     }
 }

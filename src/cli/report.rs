@@ -10,8 +10,9 @@ use super::github::comment::{self, CommentArgs};
 use super::github::runner;
 use super::invocation::Invocation;
 use super::terminal;
-use crate::analysis::gates::FailOn;
+use crate::analysis::gates::{FailOn, Wanted};
 use crate::commands::report;
+use crate::config::Priority;
 use crate::exit::Exit;
 use crate::lang::tr;
 use crate::render;
@@ -28,6 +29,12 @@ pub struct Args {
     /// Exit with 1 on any of these, separated by commas
     #[arg(long, value_name = "KINDS", value_delimiter = ',', ignore_case = true)]
     fail_on: Vec<FailOn>,
+    /// Exit with 1 if a viewpoint of this priority or a higher one is missing
+    #[arg(long, value_name = "PRIORITY", ignore_case = true)]
+    fail_on_viewpoints: Option<Priority>,
+    /// The build that was tested, for the workbook [default: from Playwright's metadata]
+    #[arg(long, value_name = "NAME")]
+    build: Option<String>,
     #[command(flatten)]
     comment: CommentArgs,
 }
@@ -43,8 +50,12 @@ pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
     let reported = report::run(
         stage,
         args.output.as_deref(),
-        args.fail_under,
-        &args.fail_on,
+        args.build.as_deref(),
+        &Wanted {
+            fail_under: args.fail_under,
+            fail_on: &args.fail_on,
+            viewpoints: args.fail_on_viewpoints,
+        },
     )?;
     let (coverage, gates, lang) = (&reported.coverage, &reported.gates, stage.lang);
     render::log::analysis(coverage, lang)

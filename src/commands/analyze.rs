@@ -1,9 +1,11 @@
 //! `othello analyze`
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
 
 use super::context::Context;
 use crate::analysis;
@@ -12,9 +14,12 @@ use crate::analysis::context::Request;
 use crate::analysis::output::Coverage;
 use crate::board::inputs::Inputs;
 use crate::board::square::ID_SCHEME;
+use crate::exit::Exit;
+use crate::lang::message;
 use crate::store::loader::Loader;
-use crate::store::{self, json, verdicts};
+use crate::store::{self, json, pictures, verdicts};
 use crate::suite::{Suite, Test};
+use crate::viewpoints::sheet::{self, Row};
 
 pub fn run(
     context: &Context,
@@ -23,6 +28,7 @@ pub fn run(
 ) -> Result<Coverage> {
     let (config, workspace, flags) = (context.config, context.workspace, context.flags);
     let baseline = baseline.map(read_baseline).transpose()?;
+    let viewpoint_rows = read_viewpoint_sheet(context)?;
     let _lock = context.lock()?;
     let open = workspace.current_iteration();
     let is_pending = !workspace.is_empty(open);
@@ -70,12 +76,13 @@ pub fn run(
         .iter()
         .any(|iteration| iteration.drafts.is_some());
     let inherited = baseline.iter().flat_map(|baseline| &baseline.faults);
-    verdicts::add(
+    let (verdicts, _) = verdicts::add(
         workspace,
         inherited.map(|fault| (fault.key.clone(), fault.verdict())),
     )?;
     let request = Request {
-        verdicts: &verdicts::read(workspace)?,
+        verdicts: &verdicts,
+        viewpoint_rows: viewpoint_rows.as_deref(),
         inputs: &inputs,
         suite: &suite,
         iteration: iterations.last().ok_or_else(has_no_evidence)?,
@@ -86,7 +93,46 @@ pub fn run(
     let (mut coverage, execution) = analysis::analyze(&request);
     coverage.target_url = coverage.target_url.map(|url| context.masker.mask(&url));
     store::write_analysis(workspace, number, &mut coverage, &execution)?;
+    let recordings = suite
+        .current()
+        .flat_map(|test| test.latest().all_recordings());
+    pictures::keep_last_screens(
+        workspace,
+        &recordings
+            .flat_map(|recording| &recording.last_screen)
+            .collect(),
+    )?;
     Ok(coverage)
+}
+
+fn read_viewpoint_sheet(context: &Context) -> Result<Option<Vec<Row>>> {
+    let config = &context.config.viewpoints;
+    let read = |path: &Path| {
+        let mut bytes = Vec::new();
+        File::open(path)?
+            .take(sheet::MAX_BYTES + 1)
+            .read_to_end(&mut bytes)?;
+        ensure!(
+            bytes.len() as u64 <= sheet::MAX_BYTES,
+            message!(
+                "it is larger than the limit of 20 MiB",
+                "サイズが上限の 20 MiB を超えています"
+            )
+        );
+        let mut rows = sheet::read(&bytes, config.sheet.as_deref())?;
+        let texts = rows.iter_mut().flat_map(|row| {
+            [&mut row.name, &mut row.name_ja]
+                .into_iter()
+                .chain(&mut row.notes)
+        });
+        texts.for_each(|text| *text = context.masker.mask(text));
+        anyhow::Ok(rows)
+    };
+    let rows = config
+        .file
+        .as_deref()
+        .map(|path| read(path).with_context(|| format!("viewpoints.file {}", path.display())));
+    rows.transpose().map_err(|error| Exit::Usage.because(error))
 }
 
 fn read_baseline(path: &Path) -> Result<PastAnalysis> {

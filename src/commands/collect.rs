@@ -45,7 +45,6 @@ pub struct Collected {
     pub traces: usize,
     pub new_runs: usize,
     pub new_traces: usize,
-
     pub new_verdicts: usize,
     /// Each input that could not be used, and why.
     pub errors: Vec<(String, String)>,
@@ -106,7 +105,7 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         .into_iter()
         .for_each(|path| batch.add_fault_results(path));
 
-    let new_verdicts = verdicts::add(workspace, std::mem::take(&mut batch.verdicts))?;
+    let (_, new_verdicts) = verdicts::add(workspace, std::mem::take(&mut batch.verdicts))?;
     if options.fail_fast {
         batch.bad.truncate(1);
     }
@@ -118,7 +117,12 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
     let has_evidence = workspace.has_evidence(iteration);
     let mended = writer.mended_by(&batch.good)?;
     writer.clear_problems(&mended)?;
-    if !has_evidence && workspace.is_planned(iteration) && batch.bad.is_empty() && new_verdicts == 0
+    let has_only_verdicts =
+        new_verdicts > 0 && batch.evidence.runs.is_empty() && batch.evidence.recordings.is_empty();
+    if !has_evidence
+        && workspace.is_planned(iteration)
+        && batch.bad.is_empty()
+        && !has_only_verdicts
     {
         let cause = anyhow!(
             "the tests did not run: all of this evidence was collected in an earlier iteration"
@@ -154,7 +158,6 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
             .collect(),
         new_runs,
         new_traces,
-
         new_verdicts,
         errors,
         masker,
@@ -182,8 +185,8 @@ fn find(options: &Options, context: &Context) -> Found {
         workspace,
     );
     // A job that only runs faults has no results of the suite.
-    let has_verdicts = !options.fresh && has_new_verdicts(workspace);
-    if found.inputs.is_empty() && found.bad.is_empty() && !has_verdicts {
+    let has_verdicts = || !options.fresh && has_new_verdicts(workspace);
+    if found.inputs.is_empty() && found.bad.is_empty() && !has_verdicts() {
         let cause = anyhow!(
             "no report or trace is there, and no JSON report beside it; run the tests first, or give a path. To record traces, set {TRACE_SETTING}"
         );
@@ -199,7 +202,7 @@ fn has_new_verdicts(workspace: &Workspace) -> bool {
         .iter()
         .flat_map(|path| fault_results::read(path))
         .flatten();
-    all.any(|(key, verdict)| known.get(&key).is_none_or(|known| known.at < verdict.at))
+    all.any(|(key, verdict)| verdicts::is_news(&known, &key, &verdict))
 }
 
 /// A damaged trace that has been replaced belongs to the run that named it, even if that has been analyzed.

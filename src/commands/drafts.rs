@@ -52,6 +52,7 @@ pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) ->
         setting: Setting {
             coverage,
             config: &context.config.drafts,
+            viewpoints: context.config.viewpoints.target,
             judge,
             known: Known::new(&suite, judge),
             lang,

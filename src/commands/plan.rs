@@ -115,6 +115,11 @@ pub fn run(context: &Context, options: &Options, story: &mut StoryRun) -> Result
         faults: assertions
             .map(|instruction| instruction.id.clone())
             .collect(),
+        viewpoints: plan
+            .test_instructions
+            .iter()
+            .flat_map(|instruction| instruction.viewpoints.clone())
+            .collect(),
         format_version: FORMAT_VERSION,
         target_url,
         browser,

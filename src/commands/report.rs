@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, bail};
 
 use super::context::Context;
-use crate::analysis::gates::{self, FailOn, Gate};
+use crate::analysis::gates::{self, FailOn, Gate, Unjudged, Wanted};
 use crate::analysis::output::{Coverage, ExecutionRecord};
 use crate::evidence::Problem;
 use crate::exit::Exit;
+use crate::lang::message;
 use crate::render::{OUTPUTS, Report};
 use crate::store;
 use crate::store::inventory::Inventory;
@@ -21,6 +22,7 @@ pub struct Reported {
     executions: Vec<ExecutionRecord>,
     pub gates: Vec<Gate>,
     pictures: StoredPictures,
+    build: Option<String>,
     /// The key and the path of each file.
     pub files: Vec<(&'static str, PathBuf)>,
 }
@@ -32,6 +34,7 @@ impl Reported {
             executions: &self.executions,
             gates: &self.gates,
             pictures: &self.pictures,
+            build: self.build.as_deref(),
             config: context.config,
             lang: context.lang,
         }
@@ -41,8 +44,8 @@ impl Reported {
 pub fn run(
     context: &Context,
     folder: Option<&Path>,
-    fail_under: Option<f64>,
-    fail_on: &[FailOn],
+    build: Option<&str>,
+    wanted: &Wanted,
 ) -> Result<Reported> {
     let (workspace, flags) = (context.workspace, context.flags);
     let _lock = context.lock()?;
@@ -61,7 +64,7 @@ pub fn run(
         bail!("{input}: {cause}");
     }
     let executions = store::executions(workspace)?;
-    let gates = gates::evaluate(&coverage, fail_under, fail_on, context.lang)
+    let gates = gates::evaluate(&coverage, wanted, context.lang)
         .map_err(|gate| Exit::Usage.because(why_it_cannot_judge(gate, &coverage, flags)))?;
     let screenshots = coverage
         .test_records
@@ -77,17 +80,24 @@ pub fn run(
         executions,
         gates,
         pictures,
+        build: build.map(|build| context.masker.mask(build)),
         files: Vec::new(),
     };
     for output in &OUTPUTS {
         let path = output.path(workspace, folder);
-        files::write(&path, (output.render)(&reported.report(context))?)?;
+        files::write(&path, output.render(&reported.report(context))?)?;
         reported.files.push((output.key, path));
     }
     Ok(reported)
 }
 
-fn why_it_cannot_judge(gate: FailOn, coverage: &Coverage, flags: &str) -> String {
+fn why_it_cannot_judge(gate: Unjudged, coverage: &Coverage, flags: &str) -> String {
+    let Unjudged::Kind(gate) = gate else {
+        return message!(
+            "--fail-on-viewpoints has nothing to go by: viewpoints need traces that this release has read; run `othello collect{flags}` on a whole run, then analyze",
+            "--fail-on-viewpoints の判定材料がありません。観点の判定には、このリリースで読み込んだトレースが必要です。全テストの実行結果に `othello collect{flags}` を実行してから analyze してください"
+        );
+    };
     if gate == FailOn::Unnoticed {
         return format!(
             "--fail-on {gate} has no verdict to go by; run `othello plan --faults{flags}` and its runner, then collect and analyze"

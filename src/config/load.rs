@@ -89,6 +89,7 @@ fn use_forward_slashes(config: &mut Config) -> Result<()> {
     for path in folders
         .into_iter()
         .chain(&mut config.playwright_agent.vscode_workspace)
+        .chain(&mut config.viewpoints.file)
     {
         *path = portable(&path.to_string_lossy())?.into();
     }

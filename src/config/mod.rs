@@ -13,6 +13,7 @@ mod syntax;
 mod tracker;
 mod tree;
 pub mod typed;
+mod viewpoints;
 
 use std::path::PathBuf;
 
@@ -29,6 +30,8 @@ pub use self::proof::{FaultKind, ProofConfig};
 use self::report::ReportConfig;
 pub use self::tracker::{TrackerConfig, TrackerKind};
 pub use self::tree::Tree;
+pub use self::viewpoints::Priority;
+use self::viewpoints::ViewpointsConfig;
 use crate::exit::Exit;
 use crate::lang::Lang;
 
@@ -60,6 +63,7 @@ pub struct Config {
     pub console: ConsoleConfig,
     pub drafts: DraftsConfig,
     pub proof: ProofConfig,
+    pub viewpoints: ViewpointsConfig,
     pub report: ReportConfig,
     pub tracker: TrackerConfig,
 }
@@ -257,6 +261,9 @@ pub struct PlanConfig {
     pub pages: usize,
     #[default(5)]
     pub controls: usize,
+    /// The forms and pages whose missing viewpoints it asks for.
+    #[default(3)]
+    pub viewpoints: usize,
 }
 
 #[derive(Debug, Deserialize)]

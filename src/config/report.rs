@@ -12,9 +12,20 @@ pub struct ReportConfig {
     /// How much all of these may add to the HTML report.
     #[default(10_000)]
     pub picture_budget_kb: u32,
+    /// How much the tests' last screenshots may add to the workbook.
+    #[default(20_000)]
+    pub workbook_picture_budget_kb: u32,
 }
 
 impl ReportConfig {
+    pub fn workbook_picture_bytes(&self) -> usize {
+        if self.pictures {
+            self.workbook_picture_budget_kb as usize * 1000
+        } else {
+            0
+        }
+    }
+
     pub fn picture_budget_bytes(&self) -> usize {
         self.picture_budget_kb as usize * 1000
     }

@@ -56,14 +56,30 @@ impl Page<'_> {
         own.find_map(tone_of)
     }
 
+    /// A live region often has no looks of its own, and holds a box that has.
+    pub(super) fn tone_within(&self, id: NodeId) -> Option<Tone> {
+        let inner = self.doc.descendants(id).take(12);
+        let inner =
+            inner.filter(|&inner| self.doc.element(inner).is_some() && self.is_visible(inner));
+        std::iter::once(id)
+            .chain(inner)
+            .find_map(|node| self.tone(node))
+    }
+
+    /// The controls that an element is or holds.
+    pub(super) fn operables_in(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let all = self.operables();
+        let later = all[all.partition_point(|&other| other < id)..]
+            .iter()
+            .copied();
+        later.take_while(move |&other| other == id || self.doc.contains(id, other))
+    }
+
     /// The visible fields in an element, with one for each group of radio buttons.
     fn fields_in(&self, id: NodeId) -> Vec<NodeId> {
-        let inside = self
-            .operables()
-            .iter()
-            .copied()
-            .filter(|&other| other == id || self.doc.contains(id, other));
-        let fields = inside.filter(|&other| self.takes_a_value(other));
+        let fields = self
+            .operables_in(id)
+            .filter(|&other| self.takes_a_value(other));
         fields
             .unique_by(|&field| self.field_handle(field))
             .take(2)
@@ -96,11 +112,7 @@ impl Page<'_> {
             let earlier = std::iter::successors(self.doc.previous_element(id), |&at| {
                 self.doc.previous_element(at)
             });
-            let has_a_control = |&at: &NodeId| {
-                self.operables()
-                    .iter()
-                    .any(|&other| other == at || self.doc.contains(at, other))
-            };
+            let has_a_control = |&at: &NodeId| self.operables_in(at).next().is_some();
             let nearest = earlier.take(3).find(has_a_control)?;
             self.fields_in(nearest).into_iter().exactly_one().ok()
         };

@@ -4,6 +4,7 @@ pub mod changes;
 mod classes;
 mod control;
 pub mod css;
+pub mod description;
 mod dialog;
 pub mod environment;
 mod form;

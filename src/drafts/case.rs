@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::assertions::{Check, Scene};
 use super::input::Entry;
-use super::probe::{Kind, Probe, Viewpoint};
+use super::probe::{Kind, Probe, Variation};
 use super::retry;
 use super::run::Run;
 use super::setting::Setting;
@@ -18,6 +18,7 @@ use crate::lang::{Lang, tr};
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::expected;
 use crate::text::shorten;
+use crate::viewpoints::catalogue;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -29,7 +30,7 @@ pub struct Case {
     pub section: String,
     /// The gap of its probe, which a form's cases share.
     pub group: SquareId,
-    pub viewpoint: Viewpoint,
+    pub viewpoint: Variation,
     pub squares: Vec<SquareId>,
     /// The square of the control that it ends by operating.
     pub action_square: SquareId,
@@ -124,7 +125,7 @@ fn action(probe: &Probe, run: &Run) -> RouteStep {
 
 /// The case without its checks.
 fn begin(probe: &Probe, run: &Run, subject: String) -> Case {
-    let done = probe.entries(run.viewpoint).into_iter();
+    let done = probe.entries(&run.viewpoint).into_iter();
     let done = done
         .filter_map(|(number, step)| {
             Some((
@@ -155,7 +156,7 @@ fn begin(probe: &Probe, run: &Run, subject: String) -> Case {
         subject,
         section: probe.section.replace('@', "＠"),
         group: probe.square.clone(),
-        viewpoint: run.viewpoint,
+        viewpoint: run.viewpoint.clone(),
         squares,
         action_square: probe.action_square.clone(),
         fixtures: probe.style.parameters(),
@@ -185,6 +186,9 @@ fn scene<'a>(
 
 fn subject(probe: &Probe, run: &Run, lang: Lang) -> String {
     let (name, page) = (&probe.label, &probe.page);
+    if let Some((number, _)) = run.viewpoint.change() {
+        return changed_subject(probe, &run.viewpoint, &probe.inputs[number].label, lang);
+    }
     let is_telling =
         expected::is_lasting(name) && !name.is_empty() && !name.contains(char::is_numeric);
     let own = probe
@@ -199,6 +203,16 @@ fn subject(probe: &Probe, run: &Run, lang: Lang) -> String {
         kind => kind,
     };
     match (kind, own.map(|input| shorten(&input.label, 40))) {
+        (Kind::Page, _) if run.viewpoint == Variation::SignedOut => tr!(
+            lang,
+            "{page} without a login",
+            "ログインせずに {page} を開くと"
+        ),
+        (Kind::Page, _) if run.viewpoint == Variation::OnAPhone => tr!(
+            lang,
+            "{page} on a phone",
+            "スマートフォンで {page} を開くと"
+        ),
         (Kind::Page, _) if is_telling => {
             tr!(lang, "the link \"{name}\"", "リンク「{name}」を開くと")
         }
@@ -218,6 +232,42 @@ fn subject(probe: &Probe, run: &Run, lang: Lang) -> String {
         }
         _ => tr!(lang, "changing \"{name}\"", "「{name}」を変更すると"),
     }
+}
+
+fn changed_subject(probe: &Probe, variation: &Variation, field: &str, lang: Lang) -> String {
+    let (name, field) = (&probe.label, shorten(field, 40));
+
+    let value = match variation {
+        Variation::Empty(_) => {
+            return tr!(
+                lang,
+                "\"{name}\" with \"{field}\" left empty",
+                "「{field}」を空欄にして「{name}」を実行すると"
+            );
+        }
+        Variation::PastLimit(_, text, limit) | Variation::AtLimit(_, text, limit) => {
+            match text.chars().count() {
+                length if limit.is_a_length() => tr!(lang, "{length} characters", " {length} 文字"),
+                _ => tr!(lang, "{text}", " {text} "),
+            }
+        }
+        Variation::Characters(.., id) => {
+            let (en, ja) = catalogue::Entry::with_id(id).map_or(("", ""), |entry| entry.name);
+            lang.pick(en, ja).to_lowercase()
+        }
+        _ => {
+            return tr!(
+                lang,
+                "\"{name}\" with a malformed \"{field}\"",
+                "「{field}」を不正な形式にして「{name}」を実行すると"
+            );
+        }
+    };
+    tr!(
+        lang,
+        "\"{name}\" with {value} in \"{field}\"",
+        "「{field}」に{value}を入力して「{name}」を実行すると"
+    )
 }
 
 /// `None` if the action did nothing that a test could assert.
@@ -305,25 +355,12 @@ fn second_look_and_way_back(probe: &Probe, run: &Run, reply: Check, lang: Lang) 
 
 /// `None` if nothing ties the refusal to the field.
 pub fn refusal(probe: &Probe, run: &Run, setting: &Setting) -> Option<Case> {
-    let (lang, number) = (setting.lang, run.viewpoint.spoilt()?);
+    let (lang, (number, _)) = (setting.lang, run.viewpoint.change()?);
     let (input, report) = (
         &probe.inputs[number],
         run.input(number).filter(|report| report.done)?,
     );
-    let (name, field) = (&probe.label, shorten(&input.label, 40));
-    let subject = match run.viewpoint {
-        Viewpoint::Empty(_) => tr!(
-            lang,
-            "\"{name}\" with \"{field}\" left empty",
-            "「{field}」を空欄にして「{name}」を実行すると"
-        ),
-        _ => tr!(
-            lang,
-            "\"{name}\" with a malformed \"{field}\"",
-            "「{field}」を不正な形式にして「{name}」を実行すると"
-        ),
-    };
-    let mut case = begin(probe, run, subject);
+    let mut case = begin(probe, run, subject(probe, run, lang));
     let steps = case.parts[0].steps.clone();
     let (scene, tab) = (
         scene(probe, run, &steps, setting),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use itertools::Itertools;
 
-use super::probe::{Kind, Probe, Viewpoint};
+use super::probe::{Kind, Probe, Variation};
 use super::reasons::Reason;
 use super::review::Review;
 use super::round::{Next, Round};
@@ -94,6 +94,7 @@ impl<'a> Drafter<'a> {
                 self.follow_up(probe, runs, &mut claimed, &mut outcome);
             }
             self.probe_gaps(&mut outcome.state);
+            self.probe_viewpoints(&mut outcome.state);
         }
         outcome
             .state
@@ -256,17 +257,18 @@ impl<'a> Drafter<'a> {
         let state = &outcome.state;
         let has_refusals =
             |other: &Probe| other.action_square == probe.action_square && other.has_seen_its_form;
-        let with_refusals = !state.probes.iter().any(has_refusals)
-            && !state.cases().any(|case| {
-                case.viewpoint != Viewpoint::Valid && case.action_square == probe.action_square
-            })
-            && (probe.square == probe.action_square
-                || probe
-                    .inputs
-                    .iter()
-                    .filter(|input| input.square.is_some())
-                    .count()
-                    > 1);
+        let with_refusals = probe.only_for_viewpoints
+            || !state.probes.iter().any(has_refusals)
+                && !state.cases().any(|case| {
+                    case.viewpoint != Variation::Valid && case.action_square == probe.action_square
+                })
+                && (probe.square == probe.action_square
+                    || probe
+                        .inputs
+                        .iter()
+                        .filter(|input| input.square.is_some())
+                        .count()
+                        > 1);
         let is_free = |square: &SquareId| self.is_free(square, claimed, state);
         let mut round = Round {
             setting: &self.setting,
@@ -290,6 +292,7 @@ impl<'a> Drafter<'a> {
         }
         match next {
             Ok(Next::Again) => outcome.state.probes.push(probe),
+            Ok(Next::Draft(cases)) if cases.is_empty() => {}
             Ok(Next::Draft(cases))
                 if cases[0].squares.contains(&probe.square)
                     || cases[0].squares.len() > 1
@@ -348,7 +351,7 @@ fn runs_of<'e>(
         own.sort_by_key(|run| run.test.project != probe.access.project);
         own
     };
-    let run = |(number, &viewpoint)| {
+    let run = |(number, viewpoint)| {
         Run::new(
             probe,
             viewpoint,
@@ -372,5 +375,5 @@ fn has_grown(runs: &[Run]) -> bool {
             .changes(Aspect::Rows)
             .any(|other| other.locator == rows.locator && other.value != rows.value)
     };
-    again.viewpoint == Viewpoint::Valid && first.changes(Aspect::Rows).any(differs)
+    again.viewpoint == Variation::Valid && first.changes(Aspect::Rows).any(differs)
 }

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::input::{Entry, Input, Occasion, is_a_picker};
-use super::probe::{Kind, Probe, Viewpoint};
+use super::probe::{Kind, Probe, Variation};
 use super::reasons::Reason;
 use super::run::Run;
 use super::setting::Setting;
+use super::viewpoints;
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::board::square::ControlSquare;
 use crate::config::Hazard;
@@ -293,7 +294,7 @@ pub fn viewpoints(
     run: &Run,
     setting: &Setting,
     with_refusals: bool,
-) -> Vec<Viewpoint> {
+) -> Vec<Variation> {
     let typed = probe.inputs.iter().enumerate().filter(|(_, input)| {
         input.field.is_typed_into()
             && !input.field.constraints.contains_key("readonly")
@@ -323,12 +324,20 @@ pub fn viewpoints(
     });
     let malformed = formatted
         .min_by_key(|(_, input)| input.field.secret.is_none())
-        .map(|(at, _)| Viewpoint::Malformed(*at));
-    let refusals = empty.map(|(at, _)| Viewpoint::Empty(*at)).chain(malformed);
+        .map(|(at, _)| Variation::Malformed(*at));
+    let refusals = empty.map(|(at, _)| Variation::Empty(*at)).chain(malformed);
     // Without a reply from the server, only a refusal to compare with tells what became of the form.
     let needed = usize::from(probe.permits.is_empty() && !only_reads);
-    [Viewpoint::Valid; 2]
+    let usual = refusals.take(if with_refusals && !probe.only_for_viewpoints {
+        usize::MAX
+    } else {
+        needed
+    });
+    let mut wanted = viewpoints::variations(probe, &typed, setting);
+    wanted.retain(|_| with_refusals && !only_reads);
+    let others = usual.chain(wanted).unique();
+    [Variation::Valid, Variation::Valid]
         .into_iter()
-        .chain(refusals.take(if with_refusals { usize::MAX } else { needed }))
+        .chain(others)
         .collect()
 }

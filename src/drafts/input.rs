@@ -17,7 +17,7 @@ use crate::playwright::expected;
 use crate::playwright::template;
 use crate::risk::hazard;
 use crate::text::generated::unique_suffix;
-use crate::text::{pattern, words};
+use crate::text::{bare_label, pattern, words};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Entry {
@@ -90,17 +90,6 @@ pub fn is_for(rule: &ValueRule, field: &FormField, page: &str) -> bool {
             .page
             .as_ref()
             .is_none_or(|wanted| wanted.matches_page(page))
-}
-
-/// A label without the marks that say that its field is required.
-pub fn bare_label(label: &str) -> &str {
-    pattern!(
-        BARE,
-        r"(?is)^[\s*＊※]*(?:必須\s*)?(.*?)(?:[\s*＊※:：]|[(（\[【]?(?:必須|任意)[)）\]】]?|\((?:required|optional)\))*$"
-    );
-    BARE.captures(label)
-        .and_then(|found| found.get(1))
-        .map_or(label, |bare| bare.as_str())
 }
 
 /// What is typed into it only narrows a list, so sending its form would show nothing about it.

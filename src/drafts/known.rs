@@ -139,7 +139,7 @@ impl<'e> Known<'e> {
         for &(_, recording, _) in own {
             known.background.extend(background_of(recording, judge));
             for (index, step) in recording.operations() {
-                let is_typed = matches!(step.call, Call::Fill | Call::Type)
+                let is_typed = step.call.is_typing()
                     && step.value.as_ref().is_some_and(|value| !value.is_empty());
                 let control = recording
                     .control(step.control)

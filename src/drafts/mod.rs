@@ -23,6 +23,7 @@ mod spec;
 mod state;
 mod style;
 mod values;
+mod viewpoints;
 
 pub use self::drafter::{Drafter, Outcome};
 pub use self::first_try::unused_value_rules;

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::run::Run;
 use crate::dom::changes::{Aspect, Change};
 use crate::dom::messages::Tone;
+use crate::risk::wording;
 use crate::text::pattern;
 use crate::urls;
 
@@ -16,10 +17,6 @@ pub enum Outcome {
 }
 
 // Wording decides only where the reply, the markup and the comparison do not.
-pattern!(
-    REFUSING,
-    r"(?i)\b(invalid|incorrect|wrong|bad|error|failed|required|must|can ?not|can't|could ?n[o']t|unable|already|unknown|expired|too (short|long|many)|not (a |an )?(valid|allowed|found|available|match)|(please )?(enter|select|choose|fill in) (a|an|the|your))\b|エラー|失敗|不正|無効|必須|できません|正しく(あり|ない|入力)|一致しません|(入力|選択|指定)してください|既に|すでに"
-);
 pattern!(
     THANKING,
     r"(?i)\b(thanks?|success\w*|saved|created|added|updated|sent|applied|completed?|done|welcome)\b|ありがとう|しました|完了|受け?付け"
@@ -76,7 +73,7 @@ impl Run<'_> {
                     self.effect.form_stays
                 }
                 (Aspect::Text, _) if !self.effect.form_stays => false,
-                _ => REFUSING.is_match(&change.value),
+                _ => wording::refuses(&change.value),
             })
     }
 
@@ -89,7 +86,7 @@ impl Run<'_> {
     }
 
     pub fn refusing_alert(&self) -> Option<&str> {
-        self.alerts().find(|message| REFUSING.is_match(message))
+        self.alerts().find(|message| wording::refuses(message))
     }
 
     fn is_refused(&self) -> bool {

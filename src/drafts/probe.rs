@@ -9,6 +9,7 @@ use crate::board::square::Access;
 use crate::evidence::PROBE_TAG;
 use crate::evidence::ids::SquareId;
 use crate::text::hash;
+use crate::viewpoints::limits::Limit;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -22,21 +23,38 @@ pub enum Kind {
 }
 
 /// What one test tries. The number is that of an input.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Viewpoint {
+pub enum Variation {
     #[default]
     Valid,
     Empty(usize),
     Malformed(usize),
+    PastLimit(usize, String, Limit),
+    AtLimit(usize, String, Limit),
+    /// A kind of character that the app may take or refuse, and the id of its viewpoint.
+    Characters(usize, String, String),
+    SignedOut,
+    OnAPhone,
 }
 
-impl Viewpoint {
+impl Variation {
     /// The input that is meant to be refused.
-    pub fn spoilt(self) -> Option<usize> {
+    pub fn spoilt(&self) -> Option<usize> {
+        self.change()
+            .filter(|_| !matches!(self, Self::AtLimit(..) | Self::Characters(..)))
+            .map(|(input, _)| input)
+    }
+
+    /// The input that differs from the valid case, and its text.
+    pub fn change(&self) -> Option<(usize, &str)> {
         match self {
-            Self::Valid => None,
-            Self::Empty(input) | Self::Malformed(input) => Some(input),
+            Self::Valid | Self::SignedOut | Self::OnAPhone => None,
+            Self::Empty(input) => Some((*input, "")),
+            Self::Malformed(input) => Some((*input, "x")),
+            Self::PastLimit(input, text, _)
+            | Self::AtLimit(input, text, _)
+            | Self::Characters(input, text, _) => Some((*input, text)),
         }
     }
 }
@@ -65,7 +83,9 @@ pub struct Probe {
     /// Its control is a box that the markup does not check.
     pub starts_unchecked: bool,
     /// One for each of its tests.
-    pub viewpoints: Vec<Viewpoint>,
+    pub viewpoints: Vec<Variation>,
+    /// Its form or page is tested already.
+    pub only_for_viewpoints: bool,
     pub rounds: u8,
     /// Its inputs come from the page itself, and no longer from the board.
     pub has_seen_its_form: bool,
@@ -97,11 +117,10 @@ impl Probe {
     }
 
     /// The step for each input that a test sets, with the input's number.
-    pub fn entries(&self, viewpoint: Viewpoint) -> Vec<(usize, RouteStep)> {
+    pub fn entries(&self, viewpoint: &Variation) -> Vec<(usize, RouteStep)> {
         let step = |(number, input): (usize, &Input)| {
-            let entry = match viewpoint {
-                Viewpoint::Empty(spoilt) if spoilt == number => &Entry::Text(String::new()),
-                Viewpoint::Malformed(spoilt) if spoilt == number => &Entry::Text("x".to_owned()),
+            let entry = match viewpoint.change() {
+                Some((changed, text)) if changed == number => &Entry::Text(text.to_owned()),
                 _ => input.entry(),
             };
             Some((number, input.step(entry, self.action.tab)?))

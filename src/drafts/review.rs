@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::assertions::Check;
 use super::case::Case;
-use super::probe::Viewpoint;
+use super::probe::Variation;
 use super::reasons::Reason;
 use super::state::{Draft, Line};
 use crate::evidence::NoteKind;
@@ -151,7 +151,7 @@ impl Review {
         // Without its valid case, a form would look tested on its refusals alone.
         let groups = lost
             .iter()
-            .filter(|(number, _)| draft.cases[*number].viewpoint == Viewpoint::Valid);
+            .filter(|(number, _)| draft.cases[*number].viewpoint == Variation::Valid);
         let groups = groups
             .map(|(number, error)| (draft.cases[*number].group.clone(), error))
             .collect_vec();

@@ -5,11 +5,11 @@ use itertools::Itertools;
 use super::case::{self, Case};
 use super::known::endpoint;
 use super::outcome::Outcome;
-use super::probe::{Kind, Probe, Viewpoint};
+use super::probe::{Kind, Probe, Variation};
 use super::reasons::Reason;
 use super::run::Run;
 use super::setting::Setting;
-use super::{form, retry};
+use super::{form, retry, viewpoints};
 use crate::dom::changes::Aspect;
 use crate::evidence::NoteKind;
 use crate::evidence::effect::Stage;
@@ -86,9 +86,9 @@ impl Round<'_, '_> {
             }
             probe.viewpoints = match probe.kind {
                 Kind::Form => form::viewpoints(probe, first, self.setting, self.with_refusals),
-                Kind::Page => vec![Viewpoint::Valid],
+                Kind::Page => probe.viewpoints.clone(),
                 // What writes must be shown to work twice.
-                Kind::Control | Kind::Field => vec![Viewpoint::Valid; 2],
+                Kind::Control | Kind::Field => vec![Variation::Valid; 2],
             };
         }
         Ok(next)
@@ -101,7 +101,7 @@ impl Round<'_, '_> {
         for run in self
             .runs
             .iter()
-            .filter(|run| run.viewpoint == Viewpoint::Valid)
+            .filter(|run| run.viewpoint.change().is_none())
         {
             if let Some(dialog) = run.report.declined() {
                 let question = excerpt(&dialog.message, 120);
@@ -190,12 +190,20 @@ impl Round<'_, '_> {
     fn repeat(&self) -> Option<&Run<'_>> {
         self.runs
             .get(1)
-            .filter(|run| run.viewpoint == Viewpoint::Valid)
+            .filter(|run| run.viewpoint == Variation::Valid)
     }
 
     fn judge_control(&self, probe: &Probe) -> Result<Case, Reason> {
         let first = &self.runs[0];
-        if probe.kind == Kind::Page {
+        if first.viewpoint == Variation::SignedOut {
+            // A page that opens without a login may be a hole, which no draft must call expected.
+            first
+                .effect
+                .url_after
+                .as_deref()
+                .filter(|url| urls::is_login(url))
+                .ok_or_else(unknown_outcome)?;
+        } else if probe.kind == Kind::Page {
             require_arrival(probe, first)?;
         }
         let has_written = first.report.own_writes().next().is_some();
@@ -220,7 +228,7 @@ impl Round<'_, '_> {
         let spoilt = self
             .runs
             .iter()
-            .filter(|run| run.viewpoint != Viewpoint::Valid && run.report.failure.is_none());
+            .filter(|run| run.viewpoint.spoilt().is_some() && run.report.failure.is_none());
         let spoilt = spoilt
             .filter(|run| !run.report.has_held_back())
             .collect_vec();
@@ -271,9 +279,31 @@ impl Round<'_, '_> {
         let refusals = spoilt.iter().filter(|run| {
             self.with_refusals && run.fault().is_none() && run.outcome(&[]) == Outcome::Rejected
         });
-        let cases = [valid]
+        let of_value = |run: &Run| match run.outcome(&spoilt) {
+            _ if run.report.failure.is_some()
+                || run.fault().is_some()
+                || run.report.has_held_back() =>
+            {
+                None
+            }
+            Outcome::Accepted => case::valid(probe, run, None, self.setting),
+            // The refusal of a value at the limit is a bug, or the limit was misread.
+            Outcome::Rejected if matches!(run.viewpoint, Variation::Characters(..)) => {
+                case::refusal(probe, run, self.setting)
+            }
+            _ => None,
+        };
+        let values = self
+            .runs
+            .iter()
+            .filter(|run| run.viewpoint.change().is_some() && run.viewpoint.spoilt().is_none());
+        let is_wanted =
+            !probe.only_for_viewpoints || viewpoints::needs_a_valid_case(probe, self.setting);
+        let cases = is_wanted
+            .then_some(valid)
             .into_iter()
             .chain(refusals.filter_map(|run| case::refusal(probe, run, self.setting)))
+            .chain(values.filter_map(of_value))
             .collect_vec();
         let dropped = probe
             .inputs

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::probe::{Probe, Viewpoint};
+use super::probe::{Probe, Variation};
 use crate::board::route::UNIQUE;
 use crate::config::ConsoleLevel;
 use crate::dom::changes::{Aspect, Change};
@@ -12,7 +12,7 @@ use crate::text::excerpt;
 use crate::urls;
 
 pub struct Run<'e> {
-    pub viewpoint: Viewpoint,
+    pub viewpoint: Variation,
     pub recording: &'e Recording,
     /// With [`UNIQUE`] in place of the word that this run made up.
     pub effect: Effect,
@@ -22,7 +22,7 @@ pub struct Run<'e> {
 }
 
 impl<'e> Run<'e> {
-    pub fn new(probe: &Probe, viewpoint: Viewpoint, recording: &'e Recording) -> Option<Self> {
+    pub fn new(probe: &Probe, viewpoint: &Variation, recording: &'e Recording) -> Option<Self> {
         let effect = recording.effect.as_ref()?;
         let unique = Some(&effect.report.as_ref()?.unique).filter(|word| word.len() > 4)?;
         let text = serde_json::to_string(effect).ok()?;
@@ -34,7 +34,7 @@ impl<'e> Run<'e> {
             .map(|(number, _)| number)
             .collect();
         Some(Self {
-            viewpoint,
+            viewpoint: viewpoint.clone(),
             recording,
             effect,
             report,

@@ -2,13 +2,15 @@
 
 use super::known::Known;
 use crate::analysis::output::Coverage;
-use crate::config::DraftsConfig;
+use crate::config::{DraftsConfig, Priority};
 use crate::lang::Lang;
 use crate::risk::hazard::Judge;
 
 pub struct Setting<'a> {
     pub coverage: &'a Coverage,
     pub config: &'a DraftsConfig,
+    /// The lowest priority of the viewpoints that the config wants covered.
+    pub viewpoints: Option<Priority>,
     pub judge: Judge<'a>,
     pub known: Known<'a>,
     pub lang: Lang,

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::assertions::Check;
 use super::case::{self, Case};
-use super::probe::{Probe, Viewpoint};
+use super::probe::{Probe, Variation};
 use super::setting::Setting;
 use super::state::{Draft, Line};
 use super::style::{PLAYWRIGHT, Style};
@@ -169,7 +169,7 @@ pub fn probes(probes: &[&Probe], file: &str, iteration: u32, setting: &Setting) 
         ),
     ];
     for probe in probes {
-        for (number, &viewpoint) in probe.viewpoints.iter().enumerate() {
+        for (number, viewpoint) in probe.viewpoints.iter().enumerate() {
             let title = js_string(&probe.title(iteration, number));
             body.extend([
                 String::new(),
@@ -195,7 +195,7 @@ pub fn probes(probes: &[&Probe], file: &str, iteration: u32, setting: &Setting) 
 }
 
 /// The fields of a `Plan`, as the probes' script takes it.
-fn plan(probe: &Probe, viewpoint: Viewpoint, setting: &Setting) -> Vec<String> {
+fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> {
     let step = |step: &RouteStep, more: Vec<Option<String>>| {
         let find = code::target(step).map(|target| format!("find: (page) => page.{target}"));
         let act = code::method(step).map(|method| format!("act: (target) => target.{method}"));
@@ -257,7 +257,7 @@ fn plan(probe: &Probe, viewpoint: Viewpoint, setting: &Setting) -> Vec<String> {
         "],".to_owned(),
         format!("action: {}", step(&probe.action, vec![key])),
     ]);
-    if !probe.reopen.is_empty() && (probe.is_edit || viewpoint == Viewpoint::Valid) {
+    if !probe.reopen.is_empty() && (probe.is_edit || *viewpoint == Variation::Valid) {
         let in_place = probe
             .reopen
             .iter()

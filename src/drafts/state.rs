@@ -40,6 +40,8 @@ pub struct DraftsState {
     pub first_gaps: BTreeSet<SquareId>,
     /// How many other gaps have had a probe.
     pub revealed: usize,
+    /// The forms and pages that have had a probe for their viewpoints.
+    pub viewpoints_tried: BTreeSet<String>,
     pub data_persists: bool,
     /// The endpoints that probes have seen pages write to as they load.
     pub background: BTreeSet<String>,

@@ -56,6 +56,9 @@ pub struct PlanRecord {
     /// The ids of the unnoticed faults that they ask for.
     #[serde(skip_serializing_if = "is_default")]
     pub faults: Vec<String>,
+    /// The keys of the missing viewpoints that they ask for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub viewpoints: Vec<String>,
     /// URLs from a sitemap or a crawl.
     pub discovered: Vec<Discovery>,
     /// Those of every story planned so far.

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::consequence::{Consequence, Reliance, Request};
-use super::effect::Effect;
+use super::effect::{Dialog, Effect};
 use crate::config::ConsoleLevel;
 use crate::dom::changes::Change;
+use crate::dom::description::Description;
 use crate::dom::outline::{Control, SecretKind};
 use crate::text::is_default;
 
 /// Rises when reading the same trace gives other controls or more facts. The first reader stored none.
-pub const READER_VERSION: u32 = 3;
+pub const READER_VERSION: u32 = 4;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -43,6 +44,9 @@ pub struct Recording {
     pub duration_ms: u64,
     #[serde(skip_serializing_if = "is_default")]
     pub browser: String,
+    /// As the browser announced it to the app.
+    #[serde(skip_serializing_if = "is_default")]
+    pub browser_version: String,
     #[serde(skip_serializing_if = "is_default")]
     pub base_url: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -53,6 +57,9 @@ pub struct Recording {
     /// The file under the workspace's screenshots that shows its failure.
     #[serde(skip_serializing_if = "is_default")]
     pub screenshot: Option<String>,
+    /// The file there that shows how it ended, unless a secret or the budget kept it out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub last_screen: Option<String>,
     /// The trace's format, if it is newer than this release knows.
     #[serde(skip_serializing_if = "is_default")]
     pub newer_format: Option<u32>,
@@ -82,6 +89,19 @@ pub struct Recording {
     pub console: Vec<ConsoleMessage>,
     #[serde(rename = "replies", skip_serializing_if = "is_default")]
     pub responses: Vec<Response>,
+    /// Each with how many steps had taken effect by then.
+    #[serde(skip_serializing_if = "is_default")]
+    pub interventions: Vec<(u32, Intervention)>,
+}
+
+/// What a test did to the browser that no user does on a page.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Intervention {
+    /// It cleared the cookies or the storage.
+    EndsSession,
+    /// It aborted a request, or went offline.
+    CutsNetwork,
 }
 
 impl Recording {
@@ -201,6 +221,27 @@ pub struct Step {
     /// What a check asserted or waited for, such as `toHaveText`, `not.toBeVisible` or `waitForURL`.
     #[serde(skip_serializing_if = "is_default")]
     pub matcher: Option<String>,
+    /// What it looked at or acted on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub element: Option<Box<Description>>,
+    /// The label of the option that it chose, or the name of the attribute or style that it checked.
+    #[serde(skip_serializing_if = "is_default")]
+    pub detail: Option<String>,
+    /// It expects the opposite of what its matcher says, as `waitFor({ state: 'hidden' })` does.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_inverted: bool,
+    /// How many characters it entered, if its value is shortened, or is a secret within one of its field's limit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub length: Option<u32>,
+    /// The width of its window, if that is a phone's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub narrow_width: Option<u32>,
+    /// The name of the file that it downloaded.
+    #[serde(skip_serializing_if = "is_default")]
+    pub download: Option<String>,
+    /// The alert or the question that it raised. Older traces have no message.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dialog: Option<Box<Dialog>>,
     /// It changed nothing, like `check()` on a ticked box.
     #[serde(skip_serializing_if = "is_default")]
     pub no_op: bool,
@@ -323,6 +364,10 @@ impl Call {
         (Self::Click..=Self::BlindClick).contains(&self)
     }
 
+    pub fn is_typing(self) -> bool {
+        matches!(self, Self::Fill | Self::Type)
+    }
+
     /// Whether a route has to repeat it.
     pub fn is_action(self) -> bool {
         self <= Self::Request
@@ -336,6 +381,9 @@ pub struct SecretValue {
     /// The environment variable that held the same value when it was collected.
     #[serde(default, skip_serializing_if = "is_default")]
     pub variable: Option<String>,
+    /// The step before it entered the same secret.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub repeats: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -19,6 +19,9 @@ pub struct Run {
     /// The path of Playwright's config on the machine that ran it.
     #[serde(skip_serializing_if = "is_default")]
     pub config: String,
+    /// The build or the commit that the config's `metadata` names.
+    #[serde(skip_serializing_if = "is_default")]
+    pub build: String,
     /// The config's `tag`.
     #[serde(skip_serializing_if = "is_default")]
     pub tags: Vec<String>,

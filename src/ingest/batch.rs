@@ -14,15 +14,17 @@ use super::fault_results;
 use super::formats::blob;
 use super::formats::parsed::Parsed;
 use super::job::{OpenBlob, Source, TraceJob, name_of};
+use super::last_screens::{self, LastScreen};
 use super::paths::trace_name;
 use super::pictures::{PictureWriter, Shortlist};
+use super::trace::screenshots::LastPicture;
 use super::trace::{self, PageCache};
 use crate::config::Config;
 use crate::evidence::mask::{Masker, Secrets, Variables};
 use crate::evidence::recording::{READER_VERSION, Recording};
 use crate::evidence::verdict::Verdict;
-use crate::store::FORMAT_VERSION;
 use crate::store::writer::{NewEvidence, PackedRecording, labelled};
+use crate::store::{FORMAT_VERSION, json};
 use crate::text::hash;
 use crate::workspace::{Workspace, files};
 
@@ -34,6 +36,7 @@ pub struct Batch {
     /// The files that were read well.
     pub good: Vec<PathBuf>,
     pub bad: Vec<BadInput>,
+    last_screens: Vec<LastScreen>,
 }
 
 impl Batch {
@@ -70,16 +73,22 @@ impl Collector<'_> {
         let jobs = self.read_runs(found.inputs, &mut batch);
         let shortlist = Shortlist::default();
         let masker = Masker::new(self.read_traces(&jobs, &shortlist, &mut batch));
+        let open = |trace: usize| jobs[trace].open(&mut None)?.context("the trace has gone");
         if self.config.report.pictures && !batch.evidence.recordings.is_empty() {
             let writer = PictureWriter {
                 workspace: self.workspace,
                 cache: &self.cache,
                 masker: &masker,
                 budget_bytes: self.config.report.picture_budget_bytes(),
-                open: &|trace| jobs[trace].open(&mut None)?.context("the trace has gone"),
+                open: &open,
             };
             writer.add(shortlist)?;
         }
+        let (screens, budget) = (
+            std::mem::take(&mut batch.last_screens),
+            self.config.report.workbook_picture_bytes(),
+        );
+        last_screens::store(screens, budget, self.workspace, &masker, &open)?;
         Ok((batch, masker))
     }
 
@@ -158,13 +167,24 @@ impl Collector<'_> {
                 if stopped.load(Ordering::Relaxed) {
                     return Ok(None);
                 }
-                let Some((hash, recording)) = self.read_trace(job, blob, &mut secrets)? else {
+                let Some((hash, recording, last)) = self.read_trace(job, blob, &mut secrets)?
+                else {
                     return Ok(None);
                 };
                 if self.config.report.pictures && job.may_be_copied_from() {
                     shortlist.offer(number, &hash, &recording);
                 }
-                PackedRecording::new(hash, &recording).map(Some)
+                let screen = match last.zip(recording.last_screen.clone()) {
+                    Some((last, file)) => Some(LastScreen {
+                        trace: number,
+                        entry: last.entry,
+                        file,
+                        has_failed: recording.error.is_some(),
+                        words: json::pack(&last.words)?,
+                    }),
+                    None => None,
+                };
+                Ok(Some((PackedRecording::new(hash, &recording)?, screen)))
             });
             stopped.fetch_or(self.fail_fast && result.is_err(), Ordering::Relaxed);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
@@ -180,7 +200,8 @@ impl Collector<'_> {
             all_secrets.merge(secrets);
             match result {
                 Ok(None) => {}
-                Ok(Some(recording)) => {
+                Ok(Some((recording, screen))) => {
+                    batch.last_screens.extend(screen);
                     batch.evidence.recordings.push(recording);
                     batch.good.push(job.path.clone());
                 }
@@ -198,38 +219,44 @@ impl Collector<'_> {
         all_secrets
     }
 
-    /// The trace's hash and what it shows, unless it is missing or of another run.
+    /// The trace's hash, what it shows and its last picture, unless it is missing or of another run.
     fn read_trace(
         &self,
         job: &TraceJob,
         blob: &mut OpenBlob,
         secrets: &mut Secrets,
-    ) -> Result<Option<(String, Recording)>> {
+    ) -> Result<Option<(String, Recording, Option<LastPicture>)>> {
         let Some(mut archive) = job.open(blob)? else {
             return Ok(None);
         };
         let hash = archive.hash()?;
-        let (mut recording, screenshot) =
+        let (mut recording, screenshots) =
             trace::read(&mut archive, &self.cache, self.variables, secrets)?;
         if let Source::Attached { attempt, .. } = &job.source
             && !attempt.was_running_at(recording.started_at)
         {
             return Ok(None);
         }
-        if let Some(screenshot) = screenshot
+        if let Some((ending, bytes)) = screenshots.failure
             && self.config.keeps_screenshots()
             && job.may_be_copied_from()
         {
-            let file = format!("failure-{hash}.{}", screenshot.extension);
-            files::write(&self.workspace.screenshot(&file), screenshot.bytes)?;
+            let file = format!("failure-{hash}.{ending}");
+            files::write(&self.workspace.screenshot(&file), bytes)?;
             recording.screenshot = Some(file);
         }
+        let keeps_last =
+            self.config.report.workbook_picture_bytes() > 0 && job.may_be_copied_from();
+        let last = screenshots.last.filter(|_| keeps_last);
+        recording.last_screen = last
+            .as_ref()
+            .map(|last| format!("last-{hash}.{}", last.ending));
         recording.format_version = FORMAT_VERSION;
         recording.reader = READER_VERSION;
         recording.rules = self.config.selectors_hash();
         recording.name = job.name();
         recording.partial = self.partial;
         self.label.clone_into(&mut recording.label);
-        Ok(Some((labelled(hash, self.label), recording)))
+        Ok(Some((labelled(hash, self.label), recording, last)))
     }
 }

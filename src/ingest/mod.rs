@@ -9,6 +9,7 @@ pub mod fault_results;
 pub mod formats;
 mod job;
 pub mod json;
+mod last_screens;
 pub mod paths;
 mod pictures;
 pub mod trace;

@@ -37,7 +37,7 @@ pub struct Instruction {
     /// The id of the square, of the test to repair, of an unnoticed fault, or of a story's criterion.
     pub id: String,
     pub kind: Kind,
-    /// The tag by which the test for a criterion is found.
+    /// The tag by which the test for a criterion, or for a viewpoint without a rule, is found.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tag: Option<String>,
     pub priority: Level,
@@ -49,6 +49,9 @@ pub struct Instruction {
     pub route: Vec<RouteStep>,
     /// The ids of all the squares that it is to test.
     pub squares: Vec<SquareId>,
+    /// Each missing viewpoint that it is to cover, as its rule and its square.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub viewpoints: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub access: Option<Access>,
     /// The spec to write or to repair, from the folder of Playwright's config.
@@ -78,6 +81,7 @@ pub enum Kind {
     Page,
     Control,
     Form,
+    Viewpoint,
 }
 
 /// One test: what to do once the route has been followed.

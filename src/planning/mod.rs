@@ -13,6 +13,7 @@ pub mod request;
 pub mod scenarios;
 pub mod spec_files;
 mod steps;
+mod viewpoints;
 
 use self::instructions::Instructions;
 use self::request::Request;
@@ -37,6 +38,9 @@ pub fn plan(request: &Request) -> Instructions {
         test_instructions.push(scenarios::exploration(request));
     }
     discovered::add(request, &mut test_instructions);
+    if let Some(coverage) = request.coverage {
+        viewpoints::add(request, coverage, &mut test_instructions);
+    }
     Instructions {
         format_version: FORMAT_VERSION,
         iteration: request.iteration,

@@ -65,7 +65,7 @@ impl Tabs {
 
 /// Whether `next` is Enter in the field that `typing` has just filled.
 fn submits(typing: &RouteStep, next: &RouteStep) -> bool {
-    matches!(typing.action, Call::Fill | Call::Type)
+    typing.action.is_typing()
         && !typing.accepts_dialog
         && typing.tab == next.tab
         && next.action == Call::Press

@@ -55,12 +55,15 @@ pub fn fill_in(text: &str, unique: &str, today: Date) -> String {
 
 /// The text as a JavaScript expression.
 pub fn expression(text: &str) -> String {
+    // A long run of one letter is a text of some exact length.
+    pattern!(COMPUTED, &format!("{}|x{{12,}}", PLACEHOLDER.as_str()));
     let call = |found: &regex::Captures| match (&found[0], offset_and_format(found)) {
         (UNIQUE, _) => "unique".to_owned(),
+        (run, _) if run.starts_with('x') => format!("'x'.repeat({})", run.len()),
         (_, (offset, format)) => format!("day({offset}, '{format}')"),
     };
     let literal = js_string(text);
-    match PLACEHOLDER.captures(text) {
+    match COMPUTED.captures(text) {
         None => literal,
         Some(found) if found[0].len() == text.len() => call(&found),
         Some(_) => {
@@ -69,7 +72,7 @@ pub fn expression(text: &str) -> String {
                 .replace('$', "\\$");
             format!(
                 "`{}`",
-                PLACEHOLDER.replace_all(&plain, |found: &regex::Captures| format!(
+                COMPUTED.replace_all(&plain, |found: &regex::Captures| format!(
                     "${{{}}}",
                     call(found)
                 ))

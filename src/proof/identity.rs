@@ -29,7 +29,7 @@ impl Identity {
             }
             numbers.push(signatures.len());
             let text = step.value.as_deref().filter(|text| text.len() > 2);
-            typed.extend(text.filter(|_| matches!(step.call, Call::Fill | Call::Type)));
+            typed.extend(text.filter(|_| step.call.is_typing()));
         }
         Self {
             digest: fingerprint(&signatures),

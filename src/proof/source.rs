@@ -64,7 +64,7 @@ mod tests {
             (
                 &[r"C:\ci\shared\cart.ts", r"C:\ci\web\e2e\a (1).ts"],
                 "",
-                "../shared/cart.ts",
+                "../common/cart.ts",
             ),
             (&["1).ts"], "", "e2e/a (1).ts"),
         ] {

@@ -31,7 +31,7 @@ pub fn is_interceptable(step: &Step) -> bool {
 }
 
 fn is_typing(step: &Step) -> bool {
-    matches!(step.call, Call::Fill | Call::Type)
+    step.call.is_typing()
 }
 
 impl<'b> Usage<'b> {

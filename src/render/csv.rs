@@ -1,23 +1,25 @@
-//! test-results.csv, gaps.csv and proof.csv, for spreadsheets.
+//! test-results.csv, gaps.csv, proof.csv and viewpoints.csv, for spreadsheets.
 
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::Report;
+use super::sentences::ManualTest;
+use super::{Report, local_time};
 use crate::analysis::output::{TestDetail, Verdict};
 use crate::board::square::{Square, State};
 use crate::lang::{Lang, tr};
 use crate::playwright::code;
 use crate::risk::Risk;
 use crate::text::printable;
+use crate::viewpoints::matrix::{Matrix, page_label};
 
 const INPUT_COLUMNS: usize = 5;
 
 pub fn test_results(report: &Report) -> Result<String> {
     let lang = report.lang;
     let header = lang.pick(
-        "No,Test,Result,Input 1,Input 2,Input 3,Input 4,Input 5,Remarks",
-        "No,テスト概要,実行結果,入力値1,入力値2,入力値3,入力値4,入力値5,備考",
+        "No,Test,Result,Input 1,Input 2,Input 3,Input 4,Input 5,Remarks,Precondition,Steps,All inputs,Expected results,Date,Browser,Build",
+        "No,テスト概要,実行結果,入力値1,入力値2,入力値3,入力値4,入力値5,備考,前提条件,手順,全入力値,期待結果,実施日時,ブラウザー,ビルド",
     );
     let rows = report.executions.iter().flat_map(|execution| {
         let tests = execution
@@ -35,11 +37,31 @@ pub fn test_results(report: &Report) -> Result<String> {
                 (0..INPUT_COLUMNS)
                     .map(|column| test.inputs.get(column).cloned().unwrap_or_default()),
             );
-            row.push(remarks(test, lang));
+            let manual = ManualTest::of(test, lang);
+            row.push(remarks(test, manual.deciding_check.as_ref(), lang));
+            row.extend(
+                [
+                    manual.precondition,
+                    manual.steps,
+                    manual.inputs,
+                    manual.expected,
+                ]
+                .map(|lines| lines.join("\n")),
+            );
+            row.extend([
+                test.procedure
+                    .started_at
+                    .as_deref()
+                    .or(execution.start_time.as_deref())
+                    .map(local_time)
+                    .unwrap_or_default(),
+                test.procedure.browser.clone(),
+                report.build_of(Some(&test.procedure)).to_owned(),
+            ]);
             row
         })
     });
-    table(header, rows)
+    table(header.split(','), rows)
 }
 
 fn result(verdict: Verdict, lang: Lang) -> &'static str {
@@ -51,10 +73,10 @@ fn result(verdict: Verdict, lang: Lang) -> &'static str {
     }
 }
 
-fn remarks(test: &TestDetail, lang: Lang) -> String {
+fn remarks(test: &TestDetail, deciding_check: Option<&String>, lang: Lang) -> String {
     let remarks = [
-        test.expected_result
-            .as_ref()
+        deciding_check
+            .or(test.expected_result.as_ref())
             .map(|expected| tr!(lang, "Expected: {expected}", "期待結果: {expected}")),
         test.actual_result
             .as_ref()
@@ -110,7 +132,7 @@ pub fn gaps(report: &Report) -> Result<String> {
                 square.id().to_string(),
             ]
         });
-    table(header, rows)
+    table(header.split(','), rows)
 }
 
 /// Its type, its role and its name.
@@ -119,7 +141,7 @@ fn identify(square: Square<'_>, lang: Lang) -> (&str, &str, &str) {
         Square::Page(page) => (lang.pick("page", "ページ"), "", &page.name),
         Square::Control(control) => (
             lang.pick("control", "コントロール"),
-            &control.role,
+            lang.role(&control.role),
             control.label(),
         ),
     }
@@ -181,15 +203,41 @@ pub fn proof(&Report { coverage, lang, .. }: &Report) -> Result<String> {
             .chain(of_fault.unwrap_or_default());
         cells.chain([square.id().to_string()]).collect()
     });
-    table(header, rows)
+    table(header.split(','), rows)
+}
+
+/// A row for each page, and a column for each viewpoint that applies somewhere.
+pub fn viewpoints(&Report { coverage, lang, .. }: &Report) -> Result<String> {
+    let matrix = Matrix::new(&coverage.viewpoints);
+    let titles = matrix
+        .columns
+        .iter()
+        .map(|column| format!("{} ({})", column.title(lang), column.priority))
+        .collect_vec();
+    let rows = matrix.rows.iter().map(|(page, cells)| {
+        let cells = cells.iter().map(|cell| cell.describe(lang));
+        [page_label(page, lang).to_owned()]
+            .into_iter()
+            .chain(cells)
+            .collect()
+    });
+    table(
+        [lang.pick("Page", "ページ")]
+            .into_iter()
+            .chain(titles.iter().map(String::as_str)),
+        rows,
+    )
 }
 
 /// Excel reads UTF-8 only after a byte order mark.
-fn table(header: &str, rows: impl Iterator<Item = Vec<String>>) -> Result<String> {
+fn table<'h>(
+    header: impl Iterator<Item = &'h str>,
+    rows: impl Iterator<Item = Vec<String>>,
+) -> Result<String> {
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::from("\u{feff}"));
-    writer.write_record(header.split(','))?;
+    writer.write_record(header.map(as_text))?;
     for row in rows {
         writer.write_record(row.iter().map(|cell| as_text(cell)))?;
     }

@@ -31,6 +31,9 @@ pub fn analysis(coverage: &Coverage, lang: Lang) -> Vec<String> {
             .map(|owed| format!("  {owed}")),
     );
     lines.extend(proof(coverage, lang));
+    let viewpoints = coverage.coverage_summary.viewpoints.describe(lang);
+    lines
+        .extend(viewpoints.map(|counts| tr!(lang, "Viewpoints: {counts}", "テスト観点: {counts}")));
     if let Some(changes) = &coverage.baseline {
         let changes = changes.describe(lang);
         lines.push(tr!(lang, "Baseline: {changes}", "ベースライン: {changes}"));

@@ -8,13 +8,17 @@ pub mod instructions;
 pub mod junit;
 pub mod log;
 mod report;
+mod sentences;
 pub mod summary;
+mod workbook;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use self::Format::{Binary, Text};
 pub use self::report::Report;
+use self::report::local_time;
 use crate::workspace::ReportFolder::{self, Reports, Results};
 use crate::workspace::Workspace;
 
@@ -24,20 +28,34 @@ pub struct Output {
     pub key: &'static str,
     folder: ReportFolder,
     file: &'static str,
-    pub render: fn(&Report) -> Result<String>,
+    format: Format,
+}
+
+enum Format {
+    Text(fn(&Report) -> Result<String>),
+    Binary(fn(&Report) -> Result<Vec<u8>>),
 }
 
 #[rustfmt::skip]
-pub static OUTPUTS: [Output; 6] = [
-    Output { key: "html", folder: Reports, file: "index.html", render: html::render },
-    Output { key: "junit", folder: Reports, file: "junit.xml", render: junit::render },
-    Output { key: "summary", folder: Reports, file: "summary.md", render: summary::render },
-    Output { key: "results_csv", folder: Results, file: "test-results.csv", render: csv::test_results },
-    Output { key: "gaps_csv", folder: Results, file: "gaps.csv", render: csv::gaps },
-    Output { key: "proof_csv", folder: Results, file: "proof.csv", render: csv::proof },
+pub static OUTPUTS: [Output; 8] = [
+    Output { key: "html", folder: Reports, file: "index.html", format: Text(html::render) },
+    Output { key: "junit", folder: Reports, file: "junit.xml", format: Text(junit::render) },
+    Output { key: "summary", folder: Reports, file: "summary.md", format: Text(summary::render) },
+    Output { key: "results_csv", folder: Results, file: "test-results.csv", format: Text(csv::test_results) },
+    Output { key: "gaps_csv", folder: Results, file: "gaps.csv", format: Text(csv::gaps) },
+    Output { key: "proof_csv", folder: Results, file: "proof.csv", format: Text(csv::proof) },
+    Output { key: "viewpoints_csv", folder: Results, file: "viewpoints.csv", format: Text(csv::viewpoints) },
+    Output { key: "workbook", folder: Reports, file: "results.xlsx", format: Binary(workbook::render) },
 ];
 
 impl Output {
+    pub fn render(&self, report: &Report) -> Result<Vec<u8>> {
+        match self.format {
+            Text(render) => render(report).map(String::into_bytes),
+            Binary(render) => render(report),
+        }
+    }
+
     /// In the workspace, unless another folder is given.
     pub fn path(&self, workspace: &Workspace, folder: Option<&Path>) -> PathBuf {
         folder

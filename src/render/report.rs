@@ -2,6 +2,7 @@
 
 use crate::analysis::gates::Gate;
 use crate::analysis::output::{Coverage, ExecutionRecord};
+use crate::analysis::procedure::Procedure;
 use crate::config::Config;
 use crate::lang::Lang;
 use crate::store::pictures::StoredPictures;
@@ -13,6 +14,25 @@ pub struct Report<'a> {
     pub executions: &'a [ExecutionRecord],
     pub gates: &'a [Gate],
     pub pictures: &'a StoredPictures,
+    /// What `--build` calls the build.
+    pub build: Option<&'a str>,
     pub config: &'a Config,
     pub lang: Lang,
+}
+
+impl<'a> Report<'a> {
+    pub fn build_of(&self, procedure: Option<&'a Procedure>) -> &'a str {
+        self.build
+            .or(procedure.map(|own| &*own.build))
+            .unwrap_or_default()
+    }
+}
+
+/// In this machine's time zone, which it names.
+pub fn local_time(timestamp: &str) -> String {
+    let time = timestamp
+        .parse::<jiff::Timestamp>()
+        .map(|time| time.to_zoned_datetime(jiff::tz::TimeZone::system()));
+    time.map(|time| time.strftime("%Y-%m-%d %H:%M %Z").to_string())
+        .unwrap_or_default()
 }

@@ -82,6 +82,8 @@ fn head(report: &Report, rows: usize) -> Vec<String> {
             .describe_estimate(lang)
             .map(|estimate| item("Estimate", "推定", estimate)),
     );
+    let viewpoints = coverage.coverage_summary.viewpoints.describe(lang);
+    lines.extend(viewpoints.map(|counts| item("Viewpoints", "テスト観点", counts)));
     lines.push(item("Tests", "テスト", coverage.tests.describe(lang)));
     let criteria = Some(&coverage.criteria).filter(|criteria| !criteria.is_empty());
     lines.extend(criteria.map(|criteria| {

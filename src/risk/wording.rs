@@ -140,6 +140,15 @@ pub fn hands_in(label: &str) -> bool {
     adds(label) || stores(label) || HANDING_IN.is_match(&words(label))
 }
 
+/// Whether a message says that something is wrong.
+pub fn refuses(text: &str) -> bool {
+    pattern!(
+        REFUSING,
+        r"(?i)\b(invalid|incorrect|wrong|bad|error|failed|required|must|can ?not|can't|could ?n[o']t|unable|already|unknown|expired|too (short|long|many)|not (a |an )?(valid|allowed|found|available|match)|(please )?(enter|select|choose|fill in) (a|an|the|your))\b|エラー|失敗|不正|無効|必須|できません|正しく(あり|ない|入力)|一致しません|(入力|選択|指定)してください|既に|すでに"
+    );
+    REFUSING.is_match(text)
+}
+
 pub fn is_cosmetic(label: &str) -> bool {
     COSMETIC.is_match(&words(label))
 }

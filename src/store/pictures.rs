@@ -1,6 +1,6 @@
 //! The pictures of pages and the screenshots of failures.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -67,6 +67,19 @@ pub struct StoredPictures {
     pub screenshots_left_out: usize,
     /// The report is worth having without a picture that cannot be read.
     pub unreadable: Vec<anyhow::Error>,
+    /// Where the tests' last screenshots are, each of which is read only if it is wanted.
+    folder: PathBuf,
+}
+
+pattern!(LAST_SCREEN, r"^last-[0-9a-f]{16}\.(png|jpeg)$");
+
+/// Removes the last screenshots of the runs that later ones have replaced.
+pub fn keep_last_screens(workspace: &Workspace, wanted: &BTreeSet<&String>) -> Result<()> {
+    let names = files::names_in(&workspace.screenshot(""));
+    let mut stale = names
+        .iter()
+        .filter(|name| LAST_SCREEN.is_match(name) && !wanted.contains(name));
+    stale.try_for_each(|name| files::remove(&workspace.screenshot(name)))
 }
 
 impl StoredPictures {
@@ -76,7 +89,10 @@ impl StoredPictures {
         screenshots: impl Iterator<Item = &'a String>,
     ) -> Self {
         pattern!(SCREENSHOT, r"^failure-[0-9a-f]{16}\.(png|jpeg)$");
-        let mut stored = Self::default();
+        let mut stored = Self {
+            folder: workspace.screenshot(""),
+            ..Self::default()
+        };
         if !config.report.pictures {
             return stored;
         }
@@ -102,6 +118,12 @@ impl StoredPictures {
             }
         }
         stored
+    }
+
+    pub fn last_screen(&self, name: &str) -> Option<Vec<u8>> {
+        let path = Some(self.folder.join(name))
+            .filter(|path| LAST_SCREEN.is_match(name) && !path.is_symlink())?;
+        std::fs::read(path).ok()
     }
 
     /// Screenshots may take half of the budget.

@@ -1,5 +1,7 @@
 //! The verdicts of faulted runs. They are kept apart from the evidence, and belong to no iteration.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
@@ -18,30 +20,29 @@ pub fn read(workspace: &Workspace) -> Result<Verdicts> {
     Ok(file.map(|file| file.verdicts).unwrap_or_default())
 }
 
-/// Returns how many faults have a verdict that they did not have.
+/// Whether a verdict is later than the one that is known for its fault.
+pub fn is_news(known: &Verdicts, key: &str, verdict: &Verdict) -> bool {
+    known.get(key).is_none_or(|known| known.at < verdict.at)
+}
+
+/// Returns all the verdicts, and how many faults have one that they did not have.
 pub fn add(
     workspace: &Workspace,
     new: impl IntoIterator<Item = (String, Verdict)>,
-) -> Result<usize> {
-    let before = read(workspace)?;
-    let mut verdicts = before.clone();
+) -> Result<(Verdicts, usize)> {
+    let mut file = File {
+        format_version: FORMAT_VERSION,
+        verdicts: read(workspace)?,
+    };
+    let mut changed = BTreeSet::new();
     for (key, verdict) in new {
-        if verdicts.get(&key).is_none_or(|known| known.at < verdict.at) {
-            verdicts.insert(key, verdict);
+        if is_news(&file.verdicts, &key, &verdict) {
+            file.verdicts.insert(key.clone(), verdict);
+            changed.insert(key);
         }
     }
-    let changed = verdicts
-        .iter()
-        .filter(|(key, verdict)| before.get(*key) != Some(verdict))
-        .count();
-    if changed > 0 {
-        json::write(
-            &workspace.verdicts(),
-            &File {
-                format_version: FORMAT_VERSION,
-                verdicts,
-            },
-        )?;
+    if !changed.is_empty() {
+        json::write(&workspace.verdicts(), &file)?;
     }
-    Ok(changed)
+    Ok((file.verdicts, changed.len()))
 }

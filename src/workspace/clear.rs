@@ -14,7 +14,7 @@ impl Workspace {
         pattern!(
             OURS,
             r"^(?x:(instruction|result|coverage|execution)_iteration-\d+\.(json|md|mcp\.json)
-            | (run|trace|problem|page|sheet|failure)-[0-9a-f]{16}\.(json|json\.gz|png|jpeg)
+            | (run|trace|problem|page|sheet|failure|last)-[0-9a-f]{16}\.(json|json\.gz|png|jpeg)
             | story-(summary\.json|[A-Za-z0-9]+-?\d+\.(md|claude\.json))
             | (plan|drafts)\.json | coverage\.json | \.othello-.*\.tmp)$"
         );

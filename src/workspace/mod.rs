@@ -205,7 +205,7 @@ impl Workspace {
     pub fn copy_pictures_from(&self, other: &Self) -> Result<()> {
         pattern!(
             PICTURE,
-            r"^(page|sheet|failure)-[0-9a-f]{16}\.(json|css|png|jpeg)$"
+            r"^(page|sheet|failure|last)-[0-9a-f]{16}\.(json|css|png|jpeg)$"
         );
         let folder = other.folder(&other.paths.screenshots);
         for name in files::names_in(&folder)

@@ -208,3 +208,8 @@ nameDiscs();
 previewRiskiest();
 addEventListener('hashchange', () => reveal(elementAt(location.hash)));
 reveal(elementAt(location.hash));
+
+// A link in a cell of the viewpoint matrix leads away from it.
+addEventListener('click', (event) => {
+  /** @type {HTMLElement | null | undefined} */ (targetOf(event).closest('a')?.closest('[popover]'))?.hidePopover();
+});

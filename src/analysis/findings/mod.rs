@@ -14,6 +14,7 @@ mod stuck;
 mod trace_limits;
 mod unclear_runs;
 mod unnamed_controls;
+mod viewpoint_tags;
 mod weaknesses;
 
 use super::context::Context;
@@ -33,6 +34,7 @@ impl Kind {
                 | Self::MissingStylesheet
                 | Self::AssumedOutcome
                 | Self::UnusedRule
+                | Self::UnknownViewpoint
                 | Self::CountMismatch
         )
     }
@@ -102,6 +104,7 @@ const RULES: &[Rule] = &[
     trace_limits::find,
     unclear_runs::find,
     unnamed_controls::find,
+    viewpoint_tags::find,
     weaknesses::find,
 ];
 

@@ -67,6 +67,7 @@ pub fn write_outputs(ran: &Ran, workspace: &Workspace) -> Result<()> {
             ("gaps", summary.gaps().to_string()),
             ("proven", summary.proof.proven.to_string()),
             ("unnoticed", summary.proof.unnoticed.to_string()),
+            ("missing-viewpoints", summary.viewpoints.missing.to_string()),
             ("evidence-complete", analysis.evidence.complete.to_string()),
             ("coverage-json", path(workspace.coverage())),
         ]);

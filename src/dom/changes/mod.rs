@@ -9,7 +9,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::change::{Aspect, Change};
 use self::facts::{Fact, facts, is_header, row_role, rows_of};
 use crate::dom::locator::parts::{Locator, Wording};
-use crate::dom::messages::Tone;
 use crate::dom::tree::NodeId;
 use crate::dom::{Page, Part, Source};
 use crate::text::fold_space;
@@ -116,23 +115,11 @@ fn describe(page: &Page, fact: &Fact, locator: Locator) -> Change {
     let mut field = (fact.aspect == Aspect::Invalid).then_some(fact.node);
     if change.is_text() {
         field = page.field_of_message(fact.node);
-        change.tone = tone_within(page, fact.node);
+        change.tone = page.tone_within(fact.node);
         change.place = page.css_path(fact.node);
     }
     change.field = field.map(|field| page.field_handle(field));
     change
-}
-
-/// A live region often has no looks of its own, and holds a box that has.
-fn tone_within(page: &Page, id: NodeId) -> Option<Tone> {
-    let inner = page
-        .doc
-        .descendants(id)
-        .take(12)
-        .filter(|&inner| page.doc.element(inner).is_some() && page.is_visible(inner));
-    std::iter::once(id)
-        .chain(inner)
-        .find_map(|node| page.tone(node))
 }
 
 fn locate(page: &Page, fact: &Fact) -> Option<Locator> {

@@ -96,7 +96,7 @@ impl Page<'_> {
             let fits = wanted.fits(&text);
             let may_be_inside = match wanted {
                 TextMatch::Whole(whole) => text.contains(whole),
-                TextMatch::Part(_) => fits,
+                TextMatch::Part(..) => fits,
                 TextMatch::Pattern(_) => !text.is_empty(),
             };
             holders.extend((fits && self.doc.element(id).is_some()).then_some(id));

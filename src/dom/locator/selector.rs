@@ -4,6 +4,8 @@ use itertools::Itertools;
 use regex::{Regex, RegexBuilder};
 
 use crate::dom::UserSelector;
+use crate::dom::description::Description;
+use crate::dom::role::is_value_role;
 use crate::text::{fold_space, pattern};
 
 const MAX_NESTING: usize = 8;
@@ -29,8 +31,8 @@ pub(super) enum Engine {
 
 pub enum TextMatch {
     Whole(String),
-    /// In lower case, since any case will do.
-    Part(String),
+    /// In lower case, since any case will do; and as it was written.
+    Part(String, String),
     Pattern(Regex),
 }
 
@@ -54,15 +56,26 @@ impl TextMatch {
         }
         let text: String = serde_json::from_str(source.trim_end_matches(['i', 's'])).ok()?;
         Some(match source.ends_with('i') {
-            true => Self::Part(fold_space(&text).to_lowercase()),
+            true => Self::part(&fold_space(&text)),
             false => Self::Whole(fold_space(&text)),
         })
+    }
+
+    fn part(text: &str) -> Self {
+        Self::Part(text.to_lowercase(), text.to_owned())
+    }
+
+    fn written(&self) -> String {
+        match self {
+            Self::Whole(text) | Self::Part(_, text) => text.clone(),
+            Self::Pattern(pattern) => format!("/{pattern}/"),
+        }
     }
 
     pub fn fits(&self, text: &str) -> bool {
         match self {
             Self::Whole(whole) => whole == text,
-            Self::Part(part) => text.to_lowercase().contains(part),
+            Self::Part(part, _) => text.to_lowercase().contains(part),
             Self::Pattern(pattern) => pattern.is_match(text),
         }
     }
@@ -89,6 +102,38 @@ impl Selector {
             engines.extend(shown.map(|_| Engine::Visible(true)));
         }
         Some(Self(engines))
+    }
+
+    /// What it says of its element, which may not be there.
+    pub fn describe(&self) -> Description {
+        let mut found = Description::default();
+        for engine in &self.0 {
+            let (role, name) = match engine {
+                Engine::Role(role, name, _) => (role.as_str(), name.as_ref()),
+                Engine::Text(name) | Engine::Label(name) | Engine::Attribute(_, name) => {
+                    ("", Some(name))
+                }
+                Engine::Css(_) => ("", None),
+                Engine::HasText(text, true) => {
+                    found.name = text.written();
+                    continue;
+                }
+                _ => continue,
+            };
+            let around = std::mem::take(&mut found);
+            found = Description {
+                role: role.to_owned(),
+                name: name.map(TextMatch::written).unwrap_or_default(),
+                record: if around.role == "row" {
+                    around.name
+                } else {
+                    around.record
+                },
+                takes_a_value: matches!(engine, Engine::Label(_)) || is_value_role(role),
+                ..Description::default()
+            };
+        }
+        found
     }
 
     /// Whether it picks an element by its place among others.
@@ -135,9 +180,7 @@ fn engine(part: &str, depth: usize) -> Option<Engine> {
                 states.collect_vec(),
             )
         }
-        "text" if !body.starts_with(['"', '/', '\'']) => {
-            Engine::Text(TextMatch::Part(body.to_lowercase()))
-        }
+        "text" if !body.starts_with(['"', '/', '\'']) => Engine::Text(TextMatch::part(body)),
         "text" => Engine::Text(TextMatch::parse(body)?),
         "label" => Engine::Label(TextMatch::parse(body)?),
         "attr" | "testid" => {

@@ -1,5 +1,7 @@
 //! What a form field accepts.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::dom::Page;
@@ -18,12 +20,21 @@ pub struct Field {
     pub secret: Option<SecretKind>,
     #[serde(skip_serializing_if = "is_default")]
     pub required: bool,
+    /// No attribute says so, but its label or its group is marked as required.
+    #[serde(skip_serializing_if = "is_default")]
+    pub marked_required: bool,
+    /// The `min`, `max`, `minlength` and `maxlength` that its label or its hint states in words.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stated_limits: BTreeMap<String, String>,
     /// Attributes such as `min` and `pattern`, and hints such as `autocomplete`.
     #[serde(skip_serializing_if = "is_default")]
-    pub constraints: std::collections::BTreeMap<String, String>,
+    pub constraints: BTreeMap<String, String>,
     /// The first labels of a select that are enabled, have a value and are not chosen.
     #[serde(skip_serializing_if = "is_default")]
     pub options: Vec<String>,
+    /// The label of the option that is chosen.
+    #[serde(skip_serializing_if = "is_default")]
+    pub chosen: Option<String>,
     /// How many options of a select can be chosen.
     #[serde(skip_serializing_if = "is_default")]
     pub option_count: u32,
@@ -106,7 +117,17 @@ impl Field {
         value.filter(|value| !value.is_empty())
     }
 
-    pub fn of(page: &Page, id: NodeId) -> Option<Self> {
+    pub fn is_required(&self) -> bool {
+        self.required || self.marked_required
+    }
+
+    /// `min`, `max`, `minlength` or `maxlength`, from its attribute or else from the words beside it.
+    pub fn limit(&self, name: &str) -> Option<&str> {
+        self.constraint(name)
+            .or_else(|| Some(self.stated_limits.get(name)?))
+    }
+
+    pub(super) fn kind_of(page: &Page, id: NodeId) -> Option<String> {
         let element = page.doc.element(id)?;
         let kind = match &*element.tag {
             "input" => element.attr("type").unwrap_or("text").to_ascii_lowercase(),
@@ -119,9 +140,11 @@ impl Field {
             }
             _ => return None,
         };
-        if matches!(kind.as_str(), "submit" | "button" | "reset" | "image") {
-            return None;
-        }
+        Some(kind).filter(|kind| !matches!(kind.as_str(), "submit" | "button" | "reset" | "image"))
+    }
+
+    pub fn of(page: &Page, id: NodeId) -> Option<Self> {
+        let (element, kind) = (page.doc.element(id)?, Self::kind_of(page, id)?);
         let attributes = [
             "min",
             "max",
@@ -146,9 +169,13 @@ impl Field {
             required: element.has_attr("required") || element.attr("aria-required") == Some("true"),
             constraints: constraints.collect(),
             options: options(page, id),
+            chosen: choices(page, id)
+                .find(|(_, option)| option.live.selected == Some(true))
+                .map(|(option, _)| page.name(option).to_string()),
             option_count: choices(page, id).count() as u32,
             checked: element.has_attr("checked"),
             kind,
+            ..Self::default()
         })
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Control, Field, Outliner};
+use super::{Control, Field, Outliner, stated};
 use crate::dom::Page;
 use crate::dom::tree::NodeId;
 use crate::text::{is_default, pattern, shorten};
@@ -32,36 +32,75 @@ pub struct FormField {
     pub holds_more: bool,
 }
 
-impl Outliner<'_> {
+impl Page<'_> {
     /// A button outside any `form` has the fields of the nearest part of the page that has some.
-    pub fn form_fields(&self, button: NodeId) -> Vec<FormField> {
-        let page = self.page;
-        let form = page.form_owner(button);
+    pub(in crate::dom) fn fields_with(&self, button: NodeId) -> Vec<NodeId> {
+        let form = self.form_owner(button);
         let is_a_field =
-            |&id: &NodeId| page.form_owner(id) == form && Field::of(page, id).is_some();
-        let fields = page
-            .operables()
-            .iter()
-            .copied()
-            .filter(is_a_field)
-            .collect_vec();
+            |&id: &NodeId| self.form_owner(id) == form && Field::kind_of(self, id).is_some();
+        if form.is_some() {
+            return self
+                .operables()
+                .iter()
+                .copied()
+                .filter(is_a_field)
+                .take(MAX_FIELDS)
+                .collect();
+        }
         let is_boundary = |up| {
-            page.is_dialog(up) || matches!(page.doc.tag(up), "main" | "nav" | "aside" | "body")
+            self.is_dialog(up) || matches!(self.doc.tag(up), "main" | "nav" | "aside" | "body")
         };
-        let mut parts = page
+        let parts = self
             .doc
             .ancestors(button)
             .take_while_inclusive(|&up| !is_boundary(up));
-        let part = parts.find(|&up| fields.iter().any(|&id| page.doc.contains(up, id)));
-        let is_near =
-            |&id: &NodeId| form.is_some() || part.is_some_and(|part| page.doc.contains(part, id));
+        let mut parts = parts.map(|up| {
+            self.operables_in(up)
+                .filter(is_a_field)
+                .take(MAX_FIELDS)
+                .collect_vec()
+        });
+        parts.find(|fields| !fields.is_empty()).unwrap_or_default()
+    }
+}
+
+impl Field {
+    /// Adds what the page says of it in words.
+    pub(super) fn with_notes(mut self, page: &Page, id: NodeId) -> Self {
+        self.marked_required = !self.required && is_marked_required(page, id);
+        if self.is_typed_into() {
+            let placeholder = self.constraint("placeholder").unwrap_or_default();
+            let words = format!("{} | {placeholder} | {}", page.name(id), hint(page, id));
+            self.stated_limits = stated::limits(&words, self.kind == "number");
+        }
+        self
+    }
+}
+
+fn is_marked_required(page: &Page, id: NodeId) -> bool {
+    pattern!(REQUIRED, r"(?i)[*＊※]|\brequired\b|必須");
+    let is_called_so = |up| {
+        page.doc
+            .element(up)
+            .is_some_and(|up| up.is_called(&["required"]))
+    };
+    let labels = page.labels(id);
+    labels
+        .iter()
+        .any(|&label| REQUIRED.is_match(&page.text(label)))
+        || page.lineage(id).take(2).chain(labels).any(is_called_so)
+}
+
+impl Outliner<'_> {
+    pub fn form_fields(&self, button: NodeId) -> Vec<FormField> {
+        let page = self.page;
+        let form = page.form_owner(button);
         let is_validated = form.is_some_and(|form| page.doc.attr(form, "novalidate").is_none());
-        let own = fields.iter().copied().filter(is_near).take(MAX_FIELDS);
+        let own = page.fields_with(button).into_iter();
         own.map(|id| self.form_field(id, is_validated)).collect()
     }
 
     fn form_field(&self, id: NodeId, is_validated: bool) -> FormField {
-        pattern!(REQUIRED, r"(?i)[*＊※]|\brequired\b|必須");
         let (page, control) = (self.page, self.control(id));
         let field = control.field.clone().unwrap_or_default();
         let value = if field.secret.is_some() {
@@ -69,19 +108,10 @@ impl Outliner<'_> {
         } else {
             value_of(page, id, &field)
         };
-        let is_marked = |&label: &NodeId| REQUIRED.is_match(&page.text(label));
-        let is_called_so = |up| {
-            page.doc
-                .element(up)
-                .is_some_and(|up| up.is_called(&["required"]))
-        };
-        let labels = page.labels(id);
         FormField {
             handle: page.field_handle(id),
             hint: shorten(&hint(page, id), MAX_HINT_LENGTH),
-            is_required: field.required
-                || labels.iter().any(is_marked)
-                || page.lineage(id).take(2).chain(labels).any(is_called_so),
+            is_required: field.is_required(),
             is_validated,
             holds_more: page.doc.attr(id, "multiple").is_some() || value.len() > MAX_VALUE_LENGTH,
             value: shorten(&value, MAX_VALUE_LENGTH),
@@ -112,10 +142,7 @@ fn value_of(page: &Page, id: NodeId, field: &Field) -> String {
         "checkbox" | "radio" if element(id).is_some_and(|own| own.is_chosen()) => "true".to_owned(),
         "checkbox" | "radio" | "file" => String::new(),
         "select" => {
-            let chosen = page
-                .doc
-                .descendants(id)
-                .find(|&inner| element(inner).is_some_and(|inner| inner.is_chosen()));
+            let chosen = page.chosen_option(id);
             let value = |option| {
                 page.doc
                     .attr(option, "value")
@@ -135,12 +162,7 @@ fn hint(page: &Page, id: NodeId) -> String {
         .into_iter()
         .flat_map(|own| own.words("aria-describedby"));
     let described = named.filter_map(|name| page.by_id(id, name));
-    let has_no_control = |&at: &NodeId| {
-        !page
-            .operables()
-            .iter()
-            .any(|&other| other == at || doc.contains(at, other))
-    };
+    let has_no_control = |&at: &NodeId| page.operables_in(at).next().is_none();
     let following = page.lineage(id).take(2).flat_map(|from| {
         let later = std::iter::successors(doc.next_element(from), |&at| doc.next_element(at));
         later

@@ -6,6 +6,7 @@ pub mod form_field;
 mod link;
 mod marks;
 mod slot;
+mod stated;
 pub mod target;
 mod traits;
 
@@ -198,7 +199,7 @@ impl<'a> Outliner<'a> {
             footer: identity.footer,
             disabled: page.is_disabled(id),
             form: self.form_part(id),
-            field: Field::of(page, id),
+            field: Field::of(page, id).map(|field| field.with_notes(page, id)),
             dialog: page
                 .dialog_around(id)
                 .map(|dialog| shorten(&page.dialog_title(dialog), MAX_NAME_LENGTH)),

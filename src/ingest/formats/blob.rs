@@ -95,6 +95,7 @@ impl Replay {
                 let (above, below) = root.split_at(root.len().saturating_sub(depth));
                 self.run.test_dir = below.join("/");
                 self.run.config = [above, &file[depth..]].concat().join("/");
+                self.run.build = super::report::build(&config["metadata"]);
                 self.run.tags = Vec::deserialize(&config["tags"]).unwrap_or_default();
             }
             ("onProject", _) => {

@@ -9,7 +9,7 @@ use super::parsed::Parsed;
 use crate::evidence::run::{Project, Run, Selection, Shard, TestRun};
 use crate::ingest::json::{parse_after_banner, timestamp};
 use crate::ingest::paths::parts_of;
-use crate::text::pattern;
+use crate::text::{pattern, shorten};
 
 #[derive(Deserialize)]
 struct Report {
@@ -31,6 +31,7 @@ struct ReportConfig {
     projects: Vec<Value>,
     tags: Vec<String>,
     argv: Vec<String>,
+    metadata: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -111,11 +112,23 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
         selection,
         partial: selection == Selection::LastFailed,
         config: parts_of(config.config_file.as_deref().unwrap_or(&config.root_dir)).join("/"),
+        build: build(&config.metadata),
         tags: config.tags,
         tests,
         ..Run::default()
     };
     Ok(parsed)
+}
+
+/// The team's own `build`, or else the commit that Playwright notes in CI.
+pub fn build(metadata: &Value) -> String {
+    let mut places = ["/build", "/gitCommit/shortHash", "/ci/commitHash"].into_iter();
+    let named = places.find_map(|place| match metadata.pointer(place)? {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    });
+    shorten(&named.unwrap_or_default(), 100)
 }
 
 fn gather(suite: Suite, place: &TestRun, parsed: &mut Parsed) {

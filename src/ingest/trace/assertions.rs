@@ -152,6 +152,8 @@ impl<'t> Runner<'t> {
                     target: self.target_of(call),
                     value: expected_by(call),
                     matcher: Some(matcher),
+                    detail: call.text("expressionArg").map(str::to_owned),
+                    is_inverted: call.is_inverted(),
                     failure: error.map(|message| failure(message, Some(call))),
                     line: step.and_then(|step| step.line),
                     ..Step::default()

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
+use crate::dom::description::Description;
 use crate::dom::outline::Control;
 use crate::dom::{Part, SheetCache, UserSelector};
 use crate::sync::lock;
@@ -77,6 +78,10 @@ pub struct Outline {
 pub struct Target {
     pub control: Arc<Control>,
     pub css: String,
+    /// The title of its row, and what its form held.
+    pub surroundings: Description,
+    /// The value and the label of each option.
+    pub options: Vec<(String, String)>,
     /// The button that Enter would press.
     pub submit: Option<Arc<Control>>,
     /// The button that a user presses in place of a hidden file input.

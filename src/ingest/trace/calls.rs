@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::model::RawCall;
-use crate::evidence::recording::{Call, FailureKind, StepFailure};
+use crate::evidence::recording::{Call, FailureKind, Intervention, StepFailure};
 use crate::text::{pattern, printable, shorten};
 
 const MAX_ERROR_LENGTH: usize = 2000;
@@ -59,6 +59,30 @@ impl RawCall {
             }
             _ => return None,
         })
+    }
+
+    pub fn intervention(&self) -> Option<Intervention> {
+        pattern!(FORGETTING, r"(local|session)Storage\.(clear|removeItem)\(");
+        match self.method.as_str() {
+            "clearCookies" => Some(Intervention::EndsSession),
+            "abort" if self.class == "Route" => Some(Intervention::CutsNetwork),
+            "setOffline" if self.params["offline"] == true => Some(Intervention::CutsNetwork),
+            _ if self.is_script() && FORGETTING.is_match(self.text("expression")?) => {
+                Some(Intervention::EndsSession)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it waits for an element to go, or checks with `checked: false`, which later releases serialize.
+    pub fn is_inverted(&self) -> bool {
+        let says_unchecked = || {
+            self.params["expectedValue"]
+                .to_string()
+                .contains(r#""k":"checked","v":{"b":false}"#)
+        };
+        matches!(self.text("state"), Some("hidden" | "detached"))
+            || self.text("expression") == Some("to.be.checked") && says_unchecked()
     }
 
     /// `locator.evaluate` and `scrollIntoViewIfNeeded` are recorded only as getting their element.

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::model::RawCall;
 use crate::dom::Page;
+use crate::dom::description::Description;
 use crate::dom::locator::selector::{Selector, TextMatch};
 use crate::dom::tree::NodeId;
 use crate::text::{fingerprint, fold_space};
@@ -92,6 +93,14 @@ impl<'t> Condition<'t> {
         })
     }
 
+    /// The first element that it finds, if that is shown.
+    pub fn describe(&self, page: &Page) -> Option<Description> {
+        let first = page.select(self.selector.as_ref()?).into_iter().next();
+        first
+            .filter(|&id| page.is_visible(id))
+            .map(|id| page.describe(id))
+    }
+
     fn is_negated(&self) -> bool {
         self.call.params["isNot"] == true
     }
@@ -172,15 +181,7 @@ impl<'t> Condition<'t> {
             "to.have.attribute" | "to.have.attribute.value" => fits(attribute()),
             "to.have.class" => fits(element.attr("class")),
             "to.have.accessible.name" => fits(Some(&page.name(id))),
-            // Later releases say so in `expectedValue`, as a serialized object.
-            "to.be.checked"
-                if params["expectedValue"]
-                    .to_string()
-                    .contains(r#""k":"checked","v":{"b":false}"#) =>
-            {
-                Some(!page.is_checked(id))
-            }
-            "to.be.checked" => Some(page.is_checked(id)),
+            "to.be.checked" => Some(page.is_checked(id) != self.call.is_inverted()),
             "to.be.unchecked" => Some(!page.is_checked(id)),
             "to.be.enabled" => Some(!page.is_disabled(id)),
             "to.be.disabled" => Some(page.is_disabled(id)),

@@ -10,7 +10,7 @@ use super::snapshot_reader::SnapshotReader;
 use crate::dom::Page;
 use crate::dom::changes::{self, Aspect, Change, echoes};
 use crate::evidence::consequence::Consequence;
-use crate::evidence::recording::{Call, Step};
+use crate::evidence::recording::Step;
 use crate::urls;
 
 /// How many actions of one test have their changes looked for.
@@ -66,7 +66,7 @@ pub fn add(trace: &Trace, reader: &SnapshotReader, timed: &[Timed], steps: &mut 
             after,
             &recent,
         );
-        let is_typing = matches!(step.call, Call::Fill | Call::Type);
+        let is_typing = step.call.is_typing();
         if step.call.navigates() {
             entered.clear();
         } else if is_typing && step.secret.is_none() {

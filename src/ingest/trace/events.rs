@@ -47,6 +47,9 @@ pub struct Event<'a> {
     pub annotations: Option<Vec<Value>>,
     #[serde(borrow)]
     pub snapshot: Option<&'a RawValue>,
+    pub timestamp: Option<f64>,
+    pub sha1: Option<String>,
+    pub file: Option<String>,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -76,7 +79,7 @@ impl Attachment {
 }
 
 /// Formats up to 8 name a body by its hash, and later ones by its whole entry name.
-fn entry_name(file: Option<&str>, sha1: Option<&str>) -> Option<String> {
+pub fn entry_name(file: Option<&str>, sha1: Option<&str>) -> Option<String> {
     file.map(str::to_owned)
         .or_else(|| Some(format!("resources/{}", sha1?)))
 }

@@ -15,6 +15,7 @@ mod network;
 pub mod picture;
 mod reliance;
 mod requests;
+pub mod screenshots;
 mod snapshot;
 mod snapshot_reader;
 mod steps;
@@ -25,10 +26,12 @@ mod tests;
 mod views;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 pub use self::cache::PageCache;
 pub use self::calls::clean_error;
 use self::model::Trace;
+use self::screenshots::Screenshots;
 use self::snapshot_reader::SnapshotReader;
 use self::streams::NEWEST_FORMAT;
 use self::views::{Tabs, Views};
@@ -36,26 +39,21 @@ use super::archive::Archive;
 use crate::config::ConsoleLevel;
 use crate::dom::environment::DEFAULT_TEST_ID;
 use crate::evidence::mask::{Secrets, Variables};
-use crate::evidence::recording::{Call, ConsoleMessage, Recording, Response};
+use crate::evidence::recording::{Call, ConsoleMessage, Intervention, Recording, Response};
 use crate::text::{printable, shorten};
 
 /// How many distinct console messages and responses of one test are kept.
 const MAX_MESSAGES: usize = 200;
 const MAX_MESSAGE_LENGTH: usize = 500;
 
-pub struct Screenshot {
-    pub extension: &'static str,
-    pub bytes: Vec<u8>,
-}
-
 pub fn read(
     archive: &mut Archive,
     cache: &PageCache,
     variables: &Variables,
     secrets: &mut Secrets,
-) -> Result<(Recording, Option<Screenshot>)> {
+) -> Result<(Recording, Screenshots)> {
     let trace = Trace::read(archive, secrets)?;
-    let screenshot = screenshot(&trace, archive)?;
+    let screenshots = screenshots::find(&trace, archive)?;
     let mut tabs = Tabs::new(&trace);
     let mut timed = steps::in_order(&trace, &tabs);
     let files = steps::locate(&mut timed);
@@ -80,6 +78,7 @@ pub fn read(
         variables,
         secrets,
         focus: None,
+        last_secret: None,
     };
     let mut steps: Vec<_> = timed
         .iter()
@@ -136,6 +135,7 @@ pub fn read(
         started_at: trace.started_at.map(|time| time as i64),
         duration_ms: duration(&trace),
         browser: trace.browser.clone(),
+        browser_version: browser_version(&trace).unwrap_or_default(),
         base_url: trace.base_url.clone(),
         test_id_attribute: trace
             .snapshots
@@ -163,29 +163,30 @@ pub fn read(
         effect,
         console: console(&trace, &moment),
         responses: responses(&trace, &moment),
+        interventions: interventions(&trace, &moment),
         ..Recording::default()
     };
     effect::discard_side_effects(&mut recording);
-    Ok((recording, screenshot))
+    Ok((recording, screenshots))
 }
 
-fn screenshot(trace: &Trace, archive: &mut Archive) -> Result<Option<Screenshot>> {
-    let Some((entry, content_type)) = trace
-        .screenshot
-        .as_ref()
-        .filter(|_| !trace.errors.is_empty())
-    else {
-        return Ok(None);
+/// A device's user agent may name another browser than the one that runs, and then says nothing.
+fn browser_version(trace: &Trace) -> Option<String> {
+    let product = match &*trace.browser {
+        "firefox" => "Firefox/",
+        "webkit" => "Version/",
+        _ => "Chrome/",
     };
-    let (extension, signature): (_, &[u8]) = if content_type == "image/jpeg" {
-        ("jpeg", b"\xff\xd8")
-    } else {
-        ("png", b"\x89PNG")
-    };
-    let bytes = archive
-        .read(entry)?
-        .filter(|bytes| bytes.starts_with(signature));
-    Ok(bytes.map(|bytes| Screenshot { extension, bytes }))
+    let (_, rest) = trace.network.user_agent.as_ref()?.split_once(product)?;
+    Some(shorten(rest.split(' ').next()?, 40))
+}
+
+fn interventions(trace: &Trace, moment: &Moment) -> Vec<(u32, Intervention)> {
+    let all = trace
+        .calls
+        .iter()
+        .filter_map(|call| Some((moment.steps_done(call.start), call.intervention()?)));
+    all.dedup().take(MAX_MESSAGES).collect()
 }
 
 fn duration(trace: &Trace) -> u64 {

@@ -102,6 +102,10 @@ pub struct Trace {
     pub pages: Vec<(f64, String)>,
     /// When each download began, and its file's name.
     pub downloads: Vec<(f64, String)>,
+    /// When each alert or question came up, its type and its message.
+    pub dialogs: Vec<(f64, String, String)>,
+    /// The time and the entry of the screencast's last frame.
+    pub last_frame: Option<(f64, String)>,
     pub network: Network,
 }
 

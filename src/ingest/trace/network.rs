@@ -36,6 +36,8 @@ pub struct Network {
     /// For each stylesheet's URL, the time and the entry of its latest body.
     sheets: FxHashMap<String, (f64, String)>,
     redirects: FxHashMap<String, String>,
+    /// What the browser sent with its first request for a page.
+    pub user_agent: Option<String>,
 }
 
 impl Network {
@@ -75,6 +77,9 @@ impl Network {
             Some(kind) => kind == "document",
             None => !entry.frame.is_empty() && header("upgrade-insecure-requests").is_some(),
         };
+        if is_page && self.user_agent.is_none() {
+            self.user_agent = header("user-agent").map(str::to_owned);
+        }
         let is_api = match entry.resource_type.as_deref() {
             Some(kind) => matches!(kind, "fetch" | "xhr"),
             None => {

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::assertions::Timed;
 use super::condition::{Answer, Condition};
@@ -36,10 +35,8 @@ pub fn find(trace: &Trace, reader: &SnapshotReader, steps: &mut [Timed]) {
         .iter()
         .positions(|timed| timed.step.call.is_action())
         .collect_vec();
-    let frames: FxHashMap<_, _> = (0..trace.snapshots.len())
-        .into_group_map_by(|&index| trace.snapshots[index].frame_id.as_str())
-        .into_iter()
-        .collect();
+    let frames = (0..trace.snapshots.len())
+        .into_group_map_by(|&index| trace.snapshots[index].frame_id.as_str());
     let mut waiting: BTreeMap<usize, Vec<Search>> = BTreeMap::new();
     for (step, timed) in steps.iter_mut().enumerate() {
         let earlier = &actions[..actions.partition_point(|&action| action < step)];
@@ -64,14 +61,23 @@ pub fn find(trace: &Trace, reader: &SnapshotReader, steps: &mut [Timed]) {
     // Going back in time, each snapshot is worked out only once.
     while let Some((index, searches)) = waiting.pop_last() {
         let snapshot = &trace.snapshots[index];
-        let answers = reader.with_page(snapshot, |page| {
-            let ask = |search: &Search| {
-                search
-                    .condition
-                    .by_url(&snapshot.url)
-                    .or_else(|| search.condition.ask(page))
-            };
-            searches.iter().map(ask).collect_vec()
+        let by_url = |search: &Search| search.condition.by_url(&snapshot.url);
+        let of_urls: Option<Vec<_>> = searches
+            .iter()
+            .map(|search| by_url(search).map(Some))
+            .collect();
+        let answers = of_urls.unwrap_or_else(|| {
+            reader.with_page(snapshot, |page| {
+                let ask = |search: &Search| {
+                    let step = &mut steps[search.step].step;
+                    // The page is at hand only here.
+                    if search.passed.is_none() && step.call == Call::Assertion {
+                        step.element = search.condition.describe(page).map(Box::new);
+                    }
+                    by_url(search).or_else(|| search.condition.ask(page))
+                };
+                searches.iter().map(ask).collect_vec()
+            })
         });
         for (mut search, answer) in searches.into_iter().zip(answers) {
             if search.note(answer, &mut steps[search.step].step.reliance)

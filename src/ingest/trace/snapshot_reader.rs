@@ -9,6 +9,7 @@ use super::cache::{Outline, PageCache, Target};
 use super::events::Phase;
 use super::model::{Snapshot, Trace};
 use super::network::Network;
+use crate::dom::description::Description;
 use crate::dom::outline::{Outliner, target};
 use crate::dom::tree::CssText;
 use crate::dom::{Environment, Page, Part};
@@ -163,8 +164,26 @@ fn state_of(snapshot: &Snapshot) -> u64 {
 
 fn target_at(page: &Page, outliner: &Outliner, hit: usize) -> Option<Arc<Target>> {
     let id = target::operated(page, page.doc.node(hit)?)?;
+    let control = outliner.control(id);
+    let may_send = control.submits()
+        || control.field.is_some()
+        || control.role == "button" && !control.traits.edits_text;
     Some(Arc::new(Target {
-        control: Arc::new(outliner.control(id)),
+        surroundings: Description {
+            record: if control.traits.in_record {
+                page.record_title(id)
+            } else {
+                String::new()
+            },
+            form: if may_send {
+                page.held_values(id)
+            } else {
+                Vec::new()
+            },
+            ..Description::default()
+        },
+        options: page.option_labels(id),
+        control: Arc::new(control),
         css: page.css_path(id),
         stand_in: target::stand_in(page, id).map(|button| Arc::new(outliner.control(button))),
         submit: target::implicit_submit(page, id).map(|button| Arc::new(outliner.control(button))),

@@ -10,12 +10,15 @@ use super::model::{RawCall, Trace};
 use super::snapshot_reader::SnapshotReader;
 use super::targets::{self, Hit};
 use super::views::{Tabs, Views};
+use crate::dom::locator::selector::Selector;
 use crate::dom::outline::SecretKind;
+use crate::evidence::effect::Dialog;
 use crate::evidence::mask::{MASK, Secrets, Variables};
 use crate::evidence::recording::{Call, SecretValue, Step};
-use crate::text::shorten;
+use crate::text::{is_default, shorten};
 
 const MAX_VALUE_LENGTH: usize = 2000;
+const WIDEST_PHONE: u32 = 600;
 
 pub fn in_order<'t>(trace: &'t Trace, tabs: &Tabs) -> Vec<Timed<'t>> {
     let runner = Runner::new(trace);
@@ -136,7 +139,7 @@ fn absolute(trace: &Trace, url: String) -> String {
         .map_or(url, String::from)
 }
 
-/// Gives each popup and each accepted alert to the action before it.
+/// Gives each popup, download and alert to the action before it.
 fn note_side_effects(trace: &Trace, tabs: &Tabs, steps: &mut [Timed]) {
     fn cause<'s>(steps: &'s mut [Timed], time: f64) -> Option<&'s mut Step> {
         let earlier = steps.iter_mut().filter(|timed| timed.time <= time);
@@ -156,13 +159,24 @@ fn note_side_effects(trace: &Trace, tabs: &Tabs, steps: &mut [Timed]) {
             step.opens_tab = tabs.number(page_id);
         }
     }
-    for accept in trace
-        .calls
-        .iter()
-        .filter(|call| call.class == "Dialog" && call.method == "accept")
-    {
-        if let Some(step) = cause(steps, accept.start) {
-            step.accepts_dialog = true;
+    for (time, name) in &trace.downloads {
+        if let Some(step) = cause(steps, *time) {
+            step.download = Some(name.clone());
+        }
+    }
+    for (time, kind, message) in &trace.dialogs {
+        if let Some(step) = cause(steps, *time) {
+            step.dialog = Some(Box::new(Dialog {
+                kind: kind.clone(),
+                message: shorten(message, MAX_VALUE_LENGTH),
+                accepted: false,
+            }));
+        }
+    }
+    for answer in trace.calls.iter().filter(|call| call.class == "Dialog") {
+        if let Some(step) = cause(steps, answer.start) {
+            step.accepts_dialog |= answer.method == "accept";
+            step.dialog.get_or_insert_default().accepted = step.accepts_dialog;
         }
     }
 }
@@ -175,6 +189,7 @@ pub struct Attribution<'a> {
     pub variables: &'a Variables,
     pub secrets: &'a mut Secrets,
     pub focus: Option<(usize, Arc<Target>)>,
+    pub last_secret: Option<String>,
 }
 
 impl Attribution<'_> {
@@ -229,6 +244,10 @@ impl Attribution<'_> {
                 step.also = button.map(|button| self.views.number(&button, snapshot));
             }
         }
+        let width = main_snapshot.map(|&snapshot| self.trace.snapshots[snapshot].size.0);
+        step.narrow_width = width.filter(|&width| width <= WIDEST_PHONE);
+        let acted_on = target.as_ref().filter(|_| step.call.is_action());
+        describe(call, &mut step, acted_on.map(|(_, target)| &**target));
         self.mask_value(
             call,
             &mut step,
@@ -290,7 +309,7 @@ impl Attribution<'_> {
     }
 
     fn mask_value(&mut self, call: &RawCall, step: &mut Step, target: Option<&Target>) {
-        let is_text = matches!(step.call, Call::Fill | Call::Type)
+        let is_text = step.call.is_typing()
             || is_one_letter(step)
             || (step.call == Call::Assertion && target.is_some());
         let Some(value) = step.value.take() else {
@@ -313,18 +332,52 @@ impl Attribution<'_> {
             None => None,
         };
         let variable = self.variables.holding(typed, kind.is_some());
+        let length = typed.chars().count();
         let Some(kind) = kind.or(variable.map(|_| SecretKind::Credential)) else {
+            step.length = (length > MAX_VALUE_LENGTH).then_some(length as u32);
             step.value = Some(shorten(&value, MAX_VALUE_LENGTH));
             return;
         };
         if step.call != Call::Press {
             self.secrets.add(typed);
         }
+        let mut limits = ["minlength", "maxlength"]
+            .into_iter()
+            .filter_map(|name| field?.limit(name)?.parse().ok());
+        step.length = limits
+            .any(|limit| length.abs_diff(limit) <= 1)
+            .then_some(length as u32);
         step.secret = Some(SecretValue {
             kind,
+            repeats: self.last_secret.replace(typed.to_owned()).as_deref() == Some(typed),
             variable: variable.map(str::to_owned),
         });
         step.value = Some(MASK.to_owned());
+    }
+}
+
+/// Gives a step the words for its element. Without the element, the selector's own words serve.
+fn describe(call: &RawCall, step: &mut Step, acted_on: Option<&Target>) {
+    let Some(target) = acted_on else {
+        let by_selector = || Some(Box::new(Selector::parse(call.selector()?)?.describe()));
+        step.element = step.element.take().or_else(by_selector);
+        return;
+    };
+    let mut surroundings = target.surroundings.clone();
+    if target.control.takes_a_value() && step.call != Call::Press && step.also.is_none() {
+        surroundings.form.clear();
+    }
+    step.element = (!is_default(&surroundings)).then(|| Box::new(surroundings));
+    if step.call == Call::Select {
+        let by_place = || {
+            target
+                .options
+                .get(call.params["options"][0]["index"].as_u64()? as usize)
+        };
+        let mut options = target.options.iter();
+        let chosen = options
+            .find(|(value, label)| [Some(value), Some(label)].contains(&step.value.as_ref()));
+        step.detail = chosen.or_else(by_place).map(|(_, label)| label.clone());
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::events::{ContextOptions, Event, FrameSnapshot, NetworkEvent};
+use super::events::{ContextOptions, Event, FrameSnapshot, NetworkEvent, entry_name};
 use super::model::{Display, PageMessage, RawCall, Snapshot, Trace};
 use super::snapshot::FrameHistory;
 use super::{effect, hover_focus};
@@ -193,6 +193,14 @@ impl Reader<'_> {
                     continue_call(&mut calls.list[index], &event);
                 }
             }
+            "screencast-frame" => {
+                let frame = event
+                    .timestamp
+                    .zip(entry_name(event.file.as_deref(), event.sha1.as_deref()));
+                if frame > self.trace.last_frame {
+                    self.trace.last_frame = frame;
+                }
+            }
             "error" => self.trace.errors.extend(event.message.map(String::from)),
             "console" => self.trace.messages.push(PageMessage {
                 time: event.time.unwrap_or_default(),
@@ -200,7 +208,7 @@ impl Reader<'_> {
                 level: event.message_type.unwrap_or_default(),
                 text: event.text.unwrap_or_default(),
             }),
-            "event" if matches!(&*event.method, "page" | "pageError" | "download") => {
+            "event" if matches!(&*event.method, "page" | "pageError" | "download" | "dialog") => {
                 self.take_page_event(event)
             }
             _ => {}
@@ -250,6 +258,11 @@ impl Reader<'_> {
         } else if event.method == "download" {
             let name = params["suggestedFilename"].as_str().unwrap_or_default();
             self.trace.downloads.push((time, name.to_owned()));
+        } else if event.method == "dialog" {
+            let text = |name: &str| params[name].as_str().unwrap_or_default().to_owned();
+            self.trace
+                .dialogs
+                .push((time, text("type"), text("message")));
         } else {
             let text = error_message(&params["error"]);
             self.trace.messages.push(PageMessage {

@@ -58,6 +58,7 @@ fn go_through(zip: Vec<u8>, cache: &PageCache) -> bool {
         iteration: &iterations[0],
         earlier: &[],
         baseline: None,
+        viewpoint_rows: None,
         verdicts: &Default::default(),
         max_iterations: 10,
     });

@@ -240,7 +240,7 @@ impl<'a> Describer<'a> {
                     (label, "") => label.to_owned(),
                     (label, section) => format!("{label} ({section})"),
                 },
-                &*control.role,
+                lang.role(&control.role),
                 if control.shared {
                     shared(lang)
                 } else {

@@ -8,6 +8,7 @@ mod overview;
 mod pictures;
 mod proof;
 mod results;
+mod viewpoints;
 
 use anyhow::Result;
 use askama::Template;
@@ -21,17 +22,19 @@ use self::overview::Overview;
 use self::pictures::EmbeddedPictures;
 use self::proof::ProofSection;
 use self::results::Results;
+use self::viewpoints::ViewpointSection;
 use super::Report;
 use crate::analysis::gates::Gate;
 use crate::analysis::output::Coverage;
 use crate::lang::Lang;
 use crate::text::printable;
 
-const STYLES: [&str; 4] = [
+const STYLES: [&str; 5] = [
     include_str!("../../../templates/report/base.css"),
     include_str!("../../../templates/report/overview.css"),
     include_str!("../../../templates/report/board.css"),
     include_str!("../../../templates/report/viewer.css"),
+    include_str!("../../../templates/report/viewpoints.css"),
 ];
 const SCRIPTS: [&str; 3] = [
     include_str!("../../../templates/report/viewer.js"),
@@ -48,6 +51,7 @@ struct Page<'a> {
     overview: Overview,
     board: &'a Board<'a>,
     proof: Option<ProofSection<'a>>,
+    viewpoints: Option<ViewpointSection<'a>>,
     results: Results<'a>,
     history: History<'a>,
     pictures: EmbeddedPictures,
@@ -80,6 +84,7 @@ pub fn render(report: &Report) -> Result<String> {
         lang: report.lang,
         overview: Overview::new(report),
         proof: ProofSection::new(report),
+        viewpoints: ViewpointSection::new(report),
         results: Results::new(report),
         history: History::new(report),
         pictures: pictures::embed(report, &board),

@@ -1,0 +1,27 @@
+//! Tags that claim a viewpoint in vain.
+
+use crate::analysis::context::Context;
+use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::lang::text;
+use crate::viewpoints::{TAG, sheet};
+
+pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
+    let Some(rows) = context.viewpoint_rows else {
+        return Vec::new();
+    };
+    let tests = coverage.test_records.iter();
+    let tags = tests.flat_map(|test| test.tags.iter().map(move |tag| (test, tag)));
+    let unknown = tags.filter(|(_, tag)| {
+        tag.starts_with(TAG) && !rows.iter().any(|row| sheet::is_tag_of(tag, &row.id))
+    });
+    let finding = |tag| {
+        let text = text!(
+            "the tag {tag} names no row of the viewpoint sheet",
+            "タグ {tag} に対応する行が観点表にありません"
+        );
+        Finding::new(Kind::UnknownViewpoint, text)
+    };
+    unknown
+        .map(|(test, tag)| finding(tag).in_test(&test.id))
+        .collect()
+}

@@ -1,0 +1,140 @@
+//! An element as a person would tell another where to look.
+
+use serde::{Deserialize, Serialize};
+
+use super::Page;
+use super::messages::Tone;
+use super::outline::Field;
+use super::tree::{NodeId, NodeKind};
+use crate::text::{fold_space, is_default, shorten};
+
+const MAX_TEXT_LENGTH: usize = 200;
+const MAX_RECORD_LENGTH: usize = 60;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Description {
+    #[serde(skip_serializing_if = "is_default")]
+    pub role: String,
+    /// Its accessible name, or else its text.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    /// The first words of the row or card that it is in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub record: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tone: Option<Tone>,
+    /// The handle of the field that it is, or that its message is about.
+    #[serde(skip_serializing_if = "is_default")]
+    pub field: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub takes_a_value: bool,
+    /// For a button, the fields of its form that were empty or held a choice.
+    #[serde(skip_serializing_if = "is_default")]
+    pub form: Vec<Held>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Held {
+    pub handle: String,
+    pub name: String,
+    /// The label of its chosen option or radio button. `None` if it was empty.
+    #[serde(skip_serializing_if = "is_default")]
+    pub choice: Option<String>,
+}
+
+impl Page<'_> {
+    pub fn describe(&self, id: NodeId) -> Description {
+        let takes_a_value = self.takes_a_value(id);
+        let name = match self.name(id) {
+            name if name.is_empty() && !takes_a_value => self.text(id),
+            name => name.to_string(),
+        };
+        let is_a_text = !takes_a_value && !self.is_operable(id);
+        let field = match is_a_text {
+            true => self.field_of_message(id),
+            false => takes_a_value.then_some(id),
+        };
+        Description {
+            role: self.role(id).unwrap_or_default().to_owned(),
+            name: shorten(&name, MAX_TEXT_LENGTH),
+            record: self.record_title(id),
+            tone: self.tone_within(id).filter(|_| is_a_text),
+            field: field.map(|field| self.field_handle(field)),
+            takes_a_value,
+            form: match self.role(id) == Some("button") && self.is_disabled(id) {
+                true => self.held_values(id),
+                false => Vec::new(),
+            },
+        }
+    }
+
+    /// Empty outside a row or a card.
+    pub fn record_title(&self, id: NodeId) -> String {
+        let doc = self.doc;
+        let is_a_record = |&up: &NodeId| matches!(self.role(up), Some("row" | "article"));
+        let record = doc.ancestors(id).find(is_a_record);
+        let others = record
+            .into_iter()
+            .flat_map(|record| doc.descendants(record));
+        let mut texts = others.filter_map(|inner| match doc.kind(inner) {
+            NodeKind::Text(text) if !doc.contains(id, inner) && self.is_rendered(inner) => {
+                Some(fold_space(text))
+            }
+            _ => None,
+        });
+        let title = texts.find(|text| text.contains(char::is_alphabetic));
+        shorten(&title.unwrap_or_default(), MAX_RECORD_LENGTH)
+    }
+
+    /// Of the fields that belong with a button or a field, those that are empty or hold a choice.
+    pub fn held_values(&self, member: NodeId) -> Vec<Held> {
+        let held = |id: NodeId| {
+            let (field, element) = (Field::of(self, id)?, self.doc.element(id)?);
+            let choice = match &*field.kind {
+                "radio" if element.is_chosen() => Some(self.name(id).to_string()),
+                "select" => self
+                    .chosen_option(id)
+                    .filter(|&option| self.doc.attr(option, "value") != Some(""))
+                    .map(|option| self.name(option).to_string()),
+                "checkbox" if !element.is_chosen() => None,
+                "editable" if self.text(id).is_empty() => None,
+                // A snapshot does not hold the chosen file.
+                "radio" | "checkbox" | "editable" | "file" => return None,
+                _ if element.current_value().is_empty() => None,
+                _ => return None,
+            };
+            Some(Held {
+                handle: self.field_handle(id),
+                name: shorten(&self.name(id), MAX_TEXT_LENGTH),
+                choice,
+            })
+        };
+        self.fields_with(member)
+            .into_iter()
+            .filter_map(held)
+            .collect()
+    }
+
+    pub(super) fn chosen_option(&self, select: NodeId) -> Option<NodeId> {
+        let mut inner = self.doc.descendants(select);
+        inner.find(|&id| self.doc.element(id).is_some_and(|own| own.is_chosen()))
+    }
+
+    /// The value and the label of each option of a select.
+    pub fn option_labels(&self, select: NodeId) -> Vec<(String, String)> {
+        let options = self
+            .doc
+            .descendants(select)
+            .filter(|&id| self.doc.tag(id) == "option");
+        let pair = |id| {
+            let label = self.name(id).to_string();
+            (
+                self.doc.attr(id, "value").unwrap_or(&label).to_owned(),
+                label,
+            )
+        };
+        options.map(pair).collect()
+    }
+}

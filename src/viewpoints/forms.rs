@@ -1,0 +1,132 @@
+//! The board's controls as forms: fields, and the buttons that send them.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::limits::is_typed;
+use crate::board::square::{ControlSquare, Square};
+use crate::dom::outline::{Field, SecretKind};
+use crate::risk::{Purpose, wording};
+use crate::text::{pattern, words};
+use crate::urls;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// It makes or changes a record, or leads to a step that does.
+    Stores,
+    SignsIn,
+    /// It searches or filters.
+    Reads,
+}
+
+pub struct Form<'b> {
+    /// The first stands for the form.
+    pub buttons: Vec<&'b ControlSquare>,
+    pub fields: Vec<&'b ControlSquare>,
+    pub kind: Kind,
+}
+
+pub fn is_a_search_field(square: &ControlSquare) -> bool {
+    pattern!(SEARCH, r"^(search|filter)\b|\bsearch$|^q$|検索|キーワード");
+    square.field.as_ref().is_some_and(|field| {
+        let hints = [
+            Some(square.label()),
+            field.constraint("placeholder"),
+            field.constraint("name"),
+        ];
+        let says_so = || {
+            hints
+                .into_iter()
+                .flatten()
+                .any(|hint| SEARCH.is_match(&words(hint)))
+        };
+        let is_posted = square.form.as_ref().is_some_and(|form| form.posts);
+        square.role != "combobox"
+            && !is_posted
+            && (field.kind == "search" || field.kind == "text" && says_so())
+    })
+}
+
+/// A field into which a user writes data, and not the search box of a list of options.
+pub fn takes_input(square: &ControlSquare) -> bool {
+    let is_a_picker = square.role == "combobox" || is_a_search_field(square);
+    square.field.as_ref().is_some_and(is_typed) && !square.disabled && !is_a_picker
+}
+
+pub fn is_a_password(square: &ControlSquare) -> bool {
+    square
+        .field
+        .as_ref()
+        .is_some_and(|field| field.kind == "password" && field.secret == Some(SecretKind::Password))
+}
+
+impl<'b> Form<'b> {
+    /// `senders` are the buttons outside any form by which tests sent fields, under the fields' feature.
+    pub fn find(
+        controls: &'b [ControlSquare],
+        senders: &BTreeMap<&str, Vec<&'b ControlSquare>>,
+    ) -> Vec<Self> {
+        let members = controls.iter().filter(|control| {
+            !control.feature.is_empty() && control.purpose != Purpose::FormatsText
+        });
+        let features = members
+            .into_group_map_by(|control| &*control.feature)
+            .into_iter()
+            .sorted_by_key(|(feature, _)| *feature);
+        let form = |(feature, members): (&str, Vec<&'b ControlSquare>)| {
+            let (fields, mut buttons): (Vec<_>, Vec<_>) = members
+                .into_iter()
+                .partition(|member| member.purpose == Purpose::TakesValue);
+            // Many a `button` in a form submits it only by its markup.
+            let hands_in = |button: &&ControlSquare| {
+                wording::hands_in(button.label())
+                    || wording::topic(button.label()) == Some(wording::Topic::Saving)
+            };
+            buttons.retain(|button| {
+                !matches!(
+                    button.purpose,
+                    Purpose::Dismisses | Purpose::Shows | Purpose::Decorates
+                )
+            });
+            if buttons.iter().any(hands_in) {
+                buttons.retain(hands_in);
+            }
+            buttons.extend(senders.get(feature).into_iter().flatten());
+            buttons.sort_by_key(|button| button.tests.is_empty());
+            let kind = kind_of(buttons.first()?, &fields)?;
+            Some(Self {
+                buttons,
+                fields,
+                kind,
+            })
+        };
+        features.filter_map(form).collect()
+    }
+
+    pub fn square(&self) -> Square<'b> {
+        Square::Control(self.buttons[0])
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = (&'b ControlSquare, &'b Field)> {
+        let typed = self.fields.iter().filter(|square| takes_input(square));
+        typed.filter_map(|&square| Some((square, square.field.as_ref()?)))
+    }
+}
+
+/// `None` for a lone button that saves nothing, or the boxes of a list with their bulk action.
+fn kind_of(button: &ControlSquare, fields: &[&ControlSquare]) -> Option<Kind> {
+    let has_inputs = fields.iter().any(|field| takes_input(field));
+    let saves = matches!(button.purpose, Purpose::Saves | Purpose::Pays);
+    let is_a_login = fields.iter().filter(|field| is_a_password(field)).count() == 1
+        && button.pages.iter().any(|page| urls::is_login(page));
+    let posts = button.form.as_ref().is_some_and(|form| form.posts);
+    let searches = fields.iter().any(|field| is_a_search_field(field));
+    match () {
+        () if is_a_login => Some(Kind::SignsIn),
+        () if button.purpose == Purpose::Filters || searches && !posts && !saves => {
+            Some(Kind::Reads)
+        }
+        () => (has_inputs || saves).then_some(Kind::Stores),
+    }
+}

@@ -1,0 +1,197 @@
+//! Searching, sorting and paging a list, and getting a file.
+
+use itertools::Itertools;
+
+use super::{Hit, Need, hits, needs};
+use crate::dom::outline::Control;
+use crate::evidence::recording::{Call, Step};
+use crate::risk::Purpose;
+use crate::text::{pattern, words};
+use crate::urls;
+use crate::viewpoints::app::App;
+use crate::viewpoints::forms::is_a_search_field;
+use crate::viewpoints::submission::entered_text;
+use crate::viewpoints::walk::Walk;
+
+pub fn search_fields<'a>(app: &'a App) -> Vec<Need<'a>> {
+    needs(
+        app.board
+            .controls
+            .iter()
+            .filter(|control| is_a_search_field(control) && !control.disabled),
+    )
+}
+
+/// Each search that was checked, and whether the checks expect nothing to be found.
+fn searches<'a>(walk: &'a Walk, finds_nothing: bool) -> Vec<Hit<'a>> {
+    pattern!(
+        NOTHING,
+        r"(?i)\b(no|0|zero) (\w+ ){0,2}(results?|match\w*|found|data|items?|records?)\b|\bnothing\b|not found|\(0\)|(^|\D)0 ?件|ありません|見つかりません"
+    );
+    let typed = walk
+        .actions()
+        .filter(|(_, step)| entered_text(step).is_some());
+    let searches = typed.filter_map(|(index, _)| {
+        let &field = walk
+            .operated(index)
+            .iter()
+            .find(|control| is_a_search_field(control))?;
+        // The results come at once, or after Enter or the button.
+        let sends = |&(at, step): &(usize, &Step)| {
+            step.call == Call::Press
+                || walk.submissions.iter().any(|sent| sent.step == at)
+                || walk
+                    .control(step)
+                    .is_some_and(|button| button.role == "button")
+        };
+        let sent = walk
+            .actions()
+            .find(|(at, _)| *at > index)
+            .filter(|next| !walk.is_checked(index) && sends(next));
+        let checks = walk
+            .checks_after(sent.map_or(index, |(at, _)| at))
+            .filter(|check| check.element.is_some())
+            .collect_vec();
+        let says_so = checks.iter().any(|check| {
+            check.shown().is_some() && check.words().any(|text| NOTHING.is_match(text))
+        });
+        let is_empty = says_so || checks.iter().all(|check| check.expects_absence());
+        (!checks.is_empty() && is_empty == finds_nothing).then_some((index, field))
+    });
+    hits(searches)
+}
+
+pub fn search_results<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
+    searches(walk, false)
+}
+
+pub fn search_no_result<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
+    searches(walk, true)
+}
+
+/// A way to rearrange a list, which shows in a URL's parameter or in a control's words.
+struct Arrangement {
+    is_its_parameter: fn(&str, &str) -> bool,
+    is_its_label: fn(&str) -> bool,
+}
+
+const SORTING: Arrangement = Arrangement {
+    is_its_parameter: |name, value| {
+        pattern!(NAME, r"^(sort|order)(ing| ?by| type)?$");
+        !value.is_empty() && NAME.is_match(&words(name))
+    },
+    is_its_label: |label| {
+        pattern!(
+            LABEL,
+            r"^sort\b|\border by\b|並[びべ]替え|並び順|ソート|[昇降]順"
+        );
+        LABEL.is_match(&words(label))
+    },
+};
+
+const PAGING: Arrangement = Arrangement {
+    is_its_parameter: |name, value| {
+        let number = value.parse::<u64>().unwrap_or_default();
+        matches!(name, "page" | "p" | "paged") && number > 1 || name == "offset" && number > 0
+    },
+    is_its_label: |label| {
+        pattern!(
+            LABEL,
+            r"\b(next|previous|last) page\b|^(go to )?page \d+$|^load more\b|[次前]のページ|[次前]の\d+件|もっと見る"
+        );
+        LABEL.is_match(&words(label))
+    },
+};
+
+impl Arrangement {
+    fn setting(&self, url: &str) -> Vec<(String, String)> {
+        urls::parameters(url)
+            .filter(|(name, value)| (self.is_its_parameter)(name, value))
+            .collect()
+    }
+
+    /// Whether going from one URL to another rearranges the same list.
+    fn lies_between(&self, from: &str, to: &str) -> bool {
+        to.contains('?') && urls::without_query(from) == urls::without_query(to) && {
+            let setting = self.setting(to);
+            !setting.is_empty() && setting != self.setting(from)
+        }
+    }
+
+    fn is_done_by(&self, control: &Control, url: &str) -> bool {
+        let mut addresses = control.href.iter().chain(&control.target);
+        addresses.any(|to| self.lies_between(url, to))
+            || control.href.is_none() && (self.is_its_label)(control.label())
+    }
+
+    fn pages<'a>(&self, app: &'a App) -> Vec<Need<'a>> {
+        needs(app.pages_showing(|control, url| !control.disabled && self.is_done_by(control, url)))
+    }
+
+    fn hits<'a>(&self, walk: &'a Walk) -> Vec<Hit<'a>> {
+        let done = walk.actions().filter(|&(index, step)| {
+            let (before, after) = (
+                walk.url_at(index).unwrap_or_default(),
+                walk.url_after(index).unwrap_or_default(),
+            );
+            let does_it = match step.call {
+                Call::Goto => !self
+                    .setting(step.value.as_deref().unwrap_or_default())
+                    .is_empty(),
+                _ if walk.writes(step)
+                    || walk
+                        .submissions
+                        .iter()
+                        .any(|sent| sent.step == index && !sent.entries.is_empty()) =>
+                {
+                    false
+                }
+                _ => {
+                    self.lies_between(before, after)
+                        || walk.control(step).is_some_and(|control| {
+                            !control.traits.opens && self.is_done_by(control, before)
+                        })
+                }
+            };
+            does_it && walk.is_checked(index)
+        });
+        hits(done.filter_map(|(index, _)| Some((index, walk.page_after(index)?))))
+    }
+}
+
+pub fn sortable_pages<'a>(app: &'a App) -> Vec<Need<'a>> {
+    SORTING.pages(app)
+}
+
+pub fn sorting<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
+    SORTING.hits(walk)
+}
+
+pub fn paged_pages<'a>(app: &'a App) -> Vec<Need<'a>> {
+    PAGING.pages(app)
+}
+
+pub fn paging<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
+    PAGING.hits(walk)
+}
+
+pub fn download_controls<'a>(app: &'a App) -> Vec<Need<'a>> {
+    pattern!(DOWNLOAD, r"\bdownload\b|ダウンロード|(csv|pdf|excel) ?出力");
+    let is_one = |purpose, label: &str| {
+        purpose == Purpose::Downloads
+            || purpose == Purpose::Unknown && DOWNLOAD.is_match(&words(label))
+    };
+    needs(
+        app.board
+            .controls
+            .iter()
+            .filter(|control| is_one(control.purpose, control.label())),
+    )
+}
+
+pub fn download<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
+    let done = walk
+        .actions()
+        .filter(|&(index, step)| step.download.is_some() && walk.is_checked(index));
+    hits(done.filter_map(|(index, _)| Some((index, *walk.operated(index).first()?))))
+}

@@ -1,0 +1,157 @@
+//! Finds a sheet's header under its title block, on one row or on two.
+
+use itertools::Itertools;
+
+use super::grid::Grid;
+use crate::config::typed::fold;
+
+pub const DEEPEST_ROW: usize = 30;
+
+/// The index of each column that matters.
+pub struct Header {
+    pub last_row: usize,
+    pub number: Option<usize>,
+    /// From the broadest to the finest, if the viewpoint has levels.
+    pub names: Vec<usize>,
+    pub priority: Option<usize>,
+    pub rule: Option<usize>,
+    pub notes: Vec<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Title {
+    Number,
+    Name,
+    Priority,
+    Rule,
+    Note,
+}
+
+fn title(cell: &str) -> Option<Title> {
+    let cell = fold(cell);
+    // A title may be followed by its reading or an explanation in brackets.
+    let bare: String = cell
+        .split(['(', '※'])
+        .next()?
+        .chars()
+        .filter(|&letter| letter.is_alphanumeric() || letter == '#')
+        .collect();
+    Some(match &*bare {
+        "no" | "#" | "id" | "番号" | "項番" | "観点no" | "観点id" | "観点番号" => {
+            Title::Number
+        }
+        "テスト観点" | "観点" | "観点名" | "確認観点" | "試験観点" | "viewpoint"
+        | "testviewpoint" | "name" => Title::Name,
+        "優先度" | "優先順位" | "重要度" | "priority" => Title::Priority,
+        "rule" | "rules" | "ルール" | "判定ルール" => Title::Rule,
+        _ if [
+            "具体例",
+            "バグ",
+            "対象",
+            "確認内容",
+            "期待",
+            "example",
+            "bug",
+            "description",
+            "expected",
+        ]
+        .iter()
+        .any(|word| bare.contains(word)) =>
+        {
+            Title::Note
+        }
+        _ => return None,
+    })
+}
+
+pub fn is_the_name_title(cell: &str) -> bool {
+    title(cell) == Some(Title::Name)
+}
+
+impl Header {
+    /// A title block may hold the word for a viewpoint too, so the row with the most titles wins.
+    pub fn find(grid: &Grid) -> Option<Self> {
+        let rows = grid
+            .rows
+            .range(..DEEPEST_ROW)
+            .filter(|(_, cells)| cells.values().any(|cell| is_the_name_title(cell)));
+        let known = |header: &Self| {
+            [header.number, header.priority, header.rule]
+                .iter()
+                .flatten()
+                .count()
+                + header.notes.len()
+        };
+        rows.rev()
+            .map(|(&row, _)| Self::at(grid, row))
+            .max_by_key(|header| (known(header), header.names.len()))
+    }
+
+    fn at(grid: &Grid, row: usize) -> Self {
+        let titles = |row: Option<usize>| {
+            let cells = row
+                .and_then(|row| grid.rows.get(&row))
+                .into_iter()
+                .flatten();
+            cells
+                .map(|(&column, cell)| (column, title(cell)))
+                .collect_vec()
+        };
+        let (above, own, below) = (
+            titles(row.checked_sub(1)),
+            titles(Some(row)),
+            titles(Some(row + 1)),
+        );
+        let column = |titles: &[(usize, Option<Title>)], wanted| {
+            titles
+                .iter()
+                .find(|(_, title)| *title == Some(wanted))
+                .map(|(column, _)| *column)
+        };
+        let has = |titles: &[(usize, _)], column| titles.iter().any(|(own, _)| *own == column);
+        // The titles that span both rows stand in the upper one, and leave a gap in the lower.
+        let spanning = [Title::Number, Title::Priority].map(|wanted| column(&own, wanted));
+        let is_level = |cell: &String| {
+            ["分類", "項目", "category"]
+                .iter()
+                .any(|word| fold(cell).ends_with(word))
+                && cell.chars().count() < 12
+        };
+        let has_subtitles = grid.rows.get(&(row + 1)).is_some_and(|cells| {
+            cells.values().any(is_level) || below.iter().any(|(_, title)| title.is_some())
+        });
+        let has_second_row = has_subtitles
+            && spanning.iter().any(Option::is_some)
+            && spanning
+                .iter()
+                .flatten()
+                .all(|&column| !has(&below, column));
+        let lower = if has_second_row { below } else { Vec::new() };
+        let upper = above.into_iter().filter(|(column, _)| !has(&own, *column));
+        let all = lower
+            .iter()
+            .copied()
+            .chain(own.iter().copied())
+            .chain(upper)
+            .collect_vec();
+        let name = column(&all, Title::Name).unwrap_or_default();
+        let is_a_level = |&at: &usize| !has(&own, at) && lower.contains(&(at, None));
+        Self {
+            last_row: row + usize::from(has_second_row),
+            number: column(&all, Title::Number),
+            names: [name]
+                .into_iter()
+                .chain((name + 1..).take_while(is_a_level))
+                .collect(),
+            priority: column(&all, Title::Priority),
+            rule: column(&all, Title::Rule),
+            notes: all
+                .iter()
+                .filter(|(_, title)| *title == Some(Title::Note))
+                .map(|(column, _)| *column)
+                .sorted()
+                .dedup()
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,304 @@
+//! The forms that a test sent, how the app answered, and which values were thereby tried.
+
+use itertools::Itertools;
+
+use super::forms::{Form, Kind};
+use super::walk::Walk;
+use crate::board::square::ControlSquare;
+use crate::dom::changes::Aspect;
+use crate::dom::description::Held;
+use crate::dom::messages::Tone;
+use crate::dom::outline::Field;
+use crate::evidence::recording::{Call, Intervention, Step};
+use crate::risk::{Purpose, wording};
+use crate::text::bare_label;
+use crate::urls;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Answer {
+    Accepted,
+    Refused,
+    /// The server or the network failed, or the session had ended.
+    Broken,
+}
+
+pub struct Submission<'a> {
+    pub step: usize,
+    pub form: &'a Form<'a>,
+    /// The last step on each of its fields.
+    pub entries: Vec<(usize, &'a ControlSquare)>,
+    pub answer: Answer,
+    /// A check followed that bears on it.
+    pub is_checked: bool,
+    /// The fields that the checked error messages are about.
+    pub blamed: Vec<&'a ControlSquare>,
+}
+
+/// A value whose fate a test checked.
+pub struct Trial<'a> {
+    pub step: usize,
+    pub square: &'a ControlSquare,
+    /// As it was at that moment, since the limits of a date may move.
+    pub field: &'a Field,
+    /// Nothing ties the refusal to this value, so it counts only if it is wrong in itself.
+    pub is_one_of_several: bool,
+}
+
+pub fn has_handle(square: &ControlSquare, handle: &str) -> bool {
+    square
+        .field
+        .as_ref()
+        .and_then(|field| field.constraint("name"))
+        == Some(handle)
+        || square.name == handle
+}
+
+impl Held {
+    pub(super) fn is_of(&self, square: &ControlSquare) -> bool {
+        has_handle(square, &self.handle)
+            || !self.name.is_empty() && square.names.contains(&self.name)
+    }
+}
+
+impl<'a> Submission<'a> {
+    pub fn is(&self, answer: Answer) -> bool {
+        self.is_checked && self.answer == answer
+    }
+}
+
+pub fn find<'a>(walk: &Walk<'a>) -> Vec<Submission<'a>> {
+    let (mut entries, mut found): (Vec<(usize, &ControlSquare)>, _) = (Vec::new(), Vec::new());
+    for (index, step) in walk.actions() {
+        if matches!(step.call, Call::Goto | Call::Reload) {
+            entries.clear();
+        }
+        let operated = walk.operated(index);
+        for &field in operated
+            .iter()
+            .filter(|field| field.purpose == Purpose::TakesValue && step.call != Call::Press)
+        {
+            // Clicking into a field leaves its text as it is.
+            let has_a_text = |&(at, other): &(usize, &ControlSquare)| {
+                other.id == field.id && walk.step(at).call.is_typing()
+            };
+            if step.call != Call::Click || !entries.iter().any(has_a_text) {
+                entries.retain(|(_, other)| other.id != field.id);
+                entries.push((index, field));
+            }
+        }
+        let sent = |member: &&ControlSquare| {
+            walk.app
+                .form_of(member)
+                .filter(|form| form.buttons.iter().any(|button| button.id == member.id))
+        };
+        if let Some(form) = operated.iter().find_map(sent) {
+            let is_own = |(_, field): &(usize, &ControlSquare)| {
+                form.fields.iter().any(|own| own.id == field.id)
+            };
+            let submission = judge(
+                walk,
+                index,
+                form,
+                entries.iter().copied().filter(is_own).collect(),
+            );
+            if submission.answer == Answer::Accepted {
+                entries.retain(|entry| !is_own(entry));
+            }
+            found.push(submission);
+        }
+    }
+    found
+}
+
+fn judge<'a>(
+    walk: &Walk<'a>,
+    index: usize,
+    form: &'a Form<'a>,
+    entries: Vec<(usize, &'a ControlSquare)>,
+) -> Submission<'a> {
+    let step = walk.step(index);
+    let errors = walk
+        .checks_after(index)
+        .filter(|check| check.is_about_an_error())
+        .collect_vec();
+    let is_blamed = |field: &&ControlSquare| {
+        let label = bare_label(field.label()).to_lowercase();
+        errors.iter().any(|check| {
+            match check.shown().and_then(|element| element.field.as_deref()) {
+                Some(handle) if form.fields.iter().any(|own| has_handle(own, handle)) => {
+                    has_handle(field, handle)
+                }
+                _ => {
+                    !label.is_empty()
+                        && check
+                            .value
+                            .as_ref()
+                            .or(check.shown().map(|element| &element.name))
+                            .is_some_and(|text| text.to_lowercase().contains(&label))
+                }
+            }
+        })
+    };
+    let is_relied_on = walk
+        .checks()
+        .any(|(_, check)| check.reliance.needs == Some(index as u32));
+    let texts = || {
+        entries
+            .iter()
+            .filter_map(|&(at, _)| entered_text(walk.step(at)))
+    };
+    let is_seen_later = walk
+        .checks()
+        .any(|(at, check)| at > index && texts().any(|text| shows(check, text)));
+    Submission {
+        step: index,
+        form,
+        answer: answer(walk, index, form, !errors.is_empty()),
+        is_checked: walk.is_checked(index)
+            || is_relied_on
+            || is_seen_later
+            || step.dialog.is_some() && !walk.writes(step),
+        blamed: form.fields.iter().copied().filter(is_blamed).collect(),
+        entries,
+    }
+}
+
+fn answer(walk: &Walk, index: usize, form: &Form, checks_an_error: bool) -> Answer {
+    let step = walk.step(index);
+    let statuses = || {
+        step.requests()
+            .iter()
+            .filter(|request| request.writes || request.is_page)
+            .map(|request| request.status)
+    };
+    let is_stored = statuses().any(|status| status < 400) && walk.writes(step);
+    let (before, after) = (walk.url_at(index), walk.url_after(index));
+    let is_at_login = |url: Option<&str>| url.is_some_and(urls::is_login);
+    let has_lost_session = walk
+        .interventions(Intervention::EndsSession)
+        .any(|at| at <= index)
+        && is_at_login(after)
+        && !is_at_login(before);
+    let is_cut_off = !is_stored
+        && checks_an_error
+        && walk
+            .interventions(Intervention::CutsNetwork)
+            .next()
+            .is_some();
+    let shows_an_error = step
+        .changes()
+        .into_iter()
+        .flatten()
+        .any(|change| change.kind == Aspect::Invalid || change.tone == Some(Tone::Error));
+    let alerts = step
+        .dialog
+        .as_ref()
+        .is_some_and(|dialog| dialog.kind == "alert" && wording::refuses(&dialog.message));
+    // The browser's own refusal leaves no trace, but that nothing was sent.
+    let would_load = form.buttons[0]
+        .form
+        .as_ref()
+        .is_some_and(|own| own.posts || own.action.is_some());
+    let is_unsent = step.requests().is_empty()
+        && before == after
+        && (would_load || lacks_a_required_value(step, form));
+    match () {
+        () if statuses().any(|status| status >= 500) || has_lost_session || is_cut_off => {
+            Answer::Broken
+        }
+        () if statuses().any(|status| status >= 400) || shows_an_error || alerts || is_unsent => {
+            Answer::Refused
+        }
+        () if checks_an_error
+            && before.map(urls::without_query) == after.map(urls::without_query) =>
+        {
+            Answer::Refused
+        }
+        () if form.kind == Kind::SignsIn && is_at_login(after) => Answer::Refused,
+        () => Answer::Accepted,
+    }
+}
+
+/// The fields that were empty when a step sent their form, or checked its button.
+pub fn empty_fields<'a>(step: &Step, form: &Form<'a>) -> Vec<&'a ControlSquare> {
+    let empty = step
+        .element
+        .iter()
+        .flat_map(|element| &element.form)
+        .filter(|held| held.choice.is_none());
+    empty
+        .filter_map(|held| form.fields.iter().copied().find(|field| held.is_of(field)))
+        .collect()
+}
+
+pub fn is_required(square: &ControlSquare) -> bool {
+    square.field.as_ref().is_some_and(Field::is_required)
+}
+
+fn lacks_a_required_value(step: &Step, form: &Form) -> bool {
+    empty_fields(step, form).into_iter().any(is_required)
+}
+
+/// What a step typed in the open.
+pub fn entered_text(step: &Step) -> Option<&str> {
+    let text = step
+        .value
+        .as_deref()
+        .filter(|_| step.call.is_typing() && step.secret.is_none())?;
+    Some(text.trim_end_matches('\n')).filter(|text| !text.is_empty())
+}
+
+/// Whether a check expects an entered text to be shown.
+pub fn shows(check: &Step, text: &str) -> bool {
+    let text = text.trim();
+    let is_long_enough = text.chars().count() >= 3 || !text.is_ascii();
+    let names_it = check.value.as_deref() == Some(text)
+        || is_long_enough && check.words().any(|words| words.contains(text));
+    check.shown().is_some() && names_it && !check.is_about_an_error()
+}
+
+pub fn trials<'a>(walk: &Walk<'a>) -> Vec<Trial<'a>> {
+    let trial = |step: usize, square, is_one_of_several| {
+        let field = walk.control(walk.step(step))?.field.as_ref()?;
+        Some(Trial {
+            step,
+            square,
+            field,
+            is_one_of_several,
+        })
+    };
+    let mut trials = Vec::new();
+    for sent in walk.submissions.iter().filter(|sent| sent.is_checked) {
+        for &(step, square) in &sent.entries {
+            let is_blamed = sent.blamed.iter().any(|field| field.id == square.id);
+            trials.extend(match sent.answer {
+                Answer::Accepted => trial(step, square, false),
+                Answer::Refused if is_blamed => trial(step, square, false),
+                Answer::Refused if sent.blamed.is_empty() => trial(step, square, true),
+                _ => None,
+            });
+        }
+    }
+    // A field may also answer at once, with a message, a cut-off value or a disabled button.
+    for (index, _) in walk.actions() {
+        for &square in walk
+            .operated(index)
+            .iter()
+            .filter(|square| square.field.is_some())
+        {
+            let stands_alone = walk.app.form_of(square).is_none();
+            let is_about_it = |check: &Step| {
+                let of_field = check.shown().and_then(|element| element.field.as_deref());
+                stands_alone
+                    || of_field.map_or(
+                        check.is_about_an_error() || check.matches_by("toBeDisabled"),
+                        |handle| has_handle(square, handle),
+                    )
+            };
+            if walk.checks_after(index).any(is_about_it) {
+                trials.extend(trial(index, square, false));
+            }
+        }
+    }
+    trials
+}

@@ -1,6 +1,11 @@
 //! Exit codes, and the error that carries one.
 
 use std::fmt;
+use std::io::ErrorKind;
+
+use itertools::Itertools;
+
+use crate::lang::Lang;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -30,6 +35,24 @@ impl Exit {
             .downcast_ref::<Failure>()
             .map_or(Self::Input, |failure| failure.exit)
     }
+}
+
+/// An error with all its causes. The system's commonest ones are translated too.
+pub fn explain_error(error: &anyhow::Error) -> String {
+    let explain = |cause: &(dyn std::error::Error + 'static)| {
+        let of_system = cause
+            .downcast_ref::<std::io::Error>()
+            .filter(|_| Lang::current() == Lang::Ja);
+        match of_system.map(std::io::Error::kind) {
+            Some(ErrorKind::NotFound) => "ファイルまたはフォルダーがありません".to_owned(),
+            Some(ErrorKind::PermissionDenied) => "アクセス権がありません".to_owned(),
+            Some(ErrorKind::IsADirectory) => "ファイルではなくフォルダーです".to_owned(),
+            Some(ErrorKind::NotADirectory) => "フォルダーではありません".to_owned(),
+            Some(ErrorKind::StorageFull) => "ディスクに空きがありません".to_owned(),
+            _ => cause.to_string(),
+        }
+    };
+    error.chain().map(explain).join(": ")
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -13,7 +13,7 @@ pub enum Lang {
 }
 
 /// Each role, its everyday name and its Japanese one.
-const ROLES: [(&str, &str, &str); 36] = [
+const ROLES: [(&str, &str, &str); 37] = [
     ("button", "button", "ボタン"),
     ("link", "link", "リンク"),
     ("textbox", "field", "入力欄"),
@@ -45,6 +45,7 @@ const ROLES: [(&str, &str, &str); 36] = [
     ("cell", "cell", "セル"),
     ("gridcell", "cell", "セル"),
     ("columnheader", "column heading", "列見出し"),
+    ("icon", "icon", "アイコン"),
     ("img", "image", "画像"),
     ("separator", "divider", "区切り線"),
     ("group", "", "グループ"),
@@ -135,19 +136,24 @@ macro_rules! text {
 
 /// Formats whichever of two format strings suits the language.
 macro_rules! tr {
-    ($lang:expr, $en:literal, $ja:literal $(,)?) => {
+    ($lang:expr, $en:literal, $ja:literal $(, $value:expr)* $(,)?) => {
         match $lang {
-            $crate::lang::Lang::En => format!($en),
-            $crate::lang::Lang::Ja => format!($ja),
+            $crate::lang::Lang::En => format!($en $(, $value)*),
+            $crate::lang::Lang::Ja => format!($ja $(, $value)*),
         }
     };
 }
 
 /// Formats an error or a warning in the process's language.
 macro_rules! message {
-    ($en:literal, $ja:literal $(,)?) => {
-        $crate::lang::tr!($crate::lang::Lang::current(), $en, $ja)
+    ($($arguments:tt)*) => {
+        $crate::lang::tr!($crate::lang::Lang::current(), $($arguments)*)
     };
+}
+
+/// A fixed message in the process's language.
+pub fn translated(en: &'static str, ja: &'static str) -> &'static str {
+    Lang::current().pick(en, ja)
 }
 
 pub(crate) use {message, text, tr};

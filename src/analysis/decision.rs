@@ -38,7 +38,7 @@ impl Decision {
         } else if self.goes_on {
             crate::lang::tr!(lang, "continue: {why}", "続行: {why}")
         } else {
-            crate::lang::tr!(lang, "stop ({name}): {why}", "終了（{name}）: {why}")
+            crate::lang::tr!(lang, "stop ({name}): {why}", "終了: {why}")
         }
     }
 }

@@ -152,6 +152,7 @@ impl ManualStep {
             interventions: Vec::new(),
             role: match control.and_then(|control| control.field.as_ref()) {
                 Some(field) if field.is_typed_into() || field.kind == "file" => "textbox",
+                None if control.is_some_and(|control| control.traits.icon_only) => "icon",
                 _ if is_a_field && role.is_empty() => "textbox",
                 _ => role,
             }

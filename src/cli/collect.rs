@@ -12,7 +12,7 @@ use crate::analysis::completeness::TRACE_SETTING;
 use crate::commands::collect::{self, Collected, Options};
 use crate::commands::wait;
 use crate::exit::Exit;
-use crate::lang::{count, tr};
+use crate::lang::{count, message, tr, translated};
 use crate::store::FORMAT_VERSION;
 use crate::text::one_line;
 
@@ -131,7 +131,11 @@ fn describe(collected: &Collected, stage: &Invocation) -> bool {
         let why = why.map_or(String::new(), |why| {
             format!(": {}", collected.masker.mask(why))
         });
-        terminal::error(format!("{}: no test ran{why}", run.source));
+        terminal::error(message!(
+            "{}: no test ran{why}",
+            "{}: 実行されたテストがありません{why}",
+            run.source
+        ));
     }
     if added_to.is_some() || collected.errors.is_empty() {
         stage.suggest("analyze");
@@ -144,6 +148,9 @@ fn label(text: &str) -> Result<String, &'static str> {
     if (1..=100).contains(&label.chars().count()) {
         Ok(label)
     } else {
-        Err("give a name of 1 to 100 characters")
+        Err(translated(
+            "give a name of 1 to 100 characters",
+            "1〜100 文字の名前を指定してください",
+        ))
     }
 }

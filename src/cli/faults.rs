@@ -7,7 +7,7 @@ use super::invocation::Invocation;
 use super::terminal;
 use crate::commands::faults;
 use crate::exit::Exit;
-use crate::lang::{count, tr};
+use crate::lang::{count, tr, translated};
 use crate::proof::plan::Options;
 use crate::store::FORMAT_VERSION;
 
@@ -31,7 +31,10 @@ fn milliseconds(minutes: &str) -> Result<u64, &'static str> {
     let minutes = minutes.filter(|&minutes| minutes > 0.0 && minutes <= 100_000.0);
     minutes
         .map(|minutes| (minutes * 60_000.0).ceil() as u64)
-        .ok_or("give a number of minutes above 0, and up to 100000")
+        .ok_or(translated(
+            "give a number of minutes above 0, and up to 100000",
+            "0 より大きく 100000 以下の分数を指定してください",
+        ))
 }
 
 /// With `--exit-code`, having no fault to try is the end of a loop.

@@ -9,11 +9,12 @@ mod plan;
 pub mod progress;
 mod report;
 pub mod terminal;
+mod usage;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::github::outputs::{Ran, write_outputs};
 use self::github::runner;
@@ -23,7 +24,7 @@ use crate::commands::context::Context;
 use crate::commands::inspect;
 use crate::config;
 use crate::evidence::mask::{Masker, Variables};
-use crate::exit::Exit;
+use crate::exit::{Exit, explain_error};
 use crate::lang::Lang;
 use crate::render::annotation::Severity;
 use crate::workspace::Workspace;
@@ -71,7 +72,7 @@ pub struct Cli {
         help_heading = "Global options"
     )]
     target: Option<String>,
-    /// The language of reports, instructions and the log [default: en]
+    /// The language of reports, instructions, the log, errors and help [default: en]
     #[arg(long, global = true, help_heading = "Global options")]
     lang: Option<Lang>,
     /// Print one JSON document on stdout
@@ -106,7 +107,7 @@ Examples:
   othello analyze --baseline main/coverage.json
   othello analyze --json | jq .coverage_summary")]
     Analyze(analyze::Args),
-    /// Write JUnit XML, CSV, HTML and Markdown, then apply the gates
+    /// Write JUnit XML, CSV, Excel, HTML and Markdown, then apply the gates
     #[command(after_help = "\
 Examples:
   othello report --lang ja
@@ -123,11 +124,29 @@ annotations are written too.")]
 }
 
 impl Cli {
+    /// Reads the command line. If that asks for help or is wrong, says so and exits.
+    pub fn read() -> Self {
+        let args: Vec<_> = std::env::args_os()
+            .skip(1)
+            .map(|arg| arg.to_string_lossy().into_owned())
+            .collect();
+        let lang = usage::language(&args);
+        lang.make_current();
+        Self::try_parse().unwrap_or_else(|error| {
+            let Some(text) = lang.pick(None, usage::in_japanese(&error, Self::command(), &args))
+            else {
+                error.exit()
+            };
+            terminal::print_usage(&text, error.use_stderr());
+            std::process::exit(error.exit_code())
+        })
+    }
+
     /// Runs the stage, and says what went wrong.
     pub fn run(&self) -> Exit {
         self.run_stage().unwrap_or_else(|error| {
-            runner::annotate(Severity::Error, format!("{error:#}"));
-            terminal::error(format!("{error:#}"));
+            runner::annotate(Severity::Error, explain_error(&error));
+            terminal::error(explain_error(&error));
             Exit::of(&error)
         })
     }
@@ -135,6 +154,8 @@ impl Cli {
     fn run_stage(&self) -> Result<Exit> {
         config::environment::load()?;
         let (config, warnings) = config::load::load(self.config.as_deref())?;
+        let lang = self.lang.unwrap_or(config.lang);
+        lang.make_current();
         warnings.into_iter().for_each(terminal::warn);
         let variables = Variables::new(&config, config::environment::all());
         let context = Context {
@@ -143,7 +164,7 @@ impl Cli {
             workspace: &Workspace::new(&self.workspace, &config.paths),
             masker: &Masker::new(variables.secrets()),
             variables: &variables,
-            lang: self.lang.unwrap_or(config.lang),
+            lang,
             flags: &self.flags(),
             log: &Terminal,
         };

@@ -14,7 +14,7 @@ use crate::analysis::gates::{FailOn, Wanted};
 use crate::commands::report;
 use crate::config::Priority;
 use crate::exit::Exit;
-use crate::lang::tr;
+use crate::lang::{tr, translated};
 use crate::render;
 use crate::store::FORMAT_VERSION;
 
@@ -43,7 +43,10 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
     let number = text.trim().trim_end_matches('%').parse().ok();
     number
         .filter(|number| (0.0..=100.0).contains(number))
-        .ok_or("give a number from 0 to 100")
+        .ok_or(translated(
+            "give a number from 0 to 100",
+            "0〜100 の数を指定してください",
+        ))
 }
 
 pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use crate::commands::context::Log;
+use crate::lang::message;
 use crate::render::annotation::Annotation;
 use crate::text::ci_log::{defuse, defuse_json};
 
@@ -13,11 +14,18 @@ pub fn say(line: impl AsRef<str>) {
 }
 
 pub fn warn(line: impl AsRef<str>) {
-    say(format!("warning: {}", line.as_ref()));
+    say(message!("warning: {}", "警告: {}", line.as_ref()));
 }
 
 pub fn error(line: impl AsRef<str>) {
-    say(format!("error: {}", line.as_ref()));
+    say(message!("error: {}", "エラー: {}", line.as_ref()));
+}
+
+pub fn print_usage(text: &str, is_an_error: bool) {
+    match is_an_error {
+        true => text.lines().for_each(say),
+        false => drop(writeln!(std::io::stdout().lock(), "{text}")),
+    }
 }
 
 pub fn print_json(document: &impl serde::Serialize) {

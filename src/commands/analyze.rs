@@ -14,8 +14,8 @@ use crate::analysis::context::Request;
 use crate::analysis::output::Coverage;
 use crate::board::inputs::Inputs;
 use crate::board::square::ID_SCHEME;
-use crate::exit::Exit;
-use crate::lang::message;
+use crate::exit::{Exit, explain_error};
+use crate::lang::{message, translated};
 use crate::store::loader::Loader;
 use crate::store::{self, json, pictures, verdicts};
 use crate::suite::{Suite, Test};
@@ -33,10 +33,11 @@ pub fn run(
     let open = workspace.current_iteration();
     let is_pending = !workspace.is_empty(open);
     let has_no_evidence = || {
-        anyhow!(
+        anyhow!(message!(
             "{} has no evidence for iteration {open}; run the tests, then `othello collect{flags}`",
+            "{} にイテレーション {open} の証跡がありません。テストを実行してから `othello collect{flags}` を実行してください",
             workspace.root().display()
-        )
+        ))
     };
     ensure!(
         is_pending || (open > 1 && !workspace.is_planned(open)),
@@ -132,16 +133,21 @@ fn read_viewpoint_sheet(context: &Context) -> Result<Option<Vec<Row>>> {
         .file
         .as_deref()
         .map(|path| read(path).with_context(|| format!("viewpoints.file {}", path.display())));
-    rows.transpose().map_err(|error| Exit::Usage.because(error))
+    rows.transpose()
+        .map_err(|error| Exit::Usage.because(explain_error(&error)))
 }
 
 fn read_baseline(path: &Path) -> Result<PastAnalysis> {
-    let baseline: PastAnalysis = json::read(path).map_err(|error| error.context("the baseline"))?;
+    let baseline: PastAnalysis = json::read(path)
+        .map_err(|error| error.context(translated("the baseline", "ベースライン")))?;
     ensure!(
         baseline.board.id_scheme <= ID_SCHEME,
-        "the baseline {} has id_scheme {}, and this Othello knows {ID_SCHEME}; upgrade Othello",
-        path.display(),
-        baseline.board.id_scheme
+        message!(
+            "the baseline {} has id_scheme {}, and this Othello knows {ID_SCHEME}; upgrade Othello",
+            "ベースライン {} の id_scheme は {} ですが、この Othello は {ID_SCHEME} までしか扱えません。Othello を更新してください",
+            path.display(),
+            baseline.board.id_scheme
+        )
     );
     Ok(baseline)
 }
@@ -160,14 +166,15 @@ fn require_current_rules(suite: &Suite, iteration: u32, context: &Context) -> Re
         .partition(|test| test.latest().iteration == iteration);
     ensure!(
         now.is_empty(),
-        "the config's selectors have changed since the traces were read; run `othello collect{}` on them again",
-        context.flags
+        message!(
+            "the config's selectors have changed since the traces were read; run `othello collect{}` on them again",
+            "トレースの読み込み後に設定のセレクターが変わりました。同じトレースに `othello collect{}` を再実行してください",
+            context.flags
+        )
     );
     if !before.is_empty() {
-        context.warn(format!(
-            "{} tests of earlier iterations were read under other selectors; collect a run of the whole suite",
-            before.len()
-        ));
+        context.warn(message!("{} tests of earlier iterations were read under other selectors; collect a run of the whole suite", "以前のイテレーションのテスト {} 件は、別のセレクターで読み込まれています。全テストの実行結果を取り込んでください",
+            before.len()));
     }
     Ok(())
 }

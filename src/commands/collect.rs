@@ -11,12 +11,13 @@ use crate::dom::UserSelector;
 use crate::evidence::mask::Masker;
 use crate::evidence::run::Run;
 use crate::evidence::{Problem, ProblemKind};
-use crate::exit::Exit;
+use crate::exit::{Exit, explain_error};
 use crate::ingest::bad_input::BadInput;
 use crate::ingest::batch::{Batch, Collector};
 use crate::ingest::discover::Found;
 use crate::ingest::fault_results;
 use crate::ingest::trace::PageCache;
+use crate::lang::{message, translated};
 use crate::store::inventory::Inventory;
 use crate::store::unfinished::Unfinished;
 use crate::store::verdicts;
@@ -56,8 +57,9 @@ pub struct Collected {
 pub fn page_cache(config: &Config) -> Result<PageCache> {
     let parse = |source: &str| match UserSelector::parse(source) {
         Ok(selector) => Ok((source.to_owned(), selector)),
-        Err(cause) => Err(Exit::Usage.because(format!(
-            "the config's selector `{source}` is not valid CSS: {cause}"
+        Err(cause) => Err(Exit::Usage.because(message!(
+            "the config's selector `{source}` is not valid CSS: {cause}",
+            "設定のセレクター `{source}` は正しい CSS ではありません: {cause}"
         ))),
     };
     let selectors = config.selectors().into_iter().map(parse);
@@ -124,9 +126,10 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         && batch.bad.is_empty()
         && !has_only_verdicts
     {
-        let cause = anyhow!(
-            "the tests did not run: all of this evidence was collected in an earlier iteration"
-        );
+        let cause = anyhow!(translated(
+            "the tests did not run: all of this evidence was collected in an earlier iteration",
+            "テストが実行されていません。この証跡はすべて以前のイテレーションで取り込み済みです"
+        ));
         batch.bad.push(BadInput::missing(given[0].clone(), cause));
     }
     // A bad input opens an iteration even by itself, or the run before would stand in for this one.
@@ -134,7 +137,7 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         has_evidence || workspace.is_planned(iteration) || iteration == 1 || !batch.bad.is_empty();
     let mut errors = Vec::new();
     for bad in &batch.bad {
-        let cause = masker.mask(&format!("{:#}", bad.cause));
+        let cause = masker.mask(&explain_error(&bad.cause));
         let kind = if bad.is_missing && !has_evidence {
             ProblemKind::NothingFound
         } else {
@@ -187,9 +190,10 @@ fn find(options: &Options, context: &Context) -> Found {
     // A job that only runs faults has no results of the suite.
     let has_verdicts = || !options.fresh && has_new_verdicts(workspace);
     if found.inputs.is_empty() && found.bad.is_empty() && !has_verdicts() {
-        let cause = anyhow!(
-            "no report or trace is there, and no JSON report beside it; run the tests first, or give a path. To record traces, set {TRACE_SETTING}"
-        );
+        let cause = anyhow!(message!(
+            "no report or trace is there, and no JSON report beside it; run the tests first, or give a path. To record traces, set {TRACE_SETTING}",
+            "レポートもトレースもなく、隣に JSON レポートもありません。先にテストを実行するか、パスを指定してください。トレースを記録するには {TRACE_SETTING} を設定します"
+        ));
         found.bad.push(BadInput::missing(USUAL_PLACE.into(), cause));
     }
     found

@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use crate::config::{Config, TargetSystem};
 use crate::evidence::mask::{Masker, Variables};
-use crate::exit::Exit;
-use crate::lang::Lang;
+use crate::exit::{Exit, explain_error};
+use crate::lang::{Lang, message, translated};
 use crate::proof::plan::{PLAN_FILE, SCRIPTS};
 use crate::render::OUTPUTS;
 use crate::store::inventory::Inventory;
@@ -44,7 +44,7 @@ impl Context<'_> {
 
     /// An error with all its causes, and no secret.
     pub fn explain(&self, error: &anyhow::Error) -> String {
-        self.masker.mask(&format!("{error:#}"))
+        self.masker.mask(&explain_error(error))
     }
 
     pub fn lock(&self) -> Result<File> {
@@ -55,7 +55,12 @@ impl Context<'_> {
     }
 
     pub fn lock_to_clear(&self) -> Result<File> {
-        let on_wait = || self.say("Waiting for another stage to finish with the workspace");
+        let on_wait = || {
+            self.say(translated(
+                "Waiting for another stage to finish with the workspace",
+                "別のステージがワークスペースを使い終わるのを待っています",
+            ))
+        };
         self.workspace.lock(on_wait)
     }
 
@@ -73,7 +78,7 @@ impl Context<'_> {
     pub fn last_analyzed(&self) -> Result<Option<u32>> {
         let (open, flags) = (self.workspace.current_iteration(), self.flags);
         if self.workspace.has_evidence(open) {
-            return Err(Exit::Input.because(format!("the evidence of iteration {open} is not analyzed yet; run `othello analyze{flags}` first")));
+            return Err(Exit::Input.because(message!("the evidence of iteration {open} is not analyzed yet; run `othello analyze{flags}` first", "イテレーション {open} の証跡が未分析です。先に `othello analyze{flags}` を実行してください")));
         }
         Ok(Some(open - 1).filter(|&closed| closed > 0))
     }

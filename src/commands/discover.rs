@@ -10,7 +10,7 @@ use crate::analysis::output::Coverage;
 use crate::board::places::Places;
 use crate::evidence::Discovery;
 use crate::exit::Exit;
-use crate::lang::{count, tr};
+use crate::lang::{count, message, tr, translated};
 use crate::planning::discovered;
 use crate::services::{crawl, sitemap};
 use crate::store;
@@ -106,9 +106,12 @@ fn from_sitemap(context: &Context, source: &str, places: &Places) -> Result<Vec<
 
 fn from_crawl(context: &Context, app_url: Option<&str>, places: &Places) -> Result<Vec<Discovery>> {
     let (config, masker, lang) = (context.config, context.masker, context.lang);
-    let start = app_url
-        .and_then(|url| web_url(url).ok())
-        .ok_or_else(|| Exit::Usage.because("--crawl needs the app's URL: give --url"))?;
+    let start = app_url.and_then(|url| web_url(url).ok()).ok_or_else(|| {
+        Exit::Usage.because(translated(
+            "--crawl needs the app's URL: give --url",
+            "--crawl にはアプリの URL が必要です。--url を指定してください",
+        ))
+    })?;
     let shown = masker.mask(start.as_str());
     context.say(tr!(
         lang,
@@ -116,7 +119,10 @@ fn from_crawl(context: &Context, app_url: Option<&str>, places: &Places) -> Resu
         "{shown} をクロールしています"
     ));
     let mut crawl = crawl::run(&start, config, places).map_err(|cause| {
-        Exit::Service.because(masker.mask(&format!("cannot crawl {shown}: {cause:#}")))
+        Exit::Service.because(masker.mask(&message!(
+            "cannot crawl {shown}: {cause:#}",
+            "{shown} をクロールできません: {cause:#}"
+        )))
     })?;
     let (number, skipped) = (crawl.pages.len(), crawl.skipped.len());
     let urls = count(number, "URL");

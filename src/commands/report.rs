@@ -9,7 +9,7 @@ use crate::analysis::gates::{self, FailOn, Gate, Unjudged, Wanted};
 use crate::analysis::output::{Coverage, ExecutionRecord};
 use crate::evidence::Problem;
 use crate::exit::Exit;
-use crate::lang::message;
+use crate::lang::{message, translated};
 use crate::render::{OUTPUTS, Report};
 use crate::store;
 use crate::store::inventory::Inventory;
@@ -50,11 +50,12 @@ pub fn run(
     let (workspace, flags) = (context.workspace, context.flags);
     let _lock = context.lock()?;
     let root = workspace.root().display();
-    let last = context.last_analyzed()?.with_context(|| format!("{root} has no analysis; run `othello collect{flags}` and `othello analyze{flags}` first"))?;
+    let last = context.last_analyzed()?.with_context(|| message!("{root} has no analysis; run `othello collect{flags}` and `othello analyze{flags}` first", "{root} に分析結果がありません。先に `othello collect{flags}` と `othello analyze{flags}` を実行してください"))?;
     if !workspace.is_empty(last + 1) {
-        bail!(
-            "the last `collect` failed and is not analyzed yet; run `othello analyze{flags}` first"
-        );
+        bail!(message!(
+            "the last `collect` failed and is not analyzed yet; run `othello analyze{flags}` first",
+            "直前の `collect` が失敗し、まだ分析されていません。先に `othello analyze{flags}` を実行してください"
+        ));
     }
     let coverage: Coverage = store::analysis(workspace, last)?;
     if let Some(Problem { input, cause, .. }) = Inventory::read(workspace)?
@@ -72,7 +73,10 @@ pub fn run(
         .flat_map(|test| &test.screenshot);
     let pictures = StoredPictures::load(workspace, context.config, screenshots);
     for error in &pictures.unreadable {
-        context.warn(format!("a picture is left out of the report: {error:#}"));
+        context.warn(message!(
+            "a picture is left out of the report: {error:#}",
+            "画像を 1 件レポートから省略しました: {error:#}"
+        ));
     }
 
     let mut reported = Reported {
@@ -99,15 +103,19 @@ fn why_it_cannot_judge(gate: Unjudged, coverage: &Coverage, flags: &str) -> Stri
         );
     };
     if gate == FailOn::Unnoticed {
-        return format!(
-            "--fail-on {gate} has no verdict to go by; run `othello plan --faults{flags}` and its runner, then collect and analyze"
+        return message!(
+            "--fail-on {gate} has no verdict to go by; run `othello plan --faults{flags}` and its runner, then collect and analyze",
+            "--fail-on {gate} の判定材料がありません。`othello plan --faults{flags}` とそのランナーを実行してから、collect と analyze を実行してください"
         );
     }
-    let why = coverage
-        .baseline
-        .as_ref()
-        .map_or("", |_| ": the baseline has no coverage figure");
-    format!(
-        "--fail-on {gate} has nothing to compare with{why}; run `othello analyze --baseline FILE{flags}` first, or leave this gate out until there is a baseline"
+    let why = coverage.baseline.as_ref().map_or("", |_| {
+        translated(
+            ": the baseline has no coverage figure",
+            "（ベースラインにカバレッジの数値がありません）",
+        )
+    });
+    message!(
+        "--fail-on {gate} has nothing to compare with{why}; run `othello analyze --baseline FILE{flags}` first, or leave this gate out until there is a baseline",
+        "--fail-on {gate} の比較対象がありません{why}。先に `othello analyze --baseline ファイル{flags}` を実行するか、ベースラインができるまでこのゲートを外してください"
     )
 }

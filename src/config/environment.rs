@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 
 use crate::exit::Exit;
+use crate::lang::translated;
 use crate::text::{decode, pattern};
 
 static VARIABLES: OnceLock<BTreeMap<String, String>> = OnceLock::new();
@@ -59,7 +60,10 @@ pub fn now() -> Result<String> {
     };
     let time = seconds.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
     time.map(|time| time.to_string()).ok_or_else(|| {
-        Exit::Usage.because("SOURCE_DATE_EPOCH must be a number of seconds since 1970")
+        Exit::Usage.because(translated(
+            "SOURCE_DATE_EPOCH must be a number of seconds since 1970",
+            "SOURCE_DATE_EPOCH には 1970 年からの秒数を指定してください",
+        ))
     })
 }
 

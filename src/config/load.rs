@@ -1,47 +1,71 @@
 //! Finds, reads and validates the config file.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::lenient::Lenient;
 use super::{Config, Matcher, syntax, typed};
-use crate::exit::Exit;
+use crate::exit::{Exit, explain_error};
+use crate::lang::{Lang, message, translated};
 use crate::text::{decode, pattern};
 use crate::urls::web_url;
 
 const MAX_BYTES: u64 = 1 << 20;
 
+fn find(given: Option<&Path>) -> Option<&Path> {
+    given.or_else(|| {
+        ["othello.yml", "othello.yaml"]
+            .map(Path::new)
+            .into_iter()
+            .find(|path| path.exists())
+    })
+}
+
+/// The language in which to say what is wrong with a config must not depend on its being right.
+pub fn language(given: Option<&Path>) -> Lang {
+    pattern!(JAPANESE, r#"(?mi)(^|[{,])\s*"?lang"?\s*:\s*["']?ja\b"#);
+    let bytes = find(given)
+        .and_then(|path| read_bytes(path).ok())
+        .unwrap_or_default();
+    match decode(&bytes).is_ok_and(|text| JAPANESE.is_match(&text)) {
+        true => Lang::Ja,
+        false => Lang::En,
+    }
+}
+
 /// The config, and a warning for each key that cannot take effect.
 pub fn load(given: Option<&Path>) -> Result<(Config, Vec<String>)> {
-    let usual = ["othello.yml", "othello.yaml"].map(PathBuf::from);
-    let Some(path) = given.or(usual
-        .iter()
-        .map(PathBuf::as_path)
-        .find(|path| path.exists()))
-    else {
+    let Some(path) = find(given) else {
         return Ok((Config::default(), Vec::new()));
     };
     let config = read(path)
         .with_context(|| path.display().to_string())
-        .map_err(|error| Exit::Usage.because(error))?;
+        .map_err(|error| Exit::Usage.because(explain_error(&error)))?;
     let warnings = warnings(&config);
     Ok((config, warnings))
 }
 
-fn read(path: &Path) -> Result<Config> {
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let file = std::fs::File::open(path)?;
     file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(
         bytes.len() as u64 <= MAX_BYTES,
-        "it is larger than the limit of 1 MiB"
+        translated(
+            "it is larger than the limit of 1 MiB",
+            "サイズが上限の 1 MiB を超えています"
+        )
     );
+    Ok(bytes)
+}
+
+fn read(path: &Path) -> Result<Config> {
     let is_json = path
         .extension()
         .is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
-    parse(&bytes, is_json)
+    parse(&read_bytes(path)?, is_json)
 }
 
 fn parse(bytes: &[u8], is_json: bool) -> Result<Config> {
@@ -103,7 +127,10 @@ fn portable(path: &str) -> Result<String> {
     // `".\tests"` is valid YAML and JSON, and has a tab in it.
     ensure!(
         !path.contains(char::is_control),
-        "the path {path:?} has a backslash that was read as an escape; write it with `/`"
+        message!(
+            "the path {path:?} has a backslash that was read as an escape; write it with `/`",
+            "パス {path:?} のバックスラッシュがエスケープとして解釈されました。`/` で書いてください"
+        )
     );
     Ok(path.replace('\\', "/"))
 }
@@ -111,7 +138,8 @@ fn portable(path: &str) -> Result<String> {
 fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> anyhow::Error {
     let (key, cause) = (error.path(), error.inner().to_string());
     // YAML takes a full-width space or colon for part of a key or a value.
-    let hint = syntax::odd_space(&cause).map_or(String::new(), |odd| format!("; it has {odd}"));
+    let hint = syntax::odd_space(&cause)
+        .map_or(String::new(), |odd| message!("; it has {odd}", "。{odd}"));
     let mut quoted = cause.split('`').skip(1).step_by(2);
     if cause.starts_with("unknown field")
         && let Some(unknown) = quoted.next()
@@ -119,30 +147,48 @@ fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> anyhow::Erro
             strsim::jaro_winkler(unknown, a).total_cmp(&strsim::jaro_winkler(unknown, b))
         })
     {
-        return anyhow!("unknown key `{key}`; the nearest known key is `{nearest}`{hint}");
+        return anyhow!(message!(
+            "unknown key `{key}`; the nearest known key is `{nearest}`{hint}",
+            "`{key}` は不明なキーです。近いキーは `{nearest}` です{hint}"
+        ));
     }
-    anyhow!("`{key}`: {cause}{hint}")
+    anyhow!(message!(
+        "`{key}`: {cause}{hint}",
+        "`{key}` の値が正しくありません（{cause}）{hint}"
+    ))
 }
 
 fn validate(config: &Config) -> Result<()> {
     let target = config.coverage_threshold.target_percentage;
     ensure!(
         (0.0..=100.0).contains(&target),
-        "`coverage_threshold.target_percentage` is {target}; give a number from 0 to 100"
+        message!(
+            "`coverage_threshold.target_percentage` is {target}; give a number from 0 to 100",
+            "`coverage_threshold.target_percentage` が {target} です。0〜100 の数を指定してください"
+        )
     );
     ensure!(
         super::BROWSERS.contains(&config.default_browser.as_str()),
-        "`default_browser` is `{}`; give one of {}",
-        config.default_browser,
-        super::BROWSERS.join(", ")
+        message!(
+            "`default_browser` is `{}`; give one of {}",
+            "`default_browser` が `{}` です。{} のいずれかを指定してください",
+            config.default_browser,
+            super::BROWSERS.join(", ")
+        )
     );
     ensure!(
         config.max_iterations != Some(0),
-        "`max_iterations` must be at least 1"
+        translated(
+            "`max_iterations` must be at least 1",
+            "`max_iterations` は 1 以上にしてください"
+        )
     );
     ensure!(
         config.timeout_seconds != Some(0),
-        "`timeout_seconds` must be at least 1"
+        translated(
+            "`timeout_seconds` must be at least 1",
+            "`timeout_seconds` は 1 以上にしてください"
+        )
     );
     let systems = config
         .target_systems
@@ -165,13 +211,19 @@ fn validate(config: &Config) -> Result<()> {
         config
             .secret_variables()
             .all(|name| VARIABLE.is_match(name)),
-        "`credentials` and `drafts.values[].env` take the names of environment variables, such as TEST_PASS, not their values"
+        translated(
+            "`credentials` and `drafts.values[].env` take the names of environment variables, such as TEST_PASS, not their values",
+            "`credentials` と `drafts.values[].env` には、値ではなく TEST_PASS のような環境変数の名前を指定してください"
+        )
     );
     let coverage = &config.coverage;
     for page in coverage.patterns.iter().chain(&coverage.known_pages) {
         ensure!(
             page.starts_with('/') || page.contains("://"),
-            "the page `{page}` under `coverage` must start with `/`"
+            message!(
+                "the page `{page}` under `coverage` must start with `/`",
+                "`coverage` のページ `{page}` は `/` で始めてください"
+            )
         );
     }
     for (key, matcher, reason) in config.rules() {
@@ -187,18 +239,27 @@ fn validate(config: &Config) -> Result<()> {
         );
         ensure!(
             rule.value.is_some() != rule.env.is_some(),
-            "`drafts.values[{index}]` needs either a `value` or an `env`"
+            message!(
+                "`drafts.values[{index}]` needs either a `value` or an `env`",
+                "`drafts.values[{index}]` には `value` か `env` のどちらか一方が必要です"
+            )
         );
     }
     ensure!(
         !config.proof.faults.is_empty(),
-        "`proof.faults` needs at least one kind of fault"
+        translated(
+            "`proof.faults` needs at least one kind of fault",
+            "`proof.faults` には故障の種類が 1 つ以上必要です"
+        )
     );
     for (index, rule) in config.risk.iter().enumerate() {
         let scores = [rule.impact, rule.probability];
         ensure!(
             scores != [None, None] && scores.iter().flatten().all(|score| (1..=5).contains(score)),
-            "`risk[{index}]` needs an impact or a probability, from 1 to 5"
+            message!(
+                "`risk[{index}]` needs an impact or a probability, from 1 to 5",
+                "`risk[{index}]` には 1〜5 の impact または probability が必要です"
+            )
         );
     }
     Ok(())
@@ -220,11 +281,18 @@ fn validate_rule(matcher: Matcher, reason: &str) -> Result<()> {
 fn warnings(config: &Config) -> Vec<String> {
     let mut warnings = Vec::new();
     if config.claude_api.temperature.is_some() {
-        warnings.push("`claude_api.temperature` has no effect: the API no longer takes it".into());
+        warnings.push(
+            translated(
+                "`claude_api.temperature` has no effect: the API no longer takes it",
+                "`claude_api.temperature` は API が受け付けなくなったため、使われません",
+            )
+            .into(),
+        );
     }
     if config.claude_api.model.as_deref() == Some(super::RETIRED_MODEL) {
-        warnings.push(format!(
+        warnings.push(message!(
             "`claude_api.model` names {}, which is retired; {} is used instead",
+            "`claude_api.model` の {} は提供が終了したため、{} を使います",
             super::RETIRED_MODEL,
             super::DEFAULT_MODEL
         ));

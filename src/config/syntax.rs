@@ -4,13 +4,17 @@ use anyhow::{Result, anyhow, ensure};
 use serde_json::Value;
 
 use super::tree::{self, Tree};
+use crate::lang::{message, translated};
 use crate::text::pattern;
 
 /// The parser refuses far less, but only after a scan whose time grows with the square of the depth.
 const MAX_OPEN_BRACKETS: usize = 1000;
 
 pub fn json(text: &str) -> Result<Value> {
-    ensure!(!text.trim().is_empty(), "it is empty");
+    ensure!(
+        !text.trim().is_empty(),
+        translated("it is empty", "ファイルが空です")
+    );
     match serde_json::from_str(text) {
         Ok(Tree(value)) => Ok(value),
         Err(error) => Err(explain(&error, text, error.line(), false)),
@@ -27,7 +31,10 @@ pub fn yaml(text: &str) -> Result<Value> {
         }
         ensure!(
             open <= MAX_OPEN_BRACKETS,
-            "its brackets are nested deeper than the limit of 128 levels"
+            translated(
+                "its brackets are nested deeper than the limit of 128 levels",
+                "括弧の入れ子が上限の 128 段を超えています"
+            )
         );
     }
     tree::from_yaml(text).map_err(|error| {
@@ -38,18 +45,24 @@ pub fn yaml(text: &str) -> Result<Value> {
 
 fn explain(error: &dyn std::error::Error, text: &str, line: usize, is_yaml: bool) -> anyhow::Error {
     let error = error.to_string();
-    if error.contains(tree::TOO_LARGE) || error.starts_with("repetition limit") {
-        return anyhow!(tree::TOO_LARGE);
+    if error.contains(tree::too_large()) || error.starts_with("repetition limit") {
+        return anyhow!(tree::too_large());
     }
     if error.starts_with("recursion limit") {
-        return anyhow!("line {line} is nested deeper than the limit of 128 levels");
+        return anyhow!(message!(
+            "line {line} is nested deeper than the limit of 128 levels",
+            "{line} 行目の入れ子が上限の 128 段を超えています"
+        ));
     }
     // A parser notices a fault on its line, or on the next.
     let lines = text.lines().zip(1..).skip(line.saturating_sub(2)).take(2);
     let mut faults =
         lines.filter_map(|(line, number): (_, usize)| Some((number, fault(line, is_yaml)?)));
     match faults.next() {
-        Some((number, fault)) => anyhow!("{error}; line {number} has {fault}"),
+        Some((number, fault)) => anyhow!(message!(
+            "{error}; line {number} has {fault}",
+            "{error}。{number} 行目に{fault}"
+        )),
         None => anyhow!(error),
     }
 }
@@ -57,10 +70,15 @@ fn explain(error: &dyn std::error::Error, text: &str, line: usize, is_yaml: bool
 /// What Japanese input and text copied from a web page bring in, and an editor does not show.
 pub fn odd_space(text: &str) -> Option<&'static str> {
     if text.contains('\u{a0}') {
-        Some("a no-break space; use plain spaces")
+        Some(translated(
+            "a no-break space; use plain spaces",
+            "ノーブレークスペースがあります。半角スペースにしてください",
+        ))
     } else {
-        text.contains(['\u{3000}', '：'])
-            .then_some("a full-width space or colon; use plain spaces and colons")
+        text.contains(['\u{3000}', '：']).then_some(translated(
+            "a full-width space or colon; use plain spaces and colons",
+            "全角のスペースかコロンがあります。半角にしてください",
+        ))
     }
 }
 
@@ -68,14 +86,22 @@ pub fn odd_space(text: &str) -> Option<&'static str> {
 fn fault(line: &str, is_yaml: bool) -> Option<&'static str> {
     pattern!(QUOTED_BACKSLASH, r#""[^"\\]*\\[^"\\]"#);
     Some(match line.trim_start() {
-        start if start.starts_with("```") => "a Markdown code fence; remove it",
-        start if start.starts_with("//") || start.starts_with("/*") => {
-            "a comment of a kind that neither JSON nor YAML has; remove it"
-        }
-        _ if QUOTED_BACKSLASH.is_match(line) => {
-            "a backslash in double quotes; double it, or write paths with `/`"
-        }
-        _ if is_yaml && line.trim_start_matches(' ').starts_with('\t') => "a tab; use spaces",
+        start if start.starts_with("```") => translated(
+            "a Markdown code fence; remove it",
+            "コードブロックの記号（```）があります。削除してください",
+        ),
+        start if start.starts_with("//") || start.starts_with("/*") => translated(
+            "a comment of a kind that neither JSON nor YAML has; remove it",
+            "書式にない形のコメントがあります。削除してください",
+        ),
+        _ if QUOTED_BACKSLASH.is_match(line) => translated(
+            "a backslash in double quotes; double it, or write paths with `/`",
+            "二重引用符で囲まれたバックスラッシュがあります。2 つ重ねるか、パスを `/` で書いてください",
+        ),
+        _ if is_yaml && line.trim_start_matches(' ').starts_with('\t') => translated(
+            "a tab; use spaces",
+            "タブがあります。スペースにしてください",
+        ),
         _ => return odd_space(line),
     })
 }

@@ -6,11 +6,18 @@ use std::cell::Cell;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Number, Value};
 
+use crate::lang::{message, translated};
+
 /// What a value counts for, besides its text.
 const VALUE_BYTES: usize = 16;
 
-pub const TOO_LARGE: &str =
-    "its YAML aliases expand past the limit of 16 MiB; write the values out";
+pub fn too_large() -> &'static str {
+    translated(
+        "its YAML aliases expand past the limit of 16 MiB; write the values out",
+        "YAML のエイリアスを展開すると上限の 16 MiB を超えます。値を直接書いてください",
+    )
+}
+
 const MAX_EXPANDED_BYTES: usize = 16 << 20;
 
 /// A document in a format without aliases, which is no larger than its file.
@@ -35,7 +42,7 @@ struct Builder<'b>(&'b Cell<usize>);
 impl Builder<'_> {
     fn spend<E: Error>(self, bytes: usize) -> Result<(), E> {
         let left = self.0.get().checked_sub(bytes);
-        self.0.set(left.ok_or_else(|| E::custom(TOO_LARGE))?);
+        self.0.set(left.ok_or_else(|| E::custom(too_large()))?);
         Ok(())
     }
 }
@@ -53,7 +60,10 @@ impl<'de> Visitor<'de> for Builder<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("a plain value, with no `!tag`")
+        f.write_str(translated(
+            "a plain value, with no `!tag`",
+            "`!tag` のない通常の値",
+        ))
     }
 
     fn visit_unit<E>(self) -> Result<Value, E> {
@@ -78,7 +88,12 @@ impl<'de> Visitor<'de> for Builder<'_> {
 
     fn visit_f64<E: Error>(self, number: f64) -> Result<Value, E> {
         let finite = Number::from_f64(number).map(Value::Number);
-        finite.ok_or_else(|| E::custom(format!("{number} is not a finite number")))
+        finite.ok_or_else(|| {
+            E::custom(message!(
+                "{number} is not a finite number",
+                "{number} は有限の数ではありません"
+            ))
+        })
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Value, E> {
@@ -95,7 +110,10 @@ impl<'de> Visitor<'de> for Builder<'_> {
         while let Some(key) = source.next_key::<String>()? {
             self.spend(key.len())?;
             if fields.contains_key(&key) {
-                return Err(Error::custom(format!("duplicate key `{key}`")));
+                return Err(Error::custom(message!(
+                    "duplicate key `{key}`",
+                    "キー `{key}` が重複しています"
+                )));
             }
             fields.insert(key, source.next_value_seed(self)?);
         }
@@ -107,7 +125,10 @@ impl<'de> Visitor<'de> for Builder<'_> {
         };
         for map in merged {
             let Value::Object(map) = map else {
-                return Err(Error::custom("`<<` takes a map, or a list of maps"));
+                return Err(Error::custom(translated(
+                    "`<<` takes a map, or a list of maps",
+                    "`<<` にはマップか、マップのリストを指定してください",
+                )));
             };
             for (key, value) in map {
                 fields.entry(key).or_insert(value);

@@ -6,7 +6,7 @@ use super::input::Input;
 use crate::config::Hazard;
 use crate::evidence::ids::SquareId;
 use crate::evidence::{DraftNote, NoteKind};
-use crate::lang::{Text, text};
+use crate::lang::{Text, text, translated};
 use crate::suite::execution::Execution;
 use crate::text::excerpt;
 
@@ -129,7 +129,10 @@ pub fn left_no_report(run: &Execution) -> Reason {
         .attempts
         .last()
         .and_then(|attempt| attempt.error.as_deref());
-    let error = excerpt(error.unwrap_or("it left no trace"), 200);
+    let error = excerpt(
+        error.unwrap_or(translated("it left no trace", "トレースが残っていません")),
+        200,
+    );
     Reason::new(
         NoteKind::ProbeFailed,
         text!(

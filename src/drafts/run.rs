@@ -8,6 +8,7 @@ use crate::config::ConsoleLevel;
 use crate::dom::changes::{Aspect, Change};
 use crate::evidence::effect::{Effect, Report, StepReport};
 use crate::evidence::recording::Recording;
+use crate::lang::message;
 use crate::text::excerpt;
 use crate::urls;
 
@@ -96,8 +97,13 @@ impl<'e> Run<'e> {
                 && is_own(response.after)
                 && (response.is_page || urls::is_same_site(&response.url, &response.page_url))
         });
-        let thrown =
-            thrown.map(|message| format!("uncaught exception \"{}\"", excerpt(&message.text, 120)));
+        let thrown = thrown.map(|message| {
+            message!(
+                "uncaught exception \"{}\"",
+                "未処理の例外「{}」",
+                excerpt(&message.text, 120)
+            )
+        });
         refused
             .map(|response| format!("HTTP {}", response.status))
             .or(thrown)

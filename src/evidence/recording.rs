@@ -224,7 +224,7 @@ pub struct Step {
     /// What it looked at or acted on.
     #[serde(skip_serializing_if = "is_default")]
     pub element: Option<Box<Description>>,
-    /// The label of the option that it chose, or the name of the attribute or style that it checked.
+    /// The label of the option that it chose, the method of its request, or the attribute or style that it checked.
     #[serde(skip_serializing_if = "is_default")]
     pub detail: Option<String>,
     /// It expects the opposite of what its matcher says, as `waitFor({ state: 'hidden' })` does.

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use zip::ZipArchive;
 
 use super::json::mend_surrogates;
+use crate::lang::{message, translated};
 use crate::text::hash;
 
 pub const MAX_ENTRY_BYTES: u64 = 512 << 20;
@@ -32,8 +33,12 @@ impl Archive {
     }
 
     fn zip(reader: Box<dyn Seekable>) -> Result<Self> {
-        let archive = ZipArchive::new(reader)
-            .map_err(|cause| anyhow!("the zip is cut off or damaged ({cause})"))?;
+        let archive = ZipArchive::new(reader).map_err(|cause| {
+            anyhow!(message!(
+                "the zip is cut off or damaged ({cause})",
+                "zip が途中で切れているか、壊れています（{cause}）"
+            ))
+        })?;
         Ok(Self::Zip(archive))
     }
 
@@ -87,7 +92,7 @@ impl Archive {
                     .map(|(entry, size)| read_declared(entry, size))
                     .transpose()
             })
-            .with_context(|| format!("its entry {name}"))
+            .with_context(|| message!("its entry {name}", "エントリー {name}"))
     }
 
     /// Goes through an entry of JSON lines, with one line in memory at a time.
@@ -96,7 +101,8 @@ impl Archive {
         name: &str,
         mut take: impl FnMut(&str) -> Result<()>,
     ) -> Result<()> {
-        let entry_is = |state: &str| format!("its entry {name}{state}");
+        let entry_is =
+            |state: &str| message!("its entry {name}{state}", "エントリー {name}{state}");
         let Some((entry, size)) = self.open(name).with_context(|| entry_is(""))? else {
             return Ok(());
         };
@@ -107,23 +113,38 @@ impl Archive {
             let length = (&mut entry)
                 .take(MAX_LINE_BYTES)
                 .read_until(b'\n', &mut line)
-                .with_context(|| entry_is(" is cut off or damaged"))?;
+                .with_context(|| {
+                    entry_is(translated(
+                        " is cut off or damaged",
+                        " が途中で切れているか、壊れています",
+                    ))
+                })?;
             if length == 0 {
                 break;
             }
             ensure!(
                 entry.get_ref().limit() > 0,
-                entry_is(" is larger than it declares")
+                entry_is(translated(
+                    " is larger than it declares",
+                    " が申告されたサイズを超えています"
+                ))
             );
             ensure!(
                 (length as u64) < MAX_LINE_BYTES,
-                "line {number} of {name} is longer than the limit of {} MiB",
-                MAX_LINE_BYTES >> 20
+                message!(
+                    "line {number} of {name} is longer than the limit of {} MiB",
+                    "{name} の {number} 行目が上限の {} MiB を超えています",
+                    MAX_LINE_BYTES >> 20
+                )
             );
             if !line.trim_ascii().is_empty() {
                 mend_surrogates(&mut line);
-                take(&encoding_rs::UTF_8.decode_with_bom_removal(&line).0)
-                    .with_context(|| format!("line {number} of {name} cannot be read"))?;
+                take(&encoding_rs::UTF_8.decode_with_bom_removal(&line).0).with_context(|| {
+                    message!(
+                        "line {number} of {name} cannot be read",
+                        "{name} の {number} 行目を読み込めません"
+                    )
+                })?;
             }
         }
         Ok(())
@@ -167,7 +188,10 @@ fn check_size(bytes: u64) -> Result<()> {
     let limit = MAX_ENTRY_BYTES >> 20;
     ensure!(
         bytes <= MAX_ENTRY_BYTES,
-        "it is larger than the limit of {limit} MiB"
+        message!(
+            "it is larger than the limit of {limit} MiB",
+            "サイズが上限の {limit} MiB を超えています"
+        )
     );
     Ok(())
 }
@@ -178,10 +202,16 @@ fn read_declared(reader: impl Read, declared: u64) -> Result<Vec<u8>> {
     reader
         .take(declared + 1)
         .read_to_end(&mut bytes)
-        .context("it is cut off or damaged")?;
+        .context(translated(
+            "it is cut off or damaged",
+            "途中で切れているか、壊れています",
+        ))?;
     ensure!(
         bytes.len() as u64 <= declared,
-        "it is larger than it declares"
+        translated(
+            "it is larger than it declares",
+            "申告されたサイズを超えています"
+        )
     );
     Ok(bytes)
 }

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::lang::translated;
+
 pub struct BadInput {
     pub path: PathBuf,
     pub cause: anyhow::Error,
@@ -28,6 +30,10 @@ impl BadInput {
 
 /// Keeps a fault of Othello's own, on one input, from stopping the rest.
 pub fn contained<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
-        .unwrap_or_else(|_| anyhow::bail!("Othello failed on it; please report this fault"))
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        anyhow::bail!(translated(
+            "Othello failed on it; please report this fault",
+            "Othello の処理が失敗しました。不具合として報告してください"
+        ))
+    })
 }

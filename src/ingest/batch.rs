@@ -23,6 +23,7 @@ use crate::config::Config;
 use crate::evidence::mask::{Masker, Secrets, Variables};
 use crate::evidence::recording::{READER_VERSION, Recording};
 use crate::evidence::verdict::Verdict;
+use crate::lang::translated;
 use crate::store::writer::{NewEvidence, PackedRecording, labelled};
 use crate::store::{FORMAT_VERSION, json};
 use crate::text::hash;
@@ -73,7 +74,12 @@ impl Collector<'_> {
         let jobs = self.read_runs(found.inputs, &mut batch);
         let shortlist = Shortlist::default();
         let masker = Masker::new(self.read_traces(&jobs, &shortlist, &mut batch));
-        let open = |trace: usize| jobs[trace].open(&mut None)?.context("the trace has gone");
+        let open = |trace: usize| {
+            jobs[trace].open(&mut None)?.context(translated(
+                "the trace has gone",
+                "トレースがなくなっています",
+            ))
+        };
         if self.config.report.pictures && !batch.evidence.recordings.is_empty() {
             let writer = PictureWriter {
                 workspace: self.workspace,

@@ -14,6 +14,7 @@ use super::bad_input::BadInput;
 use super::formats::{self, Author, FORMATS, Format};
 use super::json::{may_hold_an_object, parse_after_banner};
 use super::{cut_short, fault_results};
+use crate::lang::translated;
 use crate::text::{decode, pattern};
 use crate::workspace::Workspace;
 
@@ -61,9 +62,15 @@ impl Found {
             }
             if found.inputs.len() + found.bad.len() == before {
                 let cause = if path.exists() {
-                    "it holds no Playwright report, trace or result file"
+                    translated(
+                        "it holds no Playwright report, trace or result file",
+                        "Playwright のレポート、トレース、結果ファイルのいずれもありません",
+                    )
                 } else {
-                    "there is no such file or folder"
+                    translated(
+                        "there is no such file or folder",
+                        "ファイルまたはフォルダーがありません",
+                    )
                 };
                 found
                     .bad
@@ -100,9 +107,10 @@ impl Found {
                     && cut_short::is_told_by(path, &folder)
             };
             if !self.inputs.iter().any(tells) {
-                let cause = anyhow!(
-                    "its run was killed or stopped before the end, so tests may be missing"
-                );
+                let cause = anyhow!(translated(
+                    "its run was killed or stopped before the end, so tests may be missing",
+                    "実行が途中で止められたため、テストが欠けている可能性があります"
+                ));
                 self.bad.push(BadInput::unreadable(folder, cause));
             }
         }
@@ -197,7 +205,10 @@ fn kind_of(path: &Path, was_named: bool) -> Result<Option<Kind>> {
     }
     match sniffed {
         Ok(None) if was_named => {
-            bail!("it is not a Playwright report, a trace, JUnit XML or an agent's result")
+            bail!(translated(
+                "it is not a Playwright report, a trace, JUnit XML or an agent's result",
+                "Playwright のレポート、トレース、JUnit XML、エージェントの結果のいずれでもありません"
+            ))
         }
         Err(_) if !is_promised => Ok(None),
         Ok(Some(Sniffed::Known(kind))) => Ok(Some(kind)),
@@ -218,7 +229,13 @@ fn require_some_document(path: &Path) -> Result<()> {
         Some("xml") => text.contains("</") || text.contains("/>"),
         _ => true,
     };
-    ensure!(is_whole, "it is damaged or cut off");
+    ensure!(
+        is_whole,
+        translated(
+            "it is damaged or cut off",
+            "壊れているか、途中で切れています"
+        )
+    );
     Ok(())
 }
 
@@ -233,7 +250,10 @@ fn sniff(path: &Path) -> Result<Option<Sniffed>> {
     std::fs::File::open(path)?
         .take(SNIFFED_BYTES)
         .read_to_end(&mut head)?;
-    ensure!(!head.trim_ascii().is_empty(), "it is empty");
+    ensure!(
+        !head.trim_ascii().is_empty(),
+        translated("it is empty", "ファイルが空です")
+    );
     let kind = if head.starts_with(b"PK") {
         let archive = Archive::open_zip(path)?;
         let has = |ending| !archive.names_ending(ending).is_empty();
@@ -244,7 +264,7 @@ fn sniff(path: &Path) -> Result<Option<Sniffed>> {
     } else {
         ensure!(
             path.extension().is_none_or(|ending| ending != "zip"),
-            "it is not a zip file"
+            translated("it is not a zip file", "zip ファイルではありません")
         );
         let (text, _, _) = encoding_rs::UTF_8.decode(&head);
         let format = FORMATS

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::archive::read_file;
 use crate::evidence::verdict::Verdict;
+use crate::lang::{message, translated};
 use crate::text::{decode, pattern};
 
 const NEWEST_FORMAT: u32 = 1;
@@ -35,14 +36,28 @@ pub fn read(path: &Path) -> Result<Vec<(String, Verdict)>> {
         let line: Line = match serde_json::from_str(text) {
             // A line is empty, or a run was killed as it wrote.
             Err(error) if error.is_eof() => continue,
-            line => line.with_context(|| format!("its line {number} is damaged"))?,
+            line => line.with_context(|| {
+                message!(
+                    "its line {number} is damaged",
+                    "{number} 行目が壊れています"
+                )
+            })?,
         };
         ensure!(
             line.othello_faults <= NEWEST_FORMAT,
-            "a later Othello wrote it; upgrade Othello"
+            translated(
+                "a later Othello wrote it; upgrade Othello",
+                "新しい Othello で作成されています。Othello を更新してください"
+            )
         );
         if let Some(KeyedVerdict { key, verdict }) = line.verdict {
-            ensure!(KEY.is_match(&key), "its line {number} is damaged");
+            ensure!(
+                KEY.is_match(&key),
+                message!(
+                    "its line {number} is damaged",
+                    "{number} 行目が壊れています"
+                )
+            );
             verdicts.push((key, verdict));
         }
     }

@@ -8,6 +8,7 @@ use super::archive::Archive;
 use super::formats::parsed::AttachedTrace;
 use super::paths::{parts_of, trace_name};
 use crate::evidence::run::Attempt;
+use crate::lang::message;
 use crate::workspace::files;
 
 pub struct TraceJob {
@@ -89,7 +90,7 @@ impl TraceJob {
                 let inner = outer.read(entry)?.map(Archive::from_bytes);
                 inner
                     .transpose()
-                    .with_context(|| format!("its entry {entry}"))
+                    .with_context(|| message!("its entry {entry}", "エントリー {entry}"))
             }
         }
     }

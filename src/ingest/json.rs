@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 
+use crate::lang::translated;
 use crate::text::{decode, pattern};
 
 /// Parses the JSON object in a file. Redirected from stdout, it may have other lines around it.
@@ -11,7 +12,10 @@ pub fn parse_after_banner<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let text = decode(bytes)?;
     let start = START
         .find(&text)
-        .context("it holds no JSON object")?
+        .context(translated(
+            "it holds no JSON object",
+            "JSON オブジェクトがありません",
+        ))?
         .start();
     // Blank lines in place of the banner keep the line numbers of an error true.
     let mut json = vec![b'\n'; text[..start].matches('\n').count()];
@@ -34,14 +38,17 @@ pub fn parse_after_banner<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     });
     ensure!(
         !has_second,
-        "a second one follows the first; give each a file of its own"
+        translated(
+            "a second one follows the first; give each a file of its own",
+            "2 つ目の内容が続いています。ファイルを分けてください"
+        )
     );
     Ok(first)
 }
 
 /// The file ends in the middle of its JSON, as it does while it is being written.
 #[derive(Debug, thiserror::Error)]
-#[error("it is cut off")]
+#[error("{}", translated("it is cut off", "途中で切れています"))]
 pub struct CutOff;
 
 /// Milliseconds since 1970. A time with no zone is taken as UTC.

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::instructions::{Advice, Instruction, Instructions, ModelWording};
-use crate::lang::{Lang, tr};
+use crate::lang::{Lang, tr, translated};
 use crate::text::excerpt;
 use crate::text::markdown::code_span;
 
@@ -63,14 +63,20 @@ pub fn schema() -> Value {
 
 impl ModelWording {
     pub fn read(answer: Value, plan: &Instructions, model: &str, question: String) -> Result<Self> {
-        let mut scenarios = Vec::<Advice>::deserialize(&answer["scenarios"])
-            .context("the answer has the wrong shape")?;
+        let mut scenarios =
+            Vec::<Advice>::deserialize(&answer["scenarios"]).context(translated(
+                "the answer has the wrong shape",
+                "回答の形式が正しくありません",
+            ))?;
         scenarios.retain(|advice| (1..=plan.test_instructions.len()).contains(&advice.number));
         scenarios.sort_by_key(|advice| advice.number);
         scenarios.dedup_by_key(|advice| advice.number);
         ensure!(
             !scenarios.is_empty(),
-            "the answer is about none of the scenarios"
+            translated(
+                "the answer is about none of the scenarios",
+                "回答がどのシナリオにも対応していません"
+            )
         );
         for advice in &mut scenarios {
             advice.wording = excerpt(&advice.wording, MAX_WORDING);

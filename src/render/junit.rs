@@ -12,7 +12,7 @@ use crate::analysis::gates::FailOn;
 use crate::analysis::output::{CriterionState, CriterionStatus, Failure, TestRecord};
 use crate::board::square::{Proof, Square};
 use crate::evidence::run::Status;
-use crate::lang::Lang;
+use crate::lang::{Lang, message, translated};
 use crate::text::{excerpt, join_non_empty, one_line, printable};
 
 pub fn render(report: &Report) -> Result<String> {
@@ -111,14 +111,16 @@ fn criterion_case(criterion: &CriterionStatus) -> TestCase {
         CriterionState::Passing => TestCaseStatus::success(),
         CriterionState::Failing => unsuccessful(
             NonSuccessKind::Failure,
-            &format!(
+            &message!(
                 "failing: one of its tests does not pass\n{}",
+                "失敗中: 成功していないテストがあります\n{}",
                 criterion.tests.iter().join("\n")
             ),
         ),
-        CriterionState::Missing => {
-            skipped("missing: no test with this tag ran and checked something")
-        }
+        CriterionState::Missing => skipped(translated(
+            "missing: no test with this tag ran and checked something",
+            "未作成: このタグを持ち、検証を行ったテストがありません",
+        )),
     };
     own_case(
         "criteria",
@@ -173,7 +175,11 @@ fn test_case(test: &TestRecord, names: &mut BTreeMap<(String, String), usize>) -
             last => unsuccessful(last.map_or(NonSuccessKind::Failure, kind), "failed"),
         },
         Status::Skipped => skipped(test.skip.as_deref().unwrap_or("skipped")),
-        Status::NotRun => skipped(test.skip.as_deref().unwrap_or("did not run")),
+        Status::NotRun => skipped(
+            test.skip
+                .as_deref()
+                .unwrap_or(translated("did not run", "未実行")),
+        ),
     };
     status.add_reruns(retried.iter().map(|failure| {
         let mut rerun = TestRerun::new(kind(failure));

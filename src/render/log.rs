@@ -96,7 +96,7 @@ pub fn analysis(coverage: &Coverage, lang: Lang) -> Vec<String> {
         warnings
             .iter()
             .take(4 * TOP_FINDINGS)
-            .map(|finding| format!("warning: {}", finding.message_in(lang))),
+            .map(|finding| tr!(lang, "warning: {}", "警告: {}", finding.message_in(lang))),
     );
     let decision = coverage.decision.describe(lang);
     lines.push(tr!(lang, "Decision: {decision}", "判定: {decision}"));

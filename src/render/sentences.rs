@@ -270,11 +270,14 @@ fn action(step: &ManualStep, lang: Lang) -> String {
         ),
         Call::Hover => tr!(lang, "Point at {it}.", "{it}にマウスを合わせる。"),
         Call::Focus => tr!(lang, "Move the focus to {it}.", "{it}にフォーカスを移す。"),
-        Call::Request => tr!(
-            lang,
-            "Send the test's API request to {plain}",
-            "{plain} にテストと同じ API リクエストを送る。"
-        ),
+        Call::Request => {
+            let method = step.detail.as_deref().unwrap_or_default();
+            tr!(
+                lang,
+                "Send the API request {method} {plain}, with the test's data.",
+                "API リクエスト {method} {plain} を、テストと同じデータで送る。"
+            )
+        }
         Call::Assertion | Call::EmptyAssertion | Call::Other => {
             tr!(lang, "Look for {it}.", "{it}を探す。")
         }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::http::{Client, Fault, Outcome, Response, deadline_in, retrying};
 use crate::config::Config;
 use crate::config::environment::variable;
+use crate::lang::{message, translated};
 use crate::text::{hash, one_line, shorten};
 use crate::urls::web_url;
 
@@ -42,7 +43,10 @@ impl Question {
 impl<'a> Claude<'a> {
     pub fn from_environment(config: &'a Config) -> Result<Self> {
         Ok(Self {
-            key: variable("ANTHROPIC_API_KEY").context("ANTHROPIC_API_KEY is not set")?,
+            key: variable("ANTHROPIC_API_KEY").context(translated(
+                "ANTHROPIC_API_KEY is not set",
+                "ANTHROPIC_API_KEY が設定されていません",
+            ))?,
             base_url: variable("ANTHROPIC_BASE_URL"),
             config,
         })
@@ -69,7 +73,10 @@ impl<'a> Claude<'a> {
             client.send("POST", &url, &headers, Some(&body))
         }) {
             Ok(response) => answer_in(&response),
-            Err(Fault::TimedOut) => bail!("no answer within {seconds} s (`timeout_seconds`)"),
+            Err(Fault::TimedOut) => bail!(message!(
+                "no answer within {seconds} s (`timeout_seconds`)",
+                "{seconds} 秒以内に応答がありませんでした（`timeout_seconds`）"
+            )),
             Err(fault) => bail!(fault),
         }
     }
@@ -107,19 +114,29 @@ fn answer_in(response: &Response) -> Result<Value> {
             shorten(&message, 300)
         );
     }
-    let message: Value = serde_json::from_slice(&response.body).context("the reply is not JSON")?;
+    let message: Value = serde_json::from_slice(&response.body).context(translated(
+        "the reply is not JSON",
+        "応答が JSON ではありません",
+    ))?;
     match message["stop_reason"].as_str() {
         Some("end_turn") => {}
-        Some("max_tokens") => bail!("the answer was cut off; raise `claude_api.max_tokens`"),
-        other => bail!(
+        Some("max_tokens") => bail!(translated(
+            "the answer was cut off; raise `claude_api.max_tokens`",
+            "回答が途中で切れました。`claude_api.max_tokens` を増やしてください"
+        )),
+        other => bail!(message!(
             "the answer ended with the stop reason {}",
+            "回答が停止理由 {} で終わりました",
             other.unwrap_or("null")
-        ),
+        )),
     }
     let blocks = message["content"].as_array().into_iter().flatten();
     let text: String = blocks
         .filter(|block| block["type"] == "text")
         .filter_map(|block| block["text"].as_str())
         .collect();
-    serde_json::from_str(&text).context("the answer is not JSON")
+    serde_json::from_str(&text).context(translated(
+        "the answer is not JSON",
+        "回答が JSON ではありません",
+    ))
 }

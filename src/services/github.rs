@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::http::{Client, Fault, Response};
+use crate::lang::{message, translated};
 use crate::text::{one_line, pattern, shorten};
 
 /// GitHub counts characters, and a text has at least as many bytes.
@@ -77,8 +78,9 @@ impl<'a> Commenter<'a> {
                 }
                 Err(Refusal::Later(wait, cause)) => {
                     let minutes = wait.as_secs().div_ceil(60);
-                    return Err(Refusal::Failed(format!(
-                        "{cause}; try again in {minutes} minutes"
+                    return Err(Refusal::Failed(message!(
+                        "{cause}; try again in {minutes} minutes",
+                        "{cause}。{minutes} 分後にやり直してください"
                     )));
                 }
                 outcome => return outcome,
@@ -123,8 +125,9 @@ impl<'a> Commenter<'a> {
                 None => return Ok(None),
             }
         }
-        Err(Refusal::Failed(format!(
-            "the pull request has more than {MAX_PAGES} pages of comments"
+        Err(Refusal::Failed(message!(
+            "the pull request has more than {MAX_PAGES} pages of comments",
+            "プルリクエストのコメントが {MAX_PAGES} ページを超えています"
         )))
     }
 
@@ -159,8 +162,11 @@ impl<'a> Commenter<'a> {
         match api.join(&link[1]) {
             Ok(next) if next.origin() == api.origin() => Ok(Some(next.into())),
             _ => Err(Refusal::Failed(
-                "the next page of comments is on another server, where the token is not sent"
-                    .into(),
+                translated(
+                    "the next page of comments is on another server, where the token is not sent",
+                    "コメントの次のページが別のサーバーにあります。そこにはトークンを送りません",
+                )
+                .into(),
             )),
         }
     }
@@ -186,7 +192,13 @@ impl<'a> Commenter<'a> {
 
 fn parse<T: DeserializeOwned>(response: &Response) -> Result<T, Refusal> {
     serde_json::from_slice(&response.body).map_err(|_| {
-        Refusal::Failed("the reply is not one of GitHub's API; check GITHUB_API_URL".into())
+        Refusal::Failed(
+            translated(
+                "the reply is not one of GitHub's API; check GITHUB_API_URL",
+                "応答が GitHub API のものではありません。GITHUB_API_URL を確認してください",
+            )
+            .into(),
+        )
     })
 }
 
@@ -210,8 +222,9 @@ fn refusal(method: &str, response: &Response) -> Refusal {
         }
         // Someone deleted the comment just now.
         404 if method == "PATCH" => Refusal::Later(Duration::ZERO, cause),
-        401 | 404 => Refusal::Failed(format!(
-            "{cause}; check that GITHUB_TOKEN is valid for this repository"
+        401 | 404 => Refusal::Failed(message!(
+            "{cause}; check that GITHUB_TOKEN is valid for this repository",
+            "{cause}。GITHUB_TOKEN がこのリポジトリで有効か確認してください"
         )),
         422 => Refusal::Rejected(cause),
         500.. => Refusal::Later(

@@ -7,6 +7,7 @@ use url::Url;
 
 use super::http::{Client, Fault, Outcome, Response, deadline_in, retrying, time_until};
 use crate::config::Config;
+use crate::lang::message;
 
 /// As many as RFC 9309 asks a crawler to follow.
 const MAX_REDIRECTS: usize = 5;
@@ -72,11 +73,17 @@ impl Site {
             };
             ensure!(
                 self.has(&next),
-                "it redirects to another origin, {}, which is not followed",
-                next.origin().ascii_serialization()
+                message!(
+                    "it redirects to another origin, {}, which is not followed",
+                    "別のオリジン {} にリダイレクトされるため、たどりません",
+                    next.origin().ascii_serialization()
+                )
             );
             url = next;
         }
-        bail!("it redirects more than {MAX_REDIRECTS} times")
+        bail!(message!(
+            "it redirects more than {MAX_REDIRECTS} times",
+            "リダイレクトが {MAX_REDIRECTS} 回を超えています"
+        ))
     }
 }

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::config::environment;
+use crate::lang::{message, translated};
 use crate::text::decode;
 use crate::workspace::files;
 
@@ -46,7 +47,7 @@ pub fn unpack(packed: &[u8]) -> Result<String> {
     GzDecoder::new(packed)
         .take(MAX_UNPACKED_BYTES)
         .read_to_string(&mut json)
-        .context("it is damaged")?;
+        .context(translated("it is damaged", "壊れています"))?;
     check_unpacked_size(json.len())?;
     Ok(json)
 }
@@ -55,7 +56,10 @@ fn check_unpacked_size(bytes: usize) -> Result<()> {
     let limit = MAX_UNPACKED_BYTES >> 20;
     ensure!(
         (bytes as u64) < MAX_UNPACKED_BYTES,
-        "its evidence is larger than the limit of {limit} MiB"
+        message!(
+            "its evidence is larger than the limit of {limit} MiB",
+            "証跡のサイズが上限の {limit} MiB を超えています"
+        )
     );
     Ok(())
 }
@@ -78,14 +82,20 @@ fn parse_versioned<T: DeserializeOwned>(json: &str) -> Result<T> {
     struct Versioned {
         format_version: u32,
     }
-    let Versioned { format_version } =
-        serde_json::from_str(json).context("it is damaged, or Othello did not write it")?;
+    let Versioned { format_version } = serde_json::from_str(json).context(translated(
+        "it is damaged, or Othello did not write it",
+        "壊れているか、Othello が作成したものではありません",
+    ))?;
     if format_version > FORMAT_VERSION {
-        bail!(
-            "it has format_version {format_version}, and this Othello reads up to {FORMAT_VERSION}; upgrade Othello"
-        );
+        bail!(message!(
+            "it has format_version {format_version}, and this Othello reads up to {FORMAT_VERSION}; upgrade Othello",
+            "format_version が {format_version} ですが、この Othello は {FORMAT_VERSION} までしか読めません。Othello を更新してください"
+        ));
     }
-    serde_json::from_str(json).context("it is damaged, or is another kind of file")
+    serde_json::from_str(json).context(translated(
+        "it is damaged, or is another kind of file",
+        "壊れているか、別の種類のファイルです",
+    ))
 }
 
 pub fn read_if_present<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {

@@ -14,7 +14,7 @@ use super::verdict::Verdict;
 use super::{existing, gathering, manual, markdown, selection};
 use crate::config::RiskRule;
 use crate::evidence::criterion::Criterion;
-use crate::lang::{Lang, tr};
+use crate::lang::{Lang, message, tr};
 use crate::risk::Level;
 
 /// Every scenario is compared with every other.
@@ -169,12 +169,18 @@ fn check(story: &Issue, criteria: &[Scenario], results: Option<&manual::Results>
     });
     ensure!(
         criteria.len().max(in_comment) <= MAX_SCENARIOS,
-        "{url} has more scenarios than the limit of {MAX_SCENARIOS}; split the story"
+        message!(
+            "{url} has more scenarios than the limit of {MAX_SCENARIOS}; split the story",
+            "{url} のシナリオが上限の {MAX_SCENARIOS} 件を超えています。ストーリーを分割してください"
+        )
     );
     let mut ids = BTreeSet::new();
     if let Some(Scenario { id, .. }) = criteria.iter().find(|criterion| !ids.insert(&criterion.id))
     {
-        bail!("{url} has two acceptance criteria numbered {id}; give each its own number");
+        bail!(message!(
+            "{url} has two acceptance criteria numbered {id}; give each its own number",
+            "{url} に番号 {id} の受け入れ基準が 2 つあります。別々の番号にしてください"
+        ));
     }
     let Some(manual::Results {
         place,
@@ -184,7 +190,10 @@ fn check(story: &Issue, criteria: &[Scenario], results: Option<&manual::Results>
     else {
         ensure!(
             !criteria.is_empty(),
-            "{url} has no acceptance criteria; list them as bullets under `## Acceptance Criteria`"
+            message!(
+                "{url} has no acceptance criteria; list them as bullets under `## Acceptance Criteria`",
+                "{url} に受け入れ基準がありません。`## 受け入れ基準` の下に箇条書きで書いてください"
+            )
         );
         return Ok(());
     };
@@ -192,13 +201,19 @@ fn check(story: &Issue, criteria: &[Scenario], results: Option<&manual::Results>
         tested
             .values()
             .any(|criterion| criterion.verdict != Verdict::Untested),
-        "{place} gives no result for any acceptance criterion; write `**AC1:** ...` and `- Result: PASS` under `### Main Scenarios`"
+        message!(
+            "{place} gives no result for any acceptance criterion; write `**AC1:** ...` and `- Result: PASS` under `### Main Scenarios`",
+            "{place} に受け入れ基準の結果がありません。`### Main Scenarios` の下に `**AC1:** ...` と `- Result: PASS` を書いてください"
+        )
     );
     ensure!(
         tested
             .values()
             .any(|criterion| criterion.verdict == Verdict::Passed),
-        "{place}: no acceptance criterion passed; fix the implementation and test it by hand again before planning tests"
+        message!(
+            "{place}: no acceptance criterion passed; fix the implementation and test it by hand again before planning tests",
+            "{place}: 合格した受け入れ基準がありません。テストを計画する前に、実装を直して手動テストをやり直してください"
+        )
     );
     Ok(())
 }

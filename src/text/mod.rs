@@ -12,6 +12,8 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+use crate::lang::translated;
+
 /// Declares a lazily compiled regular expression.
 macro_rules! pattern {
     ($visibility:vis $name:ident, $source:expr) => {
@@ -24,7 +26,13 @@ pub(crate) use pattern;
 /// UTF-8, or whatever a byte order mark says.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    ensure!(!malformed, "it is not UTF-8 text; save it as UTF-8");
+    ensure!(
+        !malformed,
+        translated(
+            "it is not UTF-8 text; save it as UTF-8",
+            "UTF-8 のテキストではありません。UTF-8 で保存してください"
+        )
+    );
     Ok(text)
 }
 

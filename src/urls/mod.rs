@@ -6,6 +6,7 @@ use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
+use crate::lang::translated;
 use crate::text::{pattern, words};
 
 /// Parses a URL that a person typed.
@@ -13,7 +14,13 @@ pub fn web_url(text: &str) -> Result<url::Url, String> {
     url::Url::parse(text.trim())
         .ok()
         .filter(|url| matches!(url.scheme(), "http" | "https"))
-        .ok_or_else(|| "give a whole URL, starting with http:// or https://".to_owned())
+        .ok_or_else(|| {
+            translated(
+                "give a whole URL, starting with http:// or https://",
+                "http:// か https:// で始まる完全な URL を指定してください",
+            )
+            .to_owned()
+        })
 }
 
 pub fn is_login(address: &str) -> bool {

@@ -116,10 +116,9 @@ impl<'b> App<'b> {
                     .requests()
                     .iter()
                     .any(|request| request.writes && !request.carries.is_empty());
-                if let Some(feature) = feature
-                    .take()
-                    .filter(|_| carries_input && control.feature.is_empty())
-                {
+                if let Some(feature) = feature.take().filter(|&feature| {
+                    carries_input && control.form.is_none() && control.feature != feature
+                }) {
                     let known = senders.entry(feature).or_default();
                     known.retain(|other| other.id != control.id);
                     known.push(control);

@@ -197,7 +197,7 @@ pub static CATALOGUE: [Entry; 38] = [
         id: "cancel", priority: P1, name: ("Cancelling", "キャンセル"),
         other_names: "取消|中断|確認ダイアログ|確認とキャンセル|確定とキャンセル|確認キャンセル|cancel|confirm and cancel",
         applies: choices::ways_out, covers: choices::cancel,
-        action: ("Use {name}, and back out instead of going on", "{name}の操作を、実行せずに取りやめる"),
+        action: ("Press {name}, and answer any question with no", "{name}を押し、確認が出た場合は「いいえ」と答える"),
         expected: ("nothing has changed", "何も変更されない"),
     },
     Entry {

@@ -92,6 +92,12 @@ impl<'b> Form<'b> {
             if buttons.iter().any(hands_in) {
                 buttons.retain(hands_in);
             }
+            buttons.retain(|button| {
+                !senders
+                    .values()
+                    .flatten()
+                    .any(|sender| sender.id == button.id)
+            });
             buttons.extend(senders.get(feature).into_iter().flatten());
             buttons.sort_by_key(|button| button.tests.is_empty());
             let kind = kind_of(buttons.first()?, &fields)?;

@@ -7,6 +7,7 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
+use crate::lang::message;
 use crate::sync::lock;
 use crate::text::fingerprint;
 
@@ -39,14 +40,13 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     };
     replace()
         .map(drop)
-        .with_context(|| format!("cannot write {}", path.display()))
+        .with_context(|| message!("cannot write {}", "{} に書き込めません", path.display()))
 }
 
 pub fn remove(path: &Path) -> Result<()> {
     match std::fs::remove_file(path) {
-        Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
-            Err(error).with_context(|| format!("cannot remove {}", path.display()))
-        }
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(error)
+            .with_context(|| message!("cannot remove {}", "{} を削除できません", path.display())),
         _ => Ok(()),
     }
 }

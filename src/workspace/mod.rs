@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::config::Paths;
+use crate::lang::message;
 use crate::text::pattern;
 
 /// The kinds of file in an iteration's folder. Each is named for a hash of its source.
@@ -88,7 +89,13 @@ impl Workspace {
             }
             Ok(file)
         };
-        lock().with_context(|| format!("cannot use the workspace {}", self.root.display()))
+        lock().with_context(|| {
+            message!(
+                "cannot use the workspace {}",
+                "ワークスペース {} を使えません",
+                self.root.display()
+            )
+        })
     }
 
     fn folder(&self, relative: &Path) -> PathBuf {

@@ -23,6 +23,40 @@ use crate::evidence::ids::TestId;
 use crate::lang::{Lang, Text};
 
 impl Kind {
+    /// In English, its name in coverage.json.
+    pub fn label(self, lang: Lang) -> String {
+        let ja = match self {
+            Self::NewlySkipped => "新たなスキップ",
+            Self::Removed => "テストの削除",
+            Self::LostChecks => "検証の減少",
+            Self::LostCoverage => "カバレッジの喪失",
+            Self::SwallowedFailure => "握りつぶされた失敗",
+            Self::NoCheck => "検証なし",
+            Self::WeakCheck => "弱い検証",
+            Self::StaleLocator => "古いロケーター",
+            Self::ProbeError => "プローブ中のエラー",
+            Self::PageError => "ページの例外",
+            Self::ServerError => "サーバーエラー",
+            Self::BrokenLink => "リンク切れ",
+            Self::CountMismatch => "件数の不一致",
+            Self::UnconfirmedResult => "未確認の結果",
+            Self::NoVisibleEffect => "画面の変化なし",
+            Self::Stuck => "進展なし",
+            Self::NewerFormat => "新しいトレース形式",
+            Self::OlderEvidence => "古い証跡",
+            Self::MissingStylesheet => "スタイルシートの欠落",
+            Self::AssumedOutcome => "推定した結果",
+            Self::UnlabelledRuns => "ラベルのない実行",
+            Self::NoReport => "レポートなし",
+            Self::Unattributed => "対象が不明な操作",
+            Self::UnusedRule => "使われていないルール",
+            Self::UnknownViewpoint => "不明な観点",
+            Self::PatternSuggestion => "パターンの提案",
+            Self::UnnamedControl => "名前のないコントロール",
+        };
+        lang.pick(self.to_string(), ja.to_owned())
+    }
+
     /// Whether it says that the figure may be off, and so belongs in the log as a warning.
     pub fn is_warning(self) -> bool {
         matches!(
@@ -83,7 +117,7 @@ impl Finding {
             .as_ref()
             .map(|test| format!(" ({test})"))
             .unwrap_or_default();
-        format!("{}: {}{test}", self.kind, self.message_in(lang))
+        format!("{}: {}{test}", self.kind.label(lang), self.message_in(lang))
     }
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
-use crate::lang::{count, text};
+use crate::lang::{Lang, count, text};
 
 const EXAMPLES: usize = 5;
 
@@ -15,14 +15,22 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
         .into_group_map();
     let findings = by_page.into_iter().map(|(page, unnamed)| {
         let (number, controls) = (unnamed.len(), count(unnamed.len(), "control"));
-        let examples = unnamed
-            .iter()
-            .take(EXAMPLES)
-            .map(|control| format!("{} \"{}\"", control.role, control.label_or_role()))
-            .join(", ");
+        let examples = |lang: Lang| {
+            let first = unnamed.iter().take(EXAMPLES);
+            first
+                .map(|control| {
+                    format!(
+                        "{} {}",
+                        lang.role(&control.role),
+                        lang.quote(control.label_or_role())
+                    )
+                })
+                .join(", ")
+        };
+        let (examples, examples_ja) = (examples(Lang::En), examples(Lang::Ja));
         let text = text!(
             "{page} has {controls} with no accessible name: {examples}",
-            "{page} に、アクセシブルな名前のないコントロールが {number} 個あります: {examples}"
+            "{page} に、アクセシブルな名前のないコントロールが {number} 個あります: {examples_ja}"
         );
         Finding::new(Kind::UnnamedControl, text).on_page(page)
     });

@@ -9,7 +9,7 @@ use super::runner::{annotate, is_runner};
 use crate::cli::terminal;
 use crate::config::environment::variable;
 use crate::exit::Exit;
-use crate::lang::tr;
+use crate::lang::{message, tr, translated};
 use crate::render::annotation::Severity;
 use crate::render::{self, Report};
 use crate::services::github::{Commenter, MAX_COMMENT_BYTES, PullRequest, Refusal};
@@ -37,7 +37,10 @@ pub fn run(args: &CommentArgs, report: &Report) -> Exit {
     let Err(error) = write(args, report) else {
         return Exit::Done;
     };
-    let message = format!("the pull request comment was not written: {error:#}");
+    let message = message!(
+        "the pull request comment was not written: {error:#}",
+        "プルリクエストにコメントできませんでした: {error:#}"
+    );
     terminal::error(&message);
     annotate(Severity::Error, message);
     Exit::of(&error)
@@ -63,7 +66,10 @@ fn write(args: &CommentArgs, report: &Report) -> Result<()> {
         let body = render::github::comment(report, name, run_url.as_deref(), max_bytes);
         commenter.keep(&body, |wait, cause| {
             let (cause, seconds) = (hide(cause), wait.as_secs());
-            terminal::say(format!("GitHub: {cause}; trying again in {seconds} s"));
+            terminal::say(message!(
+                "GitHub: {cause}; trying again in {seconds} s",
+                "GitHub: {cause}。{seconds} 秒後に再試行します"
+            ));
         })
     };
     let outcome = match keep(MAX_COMMENT_BYTES) {
@@ -95,21 +101,37 @@ fn write(args: &CommentArgs, report: &Report) -> Result<()> {
 /// `None` if the workflow was started by something else, such as a push.
 fn pull_request(args: &CommentArgs) -> Result<Option<PullRequest>> {
     pattern!(REPOSITORY, r"^[\w-]+/[\w.-]+$");
-    let needs = |what: &str| Exit::Usage.because(format!("set {what}"));
+    let needs = |name: &str, form: &str| {
+        Exit::Usage.because(message!(
+            "set {name} to {form}",
+            "{name} に {form} を設定してください"
+        ))
+    };
     // There is no default, which would send an Enterprise Server's token to github.com.
     let api = variable("GITHUB_API_URL")
         .and_then(|url| web_url(&url).ok())
-        .ok_or_else(|| needs("GITHUB_API_URL to an address such as https://api.github.com"))?;
+        .ok_or_else(|| {
+            needs(
+                "GITHUB_API_URL",
+                translated(
+                    "an address such as https://api.github.com",
+                    "https://api.github.com のようなアドレス",
+                ),
+            )
+        })?;
     let repository = variable("GITHUB_REPOSITORY")
         .filter(|name| REPOSITORY.is_match(name))
-        .ok_or_else(|| needs("GITHUB_REPOSITORY to OWNER/NAME"))?;
+        .ok_or_else(|| needs("GITHUB_REPOSITORY", "OWNER/NAME"))?;
     let number = args.pull_request.or_else(number_in_event).or_else(|| {
         let reference = variable("GITHUB_REF")?;
         let (number, _) = reference.strip_prefix("refs/pull/")?.split_once('/')?;
         number.parse().ok()
     });
     if number.is_none() && !is_runner() {
-        return Err(Exit::Usage.because("outside GitHub Actions, give --pull-request NUMBER"));
+        return Err(Exit::Usage.because(translated(
+            "outside GitHub Actions, give --pull-request NUMBER",
+            "GitHub Actions の外では --pull-request 番号 を指定してください",
+        )));
     }
     Ok(number.map(|number| PullRequest {
         api,

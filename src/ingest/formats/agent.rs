@@ -9,6 +9,7 @@ use crate::config::{Tree, typed};
 use crate::evidence::run::{AgentReport, Attempt, Claim, Outcome, Run, Status, TestRun};
 use crate::ingest::json::{may_hold_an_object, parse_after_banner, timestamp};
 use crate::ingest::trace::clean_error;
+use crate::lang::{message, translated};
 use crate::text::{pattern, shorten};
 
 /// A file with none of these is not a result file.
@@ -27,12 +28,18 @@ pub fn recognises(head: &str) -> bool {
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Parsed> {
-    let Tree(top) = parse_after_banner(bytes).context("it is not one whole JSON object")?;
+    let Tree(top) = parse_after_banner(bytes).context(translated(
+        "it is not one whole JSON object",
+        "完全な JSON オブジェクトではありません",
+    ))?;
     ensure!(
         KEYS.iter()
             .chain(&["iteration", "status"])
             .any(|key| top.get(key).is_some()),
-        "it is JSON, but neither a Playwright report nor an agent's result"
+        translated(
+            "it is JSON, but neither a Playwright report nor an agent's result",
+            "JSON ですが、Playwright のレポートでもエージェントの結果でもありません"
+        )
     );
     let nested = &top["playwright_agent_results"];
     let either = |key: &str| {
@@ -55,7 +62,10 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
     let details = either("test_details");
     ensure!(
         details.is_array() || details.is_null(),
-        "its `test_details` is not a list"
+        translated(
+            "its `test_details` is not a list",
+            "`test_details` がリストではありません"
+        )
     );
 
     let started_at = field(&top, "start_time", moment)?;
@@ -107,7 +117,10 @@ fn test(
     started_at: Option<i64>,
     healer_details: &[Value],
 ) -> Result<TestRun> {
-    ensure!(detail.is_object(), "it is not an object");
+    ensure!(
+        detail.is_object(),
+        translated("it is not an object", "オブジェクトではありません")
+    );
     let name = label(&detail["name"])
         .or_else(|| label(&detail["description"]))
         .unwrap_or_else(|| format!("test {}", index + 1));
@@ -124,7 +137,10 @@ fn test(
         Some("error" | "timedout" | "エラー") => (Status::Failed, Outcome::Error),
         Some("skipped" | "skip" | "スキップ") => (Status::Skipped, Outcome::Skipped),
         None => (Status::NotRun, Outcome::Skipped),
-        Some(other) => bail!("its status is `{other}`; write passed, failed or error"),
+        Some(other) => bail!(message!(
+            "its status is `{other}`; write passed, failed or error",
+            "status が `{other}` です。passed、failed、error のいずれかにしてください"
+        )),
     };
     let says_healed = text(&detail["healed"]).and_then(|flag| typed::flag(&flag)) == Some(true);
     let is_own = |fix: &Value| label(&fix["test"]).as_ref() == Some(&name);
@@ -175,19 +191,25 @@ fn field<T>(
 ) -> Result<Option<T>> {
     let given = text(&object[key]).filter(|text| text.contains(char::is_numeric));
     let read = |text: String| {
-        read(&text).map_err(|form| anyhow!("its `{key}` is `{}`; write {form}", shorten(&text, 40)))
+        read(&text).map_err(|form| {
+            anyhow!(message!(
+                "its `{key}` is `{}`; write {form}",
+                "`{key}` が `{}` です。{form}にしてください",
+                shorten(&text, 40)
+            ))
+        })
     };
     given.map(read).transpose()
 }
 
 fn count(text: &str) -> Result<u64, &'static str> {
     let count = typed::number(text, &["件"]).and_then(|count| count.to_string().parse().ok());
-    count.ok_or("a whole number, such as 12")
+    count.ok_or(translated("a whole number, such as 12", "12 のような整数"))
 }
 
 fn milliseconds(seconds: &str) -> Result<u64, &'static str> {
     let seconds = typed::number(seconds, &["s", "sec", "seconds", "秒"]);
-    Ok((seconds.ok_or("seconds, such as 1.5")? * 1000.0) as u64)
+    Ok((seconds.ok_or(translated("seconds, such as 1.5", "1.5 のような秒数"))? * 1000.0) as u64)
 }
 
 /// A date that starts with its year, or a Unix time in seconds or milliseconds.
@@ -201,7 +223,10 @@ fn moment(text: &str) -> Result<i64, &'static str> {
             format!("{}-{:0>2}-{:0>2}", &date[1], &date[2], &date[3])
         })),
     };
-    moment.ok_or("a time such as 2026-01-31T09:00:00Z")
+    moment.ok_or(translated(
+        "a time such as 2026-01-31T09:00:00Z",
+        "2026-01-31T09:00:00Z のような日時",
+    ))
 }
 
 fn list(value: &Value) -> Vec<Value> {

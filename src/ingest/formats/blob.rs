@@ -13,6 +13,7 @@ use super::report;
 use crate::evidence::run::{Run, TestRun};
 use crate::ingest::archive::Archive;
 use crate::ingest::paths::parts_of;
+use crate::lang::translated;
 
 #[derive(Deserialize)]
 struct Line {
@@ -53,8 +54,13 @@ pub fn parse(archive: &mut Archive) -> Result<Parsed> {
         has_repeats,
     } = replay;
     if !ended {
-        run.errors
-            .push("the report stops before the end of the run".into());
+        run.errors.push(
+            translated(
+                "the report stops before the end of the run",
+                "レポートが実行の途中で終わっています",
+            )
+            .into(),
+        );
     }
     let mut traces = Vec::new();
     let cases = BTreeMap::from_iter(cases).into_values();

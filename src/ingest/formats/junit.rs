@@ -9,6 +9,7 @@ use super::parsed::{AttachedTrace, Parsed, is_own_output};
 use crate::evidence::run::{Attempt, Outcome, Run, Status, TestRun};
 use crate::ingest::json::timestamp;
 use crate::ingest::paths::trace_name;
+use crate::lang::{message, translated};
 use crate::text::{decode, pattern};
 
 const MAX_DEPTH: usize = 128;
@@ -107,7 +108,10 @@ fn check_depth(xml: &str) -> Result<()> {
         }
         ensure!(
             depth <= MAX_DEPTH,
-            "it is nested deeper than the limit of {MAX_DEPTH} levels"
+            message!(
+                "it is nested deeper than the limit of {MAX_DEPTH} levels",
+                "入れ子が上限の {MAX_DEPTH} 段を超えています"
+            )
         );
     }
 }
@@ -121,7 +125,10 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
     let xml = decode(bytes)?;
     let root: Suite = check_depth(&xml)
         .and_then(|()| Ok(quick_xml::de::from_str(&xml)?))
-        .context("it is not a whole JUnit XML file")?;
+        .context(translated(
+            "it is not a whole JUnit XML file",
+            "完全な JUnit XML ファイルではありません",
+        ))?;
     let (mut parsed, mut tests) = (Parsed::default(), Vec::new());
     let mut pending = vec![&root];
     while let Some(suite) = pending.pop() {

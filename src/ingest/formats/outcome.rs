@@ -11,6 +11,7 @@ use crate::evidence::run::{Attempt, Outcome, Project, Status, TestRun};
 use crate::ingest::json::timestamp;
 use crate::ingest::paths::trace_name;
 use crate::ingest::trace::clean_error;
+use crate::lang::translated;
 use crate::text::pattern;
 
 #[derive(Default, Deserialize)]
@@ -41,7 +42,7 @@ impl RawError {
             self.message
                 .as_deref()
                 .or(self.value.as_deref())
-                .unwrap_or("unknown error"),
+                .unwrap_or(translated("unknown error", "不明なエラー")),
         );
         SOURCE
             .split(&text)

@@ -9,6 +9,7 @@ use super::parsed::Parsed;
 use crate::evidence::run::{Project, Run, Selection, Shard, TestRun};
 use crate::ingest::json::{parse_after_banner, timestamp};
 use crate::ingest::paths::parts_of;
+use crate::lang::translated;
 use crate::text::{pattern, shorten};
 
 #[derive(Deserialize)]
@@ -76,7 +77,10 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
         suites,
         errors,
         stats,
-    } = parse_after_banner(bytes).context("it is not one whole Playwright JSON report")?;
+    } = parse_after_banner(bytes).context(translated(
+        "it is not one whole Playwright JSON report",
+        "完全な Playwright の JSON レポートではありません",
+    ))?;
     let mut parsed = Parsed::default();
 
     for file in suites {

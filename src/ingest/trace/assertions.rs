@@ -6,6 +6,7 @@ use super::calls::failure;
 use super::model::{RawCall, Trace};
 use super::targets::Hit;
 use crate::evidence::recording::{Call, Step};
+use crate::lang::translated;
 use crate::text::js::js_string;
 use crate::text::{pattern, shorten};
 
@@ -128,8 +129,9 @@ impl<'t> Runner<'t> {
                 step.and_then(|step| self.outermost_expect(step))
                     .map(|outer| outer.id.as_str()),
             );
-            let mismatch = (call.matches == Some(call.params["isNot"] == true))
-                .then_some("the assertion failed");
+            let mismatch = (call.matches == Some(call.params["isNot"] == true)).then_some(
+                translated("the assertion failed", "アサーションが失敗しました"),
+            );
             let error = self.error_of(call).or(mismatch);
             let Some(end) = step
                 .and_then(|step| step.end)

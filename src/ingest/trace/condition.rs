@@ -95,10 +95,15 @@ impl<'t> Condition<'t> {
 
     /// The first element that it finds, if that is shown.
     pub fn describe(&self, page: &Page) -> Option<Description> {
-        let first = page.select(self.selector.as_ref()?).into_iter().next();
-        first
-            .filter(|&id| page.is_visible(id))
-            .map(|id| page.describe(id))
+        let selector = self.selector.as_ref()?;
+        let first = page.select(selector).into_iter().next();
+        let mut found = page.describe(first.filter(|&id| page.is_visible(id))?);
+        // A row's name is all its cells, where the test names the one that matters.
+        let named = selector.describe().name;
+        if found.role == "row" && !named.is_empty() {
+            found.name = named;
+        }
+        Some(found)
     }
 
     fn is_negated(&self) -> bool {

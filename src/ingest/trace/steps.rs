@@ -68,6 +68,10 @@ pub fn in_order<'t>(trace: &'t Trace, tabs: &Tabs) -> Vec<Timed<'t>> {
                 } else {
                     value
                 },
+                detail: call
+                    .text("method")
+                    .filter(|_| kind == Call::Request)
+                    .map(str::to_owned),
                 matcher: (kind == Call::Other).then(|| call.method.clone()),
                 failure: error.map(|message| failure(message, Some(call))),
                 line: step.and_then(|step| step.line),

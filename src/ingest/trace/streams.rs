@@ -15,6 +15,7 @@ use super::{effect, hover_focus};
 use crate::dom::environment::DEFAULT_TEST_ID;
 use crate::evidence::mask::Secrets;
 use crate::ingest::archive::Archive;
+use crate::lang::{message, translated};
 
 pub const OLDEST_FORMAT: u32 = 6;
 pub const NEWEST_FORMAT: u32 = 10;
@@ -84,12 +85,18 @@ impl Trace {
         }
         ensure!(
             trace.version.is_some() || !trace.runner_steps.is_empty() || !trace.calls.is_empty(),
-            "the trace holds no events"
+            translated(
+                "the trace holds no events",
+                "トレースにイベントがありません"
+            )
         );
         if let Some(version) = trace.version {
             ensure!(
                 version >= OLDEST_FORMAT,
-                "its format, {version}, is too old; record it with Playwright 1.40 or later"
+                message!(
+                    "its format, {version}, is too old; record it with Playwright 1.40 or later",
+                    "形式（{version}）が古すぎます。Playwright 1.40 以降で記録してください"
+                )
             );
         }
         trace.put_in_order();
@@ -169,7 +176,10 @@ impl Reader<'_> {
         match &*event.kind {
             "context-options" => self.take_header(event),
             "frame-snapshot" => {
-                let snapshot = event.snapshot.context("it has no snapshot")?;
+                let snapshot = event.snapshot.context(translated(
+                    "it has no snapshot",
+                    "スナップショットがありません",
+                ))?;
                 self.take_snapshot(serde_json::from_str(snapshot.get())?)?;
             }
             "before" => {

@@ -147,7 +147,7 @@ impl<'a> Results<'a> {
             page: finding.page.as_deref().map(page),
         };
         let group = |findings: Vec<&'a Finding>| FindingGroup {
-            kind: findings[0].kind.to_string(),
+            kind: findings[0].kind.label(lang),
             weakens: findings[0].weakens,
             total: findings.len(),
             findings: Few::of(findings.into_iter().map(remark), FINDINGS_PER_KIND, lang),

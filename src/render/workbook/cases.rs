@@ -14,6 +14,7 @@ use crate::render::sentences::ManualTest;
 use crate::render::{Report, local_time};
 use crate::text::shorten;
 
+const PAPER_A3: u8 = 8;
 const PICTURE_COLUMN: u16 = 11;
 const PICTURE_PIXELS: (u32, u32) = (320, 180);
 const PICTURE_POINTS: f64 = 142.0;
@@ -109,6 +110,8 @@ pub fn sheet(report: &Report, cases: &[Case]) -> Result<(Worksheet, usize)> {
         &columns,
         &heading(),
     )?;
+    // On A4, its text would be too small to read.
+    table.sheet.set_paper_size(PAPER_A3);
     for (&Case { record, detail }, number) in cases.iter().zip(1..) {
         let manual = detail
             .map(|detail| ManualTest::of(detail, lang))

@@ -162,7 +162,7 @@ pub fn summary(report: &Report, cases: &[Case], pictures_left_out: usize) -> Res
     if pictures_left_out > 0 {
         let why = tr!(
             lang,
-            "{pictures_left_out} are left out, since they show a secret or exceed report.workbook_picture_budget_kb.",
+            "Left out: {pictures_left_out}. They show a secret, or exceed report.workbook_picture_budget_kb.",
             "{pictures_left_out} 件は、秘密の値が写っているか report.workbook_picture_budget_kb を超えるため、省略しました。"
         );
         rows.push((tr!(lang, "Screenshots", "スクリーンショット"), why.into()));

@@ -16,6 +16,7 @@ use crate::board::places::{Place, Places};
 use crate::config::Config;
 use crate::config::Hazard;
 use crate::evidence::Discovery;
+use crate::lang::{message, translated};
 use crate::risk::hazard::Judge;
 use crate::urls;
 
@@ -71,7 +72,10 @@ pub fn run(start: &Url, config: &Config, places: &Places) -> Result<Crawl> {
     let robots = robots_of(start, config).context("robots.txt")?;
     ensure!(
         robots.allows(start),
-        "robots.txt forbids it; add the lines `User-agent: othello` and `Allow: /`, or use --sitemap"
+        translated(
+            "robots.txt forbids it; add the lines `User-agent: othello` and `Allow: /`, or use --sitemap",
+            "robots.txt で禁止されています。`User-agent: othello` と `Allow: /` の行を追加するか、--sitemap を使ってください"
+        )
     );
     let mut crawler = Crawler {
         config,
@@ -100,11 +104,20 @@ pub fn run(start: &Url, config: &Config, places: &Places) -> Result<Crawl> {
             .pages
             .first()
             .and_then(|page| page.status)
-            .map(|status| format!("the server answered {status}"));
+            .map(|status| {
+                message!(
+                    "the server answered {status}",
+                    "サーバーの応答は {status} でした"
+                )
+            });
         bail!(
             answered
                 .or(crawl.skipped.into_iter().next())
-                .unwrap_or_else(|| "it leads to no HTML page".into())
+                .unwrap_or_else(|| translated(
+                    "it leads to no HTML page",
+                    "HTML のページにたどり着きません"
+                )
+                .into())
         );
     }
     Ok(crawl)
@@ -116,7 +129,10 @@ fn robots_of(start: &Url, config: &Config) -> Result<Robots> {
     let response = Site::new(start, config, MAX_BYTES).get_file(&start.join("/robots.txt")?)?;
     match response.status {
         200..300 => Ok(Robots::parse(&response.body)),
-        status @ (429 | 500..) => bail!("the server answered {status}"),
+        status @ (429 | 500..) => bail!(message!(
+            "the server answered {status}",
+            "サーバーの応答は {status} でした"
+        )),
         _ => Ok(Robots::default()),
     }
 }
@@ -161,8 +177,11 @@ impl Crawler<'_> {
     fn consider(&mut self, url: &Url) -> Result<()> {
         ensure!(
             !self.site.is_out_of_time(),
-            "it reached `discovery.max_seconds` ({})",
-            self.config.discovery.max_seconds
+            message!(
+                "it reached `discovery.max_seconds` ({})",
+                "`discovery.max_seconds`（{}）に達しました",
+                self.config.discovery.max_seconds
+            )
         );
         let Some(place) = self.places.of(url.as_str()) else {
             return Ok(());
@@ -170,11 +189,23 @@ impl Crawler<'_> {
         let hazards = &self.hazards[url];
         let is_ignored = self.config.coverage.ignoring(&place.pattern).is_some();
         if hazards.contains(&Hazard::Delete) || hazards.contains(&Hazard::SignOut) {
-            self.skip(url, "it may sign out or destroy something");
+            self.skip(
+                url,
+                translated(
+                    "it may sign out or destroy something",
+                    "ログアウトやデータの破棄につながる可能性があります",
+                ),
+            );
         } else if is_ignored {
-            self.skip(url, "the config ignores it");
+            self.skip(
+                url,
+                translated("the config ignores it", "設定で除外されています"),
+            );
         } else if !self.robots.allows(url) {
-            self.skip(url, "robots.txt forbids it");
+            self.skip(
+                url,
+                translated("robots.txt forbids it", "robots.txt で禁止されています"),
+            );
         } else if !self.samples.admit(&place) {
             // Enough of its like have been seen.
         } else if !hazards.is_empty() {
@@ -193,7 +224,10 @@ impl Crawler<'_> {
             let limit = self.config.discovery.max_pages;
             ensure!(
                 self.answered.len() < limit.get() as usize,
-                "it reached `discovery.max_pages` ({limit})"
+                message!(
+                    "it reached `discovery.max_pages` ({limit})",
+                    "`discovery.max_pages`（{limit}）に達しました"
+                )
             );
             let status = self.ask(url)?;
             self.answered.insert(document.clone(), status);
@@ -215,16 +249,31 @@ impl Crawler<'_> {
                     ""
                 };
                 self.skip(url, format!("{fault}{advice}"));
-                self.crawl.incomplete = Some("some pages could not be read".into());
+                self.crawl.incomplete = Some(
+                    translated(
+                        "some pages could not be read",
+                        "読み込めないページがありました",
+                    )
+                    .into(),
+                );
                 return Ok(None);
             }
         };
         ensure!(
             response.status != 429,
-            "the server keeps answering 429, too many requests"
+            translated(
+                "the server keeps answering 429, too many requests",
+                "サーバーが 429（リクエスト過多）を返し続けています"
+            )
         );
         if response.status >= 500 {
-            self.crawl.incomplete = Some("some pages could not be read".into());
+            self.crawl.incomplete = Some(
+                translated(
+                    "some pages could not be read",
+                    "読み込めないページがありました",
+                )
+                .into(),
+            );
         }
         let is_page = match response.redirect(url) {
             Some(next) => self.follow(url, next),
@@ -239,8 +288,9 @@ impl Crawler<'_> {
         if !self.site.has(&next) {
             self.skip(
                 url,
-                format!(
+                message!(
                     "it redirects to another origin, {}",
+                    "別のオリジン {} にリダイレクトされます",
                     next.origin().ascii_serialization()
                 ),
             );

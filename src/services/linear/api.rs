@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::exit::Exit;
+use crate::lang::{message, translated};
 use crate::services::http::{Client, Fault, Outcome, Response, deadline_in, retrying};
 use crate::text::excerpt;
 
@@ -54,7 +55,10 @@ impl Api {
                 .as_object()
                 .and_then(|fields| fields.values().next())
                 .unwrap_or(&Value::Null);
-            ensure!(payload["success"] == true, "it reported no success");
+            ensure!(
+                payload["success"] == true,
+                translated("it reported no success", "成功の応答がありませんでした")
+            );
             part(payload, "")
         });
         blame(operation, payload)
@@ -81,9 +85,10 @@ impl Api {
             {
                 return blame(
                     operation,
-                    Err(anyhow::anyhow!(
-                        "its pages repeat, or go on past the limit of {MAX_PAGES}"
-                    )),
+                    Err(anyhow::anyhow!(message!(
+                        "its pages repeat, or go on past the limit of {MAX_PAGES}",
+                        "ページが繰り返されているか、上限の {MAX_PAGES} ページを超えています"
+                    ))),
                 );
             }
             variables["after"] = cursor.clone();
@@ -120,8 +125,10 @@ fn blame<T>(operation: &str, outcome: Result<T>) -> Result<T> {
 }
 
 fn part<T: DeserializeOwned>(data: &Value, pointer: &str) -> Result<T> {
-    T::deserialize(data.pointer(pointer).unwrap_or(&Value::Null))
-        .context("the reply has an unexpected shape")
+    T::deserialize(data.pointer(pointer).unwrap_or(&Value::Null)).context(translated(
+        "the reply has an unexpected shape",
+        "応答の形式が想定と異なります",
+    ))
 }
 
 fn body_of(response: &Response) -> Value {
@@ -152,10 +159,16 @@ fn data_in(response: &Response) -> Result<Value> {
             .or_else(|| header("complexity", "reset"))
             .or_else(|| header("requests", "reset"));
         let reset = reset.and_then(|time| jiff::Timestamp::from_millisecond(time).ok());
-        bail!(
-            "the rate limit is used up; try again {}",
-            reset.map_or("later".to_owned(), |time| format!("after {time}"))
-        );
+        bail!(match reset {
+            Some(time) => message!(
+                "the rate limit is used up; try again after {time}",
+                "レート制限に達しました。{time} 以降にやり直してください"
+            ),
+            None => message!(
+                "the rate limit is used up; try again later",
+                "レート制限に達しました。時間をおいてやり直してください"
+            ),
+        });
     }
     let mut body = body_of(response);
     let error = &body["errors"][0];
@@ -167,13 +180,28 @@ fn data_in(response: &Response) -> Result<Value> {
         || error["extensions"]["type"] == "authentication error";
     ensure!(
         !is_refused,
-        "the key was refused; check LINEAR_API_KEY. {message}"
+        message!(
+            "the key was refused; check LINEAR_API_KEY. {message}",
+            "キーが拒否されました。LINEAR_API_KEY を確認してください。{message}"
+        )
     );
-    ensure!(error.is_null(), "it answered with an error: {message}");
-    ensure!(response.is_success(), "it answered {}", response.status);
+    ensure!(
+        error.is_null(),
+        message!(
+            "it answered with an error: {message}",
+            "エラーが返されました: {message}"
+        )
+    );
+    ensure!(
+        response.is_success(),
+        message!("it answered {}", "応答は {} でした", response.status)
+    );
     ensure!(
         body["data"].is_object(),
-        "the reply is not a GraphQL answer"
+        translated(
+            "the reply is not a GraphQL answer",
+            "応答が GraphQL の形式ではありません"
+        )
     );
     Ok(body["data"].take())
 }

@@ -41,7 +41,11 @@ pub fn context(inputs: &Inputs) -> String {
 
 fn manual_testing(&Inputs { plan, lang, .. }: &Inputs) -> String {
     if plan.manual_results.is_none() {
-        return NO_MANUAL_TESTING.to_owned();
+        return tr!(
+            lang,
+            "{NO_MANUAL_TESTING}",
+            "{NO_MANUAL_TESTING}（手動テストは省略されています）"
+        );
     }
     let count = |verdict| {
         plan.entries

@@ -1,4 +1,4 @@
-//! The test task: eleven sections, whose headings stay in English because other tools look for them.
+//! The test task: eleven sections, whose headings begin in English because other tools look for them.
 
 mod context;
 mod follow_up;
@@ -22,29 +22,66 @@ pub struct Task {
 
 pub fn render(inputs: &Inputs) -> Task {
     let sections = [
-        ("Context", context::context(inputs)),
-        ("Risk Priority Matrix", tests_planned::matrix(inputs)),
-        ("E2E Tests", tests_planned::layer(inputs, Layer::E2e)),
+        ("Context", "背景", context::context(inputs)),
+        (
+            "Risk Priority Matrix",
+            "リスク優先度マトリクス",
+            tests_planned::matrix(inputs),
+        ),
+        (
+            "E2E Tests",
+            "E2E テスト",
+            tests_planned::layer(inputs, Layer::E2e),
+        ),
         (
             "Integration Tests",
+            "結合テスト",
             tests_planned::layer(inputs, Layer::Integration),
         ),
-        ("Unit Tests", tests_planned::layer(inputs, Layer::Unit)),
+        (
+            "Unit Tests",
+            "単体テスト",
+            tests_planned::layer(inputs, Layer::Unit),
+        ),
         (
             "Critical Path Coverage",
+            "重要経路の網羅",
             tests_planned::critical_path(inputs),
         ),
-        ("Definition of Done", follow_up::definition_of_done(inputs)),
+        (
+            "Definition of Done",
+            "完了条件",
+            follow_up::definition_of_done(inputs),
+        ),
         (
             "Existing Tests to Fix/Update",
+            "修正・更新する既存テスト",
             follow_up::existing_tests(inputs),
         ),
-        ("Infrastructure Changes", follow_up::infrastructure(inputs)),
-        ("Documentation Updates", follow_up::documentation(inputs)),
-        ("Legacy Code Cleanup", follow_up::cleanup(inputs)),
+        (
+            "Infrastructure Changes",
+            "インフラの変更",
+            follow_up::infrastructure(inputs),
+        ),
+        (
+            "Documentation Updates",
+            "ドキュメントの更新",
+            follow_up::documentation(inputs),
+        ),
+        (
+            "Legacy Code Cleanup",
+            "不要なコードの整理",
+            follow_up::cleanup(inputs),
+        ),
     ];
     let body = sections
-        .map(|(heading, text)| format!("## {heading}\n\n{text}\n"))
+        .map(|(en, ja, text)| {
+            tr!(
+                inputs.lang,
+                "## {en}\n\n{text}\n",
+                "## {en}（{ja}）\n\n{text}\n"
+            )
+        })
         .join("\n");
     let title = format!("Tests for Story: {}", inputs.plan.story.title);
     let stamp = format!("othello-{}", hash(format!("{title}\n{body}")));

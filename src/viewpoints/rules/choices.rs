@@ -206,17 +206,16 @@ fn asks(step: &Step) -> bool {
 fn cancels(square: &ControlSquare) -> bool {
     pattern!(
         CANCEL,
-        r"^(cancel|no|keep)\b|^(キャンセル|取消|やめる|いいえ)"
+        r"^(cancel|keep)\b|^no( thanks)?$|^(キャンセル|取消|やめる|いいえ)"
     );
     square.purpose == Purpose::Dismisses && CANCEL.is_match(&words(square.label()))
 }
 
-fn decides(square: &ControlSquare) -> bool {
-    square.dialog.is_some()
-        && matches!(
-            square.purpose,
-            Purpose::Deletes | Purpose::Endangers | Purpose::Ends | Purpose::Pays
-        )
+fn is_grave(square: &ControlSquare) -> bool {
+    matches!(
+        square.purpose,
+        Purpose::Deletes | Purpose::Endangers | Purpose::Ends | Purpose::Pays
+    )
 }
 
 /// The controls that ask in a box of the browser's own, by their markup or as a test saw.
@@ -238,7 +237,14 @@ fn asking_controls<'a>(app: &'a App) -> impl Iterator<Item = &'a ControlSquare> 
 }
 
 pub fn questions<'a>(app: &'a App) -> Vec<Need<'a>> {
-    needs(asking_controls(app).chain(app.board.controls.iter().filter(|square| decides(square))))
+    needs(
+        asking_controls(app).chain(
+            app.board
+                .controls
+                .iter()
+                .filter(|square| square.dialog.is_some() && is_grave(square)),
+        ),
+    )
 }
 
 pub fn ways_out<'a>(app: &'a App) -> Vec<Need<'a>> {
@@ -249,6 +255,7 @@ pub fn ways_out<'a>(app: &'a App) -> Vec<Need<'a>> {
 fn answers<'a>(walk: &'a Walk, is_yes: bool) -> Vec<Hit<'a>> {
     let (mut found, mut opener) = (Vec::new(), None);
     for (index, step) in walk.actions() {
+        opener.take_if(|_| step.call.navigates());
         let Some(&square) = walk.operated(index).first() else {
             continue;
         };
@@ -256,19 +263,19 @@ fn answers<'a>(walk: &'a Walk, is_yes: bool) -> Vec<Hit<'a>> {
             walk.checks()
                 .any(|(_, check)| check.reliance.needs == Some(index as u32))
         };
-        let answers_a_dialog = if is_yes {
-            decides(square)
-        } else {
-            cancels(square)
+        let answers = match is_yes {
+            _ if asks(step) => step.accepts_dialog == is_yes,
+            true => is_grave(square) && (square.dialog.is_some() || opener.is_some()),
+            false => cancels(square),
         };
-        if (asks(step) && step.accepts_dialog == is_yes || answers_a_dialog)
-            && (walk.is_checked(index) || is_relied_on())
-        {
-            found.push((index, square));
-            found.extend(opener.filter(|_| square.dialog.is_some()));
+        if answers && (walk.is_checked(index) || is_relied_on()) {
+            found.extend(opener);
+            found.extend(
+                (opener.is_none() || square.dialog.is_some() || !is_yes).then_some((index, square)),
+            );
         }
-        if square.dialog.is_none() {
-            opener = square.asks_first.then_some((index, square));
+        if square.purpose != Purpose::TakesValue {
+            opener = (square.asks_first && !answers && !asks(step)).then_some((index, square));
         }
     }
     hits(found)

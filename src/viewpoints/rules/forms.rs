@@ -42,7 +42,7 @@ pub fn storing_forms<'a>(app: &'a App) -> Vec<Need<'a>> {
 }
 
 pub fn forms_with_text<'a>(app: &'a App) -> Vec<Need<'a>> {
-    // A form that asks for a password, or for a name to confirm a deletion, shows nothing again.
+    // A form that asks only for a password or an address, or for a name to confirm a deletion, shows nothing again.
     let keeps = |form: &Form| {
         !matches!(
             form.buttons[0].purpose,
@@ -52,7 +52,10 @@ pub fn forms_with_text<'a>(app: &'a App) -> Vec<Need<'a>> {
     forms_where(app, |form| {
         form.kind == Kind::Stores
             && keeps(form)
-            && form.inputs().any(|(_, field)| field.secret.is_none())
+            && form.inputs().any(|(square, field)| {
+                field.secret.is_none()
+                    && !matches!(Format::of(field, square.label()), Some(Format::Email))
+            })
     })
 }
 

@@ -10,6 +10,7 @@ use crate::text::{pattern, words};
 use crate::urls;
 use crate::viewpoints::app::App;
 use crate::viewpoints::forms::is_a_search_field;
+use crate::viewpoints::limits::is_typed;
 use crate::viewpoints::submission::entered_text;
 use crate::viewpoints::walk::Walk;
 
@@ -121,7 +122,9 @@ impl Arrangement {
     fn is_done_by(&self, control: &Control, url: &str) -> bool {
         let mut addresses = control.href.iter().chain(&control.target);
         addresses.any(|to| self.lies_between(url, to))
-            || control.href.is_none() && (self.is_its_label)(control.label())
+            || control.href.is_none()
+                && !control.field.as_ref().is_some_and(is_typed)
+                && (self.is_its_label)(control.label())
     }
 
     fn pages<'a>(&self, app: &'a App) -> Vec<Need<'a>> {
@@ -177,8 +180,10 @@ pub fn paging<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
 
 pub fn download_controls<'a>(app: &'a App) -> Vec<Need<'a>> {
     pattern!(DOWNLOAD, r"\bdownload\b|ダウンロード|(csv|pdf|excel) ?出力");
+    // A feed is read in the browser.
+    pattern!(FEED, r"(?i)\b(rss|atom|feed)\b");
     let is_one = |purpose, label: &str| {
-        purpose == Purpose::Downloads
+        purpose == Purpose::Downloads && !FEED.is_match(label)
             || purpose == Purpose::Unknown && DOWNLOAD.is_match(&words(label))
     };
     needs(

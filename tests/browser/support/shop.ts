@@ -27,7 +27,7 @@ export class Shop {
   environment() {
     // The outer runner's and the CI's own variables would steer the inner ones.
     const inherited = Object.entries(process.env).filter(([name]) => !/^(PW_?|TEST_|GITHUB_|FORCE_COLOR|CI$)/.test(name));
-    return { ...Object.fromEntries(inherited), SHOP_PORT: String(this.port) };
+    return { ...Object.fromEntries(inherited), SHOP_PORT: String(this.port), BOOKING_PORT: String(this.port) };
   }
 
   run(command: string, args: string[], env: Record<string, string>) {
@@ -75,7 +75,7 @@ export const test = base.extend<{ shop: Shop }>({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
   shop: async ({}, use, testInfo) => {
     const filter = (path: string) => !/[\\/](recorded|test-results|othello-out|playwright)$/.test(path);
-    for (const folder of ['shop', 'support']) {
+    for (const folder of ['shop', 'booking', 'support']) {
       cpSync(join(ROOT, 'fixtures', folder), testInfo.outputPath(folder), { recursive: true, filter });
     }
     await use(new Shop(testInfo.outputPath('shop'), await freePort()));

@@ -10,6 +10,7 @@ use std::process::Command;
 use serde_json::Value;
 
 pub const SHOP: &str = "shop/recorded";
+pub const BOOKING: &str = "booking/recorded/suite";
 
 /// The absolute path of something under `fixtures/`.
 pub fn fixture(path: &str) -> String {

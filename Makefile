@@ -4,7 +4,7 @@ SHELL := bash
 
 # The demo and the tests use the debug binary, which builds in a third of the time. Benchmarks use the release one.
 export OTHELLO := $(CURDIR)/target/debug/othello
-BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django loop-corpus proof bench bench-report corpus-judge
+BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django loop-corpus proof bench bench-report bench-workbook corpus-judge corpus-viewpoints
 $(BENCHMARKS): OTHELLO := $(CURDIR)/target/release/othello
 DEMO := $(OTHELLO) --workspace target/demo
 
@@ -81,9 +81,15 @@ bench: release browser
 bench-report: release browser
 	node benches/report/run.js
 
+bench-workbook: release
+	python3 benches/report/workbook.py
+
 corpus: browser
 	benches/corpus/run.sh record
 	benches/corpus/run.sh record --days 40
 
 corpus-judge: release browser
 	benches/corpus/judge/run.sh
+
+corpus-viewpoints: release
+	benches/viewpoints/run.sh

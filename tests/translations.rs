@@ -9,11 +9,12 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use regex::Regex;
 
 static JAPANESE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[\p{Hiragana}\p{Katakana}\p{Han}]").unwrap());
+    LazyLock::new(|| Regex::new(r"[。\p{Hiragana}\p{Katakana}\p{Han}]").unwrap());
 static PROSE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"["\s(][A-Za-z][a-z]*[,:;]? [a-z]{2,}\b"#).unwrap());
-static CODE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\b(await|const|async|function) |=>|: true|^..?<").unwrap());
+static CODE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b(await|const|async|function) |=>|: true|: false|: \{\w+\}, |^..?<").unwrap()
+});
 
 /// Their arguments are matched, counted in English alone, or never shown.
 const NO_MESSAGES: [&str; 8] = [

@@ -195,6 +195,6 @@ fn detail(test: &Test, execution: &Execution, is_healed: bool) -> TestDetail {
             claim.visited_urls
         },
         feature: claim.feature,
-        procedure: Procedure::of(execution),
+        procedure: Procedure::of(execution, execution.started_at.and_then(date)),
     }
 }

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::records::date;
 use crate::evidence::effect::Dialog;
 use crate::evidence::recording::{Call, Intervention, Recording, SecretValue, Step};
 use crate::suite::execution::Execution;
@@ -77,14 +76,14 @@ pub struct ManualStep {
 }
 
 impl Procedure {
-    pub fn of(execution: &Execution) -> Self {
+    pub fn of(execution: &Execution, started_at: Option<String>) -> Self {
         let recordings = execution.deciding_recordings();
         let browser = recordings
             .iter()
             .find(|recording| !recording.browser.is_empty());
         let browser = browser.map(|own| format!("{} {}", own.browser, own.browser_version));
         Self {
-            started_at: execution.started_at.and_then(date),
+            started_at,
             browser: browser.unwrap_or_default().trim_end().to_owned(),
             build: execution
                 .run

@@ -399,7 +399,7 @@ impl<'a> Square<'a> {
             label => tr!(lang, "{role} \"{label}\"", "{role}「{label}」"),
         };
         if !section.is_empty() {
-            what = tr!(lang, "{what} in \"{section}\"", "「{section}」の {what}");
+            what = tr!(lang, "{what} in \"{section}\"", "「{section}」の{what}");
         }
         if control
             .gap
@@ -407,12 +407,12 @@ impl<'a> Square<'a> {
             .as_ref()
             .is_some_and(|access| access.tab > 0)
         {
-            what = tr!(lang, "{what} in a popup", "ポップアップの {what}");
+            what = tr!(lang, "{what} in a popup", "ポップアップの{what}");
         }
         match page {
             "" => what,
-            _ if *shared => tr!(lang, "{what} (shared)", "共通部分の {what}"),
-            _ => tr!(lang, "{what} on {page}", "{page} の {what}"),
+            _ if *shared => tr!(lang, "{what} (shared)", "共通部分の{what}"),
+            _ => tr!(lang, "{what} on {page}", "{page} の{what}"),
         }
     }
 }

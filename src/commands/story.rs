@@ -77,6 +77,7 @@ impl StoryRun<'_> {
             plan: &plan,
             conventions: &conventions,
             tests: tests.as_deref(),
+            viewpoints: coverage.map_or(&[], |coverage| &coverage.viewpoints),
             lang,
         });
         let preview = context.workspace.story_plan(&plan.story.id, "md");

@@ -84,6 +84,22 @@ pub enum Kind {
     Viewpoint,
 }
 
+impl Kind {
+    pub fn label(self, lang: Lang) -> String {
+        let ja = match self {
+            Self::Explore => "探索",
+            Self::Repair => "修正",
+            Self::Assertion => "検証の追加",
+            Self::Criterion => "受け入れ基準",
+            Self::Page => "ページ",
+            Self::Control => "コントロール",
+            Self::Form => "フォーム",
+            Self::Viewpoint => "観点",
+        };
+        lang.pick(self.to_string(), ja.to_owned())
+    }
+}
+
 /// One test: what to do once the route has been followed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Case {

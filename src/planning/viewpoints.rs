@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::instructions::{Case, CaseStep, Instruction, Kind};
 use super::request::Request;
-use super::spec_files::free_file;
+use super::spec_files::{file_stem_of, free_file};
 use crate::analysis::output::Coverage;
 use crate::board::square::{Square, State};
 use crate::config::Priority;
@@ -16,8 +16,11 @@ use crate::text::markdown::code_span;
 use crate::viewpoints::TAG;
 use crate::viewpoints::record::{self, Target, Viewpoint};
 
+/// Of one instruction, and the pages or fields of one of them.
 const MAX_CASES: usize = 8;
+const MAX_STEPS: usize = 10;
 
+#[derive(Clone, Copy)]
 struct Missing<'c> {
     viewpoint: &'c Viewpoint,
     target: &'c Target,
@@ -78,29 +81,39 @@ pub fn add(request: &Request, coverage: &Coverage, planned: &mut Vec<Instruction
         )
     });
     for group in groups.iter().take(request.config.plan.viewpoints) {
-        let mut instruction =
-            instruction(&group[..group.len().min(MAX_CASES)], coverage, request.lang);
-        instruction.file = match group[0].square {
+        let cases = group
+            .chunk_by(|a, b| a.viewpoint.id == b.viewpoint.id)
+            .take(MAX_CASES);
+        let cases = cases
+            .map(|alike| &alike[..alike.len().min(MAX_STEPS)])
+            .collect_vec();
+        let mut instruction = instruction(&cases, coverage, request.lang);
+        instruction.file = match lead(group) {
             Some(square) => free_file(request, planned, square, instruction.access.as_ref()),
-            None => format!(
-                "{}viewpoint-{}.spec.ts",
-                request.spec_folder(None),
-                crate::text::words(&group[0].viewpoint.id).replace(' ', "-")
-            ),
+            None => {
+                let stem = file_stem_of("viewpoint", &group[0].viewpoint.name);
+                format!("{}{stem}.spec.ts", request.spec_folder(None))
+            }
         };
         planned.push(instruction);
     }
 }
 
-fn instruction(group: &[Missing], coverage: &Coverage, lang: Lang) -> Instruction {
-    let first = &group[0];
+/// A form is known by its button.
+fn lead<'c>(group: &[Missing<'c>]) -> Option<Square<'c>> {
     let is_a_button =
         |square: &Square| matches!(square, Square::Control(control) if control.field.is_none());
-    let lead = group
+    group
         .iter()
         .filter_map(|missing| missing.square)
         .find(is_a_button)
-        .or(first.square);
+        .or(group[0].square)
+}
+
+/// Each of `cases` holds the targets of one viewpoint.
+fn instruction(cases: &[&[Missing]], coverage: &Coverage, lang: Lang) -> Instruction {
+    let group = cases.concat();
+    let (first, lead) = (&group[0], lead(&group));
     let subject = lead.map_or_else(
         || first.viewpoint.title(lang),
         |square| square.describe(lang),
@@ -145,12 +158,12 @@ fn instruction(group: &[Missing], coverage: &Coverage, lang: Lang) -> Instructio
             .unwrap_or_default(),
         route,
         access,
-        cases: group.iter().map(|missing| case(missing, lang)).collect(),
+        cases: cases.iter().map(|alike| case(alike, lang)).collect(),
         viewpoints: keys.clone(),
         ..Instruction::new(
             &keys[0],
             Kind::Viewpoint,
-            subject,
+            tr!(lang, "viewpoints of {subject}", "{subject}のテスト観点"),
             advice,
             Risk::new(impact, 3, vec![reason]),
             lang,
@@ -158,22 +171,19 @@ fn instruction(group: &[Missing], coverage: &Coverage, lang: Lang) -> Instructio
     }
 }
 
-fn case(
-    Missing {
-        viewpoint, target, ..
-    }: &Missing,
-    lang: Lang,
-) -> Case {
-    let (action, expect) = viewpoint.advice(target, &|text| code_span(text), lang);
-    let title = [viewpoint.name_in(lang), &target.name]
-        .into_iter()
-        .filter(|part| !part.is_empty())
-        .join(": ");
-    Case {
-        title,
-        steps: vec![CaseStep {
+fn case(alike: &[Missing], lang: Lang) -> Case {
+    let step = |missing: &Missing| {
+        let (action, expect) =
+            missing
+                .viewpoint
+                .advice(missing.target, &|text| code_span(text), lang);
+        CaseStep {
             action,
             expect: Some(expect),
-        }],
+        }
+    };
+    Case {
+        title: alike[0].viewpoint.name_in(lang).to_owned(),
+        steps: alike.iter().map(step).collect(),
     }
 }

@@ -62,7 +62,7 @@ mod tests {
                 "pages/cart.ts",
             ),
             (
-                &[r"C:\ci\shared\cart.ts", r"C:\ci\web\e2e\a (1).ts"],
+                &[r"C:\ci\common\cart.ts", r"C:\ci\web\e2e\a (1).ts"],
                 "",
                 "../common/cart.ts",
             ),

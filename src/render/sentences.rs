@@ -341,7 +341,7 @@ fn expectation(step: &ManualStep, cause: Option<&ManualStep>, lang: Lang) -> Str
     };
     let detail = step.detail.as_deref().unwrap_or_default();
     // Its name may be only its text, which the sentence gives anyway.
-    let holder = match step.name.contains(plain)
+    let holder = match (step.name.contains(plain) || matches!(&*step.role, "status" | "alert"))
         && step.record.is_empty()
         && step.role != "row"
         && step.locator.is_none()

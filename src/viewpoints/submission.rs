@@ -139,9 +139,7 @@ fn judge<'a>(
             }
         })
     };
-    let is_relied_on = walk
-        .checks()
-        .any(|(_, check)| check.reliance.needs == Some(index as u32));
+    let is_relied_on = walk.writes(step) && walk.is_relied_on(index);
     let texts = || {
         entries
             .iter()

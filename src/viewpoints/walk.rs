@@ -10,6 +10,7 @@ use crate::dom::outline::Control;
 use crate::evidence::ids::TestId;
 use crate::evidence::recording::{Call, Intervention, Recording, Step};
 use crate::risk::wording;
+use crate::text::pattern;
 
 pub struct Walk<'a> {
     pub app: &'a App<'a>,
@@ -67,6 +68,14 @@ impl<'a> Walk<'a> {
 
     pub fn is_checked(&self, index: usize) -> bool {
         self.checks_after(index).next().is_some()
+    }
+
+    /// Whether a later step of a test that checks something would have failed without this one.
+    pub fn is_relied_on(&self, index: usize) -> bool {
+        let last_check = self.checks().last().map_or(0, |(at, _)| at);
+        self.recording.steps[..=last_check]
+            .iter()
+            .any(|step| step.reliance.needs == Some(index as u32))
     }
 
     pub fn operated(&self, index: usize) -> &'a [&'a ControlSquare] {
@@ -185,6 +194,8 @@ impl Step {
     }
 
     pub(super) fn is_about_an_error(&self) -> bool {
+        // Good news may go on to say what must be done next.
+        pattern!(SUCCESS, r"(?i)^(\w+ ){0,2}success");
         let is_of_validity = matches!(
             self.detail.as_deref(),
             Some("aria-invalid" | "validationMessage" | "validity.valid")
@@ -200,8 +211,8 @@ impl Step {
             }
             // A whole page holds all kinds of words, so only those that the test names count.
             None => {
-                element.record.is_empty()
-                    && wording::refuses(self.value.as_deref().unwrap_or(&element.name))
+                let text = self.value.as_deref().unwrap_or(&element.name);
+                element.record.is_empty() && wording::refuses(text) && !SUCCESS.is_match(text)
             }
         })
     }

@@ -35,12 +35,14 @@ fn a_result_file_alone_goes_through_all_four_stages() {
         "nothing says what else the app has"
     );
     project.ok(&["report", "--lang", "ja"]);
-    assert_eq!(
-        project.read("othello-out/results/test-results.csv"),
-        "\u{feff}No,テスト概要,実行結果,入力値1,入力値2,入力値3,入力値4,入力値5,備考\r\n\
-         1-1,会議室を予約できる,成功,第2会議室,2026-11-06,30,,,期待結果: 予約一覧に表示される / 自動修復済み\r\n\
-         1-2,過去の日時は予約できない,失敗,第2会議室,,30,,,期待結果: エラーが表示される / 実際の結果: 予約された / エラー: no alert appeared\r\n"
-    );
+    let results = project.read("othello-out/results/test-results.csv");
+    for start in [
+        "\u{feff}No,テスト概要,実行結果,入力値1,入力値2,入力値3,入力値4,入力値5,備考,",
+        "\r\n1-1,会議室を予約できる,成功,第2会議室,2026-11-06,30,,,期待結果: 予約一覧に表示される / 自動修復済み,",
+        "\r\n1-2,過去の日時は予約できない,失敗,第2会議室,,30,,,期待結果: エラーが表示される / 実際の結果: 予約された / エラー: no alert appeared,",
+    ] {
+        assert!(results.contains(start), "{results}");
+    }
     let plan = project.ok(&["plan", "--json"]).json();
     assert_eq!(
         (&plan["iteration"], &plan["test_instructions"][0]["id"]),

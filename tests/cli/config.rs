@@ -74,7 +74,7 @@ fn a_bad_config_exits_2_and_names_the_key_and_the_cause() {
         ),
         ("plan:\n\tpages: 3", "line 2 has a tab"),
         (
-            "lang:\u{3000}ja\nmax_iterations: 3",
+            "lang:\u{3000}en\nmax_iterations: 3",
             "line 1 has a full-width space",
         ),
         ("default_browser: safari", "give one of chromium"),

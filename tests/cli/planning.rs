@@ -47,9 +47,14 @@ fn the_first_plan_explores_from_the_url() {
 #[test]
 fn a_plan_takes_five_pages_and_five_controls_unless_the_config_says_otherwise() {
     let known = "coverage: {known_pages: [/a, /b, /c, /d, /e]}";
-    for (config, pages, controls) in [
-        (known.to_owned(), 5, 5),
-        (format!("{known}\nplan: {{pages: 1, controls: 2}}"), 1, 2),
+    for (config, pages, controls, viewpoints) in [
+        (known.to_owned(), 5, 5, 3),
+        (
+            format!("{known}\nplan: {{pages: 1, controls: 2, viewpoints: 0}}"),
+            1,
+            2,
+            0,
+        ),
     ] {
         let (_, _, plan) = planned(&config, &fixture(SHOP));
         let kinds = texts(&plan["test_instructions"], "kind");
@@ -58,7 +63,7 @@ fn a_plan_takes_five_pages_and_five_controls_unless_the_config_says_otherwise() 
                 kinds.iter().filter(|kind| **kind == "page").count(),
                 kinds.len()
             ),
-            (pages, pages + controls)
+            (pages, pages + controls + viewpoints)
         );
     }
 }

@@ -23,8 +23,9 @@ fn the_log_gives_health_then_counts_then_gaps_then_the_next_command() {
     project.ok(&["collect", "--workspace", "my out", &fixture(SHOP)]);
     let output = project.ok(&["analyze", "--workspace", "my out"]);
     let lines: Vec<_> = output.stderr.lines().collect();
+    assert!(lines[3].starts_with("Viewpoints: "));
     assert_eq!(
-        lines[..5],
+        [&lines[..3], &lines[4..6]].concat(),
         [
             "Evidence: complete; 10 of 10 tests have traces",
             "Tests:    10 (10 passed, 0 failed, 0 flaky, 0 skipped, 0 not run)",
@@ -65,7 +66,7 @@ fn the_results_csv_has_a_row_for_each_test_with_its_inputs_as_text() {
     );
     assert!(
         row("is flaky")[6].contains("Flaky")
-            && row("the wrong text")[6].contains("toHaveText \"7\" / Error: ")
+            && row("the wrong text")[6].contains("The message shows \"7\". / Error: ")
     );
 }
 
@@ -130,8 +131,10 @@ fn output_puts_every_file_of_the_report_in_one_folder() {
             "index.html",
             "junit.xml",
             "proof.csv",
+            "results.xlsx",
             "summary.md",
-            "test-results.csv"
+            "test-results.csv",
+            "viewpoints.csv"
         ]
     );
 }

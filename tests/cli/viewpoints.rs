@@ -115,7 +115,10 @@ fn a_plan_asks_by_priority_with_the_values_to_try() {
     let instruction = the(&plan["test_instructions"], "kind", "viewpoint");
     assert_eq!(instruction["route"][0]["url"], "/reserve");
     assert_eq!(instruction["access"]["project"], "member");
-    assert!(texts(&instruction["cases"], "title")[0].starts_with("Required input: "));
+    assert_eq!(
+        texts(&instruction["cases"], "title")[..2],
+        ["Required input", "Format"]
+    );
     let markdown = project.read("othello-out/test-instructions/instruction_iteration-2.md");
     for wanted in [
         "Enter 20 and 21 characters in `氏名（必須）`",

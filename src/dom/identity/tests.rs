@@ -199,3 +199,18 @@ fn what_differs_only_by_a_number_or_a_time_is_one_control() {
         keys("<button>Open notes-b77e02</button>")
     );
 }
+
+#[test]
+fn an_emoji_picker_is_one_control_and_a_few_reactions_are_not() {
+    let buttons = |number| {
+        ('😀'..)
+            .take(number)
+            .map(|face| format!("<button>{face}</button>"))
+            .collect::<String>()
+    };
+    assert_eq!(
+        keys(&format!("<div>{}</div><button>Send</button>", buttons(60))).len(),
+        2
+    );
+    assert_eq!(keys(&buttons(3)).len(), 3);
+}

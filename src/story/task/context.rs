@@ -3,13 +3,16 @@
 use itertools::Itertools;
 
 use super::sections::{Inputs, labelled_list};
+use crate::config::Priority;
 use crate::lang::tr;
 use crate::story::markdown::escape;
 use crate::story::phrase::Terms;
 use crate::story::verdict::Verdict;
 use crate::text::markdown::code_span;
+use crate::viewpoints::record;
 
 const MAX_AREAS: usize = 5;
+const MAX_VIEWPOINTS: usize = 10;
 /// Tools that read the task look for this very sentence.
 const NO_MANUAL_TESTING: &str = "Manual testing: skipped by policy (simplified mode).";
 
@@ -34,6 +37,7 @@ pub fn context(inputs: &Inputs) -> String {
             problems,
         ),
         recommended_areas(inputs).or_else(|| derived_areas(inputs)),
+        missing_viewpoints(inputs),
         Some(conventions(inputs)),
     ];
     blocks.into_iter().flatten().join("\n\n")
@@ -125,6 +129,39 @@ fn derived_areas(&Inputs { plan, lang, .. }: &Inputs) -> Option<String> {
     labelled_list(
         label,
         areas.map(|(title, id)| escape(&format!("{title} ({id})"))),
+    )
+}
+
+/// On the pages of the tests that cover a scenario, or may.
+fn missing_viewpoints(
+    &Inputs {
+        plan,
+        viewpoints,
+        lang,
+        ..
+    }: &Inputs,
+) -> Option<String> {
+    let tests = plan
+        .entries
+        .iter()
+        .flat_map(|entry| entry.covered_by.iter().chain(&entry.candidates));
+    let pages = tests.flat_map(|test| &test.pages).collect_vec();
+    let own = record::missing(viewpoints, Priority::P1)
+        .filter(|(_, target)| pages.contains(&&target.page));
+    let lines = own.take(MAX_VIEWPOINTS).map(|(viewpoint, target)| {
+        let advice = escape(&format!(
+            "{}: {}",
+            viewpoint.title(lang),
+            viewpoint.what_to_write(target, lang)
+        ));
+        format!("{} {advice}", code_span(&target.page))
+    });
+    labelled_list(
+        lang.pick(
+            "Viewpoints that these pages lack",
+            "関連ページで未実施のテスト観点",
+        ),
+        lines,
     )
 }
 

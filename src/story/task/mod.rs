@@ -1,4 +1,4 @@
-//! The test task: eleven sections, whose headings begin in English because other tools look for them.
+//! The test task: eleven sections. Other tools look for the English headings, so a Japanese task keeps them in comments.
 
 mod context;
 mod follow_up;
@@ -20,7 +20,7 @@ pub struct Task {
     pub stamp: String,
 }
 
-pub fn render(inputs: &Inputs) -> Task {
+fn body(inputs: &Inputs) -> String {
     let sections = [
         ("Context", "背景", context::context(inputs)),
         (
@@ -74,17 +74,28 @@ pub fn render(inputs: &Inputs) -> Task {
             follow_up::cleanup(inputs),
         ),
     ];
-    let body = sections
+    sections
         .map(|(en, ja, text)| {
             tr!(
                 inputs.lang,
                 "## {en}\n\n{text}\n",
-                "## {en}（{ja}）\n\n{text}\n"
+                "## {ja}\n\n<!--\n## {en}\n-->\n\n{text}\n"
             )
         })
-        .join("\n");
+        .join("\n")
+}
+
+pub fn render(inputs: &Inputs) -> Task {
     let title = format!("Tests for Story: {}", inputs.plan.story.title);
-    let stamp = format!("othello-{}", hash(format!("{title}\n{body}")));
+    // Viewpoints come and go with any test, and are no change of plan.
+    let plan = body(&Inputs {
+        viewpoints: &[],
+        ..*inputs
+    });
+    let (stamp, body) = (
+        format!("othello-{}", hash(format!("{title}\n{plan}"))),
+        body(inputs),
+    );
     Task {
         title,
         body: format!("{body}\n---\n\nPlan: `{stamp}`\n"),

@@ -6,12 +6,14 @@ use crate::lang::Lang;
 use crate::story::conventions::Conventions;
 use crate::story::entry::ExistingTest;
 use crate::story::plan::Plan;
+use crate::viewpoints::record::Viewpoint;
 
 pub struct Inputs<'a> {
     pub plan: &'a Plan,
     pub conventions: &'a Conventions,
     /// `None` if the workspace has no analysis.
     pub tests: Option<&'a [ExistingTest]>,
+    pub viewpoints: &'a [Viewpoint],
     pub lang: Lang,
 }
 

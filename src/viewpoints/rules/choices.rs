@@ -259,16 +259,13 @@ fn answers<'a>(walk: &'a Walk, is_yes: bool) -> Vec<Hit<'a>> {
         let Some(&square) = walk.operated(index).first() else {
             continue;
         };
-        let is_relied_on = || {
-            walk.checks()
-                .any(|(_, check)| check.reliance.needs == Some(index as u32))
-        };
+
         let answers = match is_yes {
             _ if asks(step) => step.accepts_dialog == is_yes,
             true => is_grave(square) && (square.dialog.is_some() || opener.is_some()),
             false => cancels(square),
         };
-        if answers && (walk.is_checked(index) || is_relied_on()) {
+        if answers && (walk.is_checked(index) || walk.is_relied_on(index)) {
             found.extend(opener);
             found.extend(
                 (opener.is_none() || square.dialog.is_some() || !is_yes).then_some((index, square)),

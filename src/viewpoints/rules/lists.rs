@@ -119,6 +119,16 @@ impl Arrangement {
         }
     }
 
+    /// A filter's form may send the present order along with its own values.
+    fn is_all_that_differs(&self, from: &str, to: &str) -> bool {
+        let is_kept = |(name, value): &(String, String)| {
+            value.is_empty()
+                || urls::is_incidental(name, value)
+                || urls::parameters(from).contains(&(name.clone(), value.clone()))
+        };
+        self.lies_between(from, to) && urls::parameters(to).all(|parameter| is_kept(&parameter))
+    }
+
     fn is_done_by(&self, control: &Control, url: &str) -> bool {
         let mut addresses = control.href.iter().chain(&control.target);
         addresses.any(|to| self.lies_between(url, to))
@@ -150,7 +160,7 @@ impl Arrangement {
                     false
                 }
                 _ => {
-                    self.lies_between(before, after)
+                    self.is_all_that_differs(before, after)
                         || walk.control(step).is_some_and(|control| {
                             !control.traits.opens && self.is_done_by(control, before)
                         })

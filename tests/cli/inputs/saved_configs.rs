@@ -60,7 +60,7 @@ fn what_is_ambiguous_or_mistyped_is_refused_by_name() {
     let refuses = |name: &str, content: &[u8], cause: &str| {
         let project = Project::new();
         project.write(name, content);
-        let output = project.run(&["plan", "--config", name]);
+        let output = project.run(&["plan", "--config", name, "--lang", "en"]);
         output.exits(2).says(name).says(cause);
     };
     refuses("c.yml", &in_shift_jis(&config_file()), "save it as UTF-8");

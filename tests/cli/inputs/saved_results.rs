@@ -90,7 +90,7 @@ fn what_could_be_misread_is_refused_by_name() {
             "a second one follows",
         ),
     ] {
-        let output = with_result(content).run(&["collect", "result.json"]);
+        let output = with_result(content).run(&["collect", "result.json", "--lang", "en"]);
         output.exits(3).says("result.json: ").says(cause);
     }
 }

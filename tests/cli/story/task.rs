@@ -93,9 +93,10 @@ fn each_of_the_eleven_sections_draws_on_the_inputs() {
 #[test]
 fn a_section_with_nothing_to_hold_says_so_in_the_language_asked_for() {
     let project = shop();
-    for (lang, nothing) in [("en", "None"), ("ja", "なし")] {
+    for (lang, nothing) in [("en", "None"), ("ja", "-->\n\nなし")] {
         plan(&project, &["US005", "--lang", lang]);
         let task = preview(&project, "US005");
+        assert_eq!(task.contains("\n## 単体テスト\n"), lang == "ja");
         for heading in [
             "Integration Tests",
             "Unit Tests",

@@ -139,7 +139,10 @@ fn describe(plan: &Instructions, lang: Lang) {
         "イテレーション {iteration} の指示を {number} 件作成しました:"
     ));
     for instruction in &plan.test_instructions {
-        let (priority, kind) = (instruction.priority.label(lang), instruction.kind);
+        let (priority, kind) = (
+            instruction.priority.label(lang),
+            instruction.kind.label(lang),
+        );
         let target = shorten(&instruction.target, 160);
         terminal::say(format!("  {priority:<6} {kind:<9}  {target}"));
     }

@@ -7,7 +7,7 @@ use super::probe::{Kind, Probe, Variation};
 use super::reasons::Reason;
 use super::run::Run;
 use super::setting::Setting;
-use super::viewpoints;
+use super::variations;
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::board::square::ControlSquare;
 use crate::config::Hazard;
@@ -333,7 +333,7 @@ pub fn viewpoints(
     } else {
         needed
     });
-    let mut wanted = viewpoints::variations(probe, &typed, setting);
+    let mut wanted = variations::wanted(probe, &typed, setting);
     wanted.retain(|_| with_refusals && !only_reads);
     let others = usual.chain(wanted).unique();
     [Variation::Valid, Variation::Valid]

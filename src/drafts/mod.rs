@@ -23,6 +23,7 @@ mod spec;
 mod state;
 mod style;
 mod values;
+mod variations;
 mod viewpoints;
 
 pub use self::drafter::{Drafter, Outcome};

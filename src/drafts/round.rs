@@ -9,7 +9,7 @@ use super::probe::{Kind, Probe, Variation};
 use super::reasons::Reason;
 use super::run::Run;
 use super::setting::Setting;
-use super::{form, retry, viewpoints};
+use super::{form, retry, variations};
 use crate::dom::changes::Aspect;
 use crate::evidence::NoteKind;
 use crate::evidence::effect::Stage;
@@ -298,7 +298,7 @@ impl Round<'_, '_> {
             .iter()
             .filter(|run| run.viewpoint.change().is_some() && run.viewpoint.spoilt().is_none());
         let is_wanted =
-            !probe.only_for_viewpoints || viewpoints::needs_a_valid_case(probe, self.setting);
+            !probe.only_for_viewpoints || variations::needs_a_valid_case(probe, self.setting);
         let cases = is_wanted
             .then_some(valid)
             .into_iter()

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::report::{Report, local_time};
 use super::sentences::ManualTest;
-use super::{Report, local_time};
 use crate::analysis::output::{TestDetail, Verdict};
 use crate::board::square::{Square, State};
 use crate::lang::{Lang, tr};

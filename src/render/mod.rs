@@ -18,7 +18,6 @@ use anyhow::Result;
 
 use self::Format::{Binary, Text};
 pub use self::report::Report;
-use self::report::local_time;
 use crate::workspace::ReportFolder::{self, Reports, Results};
 use crate::workspace::Workspace;
 

@@ -5,7 +5,7 @@ export default defineConfig({
   outputDir: '../../target/browser-tests',
   // These are held against whole paths, and the checkout may itself be in a folder named ci.
   testIgnore: ['tests/browser/agreement/**', 'tests/browser/ci/**'],
-  workers: 1,
+  workers: 2,
   timeout: 300_000,
   reporter: 'list',
   use: { launchOptions },

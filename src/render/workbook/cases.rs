@@ -10,8 +10,8 @@ use super::table::{Cell, Table, Tone, heading};
 use crate::analysis::output::{TestDetail, TestRecord};
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
+use crate::render::report::{Report, local_time};
 use crate::render::sentences::ManualTest;
-use crate::render::{Report, local_time};
 use crate::text::shorten;
 
 const PAPER_A3: u8 = 8;

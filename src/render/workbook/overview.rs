@@ -10,7 +10,7 @@ use super::cases::Case;
 use super::table::{Cell, Table, Tone, heading};
 use crate::board::square::Square;
 use crate::lang::{Lang, tr};
-use crate::render::{Report, local_time};
+use crate::render::report::{Report, local_time};
 use crate::risk::Level;
 use crate::text::shorten;
 use crate::viewpoints::matrix::{Matrix, page_label};

@@ -16,6 +16,7 @@ use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
 use crate::proof::record::{FaultRecord, ProofCounts};
 use crate::store::Dated;
+use crate::viewpoints::record::Counts;
 
 impl Coverage {
     pub fn tests_with(&self, status: Status) -> impl Iterator<Item = &TestRecord> {
@@ -151,7 +152,7 @@ impl Summary {
             target_percentage,
             owed_to_drafts: board.squares().filter(is_owed_to_drafts).count(),
             proof: ProofCounts::of(board),
-            viewpoints: Default::default(),
+            viewpoints: Counts::default(),
         };
         summary.percentage =
             percentage(summary.credited(), summary.squares()).filter(|_| board.has_denominator);

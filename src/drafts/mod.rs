@@ -4,7 +4,6 @@ mod assertions;
 mod case;
 mod change_check;
 mod drafter;
-
 mod files;
 mod first_try;
 mod form;

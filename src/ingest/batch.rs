@@ -251,8 +251,9 @@ impl Collector<'_> {
             files::write(&self.workspace.screenshot(&file), bytes)?;
             recording.screenshot = Some(file);
         }
-        let keeps_last =
-            self.config.report.workbook_picture_bytes() > 0 && job.may_be_copied_from();
+        let keeps_last = self.config.report.workbook_picture_bytes() > 0
+            && (self.config.screenshot_on_error || recording.error.is_none())
+            && job.may_be_copied_from();
         let last = screenshots.last.filter(|_| keeps_last);
         recording.last_screen = last
             .as_ref()

@@ -119,6 +119,10 @@ fn a_sheet_that_cannot_be_understood_is_refused_with_the_place_and_the_cause() {
             "row 2: its rule `role` is unknown",
         ),
         ("No,項目\n1,権限\n", "one column must be headed テスト観点"),
+        (
+            "No,テスト観点,優先度\n1,,P0\n",
+            "row 2: its viewpoint is empty",
+        ),
         ("No,テスト観点\n", "no viewpoint under it"),
         ("PK\x03\x04cut", "it is not a whole .xlsx file"),
     ] {

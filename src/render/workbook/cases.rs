@@ -63,10 +63,17 @@ fn outcome(record: &TestRecord, lang: Lang) -> Cell {
 }
 
 fn remarks(record: &TestRecord, manual: &ManualTest, lang: Lang) -> String {
-    let error = record
-        .failures
-        .last()
-        .map(|failure| shorten(&failure.message, 600));
+    let error = record.failures.last().map(|failure| {
+        shorten(
+            failure
+                .message
+                .split("Call log:")
+                .next()
+                .unwrap_or_default()
+                .trim_end(),
+            600,
+        )
+    });
     let checks_nothing = record.passes() && manual.expected.is_empty() && !manual.steps.is_empty();
     let warning = checks_nothing.then(|| {
         tr!(

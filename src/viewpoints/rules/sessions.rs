@@ -81,16 +81,14 @@ fn refusal(walk: &Walk, index: usize, url: &str) -> Option<Refusal> {
         Refusal::NeedsLogin
     };
     // Many apps answer 404 for what a user may not see. Then another test has seen it, and this one has not.
-    let mut viewers = walk
-        .app
-        .views()
-        .filter(|(_, view)| status == 404 && view.url == url)
-        .map(|(recorded, _)| recorded.test)
-        .peekable();
-    let is_hidden = viewers.peek().is_some() && viewers.all(|test| test != walk.recorded.test);
+    let is_hidden = || {
+        let viewers = walk.app.views().filter(|(_, view)| view.url == url);
+        let viewers: BTreeSet<_> = viewers.map(|(recorded, _)| recorded.test).collect();
+        !viewers.is_empty() && !viewers.contains(&walk.recorded.test)
+    };
     match status {
         401 | 403 => Some(by_login),
-        404 if is_hidden => Some(by_login),
+        404 if is_hidden() => Some(by_login),
         404 | 410 => Some(Refusal::NotFound),
         _ if walk.url_after(index).is_some_and(urls::is_login) && !urls::is_login(url) => {
             Some(Refusal::NeedsLogin)

@@ -3,7 +3,9 @@
 mod grid;
 mod header;
 
-use anyhow::{Context, Result, bail, ensure};
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
 use self::grid::Grid;
@@ -111,15 +113,18 @@ pub fn read(bytes: &[u8], only: Option<&str>) -> Result<Vec<Row>> {
     Ok(all)
 }
 
-/// CSV has no merged cells, only empty ones. So in both formats an empty name or priority is that of the row above.
-fn rows_of(grid: &Grid, header: &Header) -> Result<Vec<Row>> {
-    let mut rows: Vec<(usize, Row)> = Vec::new();
-    let mut priority_above = None;
-    for (number, cells) in grid
-        .rows
-        .range(header.last_row + 1..)
-        .take(MAX_VIEWPOINTS * 20)
-    {
+/// The cells of one row that matter.
+struct Line<'g> {
+    id: String,
+    name: Option<String>,
+    priority: &'g str,
+    rule: &'g str,
+    notes: Vec<String>,
+}
+
+impl<'g> Line<'g> {
+    /// `None` for a heading across the table, or the header again on a new printed page.
+    fn of(cells: &'g BTreeMap<usize, String>, header: &Header) -> Option<Self> {
         let cell = |column: Option<usize>| {
             column
                 .and_then(|column| cells.get(&column))
@@ -129,84 +134,96 @@ fn rows_of(grid: &Grid, header: &Header) -> Result<Vec<Row>> {
             .names
             .iter()
             .rev()
-            .map(|&column| cell(Some(column)))
-            .find(|name| !name.is_empty());
-        let notes = header
-            .notes
+            .find_map(|column| cells.get(column));
+        let notes = header.notes.iter().filter_map(|column| cells.get(column));
+        let line = Self {
+            id: keyword_id(cell(header.number)),
+            name: name.map(|name| excerpt(&composed(&joined_lines(name)), MAX_TEXT_LENGTH)),
+            priority: cell(header.priority),
+            rule: cell(header.rule),
+            notes: notes.map(|note| excerpt(note, MAX_TEXT_LENGTH)).collect(),
+        };
+        let says_something = name.is_some() || !line.notes.is_empty() || !line.priority.is_empty();
+        (says_something && !name.is_some_and(|name| header::is_the_name_title(name)))
+            .then_some(line)
+    }
+
+    /// `earlier` are the rows above, each with its index in the sheet.
+    fn id(&self, header: &Header, earlier: &[(usize, Row)]) -> Result<String> {
+        let first_part = |row: &Row| row.id.split('+').next().map(str::to_owned);
+        let id = match (&*self.id, earlier.last()) {
+            ("", _) if header.number.is_none() => (earlier.len() + 1).to_string(),
+            // One No is merged over several viewpoints.
+            ("", Some((_, above))) => {
+                let alike = earlier
+                    .iter()
+                    .rev()
+                    .take_while(|(_, row)| first_part(row) == first_part(above));
+                format!(
+                    "{}+{}",
+                    first_part(above).unwrap_or_default(),
+                    alike.count()
+                )
+            }
+            ("", None) => bail!(message!("its No is empty", "No が空欄です")),
+            (grid::DATE, _) => bail!(message!(
+                "Excel has turned its No into a date; format the column as text and type it again",
+                "No が Excel によって日付に変換されています。列の書式を文字列にして入力し直してください"
+            )),
+            (id, _) => id.to_owned(),
+        };
+        match earlier
             .iter()
-            .map(|&column| cell(Some(column)))
-            .filter(|note| !note.is_empty());
-        let notes = notes
-            .map(|note| excerpt(note, MAX_TEXT_LENGTH))
-            .collect_vec();
-        let id = keyword_id(cell(header.number));
-        // A heading across the table, a number that waits for its row, or the header again on a new printed page.
-        if name.is_none() && cells.len() < 2 && notes.is_empty()
-            || name.is_some_and(header::is_the_name_title)
+            .find(|(_, row)| row.id.eq_ignore_ascii_case(&id))
         {
-            continue;
+            Some((index, _)) => bail!(message!(
+                "No {id} is also in row {}, so a tag could not tell them apart",
+                "No {id} は {} 行目にもあり、タグで区別できません",
+                index + 1
+            )),
+            None => Ok(id),
         }
-        let above = rows.last_mut().map(|(_, row)| row);
-        let name = match (name, above) {
-            (Some(name), _) => excerpt(&composed(&joined_lines(name)), MAX_TEXT_LENGTH),
-            (None, Some(above)) if id.is_empty() => {
-                above.notes.extend(notes);
+    }
+}
+
+/// CSV has no merged cells, only empty ones. So in both formats an empty name or priority is that of the row above.
+fn rows_of(grid: &Grid, header: &Header) -> Result<Vec<Row>> {
+    let (mut rows, mut priority_above): (Vec<(usize, Row)>, _) = (Vec::new(), None);
+    let body = grid.rows.range(header.last_row + 1..);
+    for (&index, line) in body.filter_map(|(index, cells)| Some((index, Line::of(cells, header)?)))
+    {
+        let name = match (&line.name, rows.last_mut()) {
+            (Some(name), _) => name.clone(),
+            (None, Some((_, above))) if line.id.is_empty() => {
+                above.notes.extend(line.notes);
                 continue;
             }
-            (None, Some(above)) if !notes.is_empty() || !cell(header.priority).is_empty() => {
-                above.name.clone()
-            }
-            (None, _) => continue,
+            (None, Some((_, above))) => above.name.clone(),
+            (None, None) => Err(anyhow!(message!(
+                "its viewpoint is empty",
+                "テスト観点が空欄です"
+            )))
+            .context(grid.place(index))?,
         };
-        let row = (|| {
-            let id = match (id.is_empty(), rows.last()) {
-                (false, _) => id,
-                (true, _) if header.number.is_none() => (rows.len() + 1).to_string(),
-                // One No is merged over several viewpoints.
-                (true, Some((_, above))) => {
-                    let first = above.id.split('+').next().unwrap_or_default();
-                    let later = rows
-                        .iter()
-                        .rev()
-                        .take_while(|(_, row)| row.id.split('+').next() == Some(first));
-                    format!("{first}+{}", later.count())
-                }
-                (true, None) => bail!(message!("its No is empty", "No が空欄です")),
-            };
-            ensure!(
-                id != grid::DATE,
-                message!(
-                    "Excel has turned its No into a date; format the column as text and type it again",
-                    "No が Excel によって日付に変換されています。列の書式を文字列にして入力し直してください"
-                )
-            );
-            if let Some((earlier, _)) = rows
-                .iter()
-                .find(|(_, row)| row.id.eq_ignore_ascii_case(&id))
-            {
-                let earlier = earlier + 1;
-                bail!(message!(
-                    "No {id} is also in row {earlier}, so a tag could not tell them apart",
-                    "No {id} は {earlier} 行目にもあり、タグで区別できません"
-                ));
-            }
-            let rules = match (cell(header.rule), rows.last()) {
-                ("", Some((_, above))) if above.name == name => above.rules.clone(),
-                ("", _) => named(&name),
-                (rules, _) => listed(rules)?,
-            };
-            priority_above = priority(cell(header.priority))?.or(priority_above);
-            let usual = rules.iter().map(|entry| entry.priority).min();
-            Ok(Row {
-                id,
-                name_ja: name.clone(),
-                name,
-                priority: priority_above.or(usual).unwrap_or(Priority::P2),
-                rules,
-                notes,
-            })
-        })();
-        rows.push((*number, row.with_context(|| grid.place(*number))?));
+        let place = || grid.place(index);
+        let rules = match (line.rule, rows.last()) {
+            ("", Some((_, above))) if above.name == name => above.rules.clone(),
+            ("", _) => named(&name),
+            (rules, _) => listed(rules).with_context(place)?,
+        };
+        priority_above = priority(line.priority)
+            .with_context(place)?
+            .or(priority_above);
+        let usual = rules.iter().map(|entry| entry.priority).min();
+        let row = Row {
+            id: line.id(header, &rows).with_context(place)?,
+            name_ja: name.clone(),
+            name,
+            priority: priority_above.or(usual).unwrap_or(Priority::P2),
+            rules,
+            notes: line.notes,
+        };
+        rows.push((index, row));
         if rows.len() > MAX_VIEWPOINTS {
             break;
         }

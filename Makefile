@@ -8,7 +8,7 @@ BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django loop-corpus proo
 $(BENCHMARKS): OTHELLO := $(CURDIR)/target/release/othello
 DEMO := $(OTHELLO) --workspace target/demo
 
-.PHONY: demo build test test-rust test-browser test-ci golden coverage lint browser release corpus $(BENCHMARKS)
+.PHONY: demo build test test-rust test-browser test-ci golden coverage lint browser release npm corpus $(BENCHMARKS)
 
 demo: build
 	$(DEMO) plan --fresh --url http://127.0.0.1:4310
@@ -21,6 +21,9 @@ build:
 
 release:
 	cargo build --release --locked
+
+npm:
+	npm/build.sh
 
 test: test-rust test-browser
 
@@ -37,6 +40,7 @@ test-ci: build browser
 	tests/ci/linear.sh
 	tests/ci/mcp.sh
 	tests/ci/old-playwright.sh
+	tests/ci/npm.sh
 	tests/ci/action.sh
 
 # Compares every output with that of an earlier commit, for a change that must alter none.

@@ -29,7 +29,7 @@ const NO_MESSAGES: [&str; 8] = [
 ];
 
 /// Words of CSS, of Playwright and of other tools; prompts for a model; and parts of ids and labels.
-const LEFT_IN_ENGLISH: [&str; 16] = [
+const LEFT_IN_ENGLISH: [&str; 17] = [
     "board/components.rs: named for data",
     "dom/css/declaration.rs: flow",
     "dom/css/dialect.rs: ",
@@ -41,6 +41,7 @@ const LEFT_IN_ENGLISH: [&str; 16] = [
     "planning/model_wording.rs: You advise",
     "render/junit.rs: evidence problem",
     "services/linear/api.rs: authentication error",
+    "render/workbook/cases.rs: Call log:",
     "story/artifact.rs: must-test scenarios",
     "story/conventions.rs: npx playwright test",
     "story/refinement.rs: You review",

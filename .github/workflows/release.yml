@@ -42,8 +42,41 @@ jobs:
           path: dist
           if-no-files-found: error
 
+  npm:
+    strategy:
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    permissions:
+      contents: read
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - if: runner.os == 'Windows'
+        run: git config --global core.longpaths true
+      - uses: actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0
+        with:
+          persist-credentials: false
+      - if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq musl-tools
+          rustup target add "$(uname -m)-unknown-linux-musl"
+          echo "CC_$(uname -m)_unknown_linux_musl=musl-gcc" >> "$GITHUB_ENV"
+      - run: bash npm/build.sh
+      # Every job packs the main package, and only one hands it on.
+      - if: matrix.os != 'ubuntu-24.04'
+        run: rm target/npm/othello-coverage-[0-9]*.tgz
+      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: dist-npm-${{ matrix.os }}
+          path: target/npm
+          if-no-files-found: error
+
   publish:
-    needs: build
+    needs: [build, npm]
     runs-on: ubuntu-latest
     timeout-minutes: 10
     permissions:
@@ -57,6 +90,6 @@ jobs:
         run: |
           cat ./*.sha256 > SHA256SUMS
           sha256sum --check --strict SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" ./*.tar.gz SHA256SUMS --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes
+          gh release create "$GITHUB_REF_NAME" ./*.tar.gz ./*.tgz SHA256SUMS --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}

@@ -13,8 +13,7 @@ use crate::config::Priority;
 use crate::lang::{Lang, text, tr};
 use crate::risk::Risk;
 use crate::text::markdown::code_span;
-use crate::viewpoints::TAG;
-use crate::viewpoints::record::{self, Target, Viewpoint};
+use crate::viewpoints::record::{self, TAG, Target, Viewpoint};
 
 /// Of one instruction, and the pages or fields of one of them.
 const MAX_CASES: usize = 8;

@@ -2,7 +2,6 @@
 
 use super::app::App;
 use super::limits::Limit;
-use super::record::Target;
 use super::rules::{Hit, Need, choices, fields, forms, lists, pages, sessions};
 use super::walk::Walk;
 use crate::config::Priority::{self, P0, P1, P2, P3};
@@ -30,13 +29,14 @@ impl Entry {
 
     pub(super) fn advice(
         &self,
-        target: &Target,
+        name: &str,
+        values: &[String],
         quote: &dyn Fn(&str) -> String,
         lang: Lang,
     ) -> (String, String) {
         pattern!(BLANK, r"\{(name|values)\}");
         let is_the_apps = self.id == "each_option";
-        let values = target.values.iter().map(|value| {
+        let values = values.iter().map(|value| {
             if is_the_apps {
                 quote(value)
             } else {
@@ -47,7 +47,7 @@ impl Entry {
         let action = BLANK.replace_all(
             lang.pick(self.action.0, self.action.1),
             |blank: &regex::Captures| match &blank[1] {
-                "name" => quote(&target.name),
+                "name" => quote(name),
                 _ => values.clone(),
             },
         );

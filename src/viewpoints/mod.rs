@@ -8,6 +8,7 @@ pub mod matrix;
 pub mod record;
 mod rules;
 pub mod sheet;
+mod steps;
 mod submission;
 mod walk;
 
@@ -27,7 +28,6 @@ use crate::config::Priority;
 use crate::evidence::ids::{SquareId, TestId};
 use crate::suite::{Outcome, Suite};
 
-pub const TAG: &str = "@viewpoint:";
 /// The first reader whose evidence has the facts that the rules need.
 const FIRST_READER: u32 = 4;
 
@@ -142,7 +142,7 @@ fn measure<'a>(entry: &Entry, app: &'a App, walks: &'a [Walk]) -> Vec<Target> {
 fn claims(row: &Row, suite: &Suite, walks: &[Walk]) -> Vec<Target> {
     let tagged = suite.current().filter(|test| {
         let run = &test.latest().test;
-        run.succeeded() && run.tags.iter().any(|tag| sheet::is_tag_of(tag, &row.id))
+        run.succeeded() && run.tags.iter().any(|tag| record::is_tag_of(tag, &row.id))
     });
     let by_page = tagged.into_group_map_by(|test| {
         let walk = walks.iter().find(|walk| *walk.test == test.id)?;

@@ -3,12 +3,19 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::TAG;
 use super::catalogue::Entry;
 use crate::config::Priority;
+use crate::config::typed::fold;
 use crate::evidence::ids::{SquareId, TestId};
 use crate::lang::{Lang, tr};
 use crate::text::is_default;
+
+pub const TAG: &str = "@viewpoint:";
+
+pub fn is_tag_of(tag: &str, id: &str) -> bool {
+    tag.strip_prefix(TAG)
+        .is_some_and(|own| fold(own) == fold(id))
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Viewpoint {
@@ -117,7 +124,7 @@ impl Viewpoint {
         lang: Lang,
     ) -> (String, String) {
         if let Some(entry) = Entry::with_id(&target.rule) {
-            return entry.advice(target, quote, lang);
+            return entry.advice(&target.name, &target.values, quote, lang);
         }
         let (name, tag) = (quote(self.name_in(lang)), format!("{TAG}{}", self.id));
         let notes = self.notes.iter().map(|note| quote(note)).join(", ");

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::forms::{Form, Kind};
-use super::walk::Walk;
+use super::steps::Steps;
 use crate::board::square::ControlSquare;
 use crate::dom::changes::Aspect;
 use crate::dom::description::Held;
@@ -66,20 +66,20 @@ impl<'a> Submission<'a> {
     }
 }
 
-pub fn find<'a>(walk: &Walk<'a>) -> Vec<Submission<'a>> {
+pub fn find<'a>(steps: &Steps<'a>) -> Vec<Submission<'a>> {
     let (mut entries, mut found): (Vec<(usize, &ControlSquare)>, _) = (Vec::new(), Vec::new());
-    for (index, step) in walk.actions() {
+    for (index, step) in steps.actions() {
         if matches!(step.call, Call::Goto | Call::Reload) {
             entries.clear();
         }
-        let operated = walk.operated(index);
+        let operated = steps.operated(index);
         for &field in operated
             .iter()
             .filter(|field| field.purpose == Purpose::TakesValue && step.call != Call::Press)
         {
             // Clicking into a field leaves its text as it is.
             let has_a_text = |&(at, other): &(usize, &ControlSquare)| {
-                other.id == field.id && walk.step(at).call.is_typing()
+                other.id == field.id && steps.step(at).call.is_typing()
             };
             if step.call != Call::Click || !entries.iter().any(has_a_text) {
                 entries.retain(|(_, other)| other.id != field.id);
@@ -87,7 +87,8 @@ pub fn find<'a>(walk: &Walk<'a>) -> Vec<Submission<'a>> {
             }
         }
         let sent = |member: &&ControlSquare| {
-            walk.app
+            steps
+                .app
                 .form_of(member)
                 .filter(|form| form.buttons.iter().any(|button| button.id == member.id))
         };
@@ -96,7 +97,7 @@ pub fn find<'a>(walk: &Walk<'a>) -> Vec<Submission<'a>> {
                 form.fields.iter().any(|own| own.id == field.id)
             };
             let submission = judge(
-                walk,
+                steps,
                 index,
                 form,
                 entries.iter().copied().filter(is_own).collect(),
@@ -111,13 +112,13 @@ pub fn find<'a>(walk: &Walk<'a>) -> Vec<Submission<'a>> {
 }
 
 fn judge<'a>(
-    walk: &Walk<'a>,
+    steps: &Steps<'a>,
     index: usize,
     form: &'a Form<'a>,
     entries: Vec<(usize, &'a ControlSquare)>,
 ) -> Submission<'a> {
-    let step = walk.step(index);
-    let errors = walk
+    let step = steps.step(index);
+    let errors = steps
         .checks_after(index)
         .filter(|check| check.is_about_an_error())
         .collect_vec();
@@ -139,47 +140,47 @@ fn judge<'a>(
             }
         })
     };
-    let is_relied_on = walk.writes(step) && walk.is_relied_on(index);
+    let is_relied_on = steps.writes(step) && steps.is_relied_on(index);
     let texts = || {
         entries
             .iter()
-            .filter_map(|&(at, _)| entered_text(walk.step(at)))
+            .filter_map(|&(at, _)| entered_text(steps.step(at)))
     };
-    let is_seen_later = walk
+    let is_seen_later = steps
         .checks()
         .any(|(at, check)| at > index && texts().any(|text| shows(check, text)));
     Submission {
         step: index,
         form,
-        answer: answer(walk, index, form, !errors.is_empty()),
-        is_checked: walk.is_checked(index)
+        answer: answer(steps, index, form, !errors.is_empty()),
+        is_checked: steps.is_checked(index)
             || is_relied_on
             || is_seen_later
-            || step.dialog.is_some() && !walk.writes(step),
+            || step.dialog.is_some() && !steps.writes(step),
         blamed: form.fields.iter().copied().filter(is_blamed).collect(),
         entries,
     }
 }
 
-fn answer(walk: &Walk, index: usize, form: &Form, checks_an_error: bool) -> Answer {
-    let step = walk.step(index);
+fn answer(steps: &Steps, index: usize, form: &Form, checks_an_error: bool) -> Answer {
+    let step = steps.step(index);
     let statuses = || {
         step.requests()
             .iter()
             .filter(|request| request.writes || request.is_page)
             .map(|request| request.status)
     };
-    let is_stored = statuses().any(|status| status < 400) && walk.writes(step);
-    let (before, after) = (walk.url_at(index), walk.url_after(index));
+    let is_stored = statuses().any(|status| status < 400) && steps.writes(step);
+    let (before, after) = (steps.url_at(index), steps.url_after(index));
     let is_at_login = |url: Option<&str>| url.is_some_and(urls::is_login);
-    let has_lost_session = walk
+    let has_lost_session = steps
         .interventions(Intervention::EndsSession)
         .any(|at| at <= index)
         && is_at_login(after)
         && !is_at_login(before);
     let is_cut_off = !is_stored
         && checks_an_error
-        && walk
+        && steps
             .interventions(Intervention::CutsNetwork)
             .next()
             .is_some();
@@ -255,9 +256,9 @@ pub fn shows(check: &Step, text: &str) -> bool {
     check.shown().is_some() && names_it && !check.is_about_an_error()
 }
 
-pub fn trials<'a>(walk: &Walk<'a>) -> Vec<Trial<'a>> {
+pub fn trials<'a>(steps: &Steps<'a>, submissions: &[Submission<'a>]) -> Vec<Trial<'a>> {
     let trial = |step: usize, square, is_one_of_several| {
-        let field = walk.control(walk.step(step))?.field.as_ref()?;
+        let field = steps.control(steps.step(step))?.field.as_ref()?;
         Some(Trial {
             step,
             square,
@@ -266,7 +267,7 @@ pub fn trials<'a>(walk: &Walk<'a>) -> Vec<Trial<'a>> {
         })
     };
     let mut trials = Vec::new();
-    for sent in walk.submissions.iter().filter(|sent| sent.is_checked) {
+    for sent in submissions.iter().filter(|sent| sent.is_checked) {
         for &(step, square) in &sent.entries {
             let is_blamed = sent.blamed.iter().any(|field| field.id == square.id);
             trials.extend(match sent.answer {
@@ -278,13 +279,13 @@ pub fn trials<'a>(walk: &Walk<'a>) -> Vec<Trial<'a>> {
         }
     }
     // A field may also answer at once, with a message, a cut-off value or a disabled button.
-    for (index, _) in walk.actions() {
-        for &square in walk
+    for (index, _) in steps.actions() {
+        for &square in steps
             .operated(index)
             .iter()
             .filter(|square| square.field.is_some())
         {
-            let stands_alone = walk.app.form_of(square).is_none();
+            let stands_alone = steps.app.form_of(square).is_none();
             let is_about_it = |check: &Step| {
                 let of_field = check.shown().and_then(|element| element.field.as_deref());
                 stands_alone
@@ -293,7 +294,7 @@ pub fn trials<'a>(walk: &Walk<'a>) -> Vec<Trial<'a>> {
                         |handle| has_handle(square, handle),
                     )
             };
-            if walk.checks_after(index).any(is_about_it) {
+            if steps.checks_after(index).any(is_about_it) {
                 trials.extend(trial(index, square, false));
             }
         }

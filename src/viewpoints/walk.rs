@@ -1,21 +1,13 @@
-//! One passing test, and the questions that the rules ask of it.
+//! One passing test's way through the app: its steps, the forms that it sent and the values that it tried.
 
 use super::app::App;
+use super::steps::Steps;
 use super::submission::{self, Submission, Trial};
 use crate::board::TestRecording;
-use crate::board::square::{ControlSquare, PageSquare};
-use crate::dom::description::Description;
-use crate::dom::messages::Tone;
-use crate::dom::outline::Control;
 use crate::evidence::ids::TestId;
-use crate::evidence::recording::{Call, Intervention, Recording, Step};
-use crate::risk::wording;
-use crate::text::pattern;
 
 pub struct Walk<'a> {
-    pub app: &'a App<'a>,
-    pub recorded: &'a TestRecording<'a>,
-    pub recording: &'a Recording,
+    steps: Steps<'a>,
     pub test: &'a TestId,
     pub submissions: Vec<Submission<'a>>,
     /// The values that it entered, and whose fate it checked.
@@ -24,196 +16,25 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(app: &'a App<'a>, recorded: &'a TestRecording<'a>, test: &'a TestId) -> Self {
-        let mut walk = Self {
+        let steps = Steps {
             app,
             recorded,
             recording: recorded.recording,
+        };
+        let submissions = submission::find(&steps);
+        Self {
+            trials: submission::trials(&steps, &submissions),
+            steps,
             test,
-            submissions: Vec::new(),
-            trials: Vec::new(),
-        };
-        walk.submissions = submission::find(&walk);
-        walk.trials = submission::trials(&walk);
-        walk
-    }
-
-    pub fn step(&self, index: usize) -> &'a Step {
-        &self.recording.steps[index]
-    }
-
-    /// The steps that a user would take.
-    pub fn actions(&self) -> impl Iterator<Item = (usize, &'a Step)> + use<'a> {
-        self.recording
-            .steps
-            .iter()
-            .enumerate()
-            .filter(|(_, step)| is_an_action(step))
-    }
-
-    pub fn checks(&self) -> impl Iterator<Item = (usize, &'a Step)> + use<'a> {
-        self.recording
-            .steps
-            .iter()
-            .enumerate()
-            .filter(|(_, step)| step.is_passed_assertion())
-    }
-
-    /// The checks between a step and the next action.
-    pub fn checks_after(&self, index: usize) -> impl Iterator<Item = &'a Step> + Clone + use<'a> {
-        let later = self.recording.steps[index + 1..].iter();
-        later
-            .take_while(|step| !is_an_action(step))
-            .filter(|step| step.is_passed_assertion())
-    }
-
-    pub fn is_checked(&self, index: usize) -> bool {
-        self.checks_after(index).next().is_some()
-    }
-
-    /// Whether a later step of a test that checks something would have failed without this one.
-    pub fn is_relied_on(&self, index: usize) -> bool {
-        let last_check = self.checks().last().map_or(0, |(at, _)| at);
-        self.recording.steps[..=last_check]
-            .iter()
-            .any(|step| step.reliance.needs == Some(index as u32))
-    }
-
-    pub fn operated(&self, index: usize) -> &'a [&'a ControlSquare] {
-        self.app.operated_by(self.recording, index)
-    }
-
-    pub fn control(&self, step: &Step) -> Option<&'a Control> {
-        self.recording.control(step.control)
-    }
-
-    pub fn url_at(&self, index: usize) -> Option<&'a str> {
-        Some(self.recording.view(self.step(index).view)?.tab_url())
-    }
-
-    /// The page on which a step was taken.
-    pub fn page_at(&self, index: usize) -> Option<&'a PageSquare> {
-        let view = self
-            .recording
-            .view(self.step(index).view)
-            .filter(|view| !view.error_page)?;
-        self.app.page_at(view.tab_url())
-    }
-
-    /// Where the tab was once a step had taken effect.
-    pub fn url_after(&self, index: usize) -> Option<&'a str> {
-        let step = self.step(index);
-        let popup = step.opens_tab.and_then(|tab| {
-            self.recording
-                .pages()
-                .find(|view| view.tab == tab && view.url != "about:blank")
-        });
-        let moved_to = step
-            .consequence
-            .as_ref()
-            .and_then(|consequence| consequence.url.as_deref());
-        popup
-            .map(|view| &*view.url)
-            .or(moved_to)
-            .or_else(|| self.url_at(index))
-    }
-
-    pub fn page_after(&self, index: usize) -> Option<&'a PageSquare> {
-        let status = self
-            .step(index)
-            .requests()
-            .iter()
-            .rfind(|request| request.is_page)
-            .map(|request| request.status);
-        self.app
-            .page_at(self.url_after(index)?)
-            .filter(|_| status < Some(400))
-    }
-
-    /// Whether a step changed data, or tried to.
-    pub fn writes(&self, step: &Step) -> bool {
-        let mut writes = step.requests().iter().filter(|request| request.writes);
-        writes.any(|request| {
-            self.app
-                .board
-                .writes
-                .own(&request.method, &request.url, 200, &self.app.board.places)
-                .is_some()
-        })
-    }
-
-    /// How many steps had taken effect at each intervention of a kind.
-    pub fn interventions(&self, kind: Intervention) -> impl Iterator<Item = usize> + use<'a> {
-        let all = self.recording.interventions.iter();
-        all.filter(move |(_, own)| *own == kind)
-            .map(|(steps_done, _)| *steps_done as usize)
+            submissions,
+        }
     }
 }
 
-fn is_an_action(step: &Step) -> bool {
-    step.operates() || step.call.navigates() && step.failure.is_none()
-}
+impl<'a> std::ops::Deref for Walk<'a> {
+    type Target = Steps<'a>;
 
-/// What the rules ask of a check.
-impl Step {
-    pub(super) fn matches_by(&self, matcher: &str) -> bool {
-        self.matcher.as_deref() == Some(matcher)
-    }
-
-    pub(super) fn expects_absence(&self) -> bool {
-        let matcher = self.matcher.as_deref().unwrap_or_default();
-        let is_of_presence = |name| {
-            matches!(
-                name,
-                "toBeVisible" | "toBeAttached" | "toHaveText" | "toContainText"
-            )
-        };
-        matches!(matcher, "toBeHidden" | "toBeDetached")
-            || matcher.strip_prefix("not.").is_some_and(is_of_presence)
-            || matcher == "waitFor" && self.is_inverted
-            || matcher == "toHaveCount" && self.value.as_deref() == Some("0")
-    }
-
-    /// The element that it expects to be there.
-    pub(super) fn shown(&self) -> Option<&Description> {
-        self.element
-            .as_deref()
-            .filter(|_| self.call == Call::Assertion && !self.expects_absence())
-    }
-
-    /// What it expects, and the words by which it found its element.
-    pub(super) fn words(&self) -> impl Iterator<Item = &str> {
-        let of_element = self
-            .element
-            .iter()
-            .flat_map(|element| [&*element.name, &element.record]);
-        self.value
-            .as_deref()
-            .into_iter()
-            .chain(self.target.as_deref())
-            .chain(of_element)
-    }
-
-    pub(super) fn is_about_an_error(&self) -> bool {
-        // Good news may go on to say what must be done next.
-        pattern!(SUCCESS, r"(?i)^(\w+ ){0,2}success");
-        let is_of_validity = matches!(
-            self.detail.as_deref(),
-            Some("aria-invalid" | "validationMessage" | "validity.valid")
-        );
-        self.shown().is_some_and(|element| match element.tone {
-            Some(tone) => tone == Tone::Error,
-            None if element.takes_a_value => {
-                is_of_validity
-                    && !self
-                        .matcher
-                        .as_ref()
-                        .is_some_and(|name| name.starts_with("not."))
-            }
-            // A whole page holds all kinds of words, so only those that the test names count.
-            None => {
-                let text = self.value.as_deref().unwrap_or(&element.name);
-                element.record.is_empty() && wording::refuses(text) && !SUCCESS.is_match(text)
-            }
-        })
+    fn deref(&self) -> &Self::Target {
+        &self.steps
     }
 }

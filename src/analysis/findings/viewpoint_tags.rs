@@ -3,7 +3,7 @@
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::lang::text;
-use crate::viewpoints::{TAG, sheet};
+use crate::viewpoints::record::{TAG, is_tag_of};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     let Some(rows) = context.viewpoint_rows else {
@@ -11,9 +11,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     };
     let tests = coverage.test_records.iter();
     let tags = tests.flat_map(|test| test.tags.iter().map(move |tag| (test, tag)));
-    let unknown = tags.filter(|(_, tag)| {
-        tag.starts_with(TAG) && !rows.iter().any(|row| sheet::is_tag_of(tag, &row.id))
-    });
+    let unknown = tags
+        .filter(|(_, tag)| tag.starts_with(TAG) && !rows.iter().any(|row| is_tag_of(tag, &row.id)));
     let finding = |tag| {
         let text = text!(
             "the tag {tag} names no row of the viewpoint sheet",

@@ -8,7 +8,6 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use itertools::Itertools;
 
-use super::header::Header;
 use crate::config::typed::keyword;
 use crate::lang::message;
 
@@ -54,7 +53,11 @@ impl Grid {
     }
 }
 
-pub fn read(bytes: &[u8], only: Option<&str>) -> Result<Vec<Grid>> {
+pub fn read(
+    bytes: &[u8],
+    only: Option<&str>,
+    has_a_header: fn(&Grid) -> bool,
+) -> Result<Vec<Grid>> {
     ensure!(
         !bytes.starts_with(b"\xd0\xcf\x11\xe0"),
         message!(
@@ -64,7 +67,7 @@ pub fn read(bytes: &[u8], only: Option<&str>) -> Result<Vec<Grid>> {
     );
     match bytes.starts_with(b"PK\x03\x04") {
         true => of_workbook(bytes, only),
-        false => Ok(vec![of_csv(bytes)?]),
+        false => Ok(vec![of_csv(bytes, has_a_header)?]),
     }
 }
 
@@ -132,7 +135,7 @@ fn of_workbook(bytes: &[u8], only: Option<&str>) -> Result<Vec<Grid>> {
 }
 
 /// Excel's Japanese CSV is Shift_JIS, and says so nowhere. Other settings of Excel write tabs or semicolons.
-fn of_csv(bytes: &[u8]) -> Result<Grid> {
+fn of_csv(bytes: &[u8], has_a_header: fn(&Grid) -> bool) -> Result<Grid> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let (text, ..) = detector
@@ -168,9 +171,7 @@ fn of_csv(bytes: &[u8]) -> Result<Grid> {
     let commas = with(b',')?;
     let mut others = [b'\t', b';']
         .into_iter()
-        .filter(|_| Header::find(&commas).is_none())
+        .filter(|_| !has_a_header(&commas))
         .filter_map(|delimiter| with(delimiter).ok());
-    Ok(others
-        .find(|grid| Header::find(grid).is_some())
-        .unwrap_or(commas))
+    Ok(others.find(has_a_header).unwrap_or(commas))
 }

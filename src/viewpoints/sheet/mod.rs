@@ -10,7 +10,6 @@ use itertools::Itertools;
 
 use self::grid::Grid;
 use self::header::Header;
-use super::TAG;
 use super::catalogue::{CATALOGUE, Entry};
 use crate::config::Priority;
 use crate::config::typed::{composed, fold, keyword};
@@ -44,14 +43,9 @@ impl Row {
     }
 }
 
-pub fn is_tag_of(tag: &str, id: &str) -> bool {
-    tag.strip_prefix(TAG)
-        .is_some_and(|own| fold(own) == fold(id))
-}
-
 /// The rows of every visible worksheet that has a header, or of the one that is named.
 pub fn read(bytes: &[u8], only: Option<&str>) -> Result<Vec<Row>> {
-    let grids = grid::read(bytes, only)?;
+    let grids = grid::read(bytes, only, |grid| Header::find(grid).is_some())?;
     let mut sheets = Vec::new();
     for grid in &grids {
         if let Some(header) = Header::find(grid) {

@@ -1,0 +1,50 @@
+// A run in the form of Playwright's JSON report, with the fields that `othello collect` reads.
+'use strict';
+
+/** @import { FullConfig, FullResult, Suite, TestCase, TestError } from '@playwright/test/reporter' */
+
+/** @param {TestError | undefined} error */
+const errorOf = (error) => error && { message: error.message, value: error.value };
+
+/** @param {TestCase} test */
+const specOf = (test) => ({
+  title: test.title,
+  line: test.location.line,
+  // Before Playwright 1.42, tags are only in titles.
+  tags: (test.tags ?? test.titlePath().join(' ').match(/@\S+/g) ?? []).map((tag) => tag.slice(1)),
+  tests: [{
+    projectName: test.parent.project()?.name,
+    expectedStatus: test.expectedStatus,
+    annotations: test.annotations,
+    results: test.results.map((result) => ({
+      status: result.status,
+      duration: result.duration,
+      startTime: result.startTime,
+      error: errorOf(result.error),
+      errors: result.errors.map(errorOf),
+      annotations: result.annotations,
+      attachments: result.attachments.map(({ name, path }) => ({ name, path })),
+    })),
+  }],
+});
+
+/** @param {Suite} suite @returns {object} */
+const suiteOf = (suite) => ({ title: suite.title, specs: suite.tests.map(specOf), suites: suite.suites.map(suiteOf) });
+
+/** @param {FullConfig} config @param {Suite} root @param {FullResult} result @param {TestError[]} errors */
+exports.jsonReport = (config, root, result, errors) => {
+  const projects = root.suites.flatMap((suite) => suite.project() ?? []).map(({ name, dependencies, repeatEach, use }) => ({
+    name,
+    dependencies,
+    repeatEach,
+    // A state that is given inline holds cookies.
+    use: { storageState: typeof use?.storageState === 'string' ? use.storageState : undefined },
+  }));
+  const { configFile, rootDir, shard, tags, metadata } = config;
+  return {
+    config: { configFile, rootDir, shard, tags, metadata, projects, filteredProjects: projects, argv: process.argv },
+    suites: root.suites.flatMap((project) => project.suites.map(suiteOf)),
+    errors: errors.map(errorOf),
+    stats: { startTime: result.startTime, duration: result.duration },
+  };
+};

@@ -38,7 +38,7 @@ test('four of five clicks go unnoticed, until the suggested assertions are added
   expect(project.prove()).toContain('No fault is left');
   expect(project.coverage.decision.continue).toBe(true);
   const kinds = shop.othello(['plan']).test_instructions.map(({ kind }: { kind: string }) => kind);
-  expect(kinds).toEqual(Array(4).fill('assertion'));
+  expect(kinds).toEqual([...Array(4).fill('assertion'), 'viewpoint']);
 
   applySuggestions(shop.folder, project.suggestions());
   project.measure();

@@ -18,7 +18,7 @@ interface Instruction {
 
 /** Runs the suite, and plans every gap. */
 function planAll(shop: Shop, env: Record<string, string> = {}) {
-  shop.write('othello.yml', 'plan: {pages: 999, controls: 999}\ncoverage_threshold: {target_percentage: 100}');
+  shop.write('othello.yml', 'plan: {pages: 999, controls: 999, viewpoints: 0}\ncoverage_threshold: {target_percentage: 100}');
   shop.playwright([], { env });
   shop.othello(['collect'], { env });
   const coverage = shop.othello(['analyze']);

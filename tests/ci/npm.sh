@@ -14,8 +14,9 @@ unset OTHELLO
 PATH=$(tr : '\n' <<<"$PATH" | grep -v 'cargo\|rustup' | paste -sd :)
 export SHOP_PORT=4391 PLAYWRIGHT_CHROMIUM_USE_HEADLESS_NEW=1
 
+# Before 1.66 only the reporter knows each project's login, on which some viewpoints depend.
 board() {
-  jq -S '[.coverage_summary, .tests, .evidence, [.pages[], .controls[] | [.id, .state, .tests]]]' "$1/results/coverage.json"
+  jq -S '[(.coverage_summary | del(.viewpoints)), .tests, .evidence, [.pages[], .controls[] | [.id, .state, .tests]]]' "$1/results/coverage.json"
 }
 
 for pair; do

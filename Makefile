@@ -4,7 +4,7 @@ SHELL := bash
 
 # The demo and the tests use the debug binary, which builds in a third of the time. Benchmarks use the release one.
 export OTHELLO := $(CURDIR)/target/debug/othello
-BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django loop-corpus proof bench bench-report bench-workbook corpus-judge corpus-viewpoints
+BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django loop-corpus proof bench bench-report bench-reporter bench-workbook corpus-judge corpus-viewpoints
 $(BENCHMARKS): OTHELLO := $(CURDIR)/target/release/othello
 DEMO := $(OTHELLO) --workspace target/demo
 
@@ -84,6 +84,9 @@ bench: release browser
 
 bench-report: release browser
 	node benches/report/run.js
+
+bench-reporter: release browser
+	benches/reporter/run.sh
 
 bench-workbook: release
 	python3 benches/report/workbook.py

@@ -11,6 +11,6 @@ export default defineConfig(
   // Specs and drivers run in Node, and hand functions to the browser.
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   // These run in users' projects, and Playwright's workers can preload only CommonJS.
-  { files: ['templates/**/*.cjs', 'npm/othello-coverage/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  { files: ['**/*.cjs', 'npm/othello-coverage/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['**/{shop,booking}/tests/**/*.ts', 'benches/corpus/apps/*/tests/*.ts'], extends: [playwright.configs['flat/recommended']] },
 );

@@ -35,6 +35,8 @@ export function grow(workspace) {
     id: `control:${index}`,
     name: `Control ${index}`,
     names: [`Control ${index}`],
+    label: `Control ${index}`,
+    feature: `form ${index % 1500}`,
     locator: `getByRole('button', { name: 'Control ${index}' })`,
     pages: [pattern(index)],
     shared: false,

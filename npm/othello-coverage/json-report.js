@@ -33,10 +33,11 @@ const suiteOf = (suite) => ({ title: suite.title, specs: suite.tests.map(specOf)
 
 /** @param {FullConfig} config @param {Suite} root @param {FullResult} result @param {TestError[]} errors */
 exports.jsonReport = (config, root, result, errors) => {
-  const projects = root.suites.flatMap((suite) => suite.project() ?? []).map(({ name, dependencies, repeatEach, use }) => ({
+  const projects = root.suites.flatMap((suite) => suite.project() ?? []).map(({ name, dependencies, repeatEach, outputDir, use }) => ({
     name,
     dependencies,
     repeatEach,
+    outputDir,
     // A state that is given inline holds cookies.
     use: { storageState: typeof use?.storageState === 'string' ? use.storageState : undefined },
   }));

@@ -89,7 +89,7 @@ class OthelloReporter {
     try {
       const report = join(folder, 'report.json');
       fs.writeFileSync(report, JSON.stringify(jsonReport(config, root, result, this.#errors)));
-      if (!this.#stage(['collect', ...(adds ? [] : ['--fresh']), ...(adds && isPart ? ['--partial'] : []), report])) return false;
+      if (!this.#stage(['collect', ...(adds ? [] : ['--fresh', '--keep-verdicts']), ...(adds && isPart ? ['--partial'] : []), report])) return false;
     } finally {
       fs.rmSync(folder, { recursive: true, force: true });
     }
@@ -103,7 +103,8 @@ class OthelloReporter {
       return true;
     }
     fs.rmSync(this.#shardsFile, { force: true });
-    const passed = this.#stage(['analyze', ...this.#flags(['baseline'])]) && this.#stage(['report', ...this.#flags([...GATES, 'build'])], true);
+    console.error();
+    const passed = this.#stage(['analyze', '--no-next', ...this.#flags(['baseline'])], true) && this.#stage(['report', ...this.#flags([...GATES, 'build'])], true);
     if (isPart && adds) this.#say('only some tests ran, and the others keep their earlier results', '一部のテストだけを実行したため、ほかのテストは以前の結果のままです');
     if (isPart && !adds) this.#say('only some tests ran, and this is the coverage of those alone', '一部のテストだけを実行したため、そのテストだけのカバレッジです');
     return passed;
@@ -124,7 +125,7 @@ class OthelloReporter {
   #stage(args, showsLog = false) {
     const { status, stderr, error } = spawnSync(findBinary(), [...this.#flags(GLOBAL), ...args], { encoding: 'utf8', maxBuffer: 1 << 26 });
     if (error) throw error;
-    if (showsLog || status !== 0) console.error(`\n${stderr.trimEnd()}`);
+    if (showsLog || status !== 0) console.error(stderr.trimEnd());
     return status === 0;
   }
 

@@ -24,24 +24,31 @@ impl EvidenceStatus {
     }
 
     pub fn describe(&self, lang: Lang) -> String {
-        let (traced, all) = (self.traced_tests, self.browser_tests);
-        let verdict = if self.complete {
-            lang.pick("complete", "完全")
-        } else {
-            lang.pick("INCOMPLETE", "不完全")
-        };
-        if all == 0 {
-            return tr!(
-                lang,
-                "{verdict}; there are no traces",
-                "{verdict}（トレースはありません）"
-            );
+        let traces = self.describe_traces(lang);
+        match self.complete {
+            true => tr!(lang, "complete; {traces}", "完全（{traces}）"),
+            false => tr!(lang, "INCOMPLETE; {traces}", "不完全（{traces}）"),
         }
-        tr!(
-            lang,
-            "{verdict}; {traced} of {all} tests have traces",
-            "{verdict}（{all} 件中 {traced} 件のテストにトレースがあります）"
-        )
+    }
+
+    /// Tests that did not run, or that use no browser, need no trace. So no total is given that could disagree with theirs.
+    pub fn describe_traces(&self, lang: Lang) -> String {
+        match (self.traced_tests, self.browser_tests - self.traced_tests) {
+            (0, _) => tr!(lang, "there are no traces", "トレースはありません"),
+            (_, 0) => tr!(
+                lang,
+                "every test that ran has a trace",
+                "実行されたテストにはすべてトレースがあります"
+            ),
+            (_, number) => {
+                let tests = count(number, "test");
+                tr!(
+                    lang,
+                    "{tests} ran without a trace",
+                    "{number} 件のテストにトレースがありません"
+                )
+            }
+        }
     }
 }
 

@@ -167,8 +167,8 @@ impl Summary {
         let (owed, credited) = (self.owed_to_drafts, self.credited());
         (owed > 0).then(|| tr!(
             lang,
-            "{owed} of the {credited} are tested only by drafts, which record today's behaviour and need review",
-            "{credited} マスのうち {owed} マスはドラフトだけによるものです。ドラフトは現在の動作の記録なので、レビューが必要です"
+            "{owed} of the {credited} tested ones are tested only by drafts, which record today's behaviour and need review",
+            "テスト済み {credited} 件のうち {owed} 件はドラフトだけによるものです。ドラフトは現在の動作の記録なので、レビューが必要です"
         ))
     }
 
@@ -192,21 +192,20 @@ impl Summary {
                 false => tr!(lang, "not measured", "計測できていません"),
             };
         };
-        let (credited, squares) = (self.credited(), self.squares());
         let (visited, tested) = (self.visited_pages, self.tested_elements);
         let pages = visited + self.unvisited_pages;
         let controls = tested + self.untested_elements;
         if self.measured {
             tr!(
                 lang,
-                "{percentage:.1}% ({credited} of {squares} squares: {visited} of {pages} pages, {tested} of {controls} controls)",
-                "{percentage:.1}%（{squares} マス中 {credited}：ページ {visited}/{pages}、コントロール {tested}/{controls}）"
+                "{percentage:.1}% ({visited} of {pages} pages, {tested} of {controls} controls)",
+                "{percentage:.1}%（ページ {visited}/{pages}、コントロール {tested}/{controls}）"
             )
         } else {
             tr!(
                 lang,
-                "{percentage:.1}% ({credited} of {squares} squares: {visited} of {pages} pages, {tested} of {controls} features), reported, not measured",
-                "{percentage:.1}%（{squares} マス中 {credited}：ページ {visited}/{pages}、機能 {tested}/{controls}）申告値であり、計測値ではありません"
+                "{percentage:.1}% ({visited} of {pages} pages, {tested} of {controls} features), reported, not measured",
+                "{percentage:.1}%（ページ {visited}/{pages}、機能 {tested}/{controls}）申告値であり、計測値ではありません"
             )
         }
     }
@@ -242,13 +241,28 @@ impl TestCounts {
     }
 
     pub fn describe(&self, lang: Lang) -> String {
-        let (total, passed, failed) = (self.total, self.passed, self.failed);
-        let (flaky, skipped, not_run) = (self.flaky, self.skipped, self.not_run);
-        tr!(
-            lang,
-            "{total} ({passed} passed, {failed} failed, {flaky} flaky, {skipped} skipped, {not_run} not run)",
-            "{total} 件（成功 {passed}、失敗 {failed}、不安定 {flaky}、スキップ {skipped}、未実行 {not_run}）"
-        )
+        let total = self.total;
+        let counts = [
+            (self.passed, lang.pick("passed", "成功")),
+            (self.failed, lang.pick("failed", "失敗")),
+            (self.flaky, lang.pick("flaky", "不安定")),
+            (self.skipped, lang.pick("skipped", "スキップ")),
+            (self.not_run, lang.pick("not run", "未実行")),
+        ];
+        let counts = counts.iter().filter(|(number, _)| *number > 0);
+        let counts = counts
+            .map(|(number, what)| tr!(lang, "{number} {what}", "{what} {number}"))
+            .collect_vec();
+        match &counts[..] {
+            [] => tr!(lang, "none", "なし"),
+            [only] => only.clone(),
+            _ => tr!(
+                lang,
+                "{total} ({})",
+                "{total} 件（{}）",
+                counts.join(lang.pick(", ", "、"))
+            ),
+        }
     }
 }
 

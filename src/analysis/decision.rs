@@ -5,41 +5,82 @@ use std::collections::BTreeSet;
 use super::context::Context;
 use super::criteria;
 use super::output::{Coverage, CriterionStatus, Decision, Reason};
+use crate::config::CoverageThreshold;
 use crate::evidence::DRAFT_TAG;
-
-use crate::lang::Lang;
+use crate::lang::{Lang, count, tr};
+use crate::risk::Level;
 use crate::suite::Test;
 
-impl Reason {
-    pub fn explain(self, lang: Lang) -> &'static str {
-        match self {
-            Self::Complete => lang.pick("no gap is left", "未テストのマスはありません"),
-            Self::TargetReached => lang.pick("the target is met", "目標を達成しました"),
-            Self::MaxIterations => lang.pick("the last planned iteration is done", "イテレーションの上限に達しました"),
-            Self::AgentIdle => lang.pick(
+const CLOSE_HIGH_RISK: &str = "coverage_threshold: { continue_if_high_risk: true }";
+
+impl Coverage {
+    /// Why the loop goes on or stops.
+    pub fn explain_decision(&self, lang: Lang) -> String {
+        let target = self.coverage_summary.target_percentage;
+        match self.decision.reason {
+            _ if self.decision.then.is_some() => tr!(
+                lang,
+                "some drafts need a repair or another run",
+                "修正または再実行が必要なドラフトがあります"
+            ),
+            Reason::Complete => tr!(lang, "no gap is left", "未テストの箇所はありません"),
+            Reason::TargetReached => tr!(
+                lang,
+                "the target of {target}% is met",
+                "目標の {target}% を達成しました"
+            ),
+            Reason::MaxIterations => tr!(
+                lang,
+                "the last planned iteration is done",
+                "イテレーションの上限に達しました"
+            ),
+            Reason::AgentIdle => tr!(
+                lang,
                 "the iteration brought no new or changed test. Warning: the agent may have failed",
                 "テストの追加も変更もありませんでした。警告: エージェントが失敗した可能性があります",
             ),
-            Self::NoImprovement => lang.pick("the iteration tested and revealed nothing new", "新たにテストされたマスも、見つかったマスもありませんでした"),
-            Self::Continue => lang.pick("there is more to do", "まだ取り組む余地があります"),
+            Reason::NoImprovement => tr!(
+                lang,
+                "the iteration tested and revealed nothing new",
+                "新たにテストされた箇所も、見つかった箇所もありませんでした"
+            ),
+            Reason::Continue => tr!(lang, "there is more to do", "まだ取り組む余地があります"),
         }
     }
-}
 
-impl Decision {
-    pub fn describe(self, lang: Lang) -> String {
-        let (name, why) = (self.reason.to_string(), self.reason.explain(lang));
-        if self.then.is_some() {
-            crate::lang::tr!(
-                lang,
-                "continue: some drafts need a repair or another run",
-                "続行: 修正または再実行が必要なドラフトがあります"
-            )
-        } else if self.goes_on {
-            crate::lang::tr!(lang, "continue: {why}", "続行: {why}")
-        } else {
-            crate::lang::tr!(lang, "stop ({name}): {why}", "終了: {why}")
+    pub fn describe_decision(&self, lang: Lang) -> String {
+        let (name, why) = (
+            self.decision.reason.to_string(),
+            self.explain_decision(lang),
+        );
+        match (self.decision.goes_on, lang) {
+            (true, _) => tr!(lang, "continue: {why}", "続行: {why}"),
+            (false, Lang::En) => format!("stop ({name}): {why}"),
+            (false, Lang::Ja) => format!("終了: {why}"),
         }
+    }
+
+    pub fn high_risk_gaps(&self) -> usize {
+        let gaps = self.squares().filter(|&square| !self.is_credited(square));
+        gaps.filter(|gap| Level::of(gap.gap().priority()) == Level::High)
+            .count()
+    }
+
+    /// What a loop that has met its target leaves behind, and the way to go on.
+    pub fn describe_open_risks(&self, lang: Lang) -> Option<String> {
+        let number = self.high_risk_gaps();
+        let gaps = count(number, "high-risk gap");
+        (self.decision.reason == Reason::TargetReached && number > 0).then(|| tr!(
+            lang,
+            "That leaves {gaps}. To go on until none is left, put this in the config: {CLOSE_HIGH_RISK}",
+            "高リスクの未テスト箇所が {number} 件残っています。なくなるまで続けるには、設定に次を追加してください: {CLOSE_HIGH_RISK}"
+        ))
+    }
+
+    /// `plan` asks again, since the config may have changed since the analysis.
+    pub fn meets(&self, threshold: &CoverageThreshold) -> bool {
+        self.coverage_summary.percentage >= Some(threshold.target_percentage)
+            && !(threshold.continue_if_high_risk && self.high_risk_gaps() > 0)
     }
 }
 
@@ -60,7 +101,7 @@ pub fn decide(context: &Context, coverage: &Coverage) -> Decision {
     let was_planned = context.iteration.plan.is_some();
     let reason = if figure.is_some() && summary.gaps() == 0 {
         Reason::Complete
-    } else if figure.is_some_and(|figure| figure >= summary.target_percentage) {
+    } else if figure.is_some() && coverage.meets(&context.inputs.config.coverage_threshold) {
         Reason::TargetReached
     } else if planned >= context.max_iterations as usize {
         Reason::MaxIterations

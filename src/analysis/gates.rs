@@ -22,7 +22,7 @@ pub enum FailOn {
     Flaky,
     /// A test was skipped, removed or made to check less, or a new one checks nothing
     Weakened,
-    /// A square that was tested in the baseline no longer is
+    /// A page or control that was tested in the baseline no longer is
     Regression,
     /// A high-risk gap is absent from the baseline
     #[value(alias = "new_gaps")]
@@ -63,7 +63,11 @@ pub enum Unjudged {
 pub fn evaluate(coverage: &Coverage, wanted: &Wanted, lang: Lang) -> Result<Vec<Gate>, Unjudged> {
     let mut gates = Vec::new();
     if let Some(least) = wanted.fail_under {
-        let figure = coverage.coverage_summary.describe(lang);
+        let summary = &coverage.coverage_summary;
+        let figure = match summary.percentage {
+            Some(figure) if summary.measured => format!("{figure:.1}%"),
+            _ => summary.describe(lang),
+        };
         gates.push(Gate {
             name: "fail-under".into(),
             passed: coverage.coverage_summary.percentage >= Some(least),
@@ -163,7 +167,10 @@ fn subject(kind: FailOn, lang: Lang) -> &'static str {
         FailOn::Failed => lang.pick("failed tests", "失敗したテスト"),
         FailOn::Flaky => lang.pick("flaky tests", "不安定なテスト"),
         FailOn::Weakened => lang.pick("weakenings", "テストの弱体化"),
-        FailOn::Regression => lang.pick("squares no longer tested", "テストされなくなったマス"),
+        FailOn::Regression => lang.pick(
+            "pages and controls no longer tested",
+            "テストされなくなった箇所",
+        ),
         FailOn::NewGaps => lang.pick("new high-risk gaps", "新たな高リスクの未テスト箇所"),
         FailOn::Unnoticed => lang.pick("unnoticed faults", "見逃された故障"),
     }

@@ -73,6 +73,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         tests: TestCounts::of(test_records.iter().map(|test| test.status)),
         evidence: completeness::judge(iteration, suite, &board, &config.coverage),
         decision: Decision::default(),
+        in_loop: inputs.plans().next().is_some(),
         trend: earlier
             .last()
             .map(|last| last.trend.clone())

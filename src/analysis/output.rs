@@ -31,6 +31,9 @@ pub struct Coverage {
     pub tests: TestCounts,
     pub evidence: EvidenceStatus,
     pub decision: Decision,
+    /// The workspace has a plan. Earlier releases took every run for a part of a loop.
+    #[serde(default = "yes")]
+    pub in_loop: bool,
     /// Each iteration so far, this one last.
     pub trend: Vec<TrendPoint>,
     /// The ids of the squares that gained credit in this iteration.
@@ -56,6 +59,10 @@ pub struct Coverage {
     pub unattributed: Vec<Unattributed>,
     pub ignored: Vec<Ignored>,
     pub console: Vec<ConsoleEntry>,
+}
+
+fn yes() -> bool {
+    true
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -216,6 +223,7 @@ pub enum Kind {
     SwallowedFailure,
     NoCheck,
     WeakCheck,
+    IdleStep,
     StaleLocator,
     ProbeError,
     PageError,
@@ -308,6 +316,9 @@ pub struct TestRecord {
     /// A file in the workspace's screenshots folder.
     #[serde(skip_serializing_if = "is_default")]
     pub screenshot: Option<String>,
+    /// Where Playwright put the trace of the attempt that failed, from the folder of its config.
+    #[serde(skip_serializing_if = "is_default")]
+    pub trace: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub weaknesses: Vec<Weakness>,
     /// It failed in the analysis before, and now passes with changed steps.

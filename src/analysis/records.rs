@@ -104,6 +104,7 @@ impl TestRecord {
             is_reported: !latest.is_measured(),
             diagnosis: failed_recording
                 .and_then(|recording| diagnosis::diagnose(test, recording, places)),
+            trace: failed_recording.map(|recording| latest.trace_path(recording)),
             screenshot: failed_recording.and_then(|recording| recording.screenshot.clone()),
         }
     }

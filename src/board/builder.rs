@@ -13,7 +13,9 @@ use super::inputs::Inputs;
 use super::past::Translation;
 use super::recordings::TestRecording;
 use super::route::RouteStep;
-use super::square::{Access, ControlSquare, Gap, PageSquare, Proof, Route, State, Variants};
+use super::square::{
+    Access, ControlSquare, Gap, IdleStep, PageSquare, Proof, Route, State, Variants,
+};
 use super::tallies::{ControlKey, PageTally};
 use super::tally::Tally;
 use super::{audience, signs};
@@ -275,6 +277,12 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             other_ids: component.other_ids.clone(),
             asks_first: control.traits.confirms,
             unnamed: control.traits.unnamed,
+            idle_step: tally.credits.idle_step.filter(|_| gap.risk.is_some()).map(
+                |(test, cause)| IdleStep {
+                    test: self.suite.tests[test].id.clone(),
+                    cause,
+                },
+            ),
             gap,
         })
     }

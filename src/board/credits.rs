@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::approach::Approach;
 use super::recordings::Examined;
-use super::square::State;
+use super::square::{IdleCause, State};
 use crate::dom::outline::Control;
 use crate::evidence::recording::View;
 use crate::suite::Outcome;
@@ -40,6 +40,8 @@ pub struct Credits<'e> {
     /// Indexes into the suite, in order.
     pub tests: Vec<usize>,
     pub uses: Vec<Use>,
+    /// The first passing test with a step that could not test it.
+    pub idle_step: Option<(usize, IdleCause)>,
     pub occurrence: Option<Occurrence<'e>>,
 }
 
@@ -58,6 +60,7 @@ impl<'e> Credits<'e> {
         self.state = self.state.max(other.state);
         self.without_drafts = self.without_drafts.max(other.without_drafts);
         self.uses.extend(&other.uses);
+        self.idle_step = self.idle_step.or(other.idle_step);
         self.tests = self
             .tests
             .iter()

@@ -80,6 +80,15 @@ impl State {
         }
     }
 
+    /// In words that need no glossary.
+    pub fn describe(self, lang: Lang) -> &'static str {
+        match self {
+            Self::Touched => lang.pick("no assertion", "検証なし"),
+            _ => self.label(lang),
+        }
+    }
+
+    /// What gaps.csv calls it.
     pub fn label(self, lang: Lang) -> &'static str {
         match self {
             Self::Untested => lang.pick("untested", "未テスト"),
@@ -169,6 +178,9 @@ pub struct ControlSquare {
     /// Assistive technology has no name for it.
     #[serde(skip_serializing_if = "is_default")]
     pub unnamed: bool,
+    /// A passing test's step on it that could not test it. Only a gap has one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub idle_step: Option<IdleStep>,
     #[serde(flatten)]
     pub gap: Gap,
 }
@@ -186,6 +198,40 @@ impl ControlSquare {
         match self.label() {
             "" => &self.role,
             label => label,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct IdleStep {
+    pub test: TestId,
+    pub cause: IdleCause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum IdleCause {
+    AlreadyChecked,
+    AlreadyUnchecked,
+    /// Another radio button of its group was chosen next.
+    Overruled,
+}
+
+impl IdleCause {
+    pub fn explain(self, lang: Lang) -> &'static str {
+        match self {
+            Self::AlreadyChecked => lang.pick(
+                "It was checked already, so check() did nothing. Change it, and assert the result.",
+                "すでにオンだったため、check() は何もしていません。状態を変えて、その結果を検証してください。",
+            ),
+            Self::AlreadyUnchecked => lang.pick(
+                "It was unchecked already, so uncheck() did nothing. Change it, and assert the result.",
+                "すでにオフだったため、uncheck() は何もしていません。状態を変えて、その結果を検証してください。",
+            ),
+            Self::Overruled => lang.pick(
+                "The test chose another option of its group next. Keep this one chosen, and assert the result.",
+                "続けて同じグループの別の選択肢を選んでいます。この選択肢を選んだまま、結果を検証してください。",
+            ),
         }
     }
 }

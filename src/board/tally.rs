@@ -11,7 +11,7 @@ use super::credits::{Occurrence, Use};
 use super::links::Actions;
 use super::places::{Place, Places};
 use super::recordings::Examined;
-use super::square::State;
+use super::square::{IdleCause, State};
 use super::tallies::{ControlKey, ControlTally, PageTally};
 use crate::config::coverage::Matcher;
 use crate::config::{CoverageConfig, Group};
@@ -320,6 +320,28 @@ impl<'a, 'e> Tally<'a, 'e> {
         Some(tally)
     }
 
+    fn note_idle_steps(&mut self, examined: &'e Examined<'e>) {
+        let recorded = examined.recorded;
+        for (index, step) in recorded.recording.steps.iter().enumerate() {
+            let cause = match step.call {
+                Call::Check if step.no_op => IdleCause::AlreadyChecked,
+                Call::Uncheck if step.no_op => IdleCause::AlreadyUnchecked,
+                _ if step.operates() && examined.is_overruled(index) => IdleCause::Overruled,
+                _ => continue,
+            };
+            for (control, home) in examined.operated(step) {
+                let place = self.places.of_view(home);
+                let key = place.and_then(|place| self.key(control, &place));
+                if let Some(tally) = key.and_then(|key| self.controls.get_mut(&key)) {
+                    tally
+                        .credits
+                        .idle_step
+                        .get_or_insert((recorded.test, cause));
+                }
+            }
+        }
+    }
+
     /// `number` is the recording's place among the board's.
     pub fn credit(&mut self, number: usize, examined: &'e Examined<'e>) {
         let recorded = examined.recorded;
@@ -353,6 +375,9 @@ impl<'a, 'e> Tally<'a, 'e> {
                 *page.records.entry(record_of(&place.address)).or_default() |=
                     outcome == Outcome::Passing;
             }
+        }
+        if outcome == Outcome::Passing {
+            self.note_idle_steps(examined);
         }
         for (index, step) in recording.operations() {
             let view = recording.view(step.view);

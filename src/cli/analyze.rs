@@ -18,6 +18,9 @@ pub struct Args {
     /// Stop the loop after this many planned iterations [default: 10]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_iterations: Option<u32>,
+    /// For the Playwright reporter, which runs the next stage itself
+    #[arg(long, hide = true)]
+    no_next: bool,
 }
 
 pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
@@ -25,8 +28,10 @@ pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
     render::log::analysis(&coverage, stage.lang)
         .iter()
         .for_each(terminal::say);
-    let goes_on = coverage.decision.goes_on && coverage.evidence.complete;
-    stage.suggest(if goes_on { "plan" } else { "report" });
+    let goes_on = coverage.in_loop && coverage.decision.goes_on && coverage.evidence.complete;
+    if !args.no_next {
+        stage.suggest(if goes_on { "plan" } else { "report" });
+    }
     stage.print(&coverage);
     Ok(Exit::Done)
 }

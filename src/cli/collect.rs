@@ -31,6 +31,9 @@ pub struct Args {
     /// Start over: remove Othello's own files from the workspace first
     #[arg(long)]
     fresh: bool,
+    /// For the Playwright reporter, whose runs replace each other
+    #[arg(long, hide = true, requires = "fresh")]
+    keep_verdicts: bool,
     /// Stop at the first bad input
     #[arg(long)]
     fail_fast: bool,
@@ -49,6 +52,7 @@ pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
         partial: args.partial,
         label: args.label.as_deref().unwrap_or_default(),
         fresh: args.fresh,
+        keeps_verdicts: args.keep_verdicts,
         fail_fast: args.fail_fast,
         progress: &|done, all| progress.show(done, all),
     };
@@ -66,7 +70,7 @@ pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
         "iteration": collected.iteration,
         "new_reports": collected.new_runs,
         "new_traces": collected.new_traces,
-    "new_verdicts": collected.new_verdicts,
+        "new_verdicts": collected.new_verdicts,
         "errors": errors,
     }));
     Ok(if errors.is_empty() && !examined_nothing {
@@ -100,6 +104,11 @@ fn describe(collected: &Collected, stage: &Invocation) -> bool {
     let added_to = (collected.new_runs + collected.new_traces > 0).then_some(collected.iteration);
     let (runs_text, traces_text) = (count(runs, "report"), count(traces, "trace"));
     terminal::say(match added_to {
+        Some(_) if !stage.workspace.has_a_plan() => tr!(
+            lang,
+            "Collected {runs_text} and {traces_text}",
+            "レポート {runs} 件、トレース {traces} 件を取り込みました"
+        ),
         Some(iteration) => tr!(
             lang,
             "Collected {runs_text} and {traces_text} into iteration {iteration}",

@@ -27,6 +27,7 @@ use crate::evidence::mask::{Masker, Variables};
 use crate::exit::{Exit, explain_error};
 use crate::lang::Lang;
 use crate::render::annotation::Severity;
+use crate::text::shell_word;
 use crate::workspace::Workspace;
 
 const DEFAULT_WORKSPACE: &str = "othello-out";
@@ -200,11 +201,8 @@ impl Cli {
             ("target", self.target.clone()),
             ("lang", self.lang.map(|lang| lang.pick("en", "ja").into())),
         ];
-        let is_plain = |letter: char| letter.is_alphanumeric() || "/._-".contains(letter);
-        let typed = |(flag, value): (_, Option<String>)| match value? {
-            value if value.chars().all(is_plain) => Some(format!(" --{flag} {value}")),
-            value => Some(format!(" --{flag} '{}'", value.replace('\'', r"'\''"))),
-        };
+        let typed =
+            |(flag, value): (_, Option<String>)| Some(format!(" --{flag} {}", shell_word(&value?)));
         given.into_iter().filter_map(typed).collect()
     }
 }

@@ -105,12 +105,16 @@ fn plan_and_hand_over(args: &Args, stage: &Invocation, story: &mut StoryRun) -> 
     };
     match plan::run(stage, &options, story)? {
         Planned::Nothing(coverage) => {
-            let why = coverage.decision.describe(stage.lang);
+            let why = coverage.explain_decision(stage.lang);
             terminal::say(tr!(
                 stage.lang,
-                "The loop has finished, so there is nothing to plan. Decision: {why}",
-                "ループは終了しているため、計画は作成しません。判定: {why}"
+                "There is nothing to plan, because {why}",
+                "計画は作成しません: {why}"
             ));
+            coverage
+                .describe_open_risks(stage.lang)
+                .into_iter()
+                .for_each(terminal::say);
             discover::after_the_loop(stage, options.sources, options.url, &coverage)?;
             stage.suggest("report");
             stage.print(&json!({ "format_version": FORMAT_VERSION, "iteration": coverage.iteration, "decision": coverage.decision, "test_instructions": [] }));

@@ -14,9 +14,10 @@ use crate::analysis::gates::{FailOn, Wanted};
 use crate::commands::report;
 use crate::config::Priority;
 use crate::exit::Exit;
-use crate::lang::{tr, translated};
-use crate::render;
+use crate::lang::{Lang, tr, translated};
 use crate::store::FORMAT_VERSION;
+
+const DETAILS_PER_GATE: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,9 +62,6 @@ pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
         },
     )?;
     let (coverage, gates, lang) = (&reported.coverage, &reported.gates, stage.lang);
-    render::log::analysis(coverage, lang)
-        .iter()
-        .for_each(terminal::say);
     for gate in gates {
         let verdict = if gate.passed {
             lang.pick("passed", "合格")
@@ -76,17 +74,24 @@ pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
             "Gate {name}: {verdict}: {message}",
             "ゲート {name}: {verdict}: {message}"
         ));
-        for detail in gate.details.iter().take(10) {
+        for detail in gate.details.iter().take(DETAILS_PER_GATE) {
             terminal::say(format!("  - {detail}"));
         }
     }
-    let mut paths = reported
-        .files
+    // They are the cause of every gate's failure, and this stage may have a log of its own.
+    let problems = coverage
+        .evidence
+        .problems_in(lang)
         .iter()
-        .map(|(_, path)| path.display().to_string());
-    let (html, others) = (paths.next().unwrap_or_default(), paths.join(", "));
-    terminal::say(tr!(lang, "Wrote {others}", "出力: {others}"));
-    terminal::say(tr!(lang, "Report: {html}", "レポート: {html}"));
+        .filter(|_| !gates.is_empty());
+    for problem in problems.take(DETAILS_PER_GATE) {
+        terminal::say(tr!(
+            lang,
+            "No gate can pass: {problem}",
+            "どのゲートも合格しない理由: {problem}"
+        ));
+    }
+    list_files(&reported.files, lang);
     stage.print(&json!({
         "format_version": FORMAT_VERSION,
         "iteration": coverage.iteration,
@@ -106,4 +111,26 @@ pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
     } else {
         Exit::GateFailed
     })
+}
+
+/// The first is the HTML report.
+fn list_files(files: &[(&str, PathBuf)], lang: Lang) {
+    let [(_, html), others @ ..] = files else {
+        return;
+    };
+    let others = others
+        .iter()
+        .filter_map(|(_, path)| Some((path.parent()?, path.file_name()?)));
+    for (folder, names) in others.into_group_map().into_iter().sorted() {
+        let (folder, names) = (
+            folder.display(),
+            names.iter().map(|name| name.display()).join(", "),
+        );
+        terminal::say(tr!(
+            lang,
+            "Wrote to {folder}: {names}",
+            "{folder} に出力: {names}"
+        ));
+    }
+    terminal::say(tr!(lang, "Report: {}", "レポート: {}", html.display()));
 }

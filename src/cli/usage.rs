@@ -38,7 +38,7 @@ const COMMANDS: [(&str, &str, &str); 5] = [
     ),
     (
         "analyze",
-        "証跡から盤面を作り、ループを続けるかを判定する",
+        "カバレッジを計算し、未テストの箇所を洗い出す",
         "  othello analyze --baseline main/coverage.json
   othello analyze --json | jq .coverage_summary",
     ),
@@ -73,7 +73,7 @@ const ARGUMENTS: [(&str, &str); 38] = [
     ("crawl", "アプリのリンクを GET リクエストでたどり、見つかったページを加える"),
     ("mcp", "到達手順を、MCP サーバーの browser_batch_execute の引数としても出力する"),
     ("send", "計画を playwright_agent.api_endpoint に送り、応答を結果ファイルとして保存する"),
-    ("faults", "テスト済みのマスを順に壊し、テストが気づくかを調べるランナーを作る。イテレーションは始めない"),
+    ("faults", "テスト済みの箇所を順に壊し、テストが気づくかを調べるランナーを作る。イテレーションは始めない"),
     ("budget", "この時間（分）に収まる範囲で、リスクの高い故障だけを試す"),
     ("retry", "判定できなかった故障も試し直す"),
     ("story", "完了したストーリーのテストを計画する（既定: git のブランチ名にあるもの、なければ To Review の 1 件）"),

@@ -34,8 +34,8 @@ pub fn run(
     let is_pending = !workspace.is_empty(open);
     let has_no_evidence = || {
         anyhow!(message!(
-            "{} has no evidence for iteration {open}; run the tests, then `othello collect{flags}`",
-            "{} にイテレーション {open} の証跡がありません。テストを実行してから `othello collect{flags}` を実行してください",
+            "{} has no new test run; run the tests, then `othello collect{flags}`",
+            "{} に新しい実行結果がありません。テストを実行してから `othello collect{flags}` を実行してください",
             workspace.root().display()
         ))
     };
@@ -173,7 +173,7 @@ fn require_current_rules(suite: &Suite, iteration: u32, context: &Context) -> Re
         )
     );
     if !before.is_empty() {
-        context.warn(message!("{} tests of earlier iterations were read under other selectors; collect a run of the whole suite", "以前のイテレーションのテスト {} 件は、別のセレクターで読み込まれています。全テストの実行結果を取り込んでください",
+        context.warn(message!("{} tests of earlier runs were read under other selectors; collect a run of the whole suite", "以前の実行のテスト {} 件は、別のセレクターで読み込まれています。全テストの実行結果を取り込んでください",
             before.len()));
     }
     Ok(())

@@ -34,6 +34,7 @@ pub struct Options<'a> {
     pub partial: bool,
     pub label: &'a str,
     pub fresh: bool,
+    pub keeps_verdicts: bool,
     pub fail_fast: bool,
     /// Told how many traces are done, and how many there are.
     pub progress: &'a (dyn Fn(usize, usize) + Sync),
@@ -72,9 +73,9 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
     let found = find(options, context);
     // With nothing to put in its place, what is there stays.
     if options.fresh && !found.inputs.is_empty() {
-        context.clear(&Vec::from_iter(
-            found.inputs.iter().map(|(path, _)| path.clone()),
-        ))?;
+        let inputs = found.inputs.iter().map(|(path, _)| path.clone());
+        let verdicts = options.keeps_verdicts.then(|| workspace.verdicts());
+        context.clear(&Vec::from_iter(inputs.chain(verdicts)))?;
     }
     workspace.require_whole()?;
     let usual = [PathBuf::from(USUAL_PLACE)];
@@ -127,8 +128,8 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         && !has_only_verdicts
     {
         let cause = anyhow!(translated(
-            "the tests did not run: all of this evidence was collected in an earlier iteration",
-            "テストが実行されていません。この証跡はすべて以前のイテレーションで取り込み済みです"
+            "the tests did not run: all of this evidence was collected and analyzed before",
+            "テストが実行されていません。この証跡はすべて分析済みです"
         ));
         batch.bad.push(BadInput::missing(given[0].clone(), cause));
     }

@@ -78,7 +78,10 @@ impl Context<'_> {
     pub fn last_analyzed(&self) -> Result<Option<u32>> {
         let (open, flags) = (self.workspace.current_iteration(), self.flags);
         if self.workspace.has_evidence(open) {
-            return Err(Exit::Input.because(message!("the evidence of iteration {open} is not analyzed yet; run `othello analyze{flags}` first", "イテレーション {open} の証跡が未分析です。先に `othello analyze{flags}` を実行してください")));
+            return Err(Exit::Input.because(message!(
+                "the last test run is not analyzed yet; run `othello analyze{flags}` first",
+                "直前の実行結果が未分析です。先に `othello analyze{flags}` を実行してください"
+            )));
         }
         Ok(Some(open - 1).filter(|&closed| closed > 0))
     }

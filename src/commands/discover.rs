@@ -69,8 +69,8 @@ pub fn after_the_loop(
         let (number, pages) = (missing.len(), count(missing.len(), "page"));
         context.warn(tr!(
                 context.lang,
-                "the board lacks {pages}, which a finished loop cannot plan. Name them under `coverage.known_pages` and analyze again, or start over with --fresh",
-                "盤面にないページが {number} 件ありますが、ループが終了しているため計画できません。`coverage.known_pages` に追加して analyze をやり直すか、--fresh で最初から始めてください"
+                "the report lacks {pages}, which a finished loop cannot plan. Name them under `coverage.known_pages` and analyze again, or start over with --fresh",
+                "レポートにないページが {number} 件ありますが、ループが終了しているため計画できません。`coverage.known_pages` に追加して analyze をやり直すか、--fresh で最初から始めてください"
             ));
         list(
             context,

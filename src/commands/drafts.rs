@@ -145,7 +145,7 @@ fn describe(outcome: &Outcome, folder: &Path, context: &Context) {
         context.say(tr!(
             lang,
             "  {gaps_text} waiting for: {line}",
-            "  {gaps} マスに必要な設定: {line}"
+            "  {gaps} 件に必要な設定: {line}"
         ));
         told += gaps;
     }
@@ -154,7 +154,7 @@ fn describe(outcome: &Outcome, folder: &Path, context: &Context) {
         context.say(tr!(
             lang,
             "  {rest_text} given up for other reasons, which the report gives",
-            "  ほかの理由で {rest} マスを見送りました。理由はレポートにあります"
+            "  ほかの理由で {rest} 件を見送りました。理由はレポートにあります"
         ));
     }
     for note @ DraftNote { square, .. } in notes

@@ -9,7 +9,7 @@ use super::discover::{self, Sources};
 use super::story::StoryRun;
 use super::{claude, drafts};
 use crate::analysis::criteria;
-use crate::analysis::output::Coverage;
+use crate::analysis::output::{Coverage, Reason};
 use crate::evidence::PlanRecord;
 use crate::exit::Exit;
 use crate::lang::{count, tr, translated};
@@ -61,7 +61,10 @@ pub fn run(context: &Context, options: &Options, story: &mut StoryRun) -> Result
     let criteria = story.criteria(context, coverage.as_ref())?;
     // A plan that is being repeated was opened for a story, if the loop had stopped.
     if let Some(coverage) = coverage.as_mut() {
-        coverage.decision.goes_on |= repeated.is_some() || criteria::reopen(coverage, &criteria);
+        coverage.decision.goes_on |= repeated.is_some()
+            || criteria::reopen(coverage, &criteria)
+            || coverage.decision.reason == Reason::TargetReached
+                && !coverage.meets(&config.coverage_threshold);
     }
     let drafting = match options.drafts {
         Some(folder) => drafts::run(folder, context, coverage.as_mut())?,

@@ -1,6 +1,7 @@
 //! `othello report`
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::{self, Component, Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 
@@ -22,6 +23,7 @@ pub struct Reported {
     executions: Vec<ExecutionRecord>,
     pub gates: Vec<Gate>,
     pictures: StoredPictures,
+    file_links: BTreeMap<String, String>,
     build: Option<String>,
     /// The key and the path of each file.
     pub files: Vec<(&'static str, PathBuf)>,
@@ -34,6 +36,7 @@ impl Reported {
             executions: &self.executions,
             gates: &self.gates,
             pictures: &self.pictures,
+            file_links: &self.file_links,
             build: self.build.as_deref(),
             config: context.config,
             lang: context.lang,
@@ -80,6 +83,7 @@ pub fn run(
     }
 
     let mut reported = Reported {
+        file_links: file_links(&coverage, &OUTPUTS[0].path(workspace, folder)).unwrap_or_default(),
         coverage,
         executions,
         gates,
@@ -93,6 +97,32 @@ pub fn run(
         reported.files.push((output.key, path));
     }
     Ok(reported)
+}
+
+/// `None` for a report outside the working folder, whose links would tell where that is.
+fn file_links(coverage: &Coverage, report: &Path) -> Option<BTreeMap<String, String>> {
+    let (report, here) = (path::absolute(report).ok()?, std::env::current_dir().ok()?);
+    let is_below = |path: &Path| {
+        path.components()
+            .all(|part| matches!(part, Component::Normal(_)))
+    };
+    let folder = report
+        .parent()?
+        .strip_prefix(here)
+        .ok()
+        .filter(|folder| is_below(folder))?;
+    let way_up = "../".repeat(folder.components().count());
+    let failed = coverage
+        .test_records
+        .iter()
+        .filter(|test| !test.failures.is_empty());
+    let files = failed.flat_map(|test| test.trace.iter().chain([&test.file]));
+    let at_hand = files.filter(|file| is_below(Path::new(file)) && Path::new(file).is_file());
+    Some(
+        at_hand
+            .map(|file| (file.clone(), format!("./{way_up}{file}")))
+            .collect(),
+    )
 }
 
 fn why_it_cannot_judge(gate: Unjudged, coverage: &Coverage, flags: &str) -> String {

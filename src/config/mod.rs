@@ -252,6 +252,8 @@ pub struct CoverageThreshold {
     pub target_percentage: f64,
     #[default(true)]
     pub stop_if_no_improvement: bool,
+    /// The target does not end the loop while a high-risk gap is open.
+    pub continue_if_high_risk: bool,
 }
 
 /// How many gaps one plan takes on.

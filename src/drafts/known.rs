@@ -22,6 +22,7 @@ pub struct Typed<'e> {
     pub step: &'e Step,
 }
 
+#[derive(Default)]
 pub struct Known<'e> {
     pub typed: Vec<Typed<'e>>,
     /// The endpoints that pages write to as they load.
@@ -130,12 +131,7 @@ impl<'e> Known<'e> {
         let own = all.iter().filter(|(run, _, outcome)| {
             *outcome == Outcome::Passing && !run.test.has_tag(DRAFT_TAG)
         });
-        let mut known = Self {
-            typed: Vec::new(),
-            background: BTreeSet::new(),
-            data_persists: false,
-            today: Date::default(),
-        };
+        let mut known = Self::default();
         for &(_, recording, _) in own {
             known.background.extend(background_of(recording, judge));
             for (index, step) in recording.operations() {

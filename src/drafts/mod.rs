@@ -18,6 +18,7 @@ mod review;
 mod round;
 mod run;
 mod setting;
+pub mod skeleton;
 mod spec;
 mod state;
 mod style;

@@ -44,6 +44,9 @@ pub struct Run {
     /// The folder that `file` paths are relative to, itself relative to Playwright's config.
     #[serde(skip_serializing_if = "is_default")]
     pub test_dir: String,
+    /// Its first project's `outputDir`, from the folder of its config.
+    #[serde(skip_serializing_if = "is_default")]
+    pub output_dir: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub projects: Vec<Project>,
     /// Present if the run is an agent's own report.

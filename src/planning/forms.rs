@@ -35,7 +35,7 @@ pub fn form_around<'c>(coverage: &'c Coverage, control: &ControlSquare) -> Vec<&
     let parts = coverage
         .controls
         .iter()
-        .filter(|part| takes_part(part).is_some() && is_beside(part))
+        .filter(|part| is_beside(part) && takes_part(part).is_some())
         .collect_vec();
     // Where two parts rule each other out, the gap itself stays, then what its route chose, then other gaps.
     let claim = |part: &&ControlSquare| {

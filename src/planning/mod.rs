@@ -12,7 +12,7 @@ mod repairs;
 pub mod request;
 pub mod scenarios;
 pub mod spec_files;
-mod steps;
+pub mod steps;
 mod viewpoints;
 
 use self::instructions::Instructions;

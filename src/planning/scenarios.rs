@@ -211,7 +211,7 @@ fn single(gap: Square, control: &ControlSquare, lang: Lang) -> Instruction {
     } else {
         operate(control, tab, lang)
     };
-    let expect = expected_result(control, lang);
+    let expect = expected_result(control, &|label| code_span(label), lang);
     let title = tr!(lang, "The {plain} works", "{plain} が動作する");
     Instruction {
         focus_areas: vec![
@@ -263,7 +263,10 @@ fn form(coverage: &Coverage, gap: Square, parts: &[&ControlSquare], lang: Lang) 
         "the app says what is wrong with {spoilt}, and nothing is saved",
         "{spoilt} のエラーが表示され、何も保存されない"
     );
-    for (steps, expect) in [(&mut valid, accepted(parts, lang)), (&mut invalid, refusal)] {
+    for (steps, expect) in [
+        (&mut valid, accepted(parts, &|label| code_span(label), lang)),
+        (&mut invalid, refusal),
+    ] {
         steps
             .last_mut()
             .into_iter()

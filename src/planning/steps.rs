@@ -6,6 +6,7 @@ use crate::board::square::ControlSquare;
 use crate::lang::{Lang, tr};
 use crate::playwright::assertion::Tab;
 use crate::risk::Purpose;
+use crate::text::bare_label;
 use crate::text::markdown::code_span;
 
 /// How many of a form's fields an expected result names.
@@ -65,8 +66,13 @@ pub fn operate(control: &ControlSquare, tab: u32, lang: Lang) -> String {
     }
 }
 
-pub fn expected_result(control: &ControlSquare, lang: Lang) -> String {
-    let label = code_span(control.label_or_role());
+/// `quote` marks the page's own words.
+pub fn expected_result(
+    control: &ControlSquare,
+    quote: &dyn Fn(&str) -> String,
+    lang: Lang,
+) -> String {
+    let label = quote(control.label_or_role());
     match control.purpose {
         Purpose::Deletes => tr!(
             lang,
@@ -137,7 +143,7 @@ pub fn expected_result(control: &ControlSquare, lang: Lang) -> String {
 }
 
 /// What to expect of a form that is sent with valid values. `parts` ends with its button, if it has one.
-pub fn accepted(parts: &[&ControlSquare], lang: Lang) -> String {
+pub fn accepted(parts: &[&ControlSquare], quote: &dyn Fn(&str) -> String, lang: Lang) -> String {
     let shown_again = parts.iter().filter(|part| {
         part.field
             .as_ref()
@@ -145,7 +151,7 @@ pub fn accepted(parts: &[&ControlSquare], lang: Lang) -> String {
     });
     let fields = shown_again
         .take(FIELDS_NAMED)
-        .map(|part| code_span(part.label_or_role()))
+        .map(|part| quote(bare_label(part.label_or_role())))
         .join(lang.pick(", ", "、"));
     match parts.last() {
         Some(button)
@@ -155,7 +161,7 @@ pub fn accepted(parts: &[&ControlSquare], lang: Lang) -> String {
                     Purpose::Saves | Purpose::TakesValue | Purpose::Unknown
                 ) =>
         {
-            expected_result(button, lang)
+            expected_result(button, quote, lang)
         }
         _ => tr!(
             lang,

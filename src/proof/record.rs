@@ -210,11 +210,11 @@ impl ProofCounts {
             ..
         } = self;
         let tested = proven + unnoticed + untried;
-        let squares = count(tested, "tested square");
+
         tr!(
             lang,
-            "{proven} proven, {unnoticed} unnoticed and {untried} untried, of {squares}",
-            "テスト済み {tested} マス中、実証済み {proven}、見逃し {unnoticed}、未試行 {untried}"
+            "{proven} proven, {unnoticed} unnoticed and {untried} untried, of {tested} tested",
+            "テスト済み {tested} 件中、実証済み {proven}、見逃し {unnoticed}、未試行 {untried}"
         )
     }
 
@@ -223,8 +223,8 @@ impl ProofCounts {
         let controls = count(number, "tested control");
         (number > 0).then(|| tr!(
             lang,
-            "by an estimate from the traces, {controls} could break unnoticed; `othello plan --faults` finds out",
-            "トレースからの推定では、テスト済みのコントロール {number} 件は壊れても見逃される可能性があります。`othello plan --faults` で確認できます"
+            "{controls} might break without failing a test; `othello plan --faults` finds out",
+            "テスト済みのコントロール {number} 件は、壊れてもテストが失敗しない可能性があります。`othello plan --faults` で確認できます"
         ))
     }
 }

@@ -1,47 +1,155 @@
-//! The analysis as a person reads it in a CI log.
+//! The analysis as a person reads it in a terminal or a CI log.
 
 use crate::analysis::criteria;
-use crate::analysis::output::Coverage;
+use crate::analysis::output::{Coverage, Finding};
 use crate::lang::{Lang, tr};
 use crate::risk::Level;
 use crate::text::shorten;
 
-const TOP_GAPS: usize = 5;
-const TOP_FINDINGS: usize = 8;
+/// With the few lines of `report`, this fills a screen of 24 rows.
+const ROWS: usize = 20;
+const COLUMNS: usize = 120;
+/// How many gaps, and how many items of each other list, from the fullest log to the barest.
+const LENGTHS: [(usize, usize); 5] = [(5, 5), (5, 3), (5, 2), (3, 2), (3, 1)];
 
-/// First the health of the evidence, then the counts, the top gaps and the decision.
+/// The fullest log that fits a screen, or else the barest.
 pub fn analysis(coverage: &Coverage, lang: Lang) -> Vec<String> {
-    let health = coverage.evidence.describe(lang);
-    let tests = coverage.tests.describe(lang);
-    let figure = coverage.coverage_summary.describe(lang);
-    let mut lines = vec![tr!(lang, "Evidence: {health}", "証跡: {health}")];
-    lines.extend(
-        coverage
-            .evidence
-            .problems_in(lang)
-            .iter()
-            .map(|problem| format!("  - {problem}")),
-    );
-    lines.push(tr!(lang, "Tests:    {tests}", "テスト: {tests}"));
-    lines.push(tr!(lang, "Coverage: {figure}", "カバレッジ: {figure}"));
-    lines.extend(
-        coverage
-            .coverage_summary
-            .describe_drafts(lang)
-            .map(|owed| format!("  {owed}")),
-    );
-    lines.extend(proof(coverage, lang));
-    let viewpoints = coverage.coverage_summary.viewpoints.describe(lang);
-    lines
-        .extend(viewpoints.map(|counts| tr!(lang, "Viewpoints: {counts}", "テスト観点: {counts}")));
-    if let Some(changes) = &coverage.baseline {
-        let changes = changes.describe(lang);
-        lines.push(tr!(lang, "Baseline: {changes}", "ベースライン: {changes}"));
+    let mut lines = Vec::new();
+    for (gaps, items) in LENGTHS {
+        let mut log = Log {
+            coverage,
+            lang,
+            items,
+            lines: Vec::new(),
+        };
+        log.figures();
+        log.proof();
+        log.criteria();
+        log.gaps(gaps);
+        log.findings();
+        log.decision();
+        lines = log.lines;
+        if lines.iter().map(|line| rows_of(line)).sum::<usize>() <= ROWS {
+            break;
+        }
     }
-    if !coverage.criteria.is_empty() {
+    lines
+}
+
+fn rows_of(line: &str) -> usize {
+    // A Japanese letter takes three bytes and two columns.
+    line.len().midpoint(line.chars().count()).div_ceil(COLUMNS)
+}
+
+struct Log<'a> {
+    coverage: &'a Coverage,
+    lang: Lang,
+    items: usize,
+    lines: Vec<String>,
+}
+
+impl Log<'_> {
+    fn say(&mut self, line: String) {
+        self.lines.push(line);
+    }
+
+    fn indent(&mut self, lines: impl IntoIterator<Item = String>) {
+        self.lines
+            .extend(lines.into_iter().map(|line| format!("  {line}")));
+    }
+
+    /// The first of some lines, and how many are left for the report.
+    fn list(&mut self, lines: impl ExactSizeIterator<Item = String>) {
+        let lang = self.lang;
+        // Saying that one is left takes as much room as showing it.
+        let shown = if lines.len() <= self.items + 1 {
+            lines.len()
+        } else {
+            self.items
+        };
+        let more = lines.len() - shown;
+        self.lines.extend(lines.take(shown));
+        self.indent((more > 0).then(|| {
+            tr!(
+                lang,
+                "and {more} more in the report",
+                "ほか {more} 件はレポートにあります"
+            )
+        }));
+    }
+
+    fn figures(&mut self) {
+        let Self { coverage, lang, .. } = *self;
+        let (summary, tests) = (&coverage.coverage_summary, coverage.tests.describe(lang));
+        self.say(tr!(lang, "Tests:    {tests}", "テスト: {tests}"));
+        if !coverage.evidence.complete {
+            self.say(tr!(
+                lang,
+                "Evidence: INCOMPLETE, so do not rely on the figure",
+                "証跡: 不完全なため、数値は信頼できません"
+            ));
+            let problems = coverage.evidence.problems_in(lang).iter();
+            self.list(problems.map(|problem| format!("  - {problem}")));
+        }
+        let figure = summary.describe(lang);
+        self.say(tr!(lang, "Coverage: {figure}", "カバレッジ: {figure}"));
+        self.indent(summary.describe_drafts(lang));
+        if !coverage.shows_proof() {
+            self.indent(summary.proof.describe_estimate(lang));
+        }
+        if let Some(counts) = summary.viewpoints.describe(lang) {
+            self.say(tr!(
+                lang,
+                "Viewpoints: {counts} (cases such as an empty field, or going back)",
+                "テスト観点: {counts}"
+            ));
+        }
+        if let Some(changes) = &coverage.baseline {
+            let changes = changes.describe(lang);
+            self.say(tr!(lang, "Baseline: {changes}", "ベースライン: {changes}"));
+        }
+    }
+
+    fn proof(&mut self) {
+        let Self { coverage, lang, .. } = *self;
+        if !coverage.shows_proof() {
+            return;
+        }
+        let counts = coverage.coverage_summary.proof;
+        let figures = counts.describe(lang);
+        self.say(tr!(lang, "Proof:    {figures}", "実証: {figures}"));
+        self.indent(counts.describe_estimate(lang));
+        self.indent(coverage.faults.is_empty().then(|| {
+            tr!(
+                lang,
+                "only what is proven counts; run `othello plan --faults`",
+                "実証済みの箇所だけを数えます。`othello plan --faults` を実行してください"
+            )
+        }));
+        self.indent(coverage.describe_unclear_faults(lang));
+        let unnoticed = coverage.unnoticed();
+        if !unnoticed.is_empty() {
+            let (shown, all) = (unnoticed.len().min(self.items), unnoticed.len());
+            self.say(tr!(
+                lang,
+                "Unnoticed faults ({shown} of {all}):",
+                "見逃された故障（{all} 件中 {shown} 件）:"
+            ));
+        }
+        for (square, fault) in unnoticed.into_iter().take(self.items) {
+            self.say(format!("  - {}", fault.describe(square, lang)));
+            self.indent(fault.advice(lang).iter().map(|line| format!("    {line}")));
+        }
+    }
+
+    fn criteria(&mut self) {
+        let Self { coverage, lang, .. } = *self;
+        if coverage.criteria.is_empty() {
+            return;
+        }
         let counts = criteria::describe(&coverage.criteria, lang);
-        lines.push(tr!(lang, "Criteria: {counts}", "受け入れ基準: {counts}"));
-        lines.extend(
+        self.say(tr!(lang, "Criteria: {counts}", "受け入れ基準: {counts}"));
+        self.list(
             criteria::by_urgency(&coverage.criteria)
                 .into_iter()
                 .map(|criterion| {
@@ -54,95 +162,72 @@ pub fn analysis(coverage: &Coverage, lang: Lang) -> Vec<String> {
                 }),
         );
     }
-    let gaps = coverage.things_to_test();
-    if !gaps.is_empty() {
-        let (shown, all) = (gaps.len().min(TOP_GAPS), coverage.coverage_summary.gaps());
-        lines.push(tr!(
-            lang,
-            "Top gaps ({shown} of {all}):",
-            "優先度の高い未テスト箇所（{all} 件中 {shown} 件）:"
-        ));
+
+    fn gaps(&mut self, limit: usize) {
+        let Self { coverage, lang, .. } = *self;
+        let gaps = coverage.things_to_test();
+        let (shown, all) = (gaps.len().min(limit), gaps.len());
+        if all > 0 {
+            self.say(tr!(
+                lang,
+                "What to test next ({shown} of {all}):",
+                "次にテストする箇所（{all} 件中 {shown} 件）:"
+            ));
+        }
         for (gap, others) in &gaps[..shown] {
             let others = gap
                 .describe_others(*others, lang)
-                .map(|others| format!(" ({others})"))
-                .unwrap_or_default();
-            let priority = gap.gap().priority();
-            lines.push(format!(
-                "  {:<6} {priority:>2}  {}{others}",
-                Level::of(priority).label(lang),
-                shorten(&gap.describe(lang), 160)
+                .map(|others| format!(" ({others})"));
+            let level = Level::of(gap.gap().priority()).describe(lang);
+            self.say(format!(
+                "  {}  {}{}",
+                lang.pick(format!("{level:<11}"), level),
+                shorten(&gap.describe(lang), 160),
+                others.unwrap_or_default()
             ));
         }
     }
-    let (warnings, findings): (Vec<_>, Vec<_>) = coverage
-        .findings
-        .iter()
-        .partition(|finding| finding.kind.is_warning());
-    if !findings.is_empty() {
-        let (shown, all) = (findings.len().min(TOP_FINDINGS), findings.len());
-        lines.push(tr!(
-            lang,
-            "Findings ({shown} of {all}):",
-            "指摘（{all} 件中 {shown} 件）:"
-        ));
-        lines.extend(
-            findings[..shown]
-                .iter()
-                .map(|finding| format!("  - {}", shorten(&finding.describe(lang), 400))),
-        );
-    }
-    lines.extend(
-        warnings
-            .iter()
-            .take(4 * TOP_FINDINGS)
-            .map(|finding| tr!(lang, "warning: {}", "警告: {}", finding.message_in(lang))),
-    );
-    let decision = coverage.decision.describe(lang);
-    lines.push(tr!(lang, "Decision: {decision}", "判定: {decision}"));
-    lines
-}
 
-fn proof(coverage: &Coverage, lang: Lang) -> Vec<String> {
-    let counts = coverage.coverage_summary.proof;
-    let estimate = counts
-        .describe_estimate(lang)
-        .map(|estimate| format!("  {estimate}"));
-    if !coverage.shows_proof() {
-        return Vec::from_iter(estimate);
-    }
-    let figures = counts.describe(lang);
-    let mut lines = vec![tr!(lang, "Proof:    {figures}", "実証: {figures}")];
-    lines.extend(estimate);
-    if coverage.faults.is_empty() {
-        lines.push(tr!(
-            lang,
-            "  only proven squares count; run `othello plan --faults`",
-            "  実証済みのマスだけを数えます。`othello plan --faults` を実行してください"
-        ));
-    }
-    lines.extend(
-        coverage
-            .describe_unclear_faults(lang)
-            .map(|unclear| format!("  {unclear}")),
-    );
-    let unnoticed = coverage.unnoticed();
-    if !unnoticed.is_empty() {
-        let (shown, all) = (unnoticed.len().min(TOP_GAPS), unnoticed.len());
-        lines.push(tr!(
-            lang,
-            "Unnoticed faults ({shown} of {all}):",
-            "見逃された故障（{all} 件中 {shown} 件）:"
-        ));
-    }
-    for (square, fault) in unnoticed.into_iter().take(TOP_GAPS) {
-        lines.push(format!("  - {}", fault.describe(square, lang)));
-        lines.extend(
-            fault
-                .advice(lang)
+    fn findings(&mut self) {
+        let Self { coverage, lang, .. } = *self;
+        let (warnings, findings): (Vec<&Finding>, Vec<_>) = coverage
+            .findings
+            .iter()
+            .partition(|finding| finding.kind.is_warning());
+        if !findings.is_empty() {
+            let all = findings.len();
+            self.say(tr!(
+                lang,
+                "Other problems ({all}):",
+                "そのほかの指摘（{all} 件）:"
+            ));
+        }
+        // They are in the order of their kinds, and one kind must not crowd out the others.
+        let kinds = Vec::from_iter(findings.chunk_by(|a, b| a.kind == b.kind));
+        self.list(kinds.into_iter().map(|alike| {
+            let others = match alike.len() - 1 {
+                0 => String::new(),
+                more => tr!(
+                    lang,
+                    " (+{more} like it)",
+                    "（同種の指摘がほかに {more} 件）"
+                ),
+            };
+            format!("  - {}{others}", shorten(&alike[0].describe(lang), 300))
+        }));
+        self.list(
+            warnings
                 .iter()
-                .map(|line| format!("      {line}")),
+                .map(|finding| tr!(lang, "warning: {}", "警告: {}", finding.message_in(lang))),
         );
     }
-    lines
+
+    fn decision(&mut self) {
+        let Self { coverage, lang, .. } = *self;
+        if coverage.in_loop {
+            let decision = coverage.describe_decision(lang);
+            self.say(tr!(lang, "Decision: {decision}", "判定: {decision}"));
+            self.indent(coverage.describe_open_risks(lang));
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! What every output of `report` is made from.
 
+use std::collections::BTreeMap;
+
 use crate::analysis::gates::Gate;
 use crate::analysis::output::{Coverage, ExecutionRecord};
 use crate::analysis::procedure::Procedure;
@@ -14,6 +16,8 @@ pub struct Report<'a> {
     pub executions: &'a [ExecutionRecord],
     pub gates: &'a [Gate],
     pub pictures: &'a StoredPictures,
+    /// The way from the report to each trace and spec of a failed test, if that file is at hand.
+    pub file_links: &'a BTreeMap<String, String>,
     /// What `--build` calls the build.
     pub build: Option<&'a str>,
     pub config: &'a Config,

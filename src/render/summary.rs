@@ -95,7 +95,14 @@ fn head(report: &Report, rows: usize) -> Vec<String> {
     }));
     let baseline = coverage.baseline.iter();
     lines.extend(baseline.map(|changes| item("Baseline", "ベースライン", changes.describe(lang))));
-    lines.push(item("Decision", "判定", coverage.decision.describe(lang)));
+    if coverage.in_loop {
+        lines.push(item("Decision", "判定", coverage.describe_decision(lang)));
+        lines.extend(
+            coverage
+                .describe_open_risks(lang)
+                .map(|risks| format!("  - {risks}")),
+        );
+    }
     lines
 }
 
@@ -208,7 +215,7 @@ fn changes(&Report { coverage, lang, .. }: &Report) -> Table {
     let vanished = vanished.map(|square| row(lang.pick("vanished", "消失"), &square.name));
     Table {
         title: lang.pick("Changes since the baseline", "ベースラインからの変化"),
-        header: lang.pick("Change | Square", "変化 | マス"),
+        header: lang.pick("Change | Page or control", "変化 | 対象"),
         rows: [
             listed(lang.pick("lost", "喪失"), &changes.lost),
             listed(lang.pick("new gap", "新しい未テスト"), &changes.new_gaps),
@@ -238,8 +245,8 @@ fn unnoticed(&Report { coverage, lang, .. }: &Report) -> Table {
     Table {
         title: lang.pick("Unnoticed faults", "見逃された故障"),
         header: lang.pick(
-            "Square | No test fails when | After this line | Add",
-            "マス | 見逃す故障 | この行の後に | 追加する検証",
+            "Page or control | No test fails when | After this line | Add",
+            "対象 | 見逃す故障 | この行の後に | 追加する検証",
         ),
         rows: rows.collect(),
     }
@@ -251,16 +258,15 @@ fn gaps(&Report { coverage, lang, .. }: &Report) -> Table {
             .describe_others(others, lang)
             .map(|others| format!(" ({others})"))
             .unwrap_or_default();
-        let priority = gap.gap().priority();
         format!(
-            "{} ({priority}) | {}{others} | {}",
-            Level::of(priority).label(lang),
+            "{} | {}{others} | {}",
+            Level::of(gap.gap().priority()).label(lang),
             cell(&gap.describe(lang)),
-            gap.state().label(lang)
+            gap.state().describe(lang)
         )
     });
     Table {
-        title: lang.pick("Riskiest gaps", "リスクの高い未テスト箇所"),
+        title: lang.pick("What to test next", "次にテストする箇所"),
         header: lang.pick("Risk | Gap | State", "リスク | 対象 | 状態"),
         rows: rows.collect(),
     }
@@ -282,7 +288,7 @@ fn findings(&Report { coverage, lang, .. }: &Report) -> Table {
     let rows = coverage.findings.iter().map(|finding| {
         format!(
             "{} | {} | {}",
-            finding.kind,
+            finding.kind.label(lang),
             cell(finding.message_in(lang)),
             finding.test.as_deref().map(cell).unwrap_or_default()
         )
@@ -306,10 +312,16 @@ fn trend(&Report { coverage, lang, .. }: &Report) -> Table {
     });
     Table {
         title: lang.pick("Trend", "推移"),
-        header: lang.pick(
-            "Iteration | Coverage | Passed | Failed",
-            "イテレーション | カバレッジ | 成功 | 失敗",
-        ),
-        rows: rows.collect(),
+        header: match coverage.in_loop {
+            true => lang.pick(
+                "Iteration | Coverage | Passed | Failed",
+                "イテレーション | カバレッジ | 成功 | 失敗",
+            ),
+            false => lang.pick(
+                "Run | Coverage | Passed | Failed",
+                "実行 | カバレッジ | 成功 | 失敗",
+            ),
+        },
+        rows: rows.filter(|_| coverage.trend.len() > 1).collect(),
     }
 }

@@ -52,6 +52,10 @@ impl Level {
             Self::Low => lang.pick("low", "低"),
         }
     }
+
+    pub fn describe(self, lang: Lang) -> String {
+        crate::lang::tr!(lang, "{} risk", "リスク{}", self.label(lang))
+    }
 }
 
 impl Risk {

@@ -117,6 +117,16 @@ impl<'e> Execution<'e> {
         }
     }
 
+    /// Where Playwright put one of its traces, from the folder of its config.
+    pub fn trace_path(&self, recording: &Recording) -> String {
+        let folder = self.run.and_then(|run| run.output_dir.as_deref());
+        format!(
+            "{}/{}/trace.zip",
+            folder.unwrap_or("test-results"),
+            recording.name
+        )
+    }
+
     /// For a setup test, a project that starts from the login that it saves.
     pub fn saved_login(&self) -> Option<&'e Project> {
         let projects = self.run?.projects.iter().filter(|project| {

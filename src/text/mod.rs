@@ -48,6 +48,17 @@ pub fn fingerprint(value: impl Hash) -> u64 {
     hasher.digest()
 }
 
+/// The text as one argument of a POSIX shell's command.
+pub fn shell_word(text: &str) -> String {
+    match text
+        .chars()
+        .all(|letter| letter.is_alphanumeric() || "/._-:".contains(letter))
+    {
+        true => text.to_owned(),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}
+
 /// At most `limit` characters, with an ellipsis if some were dropped.
 pub fn shorten(text: &str, limit: usize) -> String {
     let Some((end, _)) = text.char_indices().nth(limit) else {

@@ -218,7 +218,7 @@ impl Counts {
         let (covered, claimed, missing, total) =
             (self.covered, self.claimed, self.missing, self.total());
         (total > 0).then(|| match claimed {
-            0 => tr!(lang, "{covered} of {total} covered, {missing} missing", "{total} 件中 {covered} 件が実施済み、{missing} 件が未実施"),
+            0 => tr!(lang, "{covered} of {total} covered", "{total} 件中 {covered} 件が実施済み"),
             _ => tr!(
                 lang,
                 "{covered} of {total} covered, {claimed} only claimed by a tag, {missing} missing",

@@ -265,6 +265,12 @@ impl Workspace {
         self.plan_record(iteration).exists()
     }
 
+    pub fn has_a_plan(&self) -> bool {
+        self.iterations()
+            .into_iter()
+            .any(|iteration| self.is_planned(iteration))
+    }
+
     pub fn has_evidence(&self, iteration: u32) -> bool {
         [Item::Run, Item::Recording]
             .iter()

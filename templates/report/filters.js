@@ -1,8 +1,18 @@
-// Search and filters, for the board and for the list of tests.
+// Search and filters, for the board and for the list of tests. Each entry of the browser's history keeps its own.
+
+import { all, one } from './dom.js';
 
 /** @typedef {{disc: HTMLElement, page: string, text: string}} Square */
 
 const MAX_LISTED = 100;
+
+export const filterForm = document.querySelector('form');
+const inputs = /** @type {HTMLInputElement[]} */ (all(document, '.filters input'));
+const testSearch = /** @type {HTMLInputElement} */ (one(document, '#test-search'));
+/** @type {[HTMLElement, Square[]][] | undefined} */
+let searchedRows;
+/** @type {[HTMLElement, string][] | undefined} */
+let searchedTests;
 
 /** @param {string} text Full-width and half-width letters are the same to a search. */
 const fold = (text) => text.normalize('NFKC').toLowerCase();
@@ -14,104 +24,102 @@ function matcher(query) {
 }
 
 /**
- * @param {ParentNode} root
- * @param {string} selector
- */
-const all = (root, selector) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
-
-/**
  * @param {HTMLElement} row
  * @returns {Square[]}
  */
 function squaresOf(row) {
-  const page = row.querySelector('h3')?.textContent ?? '';
+  const page = one(row, 'h3').textContent;
   return all(row, 'a.disc').map((disc) => ({ disc, page, text: fold(`${page} ${disc.ariaLabel} ${disc.dataset.words}`) }));
 }
 
 /** @param {Square} square */
 function listItem({ disc, page }) {
-  const [item, link, badge, text, name, place] = ['li', 'a', 'span', 'span', 'b', 'small'].map((tag) => document.createElement(tag));
-  const [title, ...facts] = (disc.ariaLabel ?? '').split(' · ');
-  const { risk, priority } = disc.dataset;
-  if (risk) Object.assign(badge, { className: `risk ${risk}`, textContent: priority });
+  const [item, link, name, facts] = ['li', 'a', 'b', 'small'].map((tag) => document.createElement(tag));
+  const [title, ...rest] = (disc.ariaLabel ?? '').split(' · ');
   name.append(title);
-  place.append([...facts, ...(title === page ? [] : [page])].join(' · '));
-  text.append(name, ' ', place);
+  facts.append([...rest, ...(title === page ? [] : [page])].join(' · '));
   link.setAttribute('href', disc.getAttribute('href') ?? '');
-  link.append(badge, text);
+  link.append(name, ' ', facts);
   item.append(link);
   return item;
 }
 
-/** @param {HTMLFormElement} form */
-function filterBoard(form) {
+function filterBoard() {
+  if (!filterForm) return;
+  const chosen = new FormData(filterForm);
+  const query = String(chosen.get('text')).trim();
+  const [hasWords, states, risks, onlyGaps] = [matcher(query), chosen.getAll('state'), chosen.getAll('risk'), chosen.has('gaps')];
+  const isActive = Boolean(query || states.length || risks.length || onlyGaps);
+  searchedRows ??= all(document, '.row').map((row) => [row, squaresOf(row)]);
+  const matches = searchedRows.flatMap(([row, squares]) => {
+    const entries = all(row, '.square');
+    const kept = squares.filter(({ disc, text }, index) => {
+      const { state = '', risk = '' } = disc.dataset;
+      const isKept = (!states.length || states.includes(state)) && (!risks.length || risks.includes(risk)) && (!onlyGaps || risk !== '') && hasWords(text);
+      entries[index]?.toggleAttribute('hidden', !isKept);
+      disc.classList.toggle('unmatched', !isKept);
+      return isKept;
+    });
+    row.hidden = !kept.length;
+    return kept;
+  });
   const [status, list] = all(document, '#matched, #matches');
-  /** @type {[HTMLElement, Square[]][] | undefined} */
-  let rows;
-  const apply = () => {
-    rows ??= all(document, '.row').map((row) => [row, squaresOf(row)]);
-    const chosen = new FormData(form);
-    const query = String(chosen.get('text')).trim();
-    const [hasWords, states, risks] = [matcher(query), chosen.getAll('state'), chosen.getAll('risk')];
-    const isActive = Boolean(query || states.length || risks.length);
-    const matches = rows.flatMap(([row, squares]) => {
-      const entries = all(row, '.square');
-      const kept = squares.filter(({ disc, text }, index) => {
-        const { state = '', risk = '' } = disc.dataset;
-        const isKept = (!states.length || states.includes(state)) && (!risks.length || risks.includes(risk)) && hasWords(text);
-        entries[index]?.toggleAttribute('hidden', !isKept);
-        disc.classList.toggle('unmatched', !isKept);
-        return isKept;
-      });
-      row.hidden = !kept.length;
-      return kept;
-    });
-    const total = rows.reduce((sum, [, squares]) => sum + squares.length, 0);
-    const summary = status.dataset.text?.replace('{n}', String(matches.length)).replace('{all}', String(total));
-    const priority = (/** @type {Square} */ square) => Number(square.disc.dataset.priority ?? 0);
-    const listed = isActive ? matches.sort((a, b) => priority(b) - priority(a)).slice(0, MAX_LISTED) : [];
-    status.textContent = isActive ? (summary ?? '') : '';
-    list.replaceChildren(...listed.map(listItem));
-    list.hidden = !listed.length;
-    all(form, '[type="reset"]')[0].hidden = !isActive;
-  };
-  const clear = () => {
-    for (const input of form.querySelectorAll('input')) {
-      if (input.type === 'search') input.value = '';
-      else input.checked = false;
-    }
-  };
-  form.addEventListener('input', apply);
-  form.addEventListener('submit', (event) => event.preventDefault());
-  form.addEventListener('reset', () => {
-    clear();
-    apply();
+  const total = searchedRows.reduce((sum, [, squares]) => sum + squares.length, 0);
+  const priority = (/** @type {Square} */ square) => Number(square.disc.dataset.priority ?? 0);
+  const listed = isActive ? matches.sort((a, b) => priority(b) - priority(a)).slice(0, MAX_LISTED) : [];
+  status.textContent = isActive ? (status.dataset.text ?? '').replace('{n}', String(matches.length)).replace('{all}', String(total)) : '';
+  list.replaceChildren(...listed.map(listItem));
+  list.hidden = !listed.length;
+  one(filterForm, '[type="reset"]').hidden = !isActive;
+  filterForm.dispatchEvent(new Event('filtered'));
+}
+
+function filterTests() {
+  searchedTests ??= all(document, '#test-list > li').map((test) => [test, fold(test.textContent)]);
+  const hasWords = matcher(testSearch.value);
+  for (const [test, text] of searchedTests) test.hidden = !hasWords(text);
+}
+
+/** @param {HTMLInputElement} input */
+const valueOf = (input) => (input.type === 'search' ? input.value : input.checked ? 'on' : '');
+
+export function rememberFilters() {
+  history.replaceState({ filters: inputs.map(valueOf) }, '');
+}
+
+/** @param {(input: HTMLInputElement, index: number) => string} wanted */
+function setFilters(wanted) {
+  const changed = inputs.filter((input, index) => {
+    const [value, before] = [wanted(input, index), valueOf(input)];
+    if (input.type === 'search') input.value = value;
+    else input.checked = value !== '';
+    return value !== before;
   });
-  for (const link of all(document, '[data-only-risk]')) {
-    link.addEventListener('click', () => {
-      clear();
-      all(form, `[name="risk"][value="${link.dataset.onlyRisk}"]`)[0].click();
-    });
-  }
-  document.addEventListener('keydown', (event) => {
-    if (event.key !== '/' || event.target instanceof HTMLInputElement) return;
+  if (changed.some((input) => input.form)) filterBoard();
+  if (changed.includes(testSearch)) filterTests();
+  rememberFilters();
+}
+
+/** Returns whether this entry of the history has been visited before. */
+export function restoreFilters() {
+  const saved = history.state?.filters;
+  setFilters((input, index) => saved?.[index] ?? valueOf(input));
+  return Boolean(saved);
+}
+
+/** @param {string} [risk] The only level to show. */
+export function clearBoardFilters(risk) {
+  setFilters((input) => (!input.form ? input.value : input.name === 'risk' && input.value === risk ? 'on' : ''));
+}
+
+export function watchFilters() {
+  filterForm?.addEventListener('input', filterBoard);
+  testSearch.addEventListener('input', filterTests);
+  document.addEventListener('input', rememberFilters);
+  filterForm?.addEventListener('submit', (event) => event.preventDefault());
+  filterForm?.addEventListener('reset', (event) => {
     event.preventDefault();
-    form.querySelector('input')?.focus();
+    clearBoardFilters();
+    inputs[0].focus();
   });
 }
-
-/** @param {HTMLInputElement} search */
-function filterTests(search) {
-  /** @type {[HTMLElement, string][] | undefined} */
-  let tests;
-  search.addEventListener('input', () => {
-    tests ??= all(document, '#test-list > li').map((test) => [test, fold(test.textContent ?? '')]);
-    const hasWords = matcher(search.value);
-    for (const [test, text] of tests) test.hidden = !hasWords(text);
-  });
-}
-
-document.documentElement.dataset.scripted = '';
-const form = document.querySelector('form');
-if (form) filterBoard(form);
-filterTests(/** @type {HTMLInputElement} */ (document.getElementById('test-search')));

@@ -1,21 +1,9 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, type Locator } from '@playwright/test';
-import { measure, openReport, row, test } from './support/report.js';
+import { expect } from '@playwright/test';
+import { expectSpotOn, measure, openReport, row, test } from './support/report.js';
 
 test.describe.configure({ timeout: 120_000 });
-
-/** The selection's ring is around `element`, and both are in the part of the picture that is on view. */
-async function expectSpotOn(host: Locator, element: Locator) {
-  await expect(async () => {
-    const [spot, box, view] = await Promise.all([host.locator('.spot'), element, host.locator('.window')].map((part) => part.boundingBox()));
-    const middle = (rect: typeof box) => [rect!.x + rect!.width / 2, rect!.y + rect!.height / 2];
-    const [[x, y], [spotX, spotY]] = [middle(box), middle(spot)];
-    expect(Math.hypot(x - spotX, y - spotY)).toBeLessThan(2);
-    expect(y).toBeGreaterThan(view!.y);
-    expect(y).toBeLessThan(view!.y + view!.height);
-  }).toPass({ timeout: 10_000 });
-}
 
 test('each control is outlined by its state, in the open dialog too', async ({ page, shop }) => {
   measure(shop, 'shop/recorded');
@@ -124,4 +112,37 @@ test('a hostile page keeps its looks, and nothing that runs, loads or was typed'
   await expectSpotOn(hostile, picture.getByText('Far down'));
   await hostile.getByRole('link', { name: /^Framed/ }).click();
   await expectSpotOn(hostile, picture.getByText('Framed'));
+});
+
+const UNSETTLED_SPEC = `import { expect, test } from '@playwright/test';
+test('a page that never settles', async ({ page }) => {
+  await page.route('**/unsettled', (route) => route.fulfill({ contentType: 'text/html', body: \`<!doctype html><h1>Stay</h1>
+    <input aria-label="Date" onfocus="c.hidden = false">
+    <div id="c" hidden style="position:absolute;width:300px;height:200px;background:#fff">calendar</div>
+    <br><button>Book</button>
+    <section style="margin-top:300px;opacity:.15"><button>Pay now</button></section>\` }));
+  await page.goto('/unsettled');
+  await page.getByLabel('Date').fill('2030-01-15');
+  await expect(page.getByText('calendar')).toBeVisible();
+});`;
+
+test('a gap is shown plainly, even if the snapshot has it fading or under a date picker', async ({ page, shop }) => {
+  shop.write('tests/unsettled.spec.ts', UNSETTLED_SPEC);
+  shop.playwright(['unsettled.spec.ts']);
+  shop.othello(['collect']);
+  shop.othello(['analyze']);
+  await openReport(page, shop);
+  const card = (name: string) => page.getByRole('article').filter({ has: page.getByRole('heading', { name }) }).frameLocator('iframe');
+  await expect(card('Pay now').locator('section')).toHaveCSS('opacity', '1');
+
+  const unsettled = row(page, '/unsettled');
+  const picture = unsettled.frameLocator('iframe');
+  await unsettled.getByRole('link', { name: /^Date/ }).click();
+  await expectSpotOn(unsettled, picture.getByLabel('Date'));
+  await expect(picture.getByText('calendar')).toBeVisible();
+  await unsettled.getByRole('link', { name: /^Book/ }).click();
+  await expect(picture.getByText('calendar')).toBeHidden();
+  await unsettled.getByRole('link', { name: /^Pay now/ }).press('Enter');
+  await expect(picture.locator('section')).toHaveCSS('opacity', '1');
+  await expect(picture.getByText('calendar')).toBeVisible();
 });

@@ -1,20 +1,43 @@
 // The expected counts are those of tests/expected/shop.json.
 import { expect } from '@playwright/test';
-import { measure, openReport, row, seriousViolations, test } from './support/report.js';
+import { copied, measure, openReport, row, seriousViolations, test } from './support/report.js';
 
 test.describe.configure({ timeout: 120_000 });
 
-test('the first screen has the figure, its trust and the riskiest gap', async ({ page, shop }) => {
+test('the first screen has the figure, its trust and the first thing to test, in plain words', async ({ page, shop }) => {
   measure(shop, 'shop/recorded');
   await openReport(page, shop);
-  for (const text of ['The evidence is complete', '33.8%', '22 of 65 squares', 'Continue']) {
+  for (const text of ['The evidence is complete', '33.8%', '9/11', '13/54']) {
     await expect(page.locator('#summary').getByText(text)).toBeInViewport();
   }
-  const riskiest = page.locator('#riskiest .gaps a').first();
-  await expect(riskiest).toContainText('Place order');
-  await expect(riskiest).toBeInViewport();
+  const card = page.getByRole('article').first();
+  await expect(card.getByRole('heading', { level: 3 })).toHaveText('high risk Place order button · /checkout');
+  await expect(card.getByText('Involves payment')).toBeInViewport();
+  await expect(card.locator('.spot')).toBeInViewport();
   await expect(page.locator('.discs .tested')).toHaveCount(22);
   await expect(page.locator('.discs .untested')).toHaveCount(41);
+  await expect(page.locator('.disc.new')).toHaveCount(0);
+
+  await row(page, '/account').getByRole('link', { name: /^Keep my account/ }).click();
+  await expect(row(page, '/account').locator('.views button')).toHaveText([/^Dialog: Delete your account/, /^(With|Whole)/], { useInnerText: true });
+  const words = await page.locator('body').evaluate((body) => [...body.querySelectorAll('header, main, footer')].map((part) => (part as HTMLElement).innerText).join(' '));
+  expect(words).not.toMatch(/square|touched|flipped|healed|iteration|decision|target|(high|medium|low) \d|View \d/i);
+});
+
+test('the code of a card runs, and closes its gaps once it has an assertion', async ({ page, shop }) => {
+  measure(shop, 'shop/recorded');
+  await openReport(page, shop);
+  const card = page.getByRole('article').first();
+  await card.getByRole('button', { name: 'Copy steps' }).click();
+  expect(await copied(page)).toMatch(/^Signed in as "user".\n1. Open \/products\/3\n[^]*"Card number"[^]*Click the button "Place order".\nExpected: /);
+  await expect(card.locator('summary')).toContainText('tests/checkout.signed-in.spec.ts');
+  await card.getByRole('button', { name: 'Copy code' }).click();
+  const code = (await copied(page)).replace(/\/\/ TODO.*/, "await expect(page).toHaveURL(/orders\\/\\d+/);");
+  shop.write('tests/checkout.signed-in.spec.ts', `${shop.read('tests/checkout.signed-in.spec.ts')}\n${code}`);
+  shop.playwright(['checkout', '--grep', 'Place order']);
+  shop.othello(['collect', '--partial']);
+  const tested = shop.othello(['analyze']).controls.filter((control: { state: string }) => control.state === 'tested');
+  expect(tested.map((control: { name: string }) => control.name)).toEqual(expect.arrayContaining(['Place order', 'Card number', 'Full name']));
 });
 
 test('search and filters narrow the board and the tests', async ({ page, shop }) => {
@@ -23,15 +46,15 @@ test('search and filters narrow the board and the tests', async ({ page, shop })
   const status = page.getByRole('status');
   await page.keyboard.press('/');
   await page.keyboard.type('ＣＡＲＤ number');
-  await expect(status).toHaveText('1 of 65 squares match');
+  await expect(status).toHaveText('1 of 65 match');
   await expect(page.locator('.row:visible h3')).toHaveText(['/checkout']);
   await page.getByRole('button', { name: 'Clear' }).click();
   await expect(page.locator('.row:visible')).toHaveCount(12);
 
-  await page.getByRole('checkbox', { name: 'touched' }).check();
+  await page.getByRole('checkbox', { name: 'no assertion' }).check();
   await expect(page.locator('#matches b')).toHaveText([/Keep my account|Units/, /Keep my account|Units/]);
   await page.getByRole('checkbox', { name: 'high' }).check();
-  await expect(status).toHaveText('0 of 65 squares match');
+  await expect(status).toHaveText('0 of 65 match');
   await page.getByRole('link', { name: /^high ×/ }).click();
   await expect(page.locator('#matches')).toContainText('Delete permanently');
   await expect(page.locator('#matches')).not.toContainText('Dark mode');
@@ -40,12 +63,11 @@ test('search and filters narrow the board and the tests', async ({ page, shop })
   await expect(page.locator('#test-list > li:visible')).toHaveText([/商品名で検索できる tests\/browse\.spec\.ts:8/]);
 });
 
-test('a link opens its square, which has a locator to copy or the tests behind it', async ({ page, shop, context }) => {
-  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+test('a link opens its square, which has a locator to copy or the tests behind it', async ({ page, shop }) => {
   measure(shop, 'shop/recorded');
   await openReport(page, shop);
-  await page.getByLabel('Search squares').fill('login');
-  await page.locator('#riskiest').getByRole('link', { name: /Place order/ }).click();
+  await page.getByLabel('Search pages and controls').fill('login');
+  await page.locator('#next').getByRole('link', { name: 'Place order' }).click();
   const open = page.locator('.square[open]');
   await expect(open).toContainText("await page.getByRole('button', { name: 'Check out' }).click();");
   await page.reload();
@@ -53,7 +75,7 @@ test('a link opens its square, which has a locator to copy or the tests behind i
   await expect(open).toBeInViewport();
   await open.getByRole('button', { name: 'Copy' }).first().click();
   await expect(open.getByRole('button', { name: 'Copied' })).toBeVisible();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe("getByRole('button', { name: 'Place order' })");
+  expect(await copied(page)).toBe("getByRole('button', { name: 'Place order' })");
 
   await row(page, '/cart').getByRole('link', { name: /^Check out/ }).click();
   const tested = row(page, '/cart').locator('.square[open]');
@@ -75,7 +97,7 @@ test('the board can be used with the keyboard alone', async ({ page, shop }) => 
   await expect(page.locator('.row').nth(1).locator('.disc.page')).toBeFocused();
 });
 
-test('a second iteration marks only what it flipped, and is compared with the baseline', async ({ page, shop }) => {
+test('a second run marks only what it newly tested, and is compared with the baseline', async ({ page, shop }) => {
   measure(shop, 'shop/recorded');
   shop.write('baseline.json', shop.read('othello-out/results/coverage.json'));
   shop.write(
@@ -91,7 +113,7 @@ test('a second iteration marks only what it flipped, and is compared with the ba
   shop.othello(['collect', '--partial']);
   shop.othello(['analyze', '--baseline', 'baseline.json']);
   await openReport(page, shop);
-  await expect(page.locator('.discs .flipped')).toHaveAttribute('aria-label', /^Dismiss offer/);
+  await expect(page.locator('.discs .new')).toHaveAttribute('aria-label', /^Dismiss offer/);
   await expect(page.locator('#iteration-2')).toContainText(/35\.4%\s+23\/65\s+\+1\.6 points/);
   await expect(page.locator('.chart circle')).toHaveCount(2);
   await page.locator('#baseline').getByRole('link', { name: /Dismiss offer/ }).click();
@@ -125,17 +147,20 @@ for (const [recording, lang, colorScheme, width] of [
     await page.locator('[name="state"][value="untested"]').check();
     await page.locator('#matches a').first().click();
     await expect(page.locator('.drawer .spot')).toBeVisible();
+    await page.locator('.code summary').first().click();
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
     expect(await seriousViolations(page)).toEqual([]);
   });
 }
 
-test('the theme follows the system until it is switched', async ({ page, shop }) => {
+test('the theme follows the system until it is switched, and then outlasts a reload', async ({ page, shop }) => {
   measure(shop, 'lab/recorded/unsharded');
   await page.emulateMedia({ colorScheme: 'dark' });
   await openReport(page, shop);
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(15, 20, 18)');
   await page.getByRole('button', { name: 'Switch between light and dark' }).click();
+  await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(244, 244, 239)');
+  await page.reload();
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(244, 244, 239)');
 });
 
@@ -145,8 +170,8 @@ test.describe('without JavaScript', () => {
   test('the figure, the board and each square can still be read', async ({ page, shop }) => {
     measure(shop, 'shop/recorded');
     await openReport(page, shop);
-    await expect(page.getByText('22 of 65 squares')).toBeVisible();
-    await expect(page.getByLabel('Search squares')).toBeHidden();
+    await expect(page.getByText('13/54')).toBeVisible();
+    await expect(page.getByLabel('Search pages and controls')).toBeHidden();
     await row(page, '/checkout').getByRole('link', { name: /^Place order/ }).click();
     await page.locator('.square:target summary').click();
     const locator = page.locator('.square:target pre').first();

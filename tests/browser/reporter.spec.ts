@@ -32,7 +32,13 @@ test('a second run replaces the first, a filtered one adds to it, and only a gat
   expect(existsSync(join(shop.folder, 'othello-out'))).toBe(false);
 
   expect(run([...args, 'cart'])).toMatchObject({ status: 0, stderr: expect.stringContaining('the coverage of those alone') });
-  expect(run(args, { OTHELLO_FAIL_UNDER: '90' })).toMatchObject({ status: 1, stderr: expect.stringContaining('Report: othello-out/reports/index.html') });
+  const verdicts = '{ "format_version": 1, "verdicts": {} }';
+  shop.write('othello-out/logs/othello-verdicts.json', verdicts);
+  const whole = run(args, { OTHELLO_FAIL_UNDER: '90' });
+  expect(whole.status).toBe(1);
+  expect(whole.stderr).toMatch(/^Coverage: [^]*^What to test next[^]*^Report: othello-out.reports.index.html\n$/m);
+  expect(whole.stderr).not.toContain('Next:');
+  expect(shop.read('othello-out/logs/othello-verdicts.json')).toBe(verdicts);
   expect(coverage()).toMatchObject({ iteration: 1, tests: { passed: 2 } });
   expect(shop.read('othello-out/.gitignore')).toBe('*\n');
 

@@ -174,7 +174,7 @@ fn weakened_compares_with_the_baseline_or_else_with_the_first_run() {
         let project = project.env("GITHUB_ACTIONS", "true");
         project
             .ok(&["report"])
-            .says("::warning title=Othello::removed: ");
+            .says("::warning title=Othello::the test has been removed");
     }
 }
 

@@ -219,7 +219,7 @@ fn weakenings_drafts_and_healed_tests_are_pointed_out() {
         "with cautions",
         "1 sign that tests were weakened",
         "weakens the suite",
-        "2 squares tested only by drafts",
+        "only drafts test: 2",
         "old() → new()",
     ] {
         assert!(text.contains(expected), "{expected}");

@@ -78,10 +78,7 @@ fn a_planned_iteration_with_only_old_evidence_means_the_tests_did_not_run() {
     let project = Project::new();
     project.measure(&fixture(SHOP));
     project.ok(&["plan"]);
-    project
-        .run(&["analyze"])
-        .exits(3)
-        .says("no evidence for iteration 2");
+    project.run(&["analyze"]).exits(3).says("no new test run");
     project
         .run(&["collect", &fixture(SHOP)])
         .exits(3)

@@ -35,7 +35,7 @@ fn errors_are_japanese_and_keep_their_exit_codes() {
     project
         .run(&["analyze"])
         .exits(3)
-        .says("エラー: othello-out にイテレーション 1 の証跡がありません");
+        .says("エラー: othello-out に新しい実行結果がありません");
     project
         .run(&["analyze", "--baseline", "gone.json"])
         .exits(3)
@@ -53,7 +53,7 @@ fn roles_and_reasons_are_japanese_in_the_log_and_stay_english_in_json() {
     let analyzed = project
         .ok(&["analyze", "--json"])
         .says("ラジオボタン「メールで連絡」")
-        .says("弱い検証: ");
+        .says("操作の前でも成功する内容です");
     assert!(!analyzed.stderr.contains("target_reached"));
     assert_eq!(analyzed.json()["decision"]["reason"], "target_reached");
 }

@@ -16,6 +16,7 @@ mod html;
 mod inputs;
 mod iterations;
 mod japanese;
+mod log;
 mod oddities;
 mod old_baselines;
 mod old_workspaces;

@@ -115,10 +115,10 @@ fn a_run_without_traces_says_how_to_turn_them_on() {
         .says("trace: { mode: 'on'");
     let output = project
         .ok(&["analyze"])
-        .says("0 of 3 tests have traces")
+        .says("no trace for 3 tests")
         .says("trace: { mode: 'on'")
         .says("not measured");
-    assert!(output.stderr.starts_with("Evidence: INCOMPLETE") && !output.stderr.contains('%'));
+    assert!(output.stderr.contains("Evidence: INCOMPLETE") && !output.stderr.contains('%'));
     project.ok(&["report"]);
     assert!(!project.read("othello-out/reports/summary.md").contains('%'));
 }

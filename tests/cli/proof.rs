@@ -147,7 +147,8 @@ fn verdicts_change_no_state_and_show_in_every_output() {
     );
 
     let code = "page.waitForEvent('popup')";
-    project.ok(&["report"]).says("1 unnoticed").says(code);
+    project.ok(&["analyze"]).says("1 unnoticed").says(code);
+    project.ok(&["report"]);
     assert!(
         !project
             .read("othello-out/reports/junit.xml")

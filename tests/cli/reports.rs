@@ -18,25 +18,25 @@ pub fn rows(project: &Project, name: &str) -> Vec<csv::StringRecord> {
 }
 
 #[test]
-fn the_log_gives_health_then_counts_then_gaps_then_the_next_command() {
+fn the_log_gives_the_counts_then_the_gaps_then_the_next_command() {
     let project = Project::new();
     project.ok(&["collect", "--workspace", "my out", &fixture(SHOP)]);
     let output = project.ok(&["analyze", "--workspace", "my out"]);
     let lines: Vec<_> = output.stderr.lines().collect();
-    assert!(lines[3].starts_with("Viewpoints: "));
+    assert!(
+        lines[2].starts_with("Viewpoints: ") && lines[3].starts_with("What to test next (5 of ")
+    );
     assert_eq!(
-        [&lines[..3], &lines[4..6]].concat(),
+        [lines[0], lines[1], lines[4]],
         [
-            "Evidence: complete; 10 of 10 tests have traces",
-            "Tests:    10 (10 passed, 0 failed, 0 flaky, 0 skipped, 0 not run)",
-            "Coverage: 33.8% (22 of 65 squares: 9 of 11 pages, 13 of 54 controls)",
-            "Top gaps (5 of 43):",
-            "  high   20  button \"Place order\" on /checkout (+9 more in its form)",
+            "Tests:    10 passed",
+            "Coverage: 33.8% (9 of 11 pages, 13 of 54 controls)",
+            "  high risk    button \"Place order\" on /checkout (+9 more in its form)",
         ]
     );
     assert_eq!(
         (lines.last(), output.stdout.as_str()),
-        (Some(&"Next: othello plan --workspace 'my out'"), "")
+        (Some(&"Next: othello report --workspace 'my out'"), "")
     );
 }
 

@@ -3,6 +3,7 @@
 mod agent_report;
 mod config_advice;
 mod error_responses;
+mod idle_steps;
 mod lost_checks;
 mod lost_coverage;
 mod newly_skipped;
@@ -23,38 +24,37 @@ use crate::evidence::ids::TestId;
 use crate::lang::{Lang, Text};
 
 impl Kind {
-    /// In English, its name in coverage.json.
-    pub fn label(self, lang: Lang) -> String {
-        let ja = match self {
-            Self::NewlySkipped => "新たなスキップ",
-            Self::Removed => "テストの削除",
-            Self::LostChecks => "検証の減少",
-            Self::LostCoverage => "カバレッジの喪失",
-            Self::SwallowedFailure => "握りつぶされた失敗",
-            Self::NoCheck => "検証なし",
-            Self::WeakCheck => "弱い検証",
-            Self::StaleLocator => "古いロケーター",
-            Self::ProbeError => "プローブ中のエラー",
-            Self::PageError => "ページの例外",
-            Self::ServerError => "サーバーエラー",
-            Self::BrokenLink => "リンク切れ",
-            Self::CountMismatch => "件数の不一致",
-            Self::UnconfirmedResult => "未確認の結果",
-            Self::NoVisibleEffect => "画面の変化なし",
-            Self::Stuck => "進展なし",
-            Self::NewerFormat => "新しいトレース形式",
-            Self::OlderEvidence => "古い証跡",
-            Self::MissingStylesheet => "スタイルシートの欠落",
-            Self::AssumedOutcome => "推定した結果",
-            Self::UnlabelledRuns => "ラベルのない実行",
-            Self::NoReport => "レポートなし",
-            Self::Unattributed => "対象が不明な操作",
-            Self::UnusedRule => "使われていないルール",
-            Self::UnknownViewpoint => "不明な観点",
-            Self::PatternSuggestion => "パターンの提案",
-            Self::UnnamedControl => "名前のないコントロール",
-        };
-        lang.pick(self.to_string(), ja.to_owned())
+    pub fn label(self, lang: Lang) -> &'static str {
+        match self {
+            Self::NewlySkipped => lang.pick("Newly skipped", "新たなスキップ"),
+            Self::Removed => lang.pick("Test removed", "テストの削除"),
+            Self::LostChecks => lang.pick("Assertions lost", "検証の減少"),
+            Self::LostCoverage => lang.pick("Coverage lost", "カバレッジの喪失"),
+            Self::SwallowedFailure => lang.pick("Swallowed failure", "握りつぶされた失敗"),
+            Self::NoCheck => lang.pick("No assertion", "検証なし"),
+            Self::WeakCheck => lang.pick("Weak assertion", "弱い検証"),
+            Self::IdleStep => lang.pick("Step without effect", "効果のない操作"),
+            Self::StaleLocator => lang.pick("Stale locator", "古いロケーター"),
+            Self::ProbeError => lang.pick("Error in a probe", "プローブ中のエラー"),
+            Self::PageError => lang.pick("Error on a page", "ページの例外"),
+            Self::ServerError => lang.pick("Server error", "サーバーエラー"),
+            Self::BrokenLink => lang.pick("Broken link", "リンク切れ"),
+            Self::CountMismatch => lang.pick("Counts disagree", "件数の不一致"),
+            Self::UnconfirmedResult => lang.pick("Unconfirmed result", "未確認の結果"),
+            Self::NoVisibleEffect => lang.pick("No visible effect", "画面の変化なし"),
+            Self::Stuck => lang.pick("No progress", "進展なし"),
+            Self::NewerFormat => lang.pick("Newer trace format", "新しいトレース形式"),
+            Self::OlderEvidence => lang.pick("Older evidence", "古い証跡"),
+            Self::MissingStylesheet => lang.pick("Missing stylesheet", "スタイルシートの欠落"),
+            Self::AssumedOutcome => lang.pick("Assumed outcome", "推定した結果"),
+            Self::UnlabelledRuns => lang.pick("Unlabelled runs", "ラベルのない実行"),
+            Self::NoReport => lang.pick("No report", "レポートなし"),
+            Self::Unattributed => lang.pick("Unknown control", "対象が不明な操作"),
+            Self::UnusedRule => lang.pick("Unused rule", "使われていないルール"),
+            Self::UnknownViewpoint => lang.pick("Unknown viewpoint", "不明な観点"),
+            Self::PatternSuggestion => lang.pick("Suggested pattern", "パターンの提案"),
+            Self::UnnamedControl => lang.pick("No accessible name", "名前のないコントロール"),
+        }
     }
 
     /// Whether it says that the figure may be off, and so belongs in the log as a warning.
@@ -117,7 +117,7 @@ impl Finding {
             .as_ref()
             .map(|test| format!(" ({test})"))
             .unwrap_or_default();
-        format!("{}: {}{test}", self.kind.label(lang), self.message_in(lang))
+        format!("{}{test}", self.message_in(lang))
     }
 }
 
@@ -127,6 +127,7 @@ const RULES: &[Rule] = &[
     agent_report::find,
     error_responses::find,
     config_advice::find,
+    idle_steps::find,
     lost_checks::find,
     lost_coverage::find,
     newly_skipped::find,

@@ -44,7 +44,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     }
     for (sheet, test) in sheets {
         let text = text!(
-            "the stylesheet {sheet} is not in the trace, so controls that it hides may be on the board",
+            "the stylesheet {sheet} is not in the trace, so controls that it hides may be counted",
             "スタイルシート {sheet} がトレースにないため、非表示のコントロールが数えられている可能性があります"
         );
         findings.push(
@@ -66,7 +66,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         let number = coverage.unattributed.len();
         let actions = count(number, "action");
         let text = text!(
-            "{actions} named no control and earned no credit, as with a click at coordinates or from a script",
+            "{actions} named no control and tested none, as with a click at coordinates or from a script",
             "{number} 件の操作は対象のコントロールを特定できず、カバレッジに数えていません（座標やスクリプトによるクリックなど）"
         );
         findings.push(Finding::new(Kind::Unattributed, text).in_test(&first.test));

@@ -112,6 +112,12 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
             .as_deref()
             .and_then(|file| below_config(file, &config.root_dir))
             .unwrap_or_default(),
+        output_dir: config.projects.first().and_then(|settings| {
+            below_config(
+                config.config_file.as_deref()?,
+                settings["outputDir"].as_str()?,
+            )
+        }),
         projects,
         selection,
         partial: selection == Selection::LastFailed,

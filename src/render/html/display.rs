@@ -6,12 +6,26 @@ use crate::lang::{Lang, tr};
 
 /// The address of the element that has this id.
 pub fn link_to(id: &str) -> String {
+    format!("#{}", url_encode(id))
+}
+
+pub fn url_encode(text: &str) -> String {
     const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC
         .remove(b':')
         .remove(b'/')
         .remove(b'-')
         .remove(b'.');
-    format!("#{}", utf8_percent_encode(id, UNSAFE))
+    utf8_percent_encode(text, UNSAFE).to_string()
+}
+
+pub fn capitalize(text: &str) -> String {
+    let mut letters = text.chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 /// The start of a list that can be long.

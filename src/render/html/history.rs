@@ -146,7 +146,7 @@ impl Baseline {
             change: change(figure, shown(coverage.coverage_summary.percentage), lang),
             lists: vec![
                 list(
-                    lang.pick("No longer tested", "テストされなくなったマス"),
+                    lang.pick("No longer tested", "テストされなくなった箇所"),
                     "bad",
                     on_board(&changes.lost),
                 ),
@@ -156,12 +156,12 @@ impl Baseline {
                     on_board(&changes.new_gaps),
                 ),
                 list(
-                    lang.pick("Newly tested", "新たにテストされたマス"),
+                    lang.pick("Newly tested", "新たにテストされた箇所"),
                     "good",
                     on_board(&changes.gained),
                 ),
                 list(
-                    lang.pick("Gone from the board", "盤面から消えたマス"),
+                    lang.pick("No longer seen", "見つからなくなった箇所"),
                     "",
                     vanished.collect(),
                 ),

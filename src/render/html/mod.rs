@@ -2,7 +2,10 @@
 //! filters and the pictures.
 
 mod board;
+mod cards;
 mod display;
+mod entry;
+mod failures;
 mod history;
 mod overview;
 mod pictures;
@@ -14,9 +17,12 @@ use anyhow::Result;
 use askama::Template;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use itertools::Itertools;
 
 use self::board::Board;
+use self::cards::Cards;
 use self::display::minute;
+use self::entry::Describer;
 use self::history::History;
 use self::overview::Overview;
 use self::pictures::EmbeddedPictures;
@@ -29,18 +35,35 @@ use crate::analysis::output::Coverage;
 use crate::lang::Lang;
 use crate::text::printable;
 
-const STYLES: [&str; 5] = [
+const STYLES: [&str; 6] = [
     include_str!("../../../templates/report/base.css"),
     include_str!("../../../templates/report/overview.css"),
+    include_str!("../../../templates/report/cards.css"),
     include_str!("../../../templates/report/board.css"),
     include_str!("../../../templates/report/viewer.css"),
     include_str!("../../../templates/report/viewpoints.css"),
 ];
-const SCRIPTS: [&str; 3] = [
+/// Each after those that it imports.
+const MODULES: [&str; 10] = [
+    include_str!("../../../templates/report/dom.js"),
+    include_str!("../../../templates/report/picture.js"),
+    include_str!("../../../templates/report/frame.js"),
     include_str!("../../../templates/report/viewer.js"),
+    include_str!("../../../templates/report/cards.js"),
     include_str!("../../../templates/report/filters.js"),
-    include_str!("../../../templates/report/navigation.js"),
+    include_str!("../../../templates/report/selection.js"),
+    include_str!("../../../templates/report/keyboard.js"),
+    include_str!("../../../templates/report/tools.js"),
+    include_str!("../../../templates/report/main.js"),
 ];
+
+/// A page of one file cannot import, so the modules become one. A browser hashes it with `\n` for line ends.
+fn script() -> String {
+    let lines = MODULES.iter().flat_map(|module| module.lines());
+    let own = lines.filter(|line| !line.starts_with("import "));
+    own.map(|line| line.strip_prefix("export ").unwrap_or(line))
+        .join("\n")
+}
 
 #[derive(Template)]
 #[template(path = "report/index.html", whitespace = "minimize")]
@@ -49,13 +72,14 @@ struct Page<'a> {
     gates: &'a [Gate],
     lang: Lang,
     overview: Overview,
+    cards: Cards<'a>,
     board: &'a Board<'a>,
     proof: Option<ProofSection<'a>>,
     viewpoints: Option<ViewpointSection<'a>>,
     results: Results<'a>,
     history: History<'a>,
     pictures: EmbeddedPictures,
-    scripts: [String; 3],
+    script: String,
 }
 
 impl Page<'_> {
@@ -63,21 +87,27 @@ impl Page<'_> {
         self.lang.pick(en, ja)
     }
 
-    /// Lets the report's own scripts run, and nothing else run or load.
+    /// What one run of the tests is called.
+    fn run(&self) -> &'static str {
+        match self.coverage.in_loop {
+            true => self.t("Iteration", "イテレーション"),
+            false => self.t("Run", "実行"),
+        }
+    }
+
+    /// Lets the report's own script run, and nothing else run or load.
     fn policy(&self) -> String {
-        let hashes = self.scripts.iter().map(|script| {
-            let hash = ring::digest::digest(&ring::digest::SHA256, script.as_bytes());
-            format!(" 'sha256-{}'", BASE64_STANDARD.encode(hash))
-        });
+        let hash = ring::digest::digest(&ring::digest::SHA256, self.script.as_bytes());
         format!(
-            "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; script-src{}",
-            hashes.collect::<String>()
+            "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; script-src 'sha256-{}'",
+            BASE64_STANDARD.encode(hash)
         )
     }
 }
 
 pub fn render(report: &Report) -> Result<String> {
-    let board = Board::new(report);
+    let describer = Describer::new(report);
+    let board = Board::new(report, &describer);
     let page = Page {
         coverage: report.coverage,
         gates: report.gates,
@@ -88,9 +118,9 @@ pub fn render(report: &Report) -> Result<String> {
         results: Results::new(report),
         history: History::new(report),
         pictures: pictures::embed(report, &board),
+        cards: Cards::new(report, &describer),
         board: &board,
-        // A browser hashes a script with its line ends normalised.
-        scripts: SCRIPTS.map(|script| script.replace("\r\n", "\n")),
+        script: script(),
     };
     Ok(printable(&page.render()?).into_owned())
 }

@@ -1,5 +1,6 @@
 //! The top of the report: the figure, and whether to believe it.
 
+use super::display::capitalize;
 use crate::analysis::coverage::percentage;
 use crate::board::square::State;
 use crate::lang::{count, tr};
@@ -9,7 +10,6 @@ pub struct Overview {
     pub figure: Option<f64>,
     /// What must be read with the figure, or in its place.
     pub caveat: Option<&'static str>,
-    pub counts: String,
     pub trust: Trust,
     pub shares: Vec<Share>,
     pub pass_rate: String,
@@ -58,10 +58,9 @@ impl Overview {
             Some(_) if !is_complete => Some(lang.pick("provisional", "暫定値")),
             Some(_) => None,
         };
-        let (credited, squares) = (summary.credited(), summary.squares());
         let share = |state: State| Share {
             state: state.to_string(),
-            label: state.label(lang),
+            label: state.describe(lang),
             squares: coverage
                 .squares()
                 .filter(|square| square.state() == state)
@@ -72,11 +71,6 @@ impl Overview {
         Self {
             figure,
             caveat,
-            counts: tr!(
-                lang,
-                "{credited} of {squares} squares",
-                "{squares} マス中 {credited} マス"
-            ),
             trust: Trust::new(report),
             shares: [
                 State::Tested,
@@ -108,7 +102,6 @@ impl Trust {
     fn new(report: &Report) -> Self {
         let Report { coverage, lang, .. } = *report;
         let health = &coverage.evidence;
-        let (traced, all) = (health.traced_tests, health.browser_tests);
         let cautions = cautions(report);
         let is_measured = coverage.coverage_summary.percentage.is_some();
         let (tone, en, ja) = match () {
@@ -134,13 +127,12 @@ impl Trust {
                 "There are no traces. All of this is an agent's own word.",
                 "トレースがありません。内容はすべてエージェントの自己申告です。"
             )
-        } else if all == 0 {
-            tr!(lang, "There are no traces.", "トレースがありません。")
         } else {
             tr!(
                 lang,
-                "{traced} of {all} browser tests have traces.",
-                "ブラウザテスト {all} 件中 {traced} 件にトレースがあります。"
+                "{}.",
+                "{}。",
+                capitalize(&health.describe_traces(lang))
             )
         };
         Self {
@@ -180,11 +172,10 @@ fn cautions(report: &Report) -> Vec<(String, &'static str)> {
     }
     let drafted = coverage.coverage_summary.owed_to_drafts;
     if drafted > 0 {
-        let squares = count(drafted, "square");
         let text = tr!(
             lang,
-            "{squares} tested only by drafts (@othello-draft), which record today's behaviour and need review",
-            "{drafted} マスは下書き（@othello-draft）だけがテストしています。下書きは現在の動作を記録したものなので、レビューが必要です"
+            "Pages and controls that only drafts test: {drafted}. Drafts (@othello-draft) record today's behaviour, and need review",
+            "{drafted} 件はドラフト（@othello-draft）だけがテストしています。ドラフトは現在の動作を記録したものなので、レビューが必要です"
         );
         cautions.push((text, "#tests"));
     }

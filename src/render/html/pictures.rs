@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::board::Board;
@@ -55,8 +55,10 @@ pub fn embed(report: &Report, board: &Board) -> EmbeddedPictures {
     let mut room = config.report.picture_budget_bytes() - stored.screenshot_bytes;
     let (mut blocks, mut catalogue) = (Vec::new(), Vec::new());
     let (mut held_parts, mut pictured_pages, mut left_out) = (BTreeSet::new(), BTreeSet::new(), 0);
+    let mut seen_on_page = FxHashMap::default();
     for candidate in in_order_of_need(&candidates, board) {
-        let (entry, parts) = (candidate.entry(lang), &candidate.picture.parts);
+        let seen = seen_on_page.entry(&candidate.placed.page.id).or_default();
+        let (entry, parts) = (candidate.entry(seen, lang), &candidate.picture.parts);
         let new_parts = parts.iter().filter(|hash| !held_parts.contains(hash));
         let mut needed: Vec<_> = new_parts
             .filter_map(|hash| {
@@ -188,8 +190,18 @@ impl<'a> Candidate<'a> {
             .collect()
     }
 
-    fn entry(&self, lang: Lang) -> Value {
-        let picture = self.picture;
+    /// `seen` has the squares in the earlier pictures of its page, so that it can be named for what it adds.
+    fn entry(&self, seen: &mut FxHashSet<&'a SquareId>, lang: Lang) -> Value {
+        let (picture, is_first) = (self.picture, seen.is_empty());
+        let controls = picture.controls.iter().zip(&self.placed.squares);
+        let added = controls.filter(|(_, id)| id.is_some_and(|id| seen.insert(id)));
+        let added = added
+            .map(|(control, _)| shorten(control.label(), 24))
+            .collect_vec();
+        let news = added
+            .iter()
+            .find(|name| !name.is_empty())
+            .filter(|_| !is_first);
         let dialog = picture
             .controls
             .iter()
@@ -198,7 +210,10 @@ impl<'a> Candidate<'a> {
             Some(name) if !name.is_empty() => tr!(lang, "Dialog: {name}", "ダイアログ: {name}"),
             Some(_) => tr!(lang, "Dialog", "ダイアログ"),
             None if picture.host_url.is_some() => tr!(lang, "Frame", "フレーム"),
-            None => tr!(lang, "View", "画面"),
+            None => match news.map(|name| lang.quote(name)) {
+                Some(name) => tr!(lang, "With {name}", "{name}がある状態"),
+                None => tr!(lang, "Whole page", "ページ全体"),
+            },
         };
         json!({
             "page": self.placed.page.id,

@@ -5,17 +5,16 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::display::{Few, duration, link_to};
-use crate::analysis::output::{ConsoleEntry, Coverage, Diagnosis, Finding, Healing, TestRecord};
+use super::failures::FailedTest;
+use crate::analysis::output::{ConsoleEntry, Coverage, Finding, Healing, TestRecord};
+use crate::config::ConsoleLevel;
 use crate::evidence::ids::TestId;
-use crate::evidence::recording::FailureKind;
 use crate::evidence::run::Status;
-use crate::lang::{Lang, tr};
+use crate::lang::Lang;
 use crate::render::Report;
-use crate::store::pictures::StoredPictures;
-use crate::text::{hash, shorten};
+use crate::text::hash;
 
 const FINDINGS_PER_KIND: usize = 200;
-const MAX_ERROR_LENGTH: usize = 4000;
 
 /// The tests by their ids.
 pub struct Tests<'a>(FxHashMap<&'a TestId, &'a TestRecord>);
@@ -68,7 +67,6 @@ fn place(test: &TestRecord) -> String {
 }
 
 pub struct Results<'a> {
-    /// Those that need attention first.
     pub tests: Vec<TestRow<'a>>,
     pub failures: Vec<FailedTest<'a>>,
     pub findings: Vec<FindingGroup<'a>>,
@@ -84,16 +82,8 @@ pub struct TestRow<'a> {
     pub duration: String,
 }
 
-pub struct FailedTest<'a> {
-    pub test: TestRow<'a>,
-    pub error: String,
-    pub diagnosis: Option<String>,
-    /// As a `data:` URL.
-    pub screenshot: Option<&'a String>,
-}
-
 pub struct FindingGroup<'a> {
-    pub kind: String,
+    pub kind: &'static str,
     pub weakens: bool,
     pub total: usize,
     pub findings: Few<Remark<'a>>,
@@ -113,7 +103,7 @@ pub struct PageLink<'a> {
 
 pub struct Message<'a> {
     pub entry: &'a ConsoleEntry,
-    pub level: String,
+    pub level: &'static str,
     pub page: PageLink<'a>,
     pub tests: Few<TestLink<'a>>,
 }
@@ -131,8 +121,7 @@ impl<'a> Results<'a> {
             pattern,
             link: pages.get(pattern).map(|id| link_to(id)),
         };
-        let mut records: Vec<_> = coverage.test_records.iter().collect();
-        records.sort_by_key(|test| (urgency(test.status), &test.file, test.line));
+        let records = in_listed_order(coverage);
         let rows = || records.iter().map(|test| TestRow::new(test, lang));
         let mut groups: BTreeMap<_, Vec<&Finding>> = BTreeMap::new();
         for finding in &coverage.findings {
@@ -154,20 +143,34 @@ impl<'a> Results<'a> {
         };
         let message = |entry: &'a ConsoleEntry| Message {
             entry,
-            level: entry.level.to_string(),
+            level: match entry.level {
+                ConsoleLevel::Exception => lang.pick("exception", "例外"),
+                ConsoleLevel::Error => lang.pick("error", "エラー"),
+                ConsoleLevel::Warning => lang.pick("warning", "警告"),
+                ConsoleLevel::Info => lang.pick("info", "情報"),
+                ConsoleLevel::Log => lang.pick("log", "ログ"),
+                ConsoleLevel::Debug => lang.pick("debug", "デバッグ"),
+            },
             page: page(&entry.page),
             tests: Few::of(entry.tests.iter().map(|id| tests.link(id)), 3, lang),
         };
         Self {
             failures: rows()
                 .filter(TestRow::went_wrong)
-                .map(|test| FailedTest::new(test, report.pictures, lang))
+                .map(|test| FailedTest::new(test, report))
                 .collect(),
             tests: rows().collect(),
             findings: groups.into_values().map(group).collect(),
             console: coverage.console.iter().map(message).collect(),
         }
     }
+}
+
+/// Those that need attention first.
+pub fn in_listed_order(coverage: &Coverage) -> Vec<&TestRecord> {
+    let mut records = Vec::from_iter(&coverage.test_records);
+    records.sort_by_key(|test| (urgency(test.status), &test.file, test.line));
+    records
 }
 
 fn urgency(status: Status) -> u8 {
@@ -201,51 +204,4 @@ impl<'a> TestRow<'a> {
             duration: duration(record.duration_seconds, lang),
         }
     }
-}
-
-impl<'a> FailedTest<'a> {
-    fn new(test: TestRow<'a>, stored: &'a StoredPictures, lang: Lang) -> Self {
-        let record = test.record;
-        let error = record
-            .failures
-            .last()
-            .map_or("", |failure| &failure.message);
-        Self {
-            test,
-            error: shorten(error, MAX_ERROR_LENGTH),
-            diagnosis: record
-                .diagnosis
-                .as_ref()
-                .map(|diagnosis| explain(diagnosis, lang)),
-            screenshot: record
-                .screenshot
-                .as_deref()
-                .and_then(|name| stored.screenshots.get(name)),
-        }
-    }
-}
-
-fn explain(diagnosis: &Diagnosis, lang: Lang) -> String {
-    let what = match diagnosis.kind {
-        _ if diagnosis.matched_nothing => {
-            lang.pick("found no element", "で要素が見つかりませんでした")
-        }
-        FailureKind::Validation => lang.pick("was refused as written", "の指定が正しくありません"),
-        FailureKind::Timeout => lang.pick("timed out", "がタイムアウトしました"),
-        FailureKind::Execution => lang.pick("failed", "が失敗しました"),
-    };
-    let line = diagnosis
-        .line
-        .map(|line| tr!(lang, " (line {line})", "（{line} 行目）"));
-    let page = diagnosis
-        .page
-        .as_ref()
-        .map(|page| tr!(lang, " on {page}", "{page} での"));
-    let (line, page) = (line.unwrap_or_default(), page.unwrap_or_default());
-    let step = diagnosis.step;
-    tr!(
-        lang,
-        "Step {step}{line} {what}{page}:",
-        "{page}ステップ {step}{line}{what}:"
-    )
 }

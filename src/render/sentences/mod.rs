@@ -4,13 +4,19 @@ mod expectation;
 mod phrases;
 
 use itertools::Itertools;
+use jiff::civil::Date;
 
 use self::expectation::expectation;
 use self::phrases::{element, value};
 use crate::analysis::output::TestDetail;
 use crate::analysis::procedure::{ManualStep, Procedure};
-use crate::evidence::recording::{Call, Intervention};
+use crate::board::route::RouteStep;
+use crate::board::square::Access;
+use crate::dom::outline::SecretKind;
+use crate::evidence::recording::{Call, Intervention, SecretValue};
 use crate::lang::{Lang, tr};
+use crate::playwright::template;
+use crate::text::bare_label;
 
 #[derive(Default)]
 pub struct ManualTest {
@@ -78,6 +84,54 @@ impl ManualTest {
             manual.expected.extend(test.expected_result.clone());
         }
         manual
+    }
+
+    /// The steps of a test that is yet to be written.
+    pub fn of_route(route: &[RouteStep], access: Option<&Access>, today: Date, lang: Lang) -> Self {
+        let text = |text: &str| template::fill_in(text, "1", today);
+        let step = |step: &RouteStep| {
+            let name = text(bare_label(step.name.as_deref().unwrap_or_default()));
+            let role = match (
+                step.action.is_typing() || step.action == Call::Upload,
+                step.role.as_deref(),
+            ) {
+                (true, _) => "textbox",
+                (false, role) => role.unwrap_or_default(),
+            };
+            ManualStep {
+                call: step.action,
+                role: role.to_owned(),
+                locator: step
+                    .locator
+                    .as_ref()
+                    .filter(|_| name.is_empty())
+                    .map(ToString::to_string),
+                name,
+                value: step.value.as_deref().or(step.url.as_deref()).map(text),
+                secret: step.value_env.clone().map(|name| SecretValue {
+                    kind: SecretKind::Credential,
+                    variable: Some(name),
+                    repeats: false,
+                }),
+                detail: step.to.as_ref().map(ToString::to_string),
+                tab: step.tab,
+                ..ManualStep::default()
+            }
+        };
+        let procedure = Procedure {
+            storage_state: access
+                .filter(|access| !access.signed_out)
+                .and_then(|access| access.storage_state.clone()),
+            steps: route.iter().map(step).collect(),
+            ..Procedure::default()
+        };
+        Self::of(
+            &TestDetail {
+                procedure,
+                ..TestDetail::default()
+            },
+            lang,
+        )
     }
 
     fn add_step(&mut self, sentence: String) {

@@ -301,7 +301,7 @@ pub fn gaps(&Report { coverage, lang, .. }: &Report) -> Result<Worksheet> {
             gap.page().into(),
             kind.into(),
             name.into(),
-            gap.state().label(lang).into(),
+            gap.state().describe(lang).into(),
             gap.gap()
                 .risk
                 .iter()

@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, type Page } from '@playwright/test';
+import { expect, type Locator, type Page } from '@playwright/test';
 import axe from 'axe-core';
 import { ROOT, test as base, type Shop } from './shop.js';
 
 /** Every test fails if the report requests anything, logs anything, throws or opens a dialog. */
 export const test = base.extend<{ quiet: void }>({
   quiet: [
-    async ({ page }, use) => {
+    async ({ page, context }, use) => {
+      await context.grantPermissions(['clipboard-read', 'clipboard-write']);
       const noise: string[] = [];
       page.on('request', (request) => /^data:|^file:.*\/index\.html/.test(request.url()) || noise.push(request.url()));
       page.on('console', (message) => noise.push(message.text()));
@@ -35,6 +36,8 @@ export async function openReport(page: Page, shop: Shop, args: string[] = []) {
   await page.goto(pathToFileURL(join(shop.folder, files.html)).href);
 }
 
+export const copied = (page: Page) => page.evaluate(() => navigator.clipboard.readText());
+
 export const row = (page: Page, title: string) =>
   page.locator('.row').filter({ has: page.getByRole('heading', { name: title, exact: true }) });
 
@@ -44,4 +47,16 @@ export async function seriousViolations(page: Page) {
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}
+
+/** The selection's ring is around `element`, and both are in the part of the picture that is on view. */
+export async function expectSpotOn(host: Locator, element: Locator) {
+  await expect(async () => {
+    const [spot, box, view] = await Promise.all([host.locator('.spot'), element, host.locator('.window')].map((part) => part.boundingBox()));
+    const middle = (rect: typeof box) => [rect!.x + rect!.width / 2, rect!.y + rect!.height / 2];
+    const [[x, y], [spotX, spotY]] = [middle(box), middle(spot)];
+    expect(Math.hypot(x - spotX, y - spotY)).toBeLessThan(2);
+    expect(y).toBeGreaterThan(view!.y);
+    expect(y).toBeLessThan(view!.y + view!.height);
+  }).toPass({ timeout: 10_000 });
 }

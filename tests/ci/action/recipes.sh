@@ -38,7 +38,8 @@ exits 1 run_workflow pull_request pull-request
 expect_text "$summary" '| regression | **failed** |'
 
 exits 0 run_workflow push sharded
-expect_text "$summary" 'complete; 3 of 3 tests have traces'
+expect_text "$summary" 'complete; every test that ran has a trace'
+expect_text "$summary" '3 passed'
 rm -r "$STORE"/othello*
 exits 1 run_workflow push sharded --matrix shard:1 --matrix shard:3
 expect_text "$summary" 'shard 2/3 is missing'

@@ -118,7 +118,7 @@ fn the_summary_gives_up_detail_to_stay_within_the_steps_limit() {
         (summary.trim_start_matches('x').to_owned(), output)
     };
     assert!(with_room(5000).0.contains("| Risk | Gap |"));
-    let (bare, _) = with_room(450);
+    let (bare, _) = with_room(350);
     assert!(bare.contains("## Othello: ") && !bare.contains("| Risk | Gap |"));
     let (nothing, output) = with_room(50);
     assert_eq!(nothing, "");

@@ -113,7 +113,7 @@ fn a_finished_loop_lists_the_pages_that_it_lacks_and_opens_nothing() {
     project
         .run(&["plan", "--exit-code", "--sitemap", "pages.txt"])
         .exits(10)
-        .says("the board lacks 1 page")
+        .says("the report lacks 1 page")
         .says("/delivery");
     assert!(project.workspace() == before);
 }

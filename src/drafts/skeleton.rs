@@ -1,0 +1,193 @@
+//! A test for a gap, for a person to finish. No probe has tried it, so it has steps and no assertion.
+
+use itertools::Itertools;
+use jiff::civil::Date;
+
+use super::input::{Input, Occasion};
+use super::{Known, Setting};
+use crate::analysis::output::Coverage;
+use crate::board::route::{RouteStep, UNIQUE};
+use crate::board::square::{ControlSquare, Square};
+use crate::config::Config;
+use crate::dom::outline::Control;
+use crate::dom::outline::form_field::FormField;
+use crate::evidence::recording::Call;
+use crate::lang::{Lang, tr};
+use crate::planning::forms::form_around;
+use crate::planning::steps::{accepted, expected_result};
+use crate::playwright::code::{self, SIGNED_OUT};
+use crate::playwright::template::{self, DECLARE_UNIQUE};
+use crate::risk::hazard::Judge;
+use crate::text::js::js_string;
+use crate::text::{bare_label, one_line, shorten};
+
+pub struct Skeleton<'a> {
+    gap: Square<'a>,
+    title: String,
+    /// The route, and then what is to be tested.
+    pub steps: Vec<RouteStep>,
+    pub expected: String,
+}
+
+pub struct SkeletonWriter<'a>(Setting<'a>);
+
+impl<'a> SkeletonWriter<'a> {
+    pub fn new(coverage: &'a Coverage, config: &'a Config, today: Date, lang: Lang) -> Self {
+        Self(Setting {
+            coverage,
+            config: &config.drafts,
+            viewpoints: None,
+            judge: Judge {
+                rules: &config.hazards,
+            },
+            known: Known {
+                today,
+                ..Known::default()
+            },
+            lang,
+            is_set: &|_| true,
+            folder: &[],
+            working_folder: "",
+        })
+    }
+
+    /// `None` if no trace shows the way to the gap.
+    pub fn write(&self, gap: Square<'a>) -> Option<Skeleton<'a>> {
+        let Setting { coverage, lang, .. } = self.0;
+        let mut steps = gap.gap().route.clone()?;
+        let quote = |label: &str| lang.quote(&shorten(label, 60));
+        let (title, expected) = match gap {
+            Square::Page(page) => (
+                tr!(lang, "{} opens", "{} を表示できる", page.pattern),
+                tr!(
+                    lang,
+                    "the page shows its own heading and content",
+                    "そのページの見出しと内容が表示される"
+                ),
+            ),
+            Square::Control(control) => {
+                let parts = Some(form_around(coverage, control)).filter(|form| form.len() > 1);
+                let button = parts
+                    .iter()
+                    .flatten()
+                    .last()
+                    .filter(|last| last.field.is_none());
+                let name = quote(bare_label(button.unwrap_or(&control).label_or_role()));
+                let operated = parts.as_deref().unwrap_or(std::slice::from_ref(&control));
+                steps.extend(operated.iter().filter_map(|part| self.step(part, gap)));
+                match parts {
+                    Some(parts) => (
+                        tr!(lang, "{name} with valid input", "正しい入力で{name}"),
+                        accepted(&parts, &quote, lang),
+                    ),
+                    None => (
+                        tr!(lang, "{name} works", "{name}が動作する"),
+                        expected_result(control, &quote, lang),
+                    ),
+                }
+            }
+        };
+        Some(Skeleton {
+            gap,
+            title,
+            steps,
+            expected,
+        })
+    }
+
+    fn step(&self, part: &ControlSquare, gap: Square) -> Option<RouteStep> {
+        let tab = gap.gap().access.as_ref().map_or(0, |access| access.tab);
+        let control = Control {
+            role: part.role.clone(),
+            name: part.label().to_owned(),
+            locator: part.locator.clone(),
+            field: part.field.clone(),
+            selectors: part.selectors.clone(),
+            ..Control::default()
+        };
+        let mut plain = RouteStep::on(&control, Call::Click, tab);
+        plain.unique = part.locator.to_string().contains(UNIQUE);
+        let Some(field) = &part.field else {
+            if matches!(&*part.role, "slider" | "spinbutton") {
+                (plain.action, plain.value) = (Call::Press, Some("ArrowUp".to_owned()));
+            }
+            return Some(plain);
+        };
+        let source = FormField {
+            control,
+            value: if field.checked { "true" } else { "" }.to_owned(),
+            is_required: field.required || field.marked_required,
+            ..FormField::default()
+        };
+        let occasion = Occasion {
+            page: gap.page(),
+            square: Some(&part.id),
+            ..Occasion::default()
+        };
+        let input = Input::new(&source, occasion, &self.0);
+        Some(RouteStep {
+            role: plain.role,
+            name: plain.name,
+            ..input.step(input.entry(), tab)?
+        })
+    }
+}
+
+impl Skeleton<'_> {
+    pub fn code(&self, lang: Lang) -> String {
+        let access = self.gap.gap().access.as_ref();
+        let origin = access
+            .and_then(|access| access.origin.as_deref())
+            .unwrap_or_default();
+        let mut steps = self.steps.clone();
+        let paths = steps.iter_mut().flat_map(|step| &mut step.url);
+        paths
+            .filter(|url| url.starts_with('/'))
+            .for_each(|path| path.insert_str(0, origin));
+        let unknown = tr!(
+            lang,
+            "// A step that the trace does not show belongs here.",
+            "// ここに、トレースからは再現できない操作が入ります。"
+        );
+        let statements = code::bare_statements(&steps).into_iter();
+        let statements =
+            statements.flat_map(|lines| lines.unwrap_or_else(|| vec![unknown.clone()]));
+        let values = || {
+            steps
+                .iter()
+                .filter(|step| step.unique)
+                .flat_map(|step| &step.value)
+        };
+        let is_unique = |step: &RouteStep| {
+            step.unique && step.clone().texts_mut().any(|text| text.contains(UNIQUE))
+        };
+        let expected = one_line(&self.expected);
+        let body = steps
+            .iter()
+            .any(is_unique)
+            .then(|| DECLARE_UNIQUE.to_owned())
+            .into_iter()
+            .chain(statements)
+            .chain([tr!(
+                lang,
+                "// TODO: assert that {expected}.",
+                "// TODO: 検証を追加する: {expected}"
+            )]);
+        let body = body.map(|line| format!("  {line}")).join("\n");
+        let mut test = format!(
+            "test({}, async ({{ page }}) => {{\n{body}\n}});",
+            js_string(&self.title)
+        );
+        if access.is_some_and(|access| access.signed_out) {
+            test = format!(
+                "test.describe(() => {{\n  {SIGNED_OUT}\n\n  {}\n}});",
+                test.replace('\n', "\n  ")
+            );
+        }
+        if values().any(|value| template::has_a_day(value)) {
+            let is_typed = access.is_none_or(|access| !access.file.ends_with("js"));
+            test = format!("{test}\n\n{}", template::declare_day(is_typed));
+        }
+        test
+    }
+}

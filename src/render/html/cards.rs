@@ -1,0 +1,105 @@
+//! What to test next: a card for each form or feature, the riskiest first.
+
+use itertools::Itertools;
+
+use super::display::{Few, capitalize, link_to};
+use super::entry::{Describer, Entry, why_untested};
+use crate::board::square::Square;
+use crate::drafts::skeleton::SkeletonWriter;
+use crate::lang::tr;
+use crate::render::Report;
+use crate::render::sentences::ManualTest;
+use crate::text::{bare_label, shorten};
+
+const SHOWN_AT_FIRST: usize = 5;
+const MAX_CARDS: usize = 200;
+const NAMES_PER_CARD: usize = 12;
+
+pub struct Cards<'a> {
+    pub first: Vec<Card<'a>>,
+    pub later: Vec<Card<'a>>,
+    /// How many more forms and features are only on the board.
+    pub left_out: usize,
+}
+
+pub struct Card<'a> {
+    /// The riskiest of its gaps.
+    pub lead: Entry<'a>,
+    pub why_untested: Option<&'static str>,
+    /// The name and the link of its other gaps.
+    pub others: Few<(String, String)>,
+    /// The ids of all its gaps, as JSON.
+    pub ids: String,
+    pub steps: Vec<String>,
+    pub code: String,
+    /// A spec that starts as this test has to.
+    pub file: &'a str,
+}
+
+impl<'a> Cards<'a> {
+    pub fn new(report: &'a Report<'a>, describer: &Describer<'a>) -> Self {
+        let Report {
+            coverage,
+            config,
+            lang,
+            ..
+        } = *report;
+        let analyzed = coverage.analysis_date.parse().unwrap_or_default();
+        let today = jiff::tz::Offset::UTC.to_datetime(analyzed).date();
+        let writer = SkeletonWriter::new(coverage, config, today, lang);
+        let gaps = coverage.untested_gaps();
+        let features = gaps.iter().copied().into_group_map_by(|gap| gap.feature());
+        let card = |&lead: &Square<'a>| {
+            let (members, access) = (&features[lead.feature()], lead.gap().access.as_ref());
+            let name = |square: &Square| match square {
+                Square::Page(page) => shorten(&page.pattern, 60),
+                Square::Control(control) => shorten(bare_label(control.label_or_role()), 40),
+            };
+            let skeleton = writer.write(lead);
+            let steps = skeleton.iter().flat_map(|skeleton| {
+                let test = ManualTest::of_route(&skeleton.steps, access, today, lang);
+                let expected = tr!(
+                    lang,
+                    "Expected: {}.",
+                    "期待結果: {}。",
+                    capitalize(&skeleton.expected)
+                );
+                [test.precondition, test.steps, vec![expected]].concat()
+            });
+            let others = members[1..]
+                .iter()
+                .map(|other| (name(other), link_to(other.id())));
+            let mut others = Few::of(others, NAMES_PER_CARD, lang);
+            others.rest = others.rest.map(|_| {
+                tr!(
+                    lang,
+                    "and {} more",
+                    "ほか {} 件",
+                    members.len() - 1 - NAMES_PER_CARD
+                )
+            });
+            Card {
+                lead: describer.entry(lead),
+                why_untested: why_untested(lead, lang),
+                others,
+                ids: serde_json::json!(members.iter().map(|member| member.id()).collect_vec())
+                    .to_string(),
+                steps: steps.collect(),
+                code: skeleton
+                    .map(|skeleton| skeleton.code(lang))
+                    .unwrap_or_default(),
+                file: access.map_or("", |access| &access.file),
+            }
+        };
+        let mut cards = gaps
+            .iter()
+            .unique_by(|gap| gap.feature())
+            .take(MAX_CARDS)
+            .map(card);
+        Self {
+            first: cards.by_ref().take(SHOWN_AT_FIRST).collect(),
+            later: cards.collect(),
+            left_out: features.len().saturating_sub(MAX_CARDS),
+        }
+    }
+}

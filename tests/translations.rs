@@ -29,7 +29,7 @@ const NO_MESSAGES: [&str; 8] = [
 ];
 
 /// Words of CSS, of Playwright and of other tools; prompts for a model; and parts of ids and labels.
-const LEFT_IN_ENGLISH: [&str; 17] = [
+const LEFT_IN_ENGLISH: [&str; 18] = [
     "board/components.rs: named for data",
     "dom/css/declaration.rs: flow",
     "dom/css/dialect.rs: ",
@@ -39,6 +39,7 @@ const LEFT_IN_ENGLISH: [&str; 17] = [
     "drafts/values/samples.rs: ",
     "ingest/: Expected to fail, but passed.",
     "planning/model_wording.rs: You advise",
+    "render/html/failures.rs: npx playwright",
     "render/junit.rs: evidence problem",
     "services/linear/api.rs: authentication error",
     "render/workbook/cases.rs: Call log:",

@@ -242,7 +242,7 @@ mod tests {
                     .iter()
                     .any(|(name, ..)| *name == command.get_name())
             );
-            for arg in command.get_arguments() {
+            for arg in command.get_arguments().filter(|arg| !arg.is_hide_set()) {
                 assert!(text_of(arg).is_some(), "{}", arg.get_id());
             }
         }

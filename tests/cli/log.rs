@@ -19,6 +19,7 @@ fn without_a_loop_the_log_is_short_and_plain_and_says_nothing_twice() {
         r"(?i)iteration|decision|\btarget\b|square|touched|flipped|healed|no_check|(high|medium|low) +\d|イテレーション|判定|目標|マス",
     )
     .unwrap();
+    let quoted = Regex::new(r#""[^"]*"|「[^」]*」"#).unwrap();
     let inputs = [
         fixture(SHOP),
         lab("outcomes"),
@@ -27,10 +28,11 @@ fn without_a_loop_the_log_is_short_and_plain_and_says_nothing_twice() {
     ];
     for (input, lang) in inputs.iter().cartesian_product(["en", "ja"]) {
         let log = log_of(input, lang);
-        // The rest are the names of the lab's own tests and controls.
+        // Quoted words are the app's own, and the lab's problems name its tests.
         let own = log
             .lines()
-            .filter(|line| !line.starts_with("  - ") || input.contains("shop"));
+            .filter(|line| !line.starts_with("  - ") || input.contains("shop"))
+            .map(|line| quoted.replace_all(line, ""));
         assert_eq!(jargon.find(&own.collect::<String>()), None, "{log}");
         assert!(
             log.lines().all_unique() && log.lines().count() <= 2 + 24,
@@ -95,7 +97,9 @@ fn a_met_target_names_the_key_that_goes_on_to_the_high_risk_gaps() {
     };
     assert_eq!(decision(config), "continue");
     assert_eq!(
-        decision(&format!("{config}\nrisk: [{{ name: '*', impact: 1 }}]")),
+        decision(&format!(
+            "{config}\nrisk: [{{ name: '*', impact: 1, reason: A demo }}]"
+        )),
         "target_reached"
     );
 }

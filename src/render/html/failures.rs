@@ -1,7 +1,6 @@
 //! A test that failed: what went wrong, and what to do next.
 
 use super::display::url_encode;
-use super::results::TestRow;
 use crate::analysis::output::{Diagnosis, TestRecord};
 use crate::evidence::recording::FailureKind;
 use crate::evidence::run::Status;
@@ -13,7 +12,6 @@ use crate::text::{shell_word, shorten};
 const MAX_ERROR_LENGTH: usize = 4000;
 
 pub struct FailedTest<'a> {
-    pub test: TestRow<'a>,
     pub error: String,
     pub diagnosis: Option<String>,
     /// As a `data:` URL.
@@ -26,8 +24,8 @@ pub struct FailedTest<'a> {
 }
 
 impl<'a> FailedTest<'a> {
-    pub fn new(test: TestRow<'a>, report: &Report<'a>) -> Self {
-        let (record, lang) = (test.record, report.lang);
+    pub fn new(record: &TestRecord, report: &Report<'a>) -> Self {
+        let lang = report.lang;
         let error = record
             .failures
             .last()
@@ -36,7 +34,6 @@ impl<'a> FailedTest<'a> {
         let show_trace =
             |trace: &String| format!("npx playwright show-trace {}", shell_word(trace));
         Self {
-            test,
             error: shorten(error, MAX_ERROR_LENGTH),
             diagnosis: record
                 .diagnosis

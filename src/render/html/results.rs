@@ -68,7 +68,7 @@ fn place(test: &TestRecord) -> String {
 
 pub struct Results<'a> {
     pub tests: Vec<TestRow<'a>>,
-    pub failures: Vec<FailedTest<'a>>,
+    pub failures: Vec<(TestRow<'a>, FailedTest<'a>)>,
     pub findings: Vec<FindingGroup<'a>>,
     pub console: Vec<Message<'a>>,
 }
@@ -157,7 +157,10 @@ impl<'a> Results<'a> {
         Self {
             failures: rows()
                 .filter(TestRow::went_wrong)
-                .map(|test| FailedTest::new(test, report))
+                .map(|test| {
+                    let failure = FailedTest::new(test.record, report);
+                    (test, failure)
+                })
                 .collect(),
             tests: rows().collect(),
             findings: groups.into_values().map(group).collect(),

@@ -15,8 +15,8 @@ use crate::ingest::trace::model::Snapshot;
 use crate::ingest::trace::snapshot_reader::SnapshotReader;
 
 const MAX_IMAGE_BYTES: usize = 40_000;
-/// Enough for a font of icons, without which a button can be blank.
-const MAX_FONT_BYTES: usize = 160_000;
+/// Enough for a font of icons, without which a button is blank, or spells out its icon's name.
+const MAX_FONT_BYTES: usize = 500_000;
 
 /// For the URL of each image and font, its media type and the entry that holds it.
 pub struct Index(FxHashMap<String, (String, String)>);

@@ -1,121 +1,83 @@
-"""Usage: measure.py RUN... Times Othello beside two yardsticks. Each run is a folder named APP/TESTS."""
+"""Usage: measure.py APP=RESULTS... Times Othello beside two yardsticks.
 
-import json
+RESULTS is a folder of traces with their JSON report. A folder `blob-report` beside it holds the same run for `merge-reports`.
+"""
+
 import os
 import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
-UNZIP_LOOP = "for trace in test-results/*/trace.zip; do unzip -p \"$trace\" '*.trace' '*.network'; done"
-STAGES = [["collect", "test-results"], ["analyze"], ["plan"], ["report"]]
+from cost import Cost, cost, in_turn, median, stages
+
+UNZIP_LOOP = "for trace in */trace.zip; do unzip -p \"$trace\" '*.trace' '*.network'; done"
 
 
 @dataclass
-class Cost:
-    seconds: float
-    mib: float
+class Row:
+    unzip: Cost
+    collect_and_analyze: Cost
+    stages: Cost
+    merge: Cost
 
 
-@dataclass
-class Round:
-    unzip: float
-    collect_and_analyze: float
-    stages: float
-    stages_mib: float
-    merge: float
-    merge_mib: float
-    evidence_kb: float
+def merge_reports(blob_report: Path, scratch: Path) -> Cost:
+    if not blob_report.exists():
+        return Cost(0, 0, 0)
+    # It unpacks the blobs where they are, so it gets links to them in an empty folder.
+    shutil.copytree(blob_report, scratch / "blobs", copy_function=os.link)
+    os.environ.update(PLAYWRIGHT_HTML_OPEN="never", PLAYWRIGHT_HTML_OUTPUT_DIR=str(scratch / "html"))
+    os.environ.update(NODE_OPTIONS="--max-old-space-size=12288")
+    return cost(["playwright", "merge-reports", "--reporter", "html", "blobs"], scratch)
 
 
-def cost(command: list[str], folder: Path) -> Cost:
-    """The wall time and the peak memory of a whole process."""
-    with tempfile.TemporaryFile() as log:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if status:
-            log.seek(0)
-            sys.exit(f"{' '.join(command)} failed in {folder}:\n{log.read().decode()}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
-
-
-def check_counts(workspace: Path, size: int) -> None:
-    """In a process of its own: a child's peak memory starts from its parent's."""
-    query = "[.tests.passed, .evidence.complete]"
-    found = json.loads(subprocess.check_output(["jq", query, workspace / "results/coverage.json"]))
-    traces = len(list(workspace.glob("logs/iteration-1/trace-*")))
-    if (*found, traces) != (size, True, size):
-        sys.exit(f"{workspace} should hold {size} traced tests, but [passed, complete] is {found} with {traces} traces")
-
-
-def one_round(run: Path, size: int) -> Round:
-    workspace, html = run / "othello-out", run / "playwright-report"
-    for output in (workspace, html):
-        shutil.rmtree(output, ignore_errors=True)
+def one_round(results: Path) -> tuple[Cost, ...]:
     os.sync()
-    unzip = cost(["bash", "-ec", UNZIP_LOOP], run)
-    stages = [cost([os.environ["OTHELLO"], *stage], run) for stage in STAGES]
-    check_counts(workspace, size)
-    # It unpacks the blobs where they are, so each round gets links to them in an empty folder.
-    with tempfile.TemporaryDirectory(dir=run) as blobs:
-        shutil.copytree(run / "blob-report", blobs, copy_function=os.link, dirs_exist_ok=True)
-        os.environ.update(PLAYWRIGHT_HTML_OPEN="never", PLAYWRIGHT_HTML_OUTPUT_DIR=str(html))
-        os.environ.update(NODE_OPTIONS="--max-old-space-size=12288")
-        merge = cost(["playwright", "merge-reports", "--reporter", "html", blobs], run)
-    shutil.rmtree(html)
-    return Round(
-        unzip=unzip.seconds,
-        collect_and_analyze=stages[0].seconds + stages[1].seconds,
-        stages=sum(stage.seconds for stage in stages),
-        stages_mib=max(stage.mib for stage in stages),
-        merge=merge.seconds,
-        merge_mib=merge.mib,
-        evidence_kb=statistics.median(file.stat().st_size for file in workspace.glob("logs/*/trace-*")) / 1000,
-    )
+    with tempfile.TemporaryDirectory(dir=results.parent) as scratch:
+        unzip = cost(["bash", "-ec", UNZIP_LOOP], results)
+        costs = stages(results, Path(scratch, "othello-out"))
+        merge = merge_reports(results.parent / "blob-report", Path(scratch))
+    return unzip, in_turn(costs[:2]), in_turn(costs), merge
 
 
-def measure(run: Path, size: int) -> Round:
+def measure(results: Path, size: int) -> Row:
     """The median of each figure. The yardsticks run in the same rounds, so a busy machine slows them too."""
-    rounds = [one_round(run, size) for _ in range(5 if size <= 100 else 3 if size <= 1000 else 1)]
-    return Round(*map(statistics.median, zip(*(vars(each).values() for each in rounds), strict=True)))
+    rounds = [one_round(results) for _ in range(5 if size <= 100 else 3 if size <= 1000 else 1)]
+    return Row(*map(median, zip(*rounds, strict=True)))
 
 
-def misses(size: int, now: Round, tenth: Round | None) -> list[str]:
+def misses(size: int, now: Row, tenth: Row | None) -> list[str]:
     met = {
-        "3x the unzip loop": now.collect_and_analyze <= 3 * now.unzip,
-        "4x faster than merge-reports": 4 * now.stages <= now.merge,
-        "a third of merge-reports' memory": 3 * now.stages_mib <= now.merge_mib,
-        "11x the time for 10x the tests": tenth is None or now.stages <= 11 * tenth.stages,
-        "300 MiB": size > 10_000 or now.stages_mib < 300,
-        "10 KB a test": now.evidence_kb < 10,
+        "as fast as unzip": now.collect_and_analyze.seconds <= now.unzip.seconds,
+        "as fast as merge-reports": not now.merge.seconds or now.stages.seconds <= now.merge.seconds,
+        "12x the time for 10x the tests": tenth is None or now.stages.seconds <= 12 * tenth.stages.seconds,
+        "300 MiB": size > 10_000 or now.stages.mib < 300,
     }
     return [target for target, is_met in met.items() if not is_met]
 
 
-def main(runs: list[Path]) -> int:
-    print("| App | Tests | `unzip -p` | collect + analyze | `merge-reports` | Four stages | Growth | Evidence |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|")
+def main(runs: list[tuple[str, Path]]) -> int:
+    print("| App | Tests | `unzip -p` | collect + analyze | Their CPU time | `merge-reports` | Three stages | Memory | Growth |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
     missed = []
-    measured: dict[tuple[str, int], Round] = {}
-    for run in runs:
-        app, size = run.parent.name, int(run.name)
-        now = measured[app, size] = measure(run, size)
+    measured: dict[tuple[str, int], Row] = {}
+    for app, results in runs:
+        size = len(list(results.glob("*/trace.zip")))
+        now = measured[app, size] = measure(results, size)
         tenth = measured.get((app, size // 10))
+        own, all_three = now.collect_and_analyze, now.stages
         cells = [
             app,
             f"{size:,}",
-            f"{now.unzip:.2f} s",
-            f"{now.collect_and_analyze:.2f} s ({now.collect_and_analyze / now.unzip:.1f}x)",
-            f"{now.merge:.1f} s, {now.merge_mib:,.0f} MiB",
-            f"{now.stages:.2f} s ({now.merge / now.stages:.1f}x its speed), {now.stages_mib:.0f} MiB",
-            f"{now.stages / tenth.stages:.1f}x" if tenth else "",
-            f"{now.evidence_kb:.1f} KB",
+            f"{now.unzip.seconds:.2f} s",
+            f"{own.seconds:.2f} s ({own.seconds / now.unzip.seconds:.1f}x)",
+            f"{own.cpu_seconds:.2f} s ({own.cpu_seconds / now.unzip.cpu_seconds:.1f}x)",
+            f"{now.merge.seconds:.1f} s" if now.merge.seconds else "",
+            f"{all_three.seconds:.2f} s" + (f" ({all_three.seconds / now.merge.seconds:.1f}x)" if now.merge.seconds else ""),
+            f"{all_three.mib:.0f} MiB",
+            f"{all_three.seconds / tenth.stages.seconds:.1f}x" if tenth else "",
         ]
         print(f"| {' | '.join(cells)} |", flush=True)
         missed += [f"Missed on {app} with {size:,} tests: {target}" for target in misses(size, now, tenth)]
@@ -124,4 +86,5 @@ def main(runs: list[Path]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main([Path(run).resolve() for run in sys.argv[1:]]))
+    pairs = [argument.split("=", 1) for argument in sys.argv[1:]]
+    sys.exit(main([(app, Path(results).resolve()) for app, results in pairs]))

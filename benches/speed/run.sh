@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: run.sh [TESTS...]. Measures time and memory on large suites. The method is in docs/speed.md.
+# Usage: run.sh [--quick]. Measures time and memory, with --quick on at most 1,000 tests. The method is in docs/speed.md.
 # Recordings and copies are kept in target/speed, and used again. Exits with 1 if a target is missed.
 set -euo pipefail
 
@@ -8,8 +8,8 @@ root=$(cd "$here/../.." && pwd)
 out=$root/target/speed
 export PATH=$root/node_modules/.bin:$PATH
 export OTHELLO=${OTHELLO:-$root/target/release/othello}
-sizes=("$@")
-(($#)) || sizes=(100 1000 10000)
+sizes=(100 1000 10000)
+[[ ${1:-} != --quick ]] || sizes=(100 1000)
 
 # record APP CONFIG: one real run, with its JSON report and its blob report.
 record() {
@@ -24,6 +24,7 @@ record() {
 ACCURACY_APP=django record django "$here/django.config.js"
 ACCURACY_APP=django SCREENCAST=1 record django-screencast "$here/django.config.js"
 record shop "$root/fixtures/shop/playwright.config.ts"
+record growth "$here/growth.config.js"
 
 runs=()
 for app in django django-same-pages django-screencast shop; do
@@ -34,7 +35,16 @@ for app in django django-same-pages django-screencast shop; do
     [[ $app != *-screencast ]] || ((size <= 1000)) || continue
     [[ -d $out/$app/$size ]] ||
       python3 "$here/multiply.py" "$out/${app%-same-pages}/recorded" "$size" "$out/$app/$size" "${flags[@]}"
-    runs+=("$out/$app/$size")
+    runs+=("$app=$out/$app/$size/test-results")
   done
 done
-python3 "$here/measure.py" "${runs[@]}"
+for app in "$root"/benches/corpus/apps/*; do
+  app=$(basename "$app")
+  results=${CORPUS_CACHE:-$root/target/corpus}/recordings/$app/day-0
+  [[ -d $results ]] || "$root/benches/corpus/run.sh" record "$app" >&2
+  runs+=("$app=$results")
+done
+status=0
+python3 -B "$here/measure.py" "${runs[@]}" || status=1
+python3 -B "$here/growth.py" "$out/growth/test-results" "$out/django-same-pages/1000/test-results" || status=1
+exit $status

@@ -14,31 +14,55 @@ use crate::proof::record::FaultRecord;
 
 /// The part of a coverage.json that a later analysis compares with.
 #[derive(Debug, Deserialize)]
+#[serde(from = "Stored")]
 pub struct PastAnalysis {
-    #[serde(flatten)]
     pub board: PastBoard,
-    coverage_summary: PastSummary,
-    evidence: PastEvidence,
+    pub percentage: Option<f64>,
+    is_complete: bool,
     pub test_records: Vec<TestRecord>,
-    #[serde(default)]
     pub trend: Vec<TrendPoint>,
-    #[serde(default)]
     pub faults: Vec<FaultRecord>,
 }
 
-#[derive(Debug, Deserialize)]
+/// `serde(flatten)` would hold all the rest of the file in memory.
+#[derive(Deserialize)]
+struct Stored {
+    id_scheme: u32,
+    pages: Vec<PastSquare>,
+    controls: Vec<PastSquare>,
+    coverage_summary: PastSummary,
+    evidence: PastEvidence,
+    test_records: Vec<TestRecord>,
+    #[serde(default)]
+    trend: Vec<TrendPoint>,
+    #[serde(default)]
+    faults: Vec<FaultRecord>,
+}
+
+#[derive(Deserialize)]
 struct PastSummary {
     percentage: Option<f64>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 struct PastEvidence {
     complete: bool,
 }
 
-impl PastAnalysis {
-    pub fn percentage(&self) -> Option<f64> {
-        self.coverage_summary.percentage
+impl From<Stored> for PastAnalysis {
+    fn from(stored: Stored) -> Self {
+        Self {
+            board: PastBoard {
+                id_scheme: stored.id_scheme,
+                pages: stored.pages,
+                controls: stored.controls,
+            },
+            percentage: stored.coverage_summary.percentage,
+            is_complete: stored.evidence.complete,
+            test_records: stored.test_records,
+            trend: stored.trend,
+            faults: stored.faults,
+        }
     }
 }
 
@@ -90,8 +114,8 @@ pub fn compare(baseline: &PastAnalysis, before: &Translation, coverage: &Coverag
         .copied()
         .chain(before.kept.iter().filter(is_gone).map(|(old, _)| *old));
     Changes {
-        percentage: baseline.percentage(),
-        incomplete: !baseline.evidence.complete,
+        percentage: baseline.percentage,
+        incomplete: !baseline.is_complete,
         gained: ids(&|id, has_credit| has_credit && !had_credit.contains(id)),
         lost: ids(&|id, _| lost.contains(id)),
         new_gaps: ids(&|id, has_credit| !has_credit && !before.known.contains(id)),

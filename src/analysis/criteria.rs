@@ -57,11 +57,11 @@ pub fn tests_of<'a>(
     criterion: &Criterion,
     tests: &'a [TestRecord],
 ) -> impl Iterator<Item = &'a TestRecord> {
-    tests.iter().filter(|test| {
-        test.tags
-            .iter()
-            .any(|tag| tag.eq_ignore_ascii_case(&criterion.tag))
-    })
+    tests.iter().filter(|test| is_tagged(test, &criterion.tag))
+}
+
+pub fn is_tagged(test: &TestRecord, tag: &str) -> bool {
+    test.tags.iter().any(|own| own.eq_ignore_ascii_case(tag))
 }
 
 /// Each plan hands on the criteria of the one before.

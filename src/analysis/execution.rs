@@ -63,11 +63,10 @@ pub fn record(context: &Context, coverage: &Coverage) -> (ExecutionRecord, TestC
     };
 
     // Without an agent's report, what a planned iteration added was generated.
+    let earlier = context.earlier.iter().flat_map(|own| &own.test_records);
+    let known: BTreeSet<_> = earlier.map(|record| &record.id).collect();
     let is_new = |(test, _): &&(&Test, &Execution)| {
-        let is_first = test
-            .history
-            .iter()
-            .all(|run| run.iteration == iteration.number);
+        let is_first = !known.contains(&test.id) && test.history.len() == 1;
         is_first && iteration.plan.is_some() && reports.is_empty()
     };
     let new = || executions.iter().filter(is_new).map(|(_, run)| run);

@@ -13,6 +13,7 @@ pub mod findings;
 pub mod gates;
 mod history;
 pub mod output;
+pub mod past;
 pub mod procedure;
 pub mod records;
 mod viewpoints;

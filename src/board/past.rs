@@ -38,6 +38,27 @@ pub struct PastSquare {
 }
 
 impl PastSquare {
+    /// All but its tests.
+    fn facts(&self) -> impl PartialEq {
+        let Self {
+            id,
+            state,
+            proof,
+            tests: _,
+            other_ids,
+            pattern,
+            role,
+            name,
+            names,
+            pages,
+            locator,
+            shared,
+        } = self;
+        (
+            id, state, proof, other_ids, pattern, role, name, names, pages, locator, shared,
+        )
+    }
+
     pub fn describe(&self) -> String {
         match self.pages.first() {
             Some(page) => format!("{} \"{}\" ({page})", self.role, self.name),
@@ -48,16 +69,33 @@ impl PastSquare {
 }
 
 /// The squares of an earlier analysis.
-#[derive(Debug, Deserialize)]
+#[derive(Debug)]
 pub struct PastBoard {
     pub id_scheme: u32,
-    pages: Vec<PastSquare>,
-    controls: Vec<PastSquare>,
+    pub pages: Vec<PastSquare>,
+    pub controls: Vec<PastSquare>,
 }
 
 impl PastBoard {
     pub fn squares(&self) -> impl Iterator<Item = &PastSquare> {
         self.pages.iter().chain(&self.controls)
+    }
+
+    /// Keeps only the tests that are `wanted`, and drops each square without one that `next` has too.
+    pub fn cut_down(&mut self, next: &Self, wanted: impl Fn(&TestId) -> bool) {
+        let comparable = next.squares().filter(|_| next.id_scheme == self.id_scheme);
+        let later: FxHashMap<_, _> = comparable.map(|square| (&square.id, square)).collect();
+        for squares in [&mut self.pages, &mut self.controls] {
+            squares.retain_mut(|square| {
+                square.tests.retain(&wanted);
+                square.tests.shrink_to_fit();
+                !square.tests.is_empty()
+                    || later
+                        .get(&square.id)
+                        .is_none_or(|later| later.facts() != square.facts())
+            });
+            squares.shrink_to_fit();
+        }
     }
 }
 

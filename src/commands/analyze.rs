@@ -1,6 +1,5 @@
 //! `othello analyze`
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -8,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context as _, Result, anyhow, ensure};
 
 use super::context::Context;
+use super::history;
 use crate::analysis;
 use crate::analysis::baseline::PastAnalysis;
 use crate::analysis::context::Request;
@@ -16,7 +16,6 @@ use crate::board::inputs::Inputs;
 use crate::board::square::ID_SCHEME;
 use crate::exit::{Exit, explain_error};
 use crate::lang::{message, translated};
-use crate::store::loader::Loader;
 use crate::store::{self, json, pictures, verdicts};
 use crate::suite::{Suite, Test};
 use crate::viewpoints::sheet::{self, Row};
@@ -44,25 +43,8 @@ pub fn run(
         has_no_evidence()
     );
     let number = if is_pending { open } else { open - 1 };
-    let iterations = Loader::new(workspace).up_to(number)?;
-    let mut closed = workspace.closed_iterations();
-    closed.retain(|&closed| closed < number);
-    let earlier = closed.into_iter().map(|closed| {
-        let mut analysis: PastAnalysis = store::analysis(workspace, closed)?;
-        // A draft that Othello itself repaired or took back was weakened by nobody.
-        let later = iterations
-            .iter()
-            .filter(|iteration| iteration.number > closed);
-        let withdrawn: BTreeSet<_> = later
-            .flat_map(|iteration| &iteration.drafts)
-            .flat_map(|drafts| &drafts.withdrawn)
-            .collect();
-        analysis
-            .test_records
-            .retain(|test| !withdrawn.contains(&test.id));
-        Ok(analysis)
-    });
-    let earlier: Vec<PastAnalysis> = earlier.collect::<Result<_>>()?;
+    let earlier = history::analyses(workspace, number)?;
+    let iterations = history::evidence(workspace, number)?;
     let suite = Suite::new(&iterations);
     require_current_rules(&suite, number, context)?;
 

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::context::Context;
+use super::history;
 use crate::analysis::output::{Coverage, Reason};
 use crate::config::environment;
 use crate::drafts::{Drafter, DraftsState, Known, Outcome, Setting, unused_value_rules};
@@ -15,7 +16,6 @@ use crate::evidence::{DraftNote, NoteKind};
 use crate::lang::{count, tr, translated};
 use crate::planning::request::Drafting;
 use crate::risk::hazard::Judge;
-use crate::store::loader::Loader;
 use crate::store::{self, FORMAT_VERSION};
 use crate::suite::Suite;
 use crate::text::js::regex_escape;
@@ -41,7 +41,7 @@ pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) ->
         .find_map(Result::transpose)
         .transpose()?
         .unwrap_or_default();
-    let iterations = Loader::new(workspace).up_to(coverage.iteration)?;
+    let iterations = history::evidence(workspace, coverage.iteration)?;
     let suite = Suite::new(&iterations);
     let (test_folder, below) = place_in_tests(&std::path::absolute(folder)?, &suite);
     let judge = Judge {

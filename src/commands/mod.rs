@@ -7,6 +7,7 @@ pub mod context;
 pub mod discover;
 mod drafts;
 pub mod faults;
+mod history;
 pub mod inspect;
 pub mod plan;
 pub mod report;

@@ -4,18 +4,19 @@ use std::collections::BTreeMap;
 use std::path::{self, Component, Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
+use rayon::prelude::*;
 
 use super::context::Context;
+use super::history;
 use crate::analysis::gates::{self, FailOn, Gate, Unjudged, Wanted};
 use crate::analysis::output::{Coverage, ExecutionRecord};
 use crate::evidence::Problem;
 use crate::exit::Exit;
 use crate::lang::{message, translated};
-use crate::render::{OUTPUTS, Report};
+use crate::render::{OUTPUTS, Output, Report};
 use crate::store;
 use crate::store::inventory::Inventory;
 use crate::store::pictures::StoredPictures;
-use crate::workspace::files;
 
 /// What a report was made from, and where it went.
 pub struct Reported {
@@ -67,7 +68,7 @@ pub fn run(
     {
         bail!("{input}: {cause}");
     }
-    let executions = store::executions(workspace)?;
+    let executions = history::executions(workspace)?;
     let gates = gates::evaluate(&coverage, wanted, context.lang)
         .map_err(|gate| Exit::Usage.because(why_it_cannot_judge(gate, &coverage, flags)))?;
     let screenshots = coverage
@@ -91,11 +92,16 @@ pub fn run(
         build: build.map(|build| context.masker.mask(build)),
         files: Vec::new(),
     };
-    for output in &OUTPUTS {
+    let report = reported.report(context);
+    let write = |output: &Output| {
         let path = output.path(workspace, folder);
-        files::write(&path, output.render(&reported.report(context))?)?;
-        reported.files.push((output.key, path));
-    }
+        output.write(&report, &path, &|iteration| {
+            store::execution(workspace, iteration)
+        })?;
+        Ok((output.key, path))
+    };
+    let written: Vec<_> = OUTPUTS.par_iter().with_max_len(1).map(write).collect();
+    reported.files = written.into_iter().collect::<Result<_>>()?;
     Ok(reported)
 }
 

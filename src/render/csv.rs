@@ -1,11 +1,13 @@
 //! test-results.csv, gaps.csv, proof.csv and viewpoints.csv, for spreadsheets.
 
+use std::io::Write;
+
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::report::{Report, local_time};
+use super::report::{ReadExecution, Report, local_time};
 use super::sentences::ManualTest;
-use crate::analysis::output::{TestDetail, Verdict};
+use crate::analysis::output::{ExecutionRecord, TestDetail, Verdict};
 use crate::board::square::{Square, State};
 use crate::lang::{Lang, tr};
 use crate::playwright::code;
@@ -15,19 +17,16 @@ use crate::viewpoints::matrix::{Matrix, page_label};
 
 const INPUT_COLUMNS: usize = 5;
 
-pub fn test_results(report: &Report) -> Result<String> {
+pub fn test_results(report: &Report, read: ReadExecution, file: &mut dyn Write) -> Result<()> {
     let lang = report.lang;
     let header = lang.pick(
         "No,Test,Result,Input 1,Input 2,Input 3,Input 4,Input 5,Remarks,Precondition,Steps,All inputs,Expected results,Date,Browser,Build",
         "No,テスト概要,実行結果,入力値1,入力値2,入力値3,入力値4,入力値5,備考,前提条件,手順,全入力値,期待結果,実施日時,ブラウザー,ビルド",
     );
-    let rows = report.executions.iter().flat_map(|execution| {
-        let tests = execution
-            .playwright_agent_results
-            .test_details
-            .iter()
-            .zip(1..);
-        tests.map(|(test, number)| {
+    let mut table = Table::new(file, header.split(','))?;
+    let mut add = |execution: &ExecutionRecord| {
+        let tests = &execution.playwright_agent_results.test_details;
+        tests.iter().zip(1..).try_for_each(|(test, number)| {
             let mut row = vec![
                 format!("{}-{number}", execution.iteration),
                 test.id.to_string(),
@@ -58,10 +57,16 @@ pub fn test_results(report: &Report) -> Result<String> {
                 test.procedure.browser.clone(),
                 report.build_of(Some(&test.procedure)).to_owned(),
             ]);
-            row
+            table.add(&row)
         })
-    });
-    table(header.split(','), rows)
+    };
+    if let Some((last, earlier)) = report.executions.split_last() {
+        earlier
+            .iter()
+            .try_for_each(|own| add(&read(own.iteration)?))?;
+        add(last)?;
+    }
+    table.finish()
 }
 
 fn result(verdict: Verdict, lang: Lang) -> &'static str {
@@ -234,14 +239,32 @@ fn table<'h>(
     header: impl Iterator<Item = &'h str>,
     rows: impl Iterator<Item = Vec<String>>,
 ) -> Result<String> {
-    let mut writer = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(Vec::from("\u{feff}"));
-    writer.write_record(header.map(as_text))?;
-    for row in rows {
-        writer.write_record(row.iter().map(|cell| as_text(cell)))?;
+    let mut bytes = Vec::new();
+    let mut table = Table::new(&mut bytes, header)?;
+    rows.into_iter().try_for_each(|row| table.add(&row))?;
+    table.finish()?;
+    Ok(String::from_utf8(bytes)?)
+}
+
+struct Table<'w>(csv::Writer<&'w mut dyn Write>);
+
+impl<'w> Table<'w> {
+    fn new<'h>(file: &'w mut dyn Write, header: impl Iterator<Item = &'h str>) -> Result<Self> {
+        write!(file, "\u{feff}")?;
+        let mut writer = csv::WriterBuilder::new()
+            .terminator(csv::Terminator::CRLF)
+            .from_writer(file);
+        writer.write_record(header.map(as_text))?;
+        Ok(Self(writer))
     }
-    Ok(String::from_utf8(writer.into_inner()?)?)
+
+    fn add(&mut self, row: &[String]) -> Result<()> {
+        Ok(self.0.write_record(row.iter().map(|cell| as_text(cell)))?)
+    }
+
+    fn finish(mut self) -> Result<()> {
+        Ok(self.0.flush()?)
+    }
 }
 
 /// An apostrophe keeps a spreadsheet from running a cell as a formula. A plain number needs none.

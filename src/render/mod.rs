@@ -12,14 +12,16 @@ mod sentences;
 pub mod summary;
 mod workbook;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use self::Format::{Binary, Text};
+use self::Format::{Binary, Stream, Text};
+use self::report::ReadExecution;
 pub use self::report::Report;
 use crate::workspace::ReportFolder::{self, Reports, Results};
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, files};
 
 /// A file that `report` writes.
 pub struct Output {
@@ -33,6 +35,8 @@ pub struct Output {
 enum Format {
     Text(fn(&Report) -> Result<String>),
     Binary(fn(&Report) -> Result<Vec<u8>>),
+    /// It grows with each iteration, so it is written as it is made.
+    Stream(fn(&Report, ReadExecution, &mut dyn Write) -> Result<()>),
 }
 
 #[rustfmt::skip]
@@ -40,7 +44,7 @@ pub static OUTPUTS: [Output; 8] = [
     Output { key: "html", folder: Reports, file: "index.html", format: Text(html::render) },
     Output { key: "junit", folder: Reports, file: "junit.xml", format: Text(junit::render) },
     Output { key: "summary", folder: Reports, file: "summary.md", format: Text(summary::render) },
-    Output { key: "results_csv", folder: Results, file: "test-results.csv", format: Text(csv::test_results) },
+    Output { key: "results_csv", folder: Results, file: "test-results.csv", format: Stream(csv::test_results) },
     Output { key: "gaps_csv", folder: Results, file: "gaps.csv", format: Text(csv::gaps) },
     Output { key: "proof_csv", folder: Results, file: "proof.csv", format: Text(csv::proof) },
     Output { key: "viewpoints_csv", folder: Results, file: "viewpoints.csv", format: Text(csv::viewpoints) },
@@ -48,10 +52,11 @@ pub static OUTPUTS: [Output; 8] = [
 ];
 
 impl Output {
-    pub fn render(&self, report: &Report) -> Result<Vec<u8>> {
+    pub fn write(&self, report: &Report, path: &Path, read: ReadExecution) -> Result<()> {
         match self.format {
-            Text(render) => render(report).map(String::into_bytes),
-            Binary(render) => render(report),
+            Text(render) => files::write(path, render(report)?),
+            Binary(render) => files::write(path, render(report)?),
+            Stream(render) => files::write_with(path, |file| render(report, read, file)),
         }
     }
 

@@ -12,7 +12,7 @@ use crate::store::pictures::StoredPictures;
 /// All that a report is made from.
 pub struct Report<'a> {
     pub coverage: &'a Coverage,
-    /// One for each iteration, in order.
+    /// One for each iteration, in order. Only the last has all of its tests.
     pub executions: &'a [ExecutionRecord],
     pub gates: &'a [Gate],
     pub pictures: &'a StoredPictures,
@@ -40,3 +40,6 @@ pub fn local_time(timestamp: &str) -> String {
     time.map(|time| time.strftime("%Y-%m-%d %H:%M %Z").to_string())
         .unwrap_or_default()
 }
+
+/// Reads all that ran in an iteration.
+pub type ReadExecution<'a> = &'a dyn Fn(u32) -> anyhow::Result<ExecutionRecord>;

@@ -1,7 +1,8 @@
 //! Versioned JSON, plain or gzipped.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Write};
+use std::fs::File;
+use std::io::{BufReader, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -21,6 +22,7 @@ use crate::workspace::files;
 pub const FORMAT_VERSION: u32 = 1;
 
 const MAX_UNPACKED_BYTES: u64 = 128 << 20;
+const START_BYTES: usize = 1024;
 
 pub fn to_bytes(value: &impl Serialize) -> Result<Vec<u8>> {
     let mut json = serde_json::to_vec_pretty(value)?;
@@ -77,12 +79,36 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     parse().with_context(|| path.display().to_string())
 }
 
+/// Reads the fields of a packed file that stand before `field`, mostly without unpacking the rest.
+pub fn read_up_to<T: DeserializeOwned>(path: &Path, field: &str) -> Result<T> {
+    let parse = || {
+        let mut start = Vec::new();
+        let file = BufReader::with_capacity(START_BYTES, File::open(path).ok()?);
+        GzDecoder::new(file)
+            .take(START_BYTES as u64)
+            .read_to_end(&mut start)
+            .ok()?;
+        let start = String::from_utf8_lossy(&start);
+        // Inside a string, the quotes would be escaped.
+        let (fields, _) = start.split_once(&format!(",\"{field}\":"))?;
+        parse_versioned(&format!("{fields}}}")).ok()
+    };
+    parse().map_or_else(|| read(path), Ok)
+}
+
 fn parse_versioned<T: DeserializeOwned>(json: &str) -> Result<T> {
     #[derive(Deserialize)]
     struct Versioned {
         format_version: u32,
     }
-    let Versioned { format_version } = serde_json::from_str(json).context(translated(
+    // Othello writes the version first, which saves going through the whole file for it.
+    let first_field = json
+        .split_once(',')
+        .map(|(field, _)| serde_json::from_str(&format!("{field}}}")));
+    let versioned = first_field
+        .and_then(Result::ok)
+        .map_or_else(|| serde_json::from_str(json), Ok);
+    let Versioned { format_version } = versioned.context(translated(
         "it is damaged, or Othello did not write it",
         "壊れているか、Othello が作成したものではありません",
     ))?;

@@ -20,9 +20,8 @@ pub fn read_all<T: DeserializeOwned + Send>(
     workspace: &Workspace,
     iteration: u32,
     item: Item,
-    prepare: impl Fn(T) -> T + Sync,
 ) -> Result<Vec<T>> {
-    let read = |hash: &String| json::read(&workspace.item(iteration, item, hash)).map(&prepare);
+    let read = |hash: &String| json::read(&workspace.item(iteration, item, hash));
     workspace
         .items(iteration, item)
         .par_iter()
@@ -32,48 +31,50 @@ pub fn read_all<T: DeserializeOwned + Send>(
 
 pub struct Loader<'a> {
     workspace: &'a Workspace,
+    inventory: Inventory,
     /// Most tests see the same controls, so each is held once.
     controls: Mutex<FxHashSet<Arc<Control>>>,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(workspace: &'a Workspace) -> Self {
-        Self {
+    pub fn new(workspace: &'a Workspace) -> Result<Self> {
+        Ok(Self {
             workspace,
+            inventory: Inventory::read(workspace)?,
             controls: Mutex::default(),
-        }
+        })
     }
 
-    /// The evidence of every iteration up to `last`.
-    pub fn up_to(self, last: u32) -> Result<Vec<Iteration>> {
-        let numbers = self.workspace.iterations().into_iter();
-        numbers
-            .filter(|&number| number <= last)
-            .map(|number| self.iteration(number))
-            .collect()
-    }
-
-    pub fn iteration(&self, number: u32) -> Result<Iteration> {
+    /// An iteration's evidence, and the hashes of the recordings that belong in it.
+    pub fn without_recordings(&self, number: u32) -> Result<(Iteration, Vec<String>)> {
         let workspace = self.workspace;
-        let inventory = Inventory::read(workspace)?;
-        let order = inventory.order(number);
-        let mut runs: Vec<Run> = read_all(workspace, number, Item::Run, |run| run)?;
+        let order = self.inventory.order(number);
+        let mut runs: Vec<Run> = read_all(workspace, number, Item::Run)?;
         for (run, hash) in runs.iter_mut().zip(workspace.items(number, Item::Run)) {
             run.collection = order.get(&*hash).copied().unwrap_or_default();
         }
-        Ok(Iteration {
+        let iteration = Iteration {
             number,
             plan: json::read_if_present(&workspace.plan_record(number))?,
             drafts: json::read_if_present(&workspace.drafts_state(number))?,
             runs,
-            recordings: read_all(workspace, number, Item::Recording, |recording| {
-                self.shrink(recording)
-            })?,
-            problems: read_all(workspace, number, Item::Problem, |problem| problem)?,
-        })
+            recordings: Vec::new(),
+            problems: read_all(workspace, number, Item::Problem)?,
+        };
+        Ok((iteration, workspace.items(number, Item::Recording)))
     }
 
-    fn shrink(&self, mut recording: Recording) -> Recording {
+    /// A recording's fields up to its controls: which test it is of, and how that ended.
+    pub fn heading(&self, iteration: u32, hash: &str) -> Result<Recording> {
+        json::read_up_to(
+            &self.workspace.item(iteration, Item::Recording, hash),
+            "controls",
+        )
+    }
+
+    pub fn recording(&self, iteration: u32, hash: &str) -> Result<Recording> {
+        let mut recording: Recording =
+            json::read(&self.workspace.item(iteration, Item::Recording, hash))?;
         recording.controls.shrink_to_fit();
         recording.steps.shrink_to_fit();
         recording.views.shrink_to_fit();
@@ -89,6 +90,6 @@ impl<'a> Loader<'a> {
             drop(known);
             *control = shared;
         }
-        recording
+        Ok(recording)
     }
 }

@@ -65,14 +65,9 @@ pub fn analysis<T: DeserializeOwned>(workspace: &Workspace, iteration: u32) -> R
     json::read(&workspace.coverage_of(iteration))
 }
 
-/// What ran in each closed iteration, in order.
-pub fn executions<T: DeserializeOwned>(workspace: &Workspace) -> Result<Vec<T>> {
-    let read = |iteration| json::read(&workspace.execution_of(iteration));
-    workspace
-        .closed_iterations()
-        .into_iter()
-        .map(read)
-        .collect()
+/// What ran in a closed iteration.
+pub fn execution<T: DeserializeOwned>(workspace: &Workspace, iteration: u32) -> Result<T> {
+    json::read(&workspace.execution_of(iteration))
 }
 
 pub fn write_analysis(

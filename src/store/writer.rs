@@ -170,7 +170,7 @@ impl Writer<'_> {
             };
             let hashes = other.items(iteration, Item::Recording).into_par_iter();
             recordings.extend(hashes.map(repack).collect::<Result<Vec<_>>>()?);
-            problems = read_all(other, iteration, Item::Problem, |problem| problem)?;
+            problems = read_all(other, iteration, Item::Problem)?;
         }
         problems.retain(|problem: &Problem| problem.kind != ProblemKind::Lost);
         problems.extend(Inventory::read(other)?.losses(other));

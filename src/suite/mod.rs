@@ -5,6 +5,7 @@ mod environments;
 pub mod execution;
 mod merging;
 pub mod pairing;
+pub mod superseded;
 
 use std::collections::{BTreeMap, BTreeSet};
 

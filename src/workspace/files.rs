@@ -13,9 +13,6 @@ use crate::text::fingerprint;
 
 /// Replaces a file in one step, and leaves it alone if it already holds `content`.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    // Two copies of one trace may be read at once, and their threads would share the temporary file.
-    static TURNS: [Mutex<()>; 64] = [const { Mutex::new(()) }; 64];
-    let _turn = lock(&TURNS[fingerprint(path) as usize % TURNS.len()]);
     let content = content.as_ref();
     let has_same_size = path
         .metadata()
@@ -23,19 +20,27 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     if has_same_size && std::fs::read(path).is_ok_and(|old| old == content) {
         return Ok(());
     }
+    write_with(path, |file| Ok(file.write_all(content)?))
+}
+
+/// Replaces a file in one step, with content that need not be in memory at once.
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    // Two copies of one trace may be read at once, and their threads would share the temporary file.
+    static TURNS: [Mutex<()>; 64] = [const { Mutex::new(()) }; 64];
+    let _turn = lock(&TURNS[fingerprint(path) as usize % TURNS.len()]);
     let folder = path.parent().unwrap_or(Path::new("."));
     // A fixed name lets a rerun remove what a killed stage left behind.
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let prefix = format!(".othello-{name}.tmp");
     // A workspace may come from anywhere, and writing to a link in it would write elsewhere.
     let _ = std::fs::remove_file(folder.join(&prefix));
-    let replace = || -> std::io::Result<File> {
+    let replace = || -> Result<File> {
         std::fs::create_dir_all(folder)?;
         let mut temporary = tempfile::Builder::new()
             .prefix(&prefix)
             .rand_bytes(0)
             .make_in(folder, |path| File::create_new(path))?;
-        temporary.write_all(content)?;
+        fill(&mut temporary)?;
         Ok(temporary.persist(path)?)
     };
     replace()

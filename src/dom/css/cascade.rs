@@ -176,6 +176,9 @@ impl Page<'_> {
     fn match_entry(&self, id: NodeId, entry: &Entry, host: Option<NodeId>) -> Option<usize> {
         let containers = &entry.placed.rule.containers;
         let matches = |scope| {
+            if entry.looks_ahead {
+                self.answer_look_aheads(&entry.selector, Origin { host, scope });
+            }
             self.matches_rule(id, &entry.selector, Origin { host, scope })
                 && containers
                     .iter()

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use selectors::context::SelectorCaches;
 
 use super::declaration::Display;
@@ -66,6 +66,9 @@ pub struct Matcher {
     pub(super) steps: Cell<u32>,
     /// By selector and parent: the first child that matches what stands before a last `~`.
     pub(super) leaders: RefCell<FxHashMap<(usize, NodeId), Option<NodeId>>>,
+    /// The selectors whose `:has(~ …)` have been answered, each with the host of its tree.
+    pub(super) looked_ahead: RefCell<FxHashSet<(usize, Option<NodeId>)>>,
+    pub(super) long_runs: OnceCell<Vec<Vec<NodeId>>>,
 }
 
 pub struct PageSheets {

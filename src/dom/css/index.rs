@@ -9,6 +9,7 @@ use selectors::context::QuirksMode;
 use selectors::parser::{AncestorHashes, Combinator, Component, MatchesFeaturelessHost};
 
 use super::dialect::{Dialect, PseudoClass, PseudoElement, Selector, name_hash};
+use super::look_ahead::look_aheads;
 use super::sheet::Rule;
 use crate::dom::tree::{Element, NodeId};
 
@@ -55,6 +56,8 @@ pub struct Entry {
     pub selector: Selector,
     /// What the selector needs among the element's ancestors.
     pub needs: Lineage,
+    /// It has a `:has(~ …)`.
+    pub looks_ahead: bool,
     pub placed: Placed,
 }
 
@@ -122,6 +125,7 @@ impl Index {
                     let entry = Entry {
                         selector: selector.clone(),
                         needs: needs(selector),
+                        looks_ahead: !look_aheads(selector).is_empty(),
                         placed: placed.clone(),
                     };
                     index.0[target as usize].add(entry);

@@ -67,6 +67,31 @@ impl Page<'_> {
         })
     }
 
+    pub(super) fn matching_context<'c>(
+        &self,
+        has_pseudo_element: bool,
+        origin: Origin,
+        caches: &'c mut SelectorCaches,
+    ) -> MatchingContext<'c, Dialect> {
+        let mode = if has_pseudo_element {
+            MatchingMode::ForStatelessPseudoElement
+        } else {
+            MatchingMode::Normal
+        };
+        let mut context = MatchingContext::new(
+            mode,
+            None,
+            caches,
+            QuirksMode::NoQuirks,
+            NeedsSelectorFlags::No,
+            MatchingForInvalidation::No,
+        );
+        let opaque = |id| OpaqueElement::new(self.doc.kind(id));
+        context.current_host = origin.host.map(opaque);
+        context.scope_element = origin.scope.map(opaque);
+        context
+    }
+
     /// A selector that ends in a pseudo-element is matched against the element that has it.
     pub(super) fn matches_rule(&self, id: NodeId, selector: &Selector, origin: Origin) -> bool {
         let caches = &mut self.styles.matcher.caches.borrow_mut();
@@ -76,7 +101,7 @@ impl Page<'_> {
 }
 
 #[derive(Clone, Copy)]
-struct Subject<'p> {
+pub(super) struct Subject<'p> {
     page: &'p Page<'p>,
     id: NodeId,
     element: &'p Element,
@@ -84,7 +109,7 @@ struct Subject<'p> {
 }
 
 impl<'p> Subject<'p> {
-    fn new(page: &'p Page<'p>, id: NodeId, pierces: bool) -> Option<Self> {
+    pub fn new(page: &'p Page<'p>, id: NodeId, pierces: bool) -> Option<Self> {
         Some(Self {
             page,
             id,
@@ -98,22 +123,9 @@ impl<'p> Subject<'p> {
     }
 
     fn matches(self, selector: &Selector, origin: Origin, caches: &mut SelectorCaches) -> bool {
-        let mode = if selector.has_pseudo_element() {
-            MatchingMode::ForStatelessPseudoElement
-        } else {
-            MatchingMode::Normal
-        };
-        let mut context = MatchingContext::new(
-            mode,
-            None,
-            caches,
-            QuirksMode::NoQuirks,
-            NeedsSelectorFlags::No,
-            MatchingForInvalidation::No,
-        );
-        let opaque = |id| OpaqueElement::new(self.page.doc.kind(id));
-        context.current_host = origin.host.map(opaque);
-        context.scope_element = origin.scope.map(opaque);
+        let mut context = self
+            .page
+            .matching_context(selector.has_pseudo_element(), origin, caches);
         self.page.styles.matcher.steps.set(0);
         let mut parts = selector.iter_raw_match_order().enumerate();
         match parts.find_map(|(index, part)| Some((index, part.as_combinator()?))) {

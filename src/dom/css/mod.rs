@@ -14,6 +14,7 @@ pub mod declaration;
 mod defaults;
 pub mod dialect;
 mod index;
+mod look_ahead;
 mod matching;
 pub mod media;
 mod parsing;

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod board;
+mod cache;
 mod cli;
 mod commands;
 mod config;

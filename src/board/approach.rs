@@ -1,6 +1,9 @@
 //! The recorded way to each moment of a test, cut as short as it safely can be.
 
+use std::cell::RefCell;
+
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::inherited::Inherited;
 use super::places::Places;
@@ -53,6 +56,7 @@ pub struct Router<'a, 'e> {
     pub places: &'a Places<'a>,
     pub data: &'a TestData<'e>,
     pub inherited: Inherited<'e>,
+    pub always_at_hand: RefCell<FxHashSet<*const Control>>,
 }
 
 fn is_repeated(step: &Step) -> bool {
@@ -243,10 +247,21 @@ impl<'e> Router<'_, 'e> {
     /// Whether a fresh app shows the control at the end of an approach, or only one on which another test has run.
     pub fn is_at_hand(
         &self,
-        control: &Control,
+        control: &'e Control,
         recording: &Recording,
         approach: &Approach,
     ) -> bool {
+        if self.inherited.has(recording, &control.key) {
+            return false;
+        }
+        // Tests share their controls, and most name no test's data.
+        if self
+            .always_at_hand
+            .borrow()
+            .contains(&std::ptr::from_ref(control))
+        {
+            return true;
+        }
         let address = control
             .href
             .as_deref()
@@ -256,7 +271,8 @@ impl<'e> Router<'_, 'e> {
             .data
             .makers_of(&address)
             .into_iter()
-            .chain(self.data.maker_of(control));
+            .chain(self.data.maker_of(control))
+            .peekable();
         let is_own = |maker: &Recording| std::ptr::eq(maker, recording) && !approach.is_stateless;
         let is_entered = |suffix: &str| {
             recording.steps[..approach.to]
@@ -274,12 +290,14 @@ impl<'e> Router<'_, 'e> {
             control.name.as_str()
         };
 
-        !self.inherited.has(recording, &control.key)
-            && makers.all(is_own)
-            && [name, &address]
-                .into_iter()
-                .flat_map(|text| self.data.suffixes_in(text))
-                .all(is_entered)
+        let texts = [name, &address].into_iter();
+        let mut suffixes = texts
+            .flat_map(|text| self.data.suffixes_in(text))
+            .peekable();
+        if makers.peek().is_none() && suffixes.peek().is_none() {
+            self.always_at_hand.borrow_mut().insert(control);
+        }
+        makers.all(is_own) && suffixes.all(is_entered)
     }
 
     pub fn address(&self, url: &str) -> String {

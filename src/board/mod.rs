@@ -130,6 +130,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     places.fold_slugs(slugs.records);
     places.split_by(query_pages::find(&places, &examined, &data));
     let router = Router {
+        always_at_hand: Default::default(),
         places: &places,
         data: &data,
         inherited: Inherited::new(&examined),

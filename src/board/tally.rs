@@ -13,6 +13,7 @@ use super::places::{Place, Places};
 use super::recordings::Examined;
 use super::square::{IdleCause, State};
 use super::tallies::{ControlKey, ControlTally, PageTally};
+use crate::cache::memoized;
 use crate::config::coverage::Matcher;
 use crate::config::{CoverageConfig, Group};
 use crate::dom::outline::Control;
@@ -52,12 +53,14 @@ pub struct Tally<'a, 'e> {
 
 /// What tells one record's page from the next: its path, and the ids in its query.
 fn record_of(address: &str) -> String {
-    let ids = urls::parameters(address)
-        .filter(|(name, value)| is_id(value) && !urls::is_incidental(name, value));
-    [tidy(address)]
-        .into_iter()
-        .chain(ids.map(|(_, value)| value))
-        .join(" ")
+    memoized!(String, address, || {
+        let ids = urls::parameters(address)
+            .filter(|(name, value)| is_id(value) && !urls::is_incidental(name, value));
+        [tidy(address)]
+            .into_iter()
+            .chain(ids.map(|(_, value)| value))
+            .join(" ")
+    })
 }
 
 impl<'a, 'e> Tally<'a, 'e> {

@@ -11,7 +11,10 @@ impl Page<'_> {
     pub fn is_dialog(&self, id: NodeId) -> bool {
         match self.role(id) {
             Some(role) => matches!(role, "dialog" | "alertdialog"),
-            None => self.floats_as_a_dialog(id),
+            None => *self
+                .memo(id)
+                .floats_as_a_dialog
+                .get_or_init(|| self.floats_as_a_dialog(id)),
         }
     }
 

@@ -23,6 +23,8 @@ const MAX_TITLES_TRIED: usize = 12;
 pub struct Labels<'a> {
     page: &'a Page<'a>,
     known: RefCell<FxHashMap<NodeId, Rc<str>>>,
+    /// The words of each title, and those of each named part of the page.
+    section_names: RefCell<FxHashMap<(NodeId, bool), String>>,
     fields: OnceCell<Vec<NodeId>>,
     titles: OnceCell<Vec<NodeId>>,
 }
@@ -32,6 +34,7 @@ impl<'a> Labels<'a> {
         Self {
             page,
             known: RefCell::default(),
+            section_names: RefCell::default(),
             fields: OnceCell::new(),
             titles: OnceCell::new(),
         }
@@ -118,6 +121,9 @@ impl<'a> Labels<'a> {
     }
 
     fn without_icons(&self, id: NodeId, text: &str) -> String {
+        if text.is_empty() {
+            return String::new();
+        }
         let mut rest = text.to_owned();
         for ligature in self.page.ligatures(id) {
             // An icon is drawn at either end, and the same word within the text is a word.
@@ -335,7 +341,7 @@ impl<'a> Labels<'a> {
         };
         let titled = earlier
             .filter(|&&title| heads_it(title))
-            .map(|&title| (title, self.without_icons(title, &page.text(title))));
+            .map(|&title| (title, self.section_name(title, true)));
         let named = page
             .lineage(id)
             .skip(1)
@@ -345,7 +351,7 @@ impl<'a> Labels<'a> {
                     None | Some("row" | "cell" | "gridcell" | "columnheader" | "table" | "main")
                 ) && !page.is_operable(up)
             })
-            .map(|up| (up, self.spoken_name(up)));
+            .map(|up| (up, self.section_name(up, false)));
         // Whichever begins last is the innermost.
         let nearest = titled
             .merge_by(named, |a, b| a.0 > b.0)
@@ -366,6 +372,15 @@ impl<'a> Labels<'a> {
         let caption = caption.or_else(|| Some(self.label(*field?)));
         let section = caption.into_iter().chain(nearest).find(tells_more)?;
         Some(shorten(&section, MAX_CAPTION_LENGTH))
+    }
+
+    fn section_name(&self, id: NodeId, is_a_title: bool) -> String {
+        let read = || match is_a_title {
+            true => self.without_icons(id, &self.page.text(id)),
+            false => self.spoken_name(id),
+        };
+        let mut known = self.section_names.borrow_mut();
+        known.entry((id, is_a_title)).or_insert_with(read).clone()
     }
 
     fn is_title(&self, id: NodeId) -> bool {

@@ -17,6 +17,7 @@ use super::tree::{Document, Element, NodeId, NodeKind};
 pub(super) struct Memo {
     pub role: Cell<Option<Option<&'static str>>>,
     pub cut_off: Cell<Option<bool>>,
+    pub floats_as_a_dialog: OnceCell<bool>,
     /// The number of the last name computation that used the node.
     pub named_in: Cell<u32>,
 }

@@ -16,15 +16,18 @@ pub(super) fn is_blank(text: &str) -> bool {
 /// Trims, folds white space and drops zero-width spaces and soft hyphens, as Playwright does.
 pub(super) fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
-    let mut gap = false;
-    for character in text.chars() {
-        if is_ink(character) {
-            if std::mem::take(&mut gap) {
-                folded.push(' ');
+    // Most of a page's text is indentation, which is passed over fastest as ASCII.
+    for word in text.split_ascii_whitespace() {
+        let mut gap = !folded.is_empty();
+        for character in word.chars() {
+            if is_ink(character) {
+                if std::mem::take(&mut gap) {
+                    folded.push(' ');
+                }
+                folded.push(character);
+            } else if is_space(character) {
+                gap = !folded.is_empty();
             }
-            folded.push(character);
-        } else if is_space(character) {
-            gap = !folded.is_empty();
         }
     }
     folded

@@ -1,6 +1,8 @@
 //! One frame's DOM at one moment, as an arena in document order.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::text::words;
 
@@ -34,6 +36,8 @@ pub struct Element {
     pub tag: Box<str>,
     pub attributes: Vec<(Box<str>, Box<str>)>,
     pub live: LiveState,
+    /// The words of its classes and its id, each after a space.
+    pub called: OnceCell<String>,
 }
 
 impl Element {
@@ -58,11 +62,15 @@ impl Element {
 
     /// Whether its class or its id has one of these words, as `btn-danger` has `danger`.
     pub fn is_called(&self, wanted: &[&str]) -> bool {
-        let mut tokens = self.words("class").chain(self.attr("id"));
-        // A variant such as `invalid:text-red` says what the element may become.
-        tokens.any(|token| {
-            !token.contains(':') && words(token).split(' ').any(|word| wanted.contains(&word))
-        })
+        let called = self.called.get_or_init(|| {
+            let tokens = self.words("class").chain(self.attr("id"));
+            // A variant such as `invalid:text-red` says what the element may become.
+            let plain = tokens.filter(|token| !token.contains(':'));
+            plain.fold(String::new(), |all, token| all + " " + &words(token))
+        });
+        called
+            .split_ascii_whitespace()
+            .any(|word| wanted.contains(&word))
     }
 
     /// The words of an attribute that holds a list, such as `class`.
@@ -74,12 +82,12 @@ impl Element {
 /// CSS text, with a hash so that it is compiled once however many snapshots use it.
 #[derive(Clone, Debug)]
 pub struct CssText {
-    pub text: Rc<str>,
+    pub text: Arc<str>,
     pub hash: u64,
 }
 
 impl CssText {
-    pub fn new(text: Rc<str>) -> Self {
+    pub fn new(text: Arc<str>) -> Self {
         let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
         Self { text, hash }
     }

@@ -17,6 +17,7 @@ use super::job::{OpenBlob, Source, TraceJob, name_of};
 use super::last_screens::{self, LastScreen};
 use super::paths::trace_name;
 use super::pictures::{PictureWriter, Shortlist};
+use super::trace::picture::SheetParts;
 use super::trace::screenshots::LastPicture;
 use super::trace::{self, PageCache};
 use crate::config::Config;
@@ -84,6 +85,7 @@ impl Collector<'_> {
             let writer = PictureWriter {
                 workspace: self.workspace,
                 cache: &self.cache,
+                sheets: SheetParts::default(),
                 masker: &masker,
                 budget_bytes: self.config.report.picture_budget_bytes(),
                 open: &open,

@@ -1,6 +1,7 @@
 //! Tells names that a person chose from those that a program made up.
 
 use super::pattern;
+use crate::cache::memoized;
 
 /// Numbers that are part of a name, as in `sha256` and `error-404`.
 const FAMILIAR_NUMBERS: [&str; 12] = [
@@ -39,14 +40,16 @@ const ODD_FOLLOWERS: [&str; 26] = [
 
 /// Whether an id, name or test id is likely to differ on the next load or build.
 pub fn looks_generated(token: &str) -> bool {
-    let words = || {
-        token
-            .split(|character: char| !character.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-    };
-    let ends_in_counter = words().next_back().is_some_and(is_arbitrary_number);
-    let is_base64 = token.ends_with('=');
-    is_base64 || ends_in_counter || has_framed_counter(token) || words().any(is_random)
+    memoized!(bool, token, || {
+        let words = || {
+            token
+                .split(|character: char| !character.is_alphanumeric())
+                .filter(|word| !word.is_empty())
+        };
+        let ends_in_counter = words().next_back().is_some_and(is_arbitrary_number);
+        let is_base64 = token.ends_with('=');
+        is_base64 || ends_in_counter || has_framed_counter(token) || words().any(is_random)
+    })
 }
 
 /// Whether running text holds a hash or a random id. Numbers, as in `INV20417`, are ordinary there.
@@ -147,42 +150,45 @@ fn is_stray_capital(three: &[u8]) -> bool {
 
 /// Whether a part of a URL's path stands for one record.
 pub fn is_id(segment: &str) -> bool {
-    pattern!(
-        ID,
-        r"(?x)^(\d[\d._-]*                           # 42, 2026-12-01
+    memoized!(bool, segment, || {
+        pattern!(
+            ID,
+            r"(?x)^(\d[\d._-]*                           # 42, 2026-12-01
         | (?i:[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})
         | (?i:[0-9a-f]{16,})
         | [A-Z]{1,5}-?\d{3,}(-\d+)*                  # ORD-1042
         | [a-z]{1,8}[-_]\d{5,}                       # order_123456, but not report-2026
         | \d{2,}-[\w-]+-[\w-]+                       # 42-some-title
         | \*\*\* | [^@]+@[^@]+\.\w+)$"
-    );
-    pattern!(TOKEN, r"^([a-z]{1,8}[-_])?([A-Za-z0-9_-]{7,})$");
-    // A word with a number, like `oauth2` or `step10`, changes between letters and digits once or twice.
-    let is_random = |token: &str| {
-        let bytes = token.as_bytes();
-        let changes = |kind: fn(&u8) -> bool| {
-            bytes
-                .windows(2)
-                .filter(|pair| kind(&pair[0]) != kind(&pair[1]))
-                .count()
+        );
+        pattern!(TOKEN, r"^([a-z]{1,8}[-_])?([A-Za-z0-9_-]{7,})$");
+        // A word with a number, like `oauth2` or `step10`, changes between letters and digits once or twice.
+        let is_random = |token: &str| {
+            let bytes = token.as_bytes();
+            let changes = |kind: fn(&u8) -> bool| {
+                bytes
+                    .windows(2)
+                    .filter(|pair| kind(&pair[0]) != kind(&pair[1]))
+                    .count()
+            };
+            let is_hex = token.len() >= 8
+                && bytes.iter().all(u8::is_ascii_hexdigit)
+                && bytes.iter().any(u8::is_ascii_digit);
+            let is_one_word =
+                !token.contains(['-', '_']) || bytes.iter().any(u8::is_ascii_uppercase);
+            is_hex
+                || (is_one_word
+                    && (changes(u8::is_ascii_digit) >= 3
+                        || (token.len() >= 16
+                            && changes(u8::is_ascii_uppercase) * 5 >= token.len() * 2)))
         };
-        let is_hex = token.len() >= 8
-            && bytes.iter().all(u8::is_ascii_hexdigit)
-            && bytes.iter().any(u8::is_ascii_digit);
-        let is_one_word = !token.contains(['-', '_']) || bytes.iter().any(u8::is_ascii_uppercase);
-        is_hex
-            || (is_one_word
-                && (changes(u8::is_ascii_digit) >= 3
-                    || (token.len() >= 16
-                        && changes(u8::is_ascii_uppercase) * 5 >= token.len() * 2)))
-    };
-    pattern!(TITLED, r"^[A-Z][a-z]{3,}[-_]");
-    ID.is_match(segment)
-        || !TITLED.is_match(segment)
-            && TOKEN
-                .captures(segment)
-                .is_some_and(|found| is_random(&found[2]))
+        pattern!(TITLED, r"^[A-Z][a-z]{3,}[-_]");
+        ID.is_match(segment)
+            || !TITLED.is_match(segment)
+                && TOKEN
+                    .captures(segment)
+                    .is_some_and(|found| is_random(&found[2]))
+    })
 }
 
 pattern!(

@@ -9,7 +9,6 @@ use std::borrow::Cow;
 use std::hash::Hash;
 
 use anyhow::{Result, ensure};
-use itertools::Itertools;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::lang::translated;
@@ -77,7 +76,14 @@ pub fn shorten(text: &str, limit: usize) -> String {
 }
 
 pub fn fold_space(text: &str) -> String {
-    text.split_whitespace().join(" ")
+    let mut folded = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !folded.is_empty() {
+            folded.push(' ');
+        }
+        folded.push_str(word);
+    }
+    folded
 }
 
 /// Drops colour codes, and the control characters that XML forbids and terminals obey.

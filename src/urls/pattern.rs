@@ -4,6 +4,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::{is_route, route_path, without_query};
+use crate::cache::memoized;
 use crate::text::generated::{is_id, looks_generated};
 use crate::text::pattern;
 
@@ -32,30 +33,32 @@ pub fn path_of(url: &Url) -> String {
 
 /// Gives a path that a person typed the form that [`path_of`] gives.
 pub fn tidy(path: &str) -> String {
-    pattern!(INDEX, r"/index\.html?$");
-    let (path, route) = path.trim().split_once('#').unwrap_or((path.trim(), ""));
-    let bare = |part: &str| {
-        let parts = without_query(part)
-            .split('/')
-            .filter(|segment| !segment.is_empty());
-        let decoded = parts.map(|segment| {
-            percent_decode_str(segment.split(";jsessionid").next().unwrap_or(segment))
-                .decode_utf8_lossy()
-                .replace('/', "%2F")
-        });
-        decoded
-            .map(|segment| format!("/{segment}"))
-            .collect::<String>()
-    };
-    let route = if is_route(route) { route } else { "" };
-    let (path, route) = (bare(path), bare(route.trim_start_matches('!')));
-    let path = INDEX.replace(&path, "");
-    let path = if path.is_empty() { "/" } else { &path };
-    if route.is_empty() {
-        path.to_owned()
-    } else {
-        format!("{path}#{route}")
-    }
+    memoized!(String, path, || {
+        pattern!(INDEX, r"/index\.html?$");
+        let (path, route) = path.trim().split_once('#').unwrap_or((path.trim(), ""));
+        let bare = |part: &str| {
+            let parts = without_query(part)
+                .split('/')
+                .filter(|segment| !segment.is_empty());
+            let decoded = parts.map(|segment| {
+                percent_decode_str(segment.split(";jsessionid").next().unwrap_or(segment))
+                    .decode_utf8_lossy()
+                    .replace('/', "%2F")
+            });
+            decoded
+                .map(|segment| format!("/{segment}"))
+                .collect::<String>()
+        };
+        let route = if is_route(route) { route } else { "" };
+        let (path, route) = (bare(path), bare(route.trim_start_matches('!')));
+        let path = INDEX.replace(&path, "");
+        let path = if path.is_empty() { "/" } else { &path };
+        if route.is_empty() {
+            path.to_owned()
+        } else {
+            format!("{path}#{route}")
+        }
+    })
 }
 
 /// Turns numbers, dates, UUIDs and other generated segments into `:id`.
@@ -151,8 +154,9 @@ pub fn with_slugs(path: &str, is_record: impl Fn(&str) -> bool) -> String {
 
 /// Whether the value of a parameter could be the name of a page.
 pub fn could_name_a_page(value: &str) -> bool {
-    pattern!(NAME, r"^\pL[\pL\d_./:-]{0,39}$");
-    NAME.is_match(value)
+    pattern!(NAME, r"^\pL[\pL\d_./:-]*$");
+    value.chars().count() <= 40
+        && NAME.is_match(value)
         && !is_id(value)
         && !looks_generated(value)
         && !matches!(value, "true" | "false")

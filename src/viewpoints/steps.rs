@@ -10,6 +10,9 @@ use crate::evidence::recording::{Call, Intervention, Recording, Step};
 use crate::risk::wording;
 use crate::text::pattern;
 
+/// How many steps later a check may come and still count for a step. A test may have thousands of both.
+const MAX_REACH: usize = 200;
+
 pub struct Steps<'a> {
     pub app: &'a App<'a>,
     pub recorded: &'a TestRecording<'a>,
@@ -38,6 +41,14 @@ impl<'a> Steps<'a> {
             .filter(|(_, step)| step.is_passed_assertion())
     }
 
+    /// The checks that may bear on a step, each with its index.
+    pub fn later_checks(&self, index: usize) -> impl Iterator<Item = (usize, &'a Step)> + use<'a> {
+        let later = self.recording.steps.iter().enumerate().skip(index + 1);
+        later
+            .take(MAX_REACH)
+            .filter(|(_, step)| step.is_passed_assertion())
+    }
+
     /// The checks between a step and the next action.
     pub fn checks_after(&self, index: usize) -> impl Iterator<Item = &'a Step> + Clone + use<'a> {
         let later = self.recording.steps[index + 1..].iter();
@@ -52,8 +63,8 @@ impl<'a> Steps<'a> {
 
     /// Whether a later step of a test that checks something would have failed without this one.
     pub fn is_relied_on(&self, index: usize) -> bool {
-        let last_check = self.checks().last().map_or(0, |(at, _)| at);
-        self.recording.steps[..=last_check]
+        let last_check = self.later_checks(index).last().map_or(index, |(at, _)| at);
+        self.recording.steps[index..=last_check]
             .iter()
             .any(|step| step.reliance.needs == Some(index as u32))
     }

@@ -147,8 +147,8 @@ fn judge<'a>(
             .filter_map(|&(at, _)| entered_text(steps.step(at)))
     };
     let is_seen_later = steps
-        .checks()
-        .any(|(at, check)| at > index && texts().any(|text| shows(check, text)));
+        .later_checks(index)
+        .any(|(_, check)| texts().any(|text| shows(check, text)));
     Submission {
         step: index,
         form,

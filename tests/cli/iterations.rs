@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, SHOP, edit_specs, fixture, items, lab, read_json, the};
+use crate::support::{Project, SHOP, edit_specs, files_under, fixture, items, lab, read_json, the};
 
 const URL: &str = "http://127.0.0.1:4310";
 
@@ -226,6 +226,29 @@ fn a_partial_run_keeps_the_credit_of_the_other_tests() {
             54,
             "a test that is gone keeps the squares that it revealed"
         );
+    }
+}
+
+#[test]
+fn an_earlier_recording_is_read_only_until_its_test_has_passed_again() {
+    for (is_whole, exit) in [(true, 0), (false, 3)] {
+        let project = Project::new();
+        let first = project.measure(&fixture(SHOP));
+        let recordings = files_under(&project.path("othello-out"))
+            .into_iter()
+            .filter(|(name, _)| name.ends_with(".json.gz"));
+        edited_run(&project, "second", |spec| {
+            is_whole || is_about_the_filter(spec)
+        });
+        project.ok(&["collect", "second/report.json"]);
+        // What says whose recording it is comes first.
+        for (name, bytes) in recordings {
+            project.write(&format!("othello-out/{name}"), &bytes[..bytes.len() - 100]);
+        }
+        project.run(&["analyze"]).exits(exit);
+        if is_whole {
+            assert_eq!(project.analyze()["controls"], first["controls"]);
+        }
     }
 }
 

@@ -59,6 +59,16 @@ impl Styles {
     }
 }
 
+/// The styles that one reading of a page worked out, for the next reading of the same page.
+#[derive(Clone)]
+pub struct KnownStyles(pub(super) Vec<Cell<Option<Style>>>);
+
+impl KnownStyles {
+    pub fn nodes(&self) -> usize {
+        self.0.len()
+    }
+}
+
 /// What matching remembers about one page.
 #[derive(Default)]
 pub struct Matcher {

@@ -6,10 +6,11 @@ use precomputed_hash::PrecomputedHash;
 use rustc_hash::FxHashMap;
 use selectors::bloom::BLOOM_HASH_MASK;
 use selectors::context::QuirksMode;
-use selectors::parser::{AncestorHashes, Combinator, Component, MatchesFeaturelessHost};
+use selectors::parser::{
+    AncestorHashes, Combinator, Component, MatchesFeaturelessHost, RelativeSelector,
+};
 
 use super::dialect::{Dialect, PseudoClass, PseudoElement, Selector, name_hash};
-use super::look_ahead::look_aheads;
 use super::sheet::Rule;
 use crate::dom::tree::{Element, NodeId};
 
@@ -196,4 +197,21 @@ fn keys(selector: &Selector) -> Option<Vec<u32>> {
     keys.sort_unstable();
     keys.dedup();
     Some(keys)
+}
+
+/// The arguments of a selector's `:has()` that begin with `~`.
+pub fn look_aheads(selector: &Selector) -> Vec<&RelativeSelector<Dialect>> {
+    let begins_with_it = |relative: &&RelativeSelector<Dialect>| {
+        relative.selector.combinator_at_parse_order(1) == Combinator::LaterSibling
+    };
+    let parts = selector.iter_raw_match_order();
+    parts
+        .flat_map(|part| match part {
+            Component::Has(list) => list.iter().filter(begins_with_it).collect(),
+            Component::Is(list) | Component::Where(list) | Component::Negation(list) => {
+                list.slice().iter().flat_map(look_aheads).collect()
+            }
+            _ => Vec::new(),
+        })
+        .collect()
 }

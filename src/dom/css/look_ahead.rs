@@ -2,33 +2,16 @@
 
 use selectors::Element as _;
 use selectors::matching::matches_selector;
-use selectors::parser::{Combinator, Component, RelativeSelector};
 use selectors::relative_selector::cache::RelativeSelectorCachedMatch::{Matched, NotMatched};
 
-use super::dialect::{Dialect, Selector};
+use super::dialect::Selector;
+use super::index::look_aheads;
 use super::matching::{Origin, Subject};
 use crate::dom::Page;
 use crate::dom::tree::Document;
 
 /// A shorter run is as quick to search.
 const MIN_SIBLINGS: usize = 32;
-
-/// The arguments of a selector's `:has()` that begin with `~`.
-pub fn look_aheads(selector: &Selector) -> Vec<&RelativeSelector<Dialect>> {
-    let begins_with_it = |relative: &&RelativeSelector<Dialect>| {
-        relative.selector.combinator_at_parse_order(1) == Combinator::LaterSibling
-    };
-    let parts = selector.iter_raw_match_order();
-    parts
-        .flat_map(|part| match part {
-            Component::Has(list) => list.iter().filter(begins_with_it).collect(),
-            Component::Is(list) | Component::Where(list) | Component::Negation(list) => {
-                list.slice().iter().flat_map(look_aheads).collect()
-            }
-            _ => Vec::new(),
-        })
-        .collect()
-}
 
 impl Page<'_> {
     /// Puts the answers where matching looks for them first.

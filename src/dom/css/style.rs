@@ -1,7 +1,7 @@
 //! The computed style of each element.
 
 use super::cascade::{Matched, Styled};
-use super::computed::{Shows, Style};
+use super::computed::{KnownStyles, Shows, Style};
 use super::declaration::{Display, Property, Value};
 use super::defaults;
 use super::index::{Target, lineage_of};
@@ -107,6 +107,14 @@ impl<'p> Cascaded<'p> {
 }
 
 impl Page<'_> {
+    pub fn start_from(&mut self, known: KnownStyles) {
+        self.styles.computed = known.0;
+    }
+
+    pub fn into_styles(self) -> KnownStyles {
+        KnownStyles(self.styles.computed)
+    }
+
     pub(in crate::dom) fn style(&self, id: NodeId) -> Style {
         let known = |id: NodeId| self.styles.computed[id.index()].get();
         if let Some(style) = known(id) {

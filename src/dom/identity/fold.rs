@@ -1,5 +1,6 @@
 //! Reduces a label or an id to the part that stays the same from one load, row or day to the next.
 
+use crate::cache::memoized;
 use crate::text::generated::unique_suffix;
 use crate::text::{pattern, words};
 
@@ -8,45 +9,49 @@ pub const NUMBER: &str = "#";
 
 /// Drops counts, amounts, dates, quoted text, punctuation and letter case.
 pub fn fold_label(label: &str) -> String {
-    pattern!(
-        QUOTED,
-        r#""[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』|[\w.+-]+@[\w-]+\.[\w.]+"#
-    );
-    pattern!(
-        DATE_WORD,
-        r"(?x)\b((mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?|today|selected|[ap]m
+    memoized!(String, label, || {
+        pattern!(
+            QUOTED,
+            r#""[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』|[\w.+-]+@[\w-]+\.[\w.]+"#
+        );
+        pattern!(
+            DATE_WORD,
+            r"(?x)\b((mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?|today|selected|[ap]m
         |jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?
         |nov(ember)?|dec(ember)?)\b|[月火水木金土日]曜日?|[(（][月火水木金土日][)）]|今日"
-    );
-    pattern!(AMOUNT, r"\d[\d,.:]*(st|nd|rd|th|[年月日件個点円])?");
-    pattern!(PLURAL, r"(\d \pL+?)s\b");
-    let mut text = match unique_suffix(label) {
-        Some(suffix) => label.replace(suffix, " "),
-        None => label.to_owned(),
-    }
-    .to_lowercase();
-    let unquoted = QUOTED.replace_all(&text, " ");
-    if unquoted.chars().any(char::is_alphabetic) {
-        text = unquoted.into_owned();
-    }
-    let has_number = text.chars().any(char::is_numeric);
-    if has_number {
-        let undated = DATE_WORD.replace_all(&text, " ");
-        let singular = PLURAL.replace_all(&undated, "$1");
-        text = AMOUNT.replace_all(&singular, " ").into_owned();
-    }
-    match words(&text) {
-        folded if !folded.is_empty() => folded,
-        _ if has_number => NUMBER.to_owned(),
-        // A symbol such as "+" or "×" is all the label has.
-        _ => text.trim().to_owned(),
-    }
+        );
+        pattern!(AMOUNT, r"\d[\d,.:]*(st|nd|rd|th|[年月日件個点円])?");
+        pattern!(PLURAL, r"(\d \pL+?)s\b");
+        let mut text = match unique_suffix(label) {
+            Some(suffix) => label.replace(suffix, " "),
+            None => label.to_owned(),
+        }
+        .to_lowercase();
+        let unquoted = QUOTED.replace_all(&text, " ");
+        if unquoted.chars().any(char::is_alphabetic) {
+            text = unquoted.into_owned();
+        }
+        let has_number = text.chars().any(char::is_numeric);
+        if has_number {
+            let undated = DATE_WORD.replace_all(&text, " ");
+            let singular = PLURAL.replace_all(&undated, "$1");
+            text = AMOUNT.replace_all(&singular, " ").into_owned();
+        }
+        match words(&text) {
+            folded if !folded.is_empty() => folded,
+            _ if has_number => NUMBER.to_owned(),
+            // A symbol such as "+" or "×" is all the label has.
+            _ => text.trim().to_owned(),
+        }
+    })
 }
 
 /// An id as words, without its numbers: `row-12-qty` and `row-13-qty` are one.
 pub fn fold_token(token: &str) -> String {
-    let token = token.replace(unique_suffix(token).unwrap_or(" "), " ");
-    words(&token.replace(|letter: char| letter.is_ascii_digit(), " "))
+    memoized!(String, token, || {
+        let token = token.replace(unique_suffix(token).unwrap_or(" "), " ");
+        words(&token.replace(|letter: char| letter.is_ascii_digit(), " "))
+    })
 }
 
 /// Takes the data of a row or card out of a label: "Delete Blue Mug" becomes "Delete".

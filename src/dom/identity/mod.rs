@@ -6,7 +6,7 @@ mod scope;
 #[cfg(test)]
 mod tests;
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -295,18 +295,14 @@ impl<'a> Identifier<'a> {
         // A field that is labelled by its row's text alone is a field of a form, not of a record.
         let is_plain_field =
             self.is_field(id) && !in_data_row && label == name && data.contains(&name);
-        let data_words: Vec<_> = data
-            .iter()
-            .filter(|_| !is_plain_field)
-            .map(|datum| fold_token(datum))
-            .filter(|datum| !datum.is_empty())
-            .collect();
+        let data_words = LazyCell::new(|| {
+            let data = data.iter().filter(|_| !is_plain_field);
+            let folded = data.map(|datum| fold_token(datum));
+            folded.filter(|datum| !datum.is_empty()).collect_vec()
+        });
         let token = |attribute| {
-            Some(without_data(
-                &fold_token(stable_attr(page, id, attribute)?),
-                &data_words,
-            ))
-            .map(|text| words(&text))
+            let own = fold_token(stable_attr(page, id, attribute)?);
+            Some(words(&without_data(&own, &data_words)))
         };
         let text = if let Some(test_id) = token(page.test_id_attribute(id)) {
             format!("{role}|test id|{test_id}")

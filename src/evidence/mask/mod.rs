@@ -153,9 +153,11 @@ impl Masker {
                 found[0].to_owned()
             }
         });
-        CREDENTIAL
-            .replace_all(&text, format!("${{1}}${{3}}{MASK}${{2}}"))
-            .into_owned()
+        let masked = |found: &Captures| {
+            let part = |number| found.get(number).map_or("", |part| part.as_str());
+            [part(1), part(3), MASK, part(2)].concat()
+        };
+        CREDENTIAL.replace_all(&text, masked).into_owned()
     }
 
     fn hides(&self, parameter: &Captures) -> bool {

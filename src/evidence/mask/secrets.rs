@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use percent_encoding::percent_decode_str;
 
+use crate::cache::memoized;
 use crate::text::{pattern, words};
 
 /// Whether the name of a query parameter, cookie, header or variable suggests a secret.
@@ -12,7 +13,7 @@ pub fn is_secret_name(name: &str) -> bool {
         NAME,
         r"(token|secret|password|passwd|passphrase|apikey|session|sessionid|sessid|credentials?|signature)\b|\b(pass|pwd|pw|pin|otp|jwt|sid|sig|auth|authorization|csrf|xsrf|cvv|cvc|card ?number|(api|access|private|secret) key)\b"
     );
-    NAME.is_match(&words(name))
+    memoized!(bool, name, || NAME.is_match(&words(name)))
 }
 
 pub(super) fn is_secret_parameter(name: &str, value: &str) -> bool {

@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 /// No text may be shorter.
@@ -11,6 +12,14 @@ const HEAD_BYTES: usize = 6;
 pub struct TextSet<T> {
     sorted: Vec<(String, T)>,
     heads: FxHashSet<u64>,
+    /// A Bloom filter of the heads, which is quicker to ask at each byte. Its length is a power of two.
+    filter: Vec<u64>,
+}
+
+/// A head's word in a filter of this length, and its bit there.
+fn place_in_filter(head: u64, length: usize) -> (usize, u64) {
+    let hash = head.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((hash >> 32) as usize & (length - 1), 1 << (hash >> 58))
 }
 
 fn head(bytes: &[u8]) -> Option<u64> {
@@ -24,9 +33,16 @@ impl<T> FromIterator<(String, T)> for TextSet<T> {
         sorted.sort_by(|a, b| a.0.cmp(&b.0));
         sorted.dedup_by(|a, b| a.0 == b.0);
         let heads = sorted.iter().filter_map(|(text, _)| head(text.as_bytes()));
+        let heads: FxHashSet<_> = heads.collect();
+        let mut filter = vec![0; (heads.len() + 256).next_power_of_two()];
+        for &head in &heads {
+            let (word, bit) = place_in_filter(head, filter.len());
+            filter[word] |= bit;
+        }
         Self {
-            heads: heads.collect(),
             sorted,
+            heads,
+            filter,
         }
     }
 }
@@ -52,9 +68,16 @@ impl<T> TextSet<T> {
     /// The first text in `text`, and where it starts.
     pub fn find(&self, text: &str) -> Option<(usize, &(String, T))> {
         let bytes = text.as_bytes();
-        (0..bytes.len())
-            .take_while(|_| !self.heads.is_empty())
-            .filter(|&at| head(&bytes[at..]).is_some_and(|head| self.heads.contains(&head)))
+        let is_a_head = |head: u64| {
+            let (word, bit) = place_in_filter(head, self.filter.len());
+            self.filter[word] & bit != 0 && self.heads.contains(&head)
+        };
+        if self.heads.is_empty() {
+            return None;
+        }
+        bytes
+            .windows(HEAD_BYTES)
+            .positions(|window| head(window).is_some_and(is_a_head))
             .find_map(|at| Some((at, self.at_start(&bytes[at..])?)))
     }
 }

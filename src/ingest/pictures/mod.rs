@@ -4,9 +4,10 @@
 mod choice;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use anyhow::Result;
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -15,7 +16,7 @@ pub use self::choice::Shortlist;
 use super::archive::Archive;
 use super::bad_input::contained;
 use super::trace::PageCache;
-use super::trace::picture::{self, Drawing};
+use super::trace::picture::{self, Drawing, SheetParts};
 use crate::evidence::mask::Masker;
 use crate::evidence::picture::{Part, Picture};
 use crate::store::FORMAT_VERSION;
@@ -25,12 +26,13 @@ use crate::workspace::Workspace;
 
 /// The report chooses by risk, which is not known yet, so more is stored than it may show.
 const STORED_PER_SHOWN: usize = 3;
-/// How many pictures are in memory at once.
-const PICTURES_AT_ONCE: usize = 64;
+/// How many pictures are drawn before their size is known.
+const FIRST_ROUND: usize = 64;
 
 pub struct PictureWriter<'a> {
     pub workspace: &'a Workspace,
     pub cache: &'a PageCache,
+    pub sheets: SheetParts,
     pub masker: &'a Masker,
     pub budget_bytes: usize,
     /// Opens one of the call's traces again.
@@ -39,38 +41,54 @@ pub struct PictureWriter<'a> {
 
 impl PictureWriter<'_> {
     pub fn add(&self, shortlist: Shortlist) -> Result<()> {
-        let (workspace, masker) = (self.workspace, self.masker);
         let candidates = shortlist.into_candidates();
         let chosen = choice::choose(&candidates);
         let (mut stored_parts, mut stored_bytes) = (BTreeSet::new(), 0);
-        for some in chosen.chunks(PICTURES_AT_ONCE) {
-            if stored_bytes >= self.budget_bytes * STORED_PER_SHOWN {
-                break;
-            }
-            let mut by_trace: BTreeMap<usize, Vec<&Candidate>> = BTreeMap::new();
-            for &candidate in some {
-                by_trace.entry(candidate.trace).or_default().push(candidate);
-            }
-            // A trace that has gone since it was read costs only its pictures.
-            let drawn: Vec<_> = by_trace
-                .par_iter()
-                .filter_map(|(&trace, candidates)| contained(|| self.draw(trace, candidates)).ok())
-                .collect();
-            for (name, Drawing { picture, parts }) in drawn.into_iter().flatten() {
-                for (hash, text) in picture.parts.iter().zip(parts) {
-                    if stored_parts.insert(hash.clone()) {
-                        let format_version = FORMAT_VERSION;
-                        let part = Part {
-                            format_version,
-                            text,
-                        };
-                        stored_bytes += File::Sheet.write(workspace, hash, &part, masker)?;
-                    }
-                }
-                stored_bytes += File::Page.write(workspace, &name, &picture, masker)?;
-            }
+        let mut done = 0;
+        while done < chosen.len() && stored_bytes < self.budget_bytes * STORED_PER_SHOWN {
+            // A trace is read once in each round, so the rounds grow, as far as the budget seems to reach.
+            let affordable = done * self.budget_bytes * STORED_PER_SHOWN / stored_bytes.max(1);
+            let end = chosen
+                .len()
+                .min(affordable.clamp(done + FIRST_ROUND, done * 16 + FIRST_ROUND));
+            stored_bytes += self.add_round(&chosen[done..end], &mut stored_parts)?;
+            done = end;
         }
         self.drop_outdated()
+    }
+
+    /// Returns how many bytes it stored.
+    fn add_round(
+        &self,
+        chosen: &[&Candidate],
+        stored_parts: &mut BTreeSet<String>,
+    ) -> Result<usize> {
+        let (workspace, masker) = (self.workspace, self.masker);
+        let by_trace = chosen
+            .iter()
+            .copied()
+            .into_group_map_by(|candidate| candidate.trace);
+        // A trace that has gone since it was read costs only its pictures.
+        let drawn: Vec<_> = by_trace
+            .par_iter()
+            .filter_map(|(&trace, candidates)| contained(|| self.draw(trace, candidates)).ok())
+            .flatten_iter()
+            .collect();
+        let parts = drawn.iter().flat_map(|(_, drawing)| &drawing.parts);
+        let new_parts = parts
+            .filter(|part| stored_parts.insert(part.hash.clone()))
+            .collect_vec();
+        let of_parts = new_parts.par_iter().map(|part| {
+            let stored = Part {
+                format_version: FORMAT_VERSION,
+                text: part.text.to_string(),
+            };
+            File::Sheet.write(workspace, &part.hash, &stored, masker)
+        });
+        let of_pages = drawn
+            .par_iter()
+            .map(|(name, drawing)| File::Page.write(workspace, name, &drawing.picture, masker));
+        of_parts.chain(of_pages).sum()
     }
 
     fn draw(&self, trace: usize, candidates: &[&Candidate]) -> Result<Vec<(String, Drawing)>> {
@@ -82,6 +100,7 @@ impl PictureWriter<'_> {
             &mut (self.open)(trace)?,
             &snapshots,
             self.cache,
+            &self.sheets,
             self.masker,
         )?;
         let named = candidates

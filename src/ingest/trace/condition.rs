@@ -15,14 +15,24 @@ pub struct Condition<'t> {
     /// Playwright's name for the matcher, such as `to.have.text`.
     expression: &'t str,
     expected: Vec<TextMatch>,
+    /// Equal for conditions that ask the same.
+    pub key: u64,
     /// Several actions may have added up to what it sees.
     pub is_cumulative: bool,
 }
 
+#[derive(Clone, Copy)]
 pub struct Answer {
     pub holds: bool,
     /// A hash of the number, or of the record, that it saw. `None` if it found no element.
     pub seen: Option<u64>,
+}
+
+/// What a snapshot says to a condition.
+#[derive(Clone)]
+pub struct Finding {
+    pub answer: Option<Answer>,
+    pub element: Option<Box<Description>>,
 }
 
 /// An action waits for an element that is visible and enabled.
@@ -68,6 +78,7 @@ impl<'t> Condition<'t> {
         };
         Some(Self {
             call,
+            key: fingerprint((&call.method, &call.params)),
             expression,
             is_cumulative: expression == "to.have.count"
                 || expression.ends_with("array")

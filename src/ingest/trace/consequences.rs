@@ -11,6 +11,7 @@ use crate::dom::Page;
 use crate::dom::changes::{self, Aspect, Change, echoes};
 use crate::evidence::consequence::Consequence;
 use crate::evidence::recording::Step;
+use crate::text::fingerprint;
 use crate::urls;
 
 /// How many actions of one test have their changes looked for.
@@ -98,6 +99,11 @@ fn most_telling(
     if before.root.shape == after.root.shape {
         return Vec::new();
     }
+    let pair = reader.identity(before).zip(reader.identity(after));
+    let key = pair.map(|pair| fingerprint((pair, entered)));
+    if let Some(known) = key.and_then(|key| reader.cache.changes.get(key)) {
+        return known;
+    }
     let all = compare(reader, Some(before), after, entered);
     let by_kind = all.into_iter().chunk_by(|change| change.kind);
     let first = by_kind.into_iter().flat_map(|(kind, alike)| {
@@ -107,12 +113,16 @@ fn most_telling(
             CHANGES_OF_A_KIND
         })
     });
-    first
+    let changes = first
         .map(|change| Change {
             place: String::new(),
             ..change
         })
-        .collect()
+        .collect_vec();
+    if let Some(key) = key {
+        reader.cache.changes.insert(key, changes.clone());
+    }
+    changes
 }
 
 /// `before` is `None` for a tab that has just opened. What was `entered` is looked for too.

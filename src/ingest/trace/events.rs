@@ -85,6 +85,12 @@ pub fn entry_name(file: Option<&str>, sha1: Option<&str>) -> Option<String> {
 }
 
 #[derive(Deserialize)]
+pub struct SnapshotEvent<'a> {
+    #[serde(borrow)]
+    pub snapshot: FrameSnapshot<'a>,
+}
+
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FrameSnapshot<'a> {
     #[serde(default)]

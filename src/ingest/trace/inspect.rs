@@ -12,7 +12,7 @@ use crate::ingest::archive::Archive;
 
 pub fn inspect(archive: &mut Archive, secrets: &mut Secrets) -> Result<Value> {
     let trace = Trace::read(archive, secrets)?;
-    let cache = PageCache::default();
+    let cache = PageCache::new(Vec::new());
     let reader = SnapshotReader::new(&cache, &trace, archive);
     let snapshots = trace.snapshots.iter().map(|snapshot| {
         json!({

@@ -155,7 +155,7 @@ fn learn_secrets(entry: &HarEntry, secrets: &mut Secrets) {
             secrets.add_token(&cookie.value);
         }
         for header in &message.headers {
-            // Nearly all headers are standard ones, which are not worth a search each.
+            // Such as `Access-Control-Allow-Credentials`.
             let starts = |prefix: &str| {
                 header
                     .name

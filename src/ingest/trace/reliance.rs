@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::assertions::Timed;
-use super::condition::{Answer, Condition};
+use super::condition::{Answer, Condition, Finding};
 use super::events::Phase;
-use super::model::Trace;
+use super::model::{Snapshot, Trace};
 use super::snapshot_reader::SnapshotReader;
 use super::targets;
+use crate::dom::Page;
 use crate::evidence::consequence::Reliance;
 use crate::evidence::recording::Call;
+use crate::text::fingerprint;
 
 /// How many actions back a step is followed. A test may have thousands of both.
 const MAX_DISTANCE: usize = 40;
@@ -19,6 +21,7 @@ const MAX_DISTANCE: usize = 40;
 /// One step on its way back.
 struct Search<'t> {
     step: usize,
+    is_a_check: bool,
     condition: Condition<'t>,
     /// The snapshots of its frame.
     frame: &'t [usize],
@@ -48,6 +51,7 @@ pub fn find(trace: &Trace, reader: &SnapshotReader, steps: &mut [Timed]) {
             (_, true) => {}
             (Some((condition, snapshot)), _) => waiting.entry(snapshot).or_default().push(Search {
                 step,
+                is_a_check: timed.step.call == Call::Assertion,
                 condition,
                 frame: &frames[trace.snapshots[snapshot].frame_id.as_str()],
                 earlier,
@@ -60,27 +64,13 @@ pub fn find(trace: &Trace, reader: &SnapshotReader, steps: &mut [Timed]) {
     }
     // Going back in time, each snapshot is worked out only once.
     while let Some((index, searches)) = waiting.pop_last() {
-        let snapshot = &trace.snapshots[index];
-        let by_url = |search: &Search| search.condition.by_url(&snapshot.url);
-        let of_urls: Option<Vec<_>> = searches
-            .iter()
-            .map(|search| by_url(search).map(Some))
-            .collect();
-        let answers = of_urls.unwrap_or_else(|| {
-            reader.with_page(snapshot, |page| {
-                let ask = |search: &Search| {
-                    let step = &mut steps[search.step].step;
-                    // The page is at hand only here.
-                    if search.passed.is_none() && step.call == Call::Assertion {
-                        step.element = search.condition.describe(page).map(Box::new);
-                    }
-                    by_url(search).or_else(|| search.condition.ask(page))
-                };
-                searches.iter().map(ask).collect_vec()
-            })
-        });
-        for (mut search, answer) in searches.into_iter().zip(answers) {
-            if search.note(answer, &mut steps[search.step].step.reliance)
+        let findings = ask_all(reader, &trace.snapshots[index], &searches);
+        for (mut search, Finding { answer, element }) in searches.into_iter().zip(findings) {
+            let step = &mut steps[search.step].step;
+            if search.describes() {
+                step.element = element;
+            }
+            if search.note(answer, &mut step.reliance)
                 && let Some(next) = search.step_back(trace, steps, index)
             {
                 waiting.entry(next).or_default().push(search);
@@ -89,7 +79,48 @@ pub fn find(trace: &Trace, reader: &SnapshotReader, steps: &mut [Timed]) {
     }
 }
 
+fn ask_all(reader: &SnapshotReader, snapshot: &Snapshot, searches: &[Search]) -> Vec<Finding> {
+    let (identity, recent) = (reader.identity(snapshot), &reader.cache.findings);
+    let key = |search: &Search| {
+        Some(fingerprint((
+            identity?,
+            search.condition.key,
+            search.describes(),
+        )))
+    };
+    let known = |search: &Search| match search.condition.by_url(&snapshot.url) {
+        None => recent.get(key(search)?),
+        answer => Some(Finding {
+            answer,
+            element: None,
+        }),
+    };
+    let ask = |search: &Search, page: &Page| {
+        let element = search.describes().then(|| search.condition.describe(page));
+        let finding = Finding {
+            element: element.flatten().map(Box::new),
+            answer: search.condition.ask(page),
+        };
+        if let Some(key) = key(search) {
+            recent.insert(key, finding.clone());
+        }
+        finding
+    };
+    let all_known: Option<_> = searches.iter().map(known).collect();
+    all_known.unwrap_or_else(|| {
+        reader.with_page(snapshot, |page| {
+            let find = |search| known(search).unwrap_or_else(|| ask(search, page));
+            searches.iter().map(find).collect()
+        })
+    })
+}
+
 impl Search<'_> {
+    /// A check's element is described from its own snapshot, which is at hand only here.
+    fn describes(&self) -> bool {
+        self.is_a_check && self.passed.is_none()
+    }
+
     /// Returns whether to go further back.
     fn note(&mut self, answer: Option<Answer>, reliance: &mut Reliance) -> bool {
         // The step passed, so a "no" from its own snapshot means that the snapshots are misread.

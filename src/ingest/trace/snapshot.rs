@@ -31,6 +31,8 @@ pub struct Node {
     height: u32,
     /// Equal for subtrees that have the same links and controls.
     pub shape: u64,
+    /// Equal for subtrees of one shape whose fields hold the same values.
+    pub values: u64,
 }
 
 /// A CSRF token or a nonce differs on each load, and must not make the same page look new.
@@ -78,7 +80,16 @@ impl Node {
             NodeKind::Text(text) => text.len(),
             _ => 0,
         };
-        let mix = |seed: u64, child: &Rc<Self>| xxh3_64_with_seed(&child.shape.to_le_bytes(), seed);
+        let own_value = match &kind {
+            NodeKind::Element(element) => {
+                let value = element.live.value.as_deref();
+                let entered = value.filter(|value| !is_token(element, "value", value));
+                entered.map_or(0, |value| xxh3_64(value.as_bytes()))
+            }
+            _ => 0,
+        };
+        let mix = |seed: u64, hash: u64| xxh3_64_with_seed(&hash.to_le_bytes(), seed);
+        let values = children.iter().map(|child| child.values);
         Rc::new(Self {
             holds_a_mark: mark.is_some() || children.iter().any(|child| child.holds_a_mark),
             size: 1 + children.iter().map(|child| child.size).sum::<u64>(),
@@ -87,7 +98,8 @@ impl Node {
                 .map(|child| child.text_bytes)
                 .fold(own_bytes as u64, u64::saturating_add),
             height: 1 + children.iter().map(|child| child.height).max().unwrap_or(0),
-            shape: children.iter().fold(own, mix),
+            shape: children.iter().map(|child| child.shape).fold(own, mix),
+            values: values.filter(|&hash| hash != 0).fold(own_value, mix),
             kind,
             children,
             mark,
@@ -365,6 +377,7 @@ impl Decoder<'_> {
     ) -> Rc<Node> {
         let mut element = Element {
             tag,
+            attributes: Vec::with_capacity(attributes.len()),
             ..Element::default()
         };
         let (mut mark, mut special) = (None, None);
@@ -400,8 +413,11 @@ impl Decoder<'_> {
         if element.is("style") {
             for child in &mut children {
                 if let NodeKind::Text(css) = &child.kind {
-                    *child =
-                        Node::new(NodeKind::Sheet(CssText::new(css.clone())), None, Vec::new());
+                    *child = Node::new(
+                        NodeKind::Sheet(CssText::new((**css).into())),
+                        None,
+                        Vec::new(),
+                    );
                 }
             }
         }
@@ -428,5 +444,17 @@ mod tests {
         assert_eq!(shape("hidden", &one), shape("hidden", &other));
         assert_ne!(shape("hidden", "on"), shape("hidden", "off"));
         assert_ne!(shape("submit", &one), shape("submit", &other));
+    }
+
+    #[test]
+    fn what_a_field_holds_changes_its_values_and_not_its_shape() {
+        let hashes = |value: &str| {
+            let html = format!(r#"["FORM",{{}},["INPUT",{{"__playwright_value_":"{value}"}}]]"#);
+            let decoded = FrameHistory::default().decode(&html, &mut Secrets::default());
+            let root = decoded.unwrap().root.unwrap();
+            (root.shape, root.values)
+        };
+        assert_eq!(hashes("tea").0, hashes("cake").0);
+        assert_ne!(hashes("tea").1, hashes("cake").1);
     }
 }

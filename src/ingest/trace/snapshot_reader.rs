@@ -1,6 +1,7 @@
 //! Reads snapshots as pages. Most repeat an earlier one, so the result is cached.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
@@ -9,6 +10,8 @@ use super::cache::{Outline, PageCache, Target};
 use super::events::Phase;
 use super::model::{Snapshot, Trace};
 use super::network::Network;
+use crate::cache::Recent;
+use crate::dom::css::computed::KnownStyles;
 use crate::dom::description::Description;
 use crate::dom::outline::{Outliner, target};
 use crate::dom::tree::CssText;
@@ -17,11 +20,17 @@ use crate::ingest::archive::Archive;
 use crate::sync::lock;
 use crate::text::fingerprint;
 
+/// For about how many nodes the styles are kept.
+const STYLES_KEPT: usize = 50_000;
+
 pub struct SnapshotReader<'a> {
-    cache: &'a PageCache,
+    pub cache: &'a PageCache,
     network: &'a Network,
+    /// A snapshot is read for its outline, for its checks and for its changes.
+    styles: Recent<KnownStyles>,
     archive: RefCell<&'a mut Archive>,
-    texts: RefCell<FxHashMap<String, Option<CssText>>>,
+    /// For each state of a page that has been outlined, a fingerprint of its sheets.
+    styled_by: RefCell<FxHashMap<u64, Option<u64>>>,
     /// For each state of a page, the elements that actions will land on. Finding their controls along with
     /// its outline saves working the page out twice.
     hits: FxHashMap<u64, Vec<usize>>,
@@ -46,13 +55,14 @@ impl<'a> SnapshotReader<'a> {
             cache,
             network: &trace.network,
             hits,
+            styles: Recent::new(STYLES_KEPT, KnownStyles::nodes),
             archive: RefCell::new(archive),
-            texts: RefCell::default(),
+            styled_by: RefCell::default(),
             asked: RefCell::default(),
         }
     }
 
-    fn sheet_entry<'s>(&'s self, snapshot: &'s Snapshot, url: &str) -> Option<&'s str> {
+    pub fn sheet_entry<'s>(&'s self, snapshot: &'s Snapshot, url: &str) -> Option<&'s str> {
         snapshot
             .edited_sheets
             .get(url)
@@ -70,19 +80,24 @@ impl<'a> SnapshotReader<'a> {
             .borrow_mut()
             .push((url.to_owned(), entry.map(str::to_owned)));
         let entry = entry?;
-        let read = || {
+        let (key, known) = (fingerprint(entry), &self.cache.sheet_texts);
+        known.get(key).or_else(|| {
             let bytes = if entry.is_empty() {
                 Vec::new()
             } else {
                 self.entry(entry)?
             };
-            Some(CssText::new(encoding_rs::UTF_8.decode(&bytes).0.into()))
-        };
-        self.texts
-            .borrow_mut()
-            .entry(entry.to_owned())
-            .or_insert_with(read)
-            .clone()
+            let css = CssText::new(encoding_rs::UTF_8.decode(&bytes).0.into());
+            known.insert(key, css.clone());
+            Some(css)
+        })
+    }
+
+    /// Equal for snapshots, of any trace, that answer every question alike. `None` if that is not known.
+    pub fn identity(&self, snapshot: &Snapshot) -> Option<u64> {
+        let state = state_of(snapshot);
+        let sheets = (*self.styled_by.borrow().get(&state)?)?;
+        Some(fingerprint((state, snapshot.root.values, sheets)))
     }
 
     pub fn with_page<T>(&self, snapshot: &Snapshot, work: impl FnOnce(&Page) -> T) -> T {
@@ -98,12 +113,37 @@ impl<'a> SnapshotReader<'a> {
             sheet_at: &|url| self.sheet(snapshot, url),
             cache: &self.cache.sheets,
         };
-        work(&Page::new(&document, &environment))
+        let mut page = Page::new(&document, &environment);
+        let key = fingerprint((
+            state_of(snapshot),
+            snapshot.root.values,
+            Rc::as_ptr(&snapshot.edited_sheets),
+        ));
+        if let Some(known) = self.styles.get(key) {
+            page.start_from(known);
+        }
+        let result = work(&page);
+        if document.len() <= STYLES_KEPT {
+            self.styles.insert(key, page.into_styles());
+        }
+        result
     }
 
     pub fn outline(&self, snapshot: &Snapshot) -> Arc<Outline> {
         let state = state_of(snapshot);
-        let known = self.cache.get(state);
+        let outline = self.outline_in_state(snapshot, state);
+        let sheets = Some(fingerprint(&outline.sheets));
+        let mut styled_by = self.styled_by.borrow_mut();
+        // A script may edit a sheet, and leave the page as it is.
+        styled_by
+            .entry(state)
+            .and_modify(|known| *known = known.filter(|_| *known == sheets))
+            .or_insert(sheets);
+        outline
+    }
+
+    fn outline_in_state(&self, snapshot: &Snapshot, state: u64) -> Arc<Outline> {
+        let known = self.cache.outlines.get(state);
         let has_same_sheets = |outline: &Arc<Outline>| {
             outline
                 .sheets
@@ -126,7 +166,7 @@ impl<'a> SnapshotReader<'a> {
                 sheets: self.asked.take(),
             }
         }));
-        self.cache.insert(state, outline.clone());
+        self.cache.outlines.insert(state, outline.clone());
         outline
     }
 

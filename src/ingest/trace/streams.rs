@@ -8,7 +8,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::events::{ContextOptions, Event, FrameSnapshot, NetworkEvent, entry_name};
+use super::events::{
+    ContextOptions, Event, FrameSnapshot, NetworkEvent, SnapshotEvent, entry_name,
+};
 use super::model::{Display, PageMessage, RawCall, Snapshot, Trace};
 use super::snapshot::FrameHistory;
 use super::{effect, hover_focus};
@@ -37,9 +39,7 @@ impl Trace {
             reader.trace.from_runner |= is_runner;
             let mut calls = Calls::default();
             archive.for_each_line(&name, |line| {
-                let outcome = serde_json::from_str(line)
-                    .map_err(anyhow::Error::from)
-                    .and_then(|event| reader.take(event, &mut calls));
+                let outcome = reader.take_line(line, &mut calls);
                 // A newer format is read as far as possible.
                 outcome.or_else(|error| {
                     if reader.trace.version > Some(NEWEST_FORMAT) {
@@ -172,6 +172,15 @@ fn error_message(error: &Value) -> String {
 }
 
 impl Reader<'_> {
+    fn take_line(&mut self, line: &str, calls: &mut Calls) -> Result<()> {
+        // Snapshots are most of a trace. Knowing one by its start saves a pass over it.
+        if line.starts_with(r#"{"type":"frame-snapshot","snapshot":{"#) {
+            let SnapshotEvent { snapshot } = serde_json::from_str(line)?;
+            return self.take_snapshot(snapshot);
+        }
+        self.take(serde_json::from_str(line)?, calls)
+    }
+
     fn take(&mut self, event: Event, calls: &mut Calls) -> Result<()> {
         match &*event.kind {
             "context-options" => self.take_header(event),

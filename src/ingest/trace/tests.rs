@@ -1,11 +1,13 @@
-//! Damaged traces are read or refused, and what is read can be drawn and analyzed.
+//! Damaged traces are read or refused, and what is read can be drawn and analyzed. Caches change no result.
 
 use std::io::{Cursor, Write};
+use std::path::Path;
 
 use proptest::prelude::*;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
+use super::picture::SheetParts;
 use super::{PageCache, picture, read};
 use crate::analysis;
 use crate::analysis::context::Request;
@@ -38,7 +40,14 @@ fn go_through(zip: Vec<u8>, cache: &PageCache) -> bool {
     };
     let masker = Masker::new(secrets);
     let last = recording.snapshot_views.len().saturating_sub(1);
-    picture::draw(&mut archive, &[last], cache, &masker).expect("what was read can be drawn");
+    picture::draw(
+        &mut archive,
+        &[last],
+        cache,
+        &SheetParts::default(),
+        &masker,
+    )
+    .expect("what was read can be drawn");
     let json = serde_json::to_string(&recording).unwrap();
     let stored = serde_json::from_str(&masker.mask_json(&json).unwrap());
     let iterations = [Iteration {
@@ -86,7 +95,7 @@ fn zipped<'e>(entries: impl Iterator<Item = (&'e String, &'e Vec<u8>)>) -> Vec<u
 
 #[test]
 fn a_trace_with_a_damaged_stream_never_panics() {
-    let cache = PageCache::default();
+    let cache = PageCache::new(Vec::new());
     for trace in TRACES {
         assert!(go_through(fixture(trace), &cache), "{trace}");
         let entries = entries(fixture(trace));
@@ -109,8 +118,38 @@ fn a_trace_with_a_damaged_stream_never_panics() {
 
 #[test]
 fn a_damaged_zip_never_panics() {
-    let cache = PageCache::default();
+    let cache = PageCache::new(Vec::new());
     check(60, mutated_bytes(fixture(TRACES[0])), |mutant| {
         go_through(mutant.bytes, &cache);
     });
+}
+
+#[test]
+fn a_trace_reads_the_same_whatever_was_read_before_it() {
+    let variables = Variables::new(&Config::default(), std::iter::empty());
+    let masker = Masker::new(Secrets::default());
+    let results = |path: &Path, cache: &PageCache, sheets: &SheetParts| {
+        let mut archive = Archive::open_zip(path).unwrap();
+        let (recording, _) =
+            read(&mut archive, cache, &variables, &mut Secrets::default()).unwrap();
+        let last = recording.snapshot_views.len().saturating_sub(1);
+        let drawings = picture::draw(&mut archive, &[last], cache, sheets, &masker).unwrap();
+        let pictures = Vec::from_iter(drawings.iter().map(|drawing| &drawing.picture));
+        serde_json::to_string(&(recording, pictures)).unwrap()
+    };
+    let suite = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/fixtures/booking/recorded/suite"
+    );
+    let files = walkdir::WalkDir::new(suite)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    let traces = Vec::from_iter(files.filter(|file| file.file_name() == "trace.zip"));
+    assert!(traces.len() > 5);
+    let (cache, sheets) = (PageCache::new(Vec::new()), SheetParts::default());
+    for trace in traces.iter().map(|file| file.path()) {
+        let alone = results(trace, &PageCache::new(Vec::new()), &SheetParts::default());
+        assert_eq!(results(trace, &cache, &sheets), alone, "{trace:?}");
+    }
 }

@@ -310,11 +310,7 @@ pub fn uploads<'a>(walk: &'a Walk, are_refused: bool) -> Vec<Hit<'a>> {
                 .all(|blamed| blamed.id == square.id)
                 .then_some(true)?,
             Some(sent) => sent.is(Answer::Accepted).then_some(false)?,
-            None => walk
-                .checks()
-                .find(|(at, _)| *at > index)?
-                .1
-                .is_about_an_error(),
+            None => walk.later_checks(index).next()?.1.is_about_an_error(),
         };
         (is_refused == are_refused).then_some((index, square))
     }))

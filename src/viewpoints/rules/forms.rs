@@ -119,9 +119,9 @@ pub fn error_correction<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
 
 /// The indexes of the later checks that expect something that was entered.
 fn echoes<'a>(walk: &'a Walk, sent: &'a Submission) -> impl Iterator<Item = usize> {
-    let later = walk.checks().filter(|(at, _)| {
-        *at > sent.step && sent.answer == Answer::Accepted && sent.form.kind == Kind::Stores
-    });
+    let later = walk
+        .later_checks(sent.step)
+        .filter(|_| sent.answer == Answer::Accepted && sent.form.kind == Kind::Stores);
     let is_an_echo = |check: &Step| {
         sent.entries.iter().any(|&(at, square)| {
             let (entry, of_field) = (

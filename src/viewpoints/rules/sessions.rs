@@ -154,8 +154,8 @@ pub fn expired_session<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
         let is_sent_to_login = walk.url_after(index).is_some_and(urls::is_login)
             && ended.is_some_and(|at| at <= index);
         let was_inside =
-            has_login(walk.recorded, index) && !walk.url_at(index).is_none_or(urls::is_login);
-        was_inside && (is_told || is_sent_to_login) && walk.is_checked(index)
+            || has_login(walk.recorded, index) && !walk.url_at(index).is_none_or(urls::is_login);
+        (is_told || is_sent_to_login) && was_inside() && walk.is_checked(index)
     });
     hits(thrown_out.filter_map(|(index, _)| Some((index, walk.page_at(index)?))))
 }

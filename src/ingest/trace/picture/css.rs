@@ -3,6 +3,8 @@
 use cssparser::{Delimiter, ParseError, Parser, Token};
 use url::Url;
 
+use crate::dom::tree::CssText;
+
 /// The imports followed from one sheet. Repeated imports can multiply at each level.
 const MAX_IMPORTS: usize = 256;
 /// What the images and fonts inside one sheet may add to it.
@@ -10,7 +12,10 @@ const MAX_INLINED_BYTES: usize = 400_000;
 const NOTHING: &str = "url(\"data:,\")";
 
 pub trait Source {
-    fn sheet(&self, url: &Url) -> Option<String>;
+    fn resolve(&self, href: &str, base: Option<&Url>) -> Option<Url> {
+        Url::options().base_url(base).parse(href).ok()
+    }
+    fn sheet(&self, url: &Url) -> Option<CssText>;
     /// An image or a font as a `data:` URL, if it is at hand and small.
     fn inline(&self, url: &Url) -> Option<String>;
 }
@@ -91,7 +96,7 @@ impl Writer<'_> {
     }
 
     fn resolve(&self, href: &str) -> Option<Url> {
-        Url::options().base_url(self.open.last()).parse(href).ok()
+        self.source.resolve(href, self.open.last())
     }
 
     fn url(&mut self, href: &str) {
@@ -147,7 +152,7 @@ impl Writer<'_> {
             self.out.push('{');
         }
         self.open.push(url);
-        self.copy(&mut Parser::new(&css), false);
+        self.copy(&mut Parser::new(&css.text), false);
         self.open.pop();
         self.out.push_str(&"}".repeat(wrappers.len()));
         Some(())
@@ -184,8 +189,9 @@ mod tests {
     struct Site;
 
     impl Source for Site {
-        fn sheet(&self, url: &Url) -> Option<String> {
-            (url.path() == "/css/a.css").then(|| "@import 'a.css';b{top:url(dot.png)}".to_owned())
+        fn sheet(&self, url: &Url) -> Option<CssText> {
+            (url.path() == "/css/a.css")
+                .then(|| CssText::new("@import 'a.css';b{top:url(dot.png)}".into()))
         }
 
         fn inline(&self, url: &Url) -> Option<String> {

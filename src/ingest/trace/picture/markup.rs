@@ -5,9 +5,11 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::css::{Source, stand_alone};
+use super::parts::{Part, SheetParts};
 use super::resources::Resources;
+use crate::cache::memoized;
 use crate::dom::Page;
-use crate::dom::tree::{Document, Element, NodeId, NodeKind};
+use crate::dom::tree::{CssText, Document, Element, NodeId, NodeKind};
 use crate::evidence::mask::is_secret_name;
 use crate::text::pattern;
 
@@ -44,30 +46,31 @@ pub fn write(
     page: &Page,
     marks: &FxHashMap<NodeId, usize>,
     resources: &Resources,
-) -> (String, Vec<String>) {
+    sheets: &SheetParts,
+) -> (String, Vec<Part>) {
     let mut writer = Writer {
         page,
         marks,
         resources,
+        sheets,
         html: String::new(),
-        parts: FxHashMap::default(),
+        parts: Vec::new(),
+        numbers: FxHashMap::default(),
         image_bytes: 0,
     };
     writer.children(Document::ROOT, false);
-    let mut parts = Vec::from_iter(writer.parts);
-    parts.sort_by_key(|(_, number)| *number);
-    (
-        writer.html,
-        parts.into_iter().map(|(text, _)| text).collect(),
-    )
+    (writer.html, writer.parts)
 }
 
 struct Writer<'a, 'v> {
     page: &'a Page<'a>,
     marks: &'a FxHashMap<NodeId, usize>,
     resources: &'a Resources<'a, 'v>,
+    sheets: &'a SheetParts,
     html: String,
-    parts: FxHashMap<String, usize>,
+    parts: Vec<Part>,
+    /// The place of each among the parts, by its hash.
+    numbers: FxHashMap<String, usize>,
     image_bytes: usize,
 }
 
@@ -82,7 +85,7 @@ impl Writer<'_, '_> {
                     self.sheet_owner(id, element);
                 }
                 NodeKind::Element(element) => self.element(id, element, is_input),
-                NodeKind::Sheet(sheet) => self.sheet(&sheet.text, "", None),
+                NodeKind::Sheet(sheet) => self.sheet(sheet, "", None),
                 NodeKind::ShadowRoot => {
                     self.html.push_str("<template shadowrootmode=\"open\">");
                     self.children(id, is_input);
@@ -114,9 +117,11 @@ impl Writer<'_, '_> {
         self.html.push('"');
     }
 
-    fn part(&mut self, text: String) {
-        let next = self.parts.len();
-        let number = *self.parts.entry(text).or_insert(next);
+    fn part(&mut self, part: Part) {
+        let number = *self.numbers.entry(part.hash.clone()).or_insert_with(|| {
+            self.parts.push(part);
+            self.parts.len() - 1
+        });
         let _ = write!(self.html, " data-othello-part=\"{number}\"");
     }
 
@@ -130,7 +135,7 @@ impl Writer<'_, '_> {
         if let Some(NodeKind::Sheet(sheet)) =
             page.doc.children(id).next().map(|id| page.doc.kind(id))
         {
-            self.sheet(&sheet.text, "", media);
+            self.sheet(sheet, "", media);
         } else if has_rel("stylesheet")
             && !has_rel("alternate")
             && !element.has_attr("disabled")
@@ -143,10 +148,10 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn sheet(&mut self, css: &str, href: &str, media: Option<&str>) {
-        let css = stand_alone(css, self.page.resolve_url(href).as_ref(), self.resources);
+    fn sheet(&mut self, css: &CssText, href: &str, media: Option<&str>) {
+        let base = self.page.resolve_url(href);
         self.html.push_str("<style");
-        self.part(self.resources.masker.mask(&css));
+        self.part(self.sheets.of(css, base.as_ref(), self.resources));
         if let Some(media) = media {
             self.attribute("media", media);
         }
@@ -192,8 +197,8 @@ impl Writer<'_, '_> {
                 || (&**name == "value" && shows_its_value)
             {
                 self.attribute(name, value);
-            } else if !NAME.is_match(name.trim_start_matches('_'))
-                || DROPPED_ATTRIBUTE.is_match(name)
+            } else if memoized!(bool, name, || !NAME.is_match(name.trim_start_matches('_'))
+                || DROPPED_ATTRIBUTE.is_match(name))
             {
                 continue;
             } else if CSS_ATTRIBUTE.is_match(name) {
@@ -238,16 +243,17 @@ impl Writer<'_, '_> {
         let source = element
             .attr("src")
             .and_then(|src| self.page.resolve_url(src));
-        let data = source
+        let part = source
             .and_then(|url| self.resources.inline(&url))
-            .filter(|data| {
-                self.parts.contains_key(data)
-                    || self.image_bytes + data.len() <= MAX_IMAGE_BYTES_PER_PAGE
+            .map(|data| Part::new(&data))
+            .filter(|part| {
+                self.numbers.contains_key(&part.hash)
+                    || self.image_bytes + part.text.len() <= MAX_IMAGE_BYTES_PER_PAGE
             })
-            .unwrap_or_else(|| BLANK_IMAGE.to_owned());
-        if !self.parts.contains_key(&data) {
-            self.image_bytes += data.len();
+            .unwrap_or_else(|| Part::new(BLANK_IMAGE));
+        if !self.numbers.contains_key(&part.hash) {
+            self.image_bytes += part.text.len();
         }
-        self.part(data);
+        self.part(part);
     }
 }

@@ -2,10 +2,13 @@
 
 mod css;
 mod markup;
+mod parts;
 mod resources;
 
 use anyhow::Result;
 
+use self::parts::Part;
+pub use self::parts::SheetParts;
 use self::resources::{Index, Resources};
 use super::PageCache;
 use super::model::Trace;
@@ -13,12 +16,10 @@ use super::snapshot_reader::SnapshotReader;
 use crate::evidence::mask::{Masker, Secrets};
 use crate::evidence::picture::Picture;
 use crate::ingest::archive::Archive;
-use crate::text::hash;
 
-/// A picture, and the text of each of its parts.
 pub struct Drawing {
     pub picture: Picture,
-    pub parts: Vec<String>,
+    pub parts: Vec<Part>,
 }
 
 /// Draws the snapshots with these numbers.
@@ -26,6 +27,7 @@ pub fn draw(
     archive: &mut Archive,
     snapshots: &[usize],
     cache: &PageCache,
+    sheets: &SheetParts,
     masker: &Masker,
 ) -> Result<Vec<Drawing>> {
     let trace = Trace::read(archive, &mut Secrets::default())?;
@@ -44,7 +46,7 @@ pub fn draw(
             for control in controls.iter_mut().filter(|_| !snapshot.is_main) {
                 super::views::put_in_frame(control, snapshot);
             }
-            let (html, parts) = markup::write(page, &marks, &resources);
+            let (html, parts) = markup::write(page, &marks, &resources, sheets);
             let picture = Picture {
                 url: snapshot.url.clone(),
                 taken_at: trace.started_at.map(|time| time as i64),
@@ -52,7 +54,7 @@ pub fn draw(
                 height: snapshot.size.1,
                 dark: snapshot.display.dark,
                 controls,
-                parts: parts.iter().map(hash).collect(),
+                parts: parts.iter().map(|part| part.hash.clone()).collect(),
                 html,
                 ..Picture::default()
             };

@@ -8,11 +8,13 @@ use rustc_hash::FxHashMap;
 use url::Url;
 
 use super::css::Source;
+use crate::dom::tree::CssText;
 use crate::evidence::mask::Masker;
 use crate::ingest::archive::Archive;
 use crate::ingest::trace::events::NetworkEvent;
 use crate::ingest::trace::model::Snapshot;
 use crate::ingest::trace::snapshot_reader::SnapshotReader;
+use crate::text::fingerprint;
 
 const MAX_IMAGE_BYTES: usize = 40_000;
 /// Enough for a font of icons, without which a button is blank, or spells out its icon's name.
@@ -60,6 +62,13 @@ pub struct Resources<'a, 'v> {
 }
 
 impl Resources<'_, '_> {
+    /// Equal wherever a URL stands for the same file.
+    pub fn identity(&self, url: &Url) -> u64 {
+        let address = &url[..url::Position::AfterQuery];
+        let sheet = self.reader.sheet_entry(self.snapshot, address);
+        fingerprint((address, sheet, self.index.0.get(address)))
+    }
+
     fn body(&self, url: &Url) -> Option<(String, Vec<u8>)> {
         let address = &url[..url::Position::AfterQuery];
         let Some(inline) = address.strip_prefix("data:") else {
@@ -78,11 +87,13 @@ impl Resources<'_, '_> {
 }
 
 impl Source for Resources<'_, '_> {
-    fn sheet(&self, url: &Url) -> Option<String> {
+    fn sheet(&self, url: &Url) -> Option<CssText> {
         let address = &url[..url::Position::AfterQuery];
         match address.strip_prefix("data:text/css,") {
-            Some(css) => Some(percent_decode_str(css).decode_utf8_lossy().into_owned()),
-            None => Some(self.reader.sheet(self.snapshot, address)?.text.to_string()),
+            Some(css) => Some(CssText::new(
+                percent_decode_str(css).decode_utf8_lossy().into(),
+            )),
+            None => self.reader.sheet(self.snapshot, address),
         }
     }
 

@@ -8,7 +8,8 @@ BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django loop-corpus proo
 $(BENCHMARKS): OTHELLO := $(CURDIR)/target/release/othello
 DEMO := $(OTHELLO) --workspace target/demo
 
-.PHONY: demo build test test-rust test-browser test-ci golden coverage lint browser release npm corpus $(BENCHMARKS)
+.PHONY: demo build release npm browser corpus golden coverage lint lint-rust lint-scripts action-tools $(BENCHMARKS)
+.PHONY: test test-build test-rust test-browser test-ci test-install test-integrations test-action
 
 demo: build
 	$(DEMO) plan --fresh --url http://127.0.0.1:4310
@@ -30,26 +31,43 @@ test: test-rust test-browser
 test-rust:
 	cargo test --locked
 
-test-browser: build browser
+# It makes the debug binary too. `cargo build` would compile that again, without the features that tests turn on.
+test-build:
+	cargo test --locked --no-run
+
+test-browser: test-build browser
 	npx playwright test -c tests/browser
 	npx playwright test -c tests/browser/agreement
 
 # Checks that need further tools. Each installs its own under target/.
-test-ci: build browser
+test-ci: test-install test-integrations test-action
+
+test-install: test-build
 	tests/ci/install.sh
+
+test-integrations: test-build browser
 	tests/ci/linear.sh
 	tests/ci/mcp.sh
 	tests/ci/old-playwright.sh
 	tests/ci/npm.sh
+
+test-action: test-build browser
 	tests/ci/action.sh
+
+action-tools:
+	ROOT=$(CURDIR) bash -euo pipefail tests/ci/action/tools.sh
 
 # Compares every output with that of an earlier commit, for a change that must alter none.
 golden: build
 	tests/golden/run.sh $(or $(BASE),HEAD)
 
-lint: node_modules/.package-lock.json
+lint: lint-rust lint-scripts
+
+lint-rust:
 	cargo fmt --check
 	cargo clippy --all-targets --locked -- -D warnings
+
+lint-scripts: node_modules/.package-lock.json
 	npm run --silent lint
 	npm run --silent typecheck
 	git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck

@@ -82,6 +82,8 @@ impl Procedure {
             .iter()
             .find(|recording| !recording.browser.is_empty());
         let browser = browser.map(|own| format!("{} {}", own.browser, own.browser_version));
+        let mut steps = Vec::with_capacity(recordings.iter().map(|own| own.steps.len()).sum());
+        steps.extend(recordings.iter().flat_map(|recording| steps_of(recording)));
         Self {
             started_at,
             browser: browser.unwrap_or_default().trim_end().to_owned(),
@@ -95,10 +97,7 @@ impl Procedure {
                 .iter()
                 .rev()
                 .find_map(|recording| recording.last_screen.clone()),
-            steps: recordings
-                .iter()
-                .flat_map(|recording| steps_of(recording))
-                .collect(),
+            steps,
         }
     }
 }

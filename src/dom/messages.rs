@@ -9,7 +9,7 @@ use super::tree::NodeId;
 /// How many levels up the box of a message, or the group of a field, may be.
 const MAX_HEIGHT: usize = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Tone {
     Error,

@@ -1,5 +1,7 @@
 //! What came of one action of a test, and what a later step relied on.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::dom::changes::Change;
@@ -16,7 +18,7 @@ pub struct Consequence {
     pub url: Option<String>,
     /// The most telling changes on the page. `None` if they were not looked for.
     #[serde(skip_serializing_if = "is_default")]
-    pub changes: Option<Vec<Change>>,
+    pub changes: Option<Vec<Arc<Change>>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

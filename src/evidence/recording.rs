@@ -286,7 +286,7 @@ impl Step {
     }
 
     /// `None` if they were not looked for.
-    pub fn changes(&self) -> Option<&[Change]> {
+    pub fn changes(&self) -> Option<&[Arc<Change>]> {
         self.consequence.as_ref()?.changes.as_deref()
     }
 

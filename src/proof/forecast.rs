@@ -93,8 +93,12 @@ impl<'r> Action<'r> {
         self.recording.control(self.step().control)
     }
 
-    fn changes(self) -> &'r [Change] {
-        self.step().changes().unwrap_or_default()
+    fn changes(self) -> impl Iterator<Item = &'r Change> {
+        self.step()
+            .changes()
+            .into_iter()
+            .flatten()
+            .map(AsRef::as_ref)
     }
 
     fn later(self) -> impl Iterator<Item = (usize, &'r Step)> + Clone {
@@ -186,7 +190,7 @@ impl<'r> Action<'r> {
             .is_some_and(|control| control.dialog.is_some());
         let closes =
             |change: &Change| change.kind == Aspect::Gone && (is_own(change) || is_in_a_dialog);
-        self.changes().iter().any(closes) || self.step().value.as_deref() == Some("Escape")
+        self.changes().any(closes) || self.step().value.as_deref() == Some("Escape")
     }
 
     /// Whether a step that a later action made possible may also rest on what this one left in the app.
@@ -241,7 +245,7 @@ impl<'r> Action<'r> {
             )
         };
         let opens = self.control().is_some_and(|control| control.traits.opens);
-        !self.changes().is_empty() && (opens || self.changes().iter().any(is_a_view))
+        self.changes().next().is_some() && (opens || self.changes().any(is_a_view))
     }
 
     /// Whether its form would go through without it.
@@ -262,7 +266,7 @@ impl<'r> Action<'r> {
             });
         let marks_what_it_requires =
             others.any(|other| other.field.as_ref().is_some_and(|field| field.required));
-        let had_a_value = self.changes().iter().any(|change| {
+        let had_a_value = self.changes().any(|change| {
             change.locator == control.locator
                 && change
                     .earlier

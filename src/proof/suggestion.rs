@@ -110,6 +110,7 @@ impl<'r> Scene<'r> {
             .changes()
             .unwrap_or_default()
             .iter()
+            .map(|change| &**change)
             .filter(|change| change.kind != Aspect::Echo && change.kind != Aspect::Invalid);
         let changes =
             changes.sorted_by_key(|change| (is_data(change), is_own_value(change), change.kind));

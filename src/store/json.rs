@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufReader, Read, Write};
+use std::io::{BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -25,9 +25,22 @@ const MAX_UNPACKED_BYTES: u64 = 128 << 20;
 const START_BYTES: usize = 1024;
 
 pub fn to_bytes(value: &impl Serialize) -> Result<Vec<u8>> {
-    let mut json = serde_json::to_vec_pretty(value)?;
-    json.push(b'\n');
+    let mut json = Vec::new();
+    print(&mut json, value)?;
     Ok(json)
+}
+
+fn print(mut out: impl Write, value: &impl Serialize) -> Result<()> {
+    serde_json::to_writer_pretty(&mut out, value)?;
+    out.write_all(b"\n")?;
+    Ok(out.flush()?)
+}
+
+/// For a document that grows with the suite, and is not to be in memory twice.
+pub fn stream(path: &Path, value: &impl Serialize) -> Result<()> {
+    files::write_with(path, |file| {
+        print(BufWriter::with_capacity(64 << 10, file), value)
+    })
 }
 
 pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {
@@ -140,10 +153,26 @@ pub fn set_date<T: Dated>(path: &Path, document: &mut T) -> Result<()> {
     let fields: BTreeMap<&str, &RawValue> = serde_json::from_slice(&old).unwrap_or_default();
     if let Some(earlier) = fields.get(T::DATE_FIELD) {
         *document.date_mut() = serde_json::from_str(earlier.get()).unwrap_or_default();
-        if to_bytes(document)? == old {
+        let mut rest = Expected(&old);
+        if print(&mut rest, document).is_ok() && rest.0.is_empty() {
             return Ok(());
         }
     }
     *document.date_mut() = environment::now()?;
     Ok(())
+}
+
+/// Takes only these bytes, and fails at the first that differs.
+struct Expected<'a>(&'a [u8]);
+
+impl Write for Expected<'_> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        let rest = self.0.strip_prefix(bytes);
+        self.0 = rest.ok_or(std::io::ErrorKind::InvalidData)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
 }

@@ -1,5 +1,6 @@
 //! Reads the workspace's evidence back.
 
+use std::hash::Hash;
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
@@ -9,6 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::inventory::Inventory;
 use super::json;
+use crate::dom::changes::Change;
 use crate::dom::outline::Control;
 use crate::evidence::Iteration;
 use crate::evidence::recording::Recording;
@@ -32,8 +34,28 @@ pub fn read_all<T: DeserializeOwned + Send>(
 pub struct Loader<'a> {
     workspace: &'a Workspace,
     inventory: Inventory,
-    /// Most tests see the same controls, so each is held once.
-    controls: Mutex<FxHashSet<Arc<Control>>>,
+    controls: Pool<Control>,
+    changes: Pool<Change>,
+}
+
+/// Most tests see the same things, so each is held once.
+struct Pool<T>(Mutex<FxHashSet<Arc<T>>>);
+
+impl<T: Eq + Hash> Pool<T> {
+    fn share<'v>(&self, values: impl Iterator<Item = &'v mut Arc<T>>)
+    where
+        T: 'v,
+    {
+        for value in values {
+            let mut known = lock(&self.0);
+            let shared = known.get(value).cloned().unwrap_or_else(|| {
+                known.insert(value.clone());
+                value.clone()
+            });
+            drop(known);
+            *value = shared;
+        }
+    }
 }
 
 impl<'a> Loader<'a> {
@@ -41,7 +63,8 @@ impl<'a> Loader<'a> {
         Ok(Self {
             workspace,
             inventory: Inventory::read(workspace)?,
-            controls: Mutex::default(),
+            controls: Pool(Mutex::default()),
+            changes: Pool(Mutex::default()),
         })
     }
 
@@ -75,21 +98,17 @@ impl<'a> Loader<'a> {
     pub fn recording(&self, iteration: u32, hash: &str) -> Result<Recording> {
         let mut recording: Recording =
             json::read(&self.workspace.item(iteration, Item::Recording, hash))?;
-        recording.controls.shrink_to_fit();
-        recording.steps.shrink_to_fit();
-        recording.views.shrink_to_fit();
-        for view in &mut recording.views {
-            view.controls.shrink_to_fit();
-        }
-        for control in &mut recording.controls {
-            let mut known = lock(&self.controls);
-            let shared = known.get(control).cloned().unwrap_or_else(|| {
-                known.insert(control.clone());
-                control.clone()
-            });
-            drop(known);
-            *control = shared;
-        }
+        // Parsed lists have room to spare, at every level, and their copies have none.
+        recording.controls = recording.controls.to_vec();
+        recording.steps = recording.steps.to_vec();
+        recording.views = recording.views.to_vec();
+        self.controls.share(recording.controls.iter_mut());
+        let consequences = recording
+            .steps
+            .iter_mut()
+            .flat_map(|step| &mut step.consequence);
+        self.changes
+            .share(consequences.flat_map(|own| &mut own.changes).flatten());
         Ok(recording)
     }
 }

@@ -77,9 +77,8 @@ pub fn write_analysis(
     execution: &impl Serialize,
 ) -> Result<()> {
     json::set_date(&workspace.coverage(), coverage)?;
-    let bytes = json::to_bytes(coverage)?;
-    json::write(&workspace.execution_of(iteration), execution)?;
-    files::write(&workspace.coverage(), &bytes)?;
+    json::stream(&workspace.execution_of(iteration), execution)?;
+    json::stream(&workspace.coverage(), coverage)?;
     // This file closes the iteration, so it comes last.
-    files::write(&workspace.coverage_of(iteration), &bytes)
+    json::stream(&workspace.coverage_of(iteration), coverage)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::forms::{Form, Kind};
@@ -82,9 +83,8 @@ impl<'b> App<'b> {
                 .filter_map(|link| link.href.as_deref());
             links.chain([&*view.url])
         });
-        let urls: BTreeSet<_> = urls.collect();
         app.public = urls
-            .into_iter()
+            .unique()
             .filter_map(|url| Some(&*app.page_at(url)?.pattern))
             .collect();
         app

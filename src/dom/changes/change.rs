@@ -6,7 +6,7 @@ use crate::dom::locator::parts::Locator;
 use crate::dom::messages::Tone;
 use crate::text::is_default;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Change {
     pub kind: Aspect,
     /// Matches only the element; for `Rows`, its rows.

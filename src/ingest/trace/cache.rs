@@ -20,7 +20,7 @@ pub struct PageCache {
     pub(super) sheet_texts: Recent<CssText>,
     pub(super) outlines: Recent<Arc<Outline>>,
     pub(super) findings: Recent<Finding>,
-    pub(super) changes: Recent<Vec<Change>>,
+    pub(super) changes: Recent<Vec<Arc<Change>>>,
 }
 
 impl PageCache {

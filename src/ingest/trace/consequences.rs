@@ -1,5 +1,7 @@
 //! What came of each action: its requests, and the changes on its page.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -95,7 +97,7 @@ fn most_telling(
     before: &Snapshot,
     after: &Snapshot,
     entered: &[&str],
-) -> Vec<Change> {
+) -> Vec<Arc<Change>> {
     if before.root.shape == after.root.shape {
         return Vec::new();
     }
@@ -118,6 +120,7 @@ fn most_telling(
             place: String::new(),
             ..change
         })
+        .map(Arc::new)
         .collect_vec();
     if let Some(key) = key {
         reader.cache.changes.insert(key, changes.clone());

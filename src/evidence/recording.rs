@@ -285,9 +285,10 @@ impl Step {
             .map_or(&[], |consequence| &consequence.requests)
     }
 
-    /// `None` if they were not looked for.
-    pub fn changes(&self) -> Option<&[Arc<Change>]> {
-        self.consequence.as_ref()?.changes.as_deref()
+    /// There are none if they were not looked for.
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        let lists = self.consequence.iter().flat_map(|own| &own.changes);
+        lists.flatten().map(Arc::as_ref)
     }
 
     pub fn enters_a_password(&self) -> bool {

@@ -94,11 +94,7 @@ impl<'r> Action<'r> {
     }
 
     fn changes(self) -> impl Iterator<Item = &'r Change> {
-        self.step()
-            .changes()
-            .into_iter()
-            .flatten()
-            .map(AsRef::as_ref)
+        self.step().changes()
     }
 
     fn later(self) -> impl Iterator<Item = (usize, &'r Step)> + Clone {

@@ -108,9 +108,6 @@ impl<'r> Scene<'r> {
         let changes = self
             .step()
             .changes()
-            .unwrap_or_default()
-            .iter()
-            .map(|change| &**change)
             .filter(|change| change.kind != Aspect::Echo && change.kind != Aspect::Invalid);
         let changes =
             changes.sorted_by_key(|change| (is_data(change), is_own_value(change), change.kind));
@@ -161,8 +158,7 @@ impl<'r> Scene<'r> {
     }
 
     fn echoes(self, entry: Self) -> bool {
-        let mut changes = self.step().changes().unwrap_or_default().iter();
-        changes.any(|change| {
+        self.step().changes().any(|change| {
             change.kind == Aspect::Echo && Some(&change.value) == entry.step().value.as_ref()
         })
     }
@@ -346,7 +342,7 @@ impl<'r> Scene<'r> {
                 !self.echoes(*entry),
             )
         });
-        let changes = self.step().changes().unwrap_or_default();
+        let changes = self.step().changes().collect_vec();
         let outlasts_a_load = |change: &Change| {
             !matches!(
                 change.kind,

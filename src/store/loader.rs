@@ -78,8 +78,8 @@ impl<'a> Loader<'a> {
         }
         let iteration = Iteration {
             number,
-            plan: json::read_if_present(&workspace.plan_record(number))?,
-            drafts: json::read_if_present(&workspace.drafts_state(number))?,
+            plan: super::plan(workspace, number)?,
+            drafts: super::drafts(workspace, number)?,
             runs,
             recordings: Vec::new(),
             problems: read_all(workspace, number, Item::Problem)?,

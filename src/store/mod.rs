@@ -80,5 +80,5 @@ pub fn write_analysis(
     json::stream(&workspace.execution_of(iteration), execution)?;
     json::stream(&workspace.coverage(), coverage)?;
     // This file closes the iteration, so it comes last.
-    json::stream(&workspace.coverage_of(iteration), coverage)
+    files::copy(&workspace.coverage(), &workspace.coverage_of(iteration))
 }

@@ -186,8 +186,6 @@ fn answer(steps: &Steps, index: usize, form: &Form, checks_an_error: bool) -> An
             .is_some();
     let shows_an_error = step
         .changes()
-        .into_iter()
-        .flatten()
         .any(|change| change.kind == Aspect::Invalid || change.tone == Some(Tone::Error));
     let alerts = step
         .dialog

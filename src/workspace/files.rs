@@ -23,6 +23,13 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     write_with(path, |file| Ok(file.write_all(content)?))
 }
 
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    write_with(to, |file| {
+        std::io::copy(&mut File::open(from)?, file)?;
+        Ok(())
+    })
+}
+
 /// Replaces a file in one step, with content that need not be in memory at once.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     // Two copies of one trace may be read at once, and their threads would share the temporary file.

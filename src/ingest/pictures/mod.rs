@@ -44,10 +44,11 @@ impl PictureWriter<'_> {
         let candidates = shortlist.into_candidates();
         let chosen = choice::choose(&candidates);
         let (mut stored_parts, mut stored_bytes) = (BTreeSet::new(), 0);
+        let budget = self.budget_bytes * STORED_PER_SHOWN;
         let mut done = 0;
-        while done < chosen.len() && stored_bytes < self.budget_bytes * STORED_PER_SHOWN {
+        while done < chosen.len() && stored_bytes < budget {
             // A trace is read once in each round, so the rounds grow, as far as the budget seems to reach.
-            let affordable = done * self.budget_bytes * STORED_PER_SHOWN / stored_bytes.max(1);
+            let affordable = done * budget / stored_bytes.max(1);
             let end = chosen
                 .len()
                 .min(affordable.clamp(done + FIRST_ROUND, done * 16 + FIRST_ROUND));

@@ -15,6 +15,7 @@ use crate::ingest::trace::events::NetworkEvent;
 use crate::ingest::trace::model::Snapshot;
 use crate::ingest::trace::snapshot_reader::SnapshotReader;
 use crate::text::fingerprint;
+use crate::urls::without_fragment;
 
 const MAX_IMAGE_BYTES: usize = 40_000;
 /// Enough for a font of icons, without which a button is blank, or spells out its icon's name.
@@ -64,13 +65,13 @@ pub struct Resources<'a, 'v> {
 impl Resources<'_, '_> {
     /// Equal wherever a URL stands for the same file.
     pub fn identity(&self, url: &Url) -> u64 {
-        let address = &url[..url::Position::AfterQuery];
+        let address = without_fragment(url.as_str());
         let sheet = self.reader.sheet_entry(self.snapshot, address);
         fingerprint((address, sheet, self.index.0.get(address)))
     }
 
     fn body(&self, url: &Url) -> Option<(String, Vec<u8>)> {
-        let address = &url[..url::Position::AfterQuery];
+        let address = without_fragment(url.as_str());
         let Some(inline) = address.strip_prefix("data:") else {
             let (kind, entry) = self.index.0.get(address)?;
             return Some((kind.clone(), self.reader.entry(entry)?));
@@ -88,7 +89,7 @@ impl Resources<'_, '_> {
 
 impl Source for Resources<'_, '_> {
     fn sheet(&self, url: &Url) -> Option<CssText> {
-        let address = &url[..url::Position::AfterQuery];
+        let address = without_fragment(url.as_str());
         match address.strip_prefix("data:text/css,") {
             Some(css) => Some(CssText::new(
                 percent_decode_str(css).decode_utf8_lossy().into(),

@@ -7,8 +7,10 @@ use crate::dom::tree::CssText;
 
 /// The imports followed from one sheet. Repeated imports can multiply at each level.
 const MAX_IMPORTS: usize = 256;
-/// What the images and fonts inside one sheet may add to it.
-const MAX_INLINED_BYTES: usize = 400_000;
+/// What the images inside one sheet may add to it, once they are encoded.
+const IMAGE_ALLOWANCE: usize = 400_000;
+/// The same for its fonts. It holds a few for text and a large one for icons, in whatever order they come.
+const FONT_ALLOWANCE: usize = 1_600_000;
 const NOTHING: &str = "url(\"data:,\")";
 
 pub trait Source {
@@ -26,7 +28,8 @@ pub fn stand_alone(css: &str, base: Option<&Url>, source: &dyn Source) -> String
         out: String::with_capacity(css.len()),
         open: Vec::from_iter(base.cloned()),
         imports_left: MAX_IMPORTS,
-        inlined_bytes: 0,
+        bytes_left: IMAGE_ALLOWANCE,
+        font_bytes_left: FONT_ALLOWANCE,
     };
     writer.copy(&mut Parser::new(css), false);
     writer.out
@@ -38,7 +41,9 @@ struct Writer<'a> {
     /// The sheets being copied, the innermost last.
     open: Vec<Url>,
     imports_left: usize,
-    inlined_bytes: usize,
+    /// What a URL may add here. Inside a font face, it is the fonts' allowance.
+    bytes_left: usize,
+    font_bytes_left: usize,
 }
 
 impl Writer<'_> {
@@ -105,12 +110,12 @@ impl Writer<'_> {
         } else {
             self.resolve(href)
                 .and_then(|url| self.source.inline(&url))
-                .filter(|data| self.inlined_bytes + data.len() <= MAX_INLINED_BYTES)
+                .filter(|data| data.len() <= self.bytes_left)
         };
         let Some(inlined) = inlined else {
             return self.out.push_str(NOTHING);
         };
-        self.inlined_bytes += inlined.len();
+        self.bytes_left = self.bytes_left.saturating_sub(inlined.len());
         self.out.push_str("url(");
         let _ = cssparser::serialize_string(&inlined, &mut self.out);
         self.out.push(')');
@@ -121,12 +126,14 @@ impl Writer<'_> {
         if input.expect_curly_bracket_block().is_err() {
             return;
         }
-        let (start, inlined_before) = (self.out.len(), self.inlined_bytes);
+        let start = self.out.len();
+        let for_images = std::mem::replace(&mut self.bytes_left, self.font_bytes_left);
         self.out.push_str("@font-face{");
         self.block(&Token::CurlyBracketBlock, input);
-        if self.inlined_bytes == inlined_before {
+        if self.bytes_left == self.font_bytes_left {
             self.out.truncate(start);
         }
+        self.font_bytes_left = std::mem::replace(&mut self.bytes_left, for_images);
     }
 
     fn import(&mut self, input: &mut Parser) -> Option<()> {
@@ -195,7 +202,11 @@ mod tests {
         }
 
         fn inline(&self, url: &Url) -> Option<String> {
-            (url.path() == "/css/dot.png").then(|| "data:image/png;base64,AA".to_owned())
+            match url.path() {
+                "/css/dot.png" => Some("data:image/png;base64,AA".to_owned()),
+                "/icons.woff2" => Some(format!("data:font/woff2;base64,{}", "A".repeat(600_000))),
+                _ => None,
+            }
         }
     }
 
@@ -209,6 +220,14 @@ mod tests {
             copied("@import url(css/a.css) layer(base) supports(display:grid) print;i{}"),
             "@layer base{@supports (display:grid){@media print{b{top:url(\"data:image/png;base64,AA\")}}}}i{}"
         );
+    }
+
+    #[test]
+    fn large_fonts_are_kept_up_to_an_allowance_that_leaves_the_images_theirs() {
+        let faces = "@font-face{src:url(icons.woff2)}".repeat(3);
+        let css = copied(&format!("{faces}b{{top:url(css/dot.png)}}"));
+        assert_eq!(css.matches("@font-face").count(), 2);
+        assert!(css.contains("data:image/png"));
     }
 
     #[test]

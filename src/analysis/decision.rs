@@ -156,7 +156,7 @@ fn has_a_new_unnoticed_fault(context: &Context, coverage: &Coverage) -> bool {
         .any(|(_, fault)| !asked.contains(&fault.id))
 }
 
-/// Whether a draft of this loop has failed, or has not run since the probes last changed the app's data.
+/// Whether a draft of this loop has failed, proves nothing, or has not run since the probes last changed the app's data.
 fn has_unsound_drafts(context: &Context) -> bool {
     let files = || {
         context
@@ -169,7 +169,7 @@ fn has_unsound_drafts(context: &Context) -> bool {
     context.suite.current().map(Test::latest).any(|run| {
         let has_run = run.iteration == context.iteration.number;
         let is_unsound = if has_run {
-            run.test.status.has_failed()
+            run.test.status.has_failed() || run.checks_prove_nothing()
         } else {
             has_probed
         };

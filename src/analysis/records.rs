@@ -124,14 +124,7 @@ fn weaknesses(execution: &Execution) -> Vec<Weakness> {
     };
     let found = [
         (Weakness::NoCheck, acts && !has(&Step::is_passed_assertion)),
-        (
-            Weakness::WeakCheck,
-            execution.is_traced()
-                && execution
-                    .deciding_recordings()
-                    .iter()
-                    .all(|recording| recording.checks_prove_nothing),
-        ),
+        (Weakness::WeakCheck, execution.checks_prove_nothing()),
         (Weakness::SwallowedFailure, has(&is_failed_assertion)),
     ];
     found

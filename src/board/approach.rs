@@ -22,6 +22,8 @@ use crate::text::words;
 pub const UNREPLAYABLE: u32 = 40;
 /// What a secret adds, since a login file saves whoever follows the route from needing one.
 const SECRET: u32 = 5;
+/// What a route's first write adds, since whoever follows it leaves one more record behind.
+const WRITE: u32 = 10;
 
 /// How a recording gets to one moment: open `start`, then repeat the steps from `from` on.
 #[derive(Clone, Copy)]
@@ -181,6 +183,9 @@ impl<'e> Router<'_, 'e> {
                     } else {
                         1
                     } + SECRET * u32::from(step.secret.is_some());
+                    let mut writes = examined.writes.iter().map(|&(cause, _)| cause);
+                    let first_write = writes.find(|&cause| cause >= approach.from);
+                    approach.length += WRITE * u32::from(first_write == Some(index));
                     // A route knows a file's name, and not what was in it.
                     approach.length += UNREPLAYABLE / 4 * u32::from(step.call == Call::Upload);
                     approach.is_stateless &= only_shows_more(recording, step);

@@ -29,6 +29,8 @@ use crate::urls::pattern::tidy;
 const ONLY_LINKED: u32 = 100;
 /// What a link that only a guest saw adds, since the page may need a login. It is less than signing in takes.
 const AS_A_GUEST: u32 = 4;
+/// What an open dialog adds for the controls outside it. Its markup need not say that it covers them.
+const BEHIND_A_DIALOG: u32 = 15;
 
 /// Its page, unless it is shared; and its key, which a page has none of.
 type IgnoredSquare<'e> = (Option<Rc<str>>, &'e str);
@@ -203,6 +205,11 @@ impl<'a, 'e> Tally<'a, 'e> {
             let (lasting, mut fleeting) = (settled.lasting(number), at.clone());
             fleeting.rank.1 += UNREPLAYABLE;
             let shown_with = fingerprint(fields.map(|field| &field.key).collect_vec());
+            let has_a_dialog = settled
+                .controls(number)
+                .any(|control| control.dialog.is_some());
+            let mut covered = at.clone();
+            covered.rank.1 += BEHIND_A_DIALOG;
             for control in settled.controls(number) {
                 if self
                     .unfinished
@@ -210,10 +217,10 @@ impl<'a, 'e> Tally<'a, 'e> {
                 {
                     continue;
                 }
-                let at = if lasting.contains(control.key.as_str()) {
-                    &at
-                } else {
-                    &fleeting
+                let at = match () {
+                    () if !lasting.contains(control.key.as_str()) => &fleeting,
+                    () if has_a_dialog && control.dialog.is_none() => &covered,
+                    () => &at,
                 };
                 let tally = self.reveal_control(control, &place, at, user, router);
                 tally

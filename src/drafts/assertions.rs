@@ -13,6 +13,7 @@ use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::expected::{self, is_an_amount, is_lasting, quote, text_of, url_of};
 use crate::risk::hazard;
 use crate::risk::wording::{Topic, topic};
+use crate::text::words;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Check {
@@ -218,7 +219,12 @@ impl Scene<'_> {
                 usize::from(topic(&change.value) == Some(Topic::Credentials))
             }
             // A tooltip repeats the control's name, and a button that edits a text is shown to work by that text.
-            Aspect::Text if kind == Kind::Page || self.probe.label.contains(&change.value) => 0,
+            Aspect::Text
+                if kind == Kind::Page
+                    || words(&self.probe.label).contains(&words(&change.value)) =>
+            {
+                0
+            }
             Aspect::Text
                 if !is_lasting(&change.value)
                     && (kind != Kind::Form

@@ -16,7 +16,7 @@ use crate::evidence::ids::SquareId;
 use crate::evidence::recording::Call;
 use crate::lang::{Lang, tr};
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
-use crate::playwright::expected;
+use crate::playwright::{code, expected};
 use crate::text::shorten;
 use crate::viewpoints::catalogue;
 
@@ -65,6 +65,13 @@ impl Case {
             let own = locators(&self.parts[0].steps);
             locators(route).windows(2).any(|pair| own.ends_with(pair))
         }
+    }
+
+    pub fn has_the_steps_of(&self, other: &Self) -> bool {
+        let (own, others) = (&self.parts[0].steps, &other.parts[0].steps);
+        self.viewpoint == other.viewpoint
+            && self.fixtures == other.fixtures
+            && own.iter().map(code::call).eq(others.iter().map(code::call))
     }
 
     /// What it does and what it proves.
@@ -148,6 +155,7 @@ fn begin(probe: &Probe, run: &Run, subject: String) -> Case {
     let steps = probe
         .route
         .iter()
+        .chain(&probe.prelude)
         .cloned()
         .chain(inputs)
         .chain([action(probe, run)])

@@ -7,7 +7,7 @@ use super::probe::Kind;
 use super::values::dates;
 use crate::board::route::UNIQUE;
 use crate::dom::changes::{Aspect, Change};
-use crate::dom::locator::parts::Locator;
+use crate::dom::locator::parts::{Locator, Part};
 use crate::evidence::recording::Call;
 use crate::lang::tr;
 use crate::playwright::assertion::{Assertion, Expected, Matcher};
@@ -165,8 +165,16 @@ impl Scene<'_> {
             Aspect::Expanded if is_on => pick("expands it", "展開される"),
             Aspect::Expanded => pick("collapses it", "折りたたまれる"),
             Aspect::Selected => pick("selects it", "選択される"),
-            Aspect::Enabled if is_on => pick("enables a control", "別の要素が有効になる"),
-            Aspect::Enabled => pick("disables a control", "別の要素が無効になる"),
+            Aspect::Enabled => {
+                let name = match change.locator.0.last() {
+                    Some(Part::Named(_, name) | Part::By(_, name)) => quote(&name.text, lang),
+                    _ => pick("a control", "別の要素"),
+                };
+                match is_on {
+                    true => tr!(lang, "enables {name}", "{name}が有効になる"),
+                    false => tr!(lang, "disables {name}", "{name}が無効になる"),
+                }
+            }
             Aspect::Value => pick("sets the value", "値が設定される"),
             Aspect::Gone => tr!(lang, "hides {said}", "{said}が消える"),
             Aspect::Invalid => String::new(),

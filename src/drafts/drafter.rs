@@ -293,7 +293,7 @@ impl<'a> Drafter<'a> {
         match next {
             Ok(Next::Again) => outcome.state.probes.push(probe),
             Ok(Next::Draft(cases)) if cases.is_empty() => {}
-            Ok(Next::Draft(cases))
+            Ok(Next::Draft(mut cases))
                 if cases[0].squares.contains(&probe.square)
                     || cases[0].squares.len() > 1
                     || self.open_gap(&probe.action_square).is_some() =>
@@ -309,14 +309,20 @@ impl<'a> Drafter<'a> {
                 if !cases[0].squares.contains(&probe.square) {
                     self.give_up(&probe.square, &reasons::was_not_set(), &mut outcome.state);
                 }
+                if outcome.state.has_a_twin(&cases[0], &login) {
+                    self.give_up(&probe.square, &reasons::has_a_twin(), &mut outcome.state);
+                }
+                cases.retain(|case| !outcome.state.has_a_twin(case, &login));
                 outcome.drafted += cases.len();
-                outcome.state.add(Draft {
-                    page: probe.page,
-                    style: probe.style,
-                    login,
-                    cases,
-                    ..Draft::default()
-                });
+                if !cases.is_empty() {
+                    outcome.state.add(Draft {
+                        page: probe.page,
+                        style: probe.style,
+                        login,
+                        cases,
+                        ..Draft::default()
+                    });
+                }
             }
             Ok(Next::Draft(_)) => {
                 self.give_up(&probe.square, &reasons::was_not_set(), &mut outcome.state)

@@ -356,6 +356,7 @@ fn operate<'c>(
     };
     match &gap.field {
         _ if button.is_some() => probe.kind = Kind::Form,
+        Some(field) if field.is_read_only() => probe.is_read_only = true,
         Some(field) => {
             probe.kind = Kind::Field;
             probe.starts_unchecked = field.is_a_box() && !field.checked;

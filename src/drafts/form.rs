@@ -67,14 +67,9 @@ fn objection(field: &FormField, probe: &Probe, run: &Run, setting: &Setting) -> 
     pattern!(LANGUAGE, r"(?i)lang|locale|言語");
     let control = &field.control;
     let label = excerpt(control.label(), 80);
-    let mut hazards = setting.judge.of_control(&Operated {
-        page: &probe.page,
-        name: &control.name,
-        wordings: vec![control.label().to_owned()],
-        field: control.field.as_ref(),
-        selectors: &control.selectors,
-        ..Operated::default()
-    });
+    let mut hazards = setting
+        .judge
+        .of_control(&Operated::of(control, &probe.page));
     let writes = run.report.own_writes().next().is_some();
     hazards.extend(
         (kind(field) == "checkbox" && writes && field.value.is_empty() && wording::sends(&label))
@@ -296,9 +291,7 @@ pub fn viewpoints(
     with_refusals: bool,
 ) -> Vec<Variation> {
     let typed = probe.inputs.iter().enumerate().filter(|(_, input)| {
-        input.field.is_typed_into()
-            && !input.field.constraints.contains_key("readonly")
-            && !input.held.contains(MASK)
+        input.field.is_typed_into() && !input.field.is_read_only() && !input.held.contains(MASK)
     });
     let typed = typed
         .filter(|(_, input)| input.is_set() || !input.held.is_empty())

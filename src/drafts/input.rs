@@ -92,9 +92,11 @@ pub fn is_for(rule: &ValueRule, field: &FormField, page: &str) -> bool {
             .is_none_or(|wanted| wanted.matches_page(page))
 }
 
-/// What is typed into it only narrows a list, so sending its form would show nothing about it.
+/// It is read-only, or what is typed into it only narrows a list. Sending its form would show nothing about it.
 pub fn is_a_picker(role: &str, field: Option<&Field>) -> bool {
-    role == "combobox" && field.is_some_and(|field| field.kind == "text" && !field.required)
+    field.is_some_and(|field| {
+        field.is_read_only() || role == "combobox" && field.kind == "text" && !field.required
+    })
 }
 
 fn given(rule: &ValueRule, field: &Field) -> Entry {
@@ -172,9 +174,7 @@ impl Input {
         let is_wanted = occasion.square.is_some();
         let mut by_tests = Vec::new();
         let others = match &*field.kind {
-            _ if field.constraints.contains_key("readonly") => {
-                Vec::from_iter(is_wanted.then_some(Entry::Click))
-            }
+            _ if field.is_read_only() => Vec::from_iter(is_wanted.then_some(Entry::Click)),
             // What it holds is a secret, of which only the mask is known.
             _ if held.contains(MASK) => Vec::new(),
             "checkbox" => vec![Entry::Check(held.is_empty() || source.is_required)],

@@ -69,6 +69,8 @@ pub struct Probe {
     pub access: Access,
     pub style: Style,
     pub route: Vec<RouteStep>,
+    /// Chooses another tab or option first, because its own was chosen already.
+    pub prelude: Option<RouteStep>,
     pub inputs: Vec<Input>,
     pub action: RouteStep,
     /// The label of the control that the action operates, and its square.
@@ -82,6 +84,8 @@ pub struct Probe {
     pub section: String,
     /// Its control is a box that the markup does not check.
     pub starts_unchecked: bool,
+    /// Its control is a read-only field, which may open a picker.
+    pub is_read_only: bool,
     /// One for each of its tests.
     pub viewpoints: Vec<Variation>,
     /// Its form or page is tested already.

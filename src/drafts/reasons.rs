@@ -142,6 +142,77 @@ pub fn left_no_report(run: &Execution) -> Reason {
     )
 }
 
+pub fn no_effect() -> Reason {
+    Reason::new(
+        NoteKind::NoEffect,
+        text!(
+            "a probe operated it and saw no visible effect",
+            "プローブで操作しましたが、画面に変化がありませんでした"
+        ),
+    )
+}
+
+pub fn works_once() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "it did not do the same twice on the same data, so a draft would fail when it is run again",
+            "同じデータで 2 回実行すると結果が変わるため、ドラフトは再実行で失敗します"
+        ),
+    )
+}
+
+pub fn unknown_outcome() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "a probe could not tell whether the app accepted it",
+            "アプリが受け付けたかどうかをプローブで判断できませんでした"
+        ),
+    )
+}
+
+pub fn is_read_only() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "it is read-only, and clicking it shows nothing",
+            "読み取り専用で、クリックしても何も表示されません"
+        ),
+    )
+}
+
+pub fn is_chosen_already() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "it is chosen already, and a probe could not choose another first",
+            "すでに選択されており、プローブは先に別の項目を選べませんでした"
+        ),
+    )
+}
+
+pub fn draft_failed(error: &str) -> Reason {
+    let error = excerpt(error, 200);
+    Reason::new(
+        NoteKind::ProbeFailed,
+        text!(
+            "its draft failed, and was taken back: {error}",
+            "ドラフトが失敗したため取り下げました: {error}"
+        ),
+    )
+}
+
+pub fn draft_proved_nothing() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "its draft would have passed without its action, and was taken back",
+            "ドラフトが操作なしでも成功する内容だったため取り下げました"
+        ),
+    )
+}
+
 pub fn was_not_set() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
@@ -158,6 +229,16 @@ pub fn was_not_credited() -> Reason {
         text!(
             "its draft passes, but reaches another square",
             "ドラフトは成功しますが、別のマスに到達しています"
+        ),
+    )
+}
+
+pub fn has_a_twin() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "its draft would take the same steps as another",
+            "ドラフトの手順が、ほかのドラフトと同じになります"
         ),
     )
 }

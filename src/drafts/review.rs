@@ -1,19 +1,15 @@
-//! While the loop runs, a draft that fails is Othello's mistake: it is repaired, or else taken back.
+//! While the loop runs, a draft that fails or proves nothing is Othello's mistake: it is repaired, or else taken back.
 
 use itertools::Itertools;
 
 use super::assertions::Check;
 use super::case::Case;
 use super::probe::Variation;
-use super::reasons::Reason;
+use super::reasons::{self, Reason};
 use super::state::{Draft, Line};
-use crate::evidence::NoteKind;
 use crate::evidence::ids::{SquareId, TestId};
-
-use crate::lang::text;
 use crate::playwright::assertion::Assertion;
 use crate::suite::execution::Execution;
-use crate::text::excerpt;
 
 const MAX_REPAIRS: u8 = 2;
 
@@ -94,6 +90,15 @@ fn repair(case: &mut Case, line: Line, error: &str) -> bool {
     }
 }
 
+/// Puts a spare check in place of those that held before the action too. False if it has none.
+fn strengthen(case: &mut Case) -> bool {
+    let has_a_spare = !case.spares.is_empty();
+    if has_a_spare {
+        case.parts[0].checks = vec![case.spares.remove(0)];
+    }
+    has_a_spare
+}
+
 impl Review {
     /// `runs` are those of the draft's file in the last iteration, and `ids` gives the ids of a title in any iteration.
     pub fn draft(
@@ -131,7 +136,13 @@ impl Review {
                     let is_repaired =
                         meaning.is_some_and(|&(_, meaning)| repair(case, meaning, error));
                     self.repaired += usize::from(is_repaired);
-                    lost.extend((!is_repaired).then(|| (number, excerpt(error, 200))));
+                    lost.extend((!is_repaired).then(|| (number, reasons::draft_failed(error))));
+                    is_repaired
+                }
+                None if own.iter().any(|run| run.checks_prove_nothing()) => {
+                    let is_repaired = strengthen(case);
+                    self.repaired += usize::from(is_repaired);
+                    lost.extend((!is_repaired).then(|| (number, reasons::draft_proved_nothing())));
                     is_repaired
                 }
                 None => {
@@ -153,30 +164,23 @@ impl Review {
             .iter()
             .filter(|(number, _)| draft.cases[*number].viewpoint == Variation::Valid);
         let groups = groups
-            .map(|(number, error)| (draft.cases[*number].group.clone(), error))
+            .map(|(number, reason)| (draft.cases[*number].group.clone(), reason))
             .collect_vec();
         for (number, case) in std::mem::take(&mut draft.cases).into_iter().enumerate() {
-            let error = groups
+            let reason = groups
                 .iter()
                 .find(|(group, _)| *group == case.group)
-                .map(|(_, error)| error);
-            if error.is_none() && lost.iter().all(|(own, _)| *own != number) {
+                .map(|&(_, reason)| reason);
+            if reason.is_none() && lost.iter().all(|(own, _)| *own != number) {
                 draft.cases.push(case);
                 continue;
             }
             self.withdrawn.extend(ids(&case.title));
             self.taken_back += 1;
-            let reason = error.map(|error| {
-                let why = text!(
-                    "its draft failed, and was taken back: {error}",
-                    "ドラフトが失敗したため取り下げました: {error}"
-                );
-                Reason::new(NoteKind::ProbeFailed, why)
-            });
             self.given_up.extend(
                 case.squares
                     .iter()
-                    .filter_map(|square| Some((square.clone(), reason.clone()?))),
+                    .filter_map(|square| Some((square.clone(), reason?.clone()))),
             );
         }
     }

@@ -6,17 +6,19 @@ use super::case::{self, Case};
 use super::known::endpoint;
 use super::outcome::Outcome;
 use super::probe::{Kind, Probe, Variation};
-use super::reasons::Reason;
+use super::reasons::{self, Reason, no_effect, unknown_outcome, works_once};
 use super::run::Run;
 use super::setting::Setting;
 use super::{form, retry, variations};
+use crate::board::route::RouteStep;
 use crate::dom::changes::Aspect;
+use crate::dom::outline::Control;
 use crate::evidence::NoteKind;
 use crate::evidence::effect::Stage;
 use crate::evidence::ids::SquareId;
 use crate::evidence::recording::Call;
 use crate::lang::text;
-use crate::risk::hazard::Write;
+use crate::risk::hazard::{Operated, Write};
 use crate::risk::wording;
 use crate::text::excerpt;
 use crate::urls;
@@ -70,7 +72,12 @@ impl Round<'_, '_> {
             require_a_sound_run(probe, first)?;
             match probe.kind {
                 Kind::Form => self.judge_form(probe)?,
-                _ => Next::Draft(vec![self.judge_control(probe)?]),
+                _ => match self.judge_control(probe) {
+                    Err(reason) if reason.kind == NoteKind::NoEffect => {
+                        self.try_for_an_effect(probe, reason)?
+                    }
+                    case => Next::Draft(vec![case?]),
+                },
             }
         };
         if matches!(next, Next::Again) {
@@ -221,6 +228,29 @@ impl Round<'_, '_> {
             Some(_) if case::valid(probe, first, None, self.setting).is_some() => works_once(),
             _ => no_effect(),
         })
+    }
+
+    /// Choosing what is chosen already, or clicking a read-only field, does nothing in a sound app.
+    fn try_for_an_effect(&self, probe: &mut Probe, no_effect: Reason) -> Result<Next, Reason> {
+        let first = &self.runs[0];
+        if probe.is_read_only {
+            return Err(reasons::is_read_only());
+        }
+        if !first.report.was_chosen {
+            return Err(no_effect);
+        }
+        let is_harmless = |other: &&Control| {
+            let hazards = self
+                .setting
+                .judge
+                .of_control(&Operated::of(other, &probe.page));
+            hazards.is_empty() && !other.traits.danger && !other.traits.confirms
+        };
+        let other = first.neighbour().filter(is_harmless);
+        let other = other.filter(|_| probe.prelude.is_none());
+        let other = other.ok_or_else(reasons::is_chosen_already)?;
+        probe.prelude = Some(RouteStep::on(other, Call::Click, probe.action.tab));
+        Ok(Next::Again)
     }
 
     fn judge_form(&mut self, probe: &mut Probe) -> Result<Next, Reason> {
@@ -407,36 +437,6 @@ fn require_arrival(probe: &Probe, run: &Run) -> Result<(), Reason> {
         NoteKind::ProbeFailed,
         text!("the way to it ends at {path}", "たどった先は {path} でした"),
     ))
-}
-
-fn no_effect() -> Reason {
-    Reason::new(
-        NoteKind::NoEffect,
-        text!(
-            "a probe operated it and saw no visible effect",
-            "プローブで操作しましたが、画面に変化がありませんでした"
-        ),
-    )
-}
-
-fn works_once() -> Reason {
-    Reason::new(
-        NoteKind::LeftAlone,
-        text!(
-            "it did not do the same twice on the same data, so a draft would fail when it is run again",
-            "同じデータで 2 回実行すると結果が変わるため、ドラフトは再実行で失敗します"
-        ),
-    )
-}
-
-fn unknown_outcome() -> Reason {
-    Reason::new(
-        NoteKind::LeftAlone,
-        text!(
-            "a probe could not tell whether the app accepted it",
-            "アプリが受け付けたかどうかをプローブで判断できませんでした"
-        ),
-    )
 }
 
 fn refused(run: &Run) -> Reason {

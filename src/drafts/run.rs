@@ -6,6 +6,7 @@ use super::probe::{Probe, Variation};
 use crate::board::route::UNIQUE;
 use crate::config::ConsoleLevel;
 use crate::dom::changes::{Aspect, Change};
+use crate::dom::outline::Control;
 use crate::evidence::effect::{Effect, Report, StepReport};
 use crate::evidence::recording::Recording;
 use crate::lang::message;
@@ -47,6 +48,20 @@ impl<'e> Run<'e> {
         self.report
             .inputs
             .get(self.numbers.iter().position(|&own| own == number)?)
+    }
+
+    /// The control of the same role that stood beside the one that it operated.
+    pub fn neighbour(&self) -> Option<&'e Control> {
+        let recording = self.recording;
+        let (_, action) = recording.operations().last()?;
+        let own = recording.control(action.control)?;
+        let shown = Vec::from_iter(recording.controls_in(recording.view(action.view)?));
+        let at = shown.iter().position(|other| other.key == own.key)?;
+        [shown.get(at + 1), shown[..at].last()]
+            .into_iter()
+            .flatten()
+            .find(|other| other.role == own.role && !other.disabled)
+            .copied()
     }
 
     pub fn changes(&self, kind: Aspect) -> impl Iterator<Item = &Change> {

@@ -231,8 +231,10 @@ fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> 
     lines.extend([
         format!("  return {};", Tab::from(probe.action.tab)),
         "},".to_owned(),
-        "inputs: [".to_owned(),
     ]);
+    let prelude = probe.prelude.iter();
+    lines.extend(prelude.map(|prelude| format!("prelude: {}", step(prelude, Vec::new()))));
+    lines.push("inputs: [".to_owned());
     for (number, own) in probe.entries(viewpoint) {
         let input = &probe.inputs[number];
         let more = vec![

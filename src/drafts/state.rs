@@ -84,6 +84,13 @@ impl DraftsState {
         self.notes.iter().any(|note| note.square == *square)
     }
 
+    /// Whether a draft with this login takes the same steps.
+    pub fn has_a_twin(&self, case: &Case, login: &[String]) -> bool {
+        let drafts = self.files.iter().filter(|draft| draft.login == login);
+        let mut cases = drafts.flat_map(|draft| &draft.cases);
+        cases.any(|other| other.has_the_steps_of(case))
+    }
+
     /// Puts new cases into the file that their page has, if it has one.
     pub fn add(&mut self, mut new: Draft) {
         let is_alike = |draft: &&mut Draft| {
@@ -114,5 +121,35 @@ impl DraftsState {
             notes: self.notes.iter().map(note).collect(),
             to_run: Vec::new(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::route::RouteStep;
+    use crate::drafts::case::Part;
+
+    fn case(gap: &str, address: &str) -> Case {
+        Case {
+            subject: gap.to_owned(),
+            parts: vec![Part {
+                steps: vec![RouteStep::goto(address)],
+                ..Part::default()
+            }],
+            ..Case::default()
+        }
+    }
+
+    #[test]
+    fn a_twin_has_the_same_steps_and_login_whatever_its_gap() {
+        let mut state = DraftsState::default();
+        state.add(Draft {
+            cases: vec![case("one", "/teams")],
+            ..Draft::default()
+        });
+        assert!(state.has_a_twin(&case("two", "/teams"), &[]));
+        assert!(!state.has_a_twin(&case("one", "/users"), &[]));
+        assert!(!state.has_a_twin(&case("one", "/teams"), &["test.use({})".to_owned()]));
     }
 }

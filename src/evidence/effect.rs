@@ -45,6 +45,8 @@ pub struct Report {
     pub dialogs: Vec<Dialog>,
     pub opens_chooser: bool,
     pub leaves_the_app: bool,
+    /// Its control was the chosen one of several, such as the open tab.
+    pub was_chosen: bool,
     pub control_stays: bool,
     /// It changed a record, and could not change it back.
     pub is_not_restored: bool,

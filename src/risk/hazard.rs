@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::purpose::Purpose;
 use super::wording::{self, Topic, topic};
 use crate::config::{Hazard, HazardRule};
-use crate::dom::outline::{Field, SecretKind};
+use crate::dom::outline::{Control, Field, SecretKind};
 use crate::text::{pattern, words};
 use crate::urls;
 use crate::urls::pattern::{tidy, with_ids};
@@ -49,6 +49,20 @@ pub struct Operated<'a> {
     pub surroundings: [Option<&'a str>; 2],
     /// Those of the config's selectors that match it.
     pub selectors: &'a [String],
+}
+
+impl<'a> Operated<'a> {
+    /// A control that a probe saw, and that need not be on the board.
+    pub fn of(control: &'a Control, page: &'a str) -> Self {
+        Self {
+            page,
+            name: &control.name,
+            wordings: vec![control.label().to_owned()],
+            field: control.field.as_ref(),
+            selectors: &control.selectors,
+            ..Self::default()
+        }
+    }
 }
 
 /// A request that would write, which a probe saw and held back.

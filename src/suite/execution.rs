@@ -96,6 +96,14 @@ impl<'e> Execution<'e> {
         }
     }
 
+    /// Whether all its checks would have passed before its actions.
+    pub fn checks_prove_nothing(&self) -> bool {
+        let mut recordings = self.deciding_recordings().iter();
+        self.passing_attempt().is_some()
+            && self.is_traced()
+            && recordings.all(|recording| recording.checks_prove_nothing)
+    }
+
     /// What an agent might call it.
     pub fn names(&self) -> impl Iterator<Item = String> + use<> {
         let titles = &self.test.titles;

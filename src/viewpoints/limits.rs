@@ -109,7 +109,7 @@ pub fn plain_value(text: &str) -> String {
 pub fn is_typed(field: &Field) -> bool {
     field.is_typed_into()
         && !matches!(&*field.kind, "range" | "color" | "hidden")
-        && !field.constraints.contains_key("readonly")
+        && !field.is_read_only()
 }
 
 pub enum Format {

@@ -21,6 +21,7 @@
  * @property {string} unique
  * @property {number} settle
  * @property {() => Promise<Page>} route
+ * @property {Step} [prelude] Chooses another tab or option, so that choosing the probe's own changes something.
  * @property {Step[]} inputs
  * @property {Step} action
  * @property {(page: Page) => Promise<void>} [reopen] Opens the form again, to see what the app kept.
@@ -142,6 +143,14 @@ function stateOf([field, other]) {
   return { value, type: field.type ?? '', refusal: isRefused ? field.validationMessage : undefined, validity };
 }
 
+/**
+ * Runs in the page.
+ * @param {HTMLInputElement[]} controls
+ */
+function isChosen([control]) {
+  return control?.matches('[aria-selected=true], [aria-checked=true], [aria-pressed=true], [aria-current]:not([aria-current=false]), :checked');
+}
+
 class Probe {
   /** @type {Promise<unknown>[]} */
   #replies = [];
@@ -174,6 +183,7 @@ class Probe {
       dialogs: [],
       opens_chooser: false,
       leaves_the_app: false,
+      was_chosen: false,
       control_stays: false,
       is_not_restored: false,
     };
@@ -194,6 +204,11 @@ class Probe {
     const first = plan.action.find?.(tab);
     const control = await this.#arrive(first);
     await this.#guard();
+    if (plan.prelude?.find) {
+      await this.#operate(plan.prelude.find(tab), plan.prelude, {});
+      await this.traffic.settle(tab, plan.settle / 2);
+    }
+    report.was_chosen = Boolean(await control?.evaluateAll(isChosen));
     await this.#look(tab, 'before');
     if (control) await this.#point(control, 'form');
 

@@ -111,6 +111,10 @@ impl Field {
         !self.is_a_box() && !matches!(&*self.kind, "select" | "file")
     }
 
+    pub fn is_read_only(&self) -> bool {
+        self.constraints.contains_key("readonly")
+    }
+
     /// An attribute such as `min` or `placeholder`, unless it is empty.
     pub fn constraint(&self, name: &str) -> Option<&str> {
         let value = self.constraints.get(name).map(String::as_str);

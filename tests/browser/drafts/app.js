@@ -10,6 +10,8 @@ const data = existsSync('data.json')
 const post = (path, more = '') => `fetch('${path}', { method: 'POST' ${more} }).then(() => (said.textContent = 'Done'))`;
 const graphql = (query) => post('/graphql', `, body: JSON.stringify({ query: '${query}' })`);
 
+const SELECT = "for (const tab of parentNode.children) tab.ariaSelected = tab === this; panel.textContent = 'All your ' + textContent";
+
 const pages = {
   '/account': () => `<h1>Account</h1><p id="said" role="status"></p>
     ${['Cancel subscription', 'Move to trash', 'データを初期化', '予約を取消'].map((name) => `<p><button onclick="fetch('/harm')">${name}</button></p>`).join('')}
@@ -57,6 +59,17 @@ const pages = {
     <button onclick="said.textContent = 'Goodbye'">Leave</button>`,
   '/pick': () => `<h1>Pick</h1><label>Day <input id="day" readonly></label>
     <div><button onclick="day.value = new Date().toLocaleDateString('sv').replace(/\\d+$/, 15); this.hidden = true">15</button></div>`,
+  '/tabs': () => `<h1>Tabs</h1><div role="tablist">${['Notes', 'Files'].map((name, at) => `<button role="tab" aria-selected="${at === 0}" onclick="${SELECT}">${name}</button>`).join('')}</div>
+    <p id="panel">All your Notes</p>
+    <form method="post" action="/notes"><label>Owner <input readonly value="Blue team"></label><label>Note <input name="note"></label><button>Add note</button></form>
+    <p><button aria-label="Lock Layout" onclick="tip.hidden = false; move.disabled = true">L</button><span id="tip" hidden>Lock layout</span></p>
+    <p><button id="move">Move</button></p>`,
+  '/stale': () => `<h1>Stale</h1><p id="said">${existsSync('broken') ? 'Hello' : ''}</p><button onclick="said.textContent = 'Hello'">Greet</button>`,
+  '/ways': () => `<h1>Ways</h1><p><button onclick="fetch('/notes', { method: 'POST' }).then(() => (more.hidden = false))">Add note</button></p>
+    <p><button onclick="more.hidden = tour.hidden = false">Tour</button></p>
+    <p><button onclick="tools.hidden = false">View</button></p><p><button id="tools" hidden onclick="more.hidden = false">Tools</button></p>
+    <p><button id="more" hidden>More</button></p>
+    <div id="tour" class="modal" hidden style="position: fixed; inset: 0; background: white"><button>Got it</button></div>`,
   '/found': () => `<h1>3 results</h1><footer>Page built in ${(Math.random() * 9).toFixed(3)}ms</footer>`,
   '/login': () => `<h1>Sign in</h1><button onclick="document.cookie = 'in=1'; location = '/teams'">Enter</button>`,
 };

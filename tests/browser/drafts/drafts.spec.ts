@@ -119,6 +119,45 @@ test('a failing draft is repaired or taken back before the loop stops, though th
   expect(loop.files()).toEqual(['luck.spec.ts']);
 });
 
+test('a draft that would pass without its action is taken back', ({ shop }) => {
+  const loop = new Loop(shop, '/stale');
+  shop.measure();
+  loop.step();
+  shop.write('broken', '');
+  loop.step();
+  expect(loop.coverage()).toMatchObject({ findings: [{ kind: 'weak_check' }], decision: { continue: true } });
+
+  expect(loop.finish()).toMatchObject({ tests: { total: 1 }, findings: [] });
+  expect(loop.square('Greet').no_draft?.message).toContain('without its action');
+});
+
+test('the open tab, a read-only field and a tooltip are not mistaken', ({ shop }) => {
+  const loop = new Loop(shop, '/tabs');
+  shop.measure();
+  const { findings } = loop.finish();
+  const draftOf = (subject: string) => loop.drafts().find((draft) => draft.includes(subject));
+
+  expect(draftOf('clicking "Notes"')).toMatch(/'Files' }\).click\(\);\s+await .*'Notes' }\).click\(\);[^]*All your Notes/);
+  expect(draftOf('"Add note" with valid input')).not.toContain('Owner');
+  expect(loop.square('Owner').no_draft?.message).toContain('read-only');
+  expect(draftOf('clicking "Lock Layout" disables "Move"')).not.toContain('Lock layout');
+  const idle = findings.filter(({ kind }: { kind: string }) => kind === 'no_visible_effect');
+  expect(idle).toMatchObject([{ message: expect.stringContaining('"Move"') }]);
+});
+
+test('a route takes a step more rather than write, or end under a dialog', ({ shop }) => {
+  const loop = new Loop(shop, '/ways');
+  const testOf = (names: string[]) => `test('${names}', async ({ page }) => {
+  await page.goto('/ways');
+  for (const name of ${JSON.stringify(names)}) await page.getByRole('button', { name }).click();
+  await expect(page.getByText('More')).toBeVisible();
+});`;
+  const tests = [['Add note'], ['Tour'], ['View', 'Tools']].map(testOf);
+  shop.write('tests/starter.spec.ts', ["import { expect, test } from '@playwright/test';", ...tests].join('\n'));
+  shop.measure();
+  expect(loop.square('More').route?.map(({ name }) => name)).toEqual([undefined, 'View', 'Tools']);
+});
+
 test('a day that is picked is asserted in its field, in any month', ({ shop }) => {
   const loop = new Loop(shop, '/pick');
   shop.measure();

@@ -2,7 +2,7 @@ import { copyFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Shop } from '../support/shop.ts';
 
-export type Square = { label?: string; pattern?: string; state: string; no_draft?: { kind: string; message: string; config?: string } };
+export type Square = { label?: string; pattern?: string; state: string; route?: { name?: string }[]; no_draft?: { kind: string; message: string; config?: string } };
 
 /** The shop's project, with app.js as its app and one test that opens a page. */
 export class Loop {

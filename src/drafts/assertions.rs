@@ -75,10 +75,15 @@ impl Scene<'_> {
             return (checks, spares);
         }
         let is_own = |change: &Change| self.probe.action.locator.as_ref() == Some(&change.locator);
+        let is_an_icon = |change: &Change| {
+            let control = self.run.control_named(&change.value);
+            change.kind == Aspect::Control && control.is_some_and(|own| own.traits.unnamed)
+        };
         let rank = |change: &&Change| {
             (
                 change.kind,
                 !is_own(change),
+                is_an_icon(change),
                 change.tone.is_none(),
                 !is_an_amount(&change.value),
                 !change.value.contains(UNIQUE),

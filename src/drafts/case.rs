@@ -111,6 +111,7 @@ pub fn key_for_action(probe: &Probe) -> Option<&'static str> {
     match probe.kind {
         _ if probe.action.action != Call::Click => None,
         Kind::Field => Some("Space"),
+        _ if probe.is_read_only => Some("Space"),
         _ => follows_input.then_some("Enter"),
     }
 }
@@ -193,7 +194,7 @@ fn scene<'a>(
 }
 
 fn subject(probe: &Probe, run: &Run, lang: Lang) -> String {
-    let (name, page) = (&probe.label, &probe.page);
+    let (name, page) = (run.label_for(&probe.label), &probe.page);
     if let Some((number, _)) = run.viewpoint.change() {
         return changed_subject(probe, &run.viewpoint, &probe.inputs[number].label, lang);
     }

@@ -151,7 +151,11 @@ impl Scene<'_> {
 
     fn proves(&self, change: &Change) -> String {
         let (lang, is_on) = (self.lang, change.value == "true");
-        let said = quote(&change.value, lang);
+        let value = match change.kind {
+            Aspect::Control | Aspect::Gone => self.run.label_for(&change.value),
+            _ => &change.value,
+        };
+        let said = quote(value, lang);
         let pick = |en: &str, ja: &str| lang.pick(en, ja).to_owned();
         match change.kind {
             Aspect::Echo => pick("shows what was entered", "入力した値が表示される"),
@@ -167,7 +171,9 @@ impl Scene<'_> {
             Aspect::Selected => pick("selects it", "選択される"),
             Aspect::Enabled => {
                 let name = match change.locator.0.last() {
-                    Some(Part::Named(_, name) | Part::By(_, name)) => quote(&name.text, lang),
+                    Some(Part::Named(_, name) | Part::By(_, name)) => {
+                        quote(self.run.label_for(&name.text), lang)
+                    }
                     _ => pick("a control", "別の要素"),
                 };
                 match is_on {
@@ -176,6 +182,10 @@ impl Scene<'_> {
                 }
             }
             Aspect::Value => pick("sets the value", "値が設定される"),
+            // Its icon is part of its name.
+            Aspect::Control if value == self.probe.label => {
+                pick("changes its state", "状態が変わる")
+            }
             Aspect::Gone => tr!(lang, "hides {said}", "{said}が消える"),
             Aspect::Invalid => String::new(),
             _ if !said.contains(char::is_alphabetic) => String::new(),

@@ -291,7 +291,7 @@ impl<'a> Drafter<'a> {
             self.setting.known.background.extend(probe.permits.clone());
         }
         match next {
-            Ok(Next::Again) => outcome.state.probes.push(probe),
+            Ok(Next::Again) => outcome.state.keep(probe),
             Ok(Next::Draft(cases)) if cases.is_empty() => {}
             Ok(Next::Draft(mut cases))
                 if cases[0].squares.contains(&probe.square)

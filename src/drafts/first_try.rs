@@ -69,7 +69,10 @@ pub fn for_gap(
             )?;
             probe.kind = Kind::Page;
         }
-        Square::Control(control) => operate(control, &mut probe, setting, is_free)?,
+        Square::Control(control) => {
+            let form = form_around(setting.coverage, control);
+            operate(control, &form, &mut probe, setting, is_free)?
+        }
     }
     prepare_route(&mut probe, setting)?;
     use_own_records(&mut probe)?;
@@ -228,7 +231,10 @@ fn button_for<'c>(
 ) -> Option<&'c ControlSquare> {
     let first = form.last().copied().filter(|last| last.field.is_none())?;
     let is_beside = |other: &&ControlSquare| {
-        other.field.is_none() && other.form == first.form && other.pages == first.pages
+        other.field.is_none()
+            && other.form.is_some()
+            && other.form == first.form
+            && other.pages == first.pages
     };
     let buttons = [first]
         .into_iter()
@@ -284,15 +290,16 @@ pub fn unused_value_rules(setting: &Setting) -> Vec<String> {
         .collect()
 }
 
-fn operate<'c>(
+/// Gives the probe its action and its inputs. `form` has the gap's fields and then their button, if it has any.
+pub fn operate<'c>(
     gap: &'c ControlSquare,
+    form: &[&'c ControlSquare],
     probe: &mut Probe,
     setting: &Setting<'c>,
     is_free: &dyn Fn(&SquareId) -> bool,
 ) -> Result<(), Reason> {
     let (page, tab) = (probe.page.clone(), probe.access.tab);
-    let form = form_around(setting.coverage, gap);
-    let button = button_for(&form, gap, &page, setting)
+    let button = button_for(form, gap, &page, setting)
         .filter(|_| form.len() > 1 && !is_a_picker(&gap.role, gap.field.as_ref()));
     let operated = button.unwrap_or(gap);
     let fields = form

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::input::{Entry, Input, Occasion, is_a_picker};
 use super::probe::{Kind, Probe, Variation};
-use super::reasons::Reason;
+use super::reasons::{self, Reason};
 use super::run::Run;
 use super::setting::Setting;
 use super::variations;
@@ -104,12 +104,7 @@ fn objection(field: &FormField, probe: &Probe, run: &Run, setting: &Setting) -> 
         .into_iter()
         .chain(guards.then_some(Hazard::Credentials))
         .collect_vec();
-    Reason::of_hazards(&hazards, &setting.config.allow, || {
-        text!(
-            "its form, which saves an existing record",
-            "既存のレコードを保存するフォームの項目です"
-        )
-    })
+    reasons::saves_a_record(&hazards, &setting.config.allow)
 }
 
 fn square_of<'c>(

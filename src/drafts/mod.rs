@@ -7,6 +7,7 @@ mod drafter;
 mod files;
 mod first_try;
 mod form;
+mod formless;
 mod gaps;
 mod input;
 mod known;

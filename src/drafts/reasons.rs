@@ -172,6 +172,26 @@ pub fn unknown_outcome() -> Reason {
     )
 }
 
+/// `None` if the hazards are allowed.
+pub fn saves_a_record(hazards: &[Hazard], allowed: &[Hazard]) -> Option<Reason> {
+    Reason::of_hazards(hazards, allowed, || {
+        text!(
+            "its form, which saves an existing record",
+            "既存のレコードを保存するフォームの項目です"
+        )
+    })
+}
+
+pub fn only_holds_its_text() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        text!(
+            "it holds what is typed, and a probe saw nothing come of that",
+            "入力はできますが、その結果をプローブで確認できませんでした"
+        ),
+    )
+}
+
 pub fn is_read_only() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,

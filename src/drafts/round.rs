@@ -9,8 +9,9 @@ use super::probe::{Kind, Probe, Variation};
 use super::reasons::{self, Reason, no_effect, unknown_outcome, works_once};
 use super::run::Run;
 use super::setting::Setting;
-use super::{form, retry, variations};
+use super::{form, formless, retry, variations};
 use crate::board::route::RouteStep;
+use crate::config::Hazard;
 use crate::dom::changes::Aspect;
 use crate::dom::outline::Control;
 use crate::evidence::NoteKind;
@@ -70,6 +71,10 @@ impl Round<'_, '_> {
             Next::Again
         } else {
             require_a_sound_run(probe, first)?;
+            if formless::join_its_button(probe, first, self.setting)? {
+                probe.viewpoints = vec![Variation::Valid];
+                return Ok(Next::Again);
+            }
             match probe.kind {
                 Kind::Form => self.judge_form(probe)?,
                 _ => match self.judge_control(probe) {
@@ -224,10 +229,14 @@ impl Round<'_, '_> {
         }) {
             return Err(works_once());
         }
-        case::valid(probe, first, self.repeat(), self.setting).ok_or_else(|| match self.repeat() {
-            Some(_) if case::valid(probe, first, None, self.setting).is_some() => works_once(),
-            _ => no_effect(),
-        })
+        match case::valid(probe, first, self.repeat(), self.setting) {
+            Some(case) if formless::only_read_back(probe, &case.parts[0].checks) => {
+                Err(reasons::only_holds_its_text())
+            }
+            Some(case) => Ok(case),
+            None if case::valid(probe, first, None, self.setting).is_some() => Err(works_once()),
+            None => Err(no_effect()),
+        }
     }
 
     /// Choosing what is chosen already, or clicking a read-only field, does nothing in a sound app.
@@ -268,6 +277,11 @@ impl Round<'_, '_> {
                 "プローブがレコードを変更しましたが、元に戻せませんでした"
             );
             return Err(Reason::new(NoteKind::ChangedData, why));
+        }
+        // A button that stays disabled over a record's own values is waiting for a change.
+        if probe.is_edit && first.report.failure.is_some() {
+            reasons::saves_a_record(&[Hazard::Write], &self.setting.config.allow)
+                .map_or(Ok(()), Err)?;
         }
         let outcome = if first.report.failure.is_some() {
             Outcome::Rejected

@@ -8,7 +8,7 @@ use crate::config::ConsoleLevel;
 use crate::dom::changes::{Aspect, Change};
 use crate::dom::outline::Control;
 use crate::evidence::effect::{Effect, Report, StepReport};
-use crate::evidence::recording::Recording;
+use crate::evidence::recording::{Recording, Step};
 use crate::lang::message;
 use crate::text::excerpt;
 use crate::urls;
@@ -50,10 +50,26 @@ impl<'e> Run<'e> {
             .get(self.numbers.iter().position(|&own| own == number)?)
     }
 
+    /// The last step that operated a control.
+    pub fn action(&self) -> Option<&'e Step> {
+        self.recording.operations().last().map(|(_, step)| step)
+    }
+
+    /// The control that has this accessible name.
+    pub fn control_named(&self, name: &str) -> Option<&'e Control> {
+        let mut controls = self.recording.controls.iter().map(|control| &**control);
+        controls.find(|control| control.name == name)
+    }
+
+    /// The words that a person sees for an accessible name, which may spell out an icon.
+    pub fn label_for<'a>(&'a self, name: &'a str) -> &'a str {
+        self.control_named(name).map_or(name, Control::label)
+    }
+
     /// The control of the same role that stood beside the one that it operated.
     pub fn neighbour(&self) -> Option<&'e Control> {
         let recording = self.recording;
-        let (_, action) = recording.operations().last()?;
+        let action = self.action()?;
         let own = recording.control(action.control)?;
         let shown = Vec::from_iter(recording.controls_in(recording.view(action.view)?));
         let at = shown.iter().position(|other| other.key == own.key)?;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::case::Case;
-use super::probe::Probe;
+use super::probe::{Kind, Probe};
 use super::style::Style;
 use crate::evidence::DraftNote;
 use crate::evidence::ids::{SquareId, TestId};
@@ -82,6 +82,19 @@ impl DraftsState {
 
     pub fn has_given_up(&self, square: &SquareId) -> bool {
         self.notes.iter().any(|note| note.square == *square)
+    }
+
+    /// Keeps a probe for another round. Fields that have found the same button go on as one.
+    pub fn keep(&mut self, mut probe: Probe) {
+        // Only a form's first try has a single test.
+        let is_new_form = |probe: &Probe| probe.kind == Kind::Form && probe.viewpoints.len() == 1;
+        let is_alike = |other: &&mut Probe| {
+            is_new_form(other) && is_new_form(&probe) && other.action_square == probe.action_square
+        };
+        match self.probes.iter_mut().find(is_alike) {
+            Some(other) => other.inputs.append(&mut probe.inputs),
+            None => self.probes.push(probe),
+        }
     }
 
     /// Whether a draft with this login takes the same steps.

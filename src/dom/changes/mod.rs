@@ -18,7 +18,14 @@ const MAX_OF_A_KIND: usize = 12;
 /// `before` is `None` for a tab that has just opened. On another page, nothing is said to be gone.
 pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<Change> {
     let (old, new) = (before.map(facts).unwrap_or_default(), facts(after));
-    let identity = |fact: &Fact| (fact.aspect, fact.subject.clone(), fact.value.clone());
+    let identity = |fact: &Fact| {
+        // A page's title is one heading among others while a drawer brings a second.
+        let aspect = match fact.aspect {
+            Aspect::Title if is_same_page => Aspect::Heading,
+            aspect => aspect,
+        };
+        (aspect, fact.subject.clone(), fact.value.clone())
+    };
     let known: FxHashSet<_> = old.iter().map(identity).collect();
     let had: FxHashSet<_> = old
         .iter()
@@ -195,6 +202,13 @@ mod tests {
             .into_iter()
             .map(|change| (change.kind, change.value))
             .collect()
+    }
+
+    #[test]
+    fn a_title_is_no_news_when_a_second_one_comes_or_goes() {
+        let (one, two) = ("<h1>Tea</h1>", "<h1>Tea</h1><aside><h1>Cart</h1></aside>");
+        assert_eq!(changes(one, two), [(Aspect::Heading, "Cart".to_owned())]);
+        assert_eq!(changes(two, one), []);
     }
 
     #[test]

@@ -12,10 +12,17 @@ fn length(field: &Field, name: &str) -> Option<usize> {
     field.constraint(name)?.parse().ok()
 }
 
+/// An app that checks the value itself may write its pattern as a JavaScript literal, slashes and all.
+fn pattern_of(field: &Field) -> Option<&str> {
+    pattern!(LITERAL, r"^/(.+)/[gimu]+$");
+    let source = field.constraint("pattern")?;
+    let inner = LITERAL.captures(source).and_then(|parts| parts.get(1));
+    Some(inner.map_or(source, |inner| inner.as_str()))
+}
+
 pub fn allow(field: &Field, value: &str) -> bool {
-    let pattern = field
-        .constraint("pattern")
-        .and_then(|source| regex::Regex::new(&format!("^(?:{source})$")).ok());
+    let pattern =
+        pattern_of(field).and_then(|source| regex::Regex::new(&format!("^(?:{source})$")).ok());
     let lengths =
         length(field, "minlength").unwrap_or(0)..=length(field, "maxlength").unwrap_or(usize::MAX);
     lengths.contains(&value.chars().count())
@@ -29,9 +36,7 @@ pub fn fitted(field: &Field, value: &str) -> Vec<String> {
         .chars()
         .take(length(field, "maxlength").unwrap_or(usize::MAX))
         .collect::<String>();
-    let pattern = field
-        .constraint("pattern")
-        .and_then(|source| regex_syntax::parse(source).ok());
+    let pattern = pattern_of(field).and_then(|source| regex_syntax::parse(source).ok());
     [cut.trim_end().to_owned()]
         .into_iter()
         .chain(pattern.as_ref().map(example_of))

@@ -271,7 +271,7 @@ mod tests {
 
     #[test]
     fn a_text_has_the_form_that_its_field_asks_for() {
-        let cases: [(_, _, &[_], _); 18] = [
+        let cases: [(_, _, &[_], _); 19] = [
             (
                 "email",
                 "Contact",
@@ -298,6 +298,7 @@ mod tests {
                 &[("pattern", r"[A-Z]{2}-\d{4}")],
                 r"[A-Z]{2}-\d{4}",
             ),
+            ("text", "Tint", &[("pattern", "/#[a-f]{6}/i")], "#[a-f]{6}"),
             ("text", "Note", &[("maxlength", "6")], ".{1,6}"),
             ("textarea", "Story", &[("minlength", "60")], ".{60,}"),
             (

@@ -145,6 +145,19 @@ test('the open tab, a read-only field and a tooltip are not mistaken', ({ shop }
   expect(idle).toMatchObject([{ message: expect.stringContaining('"Move"') }]);
 });
 
+test('fields without a form element are sent with their button, and none is only read back', ({ shop }) => {
+  const loop = new Loop(shop, '/formless');
+  const steps = "await page.getByLabel('City').fill('Nara'); await page.getByRole('button').click(); await expect(page.getByText('Done')).toBeVisible();";
+  shop.write('tests/starter.spec.ts', shop.read('tests/starter.spec.ts').replace('await expect', `${steps} await expect`));
+  shop.measure();
+  loop.finish();
+
+  const entering = loop.drafts().filter((draft) => draft.includes('Mascot'));
+  expect(entering.filter((draft) => !/Motto[^]*'Save' }\)\.click/.test(draft))).toEqual([]);
+  expect(entering.filter((draft) => draft.includes('"Save" with valid input'))).toHaveLength(1);
+  expect(loop.square('Jump to')).toMatchObject({ state: 'untested', no_draft: { message: expect.stringContaining('holds what is typed') } });
+});
+
 test('a route takes a step more rather than write, or end under a dialog', ({ shop }) => {
   const loop = new Loop(shop, '/ways');
   const testOf = (names: string[]) => `test('${names}', async ({ page }) => {

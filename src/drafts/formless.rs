@@ -1,0 +1,64 @@
+//! Many apps have no `form` element. A field there is tested with the button that saves it.
+
+use super::assertions::Check;
+use super::first_try;
+use super::probe::{Kind, Probe};
+use super::reasons::Reason;
+use super::run::Run;
+use super::setting::Setting;
+use crate::board::square::{ControlSquare, Square};
+use crate::dom::changes::Aspect;
+use crate::evidence::recording::Call;
+use crate::playwright::assertion::{Assertion, Matcher};
+use crate::risk::wording;
+
+/// Whether the checks only read back what was typed, which the browser alone sees to.
+pub fn only_read_back(probe: &Probe, checks: &[Check]) -> bool {
+    let reads_back = |check: &Check| {
+        matches!(&check.assertion, Assertion::Element(_, locator, Matcher::Value(_))
+            if probe.action.locator.as_ref() == Some(locator))
+    };
+    probe.action.action == Call::Fill && checks.iter().all(reads_back)
+}
+
+/// The button of its feature that the field enabled; or any, if the field did nothing by itself.
+fn button_for<'c>(
+    field: &ControlSquare,
+    run: &Run,
+    setting: &Setting<'c>,
+) -> Option<&'c ControlSquare> {
+    let buttons = setting.coverage.controls.iter().filter(|other| {
+        other.feature == field.feature && other.role == "button" && wording::hands_in(other.label())
+    });
+    let mut buttons = buttons.filter(|_| !field.feature.is_empty() && field.form.is_none());
+    let mut changes = run.effect.changes.iter();
+    if changes.all(|change| matches!(change.kind, Aspect::Value | Aspect::Checked)) {
+        let view = run.recording.view(run.action()?.view)?;
+        let is_shown = |button: &&ControlSquare| {
+            let mut shown = run.recording.controls_in(view);
+            shown.any(|control| control.locator == button.locator)
+        };
+        return buttons.find(is_shown);
+    }
+    buttons.find(|button| {
+        run.changes(Aspect::Enabled)
+            .any(|change| change.locator == button.locator && change.value == "true")
+    })
+}
+
+/// Makes the probe of a field that waits for a button one of that button's form. False if it waits for none.
+pub fn join_its_button(probe: &mut Probe, run: &Run, setting: &Setting) -> Result<bool, Reason> {
+    let is_unsent = probe.kind == Kind::Field
+        && probe.inputs.is_empty()
+        && run.report.own_writes().next().is_none()
+        && !run.has_moved();
+    let mut squares = setting.coverage.squares().filter(|_| is_unsent);
+    let Some(Square::Control(field)) = squares.find(|square| *square.id() == probe.square) else {
+        return Ok(false);
+    };
+    let Some(button) = button_for(field, run, setting) else {
+        return Ok(false);
+    };
+    first_try::operate(field, &[field, button], probe, setting, &|_| false)?;
+    Ok(probe.kind == Kind::Form)
+}

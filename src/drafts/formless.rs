@@ -3,22 +3,25 @@
 use super::assertions::Check;
 use super::first_try;
 use super::probe::{Kind, Probe};
-use super::reasons::Reason;
+use super::reasons::{self, Reason};
 use super::run::Run;
 use super::setting::Setting;
 use crate::board::square::{ControlSquare, Square};
 use crate::dom::changes::Aspect;
 use crate::evidence::recording::Call;
-use crate::playwright::assertion::{Assertion, Matcher};
+use crate::playwright::assertion::{Assertion, Expected, Matcher};
 use crate::risk::wording;
 
 /// Whether the checks only read back what was typed, which the browser alone sees to.
 pub fn only_read_back(probe: &Probe, checks: &[Check]) -> bool {
-    let reads_back = |check: &Check| {
-        matches!(&check.assertion, Assertion::Element(_, locator, Matcher::Value(_))
-            if probe.action.locator.as_ref() == Some(locator))
+    let action = &probe.action;
+    let reads_back = |check: &Check| match &check.assertion {
+        Assertion::Element(_, locator, Matcher::Value(Expected::Text(text))) => {
+            action.locator.as_ref() == Some(locator) && action.value.as_ref() == Some(text)
+        }
+        _ => false,
     };
-    probe.action.action == Call::Fill && checks.iter().all(reads_back)
+    action.action == Call::Fill && checks.iter().all(reads_back)
 }
 
 /// The button of its feature that the field enabled; or any, if the field did nothing by itself.
@@ -60,5 +63,16 @@ pub fn join_its_button(probe: &mut Probe, run: &Run, setting: &Setting) -> Resul
         return Ok(false);
     };
     first_try::operate(field, &[field, button], probe, setting, &|_| false)?;
-    Ok(probe.kind == Kind::Form)
+    probe.has_joined = probe.kind == Kind::Form;
+    Ok(probe.has_joined)
+}
+
+/// The first try with the button shows whether it takes the fields, or only stands beside them as "Create" does beside a filter.
+pub fn require_a_form(run: &Run) -> Result<(), Reason> {
+    let only_opens = run.opens_something() && run.report.own_writes().next().is_none();
+    let has_no_fields = run.effect.form.is_empty() && run.report.failure.is_none();
+    match only_opens || has_no_fields {
+        true => Err(reasons::only_holds_its_text()),
+        false => Ok(()),
+    }
 }

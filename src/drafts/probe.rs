@@ -93,6 +93,8 @@ pub struct Probe {
     pub rounds: u8,
     /// Its inputs come from the page itself, and no longer from the board.
     pub has_seen_its_form: bool,
+    /// It was a field's, and has gone over to a button that may or may not send that field.
+    pub has_joined: bool,
     /// Its form holds an existing record.
     pub is_edit: bool,
     /// The steps that open its form again.

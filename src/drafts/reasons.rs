@@ -186,7 +186,7 @@ pub fn only_holds_its_text() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
         text!(
-            "it holds what is typed, and a probe saw nothing come of that",
+            "it holds what is entered, and a probe saw nothing come of that",
             "入力はできますが、その結果をプローブで確認できませんでした"
         ),
     )

@@ -49,6 +49,9 @@ impl Round<'_, '_> {
         // A form that sends nothing while it is unchanged shows only now that it holds a record.
         let mut held_back = first.report.own_writes().filter(|write| !write.sent);
         probe.has_seen_its_form &= probe.is_edit || !held_back.any(|write| write.replaces());
+        if probe.has_joined && !probe.has_seen_its_form {
+            formless::require_a_form(first)?;
+        }
         let has_new_permit = self.permit(probe)?;
         let next = if is_no_submit_button(probe, first) {
             probe.inputs.clear();
@@ -181,8 +184,6 @@ impl Round<'_, '_> {
     /// A button outside a `form`, or one that a script handles, shows by what it does whether it needs its fields.
     fn finds_a_form(&self, probe: &Probe) -> bool {
         let run = &self.runs[0];
-        let opens_something = run.has_moved() && run.report.failure.is_none()
-            || run.changes(Aspect::Dialog).next().is_some();
         let needs_fields = run.report.failure.is_some()
             || run.complaints().next().is_some()
             || run.report.has_held_back() && !wording::adds(&probe.label);
@@ -192,7 +193,7 @@ impl Round<'_, '_> {
             .iter()
             .any(|field| field.control.form.is_some() || field.control.dialog.is_some());
         let is_implied = probe.hands_in
-            && !opens_something
+            && !run.opens_something()
             && (needs_fields || is_in_a_form && run.report.has_held_back());
         !probe.has_seen_its_form
             && !run.effect.form.is_empty()

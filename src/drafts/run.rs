@@ -101,6 +101,12 @@ impl<'e> Run<'e> {
         self.effect.opens_popup || self.effect.url_after.as_ref() != Some(&self.effect.url_before)
     }
 
+    /// Whether its action led to another page or to a dialog.
+    pub fn opens_something(&self) -> bool {
+        self.has_moved() && self.report.failure.is_none()
+            || self.changes(Aspect::Dialog).next().is_some()
+    }
+
     pub fn is_on_the_same_page(&self) -> bool {
         let place = |url: Option<Url>| url.as_ref().map(urls::pattern::path_of);
         let (before, after) = self.urls();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::case::Case;
-use super::probe::{Kind, Probe};
+use super::probe::Probe;
 use super::style::Style;
 use crate::evidence::DraftNote;
 use crate::evidence::ids::{SquareId, TestId};
@@ -86,8 +86,7 @@ impl DraftsState {
 
     /// Keeps a probe for another round. Fields that have found the same button go on as one.
     pub fn keep(&mut self, mut probe: Probe) {
-        // Only a form's first try has a single test.
-        let is_new_form = |probe: &Probe| probe.kind == Kind::Form && probe.viewpoints.len() == 1;
+        let is_new_form = |probe: &Probe| probe.has_joined && !probe.has_seen_its_form;
         let is_alike = |other: &&mut Probe| {
             is_new_form(other) && is_new_form(&probe) && other.action_square == probe.action_square
         };

@@ -68,6 +68,7 @@ const pages = {
     <header><button id="save" disabled onclick="${post('/teams', ', body: new URLSearchParams({ city: city.value, motto: motto.value })')}">Save</button></header>
     <div oninput="save.disabled = false"><label>City * <input id="city"></label><label>Motto <input id="motto"></label><label>Mascot <input></label></div>
     <p id="said" role="status"></p></main>`,
+  '/list': () => `<h1>List</h1><label>Filter <input></label><button onclick="fresh.show()">Create</button><dialog id="fresh" aria-label="New team">Coming soon</dialog>`,
   '/stale': () => `<h1>Stale</h1><p id="said">${existsSync('broken') ? 'Hello' : ''}</p><button onclick="said.textContent = 'Hello'">Greet</button>`,
   '/ways': () => `<h1>Ways</h1><p><button onclick="fetch('/notes', { method: 'POST' }).then(() => (more.hidden = false))">Add note</button></p>
     <p><button onclick="more.hidden = tour.hidden = false">Tour</button></p>

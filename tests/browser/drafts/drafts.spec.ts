@@ -155,7 +155,15 @@ test('fields without a form element are sent with their button, and none is only
   const entering = loop.drafts().filter((draft) => draft.includes('Mascot'));
   expect(entering.filter((draft) => !/Motto[^]*'Save' }\)\.click/.test(draft))).toEqual([]);
   expect(entering.filter((draft) => draft.includes('"Save" with valid input'))).toHaveLength(1);
-  expect(loop.square('Jump to')).toMatchObject({ state: 'untested', no_draft: { message: expect.stringContaining('holds what is typed') } });
+  expect(loop.square('Jump to')).toMatchObject({ state: 'untested', no_draft: { message: expect.stringContaining('holds what is entered') } });
+});
+
+test('a filter is not sent with a button that only opens a dialog', ({ shop }) => {
+  const loop = new Loop(shop, '/list');
+  shop.measure();
+  loop.finish();
+  expect(loop.square('Filter').no_draft?.message).toContain('holds what is entered');
+  expect(loop.drafts()).toEqual([expect.stringContaining('clicking "Create" opens the dialog')]);
 });
 
 test('a route takes a step more rather than write, or end under a dialog', ({ shop }) => {

@@ -204,11 +204,12 @@ fn subject(probe: &Probe, run: &Run, lang: Lang) -> String {
         .inputs
         .iter()
         .find(|input| input.square.as_ref() == Some(&probe.square) && input.field.kind == "radio");
-    // A menu's item may submit the search form around it.
-    let only_reads =
-        run.report.writes.is_empty() && !run.report.inputs.iter().any(|input| input.done);
+    // A menu's item may submit the search form around it, and a form may be saved as it is.
+    let has_input = run.report.inputs.iter().any(|input| input.done)
+        || !run.report.writes.is_empty()
+            && probe.route.last().is_some_and(|step| step.value.is_some());
     let kind = match probe.kind {
-        Kind::Form if only_reads => Kind::Control,
+        Kind::Form if !has_input => Kind::Control,
         kind => kind,
     };
     match (kind, own.map(|input| shorten(&input.label, 40))) {

@@ -48,7 +48,7 @@ fn is_edit(probe: &Probe, run: &Run, fields: &[&FormField]) -> bool {
     let opener = probe.route.last().and_then(|step| step.name.as_deref());
     let is_called_new = [urls::without_query(&probe.page), opener.unwrap_or_default()]
         .into_iter()
-        .any(wording::adds);
+        .any(|text| wording::adds(text) || text.rsplit('/').next() == Some("+"));
     // An account that was made elsewhere may lack what its own form requires.
     let makes_one = match is_called_new {
         true => texts().next().is_some_and(|first| first.value.is_empty()),

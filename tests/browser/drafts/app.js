@@ -64,11 +64,12 @@ const pages = {
     <form method="post" action="/notes"><label>Owner <input readonly value="Blue team"></label><label>Note <input name="note"></label><button>Add note</button></form>
     <p><button aria-label="Lock Layout" onclick="tip.hidden = false; move.disabled = true">L</button><span id="tip" hidden>Lock layout</span></p>
     <p><button id="move">Move</button></p>`,
-  '/formless': () => `<nav><label>Jump to <input></label></nav><main><h1>New team</h1>
+  '/teams/+': () => `<nav><label>Jump to <input></label></nav><main><h1>New team</h1>
     <header><button id="save" disabled onclick="${post('/teams', ', body: new URLSearchParams({ city: city.value, motto: motto.value })')}">Save</button></header>
-    <div oninput="save.disabled = false"><label>City * <input id="city"></label><label>Motto <input id="motto"></label><label>Mascot <input></label></div>
+    <div oninput="save.disabled = false"><label>City <input id="city"></label><label>Motto <input id="motto"></label><label>Mascot <input></label></div>
     <p id="said" role="status"></p></main>`,
   '/list': () => `<h1>List</h1><label>Filter <input></label><button onclick="fresh.show()">Create</button><dialog id="fresh" aria-label="New team">Coming soon</dialog>`,
+  '/keep': () => `<h1>Keep</h1><form method="post" action="/notes"><label>Owner <input readonly value="Blue team"></label><button>Add note</button></form>`,
   '/stale': () => `<h1>Stale</h1><p id="said">${existsSync('broken') ? 'Hello' : ''}</p><button onclick="said.textContent = 'Hello'">Greet</button>`,
   '/ways': () => `<h1>Ways</h1><p><button onclick="fetch('/notes', { method: 'POST' }).then(() => (more.hidden = false))">Add note</button></p>
     <p><button onclick="more.hidden = tour.hidden = false">Tour</button></p>

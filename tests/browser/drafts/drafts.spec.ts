@@ -146,7 +146,7 @@ test('the open tab, a read-only field and a tooltip are not mistaken', ({ shop }
 });
 
 test('fields without a form element are sent with their button, and none is only read back', ({ shop }) => {
-  const loop = new Loop(shop, '/formless');
+  const loop = new Loop(shop, '/teams/+');
   const steps = "await page.getByLabel('City').fill('Nara'); await page.getByRole('button').click(); await expect(page.getByText('Done')).toBeVisible();";
   shop.write('tests/starter.spec.ts', shop.read('tests/starter.spec.ts').replace('await expect', `${steps} await expect`));
   shop.measure();
@@ -164,6 +164,13 @@ test('a filter is not sent with a button that only opens a dialog', ({ shop }) =
   loop.finish();
   expect(loop.square('Filter').no_draft?.message).toContain('holds what is entered');
   expect(loop.drafts()).toEqual([expect.stringContaining('clicking "Create" opens the dialog')]);
+});
+
+test('a form that is sent as it is does not claim valid input', ({ shop }) => {
+  const loop = new Loop(shop, '/keep');
+  shop.measure();
+  for (let iteration = 0; iteration < 3; iteration++) loop.step();
+  expect(loop.drafts()).toEqual([expect.stringContaining('clicking "Add note" shows "Thank you"')]);
 });
 
 test('a route takes a step more rather than write, or end under a dialog', ({ shop }) => {

@@ -12,6 +12,7 @@ mod gaps;
 mod input;
 mod known;
 mod outcome;
+mod permits;
 mod probe;
 mod reasons;
 mod retry;

@@ -3,13 +3,12 @@
 use itertools::Itertools;
 
 use super::case::{self, Case};
-use super::known::endpoint;
 use super::outcome::Outcome;
 use super::probe::{Kind, Probe, Variation};
 use super::reasons::{self, Reason, no_effect, unknown_outcome, works_once};
 use super::run::Run;
 use super::setting::Setting;
-use super::{form, formless, retry, variations};
+use super::{form, formless, permits, retry, variations};
 use crate::board::route::RouteStep;
 use crate::config::Hazard;
 use crate::dom::changes::Aspect;
@@ -19,7 +18,7 @@ use crate::evidence::effect::Stage;
 use crate::evidence::ids::SquareId;
 use crate::evidence::recording::Call;
 use crate::lang::text;
-use crate::risk::hazard::{Operated, Write};
+use crate::risk::hazard::Operated;
 use crate::risk::wording;
 use crate::text::excerpt;
 use crate::urls;
@@ -52,7 +51,8 @@ impl Round<'_, '_> {
         if probe.has_joined && !probe.has_seen_its_form {
             formless::require_a_form(first)?;
         }
-        let has_new_permit = self.permit(probe)?;
+        let has_fields = probe.kind == Kind::Form || self.finds_a_form(probe);
+        let has_new_permit = permits::grant(probe, self.runs, has_fields, self.setting)?;
         let next = if is_no_submit_button(probe, first) {
             probe.inputs.clear();
             probe.kind = Kind::Control;
@@ -107,78 +107,6 @@ impl Round<'_, '_> {
             };
         }
         Ok(next)
-    }
-
-    /// Lets the next round do what this one held back, if the judge of hazards agrees. False if it held nothing back.
-    fn permit(&self, probe: &mut Probe) -> Result<bool, Reason> {
-        let (judge, allowed) = (self.setting.judge, &self.setting.config.allow);
-        let mut is_new = false;
-        for run in self
-            .runs
-            .iter()
-            .filter(|run| run.viewpoint.change().is_none())
-        {
-            if let Some(dialog) = run.report.declined() {
-                let question = excerpt(&dialog.message, 120);
-                if dialog.kind == "prompt" {
-                    let why = text!(
-                        "it prompts for a text: {question}",
-                        "テキストの入力を求められます: {question}"
-                    );
-                    return Err(Reason::new(NoteKind::LeftAlone, why));
-                }
-                let evidence = || {
-                    text!(
-                        "its question \"{question}\"",
-                        "確認メッセージ「{question}」"
-                    )
-                };
-                Reason::of_hazards(&[judge.of_question(&dialog.message)], allowed, evidence)
-                    .map_or(Ok(()), Err)?;
-                is_new |= !std::mem::replace(&mut probe.accepts, true);
-            }
-            for write in run.report.writes.iter().filter(|write| !write.sent) {
-                let url = url::Url::parse(&write.url).ok();
-                let path = url
-                    .as_ref()
-                    .map_or("", |url| &url[url::Position::BeforePath..]);
-                let has_fields = probe.kind == Kind::Form || self.finds_a_form(probe);
-                let hazards = judge.of_write(&Write {
-                    method: &write.method,
-                    address: &format!("{path}#{}", write.operation),
-                    label: (probe.kind != Kind::Page || !write.is_unasked).then_some(&probe.label),
-                    follows_input: has_fields
-                        || probe
-                            .route
-                            .last()
-                            .is_some_and(|step| step.action == Call::Fill),
-                    carries: write.carries,
-                });
-                let request = excerpt(
-                    &format!(
-                        "{} {} {}",
-                        write.method,
-                        urls::without_query(path),
-                        write.operation
-                    ),
-                    120,
-                );
-                Reason::of_hazards(&hazards, allowed, || {
-                    text!("its request {request}", "リクエスト {request}")
-                })
-                .map_or(Ok(()), Err)?;
-                let permit = endpoint(
-                    &write.method,
-                    &write.url,
-                    &write.operation,
-                    &run.effect.url_before,
-                );
-                let permit = permit.filter(|permit| !probe.permits.contains(permit));
-                is_new |= permit.is_some();
-                probe.permits.extend(permit);
-            }
-        }
-        Ok(is_new)
     }
 
     /// A button outside a `form`, or one that a script handles, shows by what it does whether it needs its fields.

@@ -1,0 +1,85 @@
+//! What a probe may send or confirm in its next round.
+
+use super::known::endpoint;
+use super::probe::{Kind, Probe};
+use super::reasons::Reason;
+use super::run::Run;
+use super::setting::Setting;
+use crate::evidence::NoteKind;
+use crate::evidence::recording::Call;
+use crate::lang::text;
+use crate::risk::hazard::Write;
+use crate::text::excerpt;
+use crate::urls;
+
+/// Lets the next round do what this one held back, if the judge of hazards agrees. False if it held nothing back.
+pub fn grant(
+    probe: &mut Probe,
+    runs: &[Run],
+    has_fields: bool,
+    setting: &Setting,
+) -> Result<bool, Reason> {
+    let (judge, allowed) = (setting.judge, &setting.config.allow);
+    let mut is_new = false;
+    for run in runs.iter().filter(|run| run.viewpoint.change().is_none()) {
+        if let Some(dialog) = run.report.declined() {
+            let question = excerpt(&dialog.message, 120);
+            if dialog.kind == "prompt" {
+                let why = text!(
+                    "it prompts for a text: {question}",
+                    "テキストの入力を求められます: {question}"
+                );
+                return Err(Reason::new(NoteKind::LeftAlone, why));
+            }
+            let evidence = || {
+                text!(
+                    "its question \"{question}\"",
+                    "確認メッセージ「{question}」"
+                )
+            };
+            Reason::of_hazards(&[judge.of_question(&dialog.message)], allowed, evidence)
+                .map_or(Ok(()), Err)?;
+            is_new |= !std::mem::replace(&mut probe.accepts, true);
+        }
+        for write in run.report.writes.iter().filter(|write| !write.sent) {
+            let url = url::Url::parse(&write.url).ok();
+            let path = url
+                .as_ref()
+                .map_or("", |url| &url[url::Position::BeforePath..]);
+            let hazards = judge.of_write(&Write {
+                method: &write.method,
+                address: &format!("{path}#{}", write.operation),
+                label: (probe.kind != Kind::Page || !write.is_unasked).then_some(&probe.label),
+                follows_input: has_fields
+                    || probe
+                        .route
+                        .last()
+                        .is_some_and(|step| step.action == Call::Fill),
+                carries: write.carries,
+            });
+            let request = excerpt(
+                &format!(
+                    "{} {} {}",
+                    write.method,
+                    urls::without_query(path),
+                    write.operation
+                ),
+                120,
+            );
+            Reason::of_hazards(&hazards, allowed, || {
+                text!("its request {request}", "リクエスト {request}")
+            })
+            .map_or(Ok(()), Err)?;
+            let permit = endpoint(
+                &write.method,
+                &write.url,
+                &write.operation,
+                &run.effect.url_before,
+            );
+            let permit = permit.filter(|permit| !probe.permits.contains(permit));
+            is_new |= permit.is_some();
+            probe.permits.extend(permit);
+        }
+    }
+    Ok(is_new)
+}

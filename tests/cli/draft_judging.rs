@@ -49,7 +49,6 @@ fn a_draft_asserts_the_effect_of_its_action() {
             "expect(opened).toHaveURL('/about')",
         ),
         (r#"clicking "Sync""#, r"=== 'POST' && /\/api\/status$/"),
-        (r#"changing "Day""#, "getByLabel('Day')).toHaveValue("),
         (
             r#"the link "Counter""#,
             "expect(page).toHaveURL('/counter')",
@@ -89,6 +88,7 @@ fn a_fault_or_no_effect_gives_no_draft_and_the_plan_says_why() {
         ("Throw", "missing is not defined"),
         ("Crash", "HTTP 500"),
         ("Stuck", "could not operate it"),
+        ("Day", "saw nothing come of that"),
     ] {
         assert!(!drafts.contains(name), "{name}");
         let mut instructions = items(&plan["test_instructions"]).iter();

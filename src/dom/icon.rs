@@ -45,6 +45,7 @@ impl Page<'_> {
     }
 
     pub(super) fn icon(&self, id: NodeId) -> Option<Icon> {
+        let ligatures = self.ligatures(id);
         let inner = self.doc.descendants(id).take(MAX_NODES);
         let named = inner.chain([id]).find_map(|node| {
             let element = self.doc.element(node)?;
@@ -52,14 +53,13 @@ impl Page<'_> {
             let is_picture = matches!(&*element.tag, "svg" | "use" | "img" | "i")
                 || element.tag.ends_with("-icon")
                 || is_empty() && !element.is_field();
-            is_picture.then(|| {
-                self.icon_by_attribute(element)
-                    .or_else(|| icon_by_class(element))
-            })?
+            // The class of a ligature, such as `material-icons`, names only its font.
+            let by_class = || icon_by_class(element).filter(|_| ligatures.is_empty());
+            is_picture.then(|| self.icon_by_attribute(element).or_else(by_class))?
         });
         let by_ligature = || {
             Some(Icon {
-                name: words(self.ligatures(id).first()?),
+                name: words(ligatures.first()?),
                 css: None,
             })
         };

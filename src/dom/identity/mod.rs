@@ -2,6 +2,7 @@
 
 mod fold;
 mod item;
+mod palette;
 mod scope;
 #[cfg(test)]
 mod tests;
@@ -53,6 +54,8 @@ pub struct Identifier<'a> {
     scopes: Scopes<'a>,
     /// The markup of the buttons that serve as the labels of fields.
     caption_buttons: OnceCell<FxHashSet<String>>,
+    /// The choices of emoji and icon pickers.
+    palettes: FxHashSet<NodeId>,
     /// The title of a page that shows one record, which its controls may quote.
     subject: Vec<String>,
     has_main: bool,
@@ -74,6 +77,7 @@ impl<'a> Identifier<'a> {
             items,
             labels,
             caption_buttons: OnceCell::new(),
+            palettes: palette::choices(page, labels),
             scopes: Scopes::new(page, items),
             has_main: page
                 .doc
@@ -283,7 +287,7 @@ impl<'a> Identifier<'a> {
         }
         // The choices of a listbox are one control, like those of a native select.
         let one_of_a_set = matches!(role, "option" | "gridcell" | "row")
-            || self.is_in_a_palette(id)
+            || self.palettes.contains(&id)
             || (folded == NUMBER && (!self.is_field(id) || in_data_row));
         if one_of_a_set {
             return Likeness {
@@ -341,20 +345,6 @@ impl<'a> Identifier<'a> {
             label,
             one_of_a_set,
         }
-    }
-
-    /// An emoji picker has a button for each of a thousand emoji.
-    fn is_in_a_palette(&self, id: NodeId) -> bool {
-        const PALETTE_FROM: usize = 20;
-        pattern!(EMOJI, r"^[\p{Emoji}\p{Emoji_Component}]+$");
-        let is_emoji = |&other: &NodeId| {
-            let label = self.labels.wording(other);
-            !label.is_ascii() && EMOJI.is_match(&label)
-        };
-        let all = self.page.operables();
-        let at = all.partition_point(|&other| other < id);
-        let near = &all[at.saturating_sub(PALETTE_FROM)..all.len().min(at + PALETTE_FROM)];
-        is_emoji(&id) && near.iter().filter(|other| is_emoji(other)).count() >= PALETTE_FROM
     }
 
     /// Whether all of a control's label is data: a row's title, or a to-do item's check box.

@@ -1,5 +1,7 @@
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::{Identifier, Items};
 use crate::dom::label::Labels;
 use crate::dom::testing::with_page;
@@ -213,4 +215,23 @@ fn an_emoji_picker_is_one_control_and_a_few_reactions_are_not() {
         2
     );
     assert_eq!(keys(&buttons(3)).len(), 3);
+}
+
+#[test]
+fn an_icon_picker_is_one_control_and_a_toolbar_or_the_icons_of_rows_are_not() {
+    let button = |icon: &str| format!(r#"<button><i class="material-icons">{icon}</i></button>"#);
+    let icons = |number| {
+        let names = ('a'..='z').cartesian_product('a'..='z').take(number);
+        names
+            .map(|(a, b)| button(&format!("shape_{a}{b}")))
+            .join("")
+    };
+    let picker = format!("<div>{}</div><button>Save</button>", icons(80));
+    assert_eq!(keys(&picker).len(), 2);
+    assert_eq!(keys(&icons(30)).len(), 30);
+    let row = |at| format!("<li>Order {at} {}{}</li>", button("edit"), button("delete"));
+    assert_eq!(
+        keys(&format!("<ul>{}</ul>", (0..60).map(row).join(""))).len(),
+        2
+    );
 }

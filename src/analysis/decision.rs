@@ -10,6 +10,7 @@ use crate::evidence::DRAFT_TAG;
 use crate::lang::{Lang, count, tr};
 use crate::risk::Level;
 use crate::suite::Test;
+use crate::suite::execution::Execution;
 
 const CLOSE_HIGH_RISK: &str = "coverage_threshold: { continue_if_high_risk: true }";
 
@@ -106,7 +107,7 @@ pub fn decide(context: &Context, coverage: &Coverage) -> Decision {
     } else if planned >= context.max_iterations as usize {
         Reason::MaxIterations
     } else if has_news
-        || ran_a_new_probe(context)
+        || new_probes(context).next().is_some()
         || criteria::one_newly_passes(context, &coverage.test_records)
     {
         Reason::Continue
@@ -165,13 +166,13 @@ fn has_unsound_drafts(context: &Context) -> bool {
             .iter()
             .flat_map(|drafts| &drafts.files)
     };
-    let has_probed = ran_a_new_probe(context);
+    let has_written = new_probes(context).any(Execution::is_a_probe_that_wrote);
     context.suite.current().map(Test::latest).any(|run| {
         let has_run = run.iteration == context.iteration.number;
         let is_unsound = if has_run {
             run.test.status.has_failed() || run.checks_prove_nothing()
         } else {
-            has_probed
+            has_written
         };
         is_unsound
             && run.test.has_tag(DRAFT_TAG)
@@ -179,15 +180,13 @@ fn has_unsound_drafts(context: &Context) -> bool {
     })
 }
 
-fn ran_a_new_probe(context: &Context) -> bool {
-    context.suite.tests.iter().any(|test| {
-        let mut runs = test
-            .history
-            .iter()
-            .filter(|run| run.is_probe() && run.test.status.ran());
-        runs.next()
-            .is_some_and(|first| first.iteration == context.iteration.number)
-    })
+/// The probes that ran for the first time in this iteration.
+fn new_probes<'c>(context: &'c Context) -> impl Iterator<Item = &'c Execution<'c>> {
+    let first_runs = context.suite.tests.iter().filter_map(|test| {
+        let mut runs = test.history.iter();
+        runs.find(|run| run.is_probe() && run.test.status.ran())
+    });
+    first_runs.filter(|first| first.iteration == context.iteration.number)
 }
 
 fn brought_tests(context: &Context, coverage: &Coverage) -> bool {

@@ -76,8 +76,8 @@ impl Scene<'_> {
         }
         let is_own = |change: &Change| self.probe.action.locator.as_ref() == Some(&change.locator);
         let is_an_icon = |change: &Change| {
-            let control = self.run.control_named(&change.value);
-            change.kind == Aspect::Control && control.is_some_and(|own| own.traits.unnamed)
+            let control = || self.run.control_named(&change.value);
+            change.kind == Aspect::Control && control().is_some_and(|own| own.traits.unnamed)
         };
         let rank = |change: &&Change| {
             (

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use itertools::Itertools;
 
-use super::probe::{Kind, Probe, Variation};
+use super::probe::{Kind, Probe, Variation, way_to};
 use super::reasons::Reason;
 use super::review::Review;
 use super::round::{Next, Round};
@@ -74,9 +74,12 @@ impl<'a> Drafter<'a> {
             probes_did_not_run: !probes.is_empty() && runs.iter().all(Option::is_none),
             ..Outcome::default()
         };
+        if self.ran_last().any(Execution::is_a_probe_that_wrote) {
+            last.written_in = iteration;
+        }
         outcome.state = DraftsState {
             iteration: iteration + 1,
-            data_persists: known.data_persists,
+            data_persists: self.setting.known.data_persists,
             withdrawn: Vec::new(),
             ..last
         };
@@ -126,12 +129,7 @@ impl<'a> Drafter<'a> {
                 let rules = self.setting.judge.rules.iter();
                 hash(rules.map(|rule| rule.matcher().describe()).join("\n"))
             }
-            NoteKind::ProbeFailed => {
-                let way = self
-                    .open_gap(square)
-                    .map(|gap| (gap.locator(), &gap.gap().route));
-                hash(serde_json::json!(way).to_string())
-            }
+            NoteKind::ProbeFailed => self.open_gap(square).map(way_to).unwrap_or_default(),
             _ => FINAL.to_owned(),
         }
     }
@@ -327,6 +325,11 @@ impl<'a> Drafter<'a> {
             Ok(Next::Draft(_)) => {
                 self.give_up(&probe.square, &reasons::was_not_set(), &mut outcome.state)
             }
+            // Another probe has meanwhile found a way that is still to be tried.
+            Err(reason)
+                if reason.kind == NoteKind::ProbeFailed
+                    && outcome.state.turns.get(&probe.square) < Some(&MAX_TURNS)
+                    && self.basis(reason.kind, &probe.square) != probe.way => {}
             // A route that failed says nothing of the routes to the form's other gaps.
             Err(reason)
                 if reason.kind == NoteKind::ProbeFailed

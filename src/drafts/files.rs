@@ -120,7 +120,7 @@ impl Drafter<'_> {
             }
             // Once the probes have done with the app's data, every draft must show that it holds on it.
             let since = if outcome.state.probes.is_empty() {
-                outcome.state.probed_in + 1
+                outcome.state.written_in + 1
             } else {
                 0
             };
@@ -165,7 +165,6 @@ impl Drafter<'_> {
                 .styles
                 .insert(file.clone(), group[0].style.clone());
             outcome.to_run.push(file);
-            outcome.state.probed_in = iteration;
         }
         if !probes.is_empty() {
             outcome

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::input::{Entry, Input, Occasion, is_a_picker, is_for};
-use super::probe::{Kind, Probe, Variation};
+use super::probe::{Kind, Probe, Variation, way_to};
 use super::reasons::Reason;
 use super::setting::Setting;
 use super::values::dates;
@@ -53,6 +53,7 @@ pub fn for_gap(
         action_square: gap.id().clone(),
         page: gap.page().to_owned(),
         route: gap.gap().route.clone().unwrap_or_default(),
+        way: way_to(gap),
         viewpoints: vec![Variation::Valid],
         access,
         ..Probe::default()

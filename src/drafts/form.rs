@@ -48,7 +48,7 @@ fn is_edit(probe: &Probe, run: &Run, fields: &[&FormField]) -> bool {
     let opener = probe.route.last().and_then(|step| step.name.as_deref());
     let is_called_new = [urls::without_query(&probe.page), opener.unwrap_or_default()]
         .into_iter()
-        .any(|text| wording::adds(text) || text.rsplit('/').next() == Some("+"));
+        .any(wording::adds);
     // An account that was made elsewhere may lack what its own form requires.
     let makes_one = match is_called_new {
         true => texts().next().is_some_and(|first| first.value.is_empty()),
@@ -135,6 +135,13 @@ fn square_of<'c>(
         .or_else(|| on_page().find(is_alike))
 }
 
+/// How many steps of a route lead to its last page. A form on an earlier one may have had the same fields.
+fn arrival(route: &[RouteStep]) -> usize {
+    let leaves =
+        |step: &RouteStep| step.action == Call::Goto || step.role.as_deref() == Some("link");
+    route.iter().rposition(leaves).map_or(0, |at| at + 1)
+}
+
 /// Gives the probe the form's own fields. Returns the gaps among them that must be left, each with its reason.
 pub fn set_up(
     probe: &mut Probe,
@@ -143,8 +150,7 @@ pub fn set_up(
     is_free: &dyn Fn(&SquareId) -> bool,
 ) -> Vec<(SquareId, Reason)> {
     let is_on_the_route = |field: &FormField| {
-        probe
-            .route
+        probe.route[arrival(&probe.route)..]
             .iter()
             .any(|step| step.locator.as_ref() == Some(&field.control.locator))
     };
@@ -223,7 +229,8 @@ fn choose_one_of_each_group(inputs: &mut Vec<Input>, probe: &mut Probe, fields: 
         };
         let checked = group.iter().find(|field| !field.value.is_empty());
         // What the route chose may be why the gap is showing.
-        let is_settled = probe.route.iter().any(is_route_step);
+        let arrival = arrival(&probe.route);
+        let is_settled = probe.route[arrival..].iter().any(is_route_step);
         let rank = |input: &&Input| {
             (
                 input.square.as_ref() != Some(&probe.square),
@@ -244,7 +251,10 @@ fn choose_one_of_each_group(inputs: &mut Vec<Input>, probe: &mut Probe, fields: 
             if checked.is_none() && group.iter().any(|field| field.is_required) {
                 chosen.entries = vec![Entry::Check(true)];
             }
-            probe.route.retain(|step| !is_route_step(step));
+            let on_the_page = probe.route.split_off(arrival).into_iter();
+            probe
+                .route
+                .extend(on_the_page.filter(|step| !is_route_step(step)));
         }
     }
 }

@@ -55,7 +55,10 @@ pub fn join_its_button(probe: &mut Probe, run: &Run, setting: &Setting) -> Resul
         && probe.inputs.is_empty()
         && run.report.own_writes().next().is_none()
         && !run.has_moved();
-    let mut squares = setting.coverage.squares().filter(|_| is_unsent);
+    if !is_unsent {
+        return Ok(false);
+    }
+    let mut squares = setting.coverage.squares();
     let Some(Square::Control(field)) = squares.find(|square| *square.id() == probe.square) else {
         return Ok(false);
     };

@@ -12,6 +12,17 @@ use crate::risk::hazard::Write;
 use crate::text::excerpt;
 use crate::urls;
 
+/// Whether all that the action seems to have sent is what pages send by themselves, in which case it may only have come late.
+pub fn held_back_only_the_background(run: &Run, setting: &Setting) -> bool {
+    let mut writes = run.report.own_writes().peekable();
+    writes.peek().is_some()
+        && writes.all(|write| {
+            let page = &run.effect.url_before;
+            let endpoint = endpoint(&write.method, &write.url, &write.operation, page);
+            !write.sent && endpoint.is_some_and(|own| setting.known.background.contains(&own))
+        })
+}
+
 /// Lets the next round do what this one held back, if the judge of hazards agrees. False if it held nothing back.
 pub fn grant(
     probe: &mut Probe,

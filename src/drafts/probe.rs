@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::input::{Entry, Input};
 use super::style::Style;
 use crate::board::route::RouteStep;
-use crate::board::square::Access;
+use crate::board::square::{Access, Square};
 use crate::evidence::PROBE_TAG;
 use crate::evidence::ids::SquareId;
 use crate::text::hash;
@@ -69,6 +69,8 @@ pub struct Probe {
     pub access: Access,
     pub style: Style,
     pub route: Vec<RouteStep>,
+    /// What [`way_to`] gave for its gap when it was written.
+    pub way: String,
     /// Chooses another tab or option first, because its own was chosen already.
     pub prelude: Option<RouteStep>,
     pub inputs: Vec<Input>,
@@ -103,9 +105,21 @@ pub struct Probe {
     pub permits: Vec<String>,
     /// It may answer a confirm box with yes.
     pub accepts: bool,
+    /// It waits longer for the page, which may send something by itself a while after it has loaded.
+    pub is_patient: bool,
+}
+
+/// A hash of a gap's route and locator.
+pub fn way_to(gap: Square) -> String {
+    hash(serde_json::json!((gap.locator(), &gap.gap().route)).to_string())
 }
 
 impl Probe {
+    /// It has gone over to a button, and has yet to see whether that button sends its field.
+    pub fn tries_a_button(&self) -> bool {
+        self.has_joined && !self.has_seen_its_form
+    }
+
     pub fn title(&self, iteration: u32, test: usize) -> String {
         format!(
             "probe {} {iteration}.{} {PROBE_TAG}",

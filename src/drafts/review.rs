@@ -185,3 +185,26 @@ impl Review {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::drafts::case::Part;
+    use crate::playwright::assertion::Tab;
+
+    #[test]
+    fn a_spare_check_takes_the_place_of_one_that_proved_nothing() {
+        let check = |tab: u32| Check::new(Assertion::OpensPopup(Tab::from(tab)), String::new());
+        let mut case = Case {
+            parts: vec![Part {
+                checks: vec![check(1)],
+                ..Part::default()
+            }],
+            spares: vec![check(2)],
+            ..Case::default()
+        };
+        assert!(strengthen(&mut case));
+        assert_eq!(case.parts[0].checks, [check(2)]);
+        assert!(!strengthen(&mut case));
+    }
+}

@@ -45,19 +45,24 @@ impl Round<'_, '_> {
     pub fn judge(&mut self, probe: &mut Probe) -> Result<Next, Reason> {
         let first = &self.runs[0];
         probe.rounds += 1;
+        if !probe.is_patient && permits::held_back_only_the_background(first, self.setting) {
+            probe.is_patient = true;
+            return Ok(Next::Again);
+        }
         // A form that sends nothing while it is unchanged shows only now that it holds a record.
         let mut held_back = first.report.own_writes().filter(|write| !write.sent);
         probe.has_seen_its_form &= probe.is_edit || !held_back.any(|write| write.replaces());
-        if probe.has_joined && !probe.has_seen_its_form {
+        if probe.tries_a_button() {
             formless::require_a_form(first)?;
         }
-        let has_fields = probe.kind == Kind::Form || self.finds_a_form(probe);
+        let finds_a_form = self.finds_a_form(probe);
+        let has_fields = probe.kind == Kind::Form || finds_a_form;
         let has_new_permit = permits::grant(probe, self.runs, has_fields, self.setting)?;
         let next = if is_no_submit_button(probe, first) {
             probe.inputs.clear();
             probe.kind = Kind::Control;
             Next::Again
-        } else if self.finds_a_form(probe) {
+        } else if finds_a_form {
             self.left = form::set_up(probe, first, self.setting, self.is_free);
             if let Some(at) = self
                 .left

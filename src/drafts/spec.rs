@@ -20,6 +20,8 @@ use crate::text::js::js_string;
 use crate::text::{hash, pattern};
 
 pub const SCRIPT_NAME: &str = "othello-probe.cjs";
+/// How many times as long a patient probe waits for a page to come to rest.
+const PATIENCE: u32 = 5;
 const SCRIPT: &str = include_str!("../../templates/probe/othello-probe.cjs");
 
 pattern!(CHECKSUM, r"\A// othello:([0-9a-f]{16})\n");
@@ -212,7 +214,7 @@ fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> 
     };
     let (id, settle, accepts) = (
         hash(&*probe.square),
-        setting.config.settle_ms,
+        setting.config.settle_ms * if probe.is_patient { PATIENCE } else { 1 },
         probe.accepts,
     );
     let edits = probe.is_edit;

@@ -34,8 +34,8 @@ pub struct DraftsState {
     pub turns: BTreeMap<SquareId, u8>,
     /// The style of each file that Othello has written, since a later route may begin in it.
     pub styles: BTreeMap<String, Style>,
-    /// The last iteration with probes, which may have changed the app's data.
-    pub probed_in: u32,
+    /// The last iteration in which a probe may have changed the app's data.
+    pub written_in: u32,
     /// The gaps that the suite itself had left.
     pub first_gaps: BTreeSet<SquareId>,
     /// How many other gaps have had a probe.
@@ -86,9 +86,10 @@ impl DraftsState {
 
     /// Keeps a probe for another round. Fields that have found the same button go on as one.
     pub fn keep(&mut self, mut probe: Probe) {
-        let is_new_form = |probe: &Probe| probe.has_joined && !probe.has_seen_its_form;
         let is_alike = |other: &&mut Probe| {
-            is_new_form(other) && is_new_form(&probe) && other.action_square == probe.action_square
+            other.tries_a_button()
+                && probe.tries_a_button()
+                && other.action_square == probe.action_square
         };
         match self.probes.iter_mut().find(is_alike) {
             Some(other) => other.inputs.append(&mut probe.inputs),

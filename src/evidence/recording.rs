@@ -129,6 +129,18 @@ impl Recording {
         responses.filter(move |response| self.last_action(response.after).is_none_or(is_a_load))
     }
 
+    /// Whether operating a control sent a request that may have changed the app's data.
+    pub fn has_written(&self) -> bool {
+        let mut writes = self
+            .responses
+            .iter()
+            .filter(|response| response.method != "GET");
+        writes.any(|write| {
+            self.last_action(write.after)
+                .is_some_and(|step| self.steps[step].operates())
+        })
+    }
+
     pub fn asks_for_password(&self, view: &View) -> bool {
         let mut fields = self
             .controls_in(view)

@@ -113,7 +113,7 @@ pub fn adds(label: &str) -> bool {
         ADDING,
         r"\b(add|create|new|preview|search|filter|calculate)\b|^plus$|追加|作成|新規|に入れる|プレビュー|検索|絞り?込|計算"
     );
-    ADDING.is_match(&words(label))
+    ADDING.is_match(&words(label)) || label.rsplit('/').next() == Some("+")
 }
 
 /// Whether a label says that it stores what a form holds, which may be an existing record. A tick icon reads "check".

@@ -48,6 +48,11 @@ impl<'e> Execution<'e> {
         self.test.has_tag(PROBE_TAG)
     }
 
+    /// Drafts that passed before such a probe must show that they still do.
+    pub fn is_a_probe_that_wrote(&self) -> bool {
+        self.is_probe() && self.all_recordings().any(Recording::has_written)
+    }
+
     pub fn duration_ms(&self) -> u64 {
         self.test
             .attempts

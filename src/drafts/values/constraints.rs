@@ -13,11 +13,14 @@ fn length(field: &Field, name: &str) -> Option<usize> {
 }
 
 /// An app that checks the value itself may write its pattern as a JavaScript literal, slashes and all.
-fn pattern_of(field: &Field) -> Option<&str> {
-    pattern!(LITERAL, r"^/(.+)/[gimu]+$");
+fn pattern_of(field: &Field) -> Option<String> {
+    pattern!(LITERAL, r"^/(.+)/([gimu]+)$");
     let source = field.constraint("pattern")?;
-    let inner = LITERAL.captures(source).and_then(|parts| parts.get(1));
-    Some(inner.map_or(source, |inner| inner.as_str()))
+    Some(match LITERAL.captures(source) {
+        Some(parts) if parts[2].contains('i') => format!("(?i:{})", &parts[1]),
+        Some(parts) => parts[1].to_owned(),
+        None => source.to_owned(),
+    })
 }
 
 pub fn allow(field: &Field, value: &str) -> bool {
@@ -36,7 +39,7 @@ pub fn fitted(field: &Field, value: &str) -> Vec<String> {
         .chars()
         .take(length(field, "maxlength").unwrap_or(usize::MAX))
         .collect::<String>();
-    let pattern = pattern_of(field).and_then(|source| regex_syntax::parse(source).ok());
+    let pattern = pattern_of(field).and_then(|source| regex_syntax::parse(&source).ok());
     [cut.trim_end().to_owned()]
         .into_iter()
         .chain(pattern.as_ref().map(example_of))

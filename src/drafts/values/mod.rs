@@ -271,7 +271,13 @@ mod tests {
 
     #[test]
     fn a_text_has_the_form_that_its_field_asks_for() {
-        let cases: [(_, _, &[_], _); 19] = [
+        let cases: [(_, _, &[_], _); 20] = [
+            (
+                "text",
+                "Title",
+                &[("pattern", "/^[a-z0-9 ]+$/i")],
+                "Sample 1234567",
+            ),
             (
                 "email",
                 "Contact",

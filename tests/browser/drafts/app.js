@@ -76,6 +76,12 @@ const pages = {
     <p><button onclick="tools.hidden = false">View</button></p><p><button id="tools" hidden onclick="more.hidden = false">Tools</button></p>
     <p><button id="more" hidden>More</button></p>
     <div id="tour" class="modal" hidden style="position: fixed; inset: 0; background: white"><button>Got it</button></div>`,
+  '/late': () => `<h1>Late</h1><p id="said"></p><button onclick="said.textContent = 'Hello'">Greet</button>
+    <script>setTimeout(() => fetch('/visits', { method: 'PATCH' }), 1000)</script>`,
+  '/first': () => `<h1>First</h1><form method="post" action="/first"><label>Title <input name="title"></label><button>Create</button></form>`,
+  '/second': () => `<h1>Second</h1><form method="post" action="/notes"><label>Title <input name="title"></label><button>Add note</button></form>`,
+  '/deep': () => `<h1>Deep</h1><p><button onclick="hello.hidden = false">Open</button></p>
+    <p><button id="hello" hidden onclick="said.textContent = 'Hello'">Greet</button></p><p id="said"></p>`,
   '/found': () => `<h1>3 results</h1><footer>Page built in ${(Math.random() * 9).toFixed(3)}ms</footer>`,
   '/login': () => `<h1>Sign in</h1><button onclick="document.cookie = 'in=1'; location = '/teams'">Enter</button>`,
 };
@@ -100,6 +106,7 @@ const writes = {
     data.teams.push(form.get('city'));
     return '/teams';
   },
+  '/first': () => [200, '<h1>Created</h1><a href="/second">Notes</a>'],
   '/vouchers': (form) => [200, form.get('voucher') === 'OPEN-SESAME' ? '<h1>Voucher</h1><p role="status">Voucher applied</p>' : pages['/teams'](form, 'No such voucher')],
   '/profile': (form) => {
     data.profile = { motto: form.get('motto'), digest: form.get('digest') ?? '' };

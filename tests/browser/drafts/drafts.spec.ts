@@ -202,3 +202,33 @@ test('a radio button that another replaces before the form is sent is not tested
   shop.measure();
   expect(['和室', '洋室'].map((label) => loop.square(label).state)).toEqual(['touched', 'tested']);
 });
+
+test('a write that a page sends late is not blamed on a click', ({ shop }) => {
+  const loop = new Loop(shop, '/late');
+  loop.configure({ settle_ms: 800 });
+  shop.write('tests/starter.spec.ts', shop.read('tests/starter.spec.ts').replace('await expect', "await page.waitForResponse('/visits'); await expect"));
+  shop.measure();
+  loop.finish();
+  expect(loop.square('Greet').state).toBe('tested');
+});
+
+test('a field is filled in, though a form on the way to it had the same one', ({ shop }) => {
+  const loop = new Loop(shop, '/first');
+  const steps = ["getByLabel('Title').fill('One')", "getByRole('button').click()", "getByRole('link').click()"].map((step) => `await page.${step};`);
+  shop.write('tests/starter.spec.ts', shop.read('tests/starter.spec.ts').replace('await expect', `${steps.join(' ')} await expect`));
+  shop.measure();
+  loop.finish();
+  expect(loop.drafts().join()).toMatch(/'Notes' }\)\.click\(\);[^]*getByRole\('textbox', { name: 'Title' }\)\.fill/);
+});
+
+test('drafts run again after a probe that wrote, and not after one that only looked', ({ shop }) => {
+  const runsOfDrafts = (page: string) => {
+    const loop = new Loop(shop, page);
+    rmSync(join(shop.folder, 'othello-out'), { recursive: true, force: true });
+    shop.measure();
+    const { test_records: tests } = loop.finish();
+    return tests.filter(({ id }: { id: string }) => id.includes('@othello-draft')).map(({ iteration }: { iteration: number }) => iteration);
+  };
+  expect(new Set(runsOfDrafts('/tabs')).size).toBe(1);
+  expect(new Set(runsOfDrafts('/deep')).size).toBeGreaterThan(1);
+});

@@ -97,7 +97,7 @@ pub fn text_of(text: &str, is_exact: bool) -> Option<Expected> {
 
 /// A page's text, short and without its data, for a title.
 pub fn quote(text: &str, lang: Lang) -> String {
-    pattern!(DATA, r"unique0[0-9]*|[0-9]([0-9.,:/-]*[0-9])?");
+    pattern!(DATA, r"(unique0[0-9]*|x{12,}|[0-9]([0-9.,:/-]*[0-9])?)+");
     let lasting = if is_lasting(text) {
         text.to_owned()
     } else {
@@ -203,6 +203,12 @@ mod tests {
             let code = text_of(text, true).map(|text| text.code());
             assert_eq!(code.as_deref(), expected);
         }
+    }
+
+    #[test]
+    fn a_title_leaves_out_a_long_value() {
+        let text = format!("Team 'unique0{}' created.", "x".repeat(248));
+        assert_eq!(quote(&text, Lang::En), "\"Team '…' created.\"");
     }
 
     #[test]

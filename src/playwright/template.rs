@@ -69,7 +69,8 @@ pub fn expression(text: &str) -> String {
         Some(_) => {
             let plain = literal[1..literal.len() - 1]
                 .replace('`', "\\`")
-                .replace('$', "\\$");
+                .replace("${", "\\${")
+                .replace("\\'", "'");
             format!(
                 "`{}`",
                 COMPUTED.replace_all(&plain, |found: &regex::Captures| format!(
@@ -108,6 +109,7 @@ mod tests {
     fn only_the_placeholders_of_a_text_become_code() {
         assert_eq!(expression("{today+7:YYYY/M/D}"), "day(7, 'YYYY/M/D')");
         assert_eq!(expression("${x} `a` unique0"), r"`\${x} \`a\` ${unique}`");
+        assert_eq!(expression(r"'unique0' \' $5"), r"`'${unique}' \\' $5`");
         assert_eq!(expression("{today:'+x+'}"), r"'{today:\'+x+\'}'");
     }
 

@@ -17,6 +17,7 @@ use crate::evidence::recording::Call;
 use crate::lang::{Lang, tr};
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::{code, expected};
+use crate::text::generated::unique_suffix;
 use crate::text::shorten;
 use crate::viewpoints::catalogue;
 
@@ -238,6 +239,7 @@ fn subject(probe: &Probe, run: &Run, lang: Lang) -> String {
             "正しい入力で「{name}」を実行すると"
         ),
         (Kind::Control, _) if probe.action.action == Call::Click => {
+            let name = unique_suffix(name).map_or(name.to_owned(), |word| name.replace(word, "…"));
             tr!(lang, "clicking \"{name}\"", "「{name}」をクリックすると")
         }
         _ => tr!(lang, "changing \"{name}\"", "「{name}」を変更すると"),

@@ -14,7 +14,18 @@ use crate::playwright::assertion::{Assertion, Expected, Matcher};
 use crate::playwright::change::{assertion_of, will_last};
 use crate::playwright::expected::{self, has_a_number, is_an_amount, is_lasting, quote};
 use crate::playwright::template;
+use crate::text::js::regex_escape;
 use crate::text::pattern;
+
+/// What an action put into a field's text, if the rest of that text may be another on the next run.
+fn inserted(change: &Change) -> Option<Expected> {
+    let earlier = change.earlier.as_deref().filter(|text| !is_lasting(text))?;
+    let (start, end) = change.value.split_once(earlier)?;
+    let new = [start.trim(), end.trim()]
+        .into_iter()
+        .find(|part| !part.is_empty())?;
+    (is_lasting(new) && !earlier.contains(new)).then(|| Expected::Pattern(regex_escape(new)))
+}
 
 impl Scene<'_> {
     /// What a step entered, as the test writes it, if it comes to this text.
@@ -110,6 +121,7 @@ impl Scene<'_> {
                         || dates::find(value).is_some()
                 });
                 let matcher = value
+                    .or_else(|| inserted(change))
                     .map(Matcher::Value)
                     .or_else(|| Some(Matcher::OtherValue(earlier?.to_owned())))?;
                 Assertion::Element(self.tab(), locator, matcher)
@@ -157,6 +169,13 @@ impl Scene<'_> {
         };
         let said = quote(value, lang);
         let pick = |en: &str, ja: &str| lang.pick(en, ja).to_owned();
+        let name = match change.locator.0.last() {
+            Some(Part::Named(_, name) | Part::By(_, name)) => {
+                quote(self.run.label_for(&name.text), lang)
+            }
+            _ => pick("a control", "別の要素"),
+        };
+        let is_another = self.probe.action.locator.as_ref() != Some(&change.locator);
         match change.kind {
             Aspect::Echo => pick("shows what was entered", "入力した値が表示される"),
             Aspect::Dialog if change.value.is_empty() => pick("opens a dialog", "ダイアログが開く"),
@@ -164,23 +183,17 @@ impl Scene<'_> {
             Aspect::Rows => pick("changes the list", "一覧が変わる"),
             Aspect::FirstRow => tr!(lang, "puts {said} first", "{said}が先頭になる"),
             Aspect::Checked | Aspect::Value if self.probe.kind == Kind::Form => String::new(),
+            Aspect::Pressed | Aspect::Checked if is_another => match is_on {
+                true => tr!(lang, "turns on {name}", "{name}がオンになる"),
+                false => tr!(lang, "turns off {name}", "{name}がオフになる"),
+            },
             Aspect::Pressed | Aspect::Checked if is_on => pick("turns it on", "オンになる"),
             Aspect::Pressed | Aspect::Checked => pick("turns it off", "オフになる"),
             Aspect::Expanded if is_on => pick("expands it", "展開される"),
             Aspect::Expanded => pick("collapses it", "折りたたまれる"),
             Aspect::Selected => pick("selects it", "選択される"),
-            Aspect::Enabled => {
-                let name = match change.locator.0.last() {
-                    Some(Part::Named(_, name) | Part::By(_, name)) => {
-                        quote(self.run.label_for(&name.text), lang)
-                    }
-                    _ => pick("a control", "別の要素"),
-                };
-                match is_on {
-                    true => tr!(lang, "enables {name}", "{name}が有効になる"),
-                    false => tr!(lang, "disables {name}", "{name}が無効になる"),
-                }
-            }
+            Aspect::Enabled if is_on => tr!(lang, "enables {name}", "{name}が有効になる"),
+            Aspect::Enabled => tr!(lang, "disables {name}", "{name}が無効になる"),
             Aspect::Value => pick("sets the value", "値が設定される"),
             // Its icon is part of its name.
             Aspect::Control if value == self.probe.label => {

@@ -89,6 +89,7 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
                 && !names
                     .iter()
                     .any(|name| name.contains(&fact.value.to_lowercase()))
+                && !has_only_lost_its_title(before, after, fact)
         };
         let gone = old.iter().filter(is_gone).take(MAX_OF_A_KIND);
         changes.extend(gone.filter_map(|fact| {
@@ -101,6 +102,20 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
     }
     changes.sort_by_key(|change| change.kind);
     changes
+}
+
+/// A tooltip takes over the `title` of the control under the pointer, which stays where it was.
+fn has_only_lost_its_title(before: &Page, after: &Page, fact: &Fact) -> bool {
+    let title = before.doc.attr(fact.node, "title");
+    title.is_some_and(|title| fold_space(title) == fact.value) && {
+        let markup = before.markup(fact.node);
+        let nameless = |page: &Page| {
+            let controls = page.operables().iter();
+            let alike = controls.filter(|&&id| page.is_visible(id) && page.markup(id) == markup);
+            alike.filter(|&&id| page.name(id).is_empty()).count()
+        };
+        nameless(after) > nameless(before)
+    }
 }
 
 fn describe(page: &Page, fact: &Fact, locator: Locator) -> Change {
@@ -209,6 +224,16 @@ mod tests {
         let (one, two) = ("<h1>Tea</h1>", "<h1>Tea</h1><aside><h1>Cart</h1></aside>");
         assert_eq!(changes(one, two), [(Aspect::Heading, "Cart".to_owned())]);
         assert_eq!(changes(two, one), []);
+    }
+
+    #[test]
+    fn a_control_is_not_gone_while_a_tooltip_has_its_title() {
+        let bold = "<p><button class='bold' title='Bold'></button></p>";
+        assert_eq!(changes(bold, &bold.replace("'Bold'", "''")), []);
+        assert_eq!(
+            changes(bold, "<p></p>"),
+            [(Aspect::Gone, "Bold".to_owned())]
+        );
     }
 
     #[test]

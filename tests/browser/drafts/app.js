@@ -82,6 +82,9 @@ const pages = {
   '/second': () => `<h1>Second</h1><form method="post" action="/notes"><label>Title <input name="title"></label><button>Add note</button></form>`,
   '/deep': () => `<h1>Deep</h1><p><button onclick="hello.hidden = false">Open</button></p>
     <p><button id="hello" hidden onclick="said.textContent = 'Hello'">Greet</button></p><p id="said"></p>`,
+  '/editor': () => `<h1>Editor</h1><label>Text <textarea id="note">Notice 4be1f9</textarea></label>
+    <p><button title="Bold" style="padding: 1em" onmouseover="title = ''" onclick="note.value = '** ' + note.value"></button></p>
+    <p><label><input type="checkbox" id="news" checked> News</label><button onclick="news.checked = false">Only 7c02ad</button></p>`,
   '/found': () => `<h1>3 results</h1><footer>Page built in ${(Math.random() * 9).toFixed(3)}ms</footer>`,
   '/login': () => `<h1>Sign in</h1><button onclick="document.cookie = 'in=1'; location = '/teams'">Enter</button>`,
 };

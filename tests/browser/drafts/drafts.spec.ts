@@ -232,3 +232,13 @@ test('drafts run again after a probe that wrote, and not after one that only loo
   expect(new Set(runsOfDrafts('/tabs')).size).toBe(1);
   expect(new Set(runsOfDrafts('/deep')).size).toBeGreaterThan(1);
 });
+
+test("a toolbar's button is shown to work by what it inserts, and a title names what changed", ({ shop }) => {
+  const loop = new Loop(shop, '/editor');
+  shop.measure();
+  loop.finish();
+  const drafts = loop.drafts().join();
+  expect(drafts).toContain(String.raw`{ name: 'Text' })).toHaveValue(/\*\*/)`);
+  expect(drafts).not.toContain('toBeHidden');
+  expect(drafts).toContain('clicking "Only …" turns off "News"');
+});

@@ -4,6 +4,7 @@
 #   resume   the same loop goes on after an interruption
 #   write    the same loop goes on, with `write` allowed
 #   rerun    three more runs of the drafts, the last with the clock moved on by 40 days
+#   suite    one more run of the app's own tests, on the data that the drafts have left
 #   figures  judges what the other steps have left
 # OTHELLO names the binary, and MAX_REVEALED sets `drafts.max_revealed`.
 set -euo pipefail
@@ -14,7 +15,7 @@ corpus=$root/benches/corpus
 othello=${OTHELLO:-$root/target/release/othello}
 app=${1:?Name an app of the corpus.}
 shift
-(($#)) || set -- loop rerun figures
+(($#)) || set -- loop rerun suite figures
 CORPUS_CACHE=$(realpath -m "${CORPUS_CACHE:-$root/target/corpus}")
 project=$root/target/loop/corpus/apps/$app
 export CORPUS_CACHE CORPUS_REUSE=1 CORPUS_OUTPUT=$project/test-results PATH=$root/node_modules/.bin:$PATH
@@ -105,6 +106,11 @@ for step; do
         LD_PRELOAD=$( ((days == 0)) || echo "$CORPUS_CACHE/clocks/day-$days.so") CORPUS_OUTPUT=$project/rerun-$round \
           playwright test --grep @othello-draft --trace "$( ((round == 1)) && echo on || echo off)" >>playwright.log || (($? == 1))
       done
+      ;;
+    suite)
+      cd "$project"
+      serve --keep
+      CORPUS_OUTPUT=$project/suite playwright test --grep-invert @othello-draft --trace off >>playwright.log || (($? == 1))
       ;;
     figures)
       cd "$project"

@@ -41,10 +41,9 @@ def judge_loop(name: str) -> None:
     print(f"\n{name}: {minutes:.0f} minutes, to iteration {end['iteration']}. The suite's {len(gaps)} gaps: {dict(ends)}")
     print(f"The board: from {start['percentage']}% of {start['squares']} squares to {end['percentage']}% of {end['squares']}")
     drafts = [test for test in last["test_records"] if "@othello-draft" in test["id"]]
-    failed = Counter(test in drafts for test in last["test_records"] if test["status"] != "passed")
+    failed = sum(test["status"] != "passed" for test in drafts)
     target(last["decision"]["reason"] != "max_iterations", f"the loop stops by itself: {last['decision']['reason']}")
-    target(failed[True] == 0, f"no draft fails: {failed[True]} of {len(drafts)}")
-    target(failed[False] == 0, f"the app's own tests still pass: {failed[False]} do not")
+    target(failed == 0, f"no draft fails: {failed} of {len(drafts)}")
     target(ends["closed"] >= 0.7 * allowed, f"70% of the allowed gaps are closed: {ends['closed']} of {allowed}, {ends['closed'] / allowed:.1%}")
     unexplained = [square["id"] for square in now.values() if square["state"] != "tested" and "no_draft" not in square]
     target(not unexplained, f"every gap that is left has a reason: {len(unexplained)} have none")
@@ -61,11 +60,11 @@ def list_lost_data(name: str) -> None:
             print(f"        {table}: {gone} of {len(rows)} rows deleted, {changed} changed, {new} added")
 
 
-def results(suite: Json) -> Iterator[tuple[str, Json]]:
+def results(suite: Json, *, of_drafts: bool = True) -> Iterator[tuple[str, Json]]:
     for spec in suite.get("specs", []):
-        yield from ((f"{spec['file']} › {spec['title']}", test) for test in spec["tests"] if "othello-draft" in spec["tags"])
+        yield from ((f"{spec['file']} › {spec['title']}", test) for test in spec["tests"] if ("othello-draft" in spec["tags"]) == of_drafts)
     for inner in suite.get("suites", []):
-        yield from results(inner)
+        yield from results(inner, of_drafts=of_drafts)
 
 
 def judge_reruns() -> None:
@@ -75,6 +74,14 @@ def judge_reruns() -> None:
         target(len(failed) <= 0.01 * len(tests), f"99% of the drafts pass in rerun {number}: {len(tests) - len(failed)} of {len(tests)}")
         for title in failed:
             print(f"          {title}")
+
+
+def judge_suite() -> None:
+    tests = list(results(read("suite/report.json"), of_drafts=False))
+    failed = [title for title, test in tests if test["status"] != "expected"]
+    target(not failed, f"the app's own tests still pass: {len(tests) - len(failed)} of {len(tests)}")
+    for title in failed:
+        print(f"          {title}")
 
 
 def last_submission(test: Json) -> tuple[list[int], list[str]]:
@@ -120,4 +127,6 @@ if __name__ == "__main__":
     if Path("rerun-3/report.json").exists():
         judge_reruns()
         judge_valid_drafts(Path(sys.argv[1]))
+    if Path("suite/report.json").exists():
+        judge_suite()
     sys.exit(1 if missed else 0)

@@ -159,24 +159,19 @@ fn has_a_new_unnoticed_fault(context: &Context, coverage: &Coverage) -> bool {
 
 /// Whether a draft of this loop has failed, proves nothing, or has not run since the probes last changed the app's data.
 fn has_unsound_drafts(context: &Context) -> bool {
-    let files = || {
-        context
-            .iteration
-            .drafts
-            .iter()
-            .flat_map(|drafts| &drafts.files)
+    let Some(drafts) = &context.iteration.drafts else {
+        return false;
     };
     let has_written = new_probes(context).any(Execution::is_a_probe_that_wrote);
     context.suite.current().map(Test::latest).any(|run| {
-        let has_run = run.iteration == context.iteration.number;
-        let is_unsound = if has_run {
+        let is_unsound = if run.iteration == context.iteration.number {
             run.test.status.has_failed() || run.checks_prove_nothing()
         } else {
-            has_written
+            has_written || run.iteration <= drafts.written_in
         };
         is_unsound
             && run.test.has_tag(DRAFT_TAG)
-            && files().any(|draft| run.test.is_in(&draft.file))
+            && drafts.files.iter().any(|draft| run.test.is_in(&draft.file))
     })
 }
 

@@ -40,8 +40,7 @@ pub struct Case {
     /// The action and its checks; then, for a record that it changes, a second look and the way back.
     pub parts: Vec<Part>,
     pub spares: Vec<Check>,
-    /// The last iteration in which it passed.
-    pub passed_in: Option<u32>,
+    pub has_passed: bool,
     pub repairs: u8,
 }
 

@@ -56,7 +56,7 @@ impl<'a> Drafter<'a> {
         // A draft that fails after its loop has found something.
         if last.iteration != iteration {
             last.files
-                .retain(|draft| draft.cases.iter().any(|case| case.passed_in.is_none()));
+                .retain(|draft| draft.cases.iter().any(|case| !case.has_passed));
         }
         let probes = std::mem::take(&mut last.probes);
         let by_title = self
@@ -189,7 +189,7 @@ impl<'a> Drafter<'a> {
         // A file that ran and is gone was deleted by its reviewer.
         let is_kept = |draft: &Draft| {
             self.existing.contains_key(&draft.file)
-                || draft.cases.iter().all(|case| case.passed_in.is_none())
+                || draft.cases.iter().all(|case| !case.has_passed)
         };
         outcome
             .state

@@ -146,17 +146,13 @@ impl Review {
                     is_repaired
                 }
                 None => {
-                    case.passed_in = own
-                        .iter()
-                        .find(|run| run.test.succeeded())
-                        .map(|run| run.iteration)
-                        .or(case.passed_in);
+                    case.has_passed |= own.iter().any(|run| run.test.succeeded());
                     data_persists && loosen(case)
                 }
             };
             if is_changed {
                 self.withdrawn.extend(ids(&case.title));
-                (case.passed_in, case.title) = (None, String::new());
+                (case.has_passed, case.title) = (false, String::new());
             }
         }
         // Without its valid case, a form would look tested on its refusals alone.

@@ -34,7 +34,7 @@ pub struct DraftsState {
     pub turns: BTreeMap<SquareId, u8>,
     /// The style of each file that Othello has written, since a later route may begin in it.
     pub styles: BTreeMap<String, Style>,
-    /// The last iteration in which a probe may have changed the app's data.
+    /// The last iteration in which a probe may have changed the app's data. It is 0 again when the whole suite is due.
     pub written_in: u32,
     /// The gaps that the suite itself had left.
     pub first_gaps: BTreeSet<SquareId>,
@@ -119,7 +119,7 @@ impl DraftsState {
 
     /// The gaps that a probe or a draft that has yet to run is working on.
     pub fn squares(&self) -> impl Iterator<Item = &SquareId> {
-        let drafted = self.cases().filter(|case| case.passed_in.is_none());
+        let drafted = self.cases().filter(|case| !case.has_passed);
         self.probes
             .iter()
             .flat_map(Probe::squares)

@@ -83,6 +83,9 @@ pub struct DraftsRecord {
     /// The drafts that Othello may still repair.
     #[serde(default)]
     pub files: Vec<DraftFile>,
+    /// Drafts that last ran in this iteration or before it have yet to run on the data that probes changed.
+    #[serde(default)]
+    pub written_in: u32,
 }
 
 #[derive(Debug, Deserialize)]

@@ -25,7 +25,7 @@ pub fn only_read_back(probe: &Probe, checks: &[Check]) -> bool {
 }
 
 /// The button of its feature that the field enabled; or any, if the field did nothing by itself.
-fn button_for<'c>(
+fn awaited_button<'c>(
     field: &ControlSquare,
     run: &Run,
     setting: &Setting<'c>,
@@ -62,7 +62,7 @@ pub fn join_its_button(probe: &mut Probe, run: &Run, setting: &Setting) -> Resul
     let Some(Square::Control(field)) = squares.find(|square| *square.id() == probe.square) else {
         return Ok(false);
     };
-    let Some(button) = button_for(field, run, setting) else {
+    let Some(button) = awaited_button(field, run, setting) else {
         return Ok(false);
     };
     first_try::operate(field, &[field, button], probe, setting, &|_| false)?;

@@ -1,4 +1,4 @@
-//! After a refusal: which fields the app objects to, and what to try in them next.
+//! Which entries of a probe will not do, and what to try in their place.
 
 use itertools::Itertools;
 use jiff::civil::Date;
@@ -7,7 +7,9 @@ use super::input::{Entry, Input};
 use super::probe::Probe;
 use super::run::Run;
 use super::values;
+use crate::board::route::UNIQUE;
 use crate::dom::changes::{Aspect, Change};
+use crate::playwright::expected::has_a_number;
 use crate::text::words;
 
 /// Whether a message is about a field: by its place, or because it names it.
@@ -168,4 +170,23 @@ pub fn after_collision(probe: &mut Probe, run: &Run, today: Date) -> bool {
         Some(())
     });
     changed.count() > 0
+}
+
+/// "Nothing matches" holds only until a record that matches is added. For a new word, it always holds.
+/// A count can be left out of a check, so a search that gets one keeps its text. False if nothing changed.
+pub fn after_a_search(probe: &mut Probe, run: &Run, today: Date) -> bool {
+    let is_a_verdict =
+        |change: &Change| change.is_text() && !change.in_record && !has_a_number(&change.value);
+    if run.report.own_writes().next().is_some() || !run.effect.changes.iter().any(is_a_verdict) {
+        return false;
+    }
+    let word = format!("sample{UNIQUE}");
+    let search = probe.inputs.iter_mut().find(|input| {
+        let blank = input.blank(today);
+        let is_a_sample = |text| !input.is_given && blank.is_a_sample_search(text);
+        input.text().is_some_and(is_a_sample) && blank.allows(&word)
+    });
+    search
+        .map(|input| input.entries = vec![Entry::Text(word)])
+        .is_some()
 }

@@ -83,7 +83,11 @@ impl Round<'_, '_> {
                 probe.viewpoints = vec![Variation::Valid];
                 return Ok(Next::Again);
             }
+            let known = &self.setting.known;
+            let has_a_new_search =
+                known.data_persists && retry::after_a_search(probe, first, known.today);
             match probe.kind {
+                _ if has_a_new_search => Next::Again,
                 Kind::Form => self.judge_form(probe)?,
                 _ => match self.judge_control(probe) {
                     Err(reason) if reason.kind == NoteKind::NoEffect => {

@@ -54,6 +54,12 @@ impl Blank<'_> {
         self.sample().kind == Kind::Unique
     }
 
+    /// Whether the text is Othello's own guess at what a search would find.
+    pub fn is_a_sample_search(self, text: &str) -> bool {
+        let sample = self.sample();
+        sample.kind == Kind::Search && sample.values(self.is_japanese()).contains(&text)
+    }
+
     /// Whether any words will do, as for a title or a description.
     pub fn is_free_text(self) -> bool {
         let is_text = matches!(&*self.field.kind, "text" | "textarea");

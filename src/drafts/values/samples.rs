@@ -16,6 +16,8 @@ pub enum Kind {
     Unique,
     /// The app may well check its form.
     Formatted,
+    /// A text that is likely to find something.
+    Search,
     Plain,
 }
 
@@ -79,7 +81,7 @@ const SAMPLES: [Sample; 35] = [
     each(r"\b(city|town|address level2)\b|市区町村", Kind::Plain, &["Sample City"], &["千代田区"]),
     each(r"\b(street|address line\d)\b|番地", Kind::Plain, &["1 Sample Street"], &["見本町1-2-3"]),
     each(r"\baddress\b|住所", Kind::Plain, &["1 Sample Street"], &["東京都千代田区見本町1-2-3"]),
-    each(r"\b(search|query|q|keywords?|filter)\b|検索|キーワード", Kind::Plain, &["a", "sample"], &["の", "a"]),
+    each(r"\b(search|query|q|keywords?|filter)\b|検索|キーワード", Kind::Search, &["a", "sample"], &["の", "a"]),
     each(r"\b(title|subject)\b|件名|題名|タイトル", Kind::Unique, &["Sample unique0"], &["見本unique0"]),
     each(r"\bname\b", Kind::Unique, &["Sample-unique0", "sampleunique0", "Sample"], &["見本unique0", "sampleunique0", "見本"]),
     both(r"名前", Kind::Unique, &["見本 太郎", "見本unique0"]),

@@ -85,6 +85,10 @@ const pages = {
   '/editor': () => `<h1>Editor</h1><label>Text <textarea id="note">Notice 4be1f9</textarea></label>
     <p><button title="Bold" style="padding: 1em" onmouseover="title = ''" onclick="note.value = '** ' + note.value"></button></p>
     <p><label><input type="checkbox" id="news" checked> News</label><button onclick="news.checked = false">Only 7c02ad</button></p>`,
+  '/stock': (query) => `<h1>Stock</h1><table>${data.teams.map((name) => `<tr><td>${name}</td></tr>`).join('')}</table>
+    <form method="post" action="/stock"><label>Title <input name="title" required></label><button>Create</button></form>
+    <form><label>Keyword <input name="q"></label><button>Search</button></form>
+    <p role="status">${query.has('q') ? (existsSync('stocked') && 'jam'.includes(query.get('q')) ? 'One item matches' : 'Nothing matches') : ''}</p>`,
   '/found': () => `<h1>3 results</h1><footer>Page built in ${(Math.random() * 9).toFixed(3)}ms</footer>`,
   '/login': () => `<h1>Sign in</h1><button onclick="document.cookie = 'in=1'; location = '/teams'">Enter</button>`,
 };
@@ -108,6 +112,10 @@ const writes = {
     if (data.teams.includes(form.get('city'))) return [200, pages['/teams'](form, 'That will not do')];
     data.teams.push(form.get('city'));
     return '/teams';
+  },
+  '/stock': (form) => {
+    data.teams.push(form.get('title'));
+    return '/stock';
   },
   '/first': () => [200, '<h1>Created</h1><a href="/second">Notes</a>'],
   '/vouchers': (form) => [200, form.get('voucher') === 'OPEN-SESAME' ? '<h1>Voucher</h1><p role="status">Voucher applied</p>' : pages['/teams'](form, 'No such voucher')],

@@ -242,3 +242,12 @@ test("a toolbar's button is shown to work by what it inserts, and a title names 
   expect(drafts).not.toContain('toBeHidden');
   expect(drafts).toContain('clicking "Only …" turns off "News"');
 });
+
+test('a search that finds nothing still finds nothing when records are added', ({ shop }) => {
+  const loop = new Loop(shop, '/stock');
+  shop.measure();
+  loop.finish();
+  expect(loop.drafts().join()).toContain("toHaveText('Nothing matches')");
+  shop.write('stocked', '');
+  shop.playwright();
+});

@@ -160,6 +160,8 @@ pub fn after_collision(probe: &mut Probe, run: &Run, today: Date) -> bool {
         .iter_mut()
         .zip(&blamed)
         .filter(|(_, own)| **own || !blamed.contains(&true));
+    // What a record holds is not Othello's to vary.
+    let suspects = suspects.filter(|(input, _)| !probe.is_edit || input.held.is_empty());
     let changed = suspects.filter_map(|(input, _)| {
         let text = input
             .text()

@@ -28,7 +28,7 @@ pub struct FormField {
     pub is_required: bool,
     /// The browser checks its value before the app sees it.
     pub is_validated: bool,
-    /// It holds more than `value` tells: several options, or a long text.
+    /// It holds more than `value` tells: several options, a long text, or a text with markup.
     pub holds_more: bool,
 }
 
@@ -108,12 +108,17 @@ impl Outliner<'_> {
         } else {
             value_of(page, id, &field)
         };
+        let has_markup = field.kind == "editable"
+            && !value.is_empty()
+            && page.doc.child_elements(id).next().is_some();
         FormField {
             handle: page.field_handle(id),
             hint: shorten(&hint(page, id), MAX_HINT_LENGTH),
             is_required: field.is_required(),
             is_validated,
-            holds_more: page.doc.attr(id, "multiple").is_some() || value.len() > MAX_VALUE_LENGTH,
+            holds_more: page.doc.attr(id, "multiple").is_some()
+                || value.len() > MAX_VALUE_LENGTH
+                || has_markup,
             value: shorten(&value, MAX_VALUE_LENGTH),
             control,
         }

@@ -53,6 +53,10 @@ const pages = {
     <form method="post" action="/profile?bio"><label>Bio <input name="motto"></label><button>Save changes</button></form>
     <form onsubmit="event.preventDefault(); if (mute.checked) fetch('/harm/mute', { method: 'PATCH' })">
       <label><input type="checkbox" id="mute"> Mute</label><button>Submit</button></form>`,
+  '/card': (query, wrong = '') => `<h1>Card</h1><p class="error">${wrong}</p>
+    <form method="post" action="/card"><label>Caption <input name="caption" value="Blue team"></label><button>Save</button></form>
+    <main><button id="save" disabled onclick="${post('/layout', ', body: new URLSearchParams({ html: layout.innerHTML })')}">Save changes</button>
+      <div id="layout" role="textbox" aria-label="Layout" contenteditable oninput="save.disabled = false">Dear <b>reader</b></div><p id="said" role="status"></p></main>`,
   '/luck': () => `<h1>Luck</h1><p id="said"></p>
     <button onclick="said.textContent = 'Try ' + Math.random().toString(36).replace(/[^a-z]/g, '') + 'ish'; this.ariaPressed = 'true'" aria-pressed="false">Inspire</button>
     <button onclick="${existsSync('broken') ? '' : "said.textContent = 'Hello'"}">Greet</button>
@@ -112,6 +116,11 @@ const writes = {
     if (data.teams.includes(form.get('city'))) return [200, pages['/teams'](form, 'That will not do')];
     data.teams.push(form.get('city'));
     return '/teams';
+  },
+  '/card': (form) => {
+    if (data.captions?.at(-1) === form.get('caption')) return [422, pages['/card'](form, 'That is no change')];
+    data.captions = [...(data.captions ?? []), form.get('caption')];
+    return '/card';
   },
   '/stock': (form) => {
     data.teams.push(form.get('title'));

@@ -104,6 +104,15 @@ test('a record with empty fields is not taken for a new one', ({ shop }) => {
   for (const label of ['Nickname', 'Bio', 'Mute']) expect(loop.square(label).no_draft?.config, label).toBe('drafts: { allow: [write] }');
 });
 
+test("a record's texts are not varied, nor stripped of their markup", ({ shop }) => {
+  const loop = new Loop(shop, '/card');
+  shop.measure();
+  loop.finish();
+  expect.soft(loop.data().captions).toEqual(['Blue team']);
+  expect.soft(loop.data().log).not.toContain('POST /layout');
+  expect.soft(loop.square('Layout').no_draft?.message).toContain('could not put back');
+});
+
 test('a failing draft is repaired or taken back before the loop stops, though the target is met', ({ shop }) => {
   const loop = new Loop(shop, '/luck');
   loop.configure({}, { coverage_threshold: { target_percentage: 40 } });

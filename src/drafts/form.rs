@@ -57,7 +57,7 @@ fn is_edit(probe: &Probe, run: &Run, fields: &[&FormField]) -> bool {
         }
     };
     let mut writes = run.report.own_writes().peekable();
-    let only_reads = writes.peek().is_none() && run.has_moved() && run.report.failure.is_none();
+    let only_reads = writes.peek().is_none() && run.has_navigated();
     writes.any(|write| write.replaces())
         || wording::stores(&probe.label) && !makes_one && !only_reads
 }

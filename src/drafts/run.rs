@@ -101,10 +101,14 @@ impl<'e> Run<'e> {
         self.effect.opens_popup || self.effect.url_after.as_ref() != Some(&self.effect.url_before)
     }
 
+    /// A run that failed has no last URL, so `has_moved` alone would count it too.
+    pub fn has_navigated(&self) -> bool {
+        self.has_moved() && self.report.failure.is_none()
+    }
+
     /// Whether its action led to another page or to a dialog.
     pub fn opens_something(&self) -> bool {
-        self.has_moved() && self.report.failure.is_none()
-            || self.changes(Aspect::Dialog).next().is_some()
+        self.has_navigated() || self.changes(Aspect::Dialog).next().is_some()
     }
 
     pub fn is_on_the_same_page(&self) -> bool {

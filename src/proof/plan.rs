@@ -15,26 +15,29 @@ use crate::board::{Board, TestRecording};
 use crate::config::{Config, FaultKind};
 use crate::evidence::ids::TestId;
 use crate::evidence::recording::Call;
+use crate::evidence::run::Run;
 use crate::evidence::verdict::Verdicts;
 use crate::lang::Lang;
 use crate::playwright::expected::request_of;
 use crate::store::FORMAT_VERSION;
 use crate::suite::Suite;
-use crate::text::{excerpt, hash};
+use crate::text::{excerpt, hash, pattern};
 
 macro_rules! scripts {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../templates/faults/", $name)))),*] };
 }
 
 /// The runner's files, with the one to start first.
-pub const SCRIPTS: [(&str, &str); 10] = scripts![
+pub const SCRIPTS: [(&str, &str); 12] = scripts![
     "run.cjs",
     "faults.cjs",
     "hook.cjs",
     "journal.cjs",
     "judge.cjs",
+    "launch.cjs",
     "messages.cjs",
     "playwright.cjs",
+    "project.cjs",
     "reporter.cjs",
     "schedule.cjs",
     "trial.cjs"
@@ -78,6 +81,8 @@ pub struct PlannedTarget {
 #[derive(Serialize)]
 pub struct PlannedTest {
     id: TestId,
+    /// `None` if no report names one.
+    config: Option<PlannedConfig>,
     /// `None` if no report names it.
     project: Option<String>,
     file: String,
@@ -87,6 +92,13 @@ pub struct PlannedTest {
     waits: BTreeMap<String, u64>,
     typed: Vec<String>,
     faults: Vec<PlannedFault>,
+}
+
+/// The config with which Playwright ran a test, so that the runner can start it with the same one.
+#[derive(Serialize)]
+struct PlannedConfig {
+    path: String,
+    test_dir: String,
 }
 
 #[derive(Serialize)]
@@ -237,6 +249,7 @@ impl PlannedTest {
 
         Self {
             id: suite.tests[recorded.test].id.clone(),
+            config: recorded.execution.run.and_then(PlannedConfig::of_run),
             project: recorded
                 .execution
                 .run
@@ -262,6 +275,17 @@ impl PlannedTest {
                 .collect(),
             faults: Vec::new(),
         }
+    }
+}
+
+impl PlannedConfig {
+    fn of_run(run: &Run) -> Option<Self> {
+        // A run without a config has its test folder in that field.
+        pattern!(CONFIG_FILE, r"\.[cm]?[jt]s$");
+        CONFIG_FILE.is_match(&run.config).then(|| Self {
+            path: run.config.clone(),
+            test_dir: run.test_dir.clone(),
+        })
     }
 }
 

@@ -24,8 +24,8 @@ class Worker {
   #hasSeenAPage = false;
 
   constructor() {
-    this.playwright = requirePlaywright();
     this.schedule = new Schedule(readSettings());
+    this.playwright = requirePlaywright(this.schedule.settings.playwright ?? '');
     const connection = Object.getPrototypeOf(/** @type {any} */ (this.playwright.chromium)._connection);
     const original = connection.sendMessageToServer;
     const call = this.#call.bind(this);
@@ -71,6 +71,8 @@ class Worker {
     const { schedule } = this;
     const [project, file] = [info.project.name, info.titlePath[0]];
     fs.writeFileSync(path.join(schedule.settings.temporary, 'hooked'), '');
+    // A snapshot that is updated always matches, and would keep the broken page. launch.cjs sees to this from Playwright 1.50.
+    info.config.updateSnapshots = 'none';
     if (schedule.onlyServes(project)) {
       if (info.repeatEachIndex > 0) info.expectedStatus = 'skipped';
       return;
@@ -84,7 +86,7 @@ class Worker {
       later !== test && (later.line ?? 0) >= info.line && schedule.history(later).needsEarlierTests && schedule.next(later);
     const turn = isReady && ((test && schedule.next(test)) || (!this.#disturbed.has(file) && schedule.inFile(project, file).some(leadsIn) && {}));
     if (info.expectedStatus === 'skipped') {
-      if (test) schedule.journal.add({ note: { absent: [test.id] } });
+      if (test) schedule.journal.addAbsent([test], 'skipped');
       return;
     }
     if (!turn || ('fault' in turn && turn.fault)) this.#disturbed.add(file);

@@ -25,8 +25,13 @@ const path = require('node:path');
  * @property {string[]} expected Where the trace says that the test will fail.
  * @property {string[]} possible Where it may fail.
  *
+ * @typedef {object} Config Playwright's config, as the report of a test's run names it.
+ * @property {string} path Its path on the machine that ran the test, with `/` between the parts.
+ * @property {string} test_dir The folder that the files of tests are relative to, itself relative to the config.
+ *
  * @typedef {object} Test
  * @property {string} id
+ * @property {Config | null} config
  * @property {string | null} project
  * @property {string} file
  * @property {number | null} line
@@ -50,13 +55,21 @@ const path = require('node:path');
  * @property {Record<string, number>} waits The places that were slower than in the trace.
  *
  * @typedef {{ key: string, outcome: string, failed_at?: string, at: number }} Verdict
- * @typedef {{ support?: string[], serial?: string[], absent?: string[], unhooked?: boolean }} Note
+ * @typedef {'moved' | 'missing' | 'skipped' | 'setup' | 'not_run'} Absence Why a test cannot be tried. messages.cjs explains each.
+ *
+ * @typedef {object} Start How one start of Playwright went.
+ * @property {boolean} hasTests Playwright got as far as a list of tests to run.
+ * @property {boolean} hasFailedSetup A test of a setup project failed.
+ * @property {string} [error] The first error outside any test.
+ *
+ * @typedef {{ support?: string[], serial?: string[], absent?: Record<string, Absence>, start?: Start, unhooked?: boolean }} Note
  * @typedef {{ plan?: string, run?: Run, verdict?: Verdict, note?: Note }} Line
  *
  * @typedef {object} Settings What the runner tells the processes that it starts.
  * @property {string} temporary A folder.
  * @property {[number, number]} shard
  * @property {number | null} deadline
+ * @property {string} [playwright] The folder of Playwright's package.
  * @property {string[]} [tests] The ids of those that this start of Playwright is for.
  */
 
@@ -78,6 +91,11 @@ class Journal {
   add(line) {
     // The first line break ends a line that a killed run may have left open.
     fs.appendFileSync(line.note ? this.notes : this.results, `\n${JSON.stringify({ othello_faults: 1, plan: this.plan, ...line })}\n`);
+  }
+
+  /** Notes that these tests cannot be tried. @param {Test[]} tests @param {Absence} cause */
+  addAbsent(tests, cause) {
+    this.add({ note: { absent: Object.fromEntries(tests.map((test) => [test.id, cause])) } });
   }
 
   /** Drops what this plan's runs have shown. */

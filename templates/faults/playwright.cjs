@@ -1,22 +1,24 @@
-// Finds the Playwright of the project in the working folder.
+// Finds the Playwright that a project has installed.
 'use strict';
 
 const path = require('node:path');
 
-/** The folder of its package, or nothing if it is not installed. */
-function findPlaywright() {
+/**
+ * Returns the folder of Playwright's package, or nothing if it is not installed.
+ * @param {string} from The folder from which the project's own files would import it.
+ */
+function findPlaywright(from) {
   for (const name of ['@playwright/test', 'playwright']) {
     try {
-      return path.dirname(require.resolve(`${name}/package.json`, { paths: [process.env.OTHELLO_PROJECT ?? process.cwd()] }));
+      return path.dirname(require.resolve(`${name}/package.json`, { paths: [from] }));
     } catch {
       continue;
     }
   }
 }
 
-/** @returns {typeof import('@playwright/test')} */
-function requirePlaywright() {
-  const folder = findPlaywright() ?? '';
+/** @param {string} folder The folder of Playwright's package. @returns {typeof import('@playwright/test')} */
+function requirePlaywright(folder) {
   return require(path.join(folder, path.basename(folder) === 'test' ? 'index.js' : 'test.js'));
 }
 

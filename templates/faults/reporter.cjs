@@ -3,8 +3,10 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
+const { stripVTControlCharacters } = require('node:util');
 const { readSettings } = require('./journal.cjs');
-const { messages } = require('./messages.cjs');
+const { stopWithTheRunner } = require('./launch.cjs');
+const { inert, messages } = require('./messages.cjs');
 const { Schedule } = require('./schedule.cjs');
 
 /** @typedef {import('@playwright/test/reporter').TestCase} TestCase */
@@ -15,12 +17,25 @@ function isSerial(test) {
   return false;
 }
 
+/** @param {import('@playwright/test/reporter').TestError} error */
+const textOf = (error) => stripVTControlCharacters(error.message ?? error.value ?? '');
+
 class FaultReporter {
   schedule = new Schedule(readSettings());
   say = messages(this.schedule.plan.lang);
   #shown = this.schedule.runs.length;
   #start = Date.now();
   #doneAtStart = this.#progress().doneMs;
+  /** @type {import('./journal.cjs').Start} */
+  #outcome = { hasTests: false, hasFailedSetup: false };
+  /** The errors that have been printed, since every repeat of a test may fail in the same way. @type {Set<string>} */
+  #printed = new Set();
+
+  constructor() {
+    // A Playwright that the app or a test starts must not get this reporter.
+    delete process.env.PW_TEST_REPORTER;
+    stopWithTheRunner(this.schedule.settings.temporary);
+  }
 
   printsToStdio() {
     return true;
@@ -32,16 +47,21 @@ class FaultReporter {
     // The app's server has started by now, so only the workers get the hook.
     process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(path.join(__dirname, 'hook.cjs'))}`;
     const support = config.projects.flatMap((project) => [...project.dependencies, ...(project.teardown ? [project.teardown] : [])]);
-    const [found, serial] = [new Set(), new Set()];
+    const [found, inPlace, serial] = [new Set(), new Set(), new Set()];
     for (const test of suite.allTests()) {
       const [, project, ...titlePath] = test.titlePath();
       const planned = schedule.find(project, titlePath);
+      if (planned) found.add(planned.id);
       // The plan names steps by their lines.
-      if (planned && (planned.line ?? test.location.line) === test.location.line) found.add(planned.id);
+      if (planned && (planned.line ?? test.location.line) === test.location.line) inPlace.add(planned.id);
       if (planned && isSerial(test)) serial.add(planned.id);
       this.#skipWhenIdle(test, project, titlePath[0]);
     }
-    schedule.journal.add({ note: { support, serial: [...serial], absent: schedule.settings.tests?.filter((id) => !found.has(id)) } });
+    schedule.journal.add({ note: { support, serial: [...serial] } });
+    const batch = schedule.tests.filter((test) => schedule.settings.tests?.includes(test.id));
+    schedule.journal.addAbsent(batch.filter((test) => !found.has(test.id)), 'missing');
+    schedule.journal.addAbsent(batch.filter((test) => found.has(test.id) && !inPlace.has(test.id)), 'moved');
+    this.#outcome.hasTests = suite.allTests().length > 0;
     this.#start = Date.now();
   }
 
@@ -69,9 +89,18 @@ class FaultReporter {
     if (result.status === 'skipped') return;
     if (!fs.existsSync(path.join(schedule.settings.temporary, 'hooked'))) schedule.journal.add({ note: { unhooked: true } });
     schedule.record();
-    if (schedule.onlyServes(test.titlePath()[1]) || schedule.isUnhooked) result.errors.forEach((error) => this.onError(error));
-    for (const run of schedule.runs.slice(this.#shown)) this.#show(run);
+    const runs = schedule.runs.slice(this.#shown);
     this.#shown = schedule.runs.length;
+    for (const run of runs) this.#show(run);
+    const isSetup = schedule.onlyServes(test.titlePath()[1]);
+    if (isSetup && result.status !== test.expectedStatus) this.#outcome.hasFailedSetup = true;
+    // No fault explains these failures, so the user needs to see their cause.
+    const failedByItself = runs.some((run) => !run.applied && !run.passed);
+    if (isSetup || failedByItself || schedule.isUnhooked) result.errors.forEach((error) => this.#print(error));
+  }
+
+  onEnd() {
+    this.schedule.journal.add({ note: { start: this.#outcome } });
   }
 
   #progress() {
@@ -96,7 +125,15 @@ class FaultReporter {
 
   /** @param {import('@playwright/test/reporter').TestError} error */
   onError(error) {
-    console.error(error.message ?? error.value);
+    this.#outcome.error ??= textOf(error).split('\n')[0];
+    this.#print(error);
+  }
+
+  /** @param {import('@playwright/test/reporter').TestError} error */
+  #print(error) {
+    const text = textOf(error);
+    if (!this.#printed.has(text)) console.error(text.split('\n').map(inert).join('\n'));
+    this.#printed.add(text);
   }
 }
 

@@ -1,21 +1,20 @@
 // Runs your tests with the faults of plan.json. Othello writes this folder anew with each `plan --faults`.
 'use strict';
 
-const { spawn } = require('node:child_process');
-const { once } = require('node:events');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { VARIABLE, readPlan } = require('./journal.cjs');
+const { parseArgs } = require('node:util');
+const { readPlan } = require('./journal.cjs');
+const { launch } = require('./launch.cjs');
 const { messages } = require('./messages.cjs');
-const { findPlaywright } = require('./playwright.cjs');
+const { findConfig, projectOf } = require('./project.cjs');
 const { Schedule } = require('./schedule.cjs');
 
 /** @typedef {import('./journal.cjs').Test} Test */
 
 /** For one start of Playwright, which loads every repeat of every test. */
 const MAX_FILES = 30;
-const MAX_REPEATS = 80;
 
 const plan = readPlan();
 const say = messages(plan.lang);
@@ -29,7 +28,7 @@ function parseArguments(args) {
   return isValid ? { shard: /** @type {[number, number]} */ ([current, total]), forPlaywright: rest.slice(1) } : undefined;
 }
 
-/** The tests for the next start of Playwright. A setup project has a start of its own. @param {Schedule} schedule */
+/** The tests for the next start of Playwright. Each config, and each setup project, has a start of its own. @param {Schedule} schedule */
 function nextBatch(schedule) {
   const isSupport = (/** @type {Test} */ test) => schedule.support.has(test.project ?? '');
   const busy = schedule.tests.filter((test) => schedule.next(test));
@@ -37,45 +36,59 @@ function nextBatch(schedule) {
   if (!first) return [];
   // A test that is only the second choice may get its turn in the same start.
   const open = schedule.tests.filter((test) => test.faults.some(({ key }) => schedule.state(key).needs));
-  const alike = [...new Set([...busy, ...open])].filter((test) => (isSupport(first) ? test.project === first.project : !isSupport(test)));
+  const ofOneConfig = [...new Set([first, ...busy, ...open])].filter((test) => test.config?.path === first.config?.path);
+  const alike = ofOneConfig.filter((test) => (isSupport(first) ? test.project === first.project : !isSupport(test)));
   const files = [...new Set(alike.map((test) => test.file))].slice(0, MAX_FILES);
   return alike.filter((test) => files.includes(test.file));
 }
 
-/** @param {Test[]} batch @param {string[]} own The user's arguments. @param {string} temporary */
-function argumentsFor(batch, own, temporary) {
-  const files = [...new Set(batch.map((test) => test.file))];
-  const faultsIn = (/** @type {string} */ file) => batch.filter((test) => test.file === file).flatMap((test) => test.faults).length;
-  const namesProjects = own.some((arg) => arg.startsWith('--project')) || batch.some((test) => !test.project);
-  return [
-    // Playwright takes each for a regular expression.
-    ...files.map((file) => file.replace(/^-|[^\p{L}\p{N}/_-]/gu, '.')),
-    ...(namesProjects ? [] : new Set(batch.map((test) => `--project=${test.project}`))),
-    '--workers=1',
-    ...own,
-    `--repeat-each=${Math.min(MAX_REPEATS, 10 + 2 * Math.max(...files.map(faultsIn)))}`,
-    `--reporter=${path.join(__dirname, 'reporter.cjs')}`,
-    // The results of the suite's own run stay as they are.
-    `--output=${path.join(temporary, 'output')}`,
-    ...['--retries=0', '--max-failures=0', '--global-timeout=0', '--trace=off'],
-  ];
+/** The config that the user names for Playwright, if any. @param {string[]} args */
+function namedConfig(args) {
+  const { values } = parseArgs({ args, strict: false, options: { config: { type: 'string', short: 'c' }, grep: { type: 'string', short: 'g' } } });
+  return typeof values.config === 'string' ? values.config : undefined;
 }
 
-/** @param {Schedule} schedule @param {Test[]} batch @param {string[]} own @param {string} playwright */
-async function runBatch(schedule, batch, own, playwright) {
-  const { temporary } = schedule.settings;
-  const settings = path.join(temporary, 'settings.json');
-  for (const name of fs.readdirSync(temporary).filter((name) => name.endsWith('.lock'))) fs.rmSync(path.join(temporary, name));
-  fs.writeFileSync(settings, JSON.stringify({ ...schedule.settings, tests: batch.map((test) => test.id) }));
-  const env = { ...process.env, [VARIABLE]: settings, OTHELLO_PROJECT: process.cwd() };
-  const child = spawn(process.execPath, [path.join(playwright, 'cli.js'), 'test', ...argumentsFor(batch, own, temporary)], { env, stdio: 'inherit' });
-  let isInterrupted = false;
-  // Playwright stops its workers and the app's server on SIGINT.
-  const interrupt = () => (isInterrupted ||= child.kill('SIGINT') || true);
-  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
-  const [status] = await once(child, 'exit');
-  process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
-  return !isInterrupted && status !== 130;
+/** Why the runner cannot go on, and the exit code for it. */
+class Failure extends Error {
+  /** @param {string} message @param {number} status */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** The project that a test belongs to. @param {Test} test @param {string[]} own The user's arguments. */
+function projectFor(test, own) {
+  let config = namedConfig(own);
+  if (!config && test.config) {
+    config = findConfig(test.config, test.file);
+    if (!config) throw new Failure(say.noConfig(path.posix.basename(test.config.path)), 2);
+  }
+  const { playwright, ...project } = projectOf(config);
+  if (!playwright) throw new Failure(say.noPlaywright(project.home), 2);
+  return { ...project, playwright };
+}
+
+/** Starts Playwright once, and notes the tests that it will not run. @param {Schedule} schedule @param {Test[]} batch @param {string[]} own */
+async function runBatch(schedule, batch, own) {
+  const progress = () => schedule.runs.length + schedule.support.size + schedule.absent.size;
+  const [before, startsBefore] = [progress(), schedule.starts.length];
+  const { isInterrupted, signal } = await launch(batch, projectFor(batch[0], own), own, schedule.settings);
+  schedule.record();
+  if (isInterrupted) throw new Failure(say.interrupted, 130);
+  if (signal) throw new Failure(say.killed(signal), 1);
+  const start = schedule.starts.at(startsBefore);
+  // Playwright prints for itself what goes wrong before it has a reporter, such as an error in the config.
+  if (!start || (start.error && !start.hasTests)) throw new Failure(say.notStarted(start?.error), 1);
+  if (schedule.isUnhooked) throw new Failure(say.unhooked, 1);
+  if (schedule.isInVain()) {
+    schedule.journal.forget();
+    throw new Failure(say.inVain, 1);
+  }
+  if (progress() === before) {
+    schedule.journal.addAbsent(batch.filter((test) => schedule.next(test)), start.hasFailedSetup ? 'setup' : 'not_run');
+    schedule.refresh();
+  }
 }
 
 /** @param {Schedule} schedule */
@@ -86,20 +99,17 @@ function summarise(schedule) {
     const isMissed = outcomes.every((outcome) => outcome === 'unnoticed');
     counts[outcomes.includes('noticed') ? 'noticed' : isMissed ? 'unnoticed' : outcomes.includes(undefined) ? 'left' : 'unclear'] += 1;
   }
-  if (schedule.absent.size > 0) console.error(say.absent(schedule.absent.size));
+  for (const cause of new Set(schedule.absent.values())) {
+    const tests = schedule.plan.tests.filter((test) => schedule.absent.get(test.id) === cause);
+    console.error(say.absent(tests.map((test) => [test.file, ...test.titles].join(' › ')), say.causes[cause]));
+  }
   console.log(say.end(counts));
-}
-
-/** @param {string} message @param {number} status */
-function fail(message, status) {
-  console.error(message);
-  return status;
 }
 
 /** Returns the exit code. @param {string} temporary */
 async function main(temporary) {
   const options = parseArguments(process.argv.slice(2));
-  if (!options) return fail(say.usage, 2);
+  if (!options) throw new Failure(say.usage, 2);
   const schedule = new Schedule({ temporary, shard: options.shard, deadline: plan.budget_ms && Date.now() + plan.budget_ms });
   const open = schedule.targets.filter((target) => schedule.current(target));
   if (open.length === 0) {
@@ -107,29 +117,22 @@ async function main(temporary) {
     console.log(say.nothing);
     return 0;
   }
-  const playwright = findPlaywright();
-  if (!playwright) return fail(say.noPlaywright, 2);
   console.log(say.start(open.length, open.reduce((sum, target) => sum + target.ms, 0)));
   const runsAtStart = schedule.runs.length;
-  for (let batch = nextBatch(schedule); batch.length > 0; batch = nextBatch(schedule)) {
-    const progress = () => schedule.runs.length + schedule.support.size + schedule.absent.size;
-    const before = progress();
-    const hasEnded = await runBatch(schedule, batch, options.forPlaywright, playwright);
-    schedule.record();
-    if (!hasEnded) return fail(say.interrupted, 130);
-    if (schedule.isUnhooked) return fail(say.unhooked, 1);
-    if (schedule.isInVain()) {
-      schedule.journal.forget();
-      return fail(say.inVain, 1);
-    }
-    if (progress() === before) schedule.journal.add({ note: { absent: batch.filter((test) => schedule.next(test)).map((test) => test.id) } });
-    schedule.refresh();
-  }
+  for (let batch = nextBatch(schedule); batch.length > 0; batch = nextBatch(schedule)) await runBatch(schedule, batch, options.forPlaywright);
   summarise(schedule);
   return schedule.runs.length === runsAtStart ? 1 : 0;
 }
 
+/** Prints a failure, and returns its exit code. @param {unknown} error */
+function explain(error) {
+  if (!(error instanceof Failure)) throw error;
+  console.error(error.message);
+  return error.status;
+}
+
 const temporary = fs.mkdtempSync(path.join(os.tmpdir(), 'othello-faults-'));
 main(temporary)
+  .catch(explain)
   .then((status) => (process.exitCode = status))
   .finally(() => fs.rmSync(temporary, { recursive: true, force: true }));

@@ -28,8 +28,10 @@ class Schedule {
   #states = new Map();
   /** @type {Set<string>} */
   serial = new Set();
-  /** The tests that Playwright does not have, or has on another line. @type {Set<string>} */
-  absent = new Set();
+  /** The tests that cannot be tried, each with the cause. @type {Map<string, import('./journal.cjs').Absence>} */
+  absent = new Map();
+  /** Each start of Playwright that came to its end. @type {import('./journal.cjs').Start[]} */
+  starts = [];
   /** The projects that set up or tear down for others. @type {Set<string>} */
   support = new Set();
   isUnhooked = false;
@@ -75,7 +77,9 @@ class Schedule {
       if (verdict && (isOwn || verdict.outcome.endsWith('noticed'))) {
         this.#verdicts.set(verdict.key, verdict);
       }
-      for (const set of /** @type {const} */ (['serial', 'absent', 'support'])) note?.[set]?.forEach((name) => this[set].add(name));
+      for (const set of /** @type {const} */ (['serial', 'support'])) note?.[set]?.forEach((name) => this[set].add(name));
+      for (const [test, cause] of Object.entries(note?.absent ?? {})) this.absent.set(test, cause);
+      if (note?.start) this.starts.push(note.start);
       this.isUnhooked ||= Boolean(note?.unhooked);
       this.#states.clear();
     }

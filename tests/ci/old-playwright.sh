@@ -4,4 +4,4 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 npm install --prefix target/tools/old-playwright --no-audit --no-fund --ignore-scripts @playwright/test@1.40.1
-OLD_PLAYWRIGHT=$PWD/target/tools/old-playwright exec npx playwright test -c tests/browser proof --grep "${1:-setup project|lost write}"
+OLD_PLAYWRIGHT=$PWD/target/tools/old-playwright exec npx playwright test -c tests/browser proof --grep "${1:-setup project|lost write|recorded config}"

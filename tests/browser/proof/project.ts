@@ -1,4 +1,4 @@
-import { copyFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { copyFileSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { launchOptions } from '../../../fixtures/support/chromium.js';
@@ -23,7 +23,8 @@ export class Project {
   /** It becomes a CommonJS project too. */
   private useOldPlaywright(installed: string) {
     const { folder } = this.shop;
-    symlinkSync(join(installed, 'node_modules'), join(folder, 'node_modules'));
+    mkdirSync(join(folder, 'node_modules'));
+    symlinkSync(join(installed, 'node_modules/@playwright'), join(folder, 'node_modules/@playwright'));
     renameSync(join(folder, 'server.js'), join(folder, 'server.mjs'));
     this.shop.write('package.json', '{ "type": "commonjs" }');
     // Today's Chromium has no old headless mode.

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds the npm tarballs for this machine into target/npm. On Linux the binary is static, so that it runs in any image.
+# Builds this machine's binary into target/npm-binaries, and packs all the binaries there into one tarball in target/npm.
+# On Linux the binary is static, so that it runs in any image.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -12,5 +13,9 @@ fi
 cargo build --release --locked --target "$target"
 binary=target/$target/release/othello
 [[ $target != *-windows-* ]] || binary+=.exe
+
+own=target/npm-binaries/$(node --print 'process.platform + "-" + process.arch')
+mkdir -p "$own"
+cp "$binary" "$own"
 rm -rf target/npm
-node npm/pack.js target/npm "$binary"
+node npm/pack.js target/npm target/npm-binaries

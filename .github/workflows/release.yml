@@ -42,7 +42,7 @@ jobs:
           path: dist
           if-no-files-found: error
 
-  npm:
+  npm-binaries:
     strategy:
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-latest]
@@ -66,12 +66,36 @@ jobs:
           rustup target add "$(uname -m)-unknown-linux-musl"
           echo "CC_$(uname -m)_unknown_linux_musl=musl-gcc" >> "$GITHUB_ENV"
       - run: bash npm/build.sh
-      # Every job packs the main package, and only one hands it on.
-      - if: matrix.os != 'ubuntu-24.04'
-        run: rm target/npm/othello-coverage-[0-9]*.tgz
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
-          name: dist-npm-${{ matrix.os }}
+          name: npm-binaries-${{ matrix.os }}
+          path: target/npm-binaries
+          if-no-files-found: error
+
+  # One tarball holds the binaries of all platforms, so that a project's lock file holds on each of them.
+  npm:
+    needs: npm-binaries
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: npm-binaries-*
+          merge-multiple: true
+          path: target/npm-binaries
+      - run: node npm/pack.js target/npm target/npm-binaries
+      - name: Check that the packed command runs
+        run: |
+          npm install --prefix "$RUNNER_TEMP/project" ./target/npm/*.tgz
+          "$RUNNER_TEMP/project/node_modules/.bin/othello" --version
+      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: dist-npm
           path: target/npm
           if-no-files-found: error
 

@@ -61,17 +61,28 @@ impl Context<'_> {
                 "別のステージがワークスペースを使い終わるのを待っています",
             ))
         };
-        self.workspace.lock(on_wait)
+        let lock = self.workspace.lock(on_wait)?;
+        self.ignore_in_git()?;
+        Ok(lock)
+    }
+
+    /// Taking the lock does this too.
+    pub fn ignore_in_git(&self) -> Result<()> {
+        self.workspace.ignore_in_git(&self.outputs())
     }
 
     pub fn clear(&self, spared: &[PathBuf]) -> Result<()> {
+        self.workspace.clear(self.outputs(), spared)
+    }
+
+    /// The paths of the reports and of the fault runner's files.
+    fn outputs(&self) -> Vec<PathBuf> {
         let reports = OUTPUTS
             .iter()
             .map(|output| output.path(self.workspace, None));
         let runner = SCRIPTS.iter().map(|(name, _)| *name).chain([PLAN_FILE]);
         let runner = runner.map(|name| self.workspace.faults_folder().join(name));
-        self.workspace
-            .clear(reports.chain(runner).collect(), spared)
+        reports.chain(runner).collect()
     }
 
     /// The iteration of the last analysis, provided that no evidence has come since.

@@ -129,7 +129,14 @@ impl StoryRun<'_> {
         };
         let given = if named.is_empty() { "unknown" } else { named };
         let mut artifact = Artifact::new(run_id, self.id.as_deref().unwrap_or(given), payload);
-        let path = path.unwrap_or_else(|| context.workspace.story_summary());
+        let path = match path {
+            Some(path) => path,
+            None => {
+                // A stage that failed early has not made the workspace yet.
+                context.ignore_in_git()?;
+                context.workspace.story_summary()
+            }
+        };
         let written = store::write_dated(&path, &mut artifact);
         outcome.and_then(|exit| written.map(|()| exit))
     }

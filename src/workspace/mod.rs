@@ -2,6 +2,7 @@
 
 mod clear;
 pub mod files;
+mod git_ignore;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -75,9 +76,11 @@ impl Workspace {
 
     /// Keeps other stages out until the file is dropped. The system frees it if we are killed.
     pub fn lock(&self, on_wait: impl FnOnce()) -> Result<File> {
-        let path = self.root.join(".lock");
+        // The root may be a folder of the user's, with a `.gitignore` that knows no such file.
+        let folder = self.folder(&self.paths.logs);
+        let path = folder.join(".lock");
         let lock = || -> std::io::Result<File> {
-            std::fs::create_dir_all(&self.root)?;
+            std::fs::create_dir_all(&folder)?;
             let file = File::options()
                 .create(true)
                 .append(true)

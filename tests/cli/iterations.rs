@@ -312,7 +312,8 @@ fn fresh_starts_over_and_removes_only_othellos_files() {
     assert_eq!(
         left,
         [
-            ".lock",
+            ".gitignore",
+            "logs/.lock",
             "logs/iteration-1/plan.json",
             "test-instructions/instruction_iteration-1.json",
             "test-instructions/instruction_iteration-1.md"

@@ -232,8 +232,8 @@ fn repeating_a_fresh_collect_keeps_the_agents_result() {
 fn a_stage_waits_while_another_has_the_workspace() {
     use std::io::BufRead;
     let project = with_inputs();
-    project.write("othello-out/.lock", "");
-    let lock = std::fs::File::open(project.path("othello-out/.lock")).unwrap();
+    project.write("othello-out/logs/.lock", "");
+    let lock = std::fs::File::open(project.path("othello-out/logs/.lock")).unwrap();
     lock.lock().unwrap();
     let before = all_files(&project);
     let mut stage = project

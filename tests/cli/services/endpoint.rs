@@ -152,7 +152,7 @@ fn the_workspace_is_free_while_the_agent_works() {
         Answer::new(if is_free { 202 } else { 500 }, &[], "")
     });
     let project = project(&server.url, 60);
-    lock.set(project.path("othello-out/.lock")).unwrap();
+    lock.set(project.path("othello-out/logs/.lock")).unwrap();
     project.ok(&SEND).says("collect --wait");
     assert!(!project.path(RESULT).exists());
 }

@@ -174,7 +174,7 @@ fn a_bad_file_is_named_with_its_cause_and_opens_no_iteration() {
         project.write("map", content);
         project.run(&plan("map")).exits(3).says("map: ").says(cause);
     }
-    assert!(!project.path("othello-out/logs").exists());
+    assert!(!project.path("othello-out/logs/iteration-1").exists());
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::evidence::{Problem, ProblemKind};
 use crate::exit::{Exit, explain_error};
 use crate::ingest::bad_input::BadInput;
 use crate::ingest::batch::{Batch, Collector};
-use crate::ingest::discover::Found;
+use crate::ingest::discover::{Found, USUAL_PLACE};
 use crate::ingest::fault_results;
 use crate::ingest::trace::PageCache;
 use crate::lang::{message, translated};
@@ -23,9 +23,6 @@ use crate::store::unfinished::Unfinished;
 use crate::store::verdicts;
 use crate::store::writer::Writer;
 use crate::workspace::Workspace;
-
-/// What stands for the usual places in a message.
-const USUAL_PLACE: &str = "test-results";
 
 pub struct Options<'a> {
     pub paths: &'a [PathBuf],
@@ -170,24 +167,30 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
 
 fn find(options: &Options, context: &Context) -> Found {
     let (config, workspace, paths) = (context.config, context.workspace, options.paths);
-    if !paths.is_empty() {
-        let awaited = options.awaited.iter().filter(|path| !paths.contains(path));
-        return Found::at(
-            &Vec::from_iter(paths.iter().chain(awaited).cloned()),
-            workspace,
-        );
-    }
     let open = workspace.current_iteration();
     let mut result = workspace.agent_result(open);
     if options.fresh && !result.exists() {
         // An earlier --fresh has spared it, and begun the numbers again.
         result = workspace.last_agent_result(open).unwrap_or(result);
     }
-    let mut found = Found::in_usual_places(
-        config.playwright_agent.vscode_workspace.as_deref(),
-        &result,
-        workspace,
-    );
+    if !paths.is_empty() {
+        let mut found = Found::at(paths, workspace);
+        // A mistyped path must not let `--fresh` clear the workspace for the result file alone.
+        if !found.inputs.is_empty() || options.awaited.is_some() {
+            found.add_agent_result(options.awaited.as_ref().unwrap_or(&result));
+        }
+        return found;
+    }
+    let project = config.playwright_agent.vscode_workspace.as_deref();
+    let mut found = Found::in_usual_places(project, workspace);
+    for place in &found.searched_out {
+        context.say(message!(
+            "Reading {}, since nothing is in {USUAL_PLACE}",
+            "{USUAL_PLACE} に何もないため、{} を読み込みます",
+            place.display()
+        ));
+    }
+    found.add_agent_result(&result);
     // A job that only runs faults has no results of the suite.
     let has_verdicts = || !options.fresh && has_new_verdicts(workspace);
     if found.inputs.is_empty() && found.bad.is_empty() && !has_verdicts() {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::archive::read_file;
 
 /// Playwright writes it when a run ends, however that is.
-const LAST_RUN: &str = ".last-run.json";
+pub const LAST_RUN: &str = ".last-run.json";
 /// A worker removes this folder when it stops.
 pub const WORKER_FOLDER: &str = ".playwright-artifacts";
 
@@ -25,15 +25,18 @@ pub fn shown_by(entry: &Path) -> Option<PathBuf> {
     is_cut_short.then(|| folder.to_owned())
 }
 
-/// Whether a report lies in or above a run's folder. It then tells which tests are missing.
+/// Whether a report is of the run in a folder. It then tells which tests are missing.
 pub fn is_told_by(report: &Path, folder: &Path) -> bool {
-    match (report.canonicalize(), folder.canonicalize()) {
-        (Ok(report), Ok(folder)) => {
-            report.starts_with(&folder)
-                || report
-                    .parent()
-                    .is_some_and(|above| folder.starts_with(above))
-        }
-        _ => false,
+    let (Ok(report), Ok(folder)) = (report.canonicalize(), folder.canonicalize()) else {
+        return false;
+    };
+    if report.starts_with(&folder) {
+        return true;
     }
+    // Playwright empties only the folder. A killed run writes no report, so one above it may be of the run before.
+    let changed_at = |path: &Path| path.metadata().and_then(|facts| facts.modified()).ok();
+    let is_above = report
+        .parent()
+        .is_some_and(|above| folder.starts_with(above));
+    is_above && (folder.join(LAST_RUN).exists() || changed_at(&report) >= changed_at(&folder))
 }

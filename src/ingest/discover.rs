@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde::de::IgnoredAny;
 use walkdir::WalkDir;
@@ -13,12 +14,15 @@ use super::archive::{Archive, read_file};
 use super::bad_input::BadInput;
 use super::formats::{self, Author, FORMATS, Format};
 use super::json::{may_hold_an_object, parse_after_banner};
-use super::{cut_short, fault_results};
-use crate::lang::translated;
+use super::{cut_short, fault_results, output_places};
+use crate::lang::{message, translated};
 use crate::text::{decode, pattern};
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, files};
 
 const SNIFFED_BYTES: u64 = 64 << 10;
+const LISTED_PLACES: usize = 5;
+/// What stands for the usual places in a message.
+pub const USUAL_PLACE: &str = "test-results";
 
 #[derive(Clone, Copy)]
 pub enum Kind {
@@ -40,12 +44,18 @@ impl Kind {
             _ => None,
         }
     }
+
+    fn is_json_report(self) -> bool {
+        matches!(self, Self::Run(format) if format.author == Author::Playwright)
+    }
 }
 
 #[derive(Default)]
 pub struct Found {
     pub inputs: Vec<(PathBuf, Kind)>,
     pub bad: Vec<BadInput>,
+    /// The places that only a search has found.
+    pub searched_out: Vec<PathBuf>,
     cut_short: BTreeSet<PathBuf>,
 }
 
@@ -80,24 +90,77 @@ impl Found {
         found.with_runs_cut_short()
     }
 
-    /// What is in the places where Playwright and agents usually leave it.
-    pub fn in_usual_places(project: Option<&Path>, result: &Path, workspace: &Workspace) -> Self {
+    /// What is in the places where Playwright usually leaves it, or else in the only other output folder.
+    pub fn in_usual_places(project: Option<&Path>, workspace: &Workspace) -> Self {
         let mut found = Self::default();
         for folder in [Some(Path::new("")), project].into_iter().flatten() {
-            for results in ["test-results", "blob-report"] {
-                found.walk(&folder.join(results), usize::MAX, workspace);
+            let defaults = ["test-results", "blob-report"].map(|name| folder.join(name));
+            let named = output_places::named_by_config(folder);
+            let (files, folders): (Vec<_>, Vec<_>) =
+                named.into_iter().partition(|path| path.is_file());
+            for results in defaults.iter().chain(&folders).unique() {
+                found.walk(results, usize::MAX, workspace);
             }
             let mut beside = Self::default();
             beside.walk(&folder.join("."), 1, workspace);
             beside.walk(&folder.join("playwright-report"), 1, workspace);
-            beside.inputs.retain(|(_, kind)| matches!(kind, Kind::Run(format) if format.author == Author::Playwright));
+            for file in files {
+                beside.note(&file, kind_of(&file, false));
+            }
+            beside.inputs.retain(|(_, kind)| kind.is_json_report());
             found.inputs.extend(beside.inputs);
             found.bad.extend(beside.bad);
         }
-        if result.exists() {
-            found.note(result, kind_of(result, true));
+        if found.inputs.is_empty() && found.bad.is_empty() && found.cut_short.is_empty() {
+            found.search(workspace);
         }
+        // A config may name a place that is a default one too, or that lies in one.
+        let inputs = std::mem::take(&mut found.inputs).into_iter();
+        found.inputs = inputs
+            .unique_by(|(path, _)| files::absolute(path))
+            .collect();
+        let bad = std::mem::take(&mut found.bad).into_iter();
+        found.bad = bad.unique_by(|bad| files::absolute(&bad.path)).collect();
         found.with_runs_cut_short()
+    }
+
+    /// Takes an output folder or a report only if it is the only one, since another may be of an old run.
+    fn search(&mut self, workspace: &Workspace) {
+        let searched = output_places::search(workspace);
+        let folders = Vec::from_iter(searched.output_folders);
+        let is_report = |path: &PathBuf| matches!(kind_of(path, false), Ok(Some(kind)) if kind.is_json_report());
+        let lies_apart = |path: &PathBuf| !folders.iter().any(|folder| path.starts_with(folder));
+        let reports = searched.possible_reports.into_iter();
+        let reports = reports.filter(lies_apart).filter(is_report).collect_vec();
+        if folders.len() > 1 || reports.len() > 1 {
+            let all = folders.iter().chain(&reports);
+            let places = all
+                .take(LISTED_PLACES)
+                .map(|path| path.display())
+                .join(", ");
+            let cause = anyhow!(message!(
+                "nothing is there, and results are in several other places, such as {places}. Give `collect` the paths of those that belong to this run",
+                "ここには何もなく、{places} など複数の場所に実行結果があります。今回の実行のパスを `collect` に指定してください"
+            ));
+            self.bad.push(BadInput::missing(USUAL_PLACE.into(), cause));
+            return;
+        }
+        for folder in &folders {
+            self.walk(folder, usize::MAX, workspace);
+        }
+        for report in &reports {
+            self.note(report, kind_of(report, false));
+        }
+        self.searched_out = [folders, reports].concat();
+    }
+
+    /// Adds the file that an agent was asked to write, if it is there.
+    pub fn add_agent_result(&mut self, result: &Path) {
+        let read = self.inputs.iter().map(|(path, _)| path);
+        let mut known = read.chain(self.bad.iter().map(|bad| &bad.path));
+        if result.exists() && !known.any(|path| files::absolute(path) == files::absolute(result)) {
+            self.note(result, kind_of(result, true));
+        }
     }
 
     fn with_runs_cut_short(mut self) -> Self {

@@ -10,6 +10,7 @@ pub mod formats;
 mod job;
 pub mod json;
 mod last_screens;
+mod output_places;
 pub mod paths;
 mod pictures;
 pub mod trace;

@@ -41,20 +41,17 @@ pub struct Request {
     /// The words of entered texts that its body holds, one for each text.
     #[serde(skip_serializing_if = "is_default")]
     pub carries: Vec<String>,
-    /// What a write was answered with, if that is small and not markup.
+    /// Present for a write whose reply the fault runner can record and give again.
     #[serde(skip_serializing_if = "is_default")]
-    pub reply: Option<Reply>,
+    pub reply: Option<Replayable>,
     #[serde(skip_serializing_if = "is_default")]
     pub shown: Option<Shown>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Reply {
-    /// JSON, or nothing.
-    pub body: String,
-    pub location: String,
-}
+/// A reply of which nothing is stored, since it may hold any of the app's data.
+/// Earlier releases stored its `body` and its `location` here, and those are not read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Replayable {}
 
 /// The part of a JSON reply that the page then showed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

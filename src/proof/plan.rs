@@ -28,7 +28,7 @@ macro_rules! scripts {
 }
 
 /// The runner's files, with the one to start first.
-pub const SCRIPTS: [(&str, &str); 12] = scripts![
+pub const SCRIPTS: [(&str, &str); 14] = scripts![
     "run.cjs",
     "faults.cjs",
     "hook.cjs",
@@ -38,8 +38,10 @@ pub const SCRIPTS: [(&str, &str); 12] = scripts![
     "messages.cjs",
     "playwright.cjs",
     "project.cjs",
+    "replies.cjs",
     "reporter.cjs",
     "schedule.cjs",
+    "secrets.cjs",
     "trial.cjs"
 ];
 
@@ -90,7 +92,6 @@ pub struct PlannedTest {
     titles: Vec<String>,
     is_first: bool,
     waits: BTreeMap<String, u64>,
-    typed: Vec<String>,
     faults: Vec<PlannedFault>,
 }
 
@@ -124,9 +125,6 @@ struct PlannedRequest {
     url: String,
     operation: String,
     lasts: bool,
-    status: u16,
-    body: String,
-    location: String,
     pointers: Vec<String>,
 }
 
@@ -228,7 +226,9 @@ fn estimate(faults: &[&Fault], is_planned: impl Fn(usize) -> bool) -> u64 {
         .iter()
         .take_while_inclusive(|fault| fault.forecast.expected.is_empty());
     let cost = |fault: &&Fault| {
-        let needs_a_control = !fault.forecast.is_silent() && !is_planned(fault.recorded.test);
+        // A lost write is answered with the reply that the run without a fault got.
+        let has_use_for_one = !fault.forecast.is_silent() || fault.kind == FaultKind::LostWrite;
+        let needs_a_control = has_use_for_one && !is_planned(fault.recorded.test);
         fault.recorded.recording.duration_ms * (1 + u64::from(needs_a_control)) + OVERHEAD_MS
     };
     runs.map(cost).sum()
@@ -242,10 +242,6 @@ impl PlannedTest {
             .iter()
             .filter_map(|step| Some((place_of(recording, step)?, u64::from(step.duration_ms))));
         let whole = ("test".to_owned(), recording.duration_ms);
-        let fills = recording
-            .steps
-            .iter()
-            .filter(|step| step.call == Call::Fill);
 
         Self {
             id: suite.tests[recorded.test].id.clone(),
@@ -264,14 +260,6 @@ impl PlannedTest {
                 .into_grouping_map()
                 .max()
                 .into_iter()
-                .collect(),
-            typed: fills
-                .map(|step| {
-                    step.value
-                        .clone()
-                        .filter(|_| step.secret.is_none())
-                        .unwrap_or_default()
-                })
                 .collect(),
             faults: Vec::new(),
         }
@@ -307,19 +295,11 @@ impl PlannedFault {
             })
         };
         let request = fault.request.and_then(|request| {
-            let reply = request
-                .reply
-                .clone()
-                .filter(|_| fault.kind == FaultKind::LostWrite)
-                .unwrap_or_default();
             Some(PlannedRequest {
                 method: request.method.clone(),
                 url: request_of(&url::Url::parse(&request.url).ok()?),
                 operation: request.operation.clone(),
                 lasts: target.square.id().is_page(),
-                status: request.status,
-                body: reply.body,
-                location: reply.location,
                 pointers: request
                     .shown
                     .iter()

@@ -52,25 +52,34 @@ function spoil(holder, pointers) {
 }
 
 /**
- * The recorded reply, with what the test has typed this time in place of what it typed then.
- * @param {Wanted} wanted @param {[string, string][]} typed
+ * A recorded reply, with what the test has typed this time in place of what it typed then.
+ * @param {import('./journal.cjs').Reply} reply @param {string[]} typedThen @param {string[]} typedNow
+ * @returns {Parameters<Route['fulfill']>[0]}
  */
-function recordedReply({ status, body, location }, typed) {
-  const changed = typed.filter(([then, now]) => then.length > 2 && then !== now);
-  const renew = (/** @type {string} */ text, /** @type {(text: string) => string} */ encode) =>
-    changed.reduce((text, [then, now]) => text.split(encode(then)).join(encode(now)), text);
-  if (location) return { status, headers: { location: renew(location, encodeURIComponent) } };
-  return { status, contentType: body ? 'application/json' : undefined, body: renew(body, (text) => JSON.stringify(text).slice(1, -1)) };
+function replay({ status, headers, body }, typedThen, typedNow) {
+  const pairs = typedThen.map((then, at) => [then, typedNow[at] ?? then]);
+  const changed = pairs.filter(([then, now]) => then.length > 2 && then !== now);
+  /** @param {string} text @param {(text: string) => string} encode */
+  const renew = (text, encode) => changed.reduce((text, [then, now]) => text.split(encode(then)).join(encode(now)), text);
+  /** The body is a string of bytes, so that it may have any format. @param {string} text */
+  const asInBody = (text) => Buffer.from(JSON.stringify(text).slice(1, -1)).toString('latin1');
+  const location = headers.location ? { location: renew(headers.location, encodeURIComponent) } : undefined;
+  return { status, headers: { ...headers, ...location }, body: Buffer.from(renew(body, asInBody), 'latin1') };
 }
 
 /**
  * The answer that a broken request gets, or nothing if the fault does not fit its reply.
- * @param {Route} route @param {Fault} fault @param {[string, string][]} typed
+ * @param {Route} route @param {Fault} fault
+ * @param {import('./journal.cjs').Recording | undefined} recording The test's run without a fault.
+ * @param {string[]} typed What the test has typed in this run.
  * @returns {Promise<Parameters<Route['fulfill']>[0]>}
  */
-async function brokenAnswer(route, fault, typed) {
+async function brokenAnswer(route, fault, recording, typed) {
   const wanted = /** @type {Wanted} */ (fault.request);
-  if (fault.kind === 'lost_write') return recordedReply(wanted, typed);
+  if (fault.kind === 'lost_write') {
+    const reply = recording?.replies[fault.key];
+    return reply && replay(reply, recording.typed, typed);
+  }
   if (fault.kind === 'failed_request') return { status: 500, contentType: 'text/plain', body: 'Internal Server Error' };
   const response = await route.fetch();
   const holder = { reply: await response.json() };

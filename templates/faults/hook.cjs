@@ -114,7 +114,10 @@ class Worker {
     const { journal } = this.schedule;
     if (run?.passed && this.#calls === 0) journal.add({ note: { unhooked: true } });
     // A run that was interrupted shows nothing.
-    else if (run && this.#info?.status !== 'interrupted') journal.add({ run });
+    else if (run && this.#info?.status !== 'interrupted') {
+      if (!run.applied) journal.add({ note: { recording: this.#trial?.recorded(run.passed && !run.fault) } });
+      journal.add({ run });
+    }
     if (this.#lock) fs.rmSync(this.#lock, { force: true });
     [this.#trial, this.#info, this.#lock] = [undefined, undefined, ''];
   }

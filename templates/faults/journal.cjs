@@ -12,9 +12,6 @@ const path = require('node:path');
  * @property {string} url A pattern.
  * @property {string} operation
  * @property {boolean} lasts It stays broken to the end of the test.
- * @property {number} status
- * @property {string} body
- * @property {string} location
  * @property {string[]} pointers What the page showed of the reply.
  *
  * @typedef {object} Fault
@@ -38,7 +35,6 @@ const path = require('node:path');
  * @property {string[]} titles
  * @property {boolean} is_first No test comes before it in its file.
  * @property {Record<string, number>} waits How long each place took, and the whole `test`.
- * @property {string[]} typed
  * @property {Fault[]} faults
  *
  * @typedef {{ label: string, faults: string[], ms: number }} Target One way to break one square. Its likeliest fault is first.
@@ -62,7 +58,15 @@ const path = require('node:path');
  * @property {boolean} hasFailedSetup A test of a setup project failed.
  * @property {string} [error] The first error outside any test.
  *
- * @typedef {{ support?: string[], serial?: string[], absent?: Record<string, Absence>, start?: Start, unhooked?: boolean }} Note
+ * @typedef {{ status: number, headers: Record<string, string>, body: string }} Reply Each character of its body is one byte.
+ *
+ * @typedef {object} Recording What a run without a fault typed and was answered. It is a note, and so never gets into the workspace.
+ * @property {string} test
+ * @property {boolean} isWhole The run had no fault to apply and passed, so it has every reply that can be had.
+ * @property {string[]} typed
+ * @property {Record<string, Reply>} replies By the key of the lost write that needs each.
+ *
+ * @typedef {{ support?: string[], serial?: string[], absent?: Record<string, Absence>, start?: Start, recording?: Recording, unhooked?: boolean }} Note
  * @typedef {{ plan?: string, run?: Run, verdict?: Verdict, note?: Note }} Line
  *
  * @typedef {object} Settings What the runner tells the processes that it starts.

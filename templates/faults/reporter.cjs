@@ -8,6 +8,7 @@ const { readSettings } = require('./journal.cjs');
 const { stopWithTheRunner } = require('./launch.cjs');
 const { inert, messages } = require('./messages.cjs');
 const { Schedule } = require('./schedule.cjs');
+const { maskError } = require('./secrets.cjs');
 
 /** @typedef {import('@playwright/test/reporter').TestCase} TestCase */
 
@@ -16,9 +17,6 @@ function isSerial(test) {
   for (let suite = /** @type {any} */ (test.parent); suite; suite = suite.parent) if (suite._parallelMode === 'serial') return true;
   return false;
 }
-
-/** @param {import('@playwright/test/reporter').TestError} error */
-const textOf = (error) => stripVTControlCharacters(error.message ?? error.value ?? '');
 
 class FaultReporter {
   schedule = new Schedule(readSettings());
@@ -125,13 +123,18 @@ class FaultReporter {
 
   /** @param {import('@playwright/test/reporter').TestError} error */
   onError(error) {
-    this.#outcome.error ??= textOf(error).split('\n')[0];
+    this.#outcome.error ??= this.#textOf(error).split('\n')[0];
     this.#print(error);
   }
 
   /** @param {import('@playwright/test/reporter').TestError} error */
+  #textOf(error) {
+    return maskError(stripVTControlCharacters(error.message ?? error.value ?? ''), this.schedule.lastTyped);
+  }
+
+  /** @param {import('@playwright/test/reporter').TestError} error */
   #print(error) {
-    const text = textOf(error);
+    const text = this.#textOf(error);
     if (!this.#printed.has(text)) console.error(text.split('\n').map(inert).join('\n'));
     this.#printed.add(text);
   }

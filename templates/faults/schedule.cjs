@@ -3,13 +3,15 @@
 
 const { History } = require('./judge.cjs');
 const { Journal, readPlan } = require('./journal.cjs');
+const { isSameTitle } = require('./secrets.cjs');
 
 /**
  * @typedef {import('./journal.cjs').Test} Test
  * @typedef {import('./journal.cjs').Fault} Fault
  * @typedef {import('./journal.cjs').Target} Target
  * @typedef {import('./judge.cjs').State} State
- * @typedef {{ fault?: Fault, isPatient?: boolean }} Turn Without a fault, it is a control run.
+ * @typedef {import('./journal.cjs').Recording} Recording
+ * @typedef {{ fault?: Fault, isPatient?: boolean, recording?: Recording }} Turn Without a fault, it is a control run.
  */
 
 /** @template T @param {Map<string, T[]>} map @param {string} key @param {T} item */
@@ -26,6 +28,10 @@ class Schedule {
   #inFile = new Map();
   /** @type {Map<string, State>} */
   #states = new Map();
+  /** Each test's first whole recording, with how many starts of Playwright had ended before it. @type {Map<string, { recording: Recording, starts: number }>} */
+  #recordings = new Map();
+  /** What the latest run that met no fault typed. @type {string[]} */
+  lastTyped = [];
   /** @type {Set<string>} */
   serial = new Set();
   /** The tests that cannot be tried, each with the cause. @type {Map<string, import('./journal.cjs').Absence>} */
@@ -79,10 +85,35 @@ class Schedule {
       }
       for (const set of /** @type {const} */ (['serial', 'support'])) note?.[set]?.forEach((name) => this[set].add(name));
       for (const [test, cause] of Object.entries(note?.absent ?? {})) this.absent.set(test, cause);
+      if (note?.recording) this.#keep(note.recording);
       if (note?.start) this.starts.push(note.start);
       this.isUnhooked ||= Boolean(note?.unhooked);
       this.#states.clear();
     }
+  }
+
+  /** @param {Recording} recording */
+  #keep(recording) {
+    this.lastTyped = recording.typed;
+    if (recording.isWhole && !this.#recordings.has(recording.test)) this.#recordings.set(recording.test, { recording, starts: this.starts.length });
+  }
+
+  /**
+   * The recording that a test's lost writes can use now. The run that made it really wrote, and a test might find that record.
+   * So they wait for the next start of Playwright, which starts the app's server and the setup anew.
+   * @param {Test} test
+   */
+  #usableRecording(test) {
+    const kept = this.#recordings.get(test.id);
+    return kept && kept.starts < this.starts.length ? kept.recording : undefined;
+  }
+
+  /** Whether a fault is likely to get its turn, since no test before it is expected to notice. @param {string} key */
+  #isInLine(key) {
+    const isOpen = (/** @type {string} */ other) => Boolean(this.state(other).needs);
+    const isSure = (/** @type {string} */ other) => isOpen(other) && Boolean(this.faults.get(other)?.fault.expected.length);
+    const hasNoSureOneBefore = (/** @type {Target} */ target) => this.current(target) && !target.faults.slice(0, target.faults.indexOf(key)).some(isSure);
+    return isOpen(key) && Boolean(this.#targetsOf.get(key)?.some(hasNoSureOneBefore));
   }
 
   /** @param {Test} test */
@@ -117,14 +148,18 @@ class Schedule {
   /** @param {Test} test @returns {Turn | undefined} */
   next(test) {
     if (this.isUnhooked) return;
-    const isLate = Date.now() > (this.settings.deadline ?? Infinity);
+    // However small the budget is, it is good for one fault.
+    const isLate = Date.now() > (this.settings.deadline ?? Infinity) && this.runs.some((run) => run.fault);
+    const recording = this.#usableRecording(test);
     const due = test.faults.filter(({ key }) => this.#targetsOf.get(key)?.some((target) => this.current(target) === key));
-    const needing = (/** @type {State['needs']} */ need) => due.find(({ key }) => this.state(key).needs === need);
-    const fault = needing('another run') ?? (isLate ? undefined : needing('first run'));
-    if (fault) return { fault, isPatient: this.state(fault.key).isPatient };
+    const ready = due.filter(({ kind }) => kind !== 'lost_write' || recording);
+    const needing = (/** @type {Fault[]} */ faults, /** @type {State['needs']} */ need) => faults.find(({ key }) => this.state(key).needs === need);
+    const fault = needing(ready, 'another run') ?? (isLate ? undefined : needing(ready, 'first run'));
+    if (fault) return { fault, recording, isPatient: this.state(fault.key).isPatient };
+    const needsReplies = !isLate && !this.#recordings.has(test.id) && test.faults.some(({ kind, key }) => kind === 'lost_write' && this.#isInLine(key));
     // A faulted setup test may have saved a login that does not work.
     const mustRestore = this.support.has(test.project ?? '') && this.#runs.get(test.id)?.at(-1)?.applied && !this.absent.has(test.id);
-    return needing('control') || mustRestore ? {} : undefined;
+    return needing(due, 'control') || needsReplies || mustRestore ? {} : undefined;
   }
 
   /** The tests of a file that this start of Playwright is for. @param {string} project @param {string} file */
@@ -135,7 +170,7 @@ class Schedule {
 
   /** @param {string} project @param {string[]} titlePath Its file, and then its titles. */
   find(project, [file, ...titles]) {
-    return this.inFile(project, file).find((test) => test.titles.filter(Boolean).join('\n') === titles.filter(Boolean).join('\n'));
+    return this.inFile(project, file).find((test) => isSameTitle(test.titles.filter(Boolean).join('\n'), titles.filter(Boolean).join('\n')));
   }
 
   /** Whether a project's tests run only for the sake of others, and so must not be touched. @param {string} project */

@@ -4,6 +4,7 @@
 const path = require('node:path');
 const { unescape } = require('node:querystring');
 const { ACTIONS, brokenAnswer, isWanted, reachNothing } = require('./faults.cjs');
+const { ReplyRecorder } = require('./replies.cjs');
 
 /** @param {{ file: string, line: number }} location */
 const placeOf = ({ file, line }) => `${path.basename(file)}:${line}`;
@@ -25,6 +26,7 @@ class Trial {
   #typed = [];
   /** @type {Set<import('@playwright/test').Page | import('@playwright/test').BrowserContext>} */
   #routed = new Set();
+  #recorder = new ReplyRecorder();
   #isArmed = false;
   #hasAnswered = false;
   /** What starts the clock of each wait that began before the fault. @type {Set<() => void>} */
@@ -50,6 +52,7 @@ class Trial {
     this.info = info;
     this.history = history;
     this.fault = turn.fault;
+    this.recording = turn.recording;
     this.patience = turn.isPatient ? 3 : 1;
   }
 
@@ -72,7 +75,11 @@ class Trial {
   async call(send, method, params, page) {
     const { fault, place } = this;
     const isAction = ACTIONS.has(method) && !params.trial;
-    const isBroken = isAction && this.#isToBreak(method, `${place} ${method} ${params.selector} ${page?.url()}`);
+    const due = isAction ? this.#faultsOfAction(method) : [];
+    const identity = `${place} ${method} ${params?.selector} ${page?.url()}`;
+    if (fault && due.includes(fault)) this.#broken.add(identity);
+    const isBroken = isAction && this.#broken.has(identity);
+    if (!fault && page) await this.#recorder.expect(due, page.context());
     if (method === 'fill') this.#typed.push(params.value);
     if (isAction && this.#hasAnswered && !fault?.request?.lasts) this.#isArmed = false;
     if (isBroken && fault?.kind === 'dead_control') {
@@ -85,13 +92,12 @@ class Trial {
     return waitsForThePage ? this.bounded(send(method, params), place) : send(method, params);
   }
 
-  /** @param {string} method @param {string} identity */
-  #isToBreak(method, identity) {
+  /** Counts an action of the test, and returns the faults that would break it. @param {string} method */
+  #faultsOfAction(method) {
     const nth = this.#counts.get(this.place) ?? 0;
     this.#counts.set(this.place, nth + 1);
-    const isListed = this.fault?.calls.some((call) => call.place === this.place && call.nth === nth && new RegExp(call.method).test(method));
-    if (isListed) this.#broken.add(identity);
-    return this.#broken.has(identity);
+    const isThisCall = (/** @type {import('./journal.cjs').Call} */ call) => call.place === this.place && call.nth === nth && new RegExp(call.method).test(method);
+    return this.history.test.faults.filter((fault) => fault.calls.some(isThisCall));
   }
 
   /** A page's routes come before its context's, and only the context's see a popup. @param {import('@playwright/test').Page} page */
@@ -105,9 +111,8 @@ class Trial {
 
   #answer = async (/** @type {import('@playwright/test').Route} */ route) => {
     const fault = /** @type {import('./journal.cjs').Fault} */ (this.fault);
-    const typed = this.history.test.typed.map((then, at) => /** @type {[string, string]} */ ([then, this.#typed[at] ?? then]));
     try {
-      const answer = this.#isArmed && fault.request && isWanted(fault.request, route.request()) && (await brokenAnswer(route, fault, typed));
+      const answer = this.#isArmed && fault.request && isWanted(fault.request, route.request()) && (await brokenAnswer(route, fault, this.recording, this.#typed));
       if (!answer) return await route.fallback();
       await route.fulfill(answer);
       this.#hasAnswered = true;
@@ -122,6 +127,7 @@ class Trial {
   #disarm() {
     this.#isArmed = false;
     for (const owner of this.#routed) owner.unroute('**/*', this.#answer).catch(() => {});
+    this.#recorder.stop();
   }
 
   #apply() {
@@ -159,6 +165,11 @@ class Trial {
         if (Date.now() - start > usual + 300) this.#waits[place] = Math.max(this.#waits[place] ?? 0, Date.now() - start);
       });
     });
+  }
+
+  /** What this run typed and was answered. @param {boolean} isWhole @returns {import('./journal.cjs').Recording} */
+  recorded(isWhole) {
+    return { test: this.history.test.id, isWhole, typed: this.#typed, replies: this.#recorder.replies };
   }
 
   /** @returns {import('./journal.cjs').Run} */

@@ -87,10 +87,6 @@ pub fn read(
     if effect.is_none() {
         consequences::add(&trace, &reader, &timed, &mut steps);
     }
-    let requests = steps.iter().flat_map(|step| step.requests());
-    requests
-        .flat_map(|request| &request.reply)
-        .for_each(|reply| secrets.add_from_urls(&reply.location));
     // Some apps keep the account's name in a cookie, which does not make it a secret.
     for (at, _) in steps
         .iter()

@@ -146,6 +146,7 @@ impl Network {
 
 fn learn_secrets(entry: &HarEntry, secrets: &mut Secrets) {
     secrets.add_from_urls(&entry.request.url);
+    secrets.add_from_urls(&entry.response.redirect_url);
     for message in [&entry.request, &entry.response] {
         for cookie in message
             .cookies

@@ -9,14 +9,12 @@ use super::network::Exchange;
 use super::snapshot_reader::SnapshotReader;
 use crate::dom::Page;
 use crate::dom::tree::{Document, NodeId, NodeKind};
-use crate::evidence::consequence::{Reply, Request, Shown};
-use crate::evidence::mask::is_secret_name;
+use crate::evidence::consequence::{Replayable, Request, Shown};
 use crate::text::{fold_space, pattern, shorten};
 
 const MAX_REQUESTS: usize = 12;
 const MAX_URL_LENGTH: usize = 500;
-/// A larger reply to a write is not kept, and a larger one to a read is not searched.
-const MAX_KEPT_BYTES: usize = 8 << 10;
+/// A larger reply to a read is not searched.
 const MAX_SEARCHED_BYTES: usize = 256 << 10;
 /// A page's own data comes last, after its settings and its menus.
 const SEARCHED_REPLIES: usize = 6;
@@ -137,9 +135,7 @@ fn describe(exchange: &Exchange, reader: &SnapshotReader, entered: &[&str]) -> R
         writes,
         is_html: exchange.is_html,
         is_page: exchange.is_page,
-        reply: (writes && !exchange.is_mocked && exchange.status < 400)
-            .then(|| reply(exchange, reader))
-            .flatten(),
+        reply: (writes && can_be_replayed(exchange)).then_some(Replayable {}),
         shown: None,
         carries: writes
             .then(|| carried_words(exchange, reader, entered))
@@ -148,36 +144,13 @@ fn describe(exchange: &Exchange, reader: &SnapshotReader, entered: &[&str]) -> R
     }
 }
 
-fn reply(exchange: &Exchange, reader: &SnapshotReader) -> Option<Reply> {
-    let location = exchange.redirect_url.clone();
-    if !location.is_empty()
-        || exchange.size == 0 && exchange.received.is_none() && !exchange.is_json
-    {
-        return Some(Reply {
-            body: String::new(),
-            location,
-        });
-    }
-    let entry = exchange
-        .received
-        .as_deref()
-        .filter(|_| exchange.size <= MAX_KEPT_BYTES);
-    let body = json(entry, reader)
-        .filter(|body| !has_a_secret(body))?
-        .to_string();
-    (body.len() <= MAX_KEPT_BYTES).then_some(Reply { body, location })
-}
-
-fn has_a_secret(value: &Value) -> bool {
-    pattern!(TOKEN, r"[A-Za-z0-9_]{24,}");
-    match value {
-        Value::Object(fields) => fields
-            .iter()
-            .any(|(name, value)| is_secret_name(name) && !value.is_null() || has_a_secret(value)),
-        Value::Array(items) => items.iter().any(has_a_secret),
-        Value::String(text) => TOKEN.is_match(text),
-        _ => false,
-    }
+/// Whether the fault runner could answer in the server's place. A page or a part of one shows the stored data itself.
+fn can_be_replayed(exchange: &Exchange) -> bool {
+    let is_empty = exchange.size == 0 && exchange.received.is_none();
+    let is_markup = exchange.is_html || exchange.is_page;
+    !exchange.is_mocked
+        && exchange.status < 400
+        && (!exchange.redirect_url.is_empty() || is_empty || !is_markup)
 }
 
 fn texts(doc: &Document, is_wanted: impl Fn(NodeId) -> bool) -> FxHashSet<String> {
@@ -285,18 +258,5 @@ mod tests {
             ["/from~1to", "/items"]
         );
         assert_eq!(shown(&json!({ "kind": "tea" }), &on_page), None);
-    }
-
-    #[test]
-    fn a_reply_with_a_token_is_not_kept() {
-        assert!(has_a_secret(
-            &json!({ "data": [{ "access_token": "abc" }] })
-        ));
-        assert!(has_a_secret(
-            &json!({ "value": "k3j9x0qzplk3j9x0qzplk3j9x0qzpl" })
-        ));
-        assert!(!has_a_secret(
-            &json!({ "id": "550e8400-e29b-41d4-a716-446655440000", "token": null })
-        ));
     }
 }

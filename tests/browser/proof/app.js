@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 
 const notes = ['Buy tea', 'Call the potter'];
+const keys = [];
 let motto = 'Slowly';
 
 const PAGES = {
@@ -20,6 +21,10 @@ const PAGES = {
       fetch('/api/notes', { method: 'POST', body: note.value }).then((reply) => reply.json()).then(show);
     </script>`,
   '/motto': () => `<h1>Motto</h1><p>${motto}</p><form method="post"><label>Motto <input name="motto" required></label><button>Save</button></form>`,
+  '/keys': () => `<h1>Keys</h1><p>${keys.join(' ')}</p><label>Name <input id="key" required></label><button>Save key</button><script>
+    document.querySelector('button').onclick = () =>
+      fetch('/api/keys', { method: 'POST', body: key.value }).then((reply) => reply.json()).then((reply) => (location = reply.next));
+    </script>`,
   '/login': () => `<h1>Sign in</h1><button onclick="document.cookie = 'in=1'; location = '/members'">Enter</button>`,
   '/members': (request) => (request.headers.cookie ? `<h1>Members</h1><button onclick="this.after('Welcome back')">Greet</button>` : '<h1>Keep out</h1>'),
 };
@@ -32,6 +37,9 @@ createServer(async (request, response) => {
     answer(201, 'application/json', JSON.stringify({ text: body }));
   } else if (request.url === '/api/notes') {
     answer(200, 'application/json', JSON.stringify({ notes: notes.map((text) => ({ text })) }));
+  } else if (request.url === '/api/keys') {
+    keys.push(body);
+    answer(201, 'application/json', JSON.stringify({ next: '/keys', token: 'k7Qz2Lw9Xc4Vb8Nm1Rt6Yp3H', owner: 'Aiko Umeda' }));
   } else if (request.method === 'POST') {
     motto = new URLSearchParams(body).get('motto').replace(/</g, '');
     response.writeHead(303, { location: '/motto' }).end();

@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { applySuggestions } from '../../../fixtures/support/suggestions.js';
 import { test } from '../support/shop.ts';
@@ -78,6 +80,24 @@ test('changes the motto', async ({ page }) => {
   expect(shop.othello(['plan', '--faults']).decided).toBe(5);
   project.prove();
   expect(project.coverage.coverage_summary.proof).toMatchObject({ unnoticed: 0, untried: 0 });
+});
+
+test('a lost write gets a reply that only the runner has seen, and none of the data of the run that recorded it', ({ shop }) => {
+  const project = new Project(shop, ['lost_write']);
+  project.spec(
+    'keys.spec.ts',
+    `test('saves a key', async ({ page }) => {
+  await page.goto('/keys');
+  await page.getByLabel('Name').fill('Laptop');
+  ${click('Save key')}
+  await expect(page.getByText('Laptop')).toBeVisible();
+});`,
+  );
+  project.measure();
+  project.prove();
+  expect(project.outcomes('Save key')).toEqual({ lost_write: 'noticed' });
+  const files = readdirSync(join(shop.folder, 'othello-out/faults'));
+  expect(files.map((file) => shop.read(`othello-out/faults/${file}`)).join()).not.toMatch(/Umeda|k7Qz2Lw9|Laptop/);
 });
 
 test('chance, a step that is not reached and a test that fails anyway prove nothing', ({ shop }) => {

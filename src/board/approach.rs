@@ -349,6 +349,11 @@ impl<'e> Router<'_, 'e> {
             let step = &recording.steps[index];
             let mut next = self.step(step, recording, account);
             next.tab = renumber(step.tab);
+            let mut sign_ins = examined.sign_ins.iter();
+            match sign_ins.find(|sign_in| sign_in.steps.contains(&index)) {
+                Some(sign_in) => next.signs_in = sign_in.sent_values.contains(&index),
+                None => next.writes = examined.writes_of_step(index),
+            }
             next.wait_for = wait_before(examined, index).filter(|_| route.len() > 1);
             next.opens_tab = step.opens_tab.map(&mut renumber);
             next.loads = step.call.is_operation() && loads_a_document(recording, index);

@@ -18,6 +18,7 @@ mod recordings;
 pub mod route;
 mod screen_codes;
 mod settled;
+mod sign_in;
 mod signs;
 mod slugs;
 pub mod square;

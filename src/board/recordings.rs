@@ -2,10 +2,14 @@
 
 use super::places::Places;
 use super::settled::{Settled, Sighting};
+use super::sign_in::{self, SignIn};
 use super::writes::Writes;
 use crate::evidence::recording::{Call, Recording, Step, View};
+use crate::risk::commands;
 use crate::suite::execution::Execution;
 use crate::suite::{self, Outcome, Suite};
+use crate::urls;
+use crate::urls::pattern::{tidy, with_ids};
 
 /// One recording, and the test that it belongs to.
 #[derive(Clone, Copy)]
@@ -38,6 +42,7 @@ pub struct Examined<'e> {
     pub writes: Vec<(usize, String)>,
     /// What the test entered as its name to sign in.
     pub account: Option<&'e str>,
+    pub sign_ins: Vec<SignIn>,
 }
 
 pub fn examine<'e>(
@@ -45,16 +50,17 @@ pub fn examine<'e>(
     writes: &Writes,
     places: &Places,
 ) -> Vec<Examined<'e>> {
-    let examine = |&recorded: &TestRecording<'e>| {
+    let examine = |(&recorded, sign_ins): (&TestRecording<'e>, _)| {
         let recording = recorded.recording;
         Examined {
             recorded,
             settled: Settled::new(recording),
             writes: writes.of(recording, places),
             account: account(recording),
+            sign_ins,
         }
     };
-    all.iter().map(examine).collect()
+    all.iter().zip(sign_in::find(all)).map(examine).collect()
 }
 
 fn account(recording: &Recording) -> Option<&str> {
@@ -125,6 +131,37 @@ impl<'e> Examined<'e> {
         group(own).is_some()
             && !writes
             && entries.any(|step| group(step) == group(own) && step.control != own.control)
+    }
+
+    /// The method and the path of each request by which a step may have changed the app's data.
+    pub fn writes_of_step(&self, index: usize) -> Vec<String> {
+        let recording = self.recording();
+        let step = &recording.steps[index];
+        if !step.operates() {
+            return Vec::new();
+        }
+        let control = recording.control(step.control);
+        let is_a_command = control.is_some_and(|own| commands::label_is_one(own.label()));
+        let page = recording
+            .view(step.view)
+            .map(|view| urls::without_query(&view.url));
+        let mut writes = Vec::new();
+        for request in step.requests() {
+            let Ok(url) = url::Url::parse(&request.url) else {
+                continue;
+            };
+            let endpoint = format!("{} {}", request.method, with_ids(&tidy(url.path())));
+            let is_a_write = if request.method == "GET" {
+                commands::address_is_one(&url[url::Position::BeforePath..])
+                    || is_a_command && Some(urls::without_query(&request.url)) != page
+            } else {
+                request.writes && self.writes.contains(&(index, endpoint.clone()))
+            };
+            if is_a_write && !writes.contains(&endpoint) {
+                writes.push(endpoint);
+            }
+        }
+        writes
     }
 
     pub fn first_write(&self) -> usize {

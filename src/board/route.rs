@@ -52,6 +52,12 @@ pub struct RouteStep {
     /// It makes the browser load another document.
     #[serde(skip_serializing_if = "is_default")]
     pub loads: bool,
+    /// Its value is sent to sign in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub signs_in: bool,
+    /// The method and the path of each request by which it changed the app's data. A sign-in has none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub writes: Vec<String>,
     /// The fixture that takes it. A test that uses the fixture leaves the step out.
     #[serde(skip_serializing_if = "is_default")]
     pub fixture: Option<String>,

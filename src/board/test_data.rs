@@ -7,7 +7,7 @@ use super::places::Places;
 use super::recordings::Examined;
 use crate::dom::outline::Control;
 use crate::evidence::recording::{Call, Recording};
-use crate::text::generated::{is_id, unique_suffix};
+use crate::text::generated::{is_id, made_up_word, unique_suffix};
 use crate::text::words;
 use crate::urls::pattern::tidy;
 
@@ -65,7 +65,7 @@ fn suffixes(recordings: &[Examined]) -> FxHashSet<String> {
             is_the_time || is_sent && !is_a_code && !was_shown
         };
         let found = typed(recording).filter_map(|(at, value)| {
-            unique_suffix(value).filter(|suffix| is_made_up(at, value, suffix))
+            made_up_word(value).filter(|suffix| is_made_up(at, value, suffix))
         });
         found
             .map(|suffix| (suffix.to_lowercase(), examined.recorded.test))

@@ -1,6 +1,6 @@
 //! `othello plan --drafts`
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -11,7 +11,7 @@ use super::context::Context;
 use super::history;
 use crate::analysis::output::{Coverage, Reason};
 use crate::config::environment;
-use crate::drafts::{Drafter, DraftsState, Known, Outcome, Setting, unused_value_rules};
+use crate::drafts::{Drafter, DraftsState, Known, Outcome, Sent, Setting, unused_value_rules};
 use crate::evidence::{DraftNote, NoteKind};
 use crate::lang::{count, tr, translated};
 use crate::planning::request::Drafting;
@@ -126,6 +126,9 @@ fn describe(outcome: &Outcome, folder: &Path, context: &Context) {
         "Drafts in {folder}: {drafts_text}, {repaired} repaired, {withdrawn} taken back, {probes_text}",
         "{folder} のドラフト: 新規 {drafts} 件、修正 {repaired} 件、取り下げ {withdrawn} 件、プローブ {probes} 件"
     ));
+    if let Some(sent) = &outcome.sent {
+        describe_sent(sent, context);
+    }
     let notes = &outcome.state.notes;
     let by_line = notes
         .iter()
@@ -163,6 +166,43 @@ fn describe(outcome: &Outcome, folder: &Path, context: &Context) {
         .take(1)
     {
         context.warn(format!("{square}: {}", note.describe(lang)));
+    }
+}
+
+fn describe_sent(sent: &Sent, context: &Context) {
+    let lang = context.lang;
+    let list = |entries: &BTreeSet<String>| entries.iter().join(", ");
+    if sent.writes.is_empty() {
+        context.say(tr!(
+            lang,
+            "  In the last run, probes and drafts sent no write",
+            "  前回の実行で、プローブとドラフトは書き込みを送信していません"
+        ));
+    } else {
+        context.say(tr!(
+            lang,
+            "  In the last run, probes and drafts sent these writes:",
+            "  前回の実行で、プローブとドラフトは次の書き込みを送信しました:"
+        ));
+        for write in &sent.writes {
+            context.say(format!("    {write}"));
+        }
+    }
+    if !sent.sign_ins.is_empty() {
+        let sign_ins = list(&sent.sign_ins);
+        context.say(tr!(
+            lang,
+            "  They signed in with {sign_ins}",
+            "  ログインのための送信: {sign_ins}"
+        ));
+    }
+    if !sent.messages.is_empty() {
+        let messages = list(&sent.messages);
+        context.say(tr!(
+            lang,
+            "  Their pages also sent messages, which may read or write: {messages}",
+            "  ページからは、読み取りか書き込みかを判別できないメッセージも送信されました: {messages}"
+        ));
     }
 }
 

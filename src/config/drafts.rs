@@ -9,7 +9,7 @@ use super::hazards::Hazard;
 #[derive(Debug, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct DraftsConfig {
-    /// Kinds of control that probes may operate although they are left alone by default.
+    /// What probes and drafts may do besides reading and signing in.
     pub allow: Vec<Hazard>,
     pub values: Vec<ValueRule>,
     /// Where the specs import `test` and `expect` from: a package, or a path from the drafts folder.
@@ -23,6 +23,12 @@ pub struct DraftsConfig {
     /// How many probes one loop gives to the gaps that only probes and drafts have revealed.
     #[default(300)]
     pub max_revealed: usize,
+}
+
+impl DraftsConfig {
+    pub fn may_write(&self) -> bool {
+        Hazard::Write.is_among(&self.allow)
+    }
 }
 
 /// What to enter into the fields that meet all of its conditions.

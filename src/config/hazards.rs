@@ -17,12 +17,12 @@ pub enum Hazard {
     SignOut,
     /// A form with a password field, which could lock the suite out.
     Credentials,
-    /// A change to existing data, or a request whose purpose is unknown.
+    /// Any change to the app's data. A write of another kind needs this one too.
     Write,
 }
 
 impl Hazard {
-    /// The worst that an unknown write can do is to delete.
+    /// Whoever allows deleting can throw the data away, so `delete` includes `write`.
     pub fn is_among(self, allowed: &[Self]) -> bool {
         allowed.contains(&self) || self == Self::Write && allowed.contains(&Self::Delete)
     }

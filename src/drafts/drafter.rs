@@ -9,6 +9,7 @@ use super::reasons::Reason;
 use super::review::Review;
 use super::round::{Next, Round};
 use super::run::Run;
+use super::sent::Sent;
 use super::setting::Setting;
 use super::state::{Draft, DraftsState};
 use super::{reasons, spec};
@@ -46,6 +47,8 @@ pub struct Outcome {
     pub drafted: usize,
     pub repaired: usize,
     pub taken_back: usize,
+    /// What the last iteration's probes and drafts sent, if it ran any.
+    pub sent: Option<Sent>,
     /// The last iteration had probes, and ran none of them.
     pub probes_did_not_run: bool,
 }
@@ -72,6 +75,7 @@ impl<'a> Drafter<'a> {
             last.data_persists || runs.iter().flatten().any(|(_, runs)| has_grown(runs));
         let mut outcome = Outcome {
             probes_did_not_run: !probes.is_empty() && runs.iter().all(Option::is_none),
+            sent: Sent::by(self.ran_last()),
             ..Outcome::default()
         };
         if self.ran_last().any(Execution::is_a_probe_that_wrote) {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::drafter::{Drafter, Outcome};
 use super::probe::Probe;
-use super::spec;
 use super::state::{Draft, DraftsState};
 use super::style::{self, Style};
+use super::{guard, spec};
 use crate::board::square::Access;
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};
 use crate::lang::Lang;
@@ -54,7 +54,7 @@ impl Drafter<'_> {
             let source = sources
                 .entry(spec.to_owned())
                 .or_insert_with(|| (self.read_spec)(spec).unwrap_or_default());
-            Style::read(source, spec, line)
+            Style::read(source, spec, line, self.setting.config.may_write())
         };
         let own = access
             .spec
@@ -98,9 +98,30 @@ impl Drafter<'_> {
             .extend(old.map(|(file, _)| (file.clone(), None)));
         self.write_drafts(outcome);
         self.write_probes(outcome);
+        self.write_guard(outcome);
         // With nothing new to run, the whole suite shows that every draft holds on the data that the probes left.
         if outcome.to_run.is_empty() {
             outcome.state.written_in = 0;
+        }
+    }
+
+    /// The guard's scripts are there for as long as a spec imports them, even one of an earlier loop.
+    fn write_guard(&self, outcome: &mut Outcome) {
+        let kept = self.existing.iter();
+        let kept = kept.filter(|(file, _)| !outcome.files.contains_key(*file));
+        let mut contents = kept
+            .map(|(_, content)| content)
+            .chain(outcome.files.values().flatten());
+        let is_needed = contents.any(|content| content.contains(guard::MODULE));
+        for (file, script) in guard::FILES {
+            let old = self.existing.get(file);
+            if old.is_some_and(|content| !spec::is_untouched(content)) {
+                continue;
+            }
+            if is_needed || old.is_some() {
+                let content = is_needed.then(|| spec::script(script));
+                outcome.files.insert(file.to_owned(), content);
+            }
         }
     }
 
@@ -165,9 +186,10 @@ impl Drafter<'_> {
             outcome.to_run.push(file);
         }
         if !probes.is_empty() {
-            outcome
-                .files
-                .insert(spec::SCRIPT_NAME.to_owned(), Some(spec::script()));
+            outcome.files.insert(
+                spec::SCRIPT_NAME.to_owned(),
+                Some(spec::script(spec::SCRIPT)),
+            );
         }
         outcome.state.probes = probes;
     }

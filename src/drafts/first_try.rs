@@ -21,7 +21,7 @@ use crate::evidence::recording::Call;
 use crate::lang::{Text, text};
 use crate::planning::forms::form_around;
 use crate::playwright::{code, template};
-use crate::risk::hazard::{self, Operated};
+use crate::risk::hazard::{self, Operated, Write};
 use crate::risk::{Purpose, wording};
 use crate::text::{excerpt, pattern, shorten};
 
@@ -104,6 +104,42 @@ fn any_access(coverage: &Coverage) -> Access {
     }
 }
 
+/// What repeating a step of a route may do.
+fn hazards_of_step(step: &RouteStep, setting: &Setting) -> Vec<Hazard> {
+    let name = step.name.as_deref().unwrap_or_default();
+    let mut hazards = Vec::new();
+    for (method, address) in step.writes.iter().filter_map(|write| write.split_once(' ')) {
+        hazards.extend(setting.judge.of_write(&Write {
+            method,
+            address,
+            label: (step.action != Call::Fill).then_some(name),
+        }));
+    }
+    // A secret that is not for signing in is typed only to be stored, or to confirm a change.
+    if step.value_env.is_some() && !step.signs_in {
+        hazards.push(Hazard::Write);
+    }
+    if step.action == Call::Fill {
+        return hazards;
+    }
+    let is_a_link = step.role.as_deref() == Some("link");
+    let address = step.url.as_deref().unwrap_or_default();
+    let of_link = setting
+        .judge
+        .of_link(if is_a_link { name } else { "" }, address);
+    // A page about paying is only a page.
+    hazards.extend(of_link.into_iter().filter(|&hazard| hazard != Hazard::Pay));
+    if !is_a_link && step.action.is_operation() {
+        hazards.extend(hazard::named_by(name));
+        hazards.extend(setting.judge.declared("", name, &[]));
+        hazards.extend(wording::sends(name).then_some(Hazard::Send));
+    }
+    if step.accepts_dialog {
+        hazards.push(hazard::named_by(name).unwrap_or(Hazard::Delete));
+    }
+    hazards
+}
+
 fn prepare_route(probe: &mut Probe, setting: &Setting) -> Result<(), Reason> {
     let own = || probe.route.iter().filter(|step| step.fixture.is_none());
     let is_lost = |step: &RouteStep| {
@@ -119,32 +155,10 @@ fn prepare_route(probe: &mut Probe, setting: &Setting) -> Result<(), Reason> {
             "アプリのオリジン内で再現できる到達手順がありません"
         )));
     }
-    for step in own().filter(|step| step.action != Call::Fill) {
-        let (name, address) = (
-            step.name.as_deref().unwrap_or_default(),
-            step.url.as_deref().unwrap_or_default(),
-        );
-        let mut hazards = setting.judge.of_link(
-            if step.role.as_deref() == Some("link") {
-                name
-            } else {
-                ""
-            },
-            address,
-        );
-        hazards.retain(|&hazard| hazard != Hazard::Pay);
-        if step.role.as_deref() != Some("link") && step.action.is_operation() {
-            hazards.extend(
-                hazard::named_by(name)
-                    .into_iter()
-                    .chain(setting.judge.declared("", name, &[])),
-            );
-            hazards.extend(wording::sends(name).then_some(Hazard::Send));
-        }
-        hazards.extend(
-            step.accepts_dialog
-                .then(|| hazard::named_by(name).unwrap_or(Hazard::Delete)),
-        );
+    for step in own() {
+        let name = step.name.as_deref().unwrap_or_default();
+        let address = step.url.as_deref().unwrap_or_default();
+        let hazards = hazards_of_step(step, setting);
         let name = excerpt(&format!("{name}{address}"), 80);
         let evidence = || text!("\"{name}\" on the route to it", "到達手順にある「{name}」");
         Reason::of_hazards(&hazards, &setting.config.allow, evidence).map_or(Ok(()), Err)?;

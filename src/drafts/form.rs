@@ -100,11 +100,10 @@ fn objection(field: &FormField, probe: &Probe, run: &Run, setting: &Setting) -> 
     let is_on_a_guard =
         wording::guards_access(&probe.page, true) && !probe.page.ends_with("account");
     let guards = is_a_choice(field) && (is_on_a_guard || wording::restricts_access(&label));
-    let hazards = [Hazard::Write]
-        .into_iter()
-        .chain(guards.then_some(Hazard::Credentials))
-        .collect_vec();
-    reasons::saves_a_record(&hazards, &setting.config.allow)
+    if guards {
+        return reasons::changes_access(&setting.config.allow);
+    }
+    None
 }
 
 fn square_of<'c>(

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::setting::Setting;
 use super::values::{self, Blank, dates};
 use crate::board::route::{RouteStep, UNIQUE};
-use crate::config::{Hazard, ValueRule, typed};
+use crate::config::{ValueRule, typed};
 use crate::dom::Locator;
 use crate::dom::outline::Field;
 use crate::dom::outline::form_field::FormField;
@@ -16,7 +16,7 @@ use crate::evidence::recording::Call;
 use crate::playwright::expected;
 use crate::playwright::template;
 use crate::risk::hazard;
-use crate::text::generated::unique_suffix;
+use crate::text::generated::{made_up_word, unique_suffix};
 use crate::text::{bare_label, pattern, words};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -140,7 +140,7 @@ fn typed_by_tests(field: &FormField, blank: Blank, setting: &Setting) -> Vec<Ent
             typed.step.value.as_deref().unwrap_or_default().trim_end(),
             blank.today,
         );
-        let texts = match unique_suffix(&value) {
+        let texts = match made_up_word(&value) {
             Some(suffix) if value.contains(char::is_lowercase) || !value.is_ascii() => {
                 vec![value.replace(suffix, UNIQUE)]
             }
@@ -200,8 +200,7 @@ impl Input {
             "file" => vec![Entry::File(file_for(&field, label))],
             _ if occasion.is_edit && !held.is_empty() => {
                 // Other tests may know the record by its texts, and the app may make its address of one.
-                let is_free = Hazard::Write.is_among(&setting.config.allow)
-                    && !words(occasion.address).contains(&words(held));
+                let is_free = !words(occasion.address).contains(&words(held));
                 let other = blank
                     .is_free_text()
                     .then(|| values::made_unique(held))

@@ -15,6 +15,7 @@ use crate::risk::hazard::Judge;
 use crate::suite::{Outcome, Suite};
 use crate::text::generated::unique_suffix;
 use crate::text::js::regex_escape;
+use crate::text::{pattern, words};
 
 /// What one of the user's passing tests entered into a field, in a form that went through.
 pub struct Typed<'e> {
@@ -27,6 +28,8 @@ pub struct Known<'e> {
     pub typed: Vec<Typed<'e>>,
     /// The endpoints that pages write to as they load.
     pub background: BTreeSet<String>,
+    /// The paths at which pages renew a login as they load.
+    pub renewals: BTreeSet<String>,
     /// One test has seen what another entered.
     pub data_persists: bool,
     /// The day of the latest recording.
@@ -97,6 +100,19 @@ fn background_of<'r>(
     unasked.filter_map(|response| endpoint(&response.method, &response.url, "", &response.page_url))
 }
 
+/// A page that trades a saved login for a fresh token is still signing in.
+fn renewals_of(recording: &Recording) -> impl Iterator<Item = String> {
+    pattern!(
+        RENEWAL,
+        r"\b(o?auth2?|token|session|jwt) (token )?(refresh|renew)( token)?$|\b(refresh|renew) (token|session)$"
+    );
+    let posts = recording.unasked_responses();
+    let posts = posts.filter(|response| response.method == "POST" && !response.is_page);
+    let paths =
+        posts.filter_map(|response| Some(Url::parse(&response.url).ok()?.path().to_owned()));
+    paths.filter(|path| RENEWAL.is_match(&words(path)))
+}
+
 fn has_shared_data(recordings: &[&Recording]) -> bool {
     let mut typists: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     for (number, recording) in recordings.iter().enumerate() {
@@ -134,6 +150,7 @@ impl<'e> Known<'e> {
         let mut known = Self::default();
         for &(_, recording, _) in own {
             known.background.extend(background_of(recording, judge));
+            known.renewals.extend(renewals_of(recording));
             for (index, step) in recording.operations() {
                 let is_typed = step.call.is_typing()
                     && step.value.as_ref().is_some_and(|value| !value.is_empty());

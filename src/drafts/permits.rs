@@ -4,13 +4,14 @@ use super::known::endpoint;
 use super::probe::{Kind, Probe};
 use super::reasons::Reason;
 use super::run::Run;
+use super::sent;
 use super::setting::Setting;
+use crate::config::Hazard;
 use crate::evidence::NoteKind;
-use crate::evidence::recording::Call;
+use crate::evidence::effect;
 use crate::lang::text;
 use crate::risk::hazard::Write;
 use crate::text::excerpt;
-use crate::urls;
 
 /// Whether all that the action seems to have sent is what pages send by themselves, in which case it may only have come late.
 pub fn held_back_only_the_background(run: &Run, setting: &Setting) -> bool {
@@ -23,13 +24,24 @@ pub fn held_back_only_the_background(run: &Run, setting: &Setting) -> bool {
         })
 }
 
+/// `None` if the hazards are allowed.
+fn not_allowed(write: &effect::Write, hazards: &[Hazard], setting: &Setting) -> Option<Reason> {
+    let request = excerpt(&sent::describe(write), 120);
+    Reason::of_hazards(hazards, &setting.config.allow, || match &*write.method {
+        "SOCKET" => text!("its message to a socket", "ソケットへの送信"),
+        "WORKER" => text!("its use of a worker", "ワーカーの使用"),
+        _ => text!("its request {request}", "リクエスト {request}"),
+    })
+}
+
+/// The reason to give for a probe that went wrong, if its page or its route had to do without a write.
+/// The app is then not to blame.
+pub fn lacked_a_write(run: &Run, setting: &Setting) -> Option<Reason> {
+    not_allowed(run.report.lacks()?, &[Hazard::Write], setting)
+}
+
 /// Lets the next round do what this one held back, if the judge of hazards agrees. False if it held nothing back.
-pub fn grant(
-    probe: &mut Probe,
-    runs: &[Run],
-    has_fields: bool,
-    setting: &Setting,
-) -> Result<bool, Reason> {
+pub fn grant(probe: &mut Probe, runs: &[Run], setting: &Setting) -> Result<bool, Reason> {
     let (judge, allowed) = (setting.judge, &setting.config.allow);
     let mut is_new = false;
     for run in runs.iter().filter(|run| run.viewpoint.change().is_none()) {
@@ -53,6 +65,12 @@ pub fn grant(
             is_new |= !std::mem::replace(&mut probe.accepts, true);
         }
         for write in run.report.writes.iter().filter(|write| !write.sent) {
+            // Messages are held back only while writes are not allowed, and need no permit once they are.
+            if write.is_a_message() {
+                not_allowed(write, &[Hazard::Write], setting).map_or(Ok(()), Err)?;
+                is_new = true;
+                continue;
+            }
             let url = url::Url::parse(&write.url).ok();
             let path = url
                 .as_ref()
@@ -61,26 +79,8 @@ pub fn grant(
                 method: &write.method,
                 address: &format!("{path}#{}", write.operation),
                 label: (probe.kind != Kind::Page || !write.is_unasked).then_some(&probe.label),
-                follows_input: has_fields
-                    || probe
-                        .route
-                        .last()
-                        .is_some_and(|step| step.action == Call::Fill),
-                carries: write.carries,
             });
-            let request = excerpt(
-                &format!(
-                    "{} {} {}",
-                    write.method,
-                    urls::without_query(path),
-                    write.operation
-                ),
-                120,
-            );
-            Reason::of_hazards(&hazards, allowed, || {
-                text!("its request {request}", "リクエスト {request}")
-            })
-            .map_or(Ok(()), Err)?;
+            not_allowed(write, &hazards, setting).map_or(Ok(()), Err)?;
             let permit = endpoint(
                 &write.method,
                 &write.url,

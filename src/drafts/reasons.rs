@@ -35,7 +35,7 @@ impl Reason {
         allowed: &[Hazard],
         evidence: impl FnOnce() -> Text,
     ) -> Option<Self> {
-        let missing = hazards
+        let mut missing = hazards
             .iter()
             .copied()
             .filter(|hazard| !hazard.is_among(allowed))
@@ -58,10 +58,16 @@ impl Reason {
                 "テストがログインできなくなる可能性があります",
             ),
             Hazard::Write => (
-                "it may change existing data",
-                "既存のデータを変更する可能性があります",
+                "it may change the app's data",
+                "アプリのデータを変更する可能性があります",
             ),
         };
+        // Paying, sending and changing a login are writes too, so the line of config names all that they need.
+        let is_a_write = missing.iter().any(|&hazard| hazard != Hazard::SignOut);
+        missing.retain(|&hazard| hazard != Hazard::Write);
+        if is_a_write && !Hazard::Write.is_among(allowed) && !missing.contains(&Hazard::Delete) {
+            missing.insert(0, Hazard::Write);
+        }
         let Text {
             en: why_en,
             ja: why_ja,
@@ -172,9 +178,9 @@ pub fn unknown_outcome() -> Reason {
     )
 }
 
-/// `None` if the hazards are allowed.
-pub fn saves_a_record(hazards: &[Hazard], allowed: &[Hazard]) -> Option<Reason> {
-    Reason::of_hazards(hazards, allowed, || {
+/// `None` if it is allowed.
+pub fn changes_access(allowed: &[Hazard]) -> Option<Reason> {
+    Reason::of_hazards(&[Hazard::Credentials], allowed, || {
         text!(
             "its form, which saves an existing record",
             "既存のレコードを保存するフォームの項目です"

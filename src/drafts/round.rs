@@ -10,7 +10,6 @@ use super::run::Run;
 use super::setting::Setting;
 use super::{form, formless, permits, retry, variations};
 use crate::board::route::RouteStep;
-use crate::config::Hazard;
 use crate::dom::changes::Aspect;
 use crate::dom::outline::Control;
 use crate::evidence::NoteKind;
@@ -43,6 +42,23 @@ pub struct Round<'a, 'e> {
 
 impl Round<'_, '_> {
     pub fn judge(&mut self, probe: &mut Probe) -> Result<Next, Reason> {
+        let next = self.decide(probe);
+        let first = &self.runs[0];
+        let went_wrong = match &next {
+            Ok(Next::Again) => false,
+            Ok(Next::Draft(_)) => first.report.has_thrown,
+            Err(reason) => matches!(
+                reason.kind,
+                NoteKind::ProbeFailed | NoteKind::ProbeError | NoteKind::NoEffect
+            ),
+        };
+        match permits::lacked_a_write(first, self.setting) {
+            Some(reason) if went_wrong => Err(reason),
+            _ => next,
+        }
+    }
+
+    fn decide(&mut self, probe: &mut Probe) -> Result<Next, Reason> {
         let first = &self.runs[0];
         probe.rounds += 1;
         if !probe.is_patient && permits::held_back_only_the_background(first, self.setting) {
@@ -56,8 +72,7 @@ impl Round<'_, '_> {
             formless::require_a_form(first)?;
         }
         let finds_a_form = self.finds_a_form(probe);
-        let has_fields = probe.kind == Kind::Form || finds_a_form;
-        let has_new_permit = permits::grant(probe, self.runs, has_fields, self.setting)?;
+        let has_new_permit = permits::grant(probe, self.runs, self.setting)?;
         let next = if is_no_submit_button(probe, first) {
             probe.inputs.clear();
             probe.kind = Kind::Control;
@@ -215,11 +230,6 @@ impl Round<'_, '_> {
                 "プローブがレコードを変更しましたが、元に戻せませんでした"
             );
             return Err(Reason::new(NoteKind::ChangedData, why));
-        }
-        // A button that stays disabled over a record's own values is waiting for a change.
-        if probe.is_edit && first.report.failure.is_some() {
-            reasons::saves_a_record(&[Hazard::Write], &self.setting.config.allow)
-                .map_or(Ok(()), Err)?;
         }
         let outcome = if first.report.failure.is_some() {
             Outcome::Rejected

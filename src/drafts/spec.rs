@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::assertions::Check;
 use super::case::{self, Case};
-use super::probe::{Probe, Variation};
+use super::guard;
+use super::probe::{Kind, Probe, Variation};
 use super::setting::Setting;
 use super::state::{Draft, Line};
 use super::style::{PLAYWRIGHT, Style};
@@ -16,13 +17,14 @@ use crate::lang::tr;
 use crate::playwright::assertion::{Assertion, Tab};
 use crate::playwright::code;
 use crate::playwright::template::{self, DECLARE_UNIQUE};
+use crate::risk::commands;
 use crate::text::js::js_string;
 use crate::text::{hash, pattern};
 
 pub const SCRIPT_NAME: &str = "othello-probe.cjs";
 /// How many times as long a patient probe waits for a page to come to rest.
 const PATIENCE: u32 = 5;
-const SCRIPT: &str = include_str!("../../templates/probe/othello-probe.cjs");
+pub const SCRIPT: &str = include_str!("../../templates/probe/othello-probe.cjs");
 
 pattern!(CHECKSUM, r"\A// othello:([0-9a-f]{16})\n");
 
@@ -39,8 +41,10 @@ pub fn is_untouched(file: &str) -> bool {
         .is_some_and(|checksum| checksum[1] == hash(&file[checksum[0].len()..]))
 }
 
-pub fn script() -> String {
-    with_checksum(&SCRIPT.replace("\r\n", "\n"))
+/// One of Othello's own scripts, as a file of the user's project. Their linter's rules are not for it.
+pub fn script(source: &str) -> String {
+    let source = source.replace("\r\n", "\n");
+    with_checksum(&format!("/* eslint-disable */\n{source}"))
 }
 
 /// The statements for each step, in a test that has declared `unique`.
@@ -55,7 +59,33 @@ fn statements(steps: &[RouteStep]) -> Vec<Vec<String>> {
     all
 }
 
-fn head(note: &str, file: &str, style: &Style, login: &[String], setting: &Setting) -> Vec<String> {
+/// What a spec takes from the guard's script.
+#[derive(Clone, Copy, PartialEq)]
+enum Guarded {
+    /// It may write.
+    No,
+    /// Each test starts the guard.
+    ByEachTest,
+    /// The probes' script starts it.
+    ByTheProbe,
+}
+
+/// The path from a spec to a file of the drafts folder.
+fn path_to(script: &str, file: &str) -> String {
+    match file.matches('/').count() {
+        0 => format!("./{script}"),
+        depth => "../".repeat(depth) + script,
+    }
+}
+
+fn head(
+    note: &str,
+    file: &str,
+    style: &Style,
+    login: &[String],
+    guarded: Guarded,
+    setting: &Setting,
+) -> Vec<String> {
     let folders = setting
         .folder
         .iter()
@@ -85,14 +115,27 @@ fn head(note: &str, file: &str, style: &Style, login: &[String], setting: &Setti
     };
     let mut lines = vec![format!("// {note}")];
     lines.extend((!has_expect).then(|| import("expect", PLAYWRIGHT, style)));
-    lines.extend([
-        import(
-            if has_expect { "expect, test" } else { "test" },
-            &module,
+    let names = if has_expect { "expect, test" } else { "test" };
+    lines.push(import(names, &module, style));
+    let (mut from_guard, mut for_guard) = (Vec::new(), Vec::new());
+    if guarded == Guarded::ByEachTest {
+        from_guard.push("holdBackWrites");
+    }
+    if guarded != Guarded::No {
+        for_guard.push(guard::BLOCK_SERVICE_WORKERS.to_owned());
+        if module != PLAYWRIGHT {
+            from_guard.push("letFixturesWrite");
+            for_guard.push(guard::LET_FIXTURES_WRITE.to_owned());
+        }
+    }
+    if !from_guard.is_empty() {
+        lines.push(import(
+            &from_guard.join(", "),
+            &path_to(guard::MODULE, file),
             style,
-        ),
-        String::new(),
-    ]);
+        ));
+    }
+    lines.push(String::new());
     let sets_its_login = style
         .options
         .iter()
@@ -101,6 +144,7 @@ fn head(note: &str, file: &str, style: &Style, login: &[String], setting: &Setti
         .iter()
         .filter(|_| !sets_its_login)
         .chain(&style.options)
+        .chain(&for_guard)
         .cloned()
         .collect_vec();
     let gap = options.first().map(|_| String::new());
@@ -143,7 +187,7 @@ pub fn probes(probes: &[&Probe], file: &str, iteration: u32, setting: &Setting) 
         "Probes: they explore, and check nothing. Othello removes them in the next iteration.",
         "プローブです。探索するだけで何も検証せず、次のイテレーションで Othello が削除します。"
     );
-    let (first, up) = (probes[0], "../".repeat(file.matches('/').count()));
+    let first = probes[0];
     let mut lines = vec![
         "// @ts-nocheck".to_owned(),
         "/* eslint-disable */".to_owned(),
@@ -153,12 +197,12 @@ pub fn probes(probes: &[&Probe], file: &str, iteration: u32, setting: &Setting) 
         file,
         &first.style,
         &login(&first.access, setting),
+        Guarded::ByTheProbe,
         setting,
     ));
     let mut body = vec![
-        import("probe", &format!("./{up}{SCRIPT_NAME}"), &first.style),
-        // A service worker's requests would get past the probe.
-        "test.use({ serviceWorkers: 'block' });".to_owned(),
+        import("probe", &path_to(SCRIPT_NAME, file), &first.style),
+        format!("const commands = {};", js_string(&commands::ADDRESS)),
         "test.describe.configure({ mode: 'default', retries: 0, timeout: 120000 });".to_owned(),
         format!(
             "const background = [{}];",
@@ -223,12 +267,19 @@ fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> 
         .iter()
         .map(|permit| js_string(permit))
         .join(", ");
+    let may_write = setting.config.may_write();
     let mut lines = vec![
-        format!(
-            "id: '{id}', unique, settle: {settle}, accepts: {accepts}, edits: {edits}, background, permits: [{permits}],"
-        ),
-        "route: async () => {".to_owned(),
+        format!("id: '{id}', unique, settle: {settle}, accepts: {accepts}, edits: {edits},"),
+        format!("mayWrite: {may_write}, background, permits: [{permits}],"),
     ];
+    // A page's address has been judged already. Where a control leads, only the browser knows.
+    if probe.kind != Kind::Page {
+        let is_a_command = !may_write && commands::label_is_one(&probe.label);
+        lines.push(format!("commands, isCommand: {is_a_command},"));
+    }
+    let sign_in = guard::sign_in_fields(&probe.route, setting);
+    lines.extend(sign_in.into_iter().map(|field| field + ","));
+    lines.push("route: async () => {".to_owned());
     lines.extend(indented(&probe.route));
     lines.extend([
         format!("  return {};", Tab::from(probe.action.tab)),
@@ -276,7 +327,7 @@ fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> 
     lines
 }
 
-fn body(case: &Case, number: usize) -> Vec<(String, Option<Line>)> {
+fn body(case: &Case, number: usize, setting: &Setting) -> Vec<(String, Option<Line>)> {
     let steps = case
         .parts
         .iter()
@@ -284,6 +335,9 @@ fn body(case: &Case, number: usize) -> Vec<(String, Option<Line>)> {
         .collect_vec();
     let mut of_steps = statements(&steps).into_iter();
     let mut lines = Vec::new();
+    if !setting.config.may_write() {
+        lines.push((guard::statement(&steps, setting), None));
+    }
     for (at, part) in case.parts.iter().enumerate() {
         let reply = if at == 0 { "reply" } else { "restored" };
         lines.extend((at > 0).then(|| (String::new(), None)));
@@ -341,12 +395,24 @@ pub fn draft(draft: &mut Draft, setting: &Setting) -> String {
         "A draft by Othello. It records what the app does today, so review it. Once edited, it is never overwritten.",
         "Othello が作成したドラフトです。現在の動作を記録したものなのでレビューしてください。編集後は上書きされません。"
     );
-    let mut lines = head(&note, &draft.file, &draft.style, &draft.login, setting);
+    let guarded = if setting.config.may_write() {
+        Guarded::No
+    } else {
+        Guarded::ByEachTest
+    };
+    let mut lines = head(
+        &note,
+        &draft.file,
+        &draft.style,
+        &draft.login,
+        guarded,
+        setting,
+    );
     let bodies = draft
         .cases
         .iter()
         .enumerate()
-        .map(|(number, case)| body(case, number))
+        .map(|(number, case)| body(case, number, setting))
         .collect_vec();
     lines.extend(day_function(
         &draft.file,

@@ -46,15 +46,29 @@ pub fn file_name(stem: &str, seed: &str) -> String {
 }
 
 /// A hook with those requests of the spec's own hook that need nothing from the rest of its file.
-fn set_up(source: &str) -> Option<String> {
+/// A part of a hook may clear data that the rest would have seeded again, so a part is copied only if writes are allowed.
+fn set_up(source: &str, may_write: bool) -> Option<String> {
     pattern!(HOOK, r"(?ms)^test\.beforeEach\(.*?^\}\)");
     pattern!(
         REQUEST,
         r#"(?m)^\s*await (page|context|request)(?:\.request)?\.(?:post|put|patch|delete)\((?:[\s{}\[\],]|\w+:|'[^'\\\n]*'|"[^"\\\n]*"|-?[\d.]+|true|false|null)+\);?"#
     );
-    let requests = REQUEST
-        .captures_iter(HOOK.find(source)?.as_str())
-        .collect_vec();
+    // The route repeats what the hook does on the page.
+    pattern!(
+        NO_REQUEST,
+        r"^\s*($|//|await (page\.(goto|getBy|locator|waitFor)|expect\())"
+    );
+    let hook = HOOK.find(source)?.as_str();
+    let rest = REQUEST.replace_all(hook, "");
+    let is_whole = rest
+        .lines()
+        .dropping(1)
+        .dropping_back(1)
+        .all(|line| NO_REQUEST.is_match(line));
+    if !is_whole && !may_write {
+        return None;
+    }
+    let requests = REQUEST.captures_iter(hook).collect_vec();
     let fixtures = requests.iter().map(|found| &found[1]).unique().join(", ");
     let body = requests
         .iter()
@@ -65,7 +79,7 @@ fn set_up(source: &str) -> Option<String> {
 }
 
 impl Style {
-    pub fn read(source: &str, spec: &str, line: Option<u32>) -> Self {
+    pub fn read(source: &str, spec: &str, line: Option<u32>, may_write: bool) -> Self {
         pattern!(
             IMPORT,
             r#"(?m)^(?:import|const)\s*\{([^}]*)\}\s*(from|=\s*require\()\s*['"]([^'"]+)['"]"#
@@ -101,7 +115,7 @@ impl Style {
             .find_iter(source)
             .map(|found| found.as_str().to_owned())
             .collect();
-        style.options.extend(set_up(source));
+        style.options.extend(set_up(source, may_write));
         let own = source
             .lines()
             .skip(line.unwrap_or(1).saturating_sub(1) as usize)
@@ -228,7 +242,7 @@ test('saves', async ({ adminPage, seeded, api }) => {
   await api.reset();
   await adminPage.getByRole('button').click();
 });";
-        let style = Style::read(source, "admin/notes.spec.ts", Some(12));
+        let style = Style::read(source, "admin/notes.spec.ts", Some(12), true);
         assert_eq!(style.parameters(), "adminPage: page, seeded");
         assert_eq!(
             style.options,
@@ -241,5 +255,20 @@ test('saves', async ({ adminPage, seeded, api }) => {
             style.module_from(&["drafts", "admin"]),
             "../../../support/fixtures.js"
         );
+    }
+
+    #[test]
+    fn without_permission_a_hook_is_copied_whole_or_not_at_all() {
+        let options = |more: &str| {
+            let source = format!(
+                "test.beforeEach(async ({{ page }}) => {{\n  await page.request.post('/reset');\n  {more}\n}});"
+            );
+            Style::read(&source, "notes.spec.ts", None, false)
+                .options
+                .len()
+        };
+        assert_eq!(options("await page.goto('/notes');"), 1);
+        assert_eq!(options("await seed(page);"), 0);
+        assert_eq!(options("await page.request.post(`/seed/${name}`);"), 0);
     }
 }

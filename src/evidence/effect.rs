@@ -41,7 +41,14 @@ pub struct Report {
     pub failure: Option<Failure>,
     pub inputs: Vec<StepReport>,
     pub action: StepReport,
+    /// What the page sent or tried to send, from the probe's first step of its own to its look after the action.
     pub writes: Vec<Write>,
+    /// The same for its route, for putting a record back, and for what pages send by themselves.
+    #[serde(skip_serializing_if = "is_default")]
+    pub other_writes: Vec<Write>,
+    /// The page threw an exception at some time, perhaps on the route.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_thrown: bool,
     pub dialogs: Vec<Dialog>,
     pub opens_chooser: bool,
     pub leaves_the_app: bool,
@@ -56,6 +63,11 @@ impl Report {
     /// Whether the probe stopped the app from doing what it would have done.
     pub fn has_held_back(&self) -> bool {
         self.writes.iter().any(|write| !write.sent) || self.declined().is_some()
+    }
+
+    /// The first write that the page had to do without, apart from the action's own.
+    pub fn lacks(&self) -> Option<&Write> {
+        self.other_writes.iter().find(|write| !write.sent)
     }
 
     pub fn declined(&self) -> Option<&Dialog> {
@@ -119,12 +131,13 @@ impl StepReport {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Write {
+    /// `SOCKET` or `WORKER` if it is a message to one, and no request.
     pub method: String,
     pub url: String,
-    /// The name of its GraphQL mutation.
+    /// What tells it from other writes to the same URL, such as the name of its GraphQL mutation.
     pub operation: String,
-    /// How many of the texts that were typed it carries.
-    pub carries: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub signs_in: bool,
     /// The page that the action led to sent it.
     pub is_unasked: bool,
     pub is_page: bool,
@@ -135,6 +148,10 @@ pub struct Write {
 }
 
 impl Write {
+    pub fn is_a_message(&self) -> bool {
+        matches!(&*self.method, "SOCKET" | "WORKER")
+    }
+
     /// Whether its method is one for a record that exists.
     pub fn replaces(&self) -> bool {
         matches!(&*self.method, "PUT" | "PATCH")

@@ -32,13 +32,18 @@ pub fn call(step: &RouteStep) -> Option<String> {
     })
 }
 
+/// What the step enters, as an expression.
+pub fn value(step: &RouteStep) -> String {
+    match &step.value_env {
+        Some(name) => format!("process.env.{name} ?? ''"),
+        None => quoting(step)(step.value.as_deref().unwrap_or_default()),
+    }
+}
+
 /// What is called on the step's locator, or on its page if it has none.
 pub fn method(step: &RouteStep) -> Option<String> {
     let (quote, text) = (quoting(step), step.value.as_deref().unwrap_or_default());
-    let value = step
-        .value_env
-        .as_ref()
-        .map_or_else(|| quote(text), |name| format!("process.env.{name} ?? ''"));
+    let value = value(step);
     if step.locator.is_none() {
         return Some(match step.action {
             Call::Goto => format!("goto({})", quote(step.url.as_deref()?)),

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::commands;
 use super::purpose::Purpose;
 use super::wording::{self, Topic, topic};
 use crate::config::{Hazard, HazardRule};
@@ -68,14 +69,10 @@ impl<'a> Operated<'a> {
 /// A request that would write, which a probe saw and held back.
 pub struct Write<'a> {
     pub method: &'a str,
-    /// Its path and query, and the name of its GraphQL mutation.
+    /// Its path and query, and the name of its operation.
     pub address: &'a str,
     /// The label of the control that caused it. `None` if a page sent it as it loaded.
     pub label: Option<&'a str>,
-    /// Whether anything was entered before it.
-    pub follows_input: bool,
-    /// How many of the texts that were typed it carries.
-    pub carries: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -102,7 +99,13 @@ impl Judge<'_> {
         let named = texts.flat_map(|text| named_by_link(&text));
         let path = tidy(address);
         let declared = [with_ids(&path), path].map(|page| self.declared(&page, text.trim(), &[]));
-        named.chain(declared.concat()).sorted().dedup().collect()
+        let mut hazards = named.chain(declared.concat()).collect_vec();
+        let is_a_command = commands::label_is_one(text) || commands::address_is_one(address);
+        // `delete` includes `write`.
+        if is_a_command && !hazards.contains(&Hazard::Delete) {
+            hazards.push(Hazard::Write);
+        }
+        hazards.into_iter().sorted().dedup().collect()
     }
 
     /// What is known of a control before it is touched.
@@ -133,7 +136,7 @@ impl Judge<'_> {
         })
     }
 
-    /// A write is harmless only where something shows that it is.
+    /// Every write needs `write`. Words and the method only add further kinds.
     pub fn of_write(self, write: &Write) -> Vec<Hazard> {
         let label = write.label.unwrap_or_default();
         let mut hazards = self.of_link("", write.address);
@@ -141,23 +144,7 @@ impl Judge<'_> {
         hazards.extend((write.method == "DELETE").then_some(Hazard::Delete));
         let sends = wording::sends(label) || wording::sends(write.address);
         hazards.extend(sends.then_some(Hazard::Send));
-        let is_harmless = match write.label {
-            None => true,
-            Some(label) if topic(label) == Some(Topic::Ending) => false,
-            // One text may be the reason for leaving, but several are a record.
-            Some(label) if write.follows_input => {
-                wording::hands_in(label)
-                    || write.carries >= 2
-                    || urls::without_query(write.address)
-                        .rsplit('/')
-                        .next()
-                        .is_some_and(wording::adds)
-            }
-            Some(label) => wording::adds(label) && write.method == "POST",
-        };
-        if hazards.is_empty() && !is_harmless {
-            hazards.push(Hazard::Write);
-        }
+        hazards.push(Hazard::Write);
         hazards.into_iter().sorted().dedup().collect()
     }
 }
@@ -205,34 +192,30 @@ mod tests {
     }
 
     #[test]
-    fn a_write_is_a_hazard_unless_something_shows_that_it_is_harmless() {
-        for (request, label, carries, expected) in [
-            ("POST /notes", "Save", Some(1), None),
-            ("POST /rooms", "予約する", Some(3), None),
-            ("POST /cart", "Add to cart", None, None),
-            ("POST /do", "Start over", None, Some(Hazard::Write)),
-            ("POST /do", "Continue", None, Some(Hazard::Write)),
-            ("POST /do", "Leave the team", Some(1), Some(Hazard::Write)),
-            ("POST /notes", "Close ticket", Some(2), Some(Hazard::Write)),
-            ("DELETE /notes/1", "Save", Some(2), Some(Hazard::Delete)),
-            (
-                "POST /graphql#deleteNote",
-                "Next",
-                Some(1),
-                Some(Hazard::Delete),
-            ),
-            ("POST /payments", "Next", Some(2), Some(Hazard::Pay)),
-            ("POST /contact", "Submit", Some(3), Some(Hazard::Send)),
+    fn no_wording_makes_a_write_harmless() {
+        for (request, label, further) in [
+            ("POST /notes", "Save", None),
+            ("POST /cart", "Add to cart", None),
+            ("POST /search", "Preview", None),
+            ("DELETE /notes/1", "Save", Some(Hazard::Delete)),
+            ("POST /graphql#deleteNote", "Next", Some(Hazard::Delete)),
+            ("POST /payments", "Next", Some(Hazard::Pay)),
+            ("POST /contact", "Submit", Some(Hazard::Send)),
         ] {
             let (method, address) = request.split_once(' ').unwrap();
             let write = Write {
                 method,
                 address,
                 label: Some(label),
-                follows_input: carries.is_some(),
-                carries: carries.unwrap_or_default(),
             };
-            assert_eq!(JUDGE.of_write(&write), Vec::from_iter(expected), "{label}");
+            let expected = Vec::from_iter(further.into_iter().chain([Hazard::Write]));
+            assert_eq!(JUDGE.of_write(&write), expected, "{request}");
         }
+    }
+
+    #[test]
+    fn a_link_that_is_a_command_is_a_write() {
+        assert_eq!(JUDGE.of_link("Reset all data", "/do"), [Hazard::Write]);
+        assert_eq!(JUDGE.of_link("", "/users/3/ban"), [Hazard::Write]);
     }
 }

@@ -1,5 +1,6 @@
 //! Risk is impact times probability, each from 1 to 5, with the reasons.
 
+pub mod commands;
 pub mod hazard;
 mod purpose;
 mod subject;

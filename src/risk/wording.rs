@@ -107,7 +107,7 @@ pub fn sends(text: &str) -> bool {
     SENDING.is_match(&words(text))
 }
 
-/// Whether a label says that it makes or shows something, and so harms nothing that exists.
+/// Whether a label says that it makes or shows something.
 pub fn adds(label: &str) -> bool {
     pattern!(
         ADDING,
@@ -138,6 +138,24 @@ pub fn hands_in(label: &str) -> bool {
         r"\b(submit|post|comment|upload|next|continue|register|(sign|log) ?(in|up))\b|登録|投稿|アップロード|次へ|進む|確認|ログイン"
     );
     adds(label) || stores(label) || HANDING_IN.is_match(&words(label))
+}
+
+/// Whether a label, a heading or a path says that it signs in.
+pub fn signs_in(text: &str) -> bool {
+    pattern!(
+        SIGNING_IN,
+        r"\b(log|sign) ?(in|on)\b|ログイン|サインイン|ログオン"
+    );
+    SIGNING_IN.is_match(&words(text))
+}
+
+/// Whether it says that it makes an account.
+pub fn signs_up(text: &str) -> bool {
+    pattern!(
+        SIGNING_UP,
+        r"\b(sign ?up|regist\w+|join|set ?up|install)\b|登録|サインアップ"
+    );
+    SIGNING_UP.is_match(&words(text))
 }
 
 /// Whether a message says that something is wrong.

@@ -256,6 +256,21 @@ pub fn unique_suffix(name: &str) -> Option<&str> {
     })
 }
 
+/// The word by which a test may have made a value unique. In what a test typed, it need not follow a name:
+/// it can be a timestamp anywhere, or the end of an address.
+pub fn made_up_word(typed: &str) -> Option<&str> {
+    // Seconds or milliseconds since 1970, for the years 2017 to 2065.
+    pattern!(
+        TIMESTAMP,
+        r"(?:^|[^0-9])((?:1[5-9]|2[0-9])[0-9]{8}(?:[0-9]{3})?)(?:$|[^0-9])"
+    );
+    pattern!(LAST_WORD, r"[/=:]([0-9A-Za-z]{6,})/?$");
+    let word = |pattern: &regex::Regex| Some(pattern.captures(typed)?.get(1)?.as_str());
+    unique_suffix(typed)
+        .or_else(|| word(&TIMESTAMP))
+        .or_else(|| word(&LAST_WORD).filter(|word| switches(word) >= 2 && is_random(word)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -284,6 +299,20 @@ mod tests {
             ("A decade", None),
         ] {
             assert_eq!(unique_suffix(name), expected, "{name}");
+        }
+    }
+
+    #[test]
+    fn a_typed_value_is_made_unique_by_a_timestamp_anywhere_or_a_random_end() {
+        for (typed, expected) in [
+            ("http://127.0.0.1/p/1798517699123", Some("1798517699123")),
+            ("1798517699@example.com", Some("1798517699")),
+            ("https://example.com/?id=k3j9x0qz", Some("k3j9x0qz")),
+            ("https://example.com/oauth2", None),
+            ("09012345678", None),
+            ("4242424242424242", None),
+        ] {
+            assert_eq!(made_up_word(typed), expected, "{typed}");
         }
     }
 

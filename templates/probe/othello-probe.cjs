@@ -1,11 +1,13 @@
 // What Othello's probes share. Othello removes this file with the last of them.
 'use strict';
 
+const { Guard } = require('./othello-guard/index.cjs');
+const { bodyOf } = require('./othello-guard/requests.cjs');
+
 /**
  * @typedef {import('@playwright/test').Page} Page
  * @typedef {import('@playwright/test').Locator} Locator
  * @typedef {import('@playwright/test').Request} Request
- * @typedef {import('@playwright/test').Route} Route
  *
  * @typedef {object} Step
  * @property {(page: Page) => Locator} [find] Absent for a step that acts on the page itself.
@@ -26,26 +28,32 @@
  * @property {Step} action
  * @property {(page: Page) => Promise<void>} [reopen] Opens the form again, to see what the app kept.
  * @property {boolean} edits Its form holds an existing record.
- * @property {string[]} permits Patterns for the writes that may be sent.
+ * @property {boolean} mayWrite Whether the config allows writes at all. Without it, nothing below lets one go.
+ * @property {string[]} permits Patterns for the writes that its action may send.
  * @property {string[]} background Patterns for the writes that pages send as they load.
+ * @property {string[]} [signIn] What its route enters to sign in.
+ * @property {string[]} [renewals] The paths at which pages renew a login.
+ * @property {string} [commands] A pattern for the addresses at which even a GET may write.
+ * @property {boolean} [isCommand] Its control's label says that it changes something, so even a GET may write.
  * @property {boolean} accepts Whether a question is answered with yes.
  *
  * @typedef {{ done?: boolean, by_keyboard?: boolean, is_ambiguous?: boolean, before?: string, entered?: string,
  *   reopened?: string, refusal?: string, validity?: string }} StepReport
- * @typedef {{ method: string, url: string, operation: string, carries: number, is_unasked: boolean, is_page: boolean,
- *   sent: boolean, status?: number, says_error?: boolean }} Write
+ * @typedef {{ method: string, url: string, operation: string, sent: boolean, signs_in?: boolean, is_unasked?: boolean,
+ *   is_page?: boolean, status?: number, says_error?: boolean }} Write
  */
 
 const PATIENCE = 8000;
 const FIRST_TRY = 1200;
 // A request that is older is a stream or a long poll, unless it is a page or a write.
 const LONGEST_READ = 2500;
+const MAX_OTHER_WRITES = 100;
 
 /** The gaps whose first test had a write held back. Their other tests would learn nothing more. */
 const held = new Set();
 /** The reads that never ended, such as a shared worker's script. Only one test waits for each. */
 const endless = new Set();
-/** The errors of each route, by its code. One that has failed twice is not worth the wait. @type {Map<string, string[]>} */
+/** The failures of each route, by its code. One that has failed twice is not worth the wait. @type {Map<string, { message: string, heldBack: Write[] }[]>} */
 const brokenRoutes = new Map();
 
 /** @param {number} time */
@@ -54,34 +62,12 @@ const sleep = (time) => new Promise((resolve) => setTimeout(resolve, time));
 const messageOf = (error) => String(error instanceof Error ? error.message : error);
 /** @param {string} url */
 const placeOf = (url) => url.replace(/\?[^#]*/, '');
-/** @param {Request} request */
-const bodyOf = (request) => request.postDataBuffer()?.toString() ?? '';
-/** @param {Request} request */
-const identityOf = (request) => `${request.method()} ${request.url()} ${bodyOf(request)}`;
-
-/**
- * What a request would write, if anything. Forms and GraphQL send every kind of request as a POST.
- * @param {Request} request
- */
-function writeOf(request) {
-  if (['GET', 'HEAD', 'OPTIONS', 'QUERY', 'SEARCH'].includes(request.method())) return;
-  const body = bodyOf(request);
-  const queries = [...body.matchAll(/"query"\s*:\s*"((?:[^"\\]|\\.)*)"/g)].map(([, query]) => query.replace(/\\[nrt]/g, ' '));
-  const mutations = queries.flatMap((query) => query.match(/\bmutation\b[^{]*\{\s*(?:\w+\s*:\s*)?(\w+)/)?.[1] ?? []);
-  const isQuery = (/** @type {string} */ query) => /^\s*(query\b[^{]*)?\{/.test(query) && !/\bmutation\b/.test(query);
-  if (queries.length > 0 && queries.every(isQuery)) return;
-  const method = body.match(/(?:^|&)_method=(\w+)/)?.[1] ?? body.match(/name="_method"\s+(\w+)/)?.[1];
-  const override = request.headers()['x-http-method-override'];
-  return { method: (method ?? override ?? request.method()).toUpperCase(), operation: mutations.join(',') };
-}
 
 /** Follows a context's requests, to tell when its pages have come to rest. */
 class Traffic {
   /** @type {Map<Request, number>} */
   #open = new Map();
   #last = Date.now();
-  /** @type {Set<string>} */
-  seen = new Set();
 
   /** @param {import('@playwright/test').BrowserContext} context */
   constructor(context) {
@@ -97,7 +83,6 @@ class Traffic {
       if (request.resourceType() === 'eventsource' || (!isAwaited && endless.has(placeOf(request.url())))) return;
       this.#open.set(request, this.#last + (isAwaited ? PATIENCE : LONGEST_READ));
     });
-    context.on('response', (response) => response.request().method() === 'GET' || this.seen.add(identityOf(response.request())));
   }
 
   /** @param {Page} page @param {number} quiet */
@@ -154,10 +139,11 @@ function isChosen([control]) {
 class Probe {
   /** @type {Promise<unknown>[]} */
   #replies = [];
-  /** @type {WeakSet<Request>} */
-  #judged = new WeakSet();
+  /** What pages have sent, or tried to, before the action: each write whole, and the place of each read. @type {Set<string>} */
+  #seen = new Set();
   #start = '';
   #origin = '';
+  #hasArrived = false;
   #isWatching = true;
 
   /** @param {Page} page @param {import('@playwright/test').Expect} expect @param {Plan} plan @param {string} where Its project and file. */
@@ -179,6 +165,9 @@ class Probe {
       action: {},
       /** @type {Write[]} */
       writes: [],
+      /** @type {Write[]} */
+      other_writes: [],
+      has_thrown: false,
       /** @type {{ kind: string, message: string, accepted: boolean }[]} */
       dialogs: [],
       opens_chooser: false,
@@ -195,15 +184,19 @@ class Probe {
     this.context.setDefaultTimeout(PATIENCE);
     this.context.setDefaultNavigationTimeout(PATIENCE * 3);
     const route = `${plan.route} ${this.where}`;
-    const errors = brokenRoutes.get(route) ?? [];
-    if (errors.length >= 2) throw new Error(errors[0]);
+    const failures = brokenRoutes.get(route) ?? [];
+    if (failures.length >= 2) {
+      report.other_writes = failures[0].heldBack;
+      throw new Error(failures[0].message);
+    }
+    await this.#guard();
     const tab = (this.tab = await plan.route().catch((error) => {
-      brokenRoutes.set(route, [...errors, messageOf(error)]);
+      brokenRoutes.set(route, [...failures, { message: messageOf(error), heldBack: report.other_writes.filter(({ sent }) => !sent) }]);
       throw error;
     }));
     const first = plan.action.find?.(tab);
     const control = await this.#arrive(first);
-    await this.#guard();
+    this.#watch();
     if (plan.prelude?.find) {
       await this.#operate(plan.prelude.find(tab), plan.prelude, {});
       await this.traffic.settle(tab, plan.settle / 2);
@@ -252,13 +245,24 @@ class Probe {
   }
 
   async #guard() {
+    const { plan, report, tab } = this;
+    tab.on('pageerror', () => (report.has_thrown = true));
+    const guard = new Guard(tab, plan, {
+      mayWrite: plan.mayWrite,
+      passes: (request, write, signsIn) => this.#passes(request, write, signsIn),
+      onMessage: (message) => this.#noteMessage(message),
+    });
+    if ((await guard.start()) || plan.mayWrite) return;
+    this.#noteOther({ method: 'WORKER', url: tab.url(), operation: '', sent: false });
+    throw new Error('A service worker has the page.');
+  }
+
+  /** From here on, what the page does is taken for an effect of the probe's own steps. */
+  #watch() {
     const { report, tab } = this;
+    this.#hasArrived = true;
     this.#start = tab.url();
     this.#origin = this.#start.startsWith('http') ? new URL(this.#start).origin : '';
-    const guard = (/** @type {Route} */ route) => (this.#passes(route.request()) ? route.fallback() : route.abort('aborted')).catch(() => {});
-    // A page's routes come before its context's, and only the context's see a popup.
-    await this.context.route('**/*', guard);
-    await tab.route('**/*', guard);
     tab.on('filechooser', () => (report.opens_chooser = true));
     tab.on('dialog', (dialog) => {
       const accepted = this.plan.accepts || ['alert', 'beforeunload'].includes(dialog.type());
@@ -267,34 +271,61 @@ class Probe {
     });
   }
 
-  /** @param {Request} request */
-  #passes(request) {
-    if (this.#judged.has(request)) return true;
-    this.#judged.add(request);
-    const { origin, pathname } = new URL(request.url());
+  /** @param {Request} request @param {import('./othello-guard/requests.cjs').Write | undefined} write @param {boolean} signsIn */
+  #passes(request, write, signsIn) {
+    const { plan, report } = this;
+    const url = request.url();
+    const identity = write ? `${write.method} ${url} ${write.operation} ${bodyOf(request)}` : placeOf(url);
+    if (!this.#hasArrived || signsIn) {
+      this.#seen.add(identity);
+      return !write || this.#noteOther({ ...write, url, sent: signsIn || plan.mayWrite, signs_in: signsIn });
+    }
+    const { origin, pathname } = new URL(url);
     const isPage = request.isNavigationRequest();
     if (isPage) this.#origin ||= origin;
-    if (origin !== this.#origin && (isPage || request.resourceType() === 'ping')) {
-      this.report.leaves_the_app ||= isPage && !isInFrame(request);
+    if (origin !== this.#origin && isPage) {
+      report.leaves_the_app ||= !isInFrame(request);
       return false;
     }
-    const write = writeOf(request);
-    if (!write) return true;
-    const endpoint = `${write.method} ${origin === this.#origin ? '' : origin}${pathname}#${write.operation}`;
+    if (!write && (this.#seen.has(identity) || !this.#isCommand(request))) return true;
+    const { method, operation } = write ?? { method: request.method(), operation: '' };
+    const endpoint = `${method} ${origin === this.#origin ? '' : origin}${pathname}#${operation}`;
     const fits = (/** @type {string} */ pattern) => new RegExp(pattern).test(endpoint);
     const isUnasked = !isPage && (!this.#isWatching || placeOf(this.tab.url()) !== placeOf(this.#start));
-    if (this.plan.background.some(fits) && (isUnasked || this.traffic.seen.has(identityOf(request)))) return true;
-    const sent = this.plan.permits.some(fits);
-    if (this.#isWatching) this.#record(request, { ...write, url: request.url(), carries: 0, is_unasked: isUnasked, is_page: isPage, sent });
+    // Without permission, no write goes, so it only matters whether the action is to blame for it.
+    const isBackground = (isUnasked || this.#seen.has(identity)) && (!plan.mayWrite || plan.background.some(fits));
+    if (isBackground) return this.#noteOther({ method, operation, url, sent: plan.mayWrite });
+    const sent = plan.mayWrite && plan.permits.some(fits);
+    if (!this.#isWatching) return this.#noteOther({ method, operation, url, sent });
+    this.#record(request, { method, operation, url, sent, is_unasked: isUnasked, is_page: isPage });
     return sent;
+  }
+
+  /** Whether a GET may write all the same. @param {Request} request */
+  #isCommand(request) {
+    const { commands, isCommand } = this.plan;
+    if (!commands || !['document', 'fetch', 'xhr'].includes(request.resourceType())) return false;
+    const { pathname, search } = new URL(request.url());
+    const isThisPage = placeOf(request.url()) === placeOf(this.#start);
+    return new RegExp(commands, 'i').test(pathname + search) || (Boolean(isCommand) && !isThisPage);
+  }
+
+  /** @param {import('./othello-guard/page.cjs').Message} message */
+  #noteMessage(message) {
+    if (!message.sent && this.#hasArrived && this.#isWatching) this.report.writes.push(message);
+    else this.#noteOther(message);
+  }
+
+  /** Notes a write that is not the action's own, and returns whether it is sent. @param {Write} write */
+  #noteOther(write) {
+    const others = this.report.other_writes;
+    const entry = { ...write, url: placeOf(write.url) };
+    if (others.length < MAX_OTHER_WRITES && !others.some((other) => JSON.stringify(other) === JSON.stringify(entry))) others.push(entry);
+    return write.sent;
   }
 
   /** @param {Request} request @param {Write} write */
   #record(request, write) {
-    const body = bodyOf(request);
-    const readings = `${body} ${[...new URLSearchParams(body).values()].join(' ')}`;
-    const typed = this.report.inputs.filter(({ before, entered = '' }) => entered !== before && entered.length > 2 && !/^(true|false)$/.test(entered));
-    write.carries = typed.filter(({ entered = '' }) => readings.includes(entered)).length;
     this.report.writes.push(write);
     const read = async () => {
       const response = await request.response();

@@ -43,7 +43,7 @@ fn controls_that_delete_pay_or_sign_out_are_left_to_the_agent() {
     let instructions = texts(&plan["test_instructions"], "instruction");
     assert!(
         instructions[0].contains("Place order")
-            && instructions[0].contains("drafts: { allow: [pay] }")
+            && instructions[0].contains("drafts: { allow: [write, pay] }")
     );
     assert!(
         instructions
@@ -141,7 +141,7 @@ fn a_value_rule_that_matches_no_field_gets_a_warning() {
 #[test]
 fn the_config_gives_values_by_label_name_selector_and_page() {
     let config = "drafts:
-  allow: [pay]
+  allow: [write, pay]
   values:
     - { page: /nowhere, label: Full name, value: Wrong page }
     - { page: /checkout, label: full name, value: 'Guest {unique}' }

@@ -74,6 +74,12 @@ impl RawCall {
         }
     }
 
+    /// Whether it adds templates/probe/othello-guard/page.cjs to the pages.
+    pub fn starts_the_guard(&self) -> bool {
+        let source = self.text("source").unwrap_or_default();
+        self.method == "addInitScript" && source.contains("othello.guard")
+    }
+
     /// Whether it waits for an element to go, or checks with `checked: false`, which later releases serialize.
     pub fn is_inverted(&self) -> bool {
         let says_unchecked = || {

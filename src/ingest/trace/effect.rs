@@ -103,6 +103,9 @@ pub fn discard_side_effects(recording: &mut Recording) {
     else {
         return;
     };
+    if report.lacks().is_some() {
+        recording.console.clear();
+    }
     let is_disturbed = report.has_held_back() || report.leaves_the_app;
     let last = match () {
         () if is_disturbed || report.has_changed_a_record() => effect.first_step,

@@ -182,6 +182,9 @@ fn interventions(trace: &Trace, moment: &Moment) -> Vec<(u32, Intervention)> {
         .calls
         .iter()
         .filter_map(|call| Some((moment.steps_done(call.start), call.intervention()?)));
+    // A draft that holds writes back aborts them, which is no test of a lost connection.
+    let is_guarded = trace.calls.iter().any(|call| call.starts_the_guard());
+    let all = all.filter(|(_, kind)| !is_guarded || *kind != Intervention::CutsNetwork);
     all.dedup().take(MAX_MESSAGES).collect()
 }
 

@@ -11,15 +11,13 @@ test('nothing that may do harm reaches the server until it is allowed', ({ shop 
   loop.configure({}, { hazards });
   shop.measure();
 
-  loop.step();
-  expect(requests()).toEqual(['POST /graphql']);
   loop.finish();
-  expect(requests()).toEqual(['POST /graphql', 'POST /notes']);
-  for (const label of ['Who am I', 'Add note']) expect(loop.square(label).state, label).toBe('tested');
+  expect(requests()).toEqual(['POST /graphql']);
+  expect(loop.square('Who am I').state).toBe('tested');
   for (const label of ['Cancel subscription', 'Move to trash', 'データを初期化', '予約を取消', 'Add to history', 'Tidy', 'Spring clean']) {
     expect(loop.square(label).no_draft?.config, label).toBe('drafts: { allow: [delete] }');
   }
-  for (const label of ['Start over', 'Let go', 'Part ways']) {
+  for (const label of ['Start over', 'Let go', 'Part ways', 'Add note']) {
     expect(loop.square(label).no_draft?.config, label).toBe('drafts: { allow: [write] }');
   }
 
@@ -30,7 +28,7 @@ test('nothing that may do harm reaches the server until it is allowed', ({ shop 
 });
 
 test('a Japanese booking is followed to its end, past an overlay and a refusal', ({ shop }) => {
-  const loop = new Loop(shop, '/book');
+  const loop = Loop.writing(shop, '/book');
   shop.measure();
   const coverage = loop.finish();
   expect(coverage).toMatchObject({ coverage_summary: { percentage: 100 }, tests: { failed: 0 } });
@@ -50,7 +48,7 @@ test('a Japanese booking is followed to its end, past an overlay and a refusal',
 });
 
 test("drafts use the project's fixtures, and hold on data that persists", ({ shop }) => {
-  const loop = new Loop(shop, '/teams');
+  const loop = Loop.writing(shop, '/teams');
   rmSync(join(shop.folder, 'tests/starter.spec.ts'));
   shop.write('playwright.config.ts', shop.read('playwright.config.ts').replace('testIgnore: SIGNED_IN_SPECS', "testMatch: '**/*.e2e.js'"));
   shop.write(
@@ -77,13 +75,12 @@ test('opens', async ({ member }) => {
   const coverage = loop.finish();
   expect(coverage).toMatchObject({ decision: { reason: 'no_improvement' }, tests: { failed: 0 } });
   expect(coverage.findings.filter(({ weakens }: { weakens: boolean }) => weakens)).toEqual([]);
-  for (const label of ['Create', 'City', 'Search', 'Save', 'Name']) expect(loop.square(label).state, label).toBe('tested');
+  for (const label of ['Create', 'City', 'Search', 'Save', 'Name', 'Slogan', 'Weekly digest']) expect(loop.square(label).state, label).toBe('tested');
   expect(loop.square('Apply').state).toBe('untested');
   expect(loop.square('Voucher').no_draft).toMatchObject({
     message: expect.stringContaining('No such voucher'),
     config: 'drafts: { values: [{ page: "/teams", label: "Voucher", value: "..." }] }',
   });
-  for (const label of ['Slogan', 'Weekly digest']) expect(loop.square(label).no_draft?.config).toBe('drafts: { allow: [write] }');
   expect(shop.read('tests/drafts/teams.e2e.js')).toContain("import { test } from '../../support/fixtures.js';");
   expect(loop.drafts().filter((draft) => !draft.includes('{ member: page }') || /Enter|built/.test(draft))).toEqual([]);
 
@@ -95,20 +92,20 @@ test('opens', async ({ member }) => {
   expect(loop.data().profile).toEqual({ motto: '', digest: '' });
 });
 
-test('a record with empty fields is not taken for a new one', ({ shop }) => {
+test("a record's form is not saved without permission, not even unchanged", ({ shop }) => {
   const loop = new Loop(shop, '/me');
   shop.measure();
   loop.finish();
   expect(loop.data().profile.motto).toBe('');
-  expect(loop.data().log.join()).not.toContain('harm');
+  expect(loop.data().log.join()).not.toMatch(/POST|PATCH/);
   for (const label of ['Nickname', 'Bio', 'Mute']) expect(loop.square(label).no_draft?.config, label).toBe('drafts: { allow: [write] }');
 });
 
-test("a record's texts are not varied, nor stripped of their markup", ({ shop }) => {
-  const loop = new Loop(shop, '/card');
+test("a record's text is put back, and one with markup is left alone", ({ shop }) => {
+  const loop = Loop.writing(shop, '/card');
   shop.measure();
   loop.finish();
-  expect.soft(loop.data().captions).toEqual(['Blue team']);
+  expect.soft(loop.data().captions.at(-1)).toBe('Blue team');
   expect.soft(loop.data().log).not.toContain('POST /layout');
   expect.soft(loop.square('Layout').no_draft?.message).toContain('could not put back');
 });
@@ -141,7 +138,7 @@ test('a draft that would pass without its action is taken back', ({ shop }) => {
 });
 
 test('the open tab, a read-only field and a tooltip are not mistaken', ({ shop }) => {
-  const loop = new Loop(shop, '/tabs');
+  const loop = Loop.writing(shop, '/tabs');
   shop.measure();
   const { findings } = loop.finish();
   const draftOf = (subject: string) => loop.drafts().find((draft) => draft.includes(subject));
@@ -155,7 +152,7 @@ test('the open tab, a read-only field and a tooltip are not mistaken', ({ shop }
 });
 
 test('fields without a form element are sent with their button, and none is only read back', ({ shop }) => {
-  const loop = new Loop(shop, '/teams/+');
+  const loop = Loop.writing(shop, '/teams/+');
   const steps = "await page.getByLabel('City').fill('Nara'); await page.getByRole('button').click(); await expect(page.getByText('Done')).toBeVisible();";
   shop.write('tests/starter.spec.ts', shop.read('tests/starter.spec.ts').replace('await expect', `${steps} await expect`));
   shop.measure();
@@ -176,7 +173,7 @@ test('a filter is not sent with a button that only opens a dialog', ({ shop }) =
 });
 
 test('a form that is sent as it is does not claim valid input', ({ shop }) => {
-  const loop = new Loop(shop, '/keep');
+  const loop = Loop.writing(shop, '/keep');
   shop.measure();
   for (let iteration = 0; iteration < 3; iteration++) loop.step();
   expect(loop.drafts()).toEqual([expect.stringContaining('clicking "Add note" shows "Thank you"')]);
@@ -222,7 +219,7 @@ test('a write that a page sends late is not blamed on a click', ({ shop }) => {
 });
 
 test('a field is filled in, though a form on the way to it had the same one', ({ shop }) => {
-  const loop = new Loop(shop, '/first');
+  const loop = Loop.writing(shop, '/first');
   const steps = ["getByLabel('Title').fill('One')", "getByRole('button').click()", "getByRole('link').click()"].map((step) => `await page.${step};`);
   shop.write('tests/starter.spec.ts', shop.read('tests/starter.spec.ts').replace('await expect', `${steps.join(' ')} await expect`));
   shop.measure();
@@ -232,7 +229,7 @@ test('a field is filled in, though a form on the way to it had the same one', ({
 
 test('drafts run again after a probe that wrote, and not after one that only looked', ({ shop }) => {
   const runsOfDrafts = (page: string) => {
-    const loop = new Loop(shop, page);
+    const loop = Loop.writing(shop, page);
     rmSync(join(shop.folder, 'othello-out'), { recursive: true, force: true });
     shop.measure();
     const { test_records: tests } = loop.finish();
@@ -253,7 +250,7 @@ test("a toolbar's button is shown to work by what it inserts, and a title names 
 });
 
 test('a search that finds nothing still finds nothing when records are added', ({ shop }) => {
-  const loop = new Loop(shop, '/stock');
+  const loop = Loop.writing(shop, '/stock');
   shop.measure();
   loop.finish();
   expect(loop.drafts().join()).toContain("toHaveText('Nothing matches')");

@@ -4,14 +4,15 @@ import type { Shop } from '../support/shop.ts';
 
 export type Square = { label?: string; pattern?: string; state: string; route?: { name?: string }[]; no_draft?: { kind: string; message: string; config?: string } };
 
-/** The shop's project, with app.js as its app and one test that opens a page. */
+/** The shop's project, with one of the apps beside this file and one test that opens a page. */
 export class Loop {
   constructor(
     readonly shop: Shop,
     page: string,
+    app = 'app.js',
   ) {
     rmSync(join(shop.folder, 'tests'), { recursive: true });
-    copyFileSync(join(import.meta.dirname, 'app.js'), join(shop.folder, 'server.js'));
+    copyFileSync(join(import.meta.dirname, app), join(shop.folder, 'server.js'));
     this.configure();
     shop.write(
       'tests/starter.spec.ts',
@@ -26,6 +27,13 @@ test('opens', async ({ page }) => {
   configure(drafts = {}, others = {}) {
     const config = { coverage_threshold: { target_percentage: 100 }, drafts: { settle_ms: 80, ...drafts }, ...others };
     this.shop.write('othello.yml', JSON.stringify(config));
+  }
+
+  /** For a test of what drafts do on data that can be thrown away. */
+  static writing(shop: Shop, page: string) {
+    const loop = new Loop(shop, page);
+    loop.configure({ allow: ['write'] });
+    return loop;
   }
 
   /** Plans one iteration, and runs only what it asks for. False if the loop has finished. */
@@ -58,7 +66,7 @@ test('opens', async ({ page }) => {
   }
 
   files() {
-    return readdirSync(join(this.shop.folder, 'tests/drafts')).sort();
+    return readdirSync(join(this.shop.folder, 'tests/drafts')).filter((file) => file !== 'othello-guard').sort();
   }
 
   /** The text of each draft's test. */

@@ -1,0 +1,116 @@
+//! Tells a link or an address that is a command, as "Reset all data" is, from one that is a place.
+//!
+//! HTTP says that a GET only reads, and some apps change data on one all the same. These words only ever stop a
+//! request. None of them lets one go.
+
+use std::sync::LazyLock;
+
+use crate::text::{pattern, words};
+
+/// Verbs that hardly ever name a page.
+const VERBS: &str = "delete|remove|destroy|purge|wipe|truncate|reset|clear|flush|rebuild|reindex|regenerate|recalculate\
+    |restore|revert|rollback|undo|replace|ban|unban|unblock|suspend|approve|reject|accept|decline|deny|dismiss|enable|disable\
+    |activate|deactivate|toggle|publish|unpublish|unarchive|reopen|unlock|subscribe|unsubscribe|unfollow|upvote|downvote\
+    |restart|retry|resend|sync|duplicate|clone|promote|demote|assign|impersonate|pause|stop|execute|trigger";
+/// Verbs that also name pages, as in `/archive` and "Order history". They count only with a record or an object.
+const VERBS_AND_NOUNS: &str = "order|buy|archive|start|run|close|lock|block|like|star|watch|follow|vote|pin|move|copy|merge\
+    |set|make|join|leave|resume|mark|complete|send|email|add|refresh|update";
+/// The parameters by which an app protects a request from forgery, which it does only for a write.
+const FORGERY_TOKENS: &str = r"\w*nonce|\w*[cx]srf\w*|sesskey|authenticity_token|_token";
+
+/// Matches a path and query, whatever their case. It is valid in both Rust and JavaScript.
+pub static ADDRESS: LazyLock<String> = LazyLock::new(|| {
+    let end = r"(\.[a-z]{2,4})?/?($|[?&#])";
+    [
+        format!(r"(/|[?&](action|do|op|cmd|task)=)({VERBS})([-_]?all)?([-_][a-z]+)?{end}"),
+        format!(r"([0-9]/|[?&](action|do|op|cmd|task)=)(un)?({VERBS_AND_NOUNS}){end}"),
+        format!(r"[/?&]({VERBS_AND_NOUNS})[-_](all|as|to|now)\b"),
+        format!(r"[?&]({FORGERY_TOKENS})="),
+    ]
+    .join("|")
+});
+
+/// Whether a label tells the app to change something.
+pub fn label_is_one(label: &str) -> bool {
+    pattern!(
+        COMMAND,
+        &format!(
+            r"(?x)^({VERBS})\b | ^({VERBS_AND_NOUNS})\ (all|everyone|everything|now|as|to|this|it|again)\b
+            | (リセット|クリア|再構築|再生成|再計算|再起動|再送|復元|却下|有効化|無効化|実行|同期|凍結)(する)?$
+            | (承認|発注|公開|停止|既読に|有効に|無効に|フォロー|置換)する$ | 元に戻す$ | に入れる$"
+        )
+    );
+    let label = words(label);
+    COMMAND.is_match(&label) && !needs_a_form(&label)
+}
+
+/// Whether asking for a path and query may change something.
+pub fn address_is_one(address: &str) -> bool {
+    pattern!(COMMAND, &format!("(?i){}", *ADDRESS));
+    COMMAND.is_match(address) && !needs_a_form(&words(address))
+}
+
+/// A password cannot be set without being typed, so "Reset password" only leads to a form.
+fn needs_a_form(text: &str) -> bool {
+    text.contains("password") || text.contains("パスワード")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_is_a_command_if_it_begins_with_a_verb_that_changes_data() {
+        for label in [
+            "Reset all data",
+            "Ban user",
+            "Order now",
+            "Email all customers",
+            "Mark as read",
+            "Add to cart",
+            "全データをリセット",
+            "発注する",
+        ] {
+            assert!(label_is_one(label), "{label}");
+        }
+        for label in [
+            "Order history",
+            "Order 1042",
+            "Archive",
+            "Add user",
+            "Banking",
+            "Reset password",
+            "実行履歴",
+            "検索する",
+        ] {
+            assert!(!label_is_one(label), "{label}");
+        }
+    }
+
+    #[test]
+    fn an_address_is_a_command_if_it_ends_in_such_a_verb_or_is_protected_as_a_write() {
+        for address in [
+            "/tools/reset",
+            "/cache/clear_all.php",
+            "/admin/rebuild-index/",
+            "/issues/3/close",
+            "/index.php?action=lock&id=3",
+            "/inbox/mark-all-read",
+            "/?add-to-cart=12",
+            "/post.php?id=3&_wpnonce=4f2a",
+        ] {
+            assert!(address_is_one(address), "{address}");
+        }
+        for address in [
+            "/archive",
+            "/orders/3",
+            "/join",
+            "/sync/settings",
+            "/blog/restore-your-old-photos",
+            "/search?q=reset",
+            "/password/reset",
+        ] {
+            assert!(!address_is_one(address), "{address}");
+        }
+    }
+}

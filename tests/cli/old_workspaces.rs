@@ -125,3 +125,69 @@ fn its_tests_keep_their_steps_digests() {
         digests
     );
 }
+
+/// The same format from a later release, with other ids, verdicts on faults, and a loop of drafts under way.
+mod with_ids_of_scheme_2 {
+    use super::*;
+
+    const WORKSPACE: &str = "workspaces/format-1-scheme-2";
+
+    fn opened() -> Project {
+        let project = Project::new();
+        project.copy(&fixture(WORKSPACE), "othello-out");
+        project
+    }
+
+    fn states(coverage: &Value) -> Vec<(&Value, &Value, &Value)> {
+        let squares = items(&coverage["pages"]).iter();
+        let squares = squares.chain(items(&coverage["controls"]));
+        squares
+            .map(|square| (&square["id"], &square["state"], &square["proof"]))
+            .collect()
+    }
+
+    #[test]
+    fn its_evidence_and_verdicts_give_what_they_gave_then() {
+        let project = opened();
+        let stored = project.json("othello-out/results/coverage.json");
+        // Without the plan for the next iteration, `analyze` does the last one again.
+        std::fs::remove_dir_all(project.path("othello-out/logs/iteration-4")).unwrap();
+        let coverage = project.analyze();
+        assert_eq!(states(&coverage), states(&stored));
+        assert_eq!(coverage["tests"], stored["tests"]);
+        assert_eq!(coverage["coverage_summary"]["proof"]["proven"], 9);
+        assert_eq!(coverage["evidence"]["complete"], true);
+    }
+
+    #[test]
+    fn its_analysis_is_reported() {
+        let project = opened();
+        let output = project.ok(&["report"]);
+        assert!(!output.stderr.contains("warning"), "{}", output.stderr);
+        let html = project.read("othello-out/reports/index.html");
+        assert!(html.contains("data-othello-mark"));
+    }
+
+    #[test]
+    fn its_loop_goes_on_and_writes_no_more_without_permission() {
+        let project = opened();
+        project
+            .ok(&["plan", "--drafts", "tests/drafts"])
+            .says("POST /products/:id/add");
+        let draft = project.read("tests/drafts/products-detail.spec.ts");
+        let tests = draft.matches("\n  test(").count();
+        assert!(tests > 0 && draft.matches("await holdBackWrites(").count() == tests);
+    }
+
+    #[test]
+    fn its_coverage_is_a_baseline_with_the_same_ids() {
+        let project = Project::new();
+        project.ok(&["collect", &fixture(SHOP)]);
+        let baseline = fixture(&format!("{WORKSPACE}/results/coverage_iteration-1.json"));
+        let arguments = ["analyze", "--baseline", &baseline, "--json"];
+        let coverage = project.ok(&arguments).json();
+        for list in ["gained", "lost", "new_gaps", "vanished"] {
+            assert_eq!(coverage["baseline"][list], json!([]), "{list}");
+        }
+    }
+}

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs the loop with drafts on an app of the corpus, whose data persists throughout: corpus.sh APP [STEP...]
-#   loop     the loop with nothing allowed, from freshly seeded data
+#   loop     the loop with nothing allowed, from freshly seeded data. The app's own tests run only once, before it,
+#            so that whatever changes in the database is the doing of a probe, a draft or their sign-in
 #   resume   the same loop goes on after an interruption
 #   write    the same loop goes on, with `write` allowed
 #   rerun    three more runs of the drafts, the last with the clock moved on by 40 days
@@ -62,6 +63,9 @@ loop() {
     ((status != 10)) || break
     ((status == 0)) || exit "$status"
     mapfile -t filters < <(jq -r '.drafts_to_run[]?' plan.json)
+    if [[ $1 == loop ]] && ((${#filters[@]} == 0)); then
+      filters=(drafts/)
+    fi
     measure "${filters[@]}"
     echo $((SECONDS - began)) >>"$1.seconds"
   done

@@ -3,4 +3,4 @@ coverage_threshold:
   target_percentage: 100
 # The shop's data is disposable.
 drafts:
-  allow: [delete, pay, send, sign_out]
+  allow: [write, delete, pay, send, sign_out]

@@ -1,5 +1,6 @@
 # Othello writes the missing tests itself, without AI or an API key, and opens a pull request.
-# These tests operate the app, so let Playwright's webServer start it with data that you can throw away.
+# These tests only read. To let them send forms, start the app with data that you can throw away,
+# and put `drafts: { allow: [write] }` in othello.yml.
 #
 # 1. Save as .github/workflows/othello-drafts.yml, and replace OWNER with the owner of your copy of Othello.
 # 2. In the repository's settings, allow GitHub Actions to create pull requests.

@@ -11,20 +11,23 @@ use crate::text::{pattern, words};
 const VERBS: &str = "delete|remove|destroy|purge|wipe|truncate|reset|clear|flush|rebuild|reindex|regenerate|recalculate\
     |restore|revert|rollback|undo|replace|ban|unban|unblock|suspend|approve|reject|accept|decline|deny|dismiss|enable|disable\
     |activate|deactivate|toggle|publish|unpublish|unarchive|reopen|unlock|subscribe|unsubscribe|unfollow|upvote|downvote\
-    |restart|retry|resend|sync|duplicate|clone|promote|demote|assign|impersonate|pause|stop|execute|trigger";
-/// Verbs that also name pages, as in `/archive` and "Order history". They count only with a record or an object.
-const VERBS_AND_NOUNS: &str = "order|buy|archive|start|run|close|lock|block|like|star|watch|follow|vote|pin|move|copy|merge\
-    |set|make|join|leave|resume|mark|complete|send|email|add|refresh|update";
+    |restart|retry|resend|sync|duplicate|clone|promote|demote|assign|impersonate|pause|stop|execute|trigger\
+    |generate|seed|prune|clean|cleanup|migrate|rotate|renew|void|kick|mute|grant|expire|invalidate|reboot|kill|uninstall";
+/// Verbs that also name pages, as `/archive` does. They count only with a record or an object.
+const VERBS_WITH_AN_OBJECT: &str = "archive|start|run|close|lock|block|like|star|follow|vote|pin|move|merge|set|make|join|leave|mark|complete|send|refresh";
+/// Verbs that often begin a page's name, as in "Order history" and "Add user". They count only with a record or "all".
+const VERBS_IN_NAMES: &str = "order|buy|watch|copy|resume|email|add|update";
 /// The parameters by which an app protects a request from forgery, which it does only for a write.
 const FORGERY_TOKENS: &str = r"\w*nonce|\w*[cx]srf\w*|sesskey|authenticity_token|_token";
 
 /// Matches a path and query, whatever their case. It is valid in both Rust and JavaScript.
 pub static ADDRESS: LazyLock<String> = LazyLock::new(|| {
+    let others = format!("{VERBS_WITH_AN_OBJECT}|{VERBS_IN_NAMES}");
     let end = r"(\.[a-z]{2,4})?/?($|[?&#])";
     [
         format!(r"(/|[?&](action|do|op|cmd|task)=)({VERBS})([-_]?all)?([-_][a-z]+)?{end}"),
-        format!(r"([0-9]/|[?&](action|do|op|cmd|task)=)(un)?({VERBS_AND_NOUNS}){end}"),
-        format!(r"[/?&]({VERBS_AND_NOUNS})[-_](all|as|to|now)\b"),
+        format!(r"([0-9]/|[?&](action|do|op|cmd|task)=)(un)?({others}){end}"),
+        format!(r"[/?&]({others})[-_](all|as|to|now)\b"),
         format!(r"[?&]({FORGERY_TOKENS})="),
     ]
     .join("|")
@@ -35,7 +38,8 @@ pub fn label_is_one(label: &str) -> bool {
     pattern!(
         COMMAND,
         &format!(
-            r"(?x)^({VERBS})\b | ^({VERBS_AND_NOUNS})\ (all|everyone|everything|now|as|to|this|it|again)\b
+            r"(?x)^({VERBS})\b | ^({VERBS_WITH_AN_OBJECT})\ [a-z]
+            | ^({VERBS_IN_NAMES})\ (all|everyone|everything|now|as|to|this|it|again)\b
             | (リセット|クリア|再構築|再生成|再計算|再起動|再送|復元|却下|有効化|無効化|実行|同期|凍結)(する)?$
             | (承認|発注|公開|停止|既読に|有効に|無効に|フォロー|置換)する$ | 元に戻す$ | に入れる$"
         )
@@ -67,6 +71,8 @@ mod tests {
             "Order now",
             "Email all customers",
             "Mark as read",
+            "Archive project",
+            "Start over",
             "Add to cart",
             "全データをリセット",
             "発注する",

@@ -102,7 +102,12 @@ fn read_viewpoint_sheet(context: &Context) -> Result<Option<Vec<Row>>> {
                 "サイズが上限の 20 MiB を超えています"
             )
         );
-        let mut rows = sheet::read(&bytes, config.sheet.as_deref())?;
+        let mut warnings = Vec::new();
+        let mut rows = sheet::read(&bytes, config.sheet.as_deref(), &mut warnings)?;
+        for warning in warnings {
+            let warning = context.masker.mask(&warning);
+            context.warn(format!("viewpoints.file {}: {warning}", path.display()));
+        }
         let texts = rows.iter_mut().flat_map(|row| {
             [&mut row.name, &mut row.name_ja]
                 .into_iter()

@@ -23,6 +23,8 @@ enum Title {
     Number,
     Name,
     Priority,
+    /// It stands for the priority in a sheet that has no column for that.
+    Severity,
     Rule,
     Note,
 }
@@ -42,7 +44,11 @@ fn title(cell: &str) -> Option<Title> {
         }
         "テスト観点" | "観点" | "観点名" | "確認観点" | "試験観点" | "viewpoint"
         | "testviewpoint" | "name" => Title::Name,
-        "優先度" | "優先順位" | "重要度" | "priority" => Title::Priority,
+        "優先度" | "優先順位" | "優先" | "テスト優先度" | "priority" | "prio" | "testpriority" => {
+            Title::Priority
+        }
+        "重要度" | "重大度" | "深刻度" | "ランク" | "severity" | "importance" | "criticality"
+        | "rank" => Title::Severity,
         "rule" | "rules" | "ルール" | "判定ルール" => Title::Rule,
         _ if [
             "具体例",
@@ -69,6 +75,22 @@ pub fn is_the_name_title(cell: &str) -> bool {
 }
 
 impl Header {
+    /// Whether a column has a meaning already.
+    pub fn reads(&self, column: usize) -> bool {
+        let single = [self.number, self.priority, self.rule];
+        single.contains(&Some(column))
+            || self.names.contains(&column)
+            || self.notes.contains(&column)
+    }
+
+    /// The title of a column, from whichever of the header's rows has one.
+    pub fn title<'g>(&self, grid: &'g Grid, column: usize) -> &'g str {
+        match grid.text(self.last_row, column) {
+            "" => grid.text(self.last_row.saturating_sub(1), column),
+            title => title,
+        }
+    }
+
     /// A title block may hold the word for a viewpoint too, so the row with the most titles wins.
     pub fn find(grid: &Grid) -> Option<Self> {
         let rows = grid
@@ -110,7 +132,8 @@ impl Header {
         };
         let has = |titles: &[(usize, _)], column| titles.iter().any(|(own, _)| *own == column);
         // The titles that span both rows stand in the upper one, and leave a gap in the lower.
-        let spanning = [Title::Number, Title::Priority].map(|wanted| column(&own, wanted));
+        let spanning =
+            [Title::Number, Title::Priority, Title::Severity].map(|wanted| column(&own, wanted));
         let is_level = |cell: &String| {
             ["分類", "項目", "category"]
                 .iter()
@@ -143,7 +166,7 @@ impl Header {
                 .into_iter()
                 .chain((name + 1..).take_while(is_a_level))
                 .collect(),
-            priority: column(&all, Title::Priority),
+            priority: column(&all, Title::Priority).or(column(&all, Title::Severity)),
             rule: column(&all, Title::Rule),
             notes: all
                 .iter()

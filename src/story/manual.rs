@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::issue::Comment;
-use super::markdown::{self, Line, Shape};
+use super::markdown::{self, Line, Row, Shape, rows};
 use super::phrase::{key, labelled, value_of};
 use super::reading;
 use super::scenario::{Kind, Scenario, numbered};
@@ -234,36 +234,6 @@ fn case(lines: &[&Line]) -> Scenario {
         verdict: verdict.unwrap_or(Verdict::Passed),
         ..scenario
     }
-}
-
-/// A table's row, as the key of each column with its cell.
-struct Row<'a>(Vec<(String, &'a str)>);
-
-impl Row<'_> {
-    fn cell(&self, is_column: impl Fn(&str) -> bool) -> String {
-        let found = self.0.iter().find(|(column, _)| is_column(column));
-        found.map_or("", |(_, cell)| cell).to_owned()
-    }
-
-    fn under(&self, keys: &[&str]) -> String {
-        self.cell(|column| keys.contains(&column))
-    }
-}
-
-fn rows(lines: &[Line]) -> impl Iterator<Item = Row<'_>> {
-    let mut columns = Vec::new();
-    lines.iter().filter_map(move |line| match &line.shape {
-        Shape::Columns(names) => {
-            columns = names.iter().map(|name| key(name)).collect();
-            None
-        }
-        Shape::Row(cells) if !key(&line.text).is_empty() => Some(Row(columns
-            .iter()
-            .cloned()
-            .zip(cells.iter().map(String::as_str))
-            .collect())),
-        _ => None,
-    })
 }
 
 fn case_in_row(row: Row) -> Scenario {

@@ -203,6 +203,37 @@ pub fn items(lines: &[Line]) -> Vec<String> {
     items
 }
 
+/// A table's row, as the key of each column with its cell.
+pub struct Row<'a>(pub Vec<(String, &'a str)>);
+
+impl Row<'_> {
+    pub fn cell(&self, is_column: impl Fn(&str) -> bool) -> String {
+        let found = self.0.iter().find(|(column, _)| is_column(column));
+        found.map_or("", |(_, cell)| cell).to_owned()
+    }
+
+    pub fn under(&self, keys: &[&str]) -> String {
+        self.cell(|column| keys.contains(&column))
+    }
+}
+
+/// The rows of the tables among these lines, without the empty ones.
+pub fn rows(lines: &[Line]) -> impl Iterator<Item = Row<'_>> {
+    let mut columns = Vec::new();
+    lines.iter().filter_map(move |line| match &line.shape {
+        Shape::Columns(names) => {
+            columns = names.iter().map(|name| key(name)).collect();
+            None
+        }
+        Shape::Row(cells) if !key(&line.text).is_empty() => Some(Row(columns
+            .iter()
+            .cloned()
+            .zip(cells.iter().map(String::as_str))
+            .collect())),
+        _ => None,
+    })
+}
+
 /// A line's text as Markdown that shows just that text. Its code spans stay code spans.
 pub fn escape(text: &str) -> String {
     pattern!(SPAN, r"`[^`]+`");

@@ -2,10 +2,12 @@
 
 pub mod artifact;
 mod conventions;
+mod criteria;
 mod entry;
 pub mod existing;
 pub mod filing;
 mod gathering;
+mod gherkin;
 pub mod issue;
 mod manual;
 mod markdown;

@@ -39,7 +39,7 @@ impl Plan {
     pub fn read(tracked_story: &TrackedStory, rules: &[RiskRule], lang: Lang) -> Result<Self> {
         let story = markdown::read(&tracked_story.story.body);
         let (criteria, results) = (
-            reading::criteria(&story),
+            super::criteria::read(&story),
             manual::read(&tracked_story.comments),
         );
         check(&tracked_story.story, &criteria, results.as_ref())?;
@@ -191,8 +191,8 @@ fn check(story: &Issue, criteria: &[Scenario], results: Option<&manual::Results>
         ensure!(
             !criteria.is_empty(),
             message!(
-                "{url} has no acceptance criteria; list them as bullets under `## Acceptance Criteria`",
-                "{url} に受け入れ基準がありません。`## 受け入れ基準` の下に箇条書きで書いてください"
+                "{url} has no acceptance criteria; write them under `## Acceptance Criteria`, as bullets, as Gherkin or as a table with the columns Given, When and Then",
+                "{url} に受け入れ基準がありません。`## 受け入れ基準` の下に、箇条書き、Gherkin、または「前提」「操作」「期待結果」の列を持つ表で書いてください"
             )
         );
         return Ok(());

@@ -49,19 +49,31 @@ impl Context<'_> {
 
     pub fn lock(&self) -> Result<File> {
         let lock = self.lock_to_clear()?;
-        self.workspace.require_whole()?;
-        Inventory::check(self.workspace)?;
+        self.require_usable()?;
         Ok(lock)
     }
 
+    /// For a stage that writes nothing into the workspace.
+    pub fn lock_to_read(&self) -> Result<Option<File>> {
+        let lock = self.workspace.lock_to_read(|| self.say_that_it_waits())?;
+        self.require_usable()?;
+        Ok(lock)
+    }
+
+    fn require_usable(&self) -> Result<()> {
+        self.workspace.require_whole()?;
+        Inventory::check(self.workspace)
+    }
+
+    fn say_that_it_waits(&self) {
+        self.say(translated(
+            "Waiting for another stage to finish with the workspace",
+            "別のステージがワークスペースを使い終わるのを待っています",
+        ));
+    }
+
     pub fn lock_to_clear(&self) -> Result<File> {
-        let on_wait = || {
-            self.say(translated(
-                "Waiting for another stage to finish with the workspace",
-                "別のステージがワークスペースを使い終わるのを待っています",
-            ))
-        };
-        let lock = self.workspace.lock(on_wait)?;
+        let lock = self.workspace.lock(|| self.say_that_it_waits())?;
         self.ignore_in_git()?;
         Ok(lock)
     }

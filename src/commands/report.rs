@@ -52,7 +52,10 @@ pub fn run(
     wanted: &Wanted,
 ) -> Result<Reported> {
     let (workspace, flags) = (context.workspace, context.flags);
-    let _lock = context.lock()?;
+    let _lock = match folder {
+        Some(_) => context.lock_to_read()?,
+        None => Some(context.lock()?),
+    };
     let root = workspace.root().display();
     let last = context.last_analyzed()?.with_context(|| message!("{root} has no analysis; run `othello collect{flags}` and `othello analyze{flags}` first", "{root} に分析結果がありません。先に `othello collect{flags}` と `othello analyze{flags}` を実行してください"))?;
     if !workspace.is_empty(last + 1) {

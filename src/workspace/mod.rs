@@ -76,29 +76,47 @@ impl Workspace {
 
     /// Keeps other stages out until the file is dropped. The system frees it if we are killed.
     pub fn lock(&self, on_wait: impl FnOnce()) -> Result<File> {
-        // The root may be a folder of the user's, with a `.gitignore` that knows no such file.
-        let folder = self.folder(&self.paths.logs);
-        let path = folder.join(".lock");
         let lock = || -> std::io::Result<File> {
-            std::fs::create_dir_all(&folder)?;
+            std::fs::create_dir_all(self.folder(&self.paths.logs))?;
             let file = File::options()
                 .create(true)
                 .append(true)
                 .read(true)
-                .open(&path)?;
+                .open(self.lock_file())?;
             if file.try_lock().is_err() {
                 on_wait();
                 file.lock()?;
             }
             Ok(file)
         };
-        lock().with_context(|| {
-            message!(
-                "cannot use the workspace {}",
-                "ワークスペース {} を使えません",
-                self.root.display()
-            )
-        })
+        lock().with_context(|| self.unusable())
+    }
+
+    /// Keeps out the stages that write, and itself writes nothing, so the workspace may be read-only.
+    /// There is no lock to take in a copy that lacks the hidden files, as a CI artifact does.
+    pub fn lock_to_read(&self, on_wait: impl FnOnce()) -> Result<Option<File>> {
+        if !self.lock_file().exists() {
+            return Ok(None);
+        }
+        let file = File::open(self.lock_file()).with_context(|| self.unusable())?;
+        if file.try_lock_shared().is_err() {
+            on_wait();
+            file.lock_shared().with_context(|| self.unusable())?;
+        }
+        Ok(Some(file))
+    }
+
+    /// It is not in the root, which may be a folder of the user's, with a `.gitignore` that knows no such file.
+    fn lock_file(&self) -> PathBuf {
+        self.folder(&self.paths.logs).join(".lock")
+    }
+
+    fn unusable(&self) -> String {
+        message!(
+            "cannot use the workspace {}",
+            "ワークスペース {} を使えません",
+            self.root.display()
+        )
     }
 
     fn folder(&self, relative: &Path) -> PathBuf {

@@ -138,3 +138,19 @@ fn output_puts_every_file_of_the_report_in_one_folder() {
         ]
     );
 }
+
+#[test]
+fn a_report_into_another_folder_writes_nothing_into_the_workspace() {
+    let project = Project::new();
+    project.measure(&lab("unsharded"));
+    // A copy from a CI artifact lacks the hidden files, and root could make them anew in a read-only folder.
+    for name in project.workspace().keys() {
+        if name.starts_with('.') || name.contains("/.") {
+            std::fs::remove_file(project.path("othello-out").join(name)).unwrap();
+        }
+    }
+    let before = project.workspace();
+    project.ok(&["report", "--output", "site"]);
+    assert!(project.read("site/gaps.csv").contains("Decrease"));
+    assert!(project.workspace() == before);
+}

@@ -5,6 +5,7 @@ use std::io::Write;
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::cell::fit_into_cell;
 use super::report::{ReadExecution, Report, local_time};
 use super::sentences::ManualTest;
 use crate::analysis::output::{ExecutionRecord, TestDetail, Verdict};
@@ -269,7 +270,7 @@ impl<'w> Table<'w> {
 
 /// An apostrophe keeps a spreadsheet from running a cell as a formula. A plain number needs none.
 fn as_text(cell: &str) -> String {
-    let cell = printable(cell);
+    let cell = fit_into_cell(&printable(cell));
     let is_formula = cell
         .trim_start()
         .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
@@ -283,7 +284,7 @@ fn as_text(cell: &str) -> String {
     if is_formula && !is_number {
         format!("'{cell}")
     } else {
-        cell.into_owned()
+        cell
     }
 }
 

@@ -1,6 +1,7 @@
 //! One file for each output format.
 
 pub mod annotation;
+mod cell;
 pub mod csv;
 pub mod github;
 pub mod html;

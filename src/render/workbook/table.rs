@@ -3,10 +3,10 @@
 use anyhow::Result;
 use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Worksheet};
 
-use crate::text::{printable, shorten};
+use crate::render::cell::fit_into_cell;
+use crate::text::printable;
 
 /// Excel's own limits.
-const MAX_CELL_LENGTH: usize = 32_000;
 const MAX_ROW_POINTS: f64 = 409.0;
 const MAX_ROWS: u32 = 1_048_575;
 
@@ -124,15 +124,7 @@ impl Table {
                     &plain().set_align(FormatAlign::Left),
                 )?,
                 Cell::Text(text, tone) => {
-                    // Excel counts a character outside the basic plane twice.
-                    let limit = if text.len() > MAX_CELL_LENGTH
-                        && text.chars().any(|letter| letter.len_utf16() > 1)
-                    {
-                        MAX_CELL_LENGTH / 2
-                    } else {
-                        MAX_CELL_LENGTH
-                    };
-                    let text = shorten(&printable(&text), limit);
+                    let text = fit_into_cell(&printable(&text));
                     most_lines = most_lines.max(lines(&text, width));
                     // Old versions of Excel show a long cell of that format as ###.
                     let format = if text.len() > 255 {

@@ -64,3 +64,16 @@ fn the_names_and_reasons_of_gaps_stay_text() {
         }
     }
 }
+
+#[test]
+fn no_cell_is_longer_than_excel_allows() {
+    let inputs = vec!["🍵 ".repeat(100); 400];
+    let test = json!({"name": "long", "status": "passed", "inputs": inputs});
+    let project = Project::new();
+    project.write("result.json", json!({ "test_details": [test] }).to_string());
+    report(&project, "result.json");
+    let rows = rows(&project, "test-results.csv");
+    let all_inputs = &rows[0][11];
+    assert!((30_000..=32_767).contains(&all_inputs.encode_utf16().count()));
+    assert!(all_inputs.ends_with('…'));
+}

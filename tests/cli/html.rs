@@ -24,7 +24,7 @@ fn words(html: &str) -> String {
     markup.replace_all(html, "").into_owned()
 }
 
-fn block(html: &str, id: &str) -> Value {
+pub fn block(html: &str, id: &str) -> Value {
     let (_, rest) = html.split_once(&format!("id=\"{id}\">")).unwrap();
     serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
 }
@@ -224,4 +224,12 @@ fn weakenings_drafts_and_healed_tests_are_pointed_out() {
     ] {
         assert!(text.contains(expected), "{expected}");
     }
+}
+
+#[test]
+fn a_picture_has_no_text_that_its_page_hid() {
+    // No test of the shop opens the tab of a product's reviews.
+    let html = report_of(&fixture(SHOP));
+    assert!(html.contains("reviews-tab"), "no picture has the tab");
+    assert!(!html.contains("Your review") && !html.contains("Post review"));
 }

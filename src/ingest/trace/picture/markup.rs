@@ -80,7 +80,7 @@ impl Writer<'_, '_> {
         let doc = self.page.doc;
         for id in doc.children(parent) {
             match doc.kind(id) {
-                NodeKind::Text(text) if !is_input => self.text(text),
+                NodeKind::Text(text) if !is_input && self.can_be_seen(id, text) => self.text(text),
                 NodeKind::Element(element) if element.is("style") || element.is("link") => {
                     self.sheet_owner(id, element);
                 }
@@ -94,6 +94,12 @@ impl Writer<'_, '_> {
                 NodeKind::Text(_) | NodeKind::Document => {}
             }
         }
+    }
+
+    /// Whoever shares a report has checked only what it shows, so hidden text stays out. Spaces stay, for the layout.
+    fn can_be_seen(&self, id: NodeId, text: &str) -> bool {
+        let option = self.page.doc.enclosing(id, "option");
+        text.trim_ascii().is_empty() || self.page.is_rendered(option.unwrap_or(id))
     }
 
     /// Masked before it is escaped, since escaping respells a secret.

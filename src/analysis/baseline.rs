@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::output::{Changes, Coverage, TestRecord, TrendPoint, Vanished};
 use crate::board::past::{PastBoard, PastSquare, Translation};
 use crate::board::square::Square;
+use crate::config::Credit;
 use crate::evidence::ids::SquareId;
 use crate::lang::{Lang, tr};
 use crate::proof::record::FaultRecord;
@@ -66,10 +67,33 @@ impl From<Stored> for PastAnalysis {
     }
 }
 
+impl Vanished {
+    fn had(&self, credit: Credit) -> bool {
+        self.state.is_credited(self.proof, credit)
+    }
+}
+
 impl Changes {
-    pub fn describe(&self, lang: Lang) -> String {
-        let (gained, lost) = (self.gained.len(), self.lost.len());
-        let (new, vanished) = (self.new_gaps.len(), self.vanished.len());
+    /// The names of the squares that had credit in the baseline, and have left the board. They are lost just as `lost` are:
+    /// a deleted test takes with it the squares that only it reached.
+    pub fn lost_by_vanishing(&self, credit: Credit, lang: Lang) -> Vec<String> {
+        let tested = self.vanished.iter().filter(|square| square.had(credit));
+        let mark = lang.pick("(vanished)", "（消失）");
+        tested
+            .map(|square| format!("{} {mark}", square.name))
+            .collect()
+    }
+
+    /// The names of the baseline's gaps that have left the board.
+    pub fn vanished_gaps(&self, credit: Credit) -> Vec<String> {
+        let gaps = self.vanished.iter().filter(|square| !square.had(credit));
+        gaps.map(|square| square.name.clone()).collect()
+    }
+
+    pub fn describe(&self, credit: Credit, lang: Lang) -> String {
+        let (gained, new) = (self.gained.len(), self.new_gaps.len());
+        let lost = self.lost.len() + self.lost_by_vanishing(credit, lang).len();
+        let vanished = self.vanished_gaps(credit).len();
         let figure = self.percentage.map_or_else(
             || lang.pick("no figure", "数値なし").to_owned(),
             |percentage| format!("{percentage:.1}%"),
@@ -77,8 +101,8 @@ impl Changes {
         let doubt = self.doubt(lang);
         tr!(
             lang,
-            "{figure}{doubt}; since then {gained} gained, {lost} lost, {new} new gaps, {vanished} vanished",
-            "{figure}{doubt}。その後、獲得 {gained}、喪失 {lost}、新しい未テスト {new}、消失 {vanished}"
+            "{figure}{doubt}; since then {gained} gained, {lost} lost, {new} new gaps, {vanished} vanished gaps",
+            "{figure}{doubt}。その後、獲得 {gained}、喪失 {lost}、新しい未テスト {new}、消失した未テスト {vanished}"
         )
     }
 

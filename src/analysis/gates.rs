@@ -215,14 +215,7 @@ fn offenders(coverage: &Coverage, kind: FailOn, lang: Lang) -> Option<Vec<String
             .collect(),
         FailOn::Regression => {
             let changes = baseline(coverage)?;
-            // A deleted test takes with it the squares that only it reached.
-            let vanished = changes.vanished.iter().filter(|square| {
-                square
-                    .state
-                    .is_credited(square.proof, coverage.coverage_summary.credit)
-            });
-            let vanished = vanished
-                .map(|square| format!("{} {}", square.name, lang.pick("(vanished)", "（消失）")));
+            let vanished = changes.lost_by_vanishing(coverage.coverage_summary.credit, lang);
             gaps(&changes.lost, |_| true)
                 .into_iter()
                 .chain(vanished)

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::baseline::PastAnalysis;
+use super::numbered_tests::{self, Fate};
 use super::output::TestRecord;
 use crate::evidence::DRAFT_TAG;
 use crate::evidence::ids::TestId;
@@ -17,9 +18,11 @@ pub struct PastTest<'a> {
     pub is_original: bool,
 }
 
+type PastTests<'a> = BTreeMap<&'a TestId, Vec<PastTest<'a>>>;
+
 pub struct History<'a> {
     /// For each test of today, its first record and then its first that passed.
-    past: BTreeMap<&'a TestId, Vec<PastTest<'a>>>,
+    past: PastTests<'a>,
     /// Tests that are gone, and that no new test stands for.
     pub removed: Vec<&'a TestRecord>,
     pub is_empty: bool,
@@ -31,7 +34,7 @@ impl<'a> History<'a> {
         earlier: &'a [PastAnalysis],
         now: &'a [TestRecord],
     ) -> Self {
-        let mut past: BTreeMap<&TestId, Vec<PastTest>> = BTreeMap::new();
+        let mut past = PastTests::new();
         let mut last_seen: BTreeMap<&TestId, usize> = BTreeMap::new();
         let mut first_seen = BTreeMap::new();
         for (age, analysis) in baseline.into_iter().chain(earlier).enumerate() {
@@ -54,13 +57,8 @@ impl<'a> History<'a> {
                 last_seen.insert(&record.id, age);
             }
         }
-        let present: BTreeSet<_> = now.iter().map(|test| &test.id).collect();
-        let gone: Vec<_> = past
-            .keys()
-            .copied()
-            .filter(|id| !present.contains(id))
-            .collect();
-        let (mut removed, mut renamed) = (Vec::new(), BTreeSet::new());
+        let (gone, mut renamed) = take_out_the_gone(&mut past, &first_seen, now);
+        let mut removed = Vec::new();
         // A renamed project or file renames every test, so the likely successors are looked up.
         let mut by_steps: BTreeMap<&str, Vec<&TestRecord>> = BTreeMap::new();
         let is_new = |test: &&TestRecord| first_seen.get(&test.id) != Some(&0);
@@ -71,8 +69,7 @@ impl<'a> History<'a> {
         {
             by_steps.entry(&test.steps_digest).or_default().push(test);
         }
-        for id in gone {
-            let old = past.remove(id).unwrap_or_default();
+        for (id, old) in gone {
             let Some(record) = old.last().map(|former| former.record) else {
                 continue;
             };
@@ -118,6 +115,34 @@ impl<'a> History<'a> {
     pub fn of(&self, test: &TestRecord) -> &[PastTest<'a>] {
         self.past.get(&test.id).map_or(&[], Vec::as_slice)
     }
+}
+
+/// Leaves in `past` the tests that are still there, under today's ids. Returns the others, and the ids that are thus accounted for.
+fn take_out_the_gone<'a>(
+    past: &mut PastTests<'a>,
+    first_seen: &BTreeMap<&TestId, usize>,
+    now: &'a [TestRecord],
+) -> (PastTests<'a>, BTreeSet<&'a TestId>) {
+    let records = past.values().filter_map(|records| records.last());
+    let mut by_age: Vec<_> = records
+        .map(|former| (first_seen[&former.record.id], former.record))
+        .collect();
+    by_age.sort_by_key(|(age, _)| *age);
+    let fates = numbered_tests::follow(&by_age, now);
+    let present: BTreeSet<_> = now.iter().map(|test| &test.id).collect();
+    let (mut gone, mut moved_to) = (PastTests::new(), BTreeSet::new());
+    for (id, records) in std::mem::take(past) {
+        match fates.get(id) {
+            Some(&Fate::Is(today)) => {
+                moved_to.insert(today);
+                past.insert(today, records);
+            }
+            Some(Fate::Repeated) => {}
+            None if present.contains(id) => drop(past.insert(id, records)),
+            None | Some(Fate::Gone) => drop(gone.insert(id, records)),
+        }
+    }
+    (gone, moved_to)
 }
 
 /// How surely `new` is `old` under another name; 0 if it is not.

@@ -12,6 +12,7 @@ pub mod execution;
 pub mod findings;
 pub mod gates;
 mod history;
+mod numbered_tests;
 pub mod output;
 pub mod past;
 pub mod procedure;

@@ -105,7 +105,7 @@ impl Log<'_> {
             ));
         }
         if let Some(changes) = &coverage.baseline {
-            let changes = changes.describe(lang);
+            let changes = changes.describe(coverage.coverage_summary.credit, lang);
             self.say(tr!(lang, "Baseline: {changes}", "ベースライン: {changes}"));
         }
     }

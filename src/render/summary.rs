@@ -94,7 +94,13 @@ fn head(report: &Report, rows: usize) -> Vec<String> {
         )
     }));
     let baseline = coverage.baseline.iter();
-    lines.extend(baseline.map(|changes| item("Baseline", "ベースライン", changes.describe(lang))));
+    lines.extend(baseline.map(|changes| {
+        item(
+            "Baseline",
+            "ベースライン",
+            changes.describe(coverage.coverage_summary.credit, lang),
+        )
+    }));
     if coverage.in_loop {
         lines.push(item("Decision", "判定", coverage.describe_decision(lang)));
         lines.extend(
@@ -211,15 +217,21 @@ fn changes(&Report { coverage, lang, .. }: &Report) -> Table {
             .map(|square| row(change, &square.describe(lang)))
             .collect()
     };
-    let vanished = changes.vanished.iter();
-    let vanished = vanished.map(|square| row(lang.pick("vanished", "消失"), &square.name));
+    let named = |change: &str, names: Vec<String>| -> Vec<_> {
+        names.iter().map(|name| row(change, name)).collect()
+    };
+    let (lost, credit) = (lang.pick("lost", "喪失"), coverage.coverage_summary.credit);
     Table {
         title: lang.pick("Changes since the baseline", "ベースラインからの変化"),
         header: lang.pick("Change | Page or control", "変化 | 対象"),
         rows: [
-            listed(lang.pick("lost", "喪失"), &changes.lost),
+            listed(lost, &changes.lost),
+            named(lost, changes.lost_by_vanishing(credit, lang)),
             listed(lang.pick("new gap", "新しい未テスト"), &changes.new_gaps),
-            vanished.collect(),
+            named(
+                lang.pick("vanished gap", "消失した未テスト"),
+                changes.vanished_gaps(credit),
+            ),
             listed(lang.pick("gained", "獲得"), &changes.gained),
         ]
         .concat(),

@@ -129,7 +129,7 @@ fn another_run_of_the_same_suite_passes_the_comparing_gates() {
     project.ok(&["analyze", "--baseline", "main.json"]);
     project.ok(&["report", "--fail-on", "weakened,regression,new-gaps"]);
     let summary = project.read("othello-out/reports/summary.md");
-    assert!(summary.contains("0 gained, 0 lost, 0 new gaps, 0 vanished"));
+    assert!(summary.contains("0 gained, 0 lost, 0 new gaps, 0 vanished gaps"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 mod agent_results;
 mod bad_input;
+mod baselines;
 mod board;
 mod browsers;
 mod config;

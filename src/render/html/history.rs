@@ -37,6 +37,8 @@ pub struct Card<'a> {
 pub struct Baseline {
     pub figure: Option<f64>,
     pub change: Option<String>,
+    /// The baseline rests on incomplete evidence.
+    pub is_incomplete: bool,
     pub lists: Vec<ChangeList>,
 }
 
@@ -135,20 +137,22 @@ impl Baseline {
             total: squares.len(),
             squares: Few::of(squares.into_iter(), SQUARES_PER_LIST, lang),
         };
-        let vanished = changes
-            .vanished
-            .iter()
-            .map(|square| (square.name.clone(), None));
-        let shown = |figure| showable(figure, coverage.evidence.complete);
-        let figure = shown(changes.percentage);
+        let credit = coverage.coverage_summary.credit;
+        let off_board = |names: Vec<String>| names.into_iter().map(|name| (name, None));
+        let mut lost: Vec<_> = on_board(&changes.lost);
+        lost.extend(off_board(changes.lost_by_vanishing(credit, lang)));
+        let is_complete = coverage.evidence.complete;
+        let figure = showable(changes.percentage, is_complete && !changes.incomplete);
+        let figure_now = showable(coverage.coverage_summary.percentage, is_complete);
         Self {
             figure,
-            change: change(figure, shown(coverage.coverage_summary.percentage), lang),
+            change: change(figure, figure_now, lang),
+            is_incomplete: changes.incomplete,
             lists: vec![
                 list(
                     lang.pick("No longer tested", "テストされなくなった箇所"),
                     "bad",
-                    on_board(&changes.lost),
+                    lost,
                 ),
                 list(
                     lang.pick("New gaps", "新しい未テスト箇所"),
@@ -161,9 +165,12 @@ impl Baseline {
                     on_board(&changes.gained),
                 ),
                 list(
-                    lang.pick("No longer seen", "見つからなくなった箇所"),
+                    lang.pick(
+                        "Gaps that are no longer seen",
+                        "見つからなくなった未テスト箇所",
+                    ),
                     "",
-                    vanished.collect(),
+                    off_board(changes.vanished_gaps(credit)).collect(),
                 ),
             ],
         }

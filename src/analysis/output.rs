@@ -241,6 +241,7 @@ pub enum Kind {
     NoReport,
     Unattributed,
     UnusedRule,
+    OtherOrigin,
     UnknownViewpoint,
     PatternSuggestion,
     UnnamedControl,

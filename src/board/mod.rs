@@ -10,6 +10,7 @@ mod inherited;
 pub mod inputs;
 mod links;
 pub mod locales;
+pub mod origins;
 pub mod past;
 pub mod pictures;
 pub mod places;
@@ -25,6 +26,7 @@ pub mod square;
 mod tallies;
 mod tally;
 mod test_data;
+mod visits;
 mod writes;
 
 use std::collections::BTreeMap;
@@ -40,6 +42,7 @@ use self::credits::Credits;
 pub use self::credits::Use;
 use self::inherited::Inherited;
 use self::inputs::Inputs;
+use self::origins::Origins;
 use self::past::{Today, Translation};
 use self::places::Places;
 pub use self::recordings::TestRecording;
@@ -122,7 +125,14 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         .filter_map(Option::as_deref)
         .chain(inputs.target_url)
         .collect();
-    let mut places = Places::new(coverage, &targets, recordings());
+    let mut origins = Origins::new(coverage, &targets, recordings());
+    // Where a probe happens to lead says nothing of what the suite is meant to test.
+    let of_tests = test_recordings
+        .iter()
+        .filter(|recorded| !recorded.execution.is_probe());
+    let of_tests = of_tests.map(|recorded| recorded.recording).collect_vec();
+    origins.weigh_visits(coverage, &of_tests);
+    let mut places = Places::new(coverage, origins);
     let writes = Writes::new(&places, recordings());
     let examined = recordings::examine(&test_recordings, &writes, &places);
     let data = TestData::new(&places, &examined);

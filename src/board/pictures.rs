@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::origins::Origins;
 use super::places::{Place, Places};
 use super::square::{ControlSquare, PageSquare};
 use super::tally::Tally;
@@ -24,6 +25,7 @@ pub struct Placed<'s> {
 pub fn place<'s>(
     pictures: &[Picture],
     config: &CoverageConfig,
+    app_url: Option<&str>,
     pages: &'s [PageSquare],
     controls: &'s [ControlSquare],
 ) -> Vec<Option<Placed<'s>>> {
@@ -31,14 +33,15 @@ pub fn place<'s>(
         .iter()
         .map(|picture| picture.host_url.as_deref().unwrap_or(&picture.url))
         .collect();
-    let places = Places::new(config, &tabs, []);
+    let patterns = pages.iter().map(|page| &*page.pattern);
+    let places = Places::new(config, Origins::of_board(patterns, app_url, &tabs));
     let finder = Finder {
         places: &places,
         pages: pages.iter().map(|page| (&*page.pattern, page)).collect(),
         folded: pages
             .iter()
             .filter(|page| page.pattern.contains("/:") || page.pattern.contains('?'))
-            .map(|page| (Template::new(&page.pattern), page))
+            .map(|page| (template_of(page), page))
             .collect(),
     };
     let with_ids = |square: &'s ControlSquare| {
@@ -79,6 +82,15 @@ pub fn place<'s>(
         }));
     }
     placed
+}
+
+/// A template that fits the patterns of a page's addresses. Unlike one from the config, it keeps its origin.
+fn template_of(page: &PageSquare) -> Template {
+    let mut template = Template::new(&page.pattern);
+    if !page.pattern.starts_with('/') {
+        template.pattern = urls::without_query(&page.pattern).to_owned();
+    }
+    template
 }
 
 struct Finder<'a, 's> {

@@ -1,15 +1,16 @@
 //! Which URLs belong to the app, and which page each one is.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
+use super::origins::Origins;
 use crate::config::CoverageConfig;
-use crate::evidence::recording::{Call, Recording, View};
+use crate::evidence::recording::View;
 use crate::text::generated::unique_suffix;
 use crate::urls;
 use crate::urls::pattern::{
@@ -25,16 +26,14 @@ pub struct Place {
     pub locale: Rc<str>,
     /// The config named this pattern, so no evidence may change it.
     pub is_configured: bool,
-    /// The URL to go to: without its origin, unless that is one of the config's further origins.
+    /// The URL to go to: without its origin, unless that is not the app's main one.
     pub address: Rc<str>,
 }
 
 pub struct Places<'c> {
     config: &'c CoverageConfig,
     templates: Vec<Template>,
-    sites: BTreeSet<String>,
-    /// The config's further origins, which stay in a pattern, by site.
-    further: BTreeMap<String, String>,
+    pub origins: Origins,
     /// The paths that evidence showed to end in a record's name, once it has been weighed.
     records: Option<FxHashSet<String>>,
     parameters: Parameters,
@@ -45,54 +44,7 @@ pub struct Places<'c> {
 }
 
 impl<'c> Places<'c> {
-    pub fn new<'e>(
-        config: &'c CoverageConfig,
-        targets: &[&str],
-        recordings: impl IntoIterator<Item = &'e Recording>,
-    ) -> Self {
-        let site = |url: &str| site_of(&Url::parse(url).ok()?);
-        let mut sites: BTreeSet<_> = targets.iter().filter_map(|url| site(url)).collect();
-        let mut first_stops: BTreeMap<String, usize> = BTreeMap::new();
-        for recording in recordings {
-            let opened = recording
-                .steps
-                .iter()
-                .filter(|step| step.call == Call::Goto)
-                .filter_map(|step| step.value.as_deref());
-            let mut visited = opened.chain(recording.views.iter().map(|view| view.url.as_str()));
-            match recording.base_url.as_deref().and_then(site) {
-                Some(base) => drop(sites.insert(base)),
-                None => visited
-                    .find_map(site)
-                    .into_iter()
-                    .for_each(|first| *first_stops.entry(first).or_default() += 1),
-            }
-        }
-        // With no base URL, the app is where most tests begin. Its port may change from run to run.
-        let host = |site: &str| {
-            site.rsplit_once(':')
-                .map_or(site, |(host, _)| host)
-                .to_owned()
-        };
-        let busiest = first_stops
-            .iter()
-            .max_by_key(|(_, tests)| **tests)
-            .map(|(site, _)| host(site));
-        let is_named = first_stops.keys().any(|first| sites.contains(first));
-        let hosts: BTreeSet<_> = sites
-            .iter()
-            .map(|site| host(site))
-            .chain(busiest.filter(|_| !is_named))
-            .collect();
-        sites.extend(
-            first_stops
-                .into_keys()
-                .filter(|first| hosts.contains(&host(first))),
-        );
-        let further = config.origins.iter().filter_map(|origin| {
-            let url = Url::parse(origin.trim()).ok()?;
-            Some((site_of(&url)?, url.origin().ascii_serialization()))
-        });
+    pub fn new(config: &'c CoverageConfig, origins: Origins) -> Self {
         Self {
             config,
             templates: config
@@ -100,8 +52,7 @@ impl<'c> Places<'c> {
                 .iter()
                 .map(|source| Template::new(source))
                 .collect(),
-            further: further.collect(),
-            sites,
+            origins,
             records: None,
             parameters: Parameters::default(),
             names_like_ids: FxHashSet::default(),
@@ -131,18 +82,18 @@ impl<'c> Places<'c> {
             return known.clone();
         }
         let place = Url::parse(url).ok().and_then(|url| {
-            let site = site_of(&url)?;
-            let origin = if self.sites.contains(&site) {
-                ""
-            } else {
-                self.further.get(&site)?
-            };
+            let origin = self.origins.prefix_of(&site_of(&url)?)?;
             let address = if url.scheme() == "file" {
                 url.as_str()
             } else {
                 &url[url::Position::BeforePath..]
             };
-            Some(self.place(origin, &path_of(&url), address))
+            let mut place = self.place(origin, &path_of(&url), address);
+            if !origin.is_empty() {
+                // The pattern's origin may be a wildcard, to which no browser can go.
+                place.address = (url.origin().ascii_serialization() + address).into();
+            }
+            Some(place)
         });
         self.known
             .borrow_mut()
@@ -221,7 +172,7 @@ impl<'c> Places<'c> {
             pattern: group.map_or(pattern, |url| url.source.as_str().into()),
             unfolded,
             locale: locale.into(),
-            address: format!("{origin}{address}").into(),
+            address: address.into(),
         }
     }
 
@@ -253,18 +204,9 @@ impl<'c> Places<'c> {
 
     pub fn unused_origins(&self) -> Vec<String> {
         let known = self.known.borrow();
-        let is_used = |(site, origin): &(&String, &String)| {
-            self.sites.contains(*site)
-                || known
-                    .values()
-                    .flatten()
-                    .any(|place| place.address.starts_with(*origin))
-        };
-        self.further
-            .iter()
-            .filter(|further| !is_used(further))
-            .map(|(_, origin)| origin.clone())
-            .collect()
+        let urls = known.keys().filter_map(|url| Url::parse(url).ok());
+        let met = urls.filter_map(|url| site_of(&url)).collect();
+        self.origins.unused(&met)
     }
 
     pub fn unused_patterns(&self) -> Vec<String> {

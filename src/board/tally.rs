@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::approach::{Router, UNREPLAYABLE};
 use super::credits::{Occurrence, Use};
 use super::links::Actions;
+use super::origins::Standing;
 use super::places::{Place, Places};
 use super::recordings::Examined;
 use super::square::{IdleCause, State};
@@ -67,6 +68,12 @@ fn record_of(address: &str) -> String {
 
 impl<'a, 'e> Tally<'a, 'e> {
     pub fn new(config: &'e CoverageConfig, places: &'a Places<'a>) -> Self {
+        let mut ignored = vec![BTreeSet::new(); config.ignore.len()];
+        for origin in &places.origins.others {
+            if let Standing::Ignored(rule) = origin.standing {
+                ignored[rule].insert((Some(origin.name.as_str().into()), ""));
+            }
+        }
         Self {
             config,
             places,
@@ -76,7 +83,7 @@ impl<'a, 'e> Tally<'a, 'e> {
             translations: FxHashMap::default(),
             pages: BTreeMap::new(),
             controls: FxHashMap::default(),
-            ignored: vec![BTreeSet::new(); config.ignore.len()],
+            ignored,
             used_groups: BTreeSet::new(),
             unattributed: Vec::new(),
         }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::context::Context;
 use crate::analysis::output::Coverage;
+use crate::board::origins::Origins;
 use crate::board::places::Places;
 use crate::evidence::Discovery;
 use crate::exit::Exit;
@@ -35,7 +36,8 @@ pub fn run(
     if sources.sitemaps.is_empty() && !sources.crawl {
         return Ok(None);
     }
-    let places = Places::new(&context.config.coverage, app_url.as_slice(), []);
+    let origins = Origins::new(&context.config.coverage, app_url.as_slice(), []);
+    let places = Places::new(&context.config.coverage, origins);
     let mut found = Vec::new();
     for source in sources.sitemaps {
         found.extend(from_sitemap(context, source, &places)?);

@@ -5,6 +5,7 @@ use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
 use crate::urls;
+use crate::urls::origin::OriginPattern;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -15,7 +16,7 @@ pub struct CoverageConfig {
     /// Pages that exist, whether or not a test has seen them.
     pub known_pages: Vec<String>,
     /// Further origins that belong to the app.
-    pub origins: Vec<String>,
+    pub origins: Vec<OriginPattern>,
     pub ignore: Vec<Ignore>,
     pub groups: Vec<Group>,
     /// What an agent's result file is held against when there are no traces.

@@ -194,16 +194,8 @@ fn validate(config: &Config) -> Result<()> {
         .target_systems
         .iter()
         .map(|system| ("target_systems[].url", &system.url));
-    let origins = config
-        .coverage
-        .origins
-        .iter()
-        .map(|origin| ("coverage.origins", origin));
     let endpoint = config.playwright_agent.api_endpoint.iter();
-    for (key, url) in systems
-        .chain(origins)
-        .chain(endpoint.map(|url| ("playwright_agent.api_endpoint", url)))
-    {
+    for (key, url) in systems.chain(endpoint.map(|url| ("playwright_agent.api_endpoint", url))) {
         web_url(url).map_err(|cause| anyhow!("`{key}`: {cause}"))?;
     }
     pattern!(VARIABLE, r"^[A-Za-z_][A-Za-z0-9_]*$");

@@ -7,6 +7,7 @@ use super::instructions::{Case, Instruction, Kind};
 use super::request::Request;
 use super::spec_files::free_file;
 use crate::analysis::output::Coverage;
+use crate::board::origins::Origins;
 use crate::board::places::{Place, Places};
 use crate::board::route::RouteStep;
 use crate::board::square::{PageSquare, Square};
@@ -25,7 +26,8 @@ pub fn off_the_board(
     app_url: Option<&str>,
     found: &[Discovery],
 ) -> Vec<Place> {
-    let places = Places::new(&config.coverage, app_url.as_slice(), []);
+    let origins = Origins::new(&config.coverage, app_url.as_slice(), []);
+    let places = Places::new(&config.coverage, origins);
     let board: BTreeSet<_> = coverage
         .iter()
         .flat_map(|coverage| &coverage.pages)

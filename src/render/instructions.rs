@@ -49,7 +49,13 @@ pub fn render(plan: &Instructions, lang: Lang) -> String {
 
 /// A heading becomes a test's title, so it cannot be a code span. It is kept free of markup instead.
 fn heading(text: &str) -> String {
-    excerpt(text, 160).replace(['`', '<', '>', '[', ']', '*', '#', '@', '\\'], "")
+    let text = excerpt(text, 160).replace(['`', '<', '>', '[', ']', '#', '@', '\\'], "");
+    // One star alone, as in the pattern of a page, marks nothing up.
+    if text.matches('*').count() > 1 {
+        text.replace('*', "")
+    } else {
+        text
+    }
 }
 
 /// An item of a list, unless it has no value.

@@ -1,5 +1,6 @@
 //! Every rule about URLs.
 
+pub mod origin;
 pub mod pattern;
 
 use itertools::Itertools;

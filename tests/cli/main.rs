@@ -22,6 +22,7 @@ mod log;
 mod oddities;
 mod old_baselines;
 mod old_workspaces;
+mod origins;
 mod outcomes;
 mod output_places;
 mod pipelines;

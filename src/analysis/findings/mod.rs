@@ -7,6 +7,7 @@ mod idle_steps;
 mod lost_checks;
 mod lost_coverage;
 mod newly_skipped;
+mod other_origins;
 mod page_errors;
 mod probes;
 mod removed;
@@ -51,6 +52,7 @@ impl Kind {
             Self::NoReport => lang.pick("No report", "レポートなし"),
             Self::Unattributed => lang.pick("Unknown control", "対象が不明な操作"),
             Self::UnusedRule => lang.pick("Unused rule", "使われていないルール"),
+            Self::OtherOrigin => lang.pick("Another origin", "別のオリジン"),
             Self::UnknownViewpoint => lang.pick("Unknown viewpoint", "不明な観点"),
             Self::PatternSuggestion => lang.pick("Suggested pattern", "パターンの提案"),
             Self::UnnamedControl => lang.pick("No accessible name", "名前のないコントロール"),
@@ -68,6 +70,7 @@ impl Kind {
                 | Self::MissingStylesheet
                 | Self::AssumedOutcome
                 | Self::UnusedRule
+                | Self::OtherOrigin
                 | Self::UnknownViewpoint
                 | Self::CountMismatch
         )
@@ -131,6 +134,7 @@ const RULES: &[Rule] = &[
     lost_checks::find,
     lost_coverage::find,
     newly_skipped::find,
+    other_origins::find,
     page_errors::find,
     probes::find,
     removed::find,

@@ -40,6 +40,7 @@ pub fn embed(report: &Report, board: &Board) -> EmbeddedPictures {
     let placed = pictures::place(
         &stored.pictures,
         &config.coverage,
+        coverage.target_url.as_deref(),
         &coverage.pages,
         &coverage.controls,
     );

@@ -327,7 +327,8 @@ fn a_number_is_read_as_excel_shows_it() {
         )?;
         sheet.write_with_format(4, 0, 1.1, &shown_as("0.00_ "))?;
         sheet.write_with_format(5, 0, 20260001, &shown_as("@"))?;
-        sheet.write_column(1, 1, ["A", "B", "C", "D", "E"])?;
+        sheet.write_with_format(6, 0, 6, &shown_as("\"第\"General"))?;
+        sheet.write_column(1, 1, ["A", "B", "C", "D", "E", "F"])?;
         sheet.write_with_format(1, 2, 0, &shown_as("\"P\"0"))?;
         Ok(())
     });
@@ -338,7 +339,8 @@ fn a_number_is_read_as_excel_shows_it() {
             "TC-002 B P2",
             "1.2 C P2",
             "1.10 D P2",
-            "20260001 E P2"
+            "20260001 E P2",
+            "第6 F P2"
         ]
     );
 }

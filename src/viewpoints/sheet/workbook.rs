@@ -10,6 +10,7 @@ use super::grid::{DATE, Grid};
 use super::markup::{Markup, SheetMarkup};
 use crate::config::typed::keyword;
 use crate::lang::message;
+use crate::text::pattern;
 
 const MAX_UNPACKED_BYTES: u128 = 200 << 20;
 
@@ -107,5 +108,22 @@ fn shown_text(value: &DataRef, style: Option<&Style>) -> String {
         DataRef::Int(number) => number as f64,
         _ => return stored(),
     };
-    ssfmt::format_default(number, code).unwrap_or_else(|_| stored())
+    shown_number(number, code).unwrap_or_else(|_| stored())
+}
+
+/// ssfmt knows `General` and `@` only as a whole format, so within one, as in `"TC-"General`, they are filled in first.
+fn shown_number(number: f64, code: &str) -> Result<String, ssfmt::ParseError> {
+    pattern!(LITERAL_OR_PLAIN_NUMBER, r#"(?i)"[^"]*"|\\.|(General|@)"#);
+    let plain = ssfmt::format_default(number, "General")?;
+    let code = LITERAL_OR_PLAIN_NUMBER.replace_all(code, |found: &regex::Captures| {
+        if found.get(1).is_some() {
+            format!("\"{plain}\"")
+        } else {
+            found[0].to_owned()
+        }
+    });
+    if code == format!("\"{plain}\"") {
+        return Ok(plain);
+    }
+    ssfmt::format_default(number, &code)
 }

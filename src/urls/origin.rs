@@ -51,6 +51,12 @@ impl TryFrom<String> for OriginPattern {
 /// Whether two URLs have different hosts under one domain, as `app.example.co.jp` and `team.example.co.jp` have.
 /// `one.vercel.app` and `other.vercel.app` do not, since anyone can have a name there.
 pub fn are_under_one_domain(one: &Url, other: &Url) -> bool {
+    // An address has no subdomains, so an app on 127.0.0.1 has them under localhost.
+    if one.host_str() == Some("127.0.0.1") {
+        return other
+            .domain()
+            .is_some_and(|host| host.ends_with(".localhost"));
+    }
     one.domain() != other.domain()
         && owned_domain(one).is_some_and(|own| Some(own) == owned_domain(other))
 }
@@ -107,6 +113,8 @@ mod tests {
         for (one, other, are_related) in [
             ("localhost:3000", "team.localhost:3000", true),
             ("app.example.co.jp", "team.example.co.jp", true),
+            ("127.0.0.1:3000", "team.localhost:3000", true),
+            ("127.0.0.1:3000", "localhost:8080", false),
             ("shop.test", "admin.shop.test", true),
             ("shop.co.jp", "pay.co.jp", false),
             ("one.vercel.app", "other.vercel.app", false),

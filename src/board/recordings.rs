@@ -60,7 +60,9 @@ pub fn examine<'e>(
             sign_ins,
         }
     };
-    all.iter().zip(sign_in::find(all)).map(examine).collect()
+    let numbered = Vec::from_iter(all.iter().map(|own| (own.test, own.recording)));
+    let sign_ins = sign_in::find(&numbered);
+    all.iter().zip(sign_ins).map(examine).collect()
 }
 
 fn account(recording: &Recording) -> Option<&str> {

@@ -6,7 +6,6 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::recordings::TestRecording;
 use crate::dom::outline::SecretKind;
 use crate::evidence::recording::{Call, Recording, Step};
 use crate::risk::{hazard, wording};
@@ -33,14 +32,14 @@ struct Candidate<'e> {
     says_so: bool,
 }
 
-/// The sign-ins of each recording.
-pub fn find(all: &[TestRecording]) -> Vec<Vec<SignIn>> {
-    let candidates = all.iter().map(|own| candidates(own.recording));
+/// The sign-ins of each recording. Each comes with the number of its test.
+pub fn find(all: &[(usize, &Recording)]) -> Vec<Vec<SignIn>> {
+    let candidates = all.iter().map(|(_, recording)| candidates(recording));
     let candidates = candidates.collect_vec();
     // An account can be made only once, so a form that several tests send alike does not make one.
-    let uses = all.iter().zip(&candidates).flat_map(|(recorded, own)| {
+    let uses = all.iter().zip(&candidates).flat_map(|(&(test, _), own)| {
         let with_account = own.iter().filter(|form| form.account.is_some());
-        with_account.map(|form| (form.page, form.account, recorded.test))
+        with_account.map(move |form| (form.page, form.account, test))
     });
     let repeated: FxHashSet<_> = uses
         .unique()

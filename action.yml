@@ -52,6 +52,9 @@ inputs:
   partial:
     description: For collect, only some of the suite's tests were run.
     default: 'false'
+  whole:
+    description: For collect, the tests that ran are all that are to be measured, though a filter or --project chose them.
+    default: 'false'
   label:
     description: For collect, a name that tells this run from others of the same tests, such as a job of a matrix.
   wait:
@@ -201,6 +204,7 @@ runs:
         INPUT_RETRY: ${{ inputs.retry }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_PARTIAL: ${{ inputs.partial }}
+        INPUT_WHOLE: ${{ inputs.whole }}
         INPUT_LABEL: ${{ inputs.label }}
         INPUT_WAIT: ${{ inputs.wait }}
         INPUT_FAIL_FAST: ${{ inputs.fail-fast }}

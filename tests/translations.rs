@@ -29,7 +29,7 @@ const NO_MESSAGES: [&str; 8] = [
 ];
 
 /// Words of CSS, of Playwright and of other tools; prompts for a model; and parts of ids and labels.
-const LEFT_IN_ENGLISH: [&str; 18] = [
+const LEFT_IN_ENGLISH: [&str; 19] = [
     "board/components.rs: named for data",
     "dom/css/declaration.rs: flow",
     "dom/css/dialect.rs: ",
@@ -48,6 +48,7 @@ const LEFT_IN_ENGLISH: [&str; 18] = [
     "story/refinement.rs: You review",
     "story/task/context.rs: Manual testing: skipped by policy",
     "story/task/mod.rs: Tests for Story",
+    "workspace/git_ignore.rs: # Othello's own files",
 ];
 
 /// The English sentences that are not in one pair of brackets with something Japanese.

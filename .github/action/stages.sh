@@ -64,7 +64,7 @@ prepare() {
       add_switches crawl send mcp faults retry
       ;;
     collect)
-      add_switches partial fail-fast
+      add_switches partial whole fail-fast
       add_values label
       if [[ $(input wait) =~ ^[0-9]+$ ]]; then add_values wait; else add_switches wait; fi
       add_paths

@@ -6,6 +6,30 @@
 /** @param {TestError | undefined} error */
 const errorOf = (error) => error && { message: error.message, value: error.value };
 
+/**
+ * The settings of a `use` that decide what a page shows. Others may hold secrets, and stay here.
+ * @param {Record<string, any>} use
+ */
+function emulationOf(use = {}) {
+  const colorScheme = use.colorScheme !== undefined ? use.colorScheme : use.contextOptions?.colorScheme;
+  const hasTouch = use.hasTouch ?? use.contextOptions?.hasTouch;
+  // A fixture may stand in the place of a value.
+  return {
+    ...((typeof colorScheme === 'string' || colorScheme === null) && { colorScheme }),
+    ...(typeof hasTouch === 'boolean' && { hasTouch }),
+  };
+}
+
+/**
+ * What `test.use` sets for a suite's tests. Playwright has no public word for it.
+ * @param {Suite & { _use?: { fixtures: object }[] } | undefined} suite
+ * @returns {object}
+ */
+function ownEmulationOf(suite) {
+  if (!suite) return {};
+  return Object.assign(ownEmulationOf(suite.parent), ...(suite._use ?? []).map(({ fixtures }) => emulationOf(fixtures)));
+}
+
 /** @param {TestCase} test */
 const specOf = (test) => ({
   title: test.title,
@@ -14,6 +38,7 @@ const specOf = (test) => ({
   tags: (test.tags ?? test.titlePath().join(' ').match(/@\S+/g) ?? []).map((tag) => tag.slice(1)),
   tests: [{
     projectName: test.parent.project()?.name,
+    use: ownEmulationOf(test.parent),
     expectedStatus: test.expectedStatus,
     annotations: test.annotations,
     results: test.results.map((result) => ({
@@ -39,11 +64,12 @@ exports.jsonReport = (config, root, result, errors) => {
     repeatEach,
     outputDir,
     // A state that is given inline holds cookies.
-    use: { storageState: typeof use?.storageState === 'string' ? use.storageState : undefined },
+    use: { storageState: typeof use?.storageState === 'string' ? use.storageState : undefined, ...emulationOf(use) },
   }));
-  const { configFile, rootDir, shard, tags, metadata } = config;
+  const { configFile, rootDir, shard, tags, metadata, argv } = config;
+  const others = config.projects.filter(({ name }) => projects.every((project) => project.name !== name)).map(({ name }) => ({ name }));
   return {
-    config: { configFile, rootDir, shard, tags, metadata, projects, filteredProjects: projects, argv: process.argv },
+    config: { configFile, rootDir, shard, tags, metadata, argv, projects: [...projects, ...others], filteredProjects: projects },
     suites: root.suites.flatMap((project) => project.suites.map(suiteOf)),
     errors: errors.map(errorOf),
     stats: { startTime: result.startTime, duration: result.duration },

@@ -1,52 +1,82 @@
-// Hands a Playwright run to Othello's stages. All the analysis is theirs.
+// Hands the facts of a Playwright run to Othello's binary, which decides what they mean.
 'use strict';
 
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { tmpdir } = require('node:os');
-const { join } = require('node:path');
+const { basename, dirname, join } = require('node:path');
 const { findBinary } = require('./binary.js');
 const { jsonReport } = require('./json-report.js');
+const { listTests } = require('./listing.js');
+const { Options } = require('./options.js');
 
 /** @import { FullConfig, FullResult, Reporter, Suite, TestError } from '@playwright/test/reporter' */
 
-/** Each option is the flag of that name. `failUnder` is `--fail-under`, and can also be set as OTHELLO_FAIL_UNDER. */
-const GLOBAL = ['workspace', 'config', 'lang'];
-const GATES = ['failUnder', 'failOn', 'failOnViewpoints'];
+/** @typedef {{ config: FullConfig, root: Suite }} Run */
 
-/** Playwright's own options that are followed by a value, which is then no file to run. */
-const TAKES_A_VALUE = /^(-[cj]|--(config|workers|reporter|trace|shard|retries|repeat-each|timeout|global-timeout|max-failures|output|browser|tsconfig))$/;
-const CHOOSES_TESTS = /^(-[gG]|--(grep|project|last-failed|only-changed|test-list))/;
+/**
+ * What is found out while the tests run.
+ * @typedef {object} Inquiry
+ * @property {string} folder A temporary folder. Nothing in it is masked, so it is not in the workspace.
+ * @property {string | undefined} commit
+ * @property {Promise<object> | undefined} listed
+ */
 
-/** Whether the command line runs only some of the tests. */
-function isFiltered() {
-  const start = process.argv.indexOf('test');
-  const args = start < 0 ? [] : process.argv.slice(start + 1);
-  return args.some((arg, at) => CHOOSES_TESTS.test(arg) || (!arg.startsWith('-') && !TAKES_A_VALUE.test(args[at - 1] ?? '')));
+/** The commit of the checkout that holds a folder, if it is in one. @param {string} folder */
+function commitOf(folder) {
+  const { status, stdout } = spawnSync('git', ['rev-parse', 'HEAD'], { cwd: folder, encoding: 'utf8' });
+  return status === 0 ? stdout.trim() : undefined;
+}
+
+/**
+ * The blob reports that `merge-reports` is replaying, if it is. They know their shards and commits, which the merged run does not.
+ * Playwright unpacks their attachments into `resources/` beside them.
+ * @param {Suite} root
+ */
+function blobsOf(root) {
+  const attachments = root.allTests().flatMap((test) => test.results.flatMap((result) => result.attachments));
+  const trace = attachments.find(({ name, path }) => name === 'trace' && path && basename(dirname(path)) === 'resources');
+  if (!trace?.path) return [];
+  const folder = dirname(dirname(trace.path));
+  return fs.readdirSync(folder).filter((name) => name.endsWith('.zip')).map((name) => join(folder, name));
 }
 
 /** @implements {Reporter} */
 class OthelloReporter {
+  #options;
+  /** What Playwright is doing, which older versions do not say. */
+  #mode;
+  /** @type {Run | undefined} */
+  #run;
   /** @type {TestError[]} */
   #errors = [];
-  /** @type {{ config: FullConfig, root: Suite } | undefined} */
-  #run;
-  #options;
-  #workspace;
+  /** @type {Inquiry | undefined} */
+  #inquiry;
+  #stop = new AbortController();
 
   /** @param {Record<string, unknown>} options */
   constructor(options = {}) {
-    this.#options = options;
-    this.#workspace = this.#option('workspace') ?? 'othello-out';
+    this.#options = new Options(options);
+    this.#mode = options._mode;
   }
 
   printsToStdio() {
     return false;
   }
 
-  /** @param {FullConfig} config @param {Suite} root */
+  /** Playwright calls this before `onEnd` even if the run never began. @param {FullConfig} config @param {Suite} root */
   onBegin(config, root) {
     this.#run = { config, root };
+  }
+
+  onTestBegin() {
+    if (this.#inquiry || !this.#run || this.#mode === 'merge') return;
+    try {
+      this.#inquiry = this.#inquire(this.#run.config);
+      this.#call([]);
+    } catch {
+      // Whatever is wrong is still wrong when the run ends, and is said then.
+    }
   }
 
   /** @param {TestError} error */
@@ -56,96 +86,64 @@ class OthelloReporter {
 
   /** @param {FullResult} result */
   async onEnd(result) {
-    if (process.argv.includes('--list')) return;
+    if (!this.#run || this.#isOnlyListing(this.#run.root, result)) return;
+    let [hasPassed, isMerging] = [false, this.#mode === 'merge'];
     try {
-      if (result.status === 'interrupted') {
-        this.#say('the run was interrupted, so the earlier report stays', '実行が中断されたため、以前のレポートをそのまま残します');
-        return;
+      const blobs = blobsOf(this.#run.root);
+      isMerging ||= blobs.length > 0;
+      if (result.status === 'interrupted' && !isMerging) {
+        const ja = '実行が中断されたため、以前のレポートをそのまま残します。次の実行まで、どのゲートも合格しません';
+        console.error(`Othello: ${this.#options.lang === 'ja' ? ja : 'the run was interrupted, so the earlier report stays. No gate passes until the next run'}`);
+        this.#call([]);
+      } else {
+        const flags = blobs.length > 0 ? blobs.map((blob) => `--blob=${blob}`) : [`--account=${await this.#writeAccount(this.#run, result)}`];
+        const { status, stderr } = this.#call(flags);
+        console.error(`\n${stderr.trimEnd()}`);
+        hasPassed = status === 0;
       }
-      if (this.#measure(result)) return;
     } catch (error) {
       // An exception in a reporter would fail the run.
       console.error(`Othello: ${/** @type {Error} */ (error).message}`);
-    }
-    return this.#flags(GATES).length > 0 && result.status === 'passed' ? { status: /** @type {const} */ ('failed') } : undefined;
-  }
-
-  /** Returns whether nothing stands against the gates. @param {FullResult} result */
-  #measure(result) {
-    if (!this.#run || this.#run.root.allTests().length === 0 && !this.#run.config.shard) return false;
-    const { config, root } = this.#run;
-    findBinary();
-    if (!fs.existsSync(this.#workspace)) {
-      fs.mkdirSync(this.#workspace, { recursive: true });
-      fs.writeFileSync(join(this.#workspace, '.gitignore'), '*\n');
-    }
-    const [isPart, shards] = [isFiltered(), this.#shardsSoFar(config)];
-    const has = (/** @type {string} */ name) => fs.existsSync(join(this.#workspace, name));
-    // A plan's loop, the other shards and the tests that a filter left out all need what is there.
-    const adds = has('test-instructions') && fs.readdirSync(join(this.#workspace, 'test-instructions')).length > 0
-      || shards.length > 1 || (isPart && has('results/coverage.json'));
-    // The report is not masked, so it stays out of the workspace.
-    const folder = fs.mkdtempSync(join(tmpdir(), 'othello-'));
-    try {
-      const report = join(folder, 'report.json');
-      fs.writeFileSync(report, JSON.stringify(jsonReport(config, root, result, this.#errors)));
-      if (!this.#stage(['collect', ...(adds ? [] : ['--fresh', '--keep-verdicts']), ...(adds && isPart ? ['--partial'] : []), report])) return false;
     } finally {
-      fs.rmSync(folder, { recursive: true, force: true });
+      this.#stop.abort();
+      if (this.#inquiry) fs.rmSync(this.#inquiry.folder, { recursive: true, force: true });
     }
-    if (config.shard && shards.length < config.shard.total) {
-      fs.writeFileSync(this.#shardsFile, JSON.stringify({ total: config.shard.total, shards }));
-      const done = `${shards.length}/${config.shard.total}`;
-      this.#say(
-        `${done} shards are in ${this.#workspace}. For the figure, run the others here, or give this reporter to merge-reports`,
-        `シャード ${done} を ${this.#workspace} に取り込みました。残りをここで実行するか、merge-reports にこのレポーターを指定すると、数値を表示します`,
-      );
-      return true;
+    if (!this.#options.hasGate || hasPassed) return;
+    if (isMerging) {
+      // `merge-reports` exits with 0 whatever a reporter returns.
+      process.once('exit', () => (process.exitCode ||= 1));
     }
-    fs.rmSync(this.#shardsFile, { force: true });
-    console.error();
-    const passed = this.#stage(['analyze', '--no-next', ...this.#flags(['baseline'])], true) && this.#stage(['report', ...this.#flags([...GATES, 'build'])], true);
-    if (isPart && adds) this.#say('only some tests ran, and the others keep their earlier results', '一部のテストだけを実行したため、ほかのテストは以前の結果のままです');
-    if (isPart && !adds) this.#say('only some tests ran, and this is the coverage of those alone', '一部のテストだけを実行したため、そのテストだけのカバレッジです');
-    return passed;
+    if (result.status === 'passed') return { status: /** @type {const} */ ('failed') };
   }
 
-  get #shardsFile() {
-    return join(this.#workspace, 'othello-shards.json');
+  /** A real run in which nothing failed has a result for each test, even for a skipped one. @param {Suite} root @param {FullResult} result */
+  #isOnlyListing(root, result) {
+    const tests = root.allTests();
+    return this.#mode === 'list' || (result.status === 'passed' && tests.length > 0 && tests.every((test) => test.results.length === 0));
   }
 
-  /** The shards of this run that the workspace will hold. A shard that comes again begins a new run. @param {FullConfig} config */
-  #shardsSoFar({ shard }) {
-    if (!shard) return [];
-    const earlier = fs.existsSync(this.#shardsFile) ? JSON.parse(fs.readFileSync(this.#shardsFile, 'utf8')) : {};
-    return earlier.total === shard.total && !earlier.shards.includes(shard.current) ? [...earlier.shards, shard.current] : [shard.current];
+  /** @param {FullConfig} config @returns {Inquiry} */
+  #inquire(config) {
+    const folder = fs.mkdtempSync(join(tmpdir(), 'othello-'));
+    const listed = this.#options.isWhole ? undefined : listTests(config, folder, this.#stop.signal);
+    return { folder, listed, commit: commitOf(config.configFile ? dirname(config.configFile) : config.rootDir) };
   }
 
-  /** The log of a stage that works is shown only if it is asked for. @param {string[]} args */
-  #stage(args, showsLog = false) {
-    const { status, stderr, error } = spawnSync(findBinary(), [...this.#flags(GLOBAL), ...args], { encoding: 'utf8', maxBuffer: 1 << 26 });
+  /** Writes the facts of a run to a file, and returns its path. @param {Run} run @param {FullResult} result */
+  async #writeAccount({ config, root }, result) {
+    this.#inquiry ??= this.#inquire(config);
+    const { folder, commit, listed } = this.#inquiry;
+    const account = join(folder, 'report.json');
+    fs.writeFileSync(account, JSON.stringify({ ...jsonReport(config, root, result, this.#errors), othello: { commit, listed: await listed } }));
+    return account;
+  }
+
+  /** With no run among its flags, the binary notes that one has begun. @param {string[]} flags */
+  #call(flags) {
+    const args = ['reporter', ...this.#options.flags, ...flags];
+    const { status, stderr, error } = spawnSync(findBinary(this.#options.lang), args, { encoding: 'utf8', maxBuffer: 1 << 26 });
     if (error) throw error;
-    if (showsLog || status !== 0) console.error(stderr.trimEnd());
-    return status === 0;
-  }
-
-  /** @param {string} name */
-  #option(name) {
-    const value = this.#options[name] ?? process.env[`OTHELLO_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`];
-    return value === undefined || value === '' ? undefined : String(value);
-  }
-
-  /** @param {string[]} names */
-  #flags(names) {
-    return names.flatMap((name) => {
-      const value = this.#option(name);
-      return value === undefined ? [] : [`--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}=${value}`];
-    });
-  }
-
-  /** @param {string} en @param {string} ja */
-  #say(en, ja) {
-    console.error(`Othello: ${this.#option('lang') === 'ja' ? ja : en}`);
+    return { status, stderr };
   }
 }
 

@@ -1,15 +1,16 @@
 //! Whether the evidence is complete enough to believe the figure.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use super::doubts;
 use super::output::EvidenceStatus;
 use crate::board::Board;
 use crate::config::CoverageConfig;
 use crate::evidence::Iteration;
 use crate::evidence::recording::Recording;
-use crate::evidence::run::{Selection, Status};
+use crate::evidence::run::Status;
 use crate::lang::{Lang, Text, count, text, tr};
-use crate::suite::execution::Execution;
+use crate::suite::wholeness::Doubt;
 use crate::suite::{Suite, Test};
 use crate::text::excerpt;
 use crate::urls;
@@ -19,6 +20,22 @@ pub const TRACE_SETTING: &str =
     "use: { trace: { mode: 'on', screenshots: false, sources: false } }";
 
 impl EvidenceStatus {
+    /// Whether it is complete for the tests that were chosen. That is enough for a loop, and not for a gate.
+    pub fn is_sound(&self) -> bool {
+        self.complete || self.only_partial
+    }
+
+    /// Notes that a run has begun since the analysis, and has left no results.
+    pub fn add_unfinished_run(&mut self) {
+        let problem = text!(
+            "a later test run has begun and has not finished, so these results are of the run before it",
+            "この後に開始されたテスト実行が終了していないため、これはその前の実行の結果です"
+        );
+        (self.complete, self.only_partial) = (false, false);
+        self.problems.push(problem.en);
+        self.problems_ja.push(problem.ja);
+    }
+
     pub fn problems_in(&self, lang: Lang) -> &[String] {
         lang.pick(&self.problems, &self.problems_ja)
     }
@@ -54,6 +71,7 @@ impl EvidenceStatus {
 
 pub fn judge(
     iteration: &Iteration,
+    iterations: &[Iteration],
     suite: &Suite,
     board: &Board,
     config: &CoverageConfig,
@@ -78,16 +96,17 @@ pub fn judge(
             "実行が中断されました: {error}"
         )
     }));
-    problems.extend(missing_shards(iteration, suite));
     problems.extend(unlisted_failures(iteration));
-    problems.extend(lone_rerun(suite));
 
     let ran_now = suite
         .tests
         .iter()
         .filter_map(|test| test.in_iteration(iteration.number))
         .any(|execution| execution.test.status.ran());
-    if !ran_now && iteration.problems.is_empty() {
+    // A filter such as `--only-changed` may rightly choose no test. Those that it left out then need earlier results.
+    let mut listings = iteration.runs.iter().flat_map(|run| &run.listing);
+    let chose_none = listings.any(|listing| !listing.left_out.is_empty());
+    if !ran_now && !chose_none && iteration.problems.is_empty() {
         problems.push(text!("no test ran", "テストが 1 件も実行されていません"));
     }
     let counted = || suite.current().filter(|test| !test.latest().is_probe());
@@ -117,7 +136,12 @@ pub fn judge(
                 .iter()
                 .all(|attempt| attempt.trace.is_some() && attempt.started_at.is_some())
         });
-        problems.push(if lost {
+        problems.push(if lost && iteration.problems.iter().any(|own| own.input.ends_with(".zip")) {
+            text!(
+                "no trace could be read for {tests}: {examples}",
+                "{number} 件のテストで、トレースを読み取れません: {examples}"
+            )
+        } else if lost {
             text!(
                 "the report names traces that were not found, for {tests}: {examples}. Give `collect` the test-results folder of the same run",
                 "{number} 件のテストで、レポートに記載されたトレースが見つかりません: {examples}。同じ実行の test-results フォルダーを `collect` に渡してください"
@@ -151,9 +175,17 @@ pub fn judge(
         ));
     }
     problems.extend(off_site(board));
+    let (choices, losses): (Vec<_>, Vec<_>) = suite
+        .doubts(iterations)
+        .into_iter()
+        .partition(Doubt::comes_of_a_choice);
+    problems.extend(losses.iter().map(doubts::describe));
+    let only_partial = problems.is_empty() && !choices.is_empty();
+    problems.extend(choices.iter().map(doubts::describe));
     let (problems, problems_ja) = Text::unzip(problems);
     EvidenceStatus {
         complete: problems.is_empty(),
+        only_partial,
         problems,
         problems_ja,
         browser_tests: traced.len() + untraced.len(),
@@ -174,50 +206,6 @@ fn sample(tests: &[&Test]) -> Option<(String, usize, String)> {
             count(tests.len(), "test"),
             tests.len(),
             ids.join("; ") + more,
-        )
-    })
-}
-
-/// Each package and each environment has shards of its own. A rerun of its failed tests does not stand in for one.
-fn missing_shards(iteration: &Iteration, suite: &Suite) -> Vec<Text> {
-    let mut present: BTreeMap<_, BTreeSet<u32>> = BTreeMap::new();
-    for (run, shard) in iteration
-        .runs
-        .iter()
-        .filter(|run| run.selection != Selection::LastFailed)
-        .filter_map(|run| Some((run, run.shard?)))
-    {
-        present
-            .entry((suite.environments.of(run).name(), shard.total))
-            .or_default()
-            .insert(shard.current);
-    }
-    let missing = present.iter().flat_map(|((name, total), found)| {
-        (1..=*total)
-            .filter(|number| !found.contains(number))
-            .take(100)
-            .map(move |number| (name, number, total))
-    });
-    missing
-        .map(|(name, number, total)| match name.is_empty() {
-            true => text!(
-                "shard {number}/{total} is missing",
-                "シャード {number}/{total} がありません"
-            ),
-            false => text!(
-                "shard {number}/{total} of {name} is missing",
-                "{name} のシャード {number}/{total} がありません"
-            ),
-        })
-        .collect()
-}
-
-fn lone_rerun(suite: &Suite) -> Option<Text> {
-    let mut executions = suite.tests.iter().flat_map(|test| &test.history);
-    (!suite.tests.is_empty() && executions.all(Execution::is_of_last_failed)).then(|| {
-        text!(
-            "only a `--last-failed` run was collected. It replaces the files of the run before it, so collect after each run",
-            "`--last-failed` の実行だけが収集されています。この実行は直前の実行のファイルを置き換えるので、実行ごとに collect してください"
         )
     })
 }

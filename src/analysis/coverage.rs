@@ -151,6 +151,7 @@ impl Summary {
             measured: board.is_measured,
             target_percentage,
             owed_to_drafts: board.squares().filter(is_owed_to_drafts).count(),
+            only_in_baseline: 0,
             proof: ProofCounts::of(board),
             viewpoints: Counts::default(),
         };
@@ -195,7 +196,13 @@ impl Summary {
         let (visited, tested) = (self.visited_pages, self.tested_elements);
         let pages = visited + self.unvisited_pages;
         let controls = tested + self.untested_elements;
-        if self.measured {
+        if let number @ 1.. = self.only_in_baseline {
+            tr!(
+                lang,
+                "{percentage:.1}% ({visited} of {pages} pages, {tested} of {controls} controls), including {number} from the baseline whose tests no longer run",
+                "{percentage:.1}%（ページ {visited}/{pages}、コントロール {tested}/{controls}）。テストが実行されなくなったベースラインの {number} 件を含みます"
+            )
+        } else if self.measured {
             tr!(
                 lang,
                 "{percentage:.1}% ({visited} of {pages} pages, {tested} of {controls} controls)",

@@ -88,7 +88,7 @@ impl Coverage {
 pub fn decide(context: &Context, coverage: &Coverage) -> Decision {
     let summary = &coverage.coverage_summary;
     let is_trusted =
-        coverage.evidence.complete && !coverage.findings.iter().any(|finding| finding.weakens);
+        coverage.evidence.is_sound() && !coverage.findings.iter().any(|finding| finding.weakens);
     let lacks_a_test = coverage
         .criteria
         .iter()
@@ -113,7 +113,7 @@ pub fn decide(context: &Context, coverage: &Coverage) -> Decision {
         Reason::Continue
     } else if was_planned && !brought_tests(context, coverage) {
         // Having nothing left to probe is no failure of an agent.
-        if context.iteration.drafts.is_some() && coverage.evidence.complete {
+        if context.iteration.drafts.is_some() && coverage.evidence.is_sound() {
             Reason::NoImprovement
         } else {
             Reason::AgentIdle

@@ -109,7 +109,7 @@ pub fn record(context: &Context, coverage: &Coverage) -> (ExecutionRecord, TestC
         start_time: start.and_then(date),
         end_time: end.and_then(date),
         duration_seconds: seconds(duration_ms),
-        status: if counts.failed == 0 && coverage.evidence.complete {
+        status: if counts.failed == 0 && coverage.evidence.is_sound() {
             "success"
         } else {
             "failure"

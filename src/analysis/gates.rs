@@ -54,6 +54,12 @@ pub struct Wanted<'a> {
     pub viewpoints: Option<Priority>,
 }
 
+impl Wanted<'_> {
+    pub fn has_a_gate(&self) -> bool {
+        self.fail_under.is_some() || !self.fail_on.is_empty() || self.viewpoints.is_some()
+    }
+}
+
 /// A gate that has nothing to go by.
 pub enum Unjudged {
     Kind(FailOn),

@@ -8,10 +8,12 @@ pub mod coverage;
 pub mod criteria;
 pub mod decision;
 pub mod diagnosis;
+mod doubts;
 pub mod execution;
 pub mod findings;
 pub mod gates;
 mod history;
+pub mod left_out;
 mod numbered_tests;
 pub mod output;
 pub mod past;
@@ -73,7 +75,13 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
             config.coverage_threshold.target_percentage,
         ),
         tests: TestCounts::of(test_records.iter().map(|test| test.status)),
-        evidence: completeness::judge(iteration, suite, &board, &config.coverage),
+        evidence: completeness::judge(
+            iteration,
+            inputs.iterations,
+            suite,
+            &board,
+            &config.coverage,
+        ),
         decision: Decision::default(),
         in_loop: inputs.plans().next().is_some(),
         trend: earlier
@@ -95,11 +103,6 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         unattributed: std::mem::take(&mut board.unattributed),
         ignored: std::mem::take(&mut board.ignored),
     };
-    // All or nothing would be a claim about what is missing.
-    let is_believable =
-        |figure: &f64| coverage.evidence.complete || (0.0 < *figure && *figure < 100.0);
-    coverage.coverage_summary.percentage =
-        coverage.coverage_summary.percentage.filter(is_believable);
     coverage.coverage_summary.viewpoints = Counts::of(&coverage.viewpoints);
     coverage.console.truncate(config.console.max_messages);
     coverage.uncovered = Uncovered::of(&coverage.gaps());
@@ -116,6 +119,14 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         .baseline
         .zip(board.baseline.as_ref())
         .map(|(baseline, before)| baseline::compare(baseline, before, &coverage));
+    if let Some(baseline) = request.baseline {
+        left_out::count_vanished(&mut coverage, baseline);
+    }
+    // All or nothing would be a claim about what is missing. A loop may be meant for some of the tests, and needs its figure.
+    let is_whole = coverage.evidence.complete || coverage.in_loop && coverage.evidence.is_sound();
+    let is_believable = |figure: &f64| is_whole || (0.0 < *figure && *figure < 100.0);
+    coverage.coverage_summary.percentage =
+        coverage.coverage_summary.percentage.filter(is_believable);
 
     let context = Context {
         request,

@@ -80,6 +80,9 @@ pub struct Summary {
     /// The credited squares that only drafts test. Drafts record today's behaviour, and need review.
     #[serde(default)]
     pub owed_to_drafts: usize,
+    /// The untested ones that are not on the board: the baseline has them, and the tests that found them no longer run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub only_in_baseline: usize,
     #[serde(default)]
     pub proof: ProofCounts,
     #[serde(default)]
@@ -138,6 +141,9 @@ pub struct UncoveredElement {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct EvidenceStatus {
     pub complete: bool,
+    /// It is incomplete only because some tests were not chosen to run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub only_partial: bool,
     pub problems: Vec<String>,
     pub problems_ja: Vec<String>,
     /// The tests that ran and should have a trace, and those of them that have one.
@@ -238,6 +244,7 @@ pub enum Kind {
     MissingStylesheet,
     AssumedOutcome,
     UnlabelledRuns,
+    /// Only the analyses of earlier releases have it.
     NoReport,
     Unattributed,
     UnusedRule,

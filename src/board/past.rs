@@ -35,9 +35,23 @@ pub struct PastSquare {
     pages: Vec<String>,
     locator: Option<Locator>,
     shared: bool,
+    access: Option<PastAccess>,
+}
+
+/// The test in which the way to a gap was recorded.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+struct PastAccess {
+    test: TestId,
 }
 
 impl PastSquare {
+    /// The tests that are known to have come across it.
+    pub fn finders(&self) -> impl Iterator<Item = &TestId> {
+        let recorded = self.access.iter().map(|access| &access.test);
+        self.tests.iter().chain(recorded)
+    }
+
     /// All but its tests.
     fn facts(&self) -> impl PartialEq {
         let Self {
@@ -53,6 +67,7 @@ impl PastSquare {
             pages,
             locator,
             shared,
+            access: _,
         } = self;
         (
             id, state, proof, other_ids, pattern, role, name, names, pages, locator, shared,

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::invocation::Invocation;
 use super::terminal;
+use crate::analysis::output::Coverage;
 use crate::commands::analyze;
 use crate::exit::Exit;
 use crate::render;
@@ -18,20 +19,23 @@ pub struct Args {
     /// Stop the loop after this many planned iterations [default: 10]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_iterations: Option<u32>,
-    /// For the Playwright reporter, which runs the next stage itself
-    #[arg(long, hide = true)]
-    no_next: bool,
 }
 
 pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
-    let coverage = analyze::run(stage, args.baseline.as_deref(), args.max_iterations)?;
-    render::log::analysis(&coverage, stage.lang)
-        .iter()
-        .for_each(terminal::say);
-    let goes_on = coverage.in_loop && coverage.decision.goes_on && coverage.evidence.complete;
-    if !args.no_next {
-        stage.suggest(if goes_on { "plan" } else { "report" });
-    }
+    let options = analyze::Options {
+        baseline: args.baseline.as_deref(),
+        max_iterations: args.max_iterations,
+        trims: false,
+    };
+    let coverage = analyze::run(stage, &options)?;
+    show(&coverage, stage);
+    let goes_on = coverage.in_loop && coverage.decision.goes_on && coverage.evidence.is_sound();
+    stage.suggest(if goes_on { "plan" } else { "report" });
     stage.print(&coverage);
     Ok(Exit::Done)
+}
+
+pub fn show(coverage: &Coverage, stage: &Invocation) {
+    let lines = render::log::analysis(coverage, stage.lang);
+    lines.iter().for_each(terminal::say);
 }

@@ -25,15 +25,15 @@ pub struct Args {
     /// Only some of the suite's tests were run; the others keep their credit
     #[arg(long)]
     partial: bool,
+    /// The tests that ran are all that are to be measured, though a filter or --project chose them
+    #[arg(long, conflicts_with = "partial")]
+    whole: bool,
     /// Keep this run's tests apart from those of the same name, such as another matrix job's
     #[arg(long, value_name = "NAME", value_parser = label)]
     label: Option<String>,
     /// Start over: remove Othello's own files from the workspace first
     #[arg(long)]
     fresh: bool,
-    /// For the Playwright reporter, whose runs replace each other
-    #[arg(long, hide = true, requires = "fresh")]
-    keep_verdicts: bool,
     /// Stop at the first bad input
     #[arg(long)]
     fail_fast: bool,
@@ -50,9 +50,10 @@ pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
         paths: &args.paths,
         awaited: awaited.transpose()?,
         partial: args.partial,
+        whole: args.whole,
         label: args.label.as_deref().unwrap_or_default(),
         fresh: args.fresh,
-        keeps_verdicts: args.keep_verdicts,
+        from_reporter: false,
         fail_fast: args.fail_fast,
         progress: &|done, all| progress.show(done, all),
     };
@@ -120,7 +121,9 @@ fn describe(collected: &Collected, stage: &Invocation) -> bool {
             "新しい証跡はありません（レポート {runs} 件、トレース {traces} 件は取り込み済みです）"
         ),
     });
-    if traces == 0 && all > 0 {
+    // Where traces were refused, the errors have said why.
+    let mut refused = collected.errors.iter().map(|(input, _)| input);
+    if traces == 0 && all > 0 && !refused.any(|input| input.ends_with(".zip")) {
         terminal::warn(tr!(
             lang,
             "0 of {all} tests have traces, so coverage cannot be measured. Collect the run's test-results folder, with this in playwright.config.ts: {TRACE_SETTING}",

@@ -8,6 +8,7 @@ mod invocation;
 mod plan;
 pub mod progress;
 mod report;
+mod reporter;
 pub mod terminal;
 mod usage;
 
@@ -119,6 +120,9 @@ No gate passes on incomplete evidence. `regression` and `new-gaps` need `analyze
 `weakened` needs that or an earlier iteration. Under GitHub Actions, the step summary and
 annotations are written too.")]
     Report(report::Args),
+    /// What the Playwright reporter calls. Its flags may change in any release
+    #[command(hide = true)]
+    Reporter(reporter::Args),
     /// Print every link and control of each snapshot in a trace. Its output may change in any release
     #[command(hide = true)]
     Inspect { trace: PathBuf },
@@ -182,6 +186,10 @@ impl Cli {
                 report::run(args, &stage)?,
                 Ran::Report(args.output.as_deref()),
             ),
+            Stage::Reporter(args) => match reporter::run(args, &stage)? {
+                Some(exit) => (exit, Ran::Report(None)),
+                None => return Ok(Exit::Done),
+            },
             Stage::Inspect { trace } => {
                 terminal::print_json(&inspect::run(&stage, trace)?);
                 return Ok(Exit::Done);

@@ -56,7 +56,7 @@ const COMMANDS: [(&str, &str, &str); 5] = [
 
 /// By the argument's id.
 #[rustfmt::skip]
-const ARGUMENTS: [(&str, &str); 38] = [
+const ARGUMENTS: [(&str, &str); 39] = [
     ("workspace", "証跡、計画、レポートを置くフォルダー（既定: othello-out）"),
     ("config", "YAML または JSON の設定ファイル（既定: othello.yml があればそれ）"),
     ("target", "設定の target_systems のうち、使うものの名前（既定: 先頭）"),
@@ -82,6 +82,7 @@ const ARGUMENTS: [(&str, &str); 38] = [
     ("summary_artifact_path", "サマリーのファイルの出力先（既定: ワークスペースの results/story-summary.json）"),
     ("paths", "レポート、トレース、結果ファイル、ほかのワークスペース、またはそれらを含むフォルダー（既定: test-results/ など）"),
     ("partial", "一部のテストだけを実行した。ほかのテストの結果はそのまま残す"),
+    ("whole", "フィルターや --project で選んだテストでも、計測したいテストのすべてとして扱う"),
     ("label", "この実行のテストを、別のマトリクスジョブなどの同名のテストと区別する"),
     ("fail_fast", "最初の不正な入力で止める"),
     ("wait", "先にエージェントの結果ファイルを、最長でこの秒数だけ待つ（既定: 1800）"),

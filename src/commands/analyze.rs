@@ -1,5 +1,6 @@
 //! `othello analyze`
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -7,10 +8,11 @@ use std::path::Path;
 use anyhow::{Context as _, Result, anyhow, ensure};
 
 use super::context::Context;
-use super::history;
+use super::{history, retention};
 use crate::analysis;
 use crate::analysis::baseline::PastAnalysis;
 use crate::analysis::context::Request;
+use crate::analysis::left_out;
 use crate::analysis::output::Coverage;
 use crate::board::inputs::Inputs;
 use crate::board::square::ID_SCHEME;
@@ -20,13 +22,17 @@ use crate::store::{self, json, pictures, verdicts};
 use crate::suite::{Suite, Test};
 use crate::viewpoints::sheet::{self, Row};
 
-pub fn run(
-    context: &Context,
-    baseline: Option<&Path>,
-    max_iterations: Option<u32>,
-) -> Result<Coverage> {
+#[derive(Default)]
+pub struct Options<'a> {
+    pub baseline: Option<&'a Path>,
+    pub max_iterations: Option<u32>,
+    /// Remove the iterations that are no longer needed, unless the workspace has a plan.
+    pub trims: bool,
+}
+
+pub fn run(context: &Context, options: &Options) -> Result<Coverage> {
     let (config, workspace, flags) = (context.config, context.workspace, context.flags);
-    let baseline = baseline.map(read_baseline).transpose()?;
+    let baseline = options.baseline.map(read_baseline).transpose()?;
     let viewpoint_rows = read_viewpoint_sheet(context)?;
     let _lock = context.lock()?;
     let open = workspace.current_iteration();
@@ -45,8 +51,16 @@ pub fn run(
     let number = if is_pending { open } else { open - 1 };
     let earlier = history::analyses(workspace, number)?;
     let iterations = history::evidence(workspace, number)?;
-    let suite = Suite::new(&iterations);
+    let mut suite = Suite::new(&iterations);
     require_current_rules(&suite, number, context)?;
+    let mut needless = BTreeSet::new();
+    if options.trims && !workspace.has_a_plan() {
+        let numbered = workspace.closed_iterations().into_iter().zip(&earlier);
+        needless = retention::needless(&iterations, &suite, numbered);
+    }
+    let renamed = left_out::renamed(&earlier);
+    let is_renamed = |test: &Test| test.gone && renamed.contains(&test.id);
+    suite.tests.retain(|test| !is_renamed(test));
 
     let inputs = Inputs {
         config,
@@ -71,11 +85,18 @@ pub fn run(
         iteration: iterations.last().ok_or_else(has_no_evidence)?,
         earlier: &earlier,
         baseline: baseline.as_ref(),
-        max_iterations: max_iterations.unwrap_or(config.iteration_limit(has_drafts)),
+        max_iterations: options
+            .max_iterations
+            .unwrap_or(config.iteration_limit(has_drafts)),
     };
     let (mut coverage, execution) = analysis::analyze(&request);
     coverage.target_url = coverage.target_url.map(|url| context.masker.mask(&url));
+    let trend = &mut coverage.trend;
+    trend.retain(|point| !needless.contains(&point.iteration));
     store::write_analysis(workspace, number, &mut coverage, &execution)?;
+    for &iteration in &needless {
+        store::remove_iteration(workspace, iteration)?;
+    }
     let recordings = suite
         .current()
         .flat_map(|test| test.latest().all_recordings());

@@ -1,10 +1,11 @@
 //! `othello collect`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
 use super::context::Context;
+use super::history;
 use crate::analysis::completeness::TRACE_SETTING;
 use crate::config::Config;
 use crate::dom::UserSelector;
@@ -16,22 +17,26 @@ use crate::ingest::bad_input::BadInput;
 use crate::ingest::batch::{Batch, Collector};
 use crate::ingest::discover::{Found, USUAL_PLACE};
 use crate::ingest::fault_results;
+use crate::ingest::paths::on_this_machine;
 use crate::ingest::trace::PageCache;
 use crate::lang::{message, translated};
 use crate::store::inventory::Inventory;
 use crate::store::unfinished::Unfinished;
-use crate::store::verdicts;
 use crate::store::writer::Writer;
-use crate::workspace::Workspace;
+use crate::store::{json, verdicts};
+use crate::suite::arrival;
+use crate::workspace::{Item, Workspace, files};
 
 pub struct Options<'a> {
     pub paths: &'a [PathBuf],
     /// The agent's result file, if it was waited for.
     pub awaited: Option<PathBuf>,
     pub partial: bool,
+    /// The tests that ran are all that are to be measured, whatever chose them.
+    pub whole: bool,
     pub label: &'a str,
     pub fresh: bool,
-    pub keeps_verdicts: bool,
+    pub from_reporter: bool,
     pub fail_fast: bool,
     /// Told how many traces are done, and how many there are.
     pub progress: &'a (dyn Fn(usize, usize) + Sync),
@@ -71,8 +76,7 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
     // With nothing to put in its place, what is there stays.
     if options.fresh && !found.inputs.is_empty() {
         let inputs = found.inputs.iter().map(|(path, _)| path.clone());
-        let verdicts = options.keeps_verdicts.then(|| workspace.verdicts());
-        context.clear(&Vec::from_iter(inputs.chain(verdicts)))?;
+        context.clear(&Vec::from_iter(inputs))?;
     }
     workspace.require_whole()?;
     let usual = [PathBuf::from(USUAL_PLACE)];
@@ -100,6 +104,7 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         masker: &masker,
     };
     join_workspaces(&writer, options, &mut batch);
+    relate_runs(workspace, options, &mut batch)?;
     workspace
         .fault_results()
         .into_iter()
@@ -114,6 +119,9 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
     }
     let iteration = writer.iteration;
     let (new_runs, new_traces) = writer.add(&batch.evidence, &config.selectors_hash())?;
+    if new_runs + new_traces > 0 || options.from_reporter {
+        files::remove(&workspace.run_mark())?;
+    }
     let has_evidence = workspace.has_evidence(iteration);
     let mended = writer.mended_by(&batch.good)?;
     writer.clear_problems(&mended)?;
@@ -201,6 +209,57 @@ fn find(options: &Options, context: &Context) -> Found {
         found.bad.push(BadInput::missing(USUAL_PLACE.into(), cause));
     }
     found
+}
+
+/// Adds to each new run what the options and the earlier runs say of it.
+fn relate_runs(workspace: &Workspace, options: &Options, batch: &mut Batch) -> Result<()> {
+    for (_, run) in &mut batch.evidence.runs {
+        if options.from_reporter && run.agent.is_none() {
+            run.from_reporter = true;
+            let earlier = history::runs_back_to(workspace, &run.config)?;
+            arrival::relate(run, &earlier, |config| is_in_the_project(config, workspace));
+        }
+        if options.whole {
+            run.declare_whole();
+        }
+    }
+    if !options.from_reporter {
+        take_retold_runs_for_known(workspace, batch);
+    }
+    Ok(())
+}
+
+/// A copied workspace names the configs of the checkout that it came from, which are none of this project's.
+fn is_in_the_project(config: &str, workspace: &Workspace) -> bool {
+    let Ok(config) = on_this_machine(config).canonicalize() else {
+        return false;
+    };
+    let holds_it = |folder: &Path| {
+        let folder = folder.canonicalize();
+        folder.is_ok_and(|folder| config.starts_with(folder))
+    };
+    config.is_file() && (holds_it(Path::new(".")) || holds_it(&workspace.root().join("..")))
+}
+
+/// A script may collect the JSON report of a run that the reporter has just handed over. That is no second run.
+fn take_retold_runs_for_known(workspace: &Workspace, batch: &mut Batch) {
+    let last = workspace.current_iteration() - 1;
+    let mut known = Vec::new();
+    for hash in workspace.items(last, Item::Run) {
+        // A file that is damaged is no reason to refuse new evidence, and `analyze` names it.
+        if let Ok(run) = json::read::<Run>(&workspace.item(last, Item::Run, &hash)) {
+            known.push((hash, run));
+        }
+    }
+    let twins = batch.evidence.runs.iter().map(|(_, run)| {
+        let twin = known.iter().find(|(_, old)| arrival::retells(run, old));
+        twin.map(|(hash, _)| hash.clone())
+    });
+    if let Some(hashes) = twins.collect::<Option<Vec<_>>>() {
+        for ((own, _), hash) in batch.evidence.runs.iter_mut().zip(hashes) {
+            *own = hash;
+        }
+    }
 }
 
 fn has_new_verdicts(workspace: &Workspace) -> bool {

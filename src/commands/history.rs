@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use crate::analysis::baseline::PastAnalysis;
 use crate::analysis::output::ExecutionRecord;
 use crate::analysis::past::Past;
+use crate::evidence::run::Run;
 use crate::evidence::{DraftsRecord, Iteration};
 use crate::store;
 use crate::store::loader::Loader;
@@ -44,6 +45,25 @@ pub fn evidence(workspace: &Workspace, last: u32) -> Result<Vec<Iteration>> {
     }
     iterations.reverse();
     Ok(iterations)
+}
+
+/// An iteration's runs, the latest first.
+pub fn runs(workspace: &Workspace, number: u32) -> Result<Vec<Run>> {
+    let mut runs = Loader::new(workspace)?.without_recordings(number)?.0.runs;
+    runs.sort_by_key(|run| std::cmp::Reverse(run.order()));
+    Ok(runs)
+}
+
+/// The runs from the latest back to the last iteration that has one of this config.
+pub fn runs_back_to(workspace: &Workspace, config: &str) -> Result<Vec<Run>> {
+    let mut all = Vec::new();
+    for number in workspace.iterations().into_iter().rev() {
+        all.extend(runs(workspace, number)?);
+        if all.iter().any(|run| run.config == config) {
+            break;
+        }
+    }
+    Ok(all)
 }
 
 /// The analyses of the iterations before `number`, in order.

@@ -11,6 +11,8 @@ mod history;
 pub mod inspect;
 pub mod plan;
 pub mod report;
+pub mod reporter;
+mod retention;
 pub mod send;
 pub mod story;
 pub mod wait;

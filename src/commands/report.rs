@@ -64,12 +64,15 @@ pub fn run(
             "直前の `collect` が失敗し、まだ分析されていません。先に `othello analyze{flags}` を実行してください"
         ));
     }
-    let coverage: Coverage = store::analysis(workspace, last)?;
+    let mut coverage: Coverage = store::analysis(workspace, last)?;
     if let Some(Problem { input, cause, .. }) = Inventory::read(workspace)?
         .losses(workspace)
         .filter(|_| coverage.evidence.complete)
     {
         bail!("{input}: {cause}");
+    }
+    if wanted.has_a_gate() && workspace.run_mark().exists() {
+        coverage.evidence.add_unfinished_run();
     }
     let executions = history::executions(workspace)?;
     let gates = gates::evaluate(&coverage, wanted, context.lang)

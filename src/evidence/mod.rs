@@ -4,6 +4,7 @@ pub mod consequence;
 pub mod criterion;
 pub mod effect;
 pub mod ids;
+pub mod listing;
 pub mod mask;
 pub mod picture;
 pub mod recording;

@@ -36,6 +36,9 @@ pub struct Recording {
     /// What `collect --label` called its run.
     #[serde(skip_serializing_if = "is_default")]
     pub label: String,
+    /// Counts the `collect` calls up to the one that brought it. The workspace's inventory knows it.
+    #[serde(skip)]
+    pub collection: usize,
     /// Its `testIdAttribute`, unless that is the default.
     #[serde(skip_serializing_if = "is_default")]
     pub test_id_attribute: Option<String>,
@@ -80,6 +83,9 @@ pub struct Recording {
     /// The specs and helpers that its steps are in, by their paths on the machine that ran it.
     #[serde(skip_serializing_if = "is_default")]
     pub files: Vec<String>,
+    /// A hash of each of those files, if `collect` had them at hand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub file_hashes: Vec<String>,
     /// Its checks would all have passed before its actions.
     #[serde(skip_serializing_if = "is_default")]
     pub checks_prove_nothing: bool,

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::ids::TestId;
-use crate::text::{is_default, pattern};
+use super::listing::Listing;
+use crate::text::{hash, is_default, pattern};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,11 +23,25 @@ pub struct Run {
     /// The build or the commit that the config's `metadata` names.
     #[serde(skip_serializing_if = "is_default")]
     pub build: String,
+    /// The start of the hash of the commit that it ran on, if that is known.
+    #[serde(skip_serializing_if = "is_default")]
+    pub commit: String,
     /// The config's `tag`.
     #[serde(skip_serializing_if = "is_default")]
     pub tags: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub selection: Selection,
+    /// The config's projects that `--project` left out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unrun_projects: Vec<String>,
+    /// Othello's own reporter handed it over.
+    #[serde(skip_serializing_if = "is_default")]
+    pub from_reporter: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub listing: Option<Listing>,
+    /// The configs of earlier runs that the project still has. A run from the reporter says nothing of their tests.
+    #[serde(skip_serializing_if = "is_default")]
+    pub other_configs: Vec<String>,
     /// For a run that came in another workspace, a hash of that workspace and its iteration there.
     #[serde(skip_serializing_if = "is_default")]
     pub joined: Option<(String, u32)>,
@@ -66,6 +81,20 @@ pub enum Selection {
 }
 
 impl Run {
+    /// Takes the user's word that its tests are all that are to be measured. A rerun stays one.
+    pub fn declare_whole(&mut self) {
+        self.unrun_projects.clear();
+        if self.selection == Selection::Filtered {
+            self.selection = Selection::All;
+        }
+    }
+
+    /// Its place among the runs of its iteration. Clocks decide only between the runs of one `collect`.
+    pub fn order(&self) -> (usize, Option<u32>, Option<i64>) {
+        let joined = self.joined.as_ref().map(|(_, iteration)| *iteration);
+        (self.collection, joined, self.started_at)
+    }
+
     pub fn covers(&self, moment: Option<i64>) -> bool {
         let span = self
             .started_at
@@ -136,6 +165,11 @@ pub struct TestRun {
 impl TestRun {
     pub fn id(&self) -> TestId {
         TestId::new(&self.project, &self.file, &self.titles).within(&self.environment)
+    }
+
+    /// What a [`Listing`] knows it by. Unlike its id, that is the same in every environment.
+    pub fn listing_key(&self) -> String {
+        hash([&*self.project, &self.file, &self.title()].join("\n"))
     }
 
     /// Whether its file is the one with this path, from whichever folder.

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::archive::{Archive, read_file};
 use super::bad_input::{BadInput, contained};
 use super::discover::{Found, Kind};
+use super::emulation::Emulation;
 use super::fault_results;
 use super::formats::blob;
 use super::formats::parsed::Parsed;
@@ -17,6 +19,7 @@ use super::job::{OpenBlob, Source, TraceJob, name_of};
 use super::last_screens::{self, LastScreen};
 use super::paths::trace_name;
 use super::pictures::{PictureWriter, Shortlist};
+use super::source_files::SourceFiles;
 use super::trace::picture::SheetParts;
 use super::trace::screenshots::LastPicture;
 use super::trace::{self, PageCache};
@@ -89,6 +92,7 @@ impl Collector<'_> {
                 masker: &masker,
                 budget_bytes: self.config.report.picture_budget_bytes(),
                 open: &open,
+                emulation: &|trace| jobs[trace].emulation,
             };
             writer.add(shortlist)?;
         }
@@ -110,6 +114,7 @@ impl Collector<'_> {
             let job = |source| TraceJob {
                 path: path.clone(),
                 source,
+                emulation: Emulation::default(),
             };
             match kind {
                 Kind::Trace => jobs.push(job(Source::Zip)),
@@ -127,6 +132,13 @@ impl Collector<'_> {
                 },
             }
         }
+        let emulations = attached
+            .iter()
+            .map(|(report, _, trace)| (trace_name(&trace.path), (&**report, trace.emulation)))
+            .into_group_map();
+        for job in &mut jobs {
+            job.emulate_as(emulations.get(&job.name()).map_or(&[], Vec::as_slice));
+        }
         let given = jobs
             .iter()
             .map(|job| &job.path)
@@ -138,6 +150,7 @@ impl Collector<'_> {
                 .filter_map(|(report, kind, trace)| match kind {
                     Kind::Blob => Some(TraceJob {
                         path: report,
+                        emulation: trace.emulation,
                         source: Source::InBlob(trace.path.replace('\\', "/")),
                     }),
                     _ if given.contains(&trace_name(&trace.path)) => None,
@@ -167,7 +180,7 @@ impl Collector<'_> {
     }
 
     fn read_traces(&self, jobs: &[TraceJob], shortlist: &Shortlist, batch: &mut Batch) -> Secrets {
-        let done = AtomicUsize::new(0);
+        let (done, sources) = (AtomicUsize::new(0), SourceFiles::default());
         let stopped = AtomicBool::new(self.fail_fast && !batch.bad.is_empty());
         let read = |blob: &mut OpenBlob, (number, job): (usize, &TraceJob)| {
             let mut secrets = Secrets::default();
@@ -175,10 +188,11 @@ impl Collector<'_> {
                 if stopped.load(Ordering::Relaxed) {
                     return Ok(None);
                 }
-                let Some((hash, recording, last)) = self.read_trace(job, blob, &mut secrets)?
+                let Some((hash, mut recording, last)) = self.read_trace(job, blob, &mut secrets)?
                 else {
                     return Ok(None);
                 };
+                recording.file_hashes = sources.hashes(&recording.files);
                 if self.config.report.pictures && job.may_be_copied_from() {
                     shortlist.offer(number, &hash, &recording);
                 }
@@ -238,8 +252,13 @@ impl Collector<'_> {
             return Ok(None);
         };
         let hash = archive.hash()?;
-        let (mut recording, screenshots) =
-            trace::read(&mut archive, &self.cache, self.variables, secrets)?;
+        let (mut recording, screenshots) = trace::read(
+            &mut archive,
+            job.emulation,
+            &self.cache,
+            self.variables,
+            secrets,
+        )?;
         if let Source::Attached { attempt, .. } = &job.source
             && !attempt.was_running_at(recording.started_at)
         {

@@ -319,11 +319,11 @@ fn sniff(path: &Path) -> Result<Option<Sniffed>> {
     );
     let kind = if head.starts_with(b"PK") {
         let archive = Archive::open_zip(path)?;
-        let has = |ending| !archive.names_ending(ending).is_empty();
-        [(".trace", Kind::Trace), ("report.jsonl", Kind::Blob)]
-            .into_iter()
-            .find(|(ending, _)| has(ending))
-            .map(|(_, kind)| kind)
+        if archive.names_ending(".trace").is_empty() {
+            formats::blob::events_entry(&archive).map(|_| Kind::Blob)
+        } else {
+            Some(Kind::Trace)
+        }
     } else {
         ensure!(
             path.extension().is_none_or(|ending| ending != "zip"),

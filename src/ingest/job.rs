@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::archive::Archive;
+use super::emulation::Emulation;
 use super::formats::parsed::AttachedTrace;
 use super::paths::{parts_of, trace_name};
 use crate::evidence::run::Attempt;
@@ -14,6 +15,7 @@ use crate::workspace::files;
 pub struct TraceJob {
     pub path: PathBuf,
     pub source: Source,
+    pub emulation: Emulation,
 }
 
 pub enum Source {
@@ -36,7 +38,11 @@ impl TraceJob {
     /// A run folder that was moved keeps its traces near its report. The old path is tried last.
     pub fn attached_to(
         report: &Path,
-        AttachedTrace { path, attempt }: AttachedTrace,
+        AttachedTrace {
+            path,
+            attempt,
+            emulation,
+        }: AttachedTrace,
     ) -> Option<Self> {
         let mut parts = parts_of(&path);
         parts.retain(|part| *part != "..");
@@ -52,11 +58,25 @@ impl TraceJob {
         let is_outside = ![folder.join("."), ".".into()].into_iter().any(holds_it);
         Some(Self {
             path,
+            emulation,
             source: Source::Attached {
                 attempt,
                 is_outside,
             },
         })
+    }
+
+    /// Takes the emulation of a trace that reports name. If several do, the nearest report is its own.
+    pub fn emulate_as(&mut self, named: &[(&Path, Emulation)]) {
+        let own = files::absolute(&self.path);
+        let nearness = |report: &Path| {
+            let report = files::absolute(report);
+            let parts = own.iter().zip(&report);
+            parts.take_while(|(one, other)| one == other).count()
+        };
+        if let Some((_, emulation)) = named.iter().max_by_key(|(report, _)| nearness(report)) {
+            self.emulation = *emulation;
+        }
     }
 
     pub fn name(&self) -> String {

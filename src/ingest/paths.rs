@@ -1,5 +1,12 @@
 //! Paths of the machine that ran the tests.
 
+use std::path::PathBuf;
+
+/// The absolute path on this machine of a run's config, which is stored as its parts with slashes between them.
+pub fn on_this_machine(stored: &str) -> PathBuf {
+    PathBuf::from("/").join(stored)
+}
+
 /// The parts of a path from any system.
 pub fn parts_of(path: &str) -> Vec<&str> {
     path.split(['/', '\\'])

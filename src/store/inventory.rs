@@ -83,7 +83,7 @@ impl Inventory {
                     .filter(|(item, _)| *item == Item::Run)
                     .any(|(item, hash)| {
                         json::read(&workspace.item(iteration, *item, hash))
-                            .is_ok_and(|run: Run| !run.partial)
+                            .is_ok_and(|run: Run| !run.partial && run.other_configs.is_empty())
                     });
             inventory
                 .collections
@@ -153,11 +153,19 @@ impl Inventory {
         }
     }
 
-    /// The number of the collection that brought each report of an iteration.
-    pub fn order(&self, iteration: u32) -> BTreeMap<&str, usize> {
-        let runs = self
-            .files()
-            .filter(|(_, own, item, _)| (*own, *item) == (iteration, Item::Run));
-        runs.map(|(number, .., hash)| (hash, number)).collect()
+    /// Stops listing an iteration, so that its files are not missed.
+    pub fn forget(workspace: &Workspace, iteration: u32) -> Result<()> {
+        let mut inventory = Self::read(workspace)?;
+        let collections = &mut inventory.collections;
+        collections.retain(|own| own.iteration != iteration);
+        json::write(&workspace.inventory(), &inventory)
+    }
+
+    /// The number of the collection that brought each file, by the file's iteration and hash.
+    pub fn order(&self) -> BTreeMap<(u32, String), usize> {
+        let files = self.files();
+        files
+            .map(|(number, iteration, _, hash)| ((iteration, hash.to_owned()), number))
+            .collect()
     }
 }

@@ -1,5 +1,6 @@
 //! Reads the workspace's evidence back.
 
+use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex};
 
@@ -33,7 +34,8 @@ pub fn read_all<T: DeserializeOwned + Send>(
 
 pub struct Loader<'a> {
     workspace: &'a Workspace,
-    inventory: Inventory,
+    /// See [`Inventory::order`].
+    order: BTreeMap<(u32, String), usize>,
     controls: Pool<Control>,
     changes: Pool<Change>,
 }
@@ -62,19 +64,24 @@ impl<'a> Loader<'a> {
     pub fn new(workspace: &'a Workspace) -> Result<Self> {
         Ok(Self {
             workspace,
-            inventory: Inventory::read(workspace)?,
+            order: Inventory::read(workspace)?.order(),
             controls: Pool(Mutex::default()),
             changes: Pool(Mutex::default()),
         })
     }
 
+    /// 0 in a workspace that has no inventory.
+    fn collection(&self, iteration: u32, hash: &str) -> usize {
+        let number = self.order.get(&(iteration, hash.to_owned()));
+        number.copied().unwrap_or_default()
+    }
+
     /// An iteration's evidence, and the hashes of the recordings that belong in it.
     pub fn without_recordings(&self, number: u32) -> Result<(Iteration, Vec<String>)> {
         let workspace = self.workspace;
-        let order = self.inventory.order(number);
         let mut runs: Vec<Run> = read_all(workspace, number, Item::Run)?;
         for (run, hash) in runs.iter_mut().zip(workspace.items(number, Item::Run)) {
-            run.collection = order.get(&*hash).copied().unwrap_or_default();
+            run.collection = self.collection(number, &hash);
         }
         let iteration = Iteration {
             number,
@@ -98,6 +105,7 @@ impl<'a> Loader<'a> {
     pub fn recording(&self, iteration: u32, hash: &str) -> Result<Recording> {
         let mut recording: Recording =
             json::read(&self.workspace.item(iteration, Item::Recording, hash))?;
+        recording.collection = self.collection(iteration, hash);
         // Parsed lists have room to spare, at every level, and their copies have none.
         recording.controls = recording.controls.to_vec();
         recording.steps = recording.steps.to_vec();

@@ -14,9 +14,10 @@ use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use self::inventory::Inventory;
 pub use self::json::{Dated, FORMAT_VERSION};
 use crate::evidence::PlanRecord;
-use crate::workspace::{Workspace, files};
+use crate::workspace::{Item, Workspace, files};
 
 /// What `plan` left for an iteration, if it planned it.
 pub fn plan(workspace: &Workspace, iteration: u32) -> Result<Option<PlanRecord>> {
@@ -81,4 +82,29 @@ pub fn write_analysis(
     json::stream(&workspace.coverage(), coverage)?;
     // This file closes the iteration, so it comes last.
     files::copy(&workspace.coverage(), &workspace.coverage_of(iteration))
+}
+
+/// Removes an iteration that has no plan, with its analysis and the screenshots of its failures.
+pub fn remove_iteration(workspace: &Workspace, iteration: u32) -> Result<()> {
+    Inventory::forget(workspace, iteration)?;
+    files::remove(&workspace.coverage_of(iteration))?;
+    files::remove(&workspace.execution_of(iteration))?;
+    let mut others = workspace.iterations();
+    others.retain(|&other| other != iteration);
+    for hash in workspace.items(iteration, Item::Recording) {
+        let has_it = |&other: &u32| workspace.item(other, Item::Recording, &hash).exists();
+        if !others.iter().any(has_it) {
+            for ending in ["png", "jpeg"] {
+                files::remove(&workspace.screenshot(&format!("failure-{hash}.{ending}")))?;
+            }
+        }
+    }
+    // If this is cut short, traces that have lost their report would pass for a run of their own. So they go first.
+    for item in [Item::Recording, Item::Run, Item::Problem] {
+        for hash in workspace.items(iteration, item) {
+            files::remove(&workspace.item(iteration, item, &hash))?;
+        }
+    }
+    workspace.remove_if_unused(iteration);
+    Ok(())
 }

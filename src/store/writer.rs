@@ -89,8 +89,20 @@ impl Writer<'_> {
         let named: FxHashSet<_> = attempts
             .filter_map(|attempt| attempt.trace.as_ref())
             .collect();
+        // JUnit XML names no trace exactly. It takes those that came before it with no report at all.
+        let mut attempts = runs
+            .iter()
+            .filter(|(_, run)| run.agent.is_none())
+            .flat_map(|(_, run)| &run.tests)
+            .flat_map(|test| &test.attempts);
+        let has_junit =
+            attempts.any(|attempt| attempt.trace.is_some() && attempt.started_at.is_none());
+        let stays = |recording: &PackedRecording, earlier: u32| {
+            let is_adopted = has_junit && self.workspace.items(earlier, Item::Run).is_empty();
+            earlier != self.iteration && !named.contains(&recording.name) && !is_adopted
+        };
         let store = |recording: &PackedRecording| match known_recordings.get(&recording.hash) {
-            Some(&earlier) if earlier != self.iteration && !named.contains(&recording.name) => {
+            Some(&earlier) if stays(recording, earlier) => {
                 let stored: Option<Recording> = json::read_if_present(&self.workspace.item(
                     earlier,
                     Item::Recording,

@@ -1,10 +1,12 @@
 //! Which runs are of the same tests in the same setting, and which only use the same names.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use super::execution::Execution;
 use crate::evidence::Iteration;
+use crate::evidence::ids::TestId;
 use crate::evidence::run::{Run, Selection};
 use crate::text::join_non_empty;
 
@@ -37,8 +39,13 @@ pub struct Environments {
     same_file_name: bool,
 }
 
-fn ending(run: &Run, depth: usize) -> Vec<&str> {
-    run.config.split('/').tail(depth).collect()
+fn ending(config: &str, depth: usize) -> Vec<&str> {
+    config.split('/').tail(depth).collect()
+}
+
+/// How many parts from their ends tell two configs apart.
+fn depth_between(one: &str, other: &str) -> Option<usize> {
+    (0..64).find(|&depth| ending(one, depth) != ending(other, depth))
 }
 
 /// The runs that say which package they are of. A rerun belongs to a package, and makes none.
@@ -71,21 +78,25 @@ impl Environments {
                 .array_combinations()
                 .filter(|[one, other]| are_two_packages(one, other));
             depths
-                .filter_map(|[one, other]| {
-                    (0..64).find(|&depth| ending(one, depth) != ending(other, depth))
-                })
+                .filter_map(|[one, other]| depth_between(&one.config, &other.config))
                 .max()
         };
+        // The reporter gives each config's run an iteration of its own.
+        let from_others = iterations.iter().flat_map(told).flat_map(|run| {
+            let others = run.other_configs.iter();
+            others.filter_map(|other| depth_between(&run.config, other))
+        });
         let depth = iterations
             .iter()
             .map(told)
             .filter_map(needed)
+            .chain(from_others)
             .max()
             .unwrap_or_default();
         let names: BTreeSet<_> = iterations
             .iter()
             .flat_map(told)
-            .map(|run| ending(run, 1))
+            .map(|run| ending(&run.config, 1))
             .collect();
         Self {
             depth,
@@ -93,8 +104,36 @@ impl Environments {
         }
     }
 
+    /// The ids, each with its label, that two environments use. Only those are made longer, so that other ids stay as they are.
+    /// `iterations` has the results of each iteration.
+    pub fn shared_names(&self, iterations: &[Vec<Execution>]) -> BTreeSet<(TestId, String)> {
+        let mut shared = BTreeSet::new();
+        let mut earlier_configs: BTreeMap<_, BTreeSet<&String>> = BTreeMap::new();
+        for executions in iterations {
+            let mut environments = BTreeMap::new();
+            for execution in executions {
+                let Some(run) = execution.run.filter(|run| !run.config.is_empty()) else {
+                    continue;
+                };
+                let (name, own) = ((execution.test.id(), run.label.clone()), self.of(run));
+                let first = environments.entry(name.clone()).or_insert(own.clone());
+                let configs = earlier_configs.entry(name.clone()).or_default();
+                if *first != own
+                    || run
+                        .other_configs
+                        .iter()
+                        .any(|other| configs.contains(other))
+                {
+                    shared.insert(name);
+                }
+                configs.insert(&run.config);
+            }
+        }
+        shared
+    }
+
     pub fn of(&self, run: &Run) -> Environment {
-        let mut package = ending(run, self.depth);
+        let mut package = ending(&run.config, self.depth);
         if self.same_file_name {
             package.pop();
         }

@@ -10,6 +10,7 @@ use crate::evidence::run::{Attempt, Claim, Outcome, Project, Run, Selection, Tes
 use crate::text::words;
 
 /// One run of one test.
+#[derive(Clone)]
 pub struct Execution<'e> {
     pub iteration: u32,
     /// `None` for traces that came with no report.
@@ -32,6 +33,41 @@ impl<'e> Execution<'e> {
             .map(|run| &run.label)
             .or_else(of_trace)
             .map_or("", String::as_str)
+    }
+
+    /// The number of the `collect` call that brought it.
+    pub fn collection(&self) -> usize {
+        let of_trace = || Some(self.all_recordings().next()?.collection);
+        let of_run = self.run.map(|run| run.collection);
+        of_run.or_else(of_trace).unwrap_or_default()
+    }
+
+    /// Whether it is known to have run other code than an earlier result: another commit, or an edited spec or helper.
+    pub fn has_other_code_than(&self, earlier: &Self) -> bool {
+        let differ = |one: &str, other: &str| !one.is_empty() && !other.is_empty() && one != other;
+        let commits = self.run.zip(earlier.run);
+        if commits.is_some_and(|(own, other)| differ(&own.commit, &other.commit)) {
+            return true;
+        }
+        let files = |result: &Self| -> Vec<(&'e String, &'e String)> {
+            let traces = result.all_recordings().next_back().into_iter();
+            traces
+                .flat_map(|trace| trace.files.iter().zip(&trace.file_hashes))
+                .collect()
+        };
+        let pairs = files(self).into_iter().cartesian_product(files(earlier));
+        pairs
+            .filter(|((path, _), (earlier_path, _))| path == earlier_path)
+            .any(|((_, hash), (_, earlier_hash))| differ(hash, earlier_hash))
+    }
+
+    /// Whether its traces show what the test finds. One that is marked `test.fail()` may stop anywhere.
+    pub fn shows_its_pages(&self) -> bool {
+        let shows_a_page =
+            |trace: &Recording| !trace.lacks_snapshots && trace.pages().next().is_some();
+        self.test.status.ran()
+            && !self.test.expected_to_fail
+            && self.all_recordings().any(shows_a_page)
     }
 
     pub fn is_of_last_failed(&self) -> bool {

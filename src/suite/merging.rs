@@ -1,6 +1,7 @@
 //! Makes one result of all that an iteration says about one test.
 //!
 //! A failure gives way only to a run that is known to have followed it. Any other result stands beside it, as a repeat does.
+//! A pass that follows a failure is a repair if the code has changed in between, and else shows that the test is flaky.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -26,15 +27,6 @@ struct Summary<'e> {
     run: &'e Run,
     tests: std::rc::Rc<BTreeSet<TestId>>,
     projects: BTreeSet<&'e str>,
-}
-
-/// Clocks decide only between the runs of one `collect`.
-fn order(run: &Run) -> (usize, Option<u32>, Option<i64>) {
-    (
-        run.collection,
-        run.joined.as_ref().map(|(_, iteration)| *iteration),
-        run.started_at,
-    )
 }
 
 fn ordinary(run: &Run) -> impl Iterator<Item = &TestRun> {
@@ -78,7 +70,7 @@ impl<'e> Runs<'e> {
                 .collect_vec();
             for first in &whole {
                 let later = whole.iter().filter(|later| {
-                    order(later.run) > order(first.run) && !later.tests.is_disjoint(&first.tests)
+                    later.run.order() > first.run.order() && !later.tests.is_disjoint(&first.tests)
                 });
                 related
                     .successors
@@ -110,7 +102,7 @@ impl<'e> Runs<'e> {
             .flatten();
         let last = later
             .filter(|later| later.projects.contains(&*execution.test.project))
-            .max_by_key(|later| order(later.run));
+            .max_by_key(|later| later.run.order());
         last.is_some_and(|last| !last.tests.contains(id))
     }
 
@@ -154,17 +146,30 @@ impl<'e> Runs<'e> {
                         .all(|(other, later)| other != source || later <= iteration)
                 })
         });
-        let may_follow = |own: &Execution| own.partial || self.is_rerun(own);
-        let (mut later, mut firsts): (Vec<_>, Vec<_>) = distinct.into_iter().partition(may_follow);
-        if firsts.is_empty() {
-            (later, firsts) = later.into_iter().partition(|own| self.is_rerun(own));
-        }
-        let follows_them = |own: &Execution| {
-            !firsts.is_empty() && firsts.iter().all(|first| self.follows(own, first))
+        let may_follow = |own: &Execution| {
+            let mut others = distinct.iter();
+            own.partial
+                || self.is_rerun(own)
+                || others.any(|first| self.follows(own, first) && own.has_other_code_than(first))
         };
+        let may_follow = distinct.iter().map(may_follow).collect_vec();
+        let (mut later, mut firsts) = (Vec::new(), Vec::new());
+        for (execution, may_follow) in distinct.into_iter().zip(may_follow) {
+            if may_follow {
+                later.push(execution);
+            } else {
+                firsts.push(execution);
+            }
+        }
+        if firsts.is_empty() {
+            let place = |own: &Execution| (self.is_rerun(own), own.collection());
+            let start = later.iter().map(place).min();
+            (firsts, later) = later.into_iter().partition(|own| Some(place(own)) == start);
+        }
+        let follows_them = |own: &Execution| firsts.iter().all(|first| self.follows(own, first));
         let (mut later, beside): (Vec<_>, Vec<_>) = later.into_iter().partition(follows_them);
         firsts.extend(beside);
-        later.sort_by_key(|own| (own.run.map(|run| run.collection), own.started_at));
+        later.sort_by_key(|own| (own.collection(), own.started_at));
         let is_setup =
             |own: &Execution| own.test.is_setup(own.run.map_or(&[], |run| &run.projects));
         let is_a_repeat = |own: &&Execution| {
@@ -181,39 +186,70 @@ impl<'e> Runs<'e> {
         let firsts = firsts
             .into_iter()
             .reduce(|first, next| combined(first, next, TestRun::add_repeat))?;
-        Some((
-            later.into_iter().fold(firsts, |first, next| {
-                combined(first, next, TestRun::add_rerun)
-            }),
-            is_unclear,
-        ))
+        Some((later.into_iter().fold(firsts, followed_by), is_unclear))
     }
 
     fn follows(&self, later: &Execution, first: &Execution) -> bool {
-        let by_clock = later.started_at > first.started_at;
-        match later
-            .run
-            .zip(first.run)
-            .map(|(later, first)| later.collection.cmp(&first.collection))
-        {
-            Some(Ordering::Greater) => true,
-            Some(Ordering::Less) => by_clock && self.is_rerun(later),
-            _ => by_clock,
+        // Each shard runs the setup tests for itself.
+        let shards = [later, first].map(|own| own.run.and_then(|run| run.shard));
+        if matches!(shards, [Some(one), Some(other)] if one != other) && !self.is_rerun(later) {
+            return false;
         }
+        let by_clock = later.started_at > first.started_at;
+        match later.collection().cmp(&first.collection()) {
+            Ordering::Greater => true,
+            Ordering::Less => by_clock && self.is_rerun(later),
+            Ordering::Equal => by_clock,
+        }
+    }
+}
+
+/// A test's result in a new iteration, given its last one. Only a rerun of the same code makes a failure flaky.
+pub fn after<'e>(last: Option<&Execution<'e>>, next: Execution<'e>) -> Execution<'e> {
+    let Some(last) = last else {
+        return next;
+    };
+    let mends_a_failure = last.test.status == Status::Failed && next.test.succeeded();
+    if !mends_a_failure || !next.is_of_last_failed() {
+        return next;
+    }
+    let (iteration, run) = (next.iteration, next.run);
+    Execution {
+        iteration,
+        run,
+        ..followed_by(last.clone(), next)
+    }
+}
+
+fn followed_by<'e>(first: Execution<'e>, next: Execution<'e>) -> Execution<'e> {
+    if next.test.status.ran() && next.has_other_code_than(&first) {
+        Execution {
+            partial: first.partial && next.partial,
+            ..next
+        }
+    } else {
+        combined(first, next, TestRun::add_rerun)
     }
 }
 
 /// Older reports do not say that they are of `--last-failed`. It has what had failed, and leaves out what had passed.
 fn is_rerun_of(later: &Summary, first: &Summary) -> bool {
-    let failed: BTreeSet<_> = ordinary(first.run)
-        .filter(|test| test.needs_a_rerun())
-        .map(TestRun::id)
-        .collect();
     let leaves_out_a_pass = ordinary(first.run).any(|test| test.status == Status::Passed);
     later.run.selection == Selection::All
         && leaves_out_a_pass
-        && !later.tests.is_empty()
-        && later.tests.is_subset(&failed)
+        && has_only_failures_of(later.run, first.run)
+}
+
+/// Whether a run has tests, and another had left each of them failing. Setup tests and skipped ones do not count.
+pub fn has_only_failures_of(later: &Run, first: &Run) -> bool {
+    let failed: BTreeSet<_> = ordinary(first)
+        .filter(|test| test.needs_a_rerun())
+        .map(TestRun::id)
+        .collect();
+    let mut tests = ordinary(later)
+        .filter(|test| test.status != Status::Skipped)
+        .peekable();
+    tests.peek().is_some() && tests.all(|test| failed.contains(&test.id()))
 }
 
 /// One run may be told by several reports.

@@ -1,11 +1,14 @@
 //! The tests of all iterations, each with one result for each iteration that ran it.
 
+pub mod arrival;
 mod bare_traces;
 mod environments;
 pub mod execution;
 mod merging;
 pub mod pairing;
+mod roster;
 pub mod superseded;
+pub mod wholeness;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,6 +17,7 @@ use itertools::Itertools;
 use self::environments::{Environment, Environments};
 use self::execution::Execution;
 use self::merging::Runs;
+use self::roster::Roster;
 use crate::evidence::Iteration;
 use crate::evidence::ids::TestId;
 use crate::evidence::recording::Recording;
@@ -23,9 +27,11 @@ use crate::text::join_non_empty;
 pub struct Suite<'e> {
     /// In order of id.
     pub tests: Vec<Test<'e>>,
-    /// Some run was of the whole suite, so a test that it lacks is gone.
-    pub has_a_whole_run: bool,
-    pub environments: Environments,
+    /// The last word on which tests exist.
+    roster: Option<Roster<'e>>,
+    /// The last iteration with a trace from Playwright's runner that no report names.
+    last_unreported: Option<u32>,
+    environments: Environments,
     /// The tests that the latest iteration ran several times, with no word of how the runs are related.
     pub ambiguous: Vec<TestId>,
 }
@@ -34,7 +40,7 @@ pub struct Test<'e> {
     pub id: TestId,
     /// Never empty; the oldest comes first.
     pub history: Vec<Execution<'e>>,
-    /// A later run of the whole suite did not have it.
+    /// A later run of the whole suite did not have it, or Playwright no longer lists it.
     pub gone: bool,
 }
 
@@ -73,14 +79,8 @@ impl<'e> Test<'e> {
             recordings.extend(traces.iter().map(|&recording| (latest, recording, outcome)));
         }
         // Skipping a test, or running it without a trace, must not take its gaps off the board.
-        let is_telling = |execution: &&Execution| {
-            execution.test.status.ran()
-                && execution
-                    .all_recordings()
-                    .any(|recording| !recording.lacks_snapshots)
-        };
-        if !is_telling(&latest)
-            && let Some(earlier) = self.history.iter().rfind(is_telling)
+        if !latest.shows_its_pages()
+            && let Some(earlier) = self.history.iter().rfind(|own| own.shows_its_pages())
         {
             recordings.extend(
                 earlier
@@ -89,6 +89,22 @@ impl<'e> Test<'e> {
             );
         }
         recordings
+    }
+
+    /// The iterations of the results that a later analysis may still read.
+    pub fn telling_iterations(&self) -> impl Iterator<Item = u32> {
+        let results = || self.history.iter().rev();
+        // A rerun is judged together with the result before it.
+        let latest = results().take(if self.latest().is_of_last_failed() {
+            2
+        } else {
+            1
+        });
+        let last_pass = results().find(|own| own.passing_attempt().is_some() && own.is_traced());
+        latest
+            .chain(results().find(|own| own.shows_its_pages()))
+            .chain(last_pass)
+            .map(|own| own.iteration)
     }
 }
 
@@ -102,25 +118,25 @@ impl<'e> Suite<'e> {
                 |run| environments.of(run),
             )
         };
-        // A name is made longer only where two environments use it, so that other ids stay as they are.
-        let named = paired.iter().flat_map(|executions| {
-            let told = executions
-                .iter()
-                .filter(|execution| execution.run.is_some_and(|run| !run.config.is_empty()));
-            told.map(|execution| (execution.test.id(), environment(execution)))
-                .unique()
-                .map(|(id, environment)| (id, environment.label))
-                .duplicates()
-        });
-        let shared_names: BTreeSet<_> = named.collect();
+        let shared_names = environments.shared_names(&paired);
         let mut tests: BTreeMap<TestId, Test> = BTreeMap::new();
-        let (mut last_whole, mut ambiguous) = (None, Vec::new());
+        let (mut roster, mut last_unreported, mut ambiguous) = (None, None, Vec::new());
         for (iteration, executions) in iterations.iter().zip(paired) {
-            let has_whole_traces = executions
-                .iter()
-                .any(|execution| execution.run.is_none() && !execution.partial);
-            if has_whole_traces || iteration.runs.iter().any(|run| !run.partial) {
-                last_whole = Some(iteration.number);
+            let unreported = || {
+                executions
+                    .iter()
+                    .filter(|execution| execution.run.is_none())
+            };
+            if unreported().any(|own| own.all_recordings().any(|trace| trace.from_runner)) {
+                last_unreported = Some(iteration.number);
+            }
+            let has_whole_traces = unreported().any(|execution| !execution.partial);
+            if let Some(next) = Roster::new(iteration, has_whole_traces) {
+                // Those that this iteration has run come back below.
+                for test in tests.values_mut() {
+                    test.gone = test.gone || !next.spares(test.latest());
+                }
+                roster = Some(next);
             }
             let runs = Runs::new(&iteration.runs, &environments);
             let mut by_id: BTreeMap<TestId, (Vec<Execution>, bool)> = BTreeMap::new();
@@ -152,14 +168,12 @@ impl<'e> Suite<'e> {
                     history: Vec::new(),
                     gone: false,
                 });
+                let execution = merging::after(test.history.last(), execution);
                 test.history.push(execution);
                 test.gone = !is_kept;
             }
         }
         let mut tests = tests.into_values().collect_vec();
-        for test in &mut tests {
-            test.gone |= Some(test.latest().iteration) < last_whole;
-        }
         // Othello itself has changed or removed these, though no run of the whole suite may have shown it.
         for iteration in iterations {
             let withdrawn = iteration.drafts.iter().flat_map(|drafts| &drafts.withdrawn);
@@ -181,10 +195,16 @@ impl<'e> Suite<'e> {
         }
         Self {
             tests,
-            has_a_whole_run: last_whole.is_some(),
+            roster,
+            last_unreported,
             environments,
             ambiguous,
         }
+    }
+
+    /// Whether some run has told which tests exist, so that one that it lacks is gone.
+    pub fn has_a_whole_run(&self) -> bool {
+        self.roster.is_some()
     }
 
     /// The tests that the suite has now.

@@ -37,7 +37,7 @@ impl Workspace {
         let mut doomed = [
             others,
             self.fault_results(),
-            vec![self.inventory(), self.verdicts()],
+            vec![self.inventory(), self.verdicts(), self.run_mark()],
         ]
         .concat();
         for folder in folders

@@ -175,6 +175,11 @@ impl Workspace {
             .collect()
     }
 
+    /// It is there from the start of a run with the reporter until a run is collected.
+    pub fn run_mark(&self) -> PathBuf {
+        self.folder(&self.paths.logs).join("othello-run-began")
+    }
+
     pub fn verdicts(&self) -> PathBuf {
         self.folder(&self.paths.logs).join("othello-verdicts.json")
     }

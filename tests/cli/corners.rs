@@ -115,7 +115,11 @@ fn junit_xml_or_the_traces_alone_tell_the_same_as_the_json_report() {
         let expected =
             json!({"total": 10, "passed": 7, "failed": 1, "flaky": 1, "skipped": 1, "not_run": 0});
         assert_eq!(coverage["tests"], expected, "{left_out:?}");
-        assert_eq!(coverage["evidence"]["complete"], true, "{left_out:?}");
+        let has_a_report = !left_out.contains(&"junit.xml");
+        assert_eq!(
+            coverage["evidence"]["complete"], has_a_report,
+            "{left_out:?}"
+        );
         assert_eq!(
             coverage["coverage_summary"], whole["coverage_summary"],
             "{left_out:?}"

@@ -138,7 +138,7 @@ fn a_project_that_the_config_says_has_no_browser_needs_no_trace() {
 
 #[test]
 fn the_traces_of_a_killed_run_do_not_pass_for_a_whole_one() {
-    for (last_run, is_whole) in [
+    for (last_run, has_ended) in [
         (None, false),
         (Some("interrupted"), false),
         (Some("timedout"), false),
@@ -155,15 +155,15 @@ fn the_traces_of_a_killed_run_do_not_pass_for_a_whole_one() {
         }
         let output = project
             .run(&["collect"])
-            .exits(if is_whole { 0 } else { 3 });
+            .exits(if has_ended { 0 } else { 3 });
         assert_eq!(
             output.stderr.contains("killed or stopped"),
-            !is_whole,
+            !has_ended,
             "{last_run:?}"
         );
         assert_eq!(
             project.analyze()["evidence"]["complete"],
-            is_whole,
+            false,
             "{last_run:?}"
         );
     }

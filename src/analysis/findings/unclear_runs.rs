@@ -1,4 +1,4 @@
-//! Evidence that leaves open how the runs are related, or whether one reached its end.
+//! Evidence that leaves open how the runs are related.
 
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
@@ -16,17 +16,6 @@ pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {
             "{number} 件のテストについて、複数回の実行がまとめて取り込まれています。どれかで失敗していれば失敗とし、最後の実行にないテストは削除されたものとします。環境が異なる場合は `--label 名前` を付けて collect してください。実行し直した場合は、間に `analyze` を実行してください"
         );
         findings.push(Finding::new(Kind::UnlabelledRuns, text).in_test(first));
-    }
-    let mut latest = context
-        .suite
-        .current()
-        .filter_map(|test| test.in_iteration(context.iteration.number));
-    if latest.any(|execution| execution.run.is_none() && !execution.partial) {
-        let text = text!(
-            "some traces came without a report, so a test that never finished would not be noticed. Collect Playwright's JSON or blob report too",
-            "レポートのないトレースがあるため、最後まで実行されなかったテストがあっても分かりません。Playwright の JSON または blob レポートも collect してください"
-        );
-        findings.push(Finding::new(Kind::NoReport, text));
     }
     findings
 }

@@ -14,6 +14,7 @@ use crate::evidence::run::{Run, TestRun};
 use crate::ingest::archive::Archive;
 use crate::ingest::paths::parts_of;
 use crate::lang::translated;
+use crate::text::pattern;
 
 #[derive(Deserialize)]
 struct Line {
@@ -38,9 +39,17 @@ struct Replay {
     has_repeats: bool,
 }
 
+/// The entry that holds a blob report's events. Playwright 1.40 puts the shard's number in its name.
+pub fn events_entry(archive: &Archive) -> Option<String> {
+    pattern!(EVENTS, r"^report(-[^/]*)?\.jsonl$");
+    let names = archive.names_ending(".jsonl");
+    names.into_iter().find(|name| EVENTS.is_match(name))
+}
+
 pub fn parse(archive: &mut Archive) -> Result<Parsed> {
     let mut replay = Replay::default();
-    archive.for_each_line("report.jsonl", |line| {
+    let entry = events_entry(archive).unwrap_or_default();
+    archive.for_each_line(&entry, |line| {
         // Steps are nearly all of a report, and the traces tell them better.
         if !line.starts_with(r#"{"method":"onStep"#) {
             replay.take(serde_json::from_str(line)?)?;
@@ -89,9 +98,11 @@ impl Replay {
             .or(params["test"]["testId"].as_str());
         let case = test_id.and_then(|id| self.cases.get_mut(id));
         match (method.as_str(), case) {
+            // Older blobs have their shard only here.
+            ("onBlobReportMetadata", _) => self.run.shard = Option::deserialize(&params["shard"])?,
             ("onConfigure", _) => {
                 let config = &params["config"];
-                self.run.shard = Option::deserialize(&config["shard"])?;
+                self.run.shard = Option::deserialize(&config["shard"])?.or(self.run.shard);
                 // The config's path is relative to the test folder: each `..` is one of that folder's names.
                 let file = text(&config["configFile"]);
                 let file = parts_of(&file);
@@ -102,6 +113,7 @@ impl Replay {
                 self.run.test_dir = below.join("/");
                 self.run.config = [above, &file[depth..]].concat().join("/");
                 self.run.build = super::report::build(&config["metadata"]);
+                self.run.commit = report::commit(&config["metadata"]);
                 self.run.tags = Vec::deserialize(&config["tags"]).unwrap_or_default();
             }
             ("onProject", _) => {

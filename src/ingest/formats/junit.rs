@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::outcome::{self, RawError};
 use super::parsed::{AttachedTrace, Parsed, is_own_output};
 use crate::evidence::run::{Attempt, Outcome, Run, Status, TestRun};
+use crate::ingest::emulation::Emulation;
 use crate::ingest::json::timestamp;
 use crate::ingest::paths::trace_name;
 use crate::lang::{message, translated};
@@ -247,6 +248,7 @@ fn test<'c>(suite: &Suite, case: &'c Case, traces: &mut Vec<AttachedTrace>) -> T
         traces.push(AttachedTrace {
             path: path.clone(),
             attempt: attempt.clone(),
+            emulation: Emulation::default(),
         });
         test.attempts.push(attempt);
     }

@@ -2,6 +2,7 @@
 
 pub mod agent;
 pub mod blob;
+mod command_line;
 pub mod junit;
 pub mod outcome;
 pub mod parsed;

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::parsed::AttachedTrace;
 use crate::evidence::run::{Attempt, Outcome, Project, Status, TestRun};
+use crate::ingest::emulation::Emulation;
 use crate::ingest::json::timestamp;
 use crate::ingest::paths::trace_name;
 use crate::ingest::trace::clean_error;
@@ -172,6 +173,7 @@ fn attempt(raw: RawAttempt, expected: &str, traces: &mut Vec<AttachedTrace>) -> 
     traces.extend(path.map(|path| AttachedTrace {
         path,
         attempt: attempt.clone(),
+        emulation: Emulation::default(),
     }));
     attempt
 }

@@ -1,6 +1,7 @@
 //! What each format is read into.
 
 use crate::evidence::run::{Attempt, Run};
+use crate::ingest::emulation::Emulation;
 
 /// A report, and the traces that it refers to.
 #[derive(Default)]
@@ -13,6 +14,7 @@ pub struct AttachedTrace {
     /// As the recording machine knew it.
     pub path: String,
     pub attempt: Attempt,
+    pub emulation: Emulation,
 }
 
 /// Whether the start of a file shows that Othello wrote it.

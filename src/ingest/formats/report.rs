@@ -1,12 +1,18 @@
 //! Playwright's JSON report into a run.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::command_line::CommandLine;
 use super::outcome::{self, Annotation, RawAttempt, RawError};
-use super::parsed::Parsed;
-use crate::evidence::run::{Project, Run, Selection, Shard, TestRun};
+use super::parsed::{AttachedTrace, Parsed};
+use crate::evidence::PROBE_TAG;
+use crate::evidence::listing::{ListedTest, Listing};
+use crate::evidence::run::{Project, Run, Selection, Shard, Status, TestRun};
+use crate::ingest::emulation::Emulation;
 use crate::ingest::json::{parse_after_banner, timestamp};
 use crate::ingest::paths::parts_of;
 use crate::lang::translated;
@@ -20,6 +26,15 @@ struct Report {
     errors: Vec<RawError>,
     #[serde(default)]
     stats: Value,
+    othello: Option<ReporterFacts>,
+}
+
+/// What Othello's reporter adds to a report.
+#[derive(Deserialize)]
+struct ReporterFacts {
+    commit: Option<String>,
+    /// The report of `playwright test --list`. There is none if the user has declared the run whole.
+    listed: Option<Box<Report>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -56,6 +71,9 @@ struct Spec {
 #[serde(default, rename_all = "camelCase")]
 struct Test {
     project_name: String,
+    /// What `test.use` has set. Only Othello's reporter tells it.
+    #[serde(rename = "use")]
+    settings: Value,
     expected_status: String,
     annotations: Vec<Annotation>,
     results: Vec<RawAttempt>,
@@ -77,32 +95,23 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
         suites,
         errors,
         stats,
+        othello,
     } = parse_after_banner(bytes).context(translated(
         "it is not one whole Playwright JSON report",
         "完全な Playwright の JSON レポートではありません",
     ))?;
-    let mut parsed = Parsed::default();
-
-    for file in suites {
-        let place = TestRun {
-            file: file.title.replace('\\', "/"),
-            ..TestRun::default()
-        };
-        gather(file, &place, &mut parsed);
-    }
+    let mut parsed = tests_of(suites, &config);
     let projects: Vec<_> = config
         .filtered_projects
         .iter()
         .map(|settings| project(settings, config.config_file.as_deref()))
         .collect();
-    let mut tests = outcome::merge_runs(
+    let tests = outcome::merge_runs(
         parsed.run.tests,
         &projects,
         config.projects.iter().any(repeats),
     );
-    let selection = selection(&config.argv);
-    tests.sort_by_cached_key(TestRun::id);
-    parsed.run = Run {
+    let mut run = Run {
         started_at: stats["startTime"].as_str().and_then(timestamp),
         duration_ms: stats["duration"].as_f64().unwrap_or_default() as u64,
         shard: config.shard,
@@ -119,15 +128,122 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
             )
         }),
         projects,
-        selection,
-        partial: selection == Selection::LastFailed,
         config: parts_of(config.config_file.as_deref().unwrap_or(&config.root_dir)).join("/"),
         build: build(&config.metadata),
-        tags: config.tags,
+        commit: commit(&config.metadata),
+        tags: config.tags.clone(),
         tests,
         ..Run::default()
     };
+    match othello {
+        Some(facts) => add_reporter_facts(&mut run, &config, facts),
+        None => add_command_line(&mut run, &config),
+    }
+    run.partial |= run.selection == Selection::LastFailed;
+    run.tests.sort_by_cached_key(TestRun::id);
+    parsed.run = run;
     Ok(parsed)
+}
+
+/// A plain report tells only through its command line that it is of some of the tests.
+fn add_command_line(run: &mut Run, config: &ReportConfig) {
+    let Some(command) = CommandLine::new(&config.argv) else {
+        return;
+    };
+    let folders = config.projects.iter();
+    let folders: Vec<_> = folders.filter_map(|own| own["testDir"].as_str()).collect();
+    run.selection = command.selection(&folders);
+    if command.names_projects() {
+        run.unrun_projects = config.unchosen_projects(&run.tests);
+    }
+}
+
+fn add_reporter_facts(run: &mut Run, config: &ReportConfig, facts: ReporterFacts) {
+    if let Some(commit) = facts.commit {
+        run.commit = short_commit(&commit);
+    }
+    run.listing = facts.listed.map(|listed| compare(run, config, *listed));
+    let listing = run.listing.as_ref();
+    run.partial = listing.is_some_and(|own| own.error.is_some() || !own.left_out.is_empty());
+    // Without a command line, `All` leaves it to the earlier runs to show that this is a rerun.
+    run.selection = match CommandLine::new(&config.argv) {
+        Some(command) if command.reruns_failures() => Selection::LastFailed,
+        Some(_) if run.partial || listing.is_none() => Selection::Filtered,
+        _ => Selection::All,
+    };
+}
+
+/// Holds the tests that exist against those of a run. One that is marked as skipped needs no run, and is added to it.
+fn compare(run: &mut Run, config: &ReportConfig, listed: Report) -> Listing {
+    if let Some(error) = listed.errors.first() {
+        return Listing {
+            error: Some(error.message()),
+            ..Listing::default()
+        };
+    }
+    let mut tests = tests_of(listed.suites, &listed.config).run.tests;
+    let mut unlisted_projects = listed.config.unchosen_projects(&tests);
+    // Only a Playwright that names the chosen projects has any that run only when they are named.
+    if listed.config.filtered_projects.is_empty() {
+        unlisted_projects.clear();
+    }
+    unlisted_projects.retain(|name| run.tests.iter().all(|test| test.project != *name));
+    // `--browser` puts projects of its own in the place of a config's only one.
+    if let [only] = Vec::from_iter(names(&listed.config.projects))[..]
+        && names(&config.projects).all(|name| name != only)
+    {
+        let in_project = |name: &str, test: &TestRun| TestRun {
+            project: name.to_owned(),
+            ..test.clone()
+        };
+        let copies = names(&config.projects)
+            .flat_map(|name| tests.iter().map(move |test| in_project(name, test)));
+        tests = copies.collect();
+    }
+    let mut known: BTreeSet<_> = run.tests.iter().map(TestRun::listing_key).collect();
+    tests.retain(|test| known.insert(test.listing_key()));
+    let (skipped, left_out): (Vec<_>, Vec<_>) = tests
+        .into_iter()
+        .partition(|test| test.status == Status::Skipped);
+    run.tests.extend(skipped);
+    Listing {
+        left_out: left_out.iter().map(as_listed).collect(),
+        unlisted_projects,
+        error: None,
+    }
+}
+
+fn as_listed(test: &TestRun) -> ListedTest {
+    let mut place = format!("{}:{}", test.file, test.line.unwrap_or_default());
+    if !test.project.is_empty() {
+        place = format!("[{}] {place}", test.project);
+    }
+    ListedTest {
+        key: test.listing_key(),
+        place,
+        is_probe: test.has_tag(PROBE_TAG),
+    }
+}
+
+impl ReportConfig {
+    /// A project's `use`, which a plain report has from Playwright 1.66 on.
+    fn use_of(&self, project: &str) -> &Value {
+        let mut projects = self.filtered_projects.iter();
+        let settings = projects.find(|settings| settings["name"] == project);
+        settings.map_or(&Value::Null, |settings| &settings["use"])
+    }
+
+    /// The projects that have none of these tests, and that the report does not name as chosen.
+    fn unchosen_projects(&self, tests: &[TestRun]) -> Vec<String> {
+        let with_tests = tests.iter().map(|test| &*test.project);
+        let chosen: BTreeSet<_> = names(&self.filtered_projects).chain(with_tests).collect();
+        let unchosen = names(&self.projects).filter(|name| !chosen.contains(name));
+        unchosen.map(str::to_owned).collect()
+    }
+}
+
+fn names(projects: &[Value]) -> impl Iterator<Item = &str> {
+    projects.iter().filter_map(|own| own["name"].as_str())
 }
 
 /// The team's own `build`, or else the commit that Playwright notes in CI.
@@ -141,7 +257,31 @@ pub fn build(metadata: &Value) -> String {
     shorten(&named.unwrap_or_default(), 100)
 }
 
-fn gather(suite: Suite, place: &TestRun, parsed: &mut Parsed) {
+/// The commit that Playwright notes in CI, or with `captureGitInfo`.
+pub fn commit(metadata: &Value) -> String {
+    let mut places = ["/gitCommit/hash", "/ci/commitHash"].into_iter();
+    let hash = places.find_map(|place| metadata.pointer(place)?.as_str());
+    short_commit(hash.unwrap_or_default())
+}
+
+fn short_commit(hash: &str) -> String {
+    hash.chars().take(12).collect()
+}
+
+/// Every test as the report lists it, repeats included, and their traces.
+fn tests_of(files: Vec<Suite>, config: &ReportConfig) -> Parsed {
+    let mut parsed = Parsed::default();
+    for file in files {
+        let place = TestRun {
+            file: file.title.replace('\\', "/"),
+            ..TestRun::default()
+        };
+        gather(file, &place, config, &mut parsed);
+    }
+    parsed
+}
+
+fn gather(suite: Suite, place: &TestRun, config: &ReportConfig, parsed: &mut Parsed) {
     let within = |title: &str| {
         let mut inner = place.clone();
         inner
@@ -151,6 +291,8 @@ fn gather(suite: Suite, place: &TestRun, parsed: &mut Parsed) {
     };
     for spec in suite.specs {
         for test in spec.tests {
+            let emulation = Emulation::new(&test.settings, config.use_of(&test.project_name));
+            let mut traces = Vec::new();
             let named = TestRun {
                 project: test.project_name,
                 line: spec.line,
@@ -162,14 +304,17 @@ fn gather(suite: Suite, place: &TestRun, parsed: &mut Parsed) {
                 &test.expected_status,
                 &test.annotations,
                 test.results,
-                &mut parsed.traces,
+                &mut traces,
             );
+            for trace in traces {
+                parsed.traces.push(AttachedTrace { emulation, ..trace });
+            }
             parsed.run.tests.push(judged);
         }
     }
     for inner in suite.suites {
         let place = within(&inner.title);
-        gather(inner, &place, parsed);
+        gather(inner, &place, config, parsed);
     }
 }
 
@@ -199,21 +344,6 @@ pub fn project(settings: &Value, config_file: Option<&str>) -> Project {
 
 pub fn repeats(settings: &Value) -> bool {
     settings["repeatEach"].as_u64() > Some(1)
-}
-
-fn selection(argv: &[String]) -> Selection {
-    pattern!(
-        FILTER,
-        r"^(-[gG]$|--(grep|only-changed|test-list))|^[^-].*(\.(spec|test)\b|/$)"
-    );
-    let arguments = || argv.iter().skip_while(|argument| *argument != "test");
-    if arguments().any(|argument| argument == "--last-failed") {
-        Selection::LastFailed
-    } else if arguments().any(|argument| FILTER.is_match(argument)) {
-        Selection::Filtered
-    } else {
-        Selection::All
-    }
 }
 
 #[cfg(test)]

@@ -15,6 +15,7 @@ use self::choice::Candidate;
 pub use self::choice::Shortlist;
 use super::archive::Archive;
 use super::bad_input::contained;
+use super::emulation::Emulation;
 use super::trace::PageCache;
 use super::trace::picture::{self, Drawing, SheetParts};
 use crate::evidence::mask::Masker;
@@ -37,6 +38,8 @@ pub struct PictureWriter<'a> {
     pub budget_bytes: usize,
     /// Opens one of the call's traces again.
     pub open: &'a (dyn Fn(usize) -> Result<Archive> + Sync),
+    /// What the report of one of those traces says of its browser.
+    pub emulation: &'a (dyn Fn(usize) -> Emulation + Sync),
 }
 
 impl PictureWriter<'_> {
@@ -99,6 +102,7 @@ impl PictureWriter<'_> {
             .collect();
         let drawings = picture::draw(
             &mut (self.open)(trace)?,
+            (self.emulation)(trace),
             &snapshots,
             self.cache,
             &self.sheets,

@@ -9,9 +9,10 @@ use super::snapshot_reader::SnapshotReader;
 use crate::dom::Page;
 use crate::evidence::mask::Secrets;
 use crate::ingest::archive::Archive;
+use crate::ingest::emulation::Emulation;
 
 pub fn inspect(archive: &mut Archive, secrets: &mut Secrets) -> Result<Value> {
-    let trace = Trace::read(archive, secrets)?;
+    let trace = Trace::read(archive, Emulation::default(), secrets)?;
     let cache = PageCache::new(Vec::new());
     let reader = SnapshotReader::new(&cache, &trace, archive);
     let snapshots = trace.snapshots.iter().map(|snapshot| {

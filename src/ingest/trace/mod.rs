@@ -36,6 +36,7 @@ use self::snapshot_reader::SnapshotReader;
 use self::streams::NEWEST_FORMAT;
 use self::views::{Tabs, Views};
 use super::archive::Archive;
+use super::emulation::Emulation;
 use crate::config::ConsoleLevel;
 use crate::dom::environment::DEFAULT_TEST_ID;
 use crate::evidence::mask::{Secrets, Variables};
@@ -48,11 +49,12 @@ const MAX_MESSAGE_LENGTH: usize = 500;
 
 pub fn read(
     archive: &mut Archive,
+    emulation: Emulation,
     cache: &PageCache,
     variables: &Variables,
     secrets: &mut Secrets,
 ) -> Result<(Recording, Screenshots)> {
-    let trace = Trace::read(archive, secrets)?;
+    let trace = Trace::read(archive, emulation, secrets)?;
     let screenshots = screenshots::find(&trace, archive)?;
     let mut tabs = Tabs::new(&trace);
     let mut timed = steps::in_order(&trace, &tabs);

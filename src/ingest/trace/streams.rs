@@ -9,7 +9,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::events::{
-    ContextOptions, Event, FrameSnapshot, NetworkEvent, SnapshotEvent, entry_name,
+    ContextOptions, Event, FrameSnapshot, NetworkEvent, Phase, SnapshotEvent, entry_name,
 };
 use super::model::{Display, PageMessage, RawCall, Snapshot, Trace};
 use super::snapshot::FrameHistory;
@@ -17,17 +17,25 @@ use super::{effect, hover_focus};
 use crate::dom::environment::DEFAULT_TEST_ID;
 use crate::evidence::mask::Secrets;
 use crate::ingest::archive::Archive;
+use crate::ingest::emulation::Emulation;
 use crate::lang::{message, translated};
 
 pub const OLDEST_FORMAT: u32 = 6;
 pub const NEWEST_FORMAT: u32 = 10;
 
 impl Trace {
-    pub fn read(archive: &mut Archive, secrets: &mut Secrets) -> Result<Self> {
+    pub fn read(
+        archive: &mut Archive,
+        emulation: Emulation,
+        secrets: &mut Secrets,
+    ) -> Result<Self> {
         let mut reader = Reader {
             trace: Self::default(),
             frames: FxHashMap::default(),
-            display: display(&ContextOptions::default(), None),
+            display: display(&ContextOptions::default(), emulation, None),
+            emulation,
+            scheme_changes: FxHashMap::default(),
+            page_displays: FxHashMap::default(),
             secrets,
         };
         let mut shifts = FxHashMap::default();
@@ -142,13 +150,23 @@ struct Reader<'a> {
     trace: Trace,
     frames: FxHashMap<String, Frame>,
     display: Rc<Display>,
+    emulation: Emulation,
+    /// Whether each call of `emulateMedia` with a color scheme makes its page dark.
+    scheme_changes: FxHashMap<String, bool>,
+    /// The display of each page that such a call has changed.
+    page_displays: FxHashMap<String, Rc<Display>>,
     secrets: &'a mut Secrets,
 }
 
-fn display(options: &ContextOptions, test_id_attribute: Option<String>) -> Rc<Display> {
+fn display(
+    options: &ContextOptions,
+    emulation: Emulation,
+    test_id_attribute: Option<String>,
+) -> Rc<Display> {
+    let scheme = options.color_scheme.as_deref();
     Rc::new(Display {
-        dark: options.color_scheme.as_deref() == Some("dark"),
-        touch: options.has_touch == Some(true) || options.is_mobile == Some(true),
+        dark: scheme.map_or(emulation.dark, |scheme| scheme == "dark"),
+        touch: options.has_touch.unwrap_or(emulation.touch) || options.is_mobile == Some(true),
         test_id_attribute: test_id_attribute.unwrap_or_else(|| DEFAULT_TEST_ID.into()),
     })
 }
@@ -196,7 +214,14 @@ impl Reader<'_> {
                 calls
                     .by_id
                     .insert(event.call_id.to_string(), calls.list.len());
-                calls.list.push(begin_call(event));
+                let call = begin_call(event);
+                if call.method == "emulateMedia"
+                    && let Some(scheme) = call.text("colorScheme")
+                {
+                    self.scheme_changes
+                        .insert(call.id.clone(), scheme == "dark");
+                }
+                calls.list.push(call);
             }
             "input" | "log" | "after" => {
                 let pictures = event.attachments.iter().flatten();
@@ -263,7 +288,7 @@ impl Reader<'_> {
         {
             self.secrets.add(password);
         }
-        self.display = display(&options, event.test_id_attribute_name);
+        self.display = display(&options, self.emulation, event.test_id_attribute_name);
     }
 
     fn take_page_event(&mut self, event: Event) {
@@ -293,7 +318,25 @@ impl Reader<'_> {
         }
     }
 
+    /// Only its snapshots tell which page a call of `emulateMedia` was for.
+    fn display_of(&mut self, snapshot: &FrameSnapshot) -> Rc<Display> {
+        if let Some(&dark) = self.scheme_changes.get(&snapshot.call_id)
+            && snapshot.phase() != Phase::Before
+        {
+            let changed = Display {
+                dark,
+                touch: self.display.touch,
+                test_id_attribute: self.display.test_id_attribute.clone(),
+            };
+            self.page_displays
+                .insert(snapshot.page_id.clone(), Rc::new(changed));
+        }
+        let changed = self.page_displays.get(&snapshot.page_id);
+        changed.unwrap_or(&self.display).clone()
+    }
+
     fn take_snapshot(&mut self, snapshot: FrameSnapshot) -> Result<()> {
+        let display = self.display_of(&snapshot);
         let frame = self.frames.entry(snapshot.frame_id.clone()).or_default();
         let decoded = frame.history.decode(snapshot.html.get(), self.secrets)?;
         self.trace.has_cut_snapshots |= decoded.is_cut;
@@ -321,7 +364,7 @@ impl Reader<'_> {
                 document: frame.documents,
                 root,
                 hover_focus: Default::default(),
-                display: self.display.clone(),
+                display,
                 edited_sheets: frame.edited_sheets.clone(),
             });
         }

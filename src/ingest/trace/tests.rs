@@ -35,13 +35,20 @@ fn go_through(zip: Vec<u8>, cache: &PageCache) -> bool {
     let Ok(mut archive) = Archive::from_bytes(zip) else {
         return false;
     };
-    let Ok((recording, _)) = read(&mut archive, cache, &variables, &mut secrets) else {
+    let Ok((recording, _)) = read(
+        &mut archive,
+        Default::default(),
+        cache,
+        &variables,
+        &mut secrets,
+    ) else {
         return false;
     };
     let masker = Masker::new(secrets);
     let last = recording.snapshot_views.len().saturating_sub(1);
     picture::draw(
         &mut archive,
+        Default::default(),
         &[last],
         cache,
         &SheetParts::default(),
@@ -130,10 +137,24 @@ fn a_trace_reads_the_same_whatever_was_read_before_it() {
     let masker = Masker::new(Secrets::default());
     let results = |path: &Path, cache: &PageCache, sheets: &SheetParts| {
         let mut archive = Archive::open_zip(path).unwrap();
-        let (recording, _) =
-            read(&mut archive, cache, &variables, &mut Secrets::default()).unwrap();
+        let (recording, _) = read(
+            &mut archive,
+            Default::default(),
+            cache,
+            &variables,
+            &mut Secrets::default(),
+        )
+        .unwrap();
         let last = recording.snapshot_views.len().saturating_sub(1);
-        let drawings = picture::draw(&mut archive, &[last], cache, sheets, &masker).unwrap();
+        let drawings = picture::draw(
+            &mut archive,
+            Default::default(),
+            &[last],
+            cache,
+            sheets,
+            &masker,
+        )
+        .unwrap();
         let pictures = Vec::from_iter(drawings.iter().map(|drawing| &drawing.picture));
         serde_json::to_string(&(recording, pictures)).unwrap()
     };

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::gate;
-use crate::support::{Project, edited_trace, files_under, lab, texts};
+use crate::support::{Project, edited_trace, files_under, lab};
 
 #[test]
 fn a_blob_report_beside_test_results_tells_of_missing_shards() {
@@ -100,10 +100,8 @@ fn a_last_failed_run_needs_the_run_that_it_followed() {
 
     let project = Project::new();
     project.measure(&lab("last-failed/first"));
-    assert_eq!(
-        project.measure(&lab("last-failed/second"))["tests"]["total"],
-        2
-    );
+    let tests = &project.measure(&lab("last-failed/second"))["tests"];
+    assert_eq!([&tests["passed"], &tests["flaky"]], [1, 1]);
     gate(&project).exits(0);
 }
 
@@ -116,14 +114,17 @@ fn failures_that_an_agent_counts_but_does_not_name_fail_the_gate() {
     project.measure("result.json");
     gate(&project).exits(1).says("says that 2 tests failed");
 }
-
 #[test]
-fn traces_with_no_report_get_word_that_the_run_may_not_be_whole() {
+fn an_older_blob_report_tells_of_missing_shards_in_its_first_line() {
     let project = Project::new();
-    project.copy(&lab("unsharded"), "run");
-    std::fs::remove_file(project.path("run/report.json")).unwrap();
-    assert_eq!(
-        texts(&project.measure("run")["findings"], "kind"),
-        ["no_report"]
-    );
+    let sharded = edited_trace(&lab("blob-1.48/report.zip"), |_, text| {
+        let start = r#""method":"onBlobReportMetadata","params":{"#;
+        text.replace(
+            start,
+            &format!(r#"{start}"shard":{{"current":1,"total":2}},"#),
+        )
+    });
+    project.write("report-1.zip", sharded);
+    project.measure("report-1.zip");
+    gate(&project).exits(1).says("shard 2/2 is missing");
 }

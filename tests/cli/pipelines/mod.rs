@@ -1,8 +1,12 @@
 //! How runs relate to each other: no gate may pass on a failure or on missing evidence.
 
+mod jobs;
 mod lost_evidence;
 mod random;
 mod related_runs;
+mod repairs;
+mod reporter;
+mod whole_runs;
 
 use serde_json::Value;
 

@@ -1,17 +1,16 @@
 //! Random pipelines, whose jobs are copies of one recorded pass and one recorded failure.
 
-use jiff::{SignedDuration, Timestamp};
+use std::collections::BTreeMap;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::gate;
+use super::jobs::{Attempts, Checkout, Jobs, Launch, fails};
 use crate::support::property::Trials;
-use crate::support::{Project, edited_trace, lab, read_json, the, with_clock_moved};
-
-/// Whether each attempt of one repeat of a test passed.
-type Attempts = Vec<bool>;
+use crate::support::{Project, items};
 
 #[derive(Clone, Debug)]
 struct Shard {
@@ -28,10 +27,6 @@ enum Damage {
     CutInput,
     LoseStored,
     CutStored,
-}
-
-fn fails(attempts: &Attempts) -> bool {
-    attempts.last() == Some(&false)
 }
 
 impl Shard {
@@ -52,141 +47,30 @@ impl Shard {
     }
 }
 
-/// Writes jobs' folders, as Playwright would.
-struct Jobs<'p> {
-    project: &'p Project,
-    folders: Vec<String>,
-    /// Each file, and whether the pipeline can tell that it needs it.
-    files: Vec<(String, bool)>,
-    /// Seconds from the recording to the next attempt.
-    elapsed: i64,
-}
-
-fn move_time(time: &mut Value, seconds: i64) {
-    let moved =
-        time.as_str().unwrap().parse::<Timestamp>().unwrap() + SignedDuration::from_secs(seconds);
-    *time = json!(moved.to_string());
-}
-
-fn template(passes: bool) -> (String, Value) {
-    let folder = lab(if passes {
-        "packages/admin"
-    } else {
-        "packages/web"
-    });
-    let report = read_json(format!("{folder}/report.json"));
-    let spec = the(&report["suites"][0]["specs"], "title", "home works").clone();
-    (format!("{folder}/smoke-home-works/trace.zip"), spec)
-}
-
-impl Jobs<'_> {
-    fn write(&mut self, path: String, content: impl AsRef<[u8]>, is_needed: bool) {
-        self.project.write(&path, content);
-        self.files.push((path, is_needed));
-    }
-
-    /// `root` is the package's folder on the job's machine.
-    fn run(
-        &mut self,
-        root: &str,
-        shard: &Value,
-        clock: i64,
-        tests: &[(String, Vec<Attempts>)],
-        is_rerun: bool,
-    ) {
-        let folder = format!("job-{}", self.folders.len());
-        let mut report = read_json(lab("packages/web/report.json"));
-        report = serde_json::from_str(&report.to_string().replace("/ci/web", root)).unwrap();
-        report["config"]["shard"] = shard.clone();
-        let repeats = tests.iter().map(|(_, repeats)| repeats.len()).max();
-        report["config"]["projects"][0]["repeatEach"] = json!(repeats);
-        if is_rerun {
-            report["config"]["argv"]
-                .as_array_mut()
-                .unwrap()
-                .push(json!("--last-failed"));
-        }
-        let began = self.elapsed;
-        move_time(&mut report["stats"]["startTime"], clock + began);
-        let mut specs = Vec::new();
-        for (title, repeats) in tests {
-            for (repeat, attempts) in repeats.iter().enumerate() {
-                let mut spec = template(!fails(attempts)).1;
-                let mut results = Vec::new();
-                for (retry, &passes) in attempts.iter().enumerate() {
-                    let (trace, recorded) = template(passes);
-                    let suffix = |word, number| {
-                        if number == 0 {
-                            String::new()
-                        } else {
-                            format!("-{word}{number}")
-                        }
-                    };
-                    let path = format!(
-                        "smoke-{title}{}{}/trace.zip",
-                        suffix("retry", retry),
-                        suffix("repeat", repeat)
-                    );
-                    let mut result = recorded["tests"][0]["results"][0].clone();
-                    move_time(&mut result["startTime"], clock + self.elapsed);
-                    result["retry"] = json!(retry);
-                    result["attachments"] = json!([{ "name": "trace", "contentType": "application/zip", "path": format!("{root}/test-results/{path}") }]);
-                    let trace = edited_trace(&trace, |_, text| {
-                        with_clock_moved(&text, clock + self.elapsed).replace("home works", title)
-                    });
-                    self.write(
-                        format!("{folder}/{path}"),
-                        trace,
-                        passes && repeats.len() == 1,
-                    );
-                    self.elapsed += 60;
-                    results.push(result);
-                }
-                if attempts == &[false, true] {
-                    spec["tests"][0]["status"] = json!("flaky");
-                }
-                spec["title"] = json!(title);
-                spec["id"] = json!(format!("{title}-{repeat}"));
-                spec["tests"][0]["results"] = json!(results);
-                specs.push(spec);
+/// Every package has the same test names.
+fn run_package(jobs: &mut Jobs, name: &str, shards: &[Shard]) {
+    for (number, shard) in (1..).zip(shards) {
+        let root = format!("/runner-{number}/packages/{name}");
+        let place = if shards.len() == 1 {
+            json!(null)
+        } else {
+            json!({ "current": number, "total": shards.len() })
+        };
+        let clock = shard.clock_minutes * 60;
+        let named = |(index, repeats): (usize, &Vec<Attempts>)| {
+            (format!("case{number}{index}"), repeats.clone())
+        };
+        let mut tests: Vec<_> = shard.tests.iter().enumerate().map(named).collect();
+        jobs.run(&root, &place, clock, &tests, false);
+        if let Some(passes) = shard.rerun.filter(|_| shard.has_failures()) {
+            for (_, repeats) in &mut tests {
+                *repeats = repeats
+                    .iter()
+                    .filter(|attempts| fails(attempts))
+                    .map(|_| vec![passes])
+                    .collect();
             }
-        }
-        report["suites"][0]["specs"] = json!(specs);
-        report["stats"]["duration"] = json!((self.elapsed - began) * 1000);
-        // Without its report, the only job of a package looks like a project that has no reporter.
-        self.write(
-            format!("{folder}/report.json"),
-            report.to_string(),
-            !shard.is_null() && !is_rerun,
-        );
-        self.folders.push(folder);
-    }
-
-    /// Every package has the same test names.
-    fn run_package(&mut self, name: &str, shards: &[Shard]) {
-        for (number, shard) in (1..).zip(shards) {
-            let root = format!("/runner-{number}/packages/{name}");
-            let place = if shards.len() == 1 {
-                json!(null)
-            } else {
-                json!({ "current": number, "total": shards.len() })
-            };
-            let clock = shard.clock_minutes * 60;
-            let named = |(index, repeats): (usize, &Vec<Attempts>)| {
-                (format!("case{number}{index}"), repeats.clone())
-            };
-            let mut tests: Vec<_> = shard.tests.iter().enumerate().map(named).collect();
-            self.run(&root, &place, clock, &tests, false);
-            if let Some(passes) = shard.rerun.filter(|_| shard.has_failures()) {
-                for (_, repeats) in &mut tests {
-                    *repeats = repeats
-                        .iter()
-                        .filter(|attempts| fails(attempts))
-                        .map(|_| vec![passes])
-                        .collect();
-                }
-                self.run(&root, &place, clock, &tests, true);
-            }
+            jobs.run(&root, &place, clock, &tests, true);
         }
     }
 }
@@ -216,14 +100,9 @@ fn the_gate_passes_only_and_always_on_a_whole_passing_pipeline() {
     };
     trials.check(pipelines, |(packages, calls, damage)| {
         let project = Project::new();
-        let mut jobs = Jobs {
-            project: &project,
-            folders: Vec::new(),
-            files: Vec::new(),
-            elapsed: 0,
-        };
+        let mut jobs = Jobs::new(&project);
         for (name, shards) in ["web", "admin"].iter().zip(&packages) {
-            jobs.run_package(name, shards);
+            run_package(&mut jobs, name, shards);
         }
         let mut lacks_evidence = damage.is_some();
         if let Some((kind @ (LoseInput | CutInput), index)) = damage {
@@ -274,6 +153,195 @@ fn the_gate_passes_only_and_always_on_a_whole_passing_pipeline() {
                 .map(|shard| shard.tests.len())
                 .sum();
             prop_assert_eq!(&project.analyze()["tests"]["total"], &json!(tests));
+        }
+        Ok(())
+    });
+}
+
+const CONFIGS: [&str; 2] = ["main", "smoke"];
+/// The tests that each config starts with. The first is in both.
+const TITLES: [&[&str]; 2] = [&["cart", "login", "help"], &["cart", "about"]];
+
+/// Which of a config's tests a run with the reporter has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Choice {
+    Whole,
+    Shards,
+    /// Those whose bit is set.
+    Filter(u8),
+    LastFailed,
+    /// The global setup fails.
+    Aborted,
+}
+
+/// What a developer does to a test before a run.
+#[derive(Clone, Copy, Debug)]
+enum Edit {
+    SkipOrUnskip(Index),
+    Delete(Index),
+}
+
+#[derive(Clone, Debug)]
+struct Turn {
+    config: usize,
+    edit: Option<Edit>,
+    choice: Choice,
+    /// The tests whose bit is set fail.
+    failures: u8,
+}
+
+impl Turn {
+    fn any() -> impl Strategy<Value = Self> {
+        use Choice::*;
+        let edit = prop_oneof![
+            3 => any::<Index>().prop_map(Edit::SkipOrUnskip),
+            1 => any::<Index>().prop_map(Edit::Delete),
+        ];
+        let choice = prop_oneof![
+            3 => Just(Whole),
+            1 => Just(Shards),
+            4 => (0..8_u8).prop_map(Filter),
+            2 => Just(LastFailed),
+            1 => Just(Aborted),
+        ];
+        let config = prop_oneof![3 => Just(0), 1 => Just(1)];
+        let failures = prop_oneof![3 => Just(0), 1 => 0..8_u8];
+        let edit = proptest::option::weighted(0.3, edit);
+        (config, edit, choice, failures).prop_map(|(config, edit, choice, failures)| Self {
+            config,
+            edit,
+            choice,
+            failures,
+        })
+    }
+}
+
+/// What is true of one config, worked out without Othello.
+#[derive(Default)]
+struct Truth {
+    listed: Vec<&'static str>,
+    skipped: Vec<&'static str>,
+    /// Each test's status, as of its last run.
+    statuses: BTreeMap<&'static str, &'static str>,
+}
+
+impl Truth {
+    fn edit(&mut self, edit: Edit) {
+        match edit {
+            // Each config keeps its first test, so that there is always something to run.
+            _ if self.listed.len() == 1 => {}
+            Edit::Delete(index) => drop(self.listed.remove(1 + index.index(self.listed.len() - 1))),
+            Edit::SkipOrUnskip(index) => {
+                let title = *index.get(&self.listed[1..]);
+                match self.skipped.iter().position(|own| *own == title) {
+                    Some(at) => drop(self.skipped.remove(at)),
+                    None => self.skipped.push(title),
+                }
+            }
+        }
+    }
+
+    /// The tests that a turn runs, each with whether it passes.
+    fn run(&mut self, turn: &Turn) -> Vec<(&'static str, bool)> {
+        self.statuses.retain(|title, _| self.listed.contains(title));
+        let mut ran = Vec::new();
+        for (bit, &title) in self.listed.iter().enumerate() {
+            let has_failed = self.statuses.get(title) == Some(&"failed");
+            let is_chosen = match turn.choice {
+                Choice::Whole | Choice::Shards => true,
+                Choice::Filter(bits) => bits >> bit & 1 == 1,
+                Choice::LastFailed => has_failed,
+                Choice::Aborted => false,
+            };
+            let passes = turn.failures >> bit & 1 == 0;
+            let status = if self.skipped.contains(&title) {
+                "skipped"
+            } else if !is_chosen {
+                continue;
+            } else if !passes {
+                "failed"
+            } else if turn.choice == Choice::LastFailed {
+                "flaky"
+            } else {
+                "passed"
+            };
+            self.statuses.insert(title, status);
+            if status != "skipped" {
+                ran.push((title, passes));
+            }
+        }
+        ran
+    }
+}
+
+#[test]
+fn through_the_reporter_the_gate_passes_only_on_a_whole_suite_and_no_page_leaves_the_total() {
+    let trials = Trials {
+        cases: 10,
+        seed: 1,
+        shrink_steps: 60,
+    };
+    trials.check(vec(Turn::any(), 3..=10), |turns| {
+        let project = Project::with_config("report: { pictures: false }");
+        let mut checkout = Checkout(Jobs::new(&project));
+        let mut truths = TITLES.map(|titles| Truth {
+            listed: titles.to_vec(),
+            ..Truth::default()
+        });
+        let mut opened = Vec::new();
+        for turn in &turns {
+            let truth = &mut truths[turn.config];
+            if let Some(edit) = turn.edit {
+                truth.edit(edit);
+            }
+            let ran = truth.run(turn);
+            opened.extend(ran.iter().map(|(title, _)| format!("/{title}")));
+            // Playwright fails a `--last-failed` run that finds no test.
+            let is_aborted = turn.choice == Choice::Aborted
+                || turn.choice == Choice::LastFailed && ran.is_empty();
+            let mut launch = Launch {
+                config: CONFIGS[turn.config],
+                listed: &truth.listed,
+                skipped: &truth.skipped,
+                ran: &ran,
+                last_failed: turn.choice == Choice::LastFailed,
+                error: is_aborted.then_some("it did not start"),
+                ..Launch::default()
+            };
+            let flags = ["--fail-on", "failed"];
+            if turn.choice == Choice::Shards {
+                (launch.shard, launch.ran) = (Some(2), &ran[1..]);
+                checkout.launch(&launch, &flags).exits(0).says("wait for");
+                prop_assert_ne!(gate(&project).code, 0);
+                (launch.shard, launch.ran) = (Some(1), &ran[..1]);
+            }
+            let verdict = checkout.launch(&launch, &flags);
+
+            let is_whole = !is_aborted && truth.statuses.len() == truth.listed.len();
+            let all = || truths.iter().flat_map(|truth| &truth.statuses);
+            let count = |wanted: &str| all().filter(|(_, status)| **status == wanted).count();
+            let expected = i32::from(!is_whole || count("failed") > 0);
+            prop_assert_eq!(verdict.code, expected, "{}", verdict.stderr);
+            prop_assert_eq!(gate(&project).code, expected);
+
+            let coverage = checkout.coverage();
+            for status in ["passed", "failed", "flaky", "skipped"] {
+                prop_assert_eq!(
+                    &coverage["tests"][status],
+                    &json!(count(status)),
+                    "{}",
+                    status
+                );
+            }
+            for page in &opened {
+                let passes = |(title, status): (&&str, &&str)| {
+                    page[1..] == **title && ["passed", "flaky"].contains(status)
+                };
+                let mut pages = items(&coverage["pages"]).iter();
+                let square = pages.find(|square| square["pattern"] == **page);
+                let is_tested = square.map(|square| square["state"] == "tested");
+                prop_assert_eq!(is_tested, Some(all().any(passes)), "{}", page);
+            }
         }
         Ok(())
     });

@@ -16,6 +16,7 @@ use super::snapshot_reader::SnapshotReader;
 use crate::evidence::mask::{Masker, Secrets};
 use crate::evidence::picture::Picture;
 use crate::ingest::archive::Archive;
+use crate::ingest::emulation::Emulation;
 
 pub struct Drawing {
     pub picture: Picture,
@@ -25,12 +26,13 @@ pub struct Drawing {
 /// Draws the snapshots with these numbers.
 pub fn draw(
     archive: &mut Archive,
+    emulation: Emulation,
     snapshots: &[usize],
     cache: &PageCache,
     sheets: &SheetParts,
     masker: &Masker,
 ) -> Result<Vec<Drawing>> {
-    let trace = Trace::read(archive, &mut Secrets::default())?;
+    let trace = Trace::read(archive, emulation, &mut Secrets::default())?;
     let index = Index::read(archive)?;
     let reader = SnapshotReader::new(cache, &trace, archive);
     let snapshots = snapshots.iter().filter_map(|&at| trace.snapshots.get(at));

@@ -1,0 +1,69 @@
+//! Keeps a test that no longer runs from raising the figure, and a test that was only renamed from lowering it.
+//!
+//! Within a workspace, the old traces of a test keep its squares on the board. A baseline has no traces, so its squares are only counted.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::baseline::PastAnalysis;
+use super::coverage::percentage;
+use super::output::{Coverage, TestRecord};
+use crate::evidence::ids::TestId;
+
+/// Adds to the total each square of the baseline that has vanished together with a test that found it.
+pub fn count_vanished(coverage: &mut Coverage, baseline: &PastAnalysis) {
+    let Some(changes) = &coverage.baseline else {
+        return;
+    };
+    let known: BTreeSet<_> = baseline.test_records.iter().map(|test| &test.id).collect();
+    let running = coverage.test_records.iter().filter(|test| is_running(test));
+    let (old, new): (Vec<_>, Vec<_>) = running.partition(|test| known.contains(&test.id));
+    let still_running: BTreeSet<_> = old.iter().map(|test| &test.id).collect();
+    let new_steps: BTreeSet<_> = new.iter().map(|test| &test.steps_digest).collect();
+    let left_out: BTreeSet<_> = baseline
+        .test_records
+        .iter()
+        .filter(|test| !still_running.contains(&test.id) && !new_steps.contains(&test.steps_digest))
+        .map(|test| &test.id)
+        .collect();
+    let vanished: BTreeSet<_> = changes.vanished.iter().map(|square| &square.id).collect();
+    let summary = &mut coverage.coverage_summary;
+    for square in baseline.board.squares() {
+        if !vanished.contains(&square.id) || !square.finders().any(|test| left_out.contains(test)) {
+            continue;
+        }
+        summary.only_in_baseline += 1;
+        if square.id.is_page() {
+            summary.unvisited_pages += 1;
+        } else {
+            summary.untested_elements += 1;
+        }
+    }
+    if summary.percentage.is_some() {
+        summary.percentage = percentage(summary.credited(), summary.squares());
+    }
+}
+
+fn is_running(test: &TestRecord) -> bool {
+    test.status.ran() && !test.expected_to_fail && !test.steps_digest.is_empty()
+}
+
+/// The tests that went just as another came with the same steps and checks. That one finds all that they found.
+pub fn renamed(analyses: &[PastAnalysis]) -> BTreeSet<&TestId> {
+    let mut last_seen = BTreeMap::new();
+    let mut arrivals: BTreeMap<_, Vec<&TestRecord>> = BTreeMap::new();
+    for (age, analysis) in analyses.iter().enumerate() {
+        for test in &analysis.test_records {
+            let is_new = last_seen.insert(&test.id, (age, test)).is_none();
+            if is_new && is_running(test) {
+                let alike = arrivals.entry((age, &test.steps_digest));
+                alike.or_default().push(test);
+            }
+        }
+    }
+    let has_a_successor = |&(age, old): &(usize, &TestRecord)| {
+        let alike = arrivals.get(&(age + 1, &old.steps_digest));
+        alike.is_some_and(|alike| alike.iter().any(|new| new.checks == old.checks))
+    };
+    let renamed = last_seen.into_values().filter(has_a_successor);
+    renamed.map(|(_, test)| &test.id).collect()
+}

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::baseline::PastAnalysis;
 use super::coverage::percentage;
 use super::output::{Coverage, TestRecord};
-use crate::evidence::ids::TestId;
+use crate::evidence::ids::{SquareId, TestId};
 
 /// Adds to the total each square of the baseline that has vanished together with a test that found it.
 pub fn count_vanished(coverage: &mut Coverage, baseline: &PastAnalysis) {
@@ -19,13 +19,19 @@ pub fn count_vanished(coverage: &mut Coverage, baseline: &PastAnalysis) {
     let (old, new): (Vec<_>, Vec<_>) = running.partition(|test| known.contains(&test.id));
     let still_running: BTreeSet<_> = old.iter().map(|test| &test.id).collect();
     let new_steps: BTreeSet<_> = new.iter().map(|test| &test.steps_digest).collect();
+    let vanished: BTreeSet<_> = changes.vanished.iter().map(|square| &square.id).collect();
+    let pages = pages_of_tests([baseline]);
+    let is_renamed = |test: &TestRecord| {
+        let opened = pages.get(&test.id);
+        new_steps.contains(&test.steps_digest)
+            && opened.is_none_or(|own| own.is_disjoint(&vanished))
+    };
     let left_out: BTreeSet<_> = baseline
         .test_records
         .iter()
-        .filter(|test| !still_running.contains(&test.id) && !new_steps.contains(&test.steps_digest))
+        .filter(|test| !still_running.contains(&test.id) && !is_renamed(test))
         .map(|test| &test.id)
         .collect();
-    let vanished: BTreeSet<_> = changes.vanished.iter().map(|square| &square.id).collect();
     let summary = &mut coverage.coverage_summary;
     for square in baseline.board.squares() {
         if !vanished.contains(&square.id) || !square.finders().any(|test| left_out.contains(test)) {
@@ -47,7 +53,7 @@ fn is_running(test: &TestRecord) -> bool {
     test.status.ran() && !test.expected_to_fail && !test.steps_digest.is_empty()
 }
 
-/// The tests that went just as another came with the same steps and checks. That one finds all that they found.
+/// The tests that went just as another came with the same steps, checks and pages. That one finds all that they found.
 pub fn renamed(analyses: &[PastAnalysis]) -> BTreeSet<&TestId> {
     let mut last_seen = BTreeMap::new();
     let mut arrivals: BTreeMap<_, Vec<&TestRecord>> = BTreeMap::new();
@@ -60,10 +66,26 @@ pub fn renamed(analyses: &[PastAnalysis]) -> BTreeSet<&TestId> {
             }
         }
     }
+    let (pages, none) = (pages_of_tests(analyses), BTreeSet::new());
+    let opened_by = |test: &TestRecord| pages.get(&test.id).unwrap_or(&none);
     let has_a_successor = |&(age, old): &(usize, &TestRecord)| {
         let alike = arrivals.get(&(age + 1, &old.steps_digest));
-        alike.is_some_and(|alike| alike.iter().any(|new| new.checks == old.checks))
+        let mut alike = alike.into_iter().flatten();
+        alike.any(|new| new.checks == old.checks && opened_by(old).is_subset(opened_by(new)))
     };
     let renamed = last_seen.into_values().filter(has_a_successor);
     renamed.map(|(_, test)| &test.id).collect()
+}
+
+/// The pages that each test has opened. The digest of its steps leaves out numbers, so it may not tell two pages apart.
+fn pages_of_tests<'a>(
+    analyses: impl IntoIterator<Item = &'a PastAnalysis>,
+) -> BTreeMap<&'a TestId, BTreeSet<&'a SquareId>> {
+    let mut pages: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for page in analyses.into_iter().flat_map(|own| &own.board.pages) {
+        for test in &page.tests {
+            pages.entry(test).or_default().insert(&page.id);
+        }
+    }
+    pages
 }

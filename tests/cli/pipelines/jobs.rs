@@ -18,6 +18,8 @@ pub struct Jobs<'p> {
     pub folders: Vec<String>,
     /// Each file, and whether the pipeline can tell that it needs it.
     pub files: Vec<(String, bool)>,
+    /// The page that tests open in the place of their own.
+    pub page: Option<&'static str>,
     /// Seconds from the recording to the next attempt.
     elapsed: i64,
 }
@@ -45,6 +47,7 @@ impl<'p> Jobs<'p> {
             project,
             folders: Vec::new(),
             files: Vec::new(),
+            page: None,
             elapsed: 0,
         }
     }
@@ -100,11 +103,12 @@ impl<'p> Jobs<'p> {
                     move_time(&mut result["startTime"], clock + self.elapsed);
                     result["retry"] = json!(retry);
                     result["attachments"] = json!([{ "name": "trace", "contentType": "application/zip", "path": format!("{root}/test-results/{path}") }]);
+                    let page = self.page.unwrap_or(title);
                     let trace = edited_trace(&trace, |_, text| {
                         with_clock_moved(&text, clock + self.elapsed)
                             .replace("home works", title)
-                            .replace(":4320/\"", &format!(":4320/{title}\""))
-                            .replace(r#""url":"/""#, &format!(r#""url":"/{title}""#))
+                            .replace(":4320/\"", &format!(":4320/{page}\""))
+                            .replace(r#""url":"/""#, &format!(r#""url":"/{page}""#))
                             .replace("/ci/web", root)
                             .replace("/ci/admin", root)
                     });

@@ -168,6 +168,27 @@ fn collecting_the_report_of_the_reporters_run_adds_no_iteration() {
 }
 
 #[test]
+fn a_removed_test_keeps_its_page_in_the_total_unless_it_was_only_renamed() {
+    // The test `new` goes on to open another page. At first it opens that of `old`, or one whose address differs by a number.
+    for (second_page, is_renamed) in [("step1", true), ("step2", false)] {
+        let project = Project::new();
+        let mut checkout = Checkout(Jobs::new(&project));
+        for (title, page) in [("old", "step1"), ("new", second_page), ("new", "done")] {
+            checkout.0.page = Some(page);
+            let launch = Launch {
+                listed: &[title],
+                ran: &[(title, true)],
+                ..BOTH
+            };
+            checkout.launch(&launch, GATE).exits(0);
+        }
+        let coverage = checkout.coverage();
+        let pages = texts(&coverage["pages"], "pattern");
+        assert_eq!(pages.contains(&"/step1"), !is_renamed, "{pages:?}");
+    }
+}
+
+#[test]
 fn old_runs_are_removed_once_they_tell_nothing() {
     let project = Project::new();
     let mut checkout = Checkout(Jobs::new(&project));

@@ -58,13 +58,17 @@ impl Overview {
             Some(_) if !is_complete => Some(lang.pick("provisional", "暫定値")),
             Some(_) => None,
         };
-        let share = |state: State| Share {
-            state: state.to_string(),
-            label: state.describe(lang),
-            squares: coverage
-                .squares()
-                .filter(|square| square.state() == state)
-                .count(),
+        let share = |state: State| {
+            let on_board = coverage.squares().filter(|square| square.state() == state);
+            let mut squares = on_board.count();
+            if state == State::Untested {
+                squares += summary.only_in_baseline;
+            }
+            Share {
+                state: state.to_string(),
+                label: state.describe(lang),
+                squares,
+            }
         };
         let (passed, ran) = (tests.passed + tests.flaky, tests.ran());
         let is_sound = is_complete && summary.percentage.is_some();

@@ -45,6 +45,10 @@ pub fn describe(doubt: &Doubt) -> Text {
             "Playwright's command line chose only some tests. To add them to an earlier run, use `collect --partial`. If they are all that you want measured, use `collect --whole`",
             "Playwright のコマンドラインで一部のテストだけが選ばれています。以前の実行に加えるには `collect --partial` を、計測したいテストがこれですべてなら `collect --whole` を使ってください"
         ),
+        Doubt::Only => text!(
+            "a spec has `test.only`, so Playwright ran no other test. Remove it and run the whole suite, or use `collect --partial`",
+            "`test.only` があるため、ほかのテストが実行されていません。削除して全テストを実行するか、`collect --partial` を使ってください"
+        ),
         Doubt::ProjectsLeftOut(names) => {
             let names = examples(names);
             text!(

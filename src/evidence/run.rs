@@ -34,6 +34,9 @@ pub struct Run {
     /// The config's projects that `--project` left out.
     #[serde(skip_serializing_if = "is_default")]
     pub unrun_projects: Vec<String>,
+    /// One of its specs has `test.only`, which no report tells.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_only: bool,
     /// Othello's own reporter handed it over.
     #[serde(skip_serializing_if = "is_default")]
     pub from_reporter: bool,

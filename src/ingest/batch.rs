@@ -19,7 +19,7 @@ use super::job::{OpenBlob, Source, TraceJob, name_of};
 use super::last_screens::{self, LastScreen};
 use super::paths::trace_name;
 use super::pictures::{PictureWriter, Shortlist};
-use super::source_files::SourceFiles;
+use super::source_files::{self, SourceFiles};
 use super::trace::picture::SheetParts;
 use super::trace::screenshots::LastPicture;
 use super::trace::{self, PageCache};
@@ -175,6 +175,8 @@ impl Collector<'_> {
             .to_string_lossy()
             .into_owned();
         parsed.run.partial |= self.partial;
+        // A list of the tests shows what was left out, whatever the cause.
+        parsed.run.has_only = parsed.run.listing.is_none() && source_files::has_only(&parsed.run);
         self.label.clone_into(&mut parsed.run.label);
         Ok((labelled(hash, self.label), parsed))
     }

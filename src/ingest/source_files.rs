@@ -1,15 +1,18 @@
-//! What a test's code was when its trace was collected. A pass after a failure is a repair only if that has changed.
+//! What the tests' own files tell, if `collect` runs where they are.
 
 use std::path::Path;
 use std::sync::Mutex;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::archive::read_file;
+use super::paths::on_this_machine;
+use crate::evidence::run::Run;
 use crate::sync::lock;
-use crate::text::hash;
+use crate::text::{hash, pattern};
 
-/// The hash of each file that has been asked for. Most tests share theirs with others.
+/// The hash of each file that has been asked for. A pass after a failure is a repair only if one has changed.
 #[derive(Default)]
 pub struct SourceFiles(Mutex<FxHashMap<String, String>>);
 
@@ -20,7 +23,7 @@ impl SourceFiles {
         let mut hashes = Vec::new();
         for path in paths {
             let entry = known.entry(path.clone());
-            let hash = entry.or_insert_with(|| hash_of(Path::new(path)).unwrap_or_default());
+            let hash = entry.or_insert_with(|| read(Path::new(path)).map(hash).unwrap_or_default());
             hashes.push(hash.clone());
         }
         if hashes.iter().all(String::is_empty) {
@@ -30,8 +33,20 @@ impl SourceFiles {
     }
 }
 
-/// A trace can name any path, so only a file below the working folder is read.
-fn hash_of(path: &Path) -> Option<String> {
+/// Whether a spec of a run marks a test or a group with `only`, for which Playwright leaves all others out.
+pub fn has_only(run: &Run) -> bool {
+    pattern!(ONLY, r"(?m)^\s*(test|it)(\.\w+)*\.only\s*\(");
+    pattern!(COMMENT, r"(?ms)^\s*/\*.*?\*/");
+    let config = on_this_machine(&run.config);
+    let folder = config.parent().unwrap_or(&config).join(&run.test_dir);
+    let specs = run.tests.iter().map(|test| &test.file).unique();
+    specs
+        .filter_map(|spec| read(&folder.join(spec)))
+        .any(|source| ONLY.is_match(&COMMENT.replace_all(&String::from_utf8_lossy(&source), "")))
+}
+
+/// A trace or a report can name any path, so only a file below the working folder is read.
+fn read(path: &Path) -> Option<Vec<u8>> {
     let (path, here) = (
         path.canonicalize().ok()?,
         Path::new(".").canonicalize().ok()?,
@@ -39,5 +54,5 @@ fn hash_of(path: &Path) -> Option<String> {
     if !path.starts_with(here) || !path.is_file() {
         return None;
     }
-    Some(hash(read_file(&path).ok()?))
+    read_file(&path).ok()
 }

@@ -27,6 +27,8 @@ pub enum Doubt {
     NoWholeRun,
     /// A run was collected as whole, though its command line chose tests.
     Filtered,
+    /// A run was collected as whole, though one of its specs has `test.only`.
+    Only,
     ProjectsLeftOut(Vec<String>),
     /// With the places of the tests.
     TestsLeftOut(Vec<String>),
@@ -139,6 +141,9 @@ impl Suite<'_> {
         };
         if !environments(Selection::Filtered).is_subset(&environments(Selection::All)) {
             doubts.push(Doubt::Filtered);
+        }
+        if whole().any(|run| run.has_only) {
+            doubts.push(Doubt::Only);
         }
 
         // The jobs of a matrix each run some of the projects.

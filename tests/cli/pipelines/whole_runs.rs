@@ -83,6 +83,29 @@ fn a_report_of_a_filtered_run_passes_only_if_it_is_declared_whole() {
 }
 
 #[test]
+fn a_run_that_test_only_has_narrowed_is_not_whole() {
+    for (source, code) in [
+        ("test.only('cart', () => {});", 1),
+        ("  test.describe.serial.only('all', () => {});", 1),
+        (
+            "// test.only('cart', () => {});\ntest('read.only(x)', () => {});",
+            0,
+        ),
+        ("/*\ntest.only('cart', () => {});\n*/", 0),
+    ] {
+        let project = Project::new();
+        project.write("suites/smoke/smoke.spec.ts", source);
+        let folder = Checkout(Jobs::new(&project)).record(&Launch {
+            config: "main",
+            ran: &[("cart", true)],
+            ..Launch::default()
+        });
+        project.measure(&folder);
+        gate(&project).exits(code);
+    }
+}
+
+#[test]
 fn the_jobs_of_a_matrix_of_projects_are_whole_together() {
     let project = Project::new();
     for (job, recording) in [("desktop", "unsharded"), ("phone", "remote")] {

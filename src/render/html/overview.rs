@@ -30,6 +30,8 @@ pub struct Share {
     pub state: String,
     pub label: &'static str,
     pub squares: usize,
+    /// Those of them that the filters can find. The others are known only from the baseline.
+    pub on_board: usize,
 }
 
 /// "None" and "all" are claims that incomplete evidence cannot support.
@@ -60,7 +62,8 @@ impl Overview {
         };
         let share = |state: State| {
             let on_board = coverage.squares().filter(|square| square.state() == state);
-            let mut squares = on_board.count();
+            let on_board = on_board.count();
+            let mut squares = on_board;
             if state == State::Untested {
                 squares += summary.only_in_baseline;
             }
@@ -68,6 +71,7 @@ impl Overview {
                 state: state.to_string(),
                 label: state.describe(lang),
                 squares,
+                on_board,
             }
         };
         let (passed, ran) = (tests.passed + tests.flaky, tests.ran());

@@ -30,6 +30,19 @@ function ownEmulationOf(suite) {
   return Object.assign(ownEmulationOf(suite.parent), ...(suite._use ?? []).map(({ fixtures }) => emulationOf(fixtures)));
 }
 
+/**
+ * The `httpCredentials` of a suite and of all within it. Traces no longer have them, and `collect` must know a password to mask it.
+ * @param {Suite & { _use?: { fixtures: object }[] }} suite
+ * @returns {{ password: string }[]}
+ */
+function loginsOf(suite) {
+  /** @type {(Record<string, any> | undefined)[]} */
+  const uses = [suite.project()?.use, ...(suite._use ?? []).map(({ fixtures }) => fixtures)];
+  const logins = uses.flatMap((use) => use?.httpCredentials ?? use?.contextOptions?.httpCredentials ?? []);
+  const all = [...logins, ...suite.suites.flatMap(loginsOf)].map((login) => login?.password);
+  return [...new Set(all)].filter((password) => typeof password === 'string').map((password) => ({ password }));
+}
+
 /** @param {TestCase} test */
 const specOf = (test) => ({
   title: test.title,
@@ -69,7 +82,7 @@ exports.jsonReport = (config, root, result, errors) => {
   const { configFile, rootDir, shard, tags, metadata, argv } = config;
   const others = config.projects.filter(({ name }) => projects.every((project) => project.name !== name)).map(({ name }) => ({ name }));
   return {
-    config: { configFile, rootDir, shard, tags, metadata, argv, projects: [...projects, ...others], filteredProjects: projects },
+    config: { logins: loginsOf(root), configFile, rootDir, shard, tags, metadata, argv, projects: [...projects, ...others], filteredProjects: projects },
     suites: root.suites.flatMap((project) => project.suites.map(suiteOf)),
     errors: errors.map(errorOf),
     stats: { startTime: result.startTime, duration: result.duration },

@@ -9,6 +9,7 @@ use super::inherited::Inherited;
 use super::places::Places;
 use super::recordings::Examined;
 use super::route::{RouteStep, UNIQUE, Wait};
+use super::route_secrets::made_up_variable;
 use super::test_data::TestData;
 use crate::dom::locator::parts::{Locator, Part};
 use crate::dom::outline::{Control, SecretKind};
@@ -16,7 +17,6 @@ use crate::evidence::mask::MASK;
 use crate::evidence::recording::{Call, Recording, SecretValue, Step, View};
 use crate::evidence::run::Project;
 use crate::text::generated::unique_suffix;
-use crate::text::words;
 
 /// What a step that cannot be replayed adds to a route's length.
 pub const UNREPLAYABLE: u32 = 40;
@@ -153,7 +153,9 @@ impl<'e> Router<'_, 'e> {
         let mut set_up = 0;
         for (index, step) in recording.steps.iter().enumerate() {
             let opened = step.value.as_deref().filter(|_| step.call == Call::Goto);
-            let destination = opened.or_else(|| Some(&arrival(recording, index)?.url));
+            let linked = arrival(recording, index).map(|view| view.url.as_str());
+            // Where masking has taken a part of the address, the route follows the link as the test did.
+            let destination = opened.or(linked.filter(|url| !self.data.secrets.is_unknown_in(url)));
             approach.to = index + 1;
             match destination {
                 _ if !is_repeated(step) => {}
@@ -188,7 +190,7 @@ impl<'e> Router<'_, 'e> {
                     approach.length += WRITE * u32::from(first_write == Some(index));
                     // A route knows a file's name, and not what was in it.
                     approach.length += UNREPLAYABLE / 4 * u32::from(step.call == Call::Upload);
-                    approach.is_stateless &= only_shows_more(recording, step);
+                    approach.is_stateless &= only_shows_more(recording, step) || linked.is_some();
                     approach.signs_in |= step.enters_a_password();
                 }
             }
@@ -239,12 +241,12 @@ impl<'e> Router<'_, 'e> {
 
     /// Whether the address is the same on every run.
     pub fn can_be_opened(&self, url: &str) -> bool {
-        !url.contains(MASK) && !self.data.has_new_id(&self.address(url))
+        !self.data.secrets.is_unknown_in(url) && !self.data.has_new_id(&self.address(url))
     }
 
     fn exists_from_the_start(&self, url: &str) -> bool {
         let address = self.address(url);
-        !url.contains(MASK)
+        !self.data.secrets.is_unknown_in(url)
             && self.data.makers_of(&address).is_empty()
             && !self.data.is_quoted_in(&address)
     }
@@ -411,7 +413,19 @@ impl<'e> Router<'_, 'e> {
             None if matches!(step.call, Call::Goto | Call::Request) => {
                 next.url = step.value.as_deref().map(|url| self.address(url))
             }
-            None => next.value.clone_from(&step.value),
+            None => {
+                next.value.clone_from(&step.value);
+                // A test may type asterisks too.
+                let is_masked = step.stand_in.is_some()
+                    || !step.call.is_typing()
+                        && step
+                            .value
+                            .as_ref()
+                            .is_some_and(|value| value.contains(MASK));
+                if is_masked {
+                    self.data.secrets.resolve_value(&mut next);
+                }
+            }
         }
         next.to = recording
             .control(step.also)
@@ -422,8 +436,8 @@ impl<'e> Router<'_, 'e> {
         next
     }
 
-    /// Takes this run's random words out of a route, and out of the locator of its gap.
-    pub fn without_one_off_data(&self, route: &mut [RouteStep], locator: Option<&mut Locator>) {
+    /// Takes this run's random words and the marks of secrets out of a route, and out of the locator of its gap.
+    pub fn without_one_off_data(&self, route: &mut [RouteStep], mut locator: Option<&mut Locator>) {
         let mut suffixes: Vec<String> = Vec::new();
         let mut replace = |text: &mut String| {
             let found = self.data.suffixes_in(text).map(str::to_owned).collect_vec();
@@ -447,12 +461,10 @@ impl<'e> Router<'_, 'e> {
                 .count()
                 > 0;
         }
-        locator
-            .into_iter()
-            .flat_map(Locator::texts_mut)
-            .for_each(|text| {
-                replace(text);
-            });
+        for text in locator.iter_mut().flat_map(|locator| locator.texts_mut()) {
+            replace(text);
+        }
+        self.data.secrets.resolve(route, locator);
     }
 }
 
@@ -476,10 +488,5 @@ fn variable_for(secret: &SecretValue, control: Option<&Control>, account: Option
             lasting.and_then(|account| account.split('@').next()),
         ),
     };
-    let detail = words(detail.unwrap_or_default()).to_uppercase();
-    let detail = detail
-        .split(' ')
-        .filter(|word| word.is_ascii() && !word.is_empty() && *word != kind)
-        .take(3);
-    ["OTHELLO", kind].into_iter().chain(detail).join("_")
+    made_up_variable(kind, detail.unwrap_or_default())
 }

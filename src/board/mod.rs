@@ -17,6 +17,7 @@ pub mod places;
 mod query_pages;
 mod recordings;
 pub mod route;
+mod route_secrets;
 mod screen_codes;
 mod settled;
 mod sign_in;

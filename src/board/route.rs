@@ -27,9 +27,12 @@ pub struct RouteStep {
     pub css: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub value: Option<String>,
-    /// The environment variable that holds the value, if that is a secret.
+    /// The environment variable that holds the value or the whole URL, if that is a secret.
     #[serde(skip_serializing_if = "is_default")]
     pub value_env: Option<String>,
+    /// The environment variables that hold parts of it. Its URL and its value have `${NAME}` in their places.
+    #[serde(skip_serializing_if = "is_default")]
+    pub variables: Vec<String>,
     /// The locator of where a drag ends.
     #[serde(skip_serializing_if = "is_default")]
     pub to: Option<Locator>,

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::Places;
 use super::recordings::Examined;
+use super::route_secrets::RouteSecrets;
 use crate::dom::outline::Control;
 use crate::evidence::recording::{Call, Recording};
 use crate::text::generated::{is_id, made_up_word, unique_suffix};
@@ -13,6 +14,7 @@ use crate::urls::pattern::tidy;
 
 #[derive(Default)]
 pub struct TestData<'e> {
+    pub secrets: RouteSecrets<'e>,
     /// The random words and timestamps that tests put into names, in lower case.
     suffixes: FxHashSet<String>,
     /// The segments of paths that are made from what a test entered.
@@ -87,6 +89,7 @@ fn suffixes(recordings: &[Examined]) -> FxHashSet<String> {
 impl<'e> TestData<'e> {
     pub fn new(places: &Places, recordings: &[Examined<'e>]) -> Self {
         let mut data = Self {
+            secrets: RouteSecrets::new(recordings.iter().map(Examined::recording)),
             suffixes: suffixes(recordings),
             ..Self::default()
         };

@@ -162,7 +162,8 @@ impl Cli {
         let lang = self.lang.unwrap_or(config.lang);
         lang.make_current();
         warnings.into_iter().for_each(terminal::warn);
-        let variables = Variables::new(&config, config::environment::all());
+        let environment = config::environment::all().chain(config::environment::of_other_files());
+        let variables = Variables::new(&config, environment);
         let context = Context {
             config: &config,
             system: config.target(self.target.as_deref())?,

@@ -23,7 +23,7 @@ use crate::lang::{message, translated};
 use crate::store::inventory::Inventory;
 use crate::store::unfinished::Unfinished;
 use crate::store::writer::Writer;
-use crate::store::{json, verdicts};
+use crate::store::{json, secrets, verdicts};
 use crate::suite::arrival;
 use crate::workspace::{Item, Workspace, files};
 
@@ -103,7 +103,10 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         iteration: workspace.current_iteration(),
         masker: &masker,
     };
+    let has_joined = !batch.workspaces.is_empty();
     join_workspaces(&writer, options, &mut batch);
+    let unmistakable = std::mem::take(&mut batch.unmistakable_secrets);
+    secrets::catch_up(workspace, unmistakable, context.outputs(), has_joined)?;
     relate_runs(workspace, options, &mut batch)?;
     workspace
         .fault_results()
@@ -143,7 +146,7 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         has_evidence || workspace.is_planned(iteration) || iteration == 1 || !batch.bad.is_empty();
     let mut errors = Vec::new();
     for bad in &batch.bad {
-        let cause = masker.mask(&explain_error(&bad.cause));
+        let cause = masker.mask_name(&explain_error(&bad.cause));
         let kind = if bad.is_missing && !has_evidence {
             ProblemKind::NothingFound
         } else {
@@ -151,7 +154,7 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         };
         writer.note_problem(&bad.path, &cause, kind)?;
         // A test's folder is named after its title, which may hold a secret.
-        errors.push((masker.mask(&bad.path.to_string_lossy()), cause));
+        errors.push((masker.mask_name(&bad.path.to_string_lossy()), cause));
     }
     Inventory::update(workspace, &mended)?;
     Inventory::check(workspace)?;

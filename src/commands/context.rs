@@ -88,7 +88,7 @@ impl Context<'_> {
     }
 
     /// The paths of the reports and of the fault runner's files.
-    fn outputs(&self) -> Vec<PathBuf> {
+    pub fn outputs(&self) -> Vec<PathBuf> {
         let reports = OUTPUTS
             .iter()
             .map(|output| output.path(self.workspace, None));

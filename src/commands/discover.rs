@@ -48,7 +48,7 @@ pub fn run(
     // What the crawl learnt of a URL outweighs the sitemap's bare word.
     let statuses = found
         .into_iter()
-        .map(|page| (context.masker.mask(&page.url), page.status));
+        .map(|page| (context.masker.mask_name(&page.url), page.status));
     let pages = BTreeMap::from_iter(statuses).into_iter();
     Ok(Some(
         pages

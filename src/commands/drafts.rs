@@ -56,7 +56,7 @@ pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) ->
             judge,
             known: Known::new(&suite, judge),
             lang,
-            is_set: &|name| environment::variable(name).is_some(),
+            is_set: &|name| environment::variable(name).is_some() || context.variables.has(name),
             folder: &below,
             working_folder: &format!("{}/", std::env::current_dir()?.display()),
         },

@@ -95,7 +95,7 @@ pub fn run(
         executions,
         gates,
         pictures,
-        build: build.map(|build| context.masker.mask(build)),
+        build: build.map(|build| context.masker.mask_name(build)),
         files: Vec::new(),
     };
     let report = reported.report(context);

@@ -1,9 +1,11 @@
 //! Environment variables, with those of a `.env` file behind them.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::Result;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::exit::Exit;
 use crate::lang::translated;
@@ -22,6 +24,51 @@ pub fn load() -> Result<()> {
 
 pub fn all() -> impl Iterator<Item = (String, String)> {
     VARIABLES.get().cloned().into_iter().flatten()
+}
+
+/// The variables of the project's other env files, such as `.env.local` and `e2e/.env`, which the tests may load.
+/// They set nothing for Othello, which only has to know the secrets among them.
+pub fn of_other_files() -> Vec<(String, String)> {
+    pattern!(ENV_FILE, r"^\.env(\.[\w.-]+)?$|\.env$");
+    pattern!(EXAMPLE, r"example|sample|template|dist");
+    pattern!(
+        SKIPPED,
+        r"^(\..*|node_modules|vendor|target|dist|build|test-results|playwright-report|othello-out)$"
+    );
+    const DEPTH: usize = 3;
+    const MAX_ENTRIES: usize = 10_000;
+    let name_of = |entry: &DirEntry| entry.file_name().to_string_lossy().into_owned();
+    let is_searched = |entry: &DirEntry| {
+        entry.depth() == 0 || !entry.file_type().is_dir() || !SKIPPED.is_match(&name_of(entry))
+    };
+    let below = |folder: &Path, depth| {
+        let entries = WalkDir::new(folder)
+            .max_depth(depth)
+            .sort_by_file_name()
+            .into_iter();
+        entries
+            .filter_entry(is_searched)
+            .flatten()
+            .take(MAX_ENTRIES)
+    };
+    // The folders from here up to the root of the repository, if there is one.
+    let here = std::env::current_dir().unwrap_or_default();
+    let height = here
+        .ancestors()
+        .position(|folder| folder.join(".git").exists());
+    let upwards = here.ancestors().take(height.unwrap_or_default() + 1);
+    let entries = upwards
+        .flat_map(|folder| below(folder, 1))
+        .chain(below(&here, DEPTH));
+    let mut variables = Vec::new();
+    for entry in entries {
+        let name = name_of(&entry);
+        if ENV_FILE.is_match(&name) && !EXAMPLE.is_match(&name) && entry.path().is_file() {
+            let bytes = std::fs::read(entry.path()).unwrap_or_default();
+            variables.extend(parse(&decode(&bytes).unwrap_or_default()));
+        }
+    }
+    variables
 }
 
 /// Its value without surrounding space, unless that is empty.

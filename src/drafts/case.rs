@@ -13,6 +13,7 @@ use crate::board::route::RouteStep;
 use crate::dom::changes::Aspect;
 use crate::evidence::effect::StepReport;
 use crate::evidence::ids::SquareId;
+use crate::evidence::mask::marks::{self, MARK};
 use crate::evidence::recording::Call;
 use crate::lang::{Lang, tr};
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
@@ -85,9 +86,30 @@ impl Case {
             &self.subject,
             proves.unwrap_or(lang.pick("changes the page", "画面が変わる")),
         );
-        // Page text in a title must not give the test a tag.
-        tr!(lang, "{subject} {proves}", "{subject}{proves}").replace('@', "＠")
+        for_a_title(&tr!(lang, "{subject} {proves}", "{subject}{proves}"))
     }
+
+    /// Evidence has marks in place of secrets, and the app never shows those. `None` if the case cannot do without one.
+    fn without_marks(mut self) -> Option<Self> {
+        let is_sound = |check: &Check| {
+            let code = check.assertion.wait("").unwrap_or_default() + &check.assertion.code("");
+            !marks::is_in(&code.replace('\\', ""))
+        };
+        self.spares.retain(is_sound);
+        for part in &mut self.parts {
+            part.checks.retain(is_sound);
+        }
+        let steps = self.parts.iter().flat_map(|part| &part.steps);
+        let needs_one = steps
+            .filter_map(code::target)
+            .any(|code| marks::is_in(&code));
+        (!needs_one && !self.parts[0].checks.is_empty()).then_some(self)
+    }
+}
+
+/// Page text in a title must not give the test a tag, nor look like a value that is missing.
+fn for_a_title(text: &str) -> String {
+    MARK.replace_all(text, "…").replace('@', "＠")
 }
 
 /// The step as the probe had to take it.
@@ -163,7 +185,7 @@ fn begin(probe: &Probe, run: &Run, subject: String) -> Case {
         .collect();
     Case {
         subject,
-        section: probe.section.replace('@', "＠"),
+        section: for_a_title(&probe.section),
         group: probe.square.clone(),
         viewpoint: run.viewpoint.clone(),
         squares,
@@ -306,7 +328,7 @@ pub fn valid(probe: &Probe, run: &Run, again: Option<&Run>, setting: &Setting) -
         .checks
         .iter()
         .any(|check| !matches!(check.assertion, Assertion::OpensPopup(_)));
-    has_a_check.then_some(case)
+    has_a_check.then_some(case)?.without_marks()
 }
 
 fn second_look_and_way_back(probe: &Probe, run: &Run, reply: Check, lang: Lang) -> Vec<Part> {
@@ -415,5 +437,5 @@ pub fn refusal(probe: &Probe, run: &Run, setting: &Setting) -> Option<Case> {
         ..Check::new(assertion, tr!(lang, "is refused", "拒否される"))
     };
     case.parts[0].checks = assertions.into_iter().map(check).collect();
-    Some(case)
+    case.without_marks()
 }

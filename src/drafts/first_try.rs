@@ -116,7 +116,7 @@ fn hazards_of_step(step: &RouteStep, setting: &Setting) -> Vec<Hazard> {
         }));
     }
     // A secret that is not for signing in is typed only to be stored, or to confirm a change.
-    if step.value_env.is_some() && !step.signs_in {
+    if step.value_env.is_some() && step.action != Call::Goto && !step.signs_in {
         hazards.push(Hazard::Write);
     }
     if step.action == Call::Fill {
@@ -163,7 +163,7 @@ fn prepare_route(probe: &mut Probe, setting: &Setting) -> Result<(), Reason> {
         let evidence = || text!("\"{name}\" on the route to it", "到達手順にある「{name}」");
         Reason::of_hazards(&hazards, &setting.config.allow, evidence).map_or(Ok(()), Err)?;
     }
-    let mut variables = own().filter_map(|step| step.value_env.as_deref());
+    let mut variables = own().flat_map(|step| step.value_env.iter().chain(&step.variables));
     if let Some(name) = variables.find(|name| !(setting.is_set)(name)) {
         return Err(Reason {
             config: Some(format!("export {name}=...")),

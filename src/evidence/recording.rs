@@ -1,5 +1,6 @@
 //! What one trace showed: the pages and controls that a test saw, and its steps among them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -57,7 +58,7 @@ pub struct Recording {
     /// The test skipped itself after it had started.
     #[serde(skip_serializing_if = "is_default")]
     pub skipped: bool,
-    /// The file under the workspace's screenshots that shows its failure.
+    /// The file under the workspace's screenshots that shows its failure, unless a secret kept it out.
     #[serde(skip_serializing_if = "is_default")]
     pub screenshot: Option<String>,
     /// The file there that shows how it ended, unless a secret or the budget kept it out.
@@ -98,6 +99,12 @@ pub struct Recording {
     /// Each with how many steps had taken effect by then.
     #[serde(skip_serializing_if = "is_default")]
     pub interventions: Vec<(u32, Intervention)>,
+    /// The long random strings that its trace showed to be ids, and that masking leaves.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ids: Vec<String>,
+    /// The variables whose values were masked in it, each with what masking left of its value.
+    #[serde(skip_serializing_if = "is_default")]
+    pub variables: BTreeMap<String, String>,
 }
 
 /// What a test did to the browser that no user does on a page.
@@ -236,6 +243,9 @@ pub struct Step {
     pub value: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub secret: Option<SecretValue>,
+    /// If masking changed the text that it typed into an ordinary field, a text of the same length and format.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stand_in: Option<String>,
     /// What a check asserted or waited for, such as `toHaveText`, `not.toBeVisible` or `waitForURL`.
     #[serde(skip_serializing_if = "is_default")]
     pub matcher: Option<String>,

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::agent_secrets;
 use super::archive::{Archive, read_file};
 use super::bad_input::{BadInput, contained};
 use super::discover::{Found, Kind};
@@ -16,22 +18,26 @@ use super::fault_results;
 use super::formats::blob;
 use super::formats::parsed::Parsed;
 use super::job::{OpenBlob, Source, TraceJob, name_of};
-use super::last_screens::{self, LastScreen};
 use super::paths::trace_name;
 use super::pictures::{PictureWriter, Shortlist};
+use super::screenshots::{self, PendingScreenshot};
 use super::source_files::{self, SourceFiles};
 use super::trace::picture::SheetParts;
-use super::trace::screenshots::LastPicture;
+use super::trace::screenshots::Screenshots;
 use super::trace::{self, PageCache};
 use crate::config::Config;
 use crate::evidence::mask::{Masker, Secrets, Variables};
 use crate::evidence::recording::{READER_VERSION, Recording};
 use crate::evidence::verdict::Verdict;
 use crate::lang::translated;
+use crate::store::secrets::Remembered;
 use crate::store::writer::{NewEvidence, PackedRecording, labelled};
 use crate::store::{FORMAT_VERSION, json};
-use crate::text::hash;
-use crate::workspace::{Workspace, files};
+use crate::sync::lock;
+use crate::workspace::Workspace;
+
+/// How much of a report is searched for the secrets of Playwright's config, which comes first.
+const CONFIG_BYTES: usize = 256 << 10;
 
 #[derive(Default)]
 pub struct Batch {
@@ -41,7 +47,11 @@ pub struct Batch {
     /// The files that were read well.
     pub good: Vec<PathBuf>,
     pub bad: Vec<BadInput>,
-    last_screens: Vec<LastScreen>,
+    /// The secrets that the workspace's other evidence must not show either.
+    pub unmistakable_secrets: Secrets,
+    screenshots: Vec<PendingScreenshot>,
+    /// The index of each run that an agent reported, with its file.
+    agent_results: Vec<(usize, PathBuf)>,
 }
 
 impl Batch {
@@ -75,9 +85,17 @@ impl Collector<'_> {
             bad: found.bad,
             ..Batch::default()
         };
-        let jobs = self.read_runs(found.inputs, &mut batch);
+        let mut secrets = self.variables.secrets();
+        let jobs = self.read_runs(found.inputs, &mut batch, &mut secrets);
         let shortlist = Shortlist::default();
-        let masker = Masker::new(self.read_traces(&jobs, &shortlist, &mut batch));
+        self.read_traces(&jobs, &shortlist, &mut batch, &mut secrets);
+        self.recall_secrets(&batch.workspaces, &mut secrets);
+        batch.unmistakable_secrets = secrets.unmistakable();
+        let masker = Masker::new(secrets);
+        for (index, path) in &batch.agent_results {
+            let own_file = self.workspace.has_agent_result_at(path).then_some(&**path);
+            agent_secrets::mask(&mut batch.evidence.runs[*index].1, own_file, &masker)?;
+        }
         let open = |trace: usize| {
             jobs[trace].open(&mut None)?.context(translated(
                 "the trace has gone",
@@ -97,15 +115,31 @@ impl Collector<'_> {
             writer.add(shortlist)?;
         }
         let (screens, budget) = (
-            std::mem::take(&mut batch.last_screens),
+            std::mem::take(&mut batch.screenshots),
             self.config.report.workbook_picture_bytes(),
         );
-        last_screens::store(screens, budget, self.workspace, &masker, &open)?;
+        screenshots::store(screens, budget, self.workspace, &masker, &open)?;
         Ok((batch, masker))
     }
 
+    /// Adds the secrets of earlier calls, and those of the workspaces that are being joined.
+    fn recall_secrets(&self, joined: &[PathBuf], secrets: &mut Secrets) {
+        let others = joined
+            .iter()
+            .filter_map(|path| self.workspace.recognise(path));
+        let others = others.flat_map(|other| Remembered::read(&other).fingerprints);
+        secrets.remembered = Remembered::read(self.workspace).fingerprints;
+        secrets.remembered.extend(others);
+        secrets.has_unread_evidence = !joined.is_empty();
+    }
+
     /// Returns the traces to read: those among the inputs, and those that only a report names.
-    fn read_runs(&self, inputs: Vec<(PathBuf, Kind)>, batch: &mut Batch) -> Vec<TraceJob> {
+    fn read_runs(
+        &self,
+        inputs: Vec<(PathBuf, Kind)>,
+        batch: &mut Batch,
+        secrets: &mut Secrets,
+    ) -> Vec<TraceJob> {
         let (mut jobs, mut attached) = (Vec::new(), Vec::new());
         for (path, kind) in inputs {
             if self.fail_fast && !batch.bad.is_empty() {
@@ -121,10 +155,15 @@ impl Collector<'_> {
                 Kind::UnzippedTrace => jobs.push(job(Source::Unzipped)),
                 Kind::Workspace => batch.workspaces.push(path),
                 Kind::FaultResults => batch.add_fault_results(path),
-                _ => match contained(|| self.read_run(&path, kind)) {
+                _ => match contained(|| self.read_run(&path, kind, secrets)) {
                     Ok((hash, Parsed { run, traces })) => {
                         attached
                             .extend(traces.into_iter().map(|trace| (path.clone(), kind, trace)));
+                        if run.agent.is_some() {
+                            batch
+                                .agent_results
+                                .push((batch.evidence.runs.len(), path.clone()));
+                        }
                         batch.evidence.runs.push((hash, run));
                         batch.good.push(path);
                     }
@@ -160,10 +199,13 @@ impl Collector<'_> {
         jobs
     }
 
-    fn read_run(&self, path: &Path, kind: Kind) -> Result<(String, Parsed)> {
+    fn read_run(&self, path: &Path, kind: Kind, secrets: &mut Secrets) -> Result<(String, Parsed)> {
         let (hash, mut parsed) = if let Kind::Run(format) = kind {
             let bytes = read_file(path)?;
-            (hash(&bytes), (format.parse)(&bytes)?)
+            secrets.add_from_report(&String::from_utf8_lossy(
+                &bytes[..bytes.len().min(CONFIG_BYTES)],
+            ));
+            (agent_secrets::lasting_hash(&bytes), (format.parse)(&bytes)?)
         } else {
             let mut archive = Archive::open_zip(path)?;
             (archive.hash()?, blob::parse(&mut archive)?)
@@ -181,7 +223,15 @@ impl Collector<'_> {
         Ok((labelled(hash, self.label), parsed))
     }
 
-    fn read_traces(&self, jobs: &[TraceJob], shortlist: &Shortlist, batch: &mut Batch) -> Secrets {
+    fn read_traces(
+        &self,
+        jobs: &[TraceJob],
+        shortlist: &Shortlist,
+        batch: &mut Batch,
+        all_secrets: &mut Secrets,
+    ) {
+        // Each trace has hundreds of the app's own texts, and most are those of every other.
+        let own_texts = Mutex::new(std::mem::take(&mut all_secrets.own_texts));
         let (done, sources) = (AtomicUsize::new(0), SourceFiles::default());
         let stopped = AtomicBool::new(self.fail_fast && !batch.bad.is_empty());
         let read = |blob: &mut OpenBlob, (number, job): (usize, &TraceJob)| {
@@ -190,7 +240,8 @@ impl Collector<'_> {
                 if stopped.load(Ordering::Relaxed) {
                     return Ok(None);
                 }
-                let Some((hash, mut recording, last)) = self.read_trace(job, blob, &mut secrets)?
+                let Some((hash, mut recording, shots)) =
+                    self.read_trace(job, blob, &mut secrets)?
                 else {
                     return Ok(None);
                 };
@@ -198,20 +249,12 @@ impl Collector<'_> {
                 if self.config.report.pictures && job.may_be_copied_from() {
                     shortlist.offer(number, &hash, &recording);
                 }
-                let screen = match last.zip(recording.last_screen.clone()) {
-                    Some((last, file)) => Some(LastScreen {
-                        trace: number,
-                        entry: last.entry,
-                        file,
-                        has_failed: recording.error.is_some(),
-                        words: json::pack(&last.words)?,
-                    }),
-                    None => None,
-                };
+                let screen = pending_screenshots(number, &recording, shots)?;
                 Ok(Some((PackedRecording::new(hash, &recording)?, screen)))
             });
             stopped.fetch_or(self.fail_fast && result.is_err(), Ordering::Relaxed);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
+            lock(&own_texts).merge(std::mem::take(&mut secrets.own_texts));
             (result, secrets)
         };
         let results: Vec<_> = jobs
@@ -219,13 +262,13 @@ impl Collector<'_> {
             .enumerate()
             .map_init(|| None, read)
             .collect();
-        let mut all_secrets = self.variables.secrets();
+        all_secrets.own_texts = std::mem::take(&mut lock(&own_texts));
         for (job, (result, secrets)) in jobs.iter().zip(results) {
             all_secrets.merge(secrets);
             match result {
                 Ok(None) => {}
                 Ok(Some((recording, screen))) => {
-                    batch.last_screens.extend(screen);
+                    batch.screenshots.extend(screen);
                     batch.evidence.recordings.push(recording);
                     batch.good.push(job.path.clone());
                 }
@@ -240,16 +283,15 @@ impl Collector<'_> {
             (&a.hash, is_hash(&a.name), &a.name).cmp(&(&b.hash, is_hash(&b.name), &b.name))
         });
         batch.evidence.recordings.dedup_by(|a, b| a.hash == b.hash);
-        all_secrets
     }
 
-    /// The trace's hash, what it shows and its last picture, unless it is missing or of another run.
+    /// The trace's hash, what it shows and its screenshots, unless it is missing or of another run.
     fn read_trace(
         &self,
         job: &TraceJob,
         blob: &mut OpenBlob,
         secrets: &mut Secrets,
-    ) -> Result<Option<(String, Recording, Option<LastPicture>)>> {
+    ) -> Result<Option<(String, Recording, Screenshots)>> {
         let Some(mut archive) = job.open(blob)? else {
             return Ok(None);
         };
@@ -266,27 +308,51 @@ impl Collector<'_> {
         {
             return Ok(None);
         }
-        if let Some((ending, bytes)) = screenshots.failure
+        if let Some((_, ending)) = &screenshots.failure
             && self.config.keeps_screenshots()
             && job.may_be_copied_from()
         {
-            let file = format!("failure-{hash}.{ending}");
-            files::write(&self.workspace.screenshot(&file), bytes)?;
-            recording.screenshot = Some(file);
+            recording.screenshot = Some(format!("failure-{hash}.{ending}"));
         }
-        let keeps_last = self.config.report.workbook_picture_bytes() > 0
+        if let Some((_, ending)) = &screenshots.last
+            && self.config.report.workbook_picture_bytes() > 0
             && (self.config.screenshot_on_error || recording.error.is_none())
-            && job.may_be_copied_from();
-        let last = screenshots.last.filter(|_| keeps_last);
-        recording.last_screen = last
-            .as_ref()
-            .map(|last| format!("last-{hash}.{}", last.ending));
+            && job.may_be_copied_from()
+        {
+            recording.last_screen = Some(format!("last-{hash}.{ending}"));
+        }
         recording.format_version = FORMAT_VERSION;
         recording.reader = READER_VERSION;
         recording.rules = self.config.selectors_hash();
         recording.name = job.name();
         recording.partial = self.partial;
         self.label.clone_into(&mut recording.label);
-        Ok(Some((labelled(hash, self.label), recording, last)))
+        Ok(Some((labelled(hash, self.label), recording, screenshots)))
     }
+}
+
+/// The screenshots that a recording has named files for.
+fn pending_screenshots(
+    trace: usize,
+    recording: &Recording,
+    screenshots: Screenshots,
+) -> Result<Vec<PendingScreenshot>> {
+    let both = [
+        (screenshots.failure, &recording.screenshot, false),
+        (screenshots.last, &recording.last_screen, true),
+    ];
+    let mut pending = Vec::new();
+    for (found, file, is_for_the_workbook) in both {
+        if let (Some((entry, _)), Some(file)) = (found, file) {
+            pending.push(PendingScreenshot {
+                trace,
+                entry,
+                file: file.clone(),
+                has_failed: recording.error.is_some(),
+                is_for_the_workbook,
+                text: json::pack(&serde_json::to_string(&screenshots.text)?)?,
+            });
+        }
+    }
+    Ok(pending)
 }

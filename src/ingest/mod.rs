@@ -1,5 +1,6 @@
 //! Each outside format into evidence.
 
+mod agent_secrets;
 pub mod archive;
 pub mod bad_input;
 pub mod batch;
@@ -10,9 +11,9 @@ pub mod fault_results;
 pub mod formats;
 mod job;
 pub mod json;
-mod last_screens;
 mod output_places;
 pub mod paths;
 mod pictures;
+mod screenshots;
 mod source_files;
 pub mod trace;

@@ -46,7 +46,7 @@ pub fn has_only(run: &Run) -> bool {
 }
 
 /// A trace or a report can name any path, so only a file below the working folder is read.
-fn read(path: &Path) -> Option<Vec<u8>> {
+pub fn read(path: &Path) -> Option<Vec<u8>> {
     let (path, here) = (
         path.canonicalize().ok()?,
         Path::new(".").canonicalize().ok()?,

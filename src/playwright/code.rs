@@ -32,11 +32,12 @@ pub fn call(step: &RouteStep) -> Option<String> {
     })
 }
 
-/// What the step enters, as an expression.
+/// What the step enters or opens, as an expression.
 pub fn value(step: &RouteStep) -> String {
+    let text = step.value.as_deref().or(step.url.as_deref());
     match &step.value_env {
         Some(name) => format!("process.env.{name} ?? ''"),
-        None => quoting(step)(step.value.as_deref().unwrap_or_default()),
+        None => template::with_variables(text.unwrap_or_default(), &step.variables, quoting(step)),
     }
 }
 
@@ -46,7 +47,7 @@ pub fn method(step: &RouteStep) -> Option<String> {
     let value = value(step);
     if step.locator.is_none() {
         return Some(match step.action {
-            Call::Goto => format!("goto({})", quote(step.url.as_deref()?)),
+            Call::Goto if step.url.is_some() => format!("goto({value})"),
             Call::Reload => "reload()".to_owned(),
             Call::GoBack => "goBack()".to_owned(),
             Call::GoForward => "goForward()".to_owned(),

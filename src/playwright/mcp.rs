@@ -85,6 +85,21 @@ fn is_optional(step: &RouteStep) -> bool {
     matches!(step.action, Call::Hover | Call::Focus) || (step.action == Call::Click && is_consent)
 }
 
+/// The URL that a step opens, with `${NAME}` for each secret.
+fn whole_url(step: &RouteStep, app: Option<&Url>) -> Option<String> {
+    if let Some(name) = &step.value_env {
+        return Some(format!("${{{name}}}"));
+    }
+    let url = Url::options()
+        .base_url(app)
+        .parse(step.url.as_deref()?)
+        .ok()?;
+    let restore = |url: String, name: &String| {
+        url.replace(&format!("$%7B{name}%7D"), &format!("${{{name}}}"))
+    };
+    Some(step.variables.iter().fold(url.into(), restore))
+}
+
 /// `None` if the server has no way to repeat the step.
 fn calls(step: &RouteStep, app: Option<&Url>) -> Option<Vec<Value>> {
     let element = || {
@@ -106,10 +121,7 @@ fn calls(step: &RouteStep, app: Option<&Url>) -> Option<Vec<Value>> {
     };
     let focus = || script("(element) => element.focus()");
     let call = match step.action {
-        Call::Goto => tool(
-            "navigate",
-            json!({ "url": Url::options().base_url(app).parse(step.url.as_deref()?).ok()?.as_str() }),
-        ),
+        Call::Goto => tool("navigate", json!({ "url": whole_url(step, app)? })),
         Call::Reload => tool("evaluate", json!({ "function": "() => location.reload()" })),
         Call::GoBack => tool("navigate_back", json!({})),
         Call::GoForward => tool("navigate_forward", json!({})),

@@ -67,10 +67,7 @@ pub fn expression(text: &str) -> String {
         None => literal,
         Some(found) if found[0].len() == text.len() => call(&found),
         Some(_) => {
-            let plain = literal[1..literal.len() - 1]
-                .replace('`', "\\`")
-                .replace("${", "\\${")
-                .replace("\\'", "'");
+            let plain = in_backticks(&literal);
             format!(
                 "`{}`",
                 COMPUTED.replace_all(&plain, |found: &regex::Captures| format!(
@@ -80,6 +77,46 @@ pub fn expression(text: &str) -> String {
             )
         }
     }
+}
+
+/// A text with `${NAME}` in it as a JavaScript expression. `quote` makes one of each part between the variables.
+pub fn with_variables(text: &str, variables: &[String], quote: fn(&str) -> String) -> String {
+    pattern!(VARIABLE, r"\$\{(\w+)\}");
+    let inside_a_template = |part: &str| {
+        let code = quote(part);
+        match code.chars().next() {
+            Some('`') => code[1..code.len() - 1].to_owned(),
+            _ if code == js_string(part) => in_backticks(&code),
+            _ => format!("${{{code}}}"),
+        }
+    };
+    let (mut code, mut done) = (String::new(), 0);
+    for found in VARIABLE.captures_iter(text) {
+        let (name, place) = (&found[1], found.get_match().range());
+        if !variables.iter().any(|own| own == name) {
+            continue;
+        }
+        let before = &text[..place.start];
+        code += &inside_a_template(&before[done..]);
+        code += &if before.ends_with('=') && before.contains('?') {
+            format!("${{encodeURIComponent(process.env.{name} ?? '')}}")
+        } else {
+            format!("${{process.env.{name}}}")
+        };
+        done = place.end;
+    }
+    if done == 0 {
+        return quote(text);
+    }
+    format!("`{code}{}`", inside_a_template(&text[done..]))
+}
+
+/// What stands between the backticks of a template that says the same as a literal in single quotes.
+fn in_backticks(literal: &str) -> String {
+    literal[1..literal.len() - 1]
+        .replace('`', "\\`")
+        .replace("${", "\\${")
+        .replace("\\'", "'")
 }
 
 /// The function that [`expression`] calls for a day.
@@ -111,6 +148,20 @@ mod tests {
         assert_eq!(expression("${x} `a` unique0"), r"`\${x} \`a\` ${unique}`");
         assert_eq!(expression(r"'unique0' \' $5"), r"`'${unique}' \\' $5`");
         assert_eq!(expression("{today:'+x+'}"), r"'{today:\'+x+\'}'");
+    }
+
+    #[test]
+    fn only_the_variables_of_a_step_are_read() {
+        let code = |text| with_variables(text, &["KEY".to_owned()], expression);
+        assert_eq!(
+            code("/${KEY}/`unique0/${HOME}"),
+            r"`/${process.env.KEY}/\`${unique}/\${HOME}`"
+        );
+        assert_eq!(
+            code("/?k=${KEY}"),
+            "`/?k=${encodeURIComponent(process.env.KEY ?? '')}`"
+        );
+        assert_eq!(code("${HOME}"), "'${HOME}'");
     }
 
     #[test]

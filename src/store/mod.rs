@@ -4,6 +4,7 @@ pub mod inventory;
 pub mod json;
 pub mod loader;
 pub mod pictures;
+pub mod secrets;
 pub mod unfinished;
 pub mod verdicts;
 pub mod writer;

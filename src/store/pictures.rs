@@ -1,7 +1,7 @@
 //! The pictures of pages and the screenshots of failures.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use base64::Engine;
@@ -9,7 +9,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::json;
+use super::json::{self, FORMAT_VERSION};
 use crate::config::Config;
 use crate::evidence::mask::Masker;
 use crate::evidence::picture::{Part, Picture};
@@ -47,7 +47,12 @@ impl File {
         masker: &Masker,
     ) -> Result<usize> {
         let json = serde_json::to_string(content)?;
-        files::write(&self.path(workspace, hash), &*masker.mask_json(&json)?)?;
+        // A part was masked as it was made, and the random strings in it are images and fonts.
+        let masked = match self {
+            Self::Page => masker.mask_json(&json)?,
+            Self::Sheet => json.as_str().into(),
+        };
+        files::write(&self.path(workspace, hash), &*masked)?;
         Ok(json.len())
     }
 
@@ -79,7 +84,34 @@ pub fn keep_last_screens(workspace: &Workspace, wanted: &BTreeSet<&String>) -> R
     let mut stale = names
         .iter()
         .filter(|name| LAST_SCREEN.is_match(name) && !wanted.contains(name));
-    stale.try_for_each(|name| files::remove(&workspace.screenshot(name)))
+    stale.try_for_each(|name| {
+        let path = workspace.screenshot(name);
+        files::remove(&path)?;
+        files::remove(&path.with_extension("json"))
+    })
+}
+
+/// Stores a screenshot with the text that it shows, by which a later `collect` can tell that it shows a secret.
+pub fn write_screenshot(
+    workspace: &Workspace,
+    name: &str,
+    bytes: &[u8],
+    text: String,
+) -> Result<()> {
+    let path = workspace.screenshot(name);
+    let text = Part {
+        format_version: FORMAT_VERSION,
+        text,
+    };
+    json::write(&path.with_extension("json"), &text)?;
+    files::write(&path, bytes)
+}
+
+/// If a file holds the text of a screenshot, the names that the screenshot may have.
+pub fn screenshots_described_by(path: &Path) -> Option<[PathBuf; 2]> {
+    pattern!(TEXT, r"^(last|failure)-[0-9a-f]{16}\.json$");
+    let is_a_text = TEXT.is_match(path.file_name()?.to_str()?);
+    is_a_text.then(|| ["png", "jpeg"].map(|ending| path.with_extension(ending)))
 }
 
 impl StoredPictures {

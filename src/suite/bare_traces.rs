@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::execution::Execution;
-use crate::evidence::mask::MASK;
+use crate::evidence::mask::marks::MARK;
 use crate::evidence::recording::Recording;
 use crate::evidence::run::{Attempt, Outcome, Status, TestRun};
 use crate::text::pattern;
@@ -28,7 +28,7 @@ pub fn title_of(recording: &Recording) -> TestRun {
     };
     // Only the folder tells the project: its name is the end of the title, then the project's.
     // A secret was masked in both after the folder was named.
-    let [title, folder] = [&parts[3], &*folder].map(|text| text.replace(MASK, "secret"));
+    let [title, folder] = [&parts[3], &*folder].map(|text| MARK.replace_all(text, "secret"));
     let in_folder: Vec<char> = UNSAFE
         .replace_all(&title.replace(" › ", " "), "-")
         .chars()

@@ -159,7 +159,8 @@ pub fn is_id(segment: &str) -> bool {
         | [A-Z]{1,5}-?\d{3,}(-\d+)*                  # ORD-1042
         | [a-z]{1,8}[-_]\d{5,}                       # order_123456, but not report-2026
         | \d{2,}-[\w-]+-[\w-]+                       # 42-some-title
-        | \*\*\* | [^@]+@[^@]+\.\w+)$"
+        | ([a-z]{1,8}[-_])?\*\*\*(\w+\*\*\*)?        # a masked secret
+        | [^@]+@[^@]+\.\w+)$"
         );
         pattern!(TOKEN, r"^([a-z]{1,8}[-_])?([A-Za-z0-9_-]{7,})$");
         // A word with a number, like `oauth2` or `step10`, changes between letters and digits once or twice.
@@ -198,7 +199,7 @@ pattern!(
     | \d\d?:\d\d(:\d\d)?(\s?(?i:[ap]\.?m\.?))? | \d\d?時\d\d?分
     | \d+\s?(second|minute|hour|day|week|month|year)s?\sago | \d+(秒|分|時間|日)前
     | (?i:\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b) | (?-u:\b[A-Za-z0-9]*[0-9][A-Za-z]+[0-9]+[A-Za-z0-9]{4,}\b)
-    | (?<amount>[$€£¥￥]\s?[\d,.]*\d | [\d,.]*\d\s?[円€%]) | \#\d+ | \d{4,} | \*\*\*"
+    | (?<amount>[$€£¥￥]\s?[\d,.]*\d | [\d,.]*\d\s?[円€%]) | \#\d+ | \d{4,} | \*\*\*(?-u:\w+\*\*\*)?"
 );
 
 /// The parts of a text between its dates, times and ids. An amount of money is not volatile.

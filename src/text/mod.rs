@@ -3,6 +3,7 @@
 pub mod ci_log;
 pub mod generated;
 pub mod js;
+pub mod js_values;
 pub mod markdown;
 
 use std::borrow::Cow;
@@ -21,6 +22,9 @@ macro_rules! pattern {
     };
 }
 pub(crate) use pattern;
+
+// What stands in place of a secret. `evidence::mask::marks` makes these.
+pattern!(pub MARK, r"\*\*\*(?:[A-Za-z0-9_]+\*\*\*)?");
 
 /// UTF-8, or whatever a byte order mark says.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
@@ -111,6 +115,10 @@ pub fn join_non_empty(parts: &[&str], separator: &str) -> String {
 
 /// Splits `cardNumber`, `card_number` and `Card number` alike into lower-case words.
 pub fn words(text: &str) -> String {
+    // The name of a variable in a mark is no word of the app's.
+    if text.contains("***") {
+        return words(&MARK.replace_all(text, " "));
+    }
     let mut spaced = String::with_capacity(text.len() + 4);
     let mut previous = ' ';
     for letter in text.chars() {

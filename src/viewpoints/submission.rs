@@ -245,6 +245,14 @@ pub fn entered_text(step: &Step) -> Option<&str> {
     Some(text.trim_end_matches('\n')).filter(|text| !text.is_empty())
 }
 
+/// The same, or a text of its length and format if masking has changed it.
+pub fn entered_format(step: &Step) -> Option<&str> {
+    let stand_in = step.stand_in.as_deref();
+    stand_in
+        .map(|text| text.trim_end_matches('\n'))
+        .or(entered_text(step))
+}
+
 /// Whether a check expects an entered text to be shown.
 pub fn shows(check: &Step, text: &str) -> bool {
     let text = text.trim();

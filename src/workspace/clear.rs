@@ -12,44 +12,11 @@ impl Workspace {
     /// Removes Othello's own files and nothing else, but spares those in `inputs`.
     /// `others` are the reports and the fault runner, whose names it does not know.
     pub fn clear(&self, others: Vec<PathBuf>, inputs: &[PathBuf]) -> Result<()> {
-        pattern!(
-            OURS,
-            r"^(?x:(instruction|result|coverage|execution)_iteration-\d+\.(json|md|mcp\.json)
-            | (run|trace|problem|page|sheet|failure|last)-[0-9a-f]{16}\.(json|json\.gz|png|jpeg)
-            | story-(summary\.json|[A-Za-z0-9]+-?\d+\.(md|claude\.json))
-            | (plan|drafts)\.json | coverage\.json | \.othello-.*\.tmp)$"
-        );
         let spared: Vec<_> = inputs
             .iter()
             .filter_map(|path| path.canonicalize().ok())
             .collect();
-        let numbers = self.iterations();
-        let iterations: Vec<_> = numbers.iter().map(|&n| self.iteration_folder(n)).collect();
-        let paths = &self.paths;
-        // Agents' old results go first, so that a rerun cannot take one for the open iteration's.
-        let folders = [
-            &paths.logs,
-            &paths.results,
-            &paths.reports,
-            &paths.test_instructions,
-            &paths.screenshots,
-        ];
-        let mut doomed = [
-            others,
-            self.fault_results(),
-            vec![self.inventory(), self.verdicts(), self.run_mark()],
-        ]
-        .concat();
-        for folder in folders
-            .map(|folder| self.folder(folder))
-            .iter()
-            .chain(&iterations)
-        {
-            let names = files::names_in(folder)
-                .into_iter()
-                .filter(|name| OURS.is_match(name));
-            doomed.extend(names.map(|name| folder.join(name)));
-        }
+        let (numbers, doomed) = (self.iterations(), self.stored_files(others));
         files::write(&self.clearing_mark(), "")?;
         for path in doomed {
             if path
@@ -64,6 +31,50 @@ impl Workspace {
             .for_each(|number| self.remove_if_unused(number));
         let _ = std::fs::remove_dir(self.faults_folder());
         files::remove(&self.clearing_mark())
+    }
+
+    /// The paths of Othello's own files, some of which may not exist.
+    pub fn stored_files(&self, others: Vec<PathBuf>) -> Vec<PathBuf> {
+        pattern!(
+            OURS,
+            r"^(?x:(instruction|result|coverage|execution)_iteration-\d+\.(json|md|mcp\.json)
+            | (run|trace|problem|page|sheet|failure|last)-[0-9a-f]{16}\.(json|json\.gz|png|jpeg)
+            | story-(summary\.json|[A-Za-z0-9]+-?\d+\.(md|claude\.json))
+            | (plan|drafts)\.json | coverage\.json | \.othello-.*\.tmp)$"
+        );
+        let numbers = self.iterations();
+        let iterations: Vec<_> = numbers.iter().map(|&n| self.iteration_folder(n)).collect();
+        let paths = &self.paths;
+        // Agents' old results go first, so that a rerun cannot take one for the open iteration's.
+        let folders = [
+            &paths.logs,
+            &paths.results,
+            &paths.reports,
+            &paths.test_instructions,
+            &paths.screenshots,
+        ];
+        let mut all = [
+            others,
+            self.fault_results(),
+            vec![
+                self.inventory(),
+                self.verdicts(),
+                self.fingerprints(),
+                self.run_mark(),
+            ],
+        ]
+        .concat();
+        for folder in folders
+            .map(|folder| self.folder(folder))
+            .iter()
+            .chain(&iterations)
+        {
+            let names = files::names_in(folder)
+                .into_iter()
+                .filter(|name| OURS.is_match(name));
+            all.extend(names.map(|name| folder.join(name)));
+        }
+        all
     }
 
     fn clearing_mark(&self) -> PathBuf {

@@ -54,6 +54,7 @@ impl Workspace {
                     "result_iteration-[0-9]*.json",
                     "othello-inventory.json",
                     "othello-verdicts.json",
+                    "othello-fingerprints.json",
                     "othello-run-began",
                     ".lock",
                 ],

@@ -180,6 +180,12 @@ impl Workspace {
         self.folder(&self.paths.logs).join("othello-run-began")
     }
 
+    /// What `collect` remembers of the secrets that it has masked.
+    pub fn fingerprints(&self) -> PathBuf {
+        self.folder(&self.paths.logs)
+            .join("othello-fingerprints.json")
+    }
+
     pub fn verdicts(&self) -> PathBuf {
         self.folder(&self.paths.logs).join("othello-verdicts.json")
     }
@@ -202,6 +208,16 @@ impl Workspace {
     pub fn agent_result(&self, iteration: u32) -> PathBuf {
         self.folder(&self.paths.logs)
             .join(format!("result_iteration-{iteration}.json"))
+    }
+
+    /// Whether a path is that of an agent's result file in this workspace, and no link.
+    pub fn has_agent_result_at(&self, path: &Path) -> bool {
+        pattern!(RESULT, r"^result_iteration-\d+\.json$");
+        let name = path.file_name().unwrap_or_default();
+        let own = self.folder(&self.paths.logs).join(name);
+        RESULT.is_match(&name.to_string_lossy())
+            && !own.is_symlink()
+            && matches!((own.canonicalize(), path.canonicalize()), (Ok(a), Ok(b)) if a == b)
     }
 
     /// The agent's result file with the highest number, if that is `first` or more.

@@ -94,7 +94,7 @@ fn keys_sent_nowhere_are_masked() {
     let project = Project::new();
     record(
         &project.measure(&lab("corners")),
-        "types into nothing, saying ***",
+        "types into nothing, saying ***9776***",
     );
     for (name, content) in project.workspace() {
         let text = String::from_utf8_lossy(&content);

@@ -1,5 +1,9 @@
 //! Secrets planted in a real run reach neither the workspace nor the log.
 
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde_json::json;
 
 use crate::support::{Project, SHOP, fixture, items, lab, read_json, texts, the};
@@ -140,4 +144,75 @@ fn a_secret_in_the_folder_of_a_damaged_trace_is_not_printed() {
         .collect::<Vec<_>>();
     let all = output.stdout + &output.stderr + &String::from_utf8_lossy(&stored);
     assert!(!all.contains("maple-lantern-91"));
+}
+
+#[test]
+fn a_variable_that_holds_a_text_of_the_app_changes_no_conclusion() {
+    let measure = |project: Project| {
+        let project = project.env("SOURCE_DATE_EPOCH", "0");
+        project.measure(&fixture(SHOP))
+    };
+    let awkward = Project::new()
+        .env("ADDRESS_PASSWORD", "http://127.0.0.1:4310")
+        .env("HOST_PASSWORD", "127.0.0.1")
+        .env("PATH_PASSWORD", "/products")
+        .env("WORD_PASSWORD", "checkout")
+        .env("BUTTON_PASSWORD", "Add to cart");
+    assert_eq!(measure(awkward), measure(Project::new()));
+}
+
+#[test]
+fn a_result_file_that_was_masked_is_no_new_result() {
+    const RESULT: &str = "othello-out/logs/result_iteration-1.json";
+    let project = Project::new();
+    let test =
+        json!({"name": "signs in", "status": "passed", "inputs": ["operator", "plum", "616"]});
+    project.write(RESULT, json!({"test_details": [test]}).to_string());
+    let new_reports = || project.ok(&["collect", "--json"]).json()["new_reports"].clone();
+    assert_eq!([new_reports(), new_reports()], [1, 0]);
+    assert_eq!(
+        project.json(RESULT)["test_details"][0]["inputs"],
+        json!(["operator", "***", "616"])
+    );
+    assert!(!all_output(&project, RESULT).contains("plum"));
+}
+
+#[test]
+fn the_replies_in_an_old_workspace_reach_no_new_plan() {
+    let project = Project::new();
+    project.copy(&fixture("workspaces/format-1-scheme-2"), "othello-out");
+    let (body, mut planted) = (r#""reply":{"body":"Hanako Kisaragi""#, 0);
+    for (name, content) in project.workspace() {
+        let text = String::from_utf8_lossy(&content).replace(r#""reply":{"body":"""#, body);
+        if name.ends_with(".gz") && text.contains(body) {
+            let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+            packer.write_all(text.as_bytes()).unwrap();
+            project.write(&format!("othello-out/{name}"), packer.finish().unwrap());
+            planted += 1;
+        }
+    }
+    assert!(planted > 0);
+    project.ok(&["plan", "--faults"]);
+    let plan = project.read("othello-out/faults/plan.json");
+    assert!(plan.contains("lost_write") && !plan.contains("Kisaragi"));
+
+    project.ok(&["collect", "othello-out", "--workspace", "joined"]);
+    std::fs::remove_dir_all(project.path("othello-out")).unwrap();
+    std::fs::rename(project.path("joined"), project.path("othello-out")).unwrap();
+    let joined = project
+        .workspace()
+        .into_values()
+        .flatten()
+        .collect::<Vec<_>>();
+    let joined = String::from_utf8_lossy(&joined);
+    assert!(joined.contains(r#""reply":{}"#) && !joined.contains("Kisaragi"));
+}
+
+#[test]
+fn a_commit_that_names_a_build_is_no_secret() {
+    let commit = "9f86d081884c7d659a2feaa0c55ad015a3bf4f1b";
+    let project = Project::new().env("GITHUB_SHA", commit);
+    project.measure(&lab("unsharded"));
+    project.ok(&["report", "--build", commit]);
+    assert!(format!("{:?}", crate::workbook::rows(&project, "Summary")).contains(commit));
 }

@@ -13,7 +13,7 @@ fn reported(project: Project, input: &str) -> Project {
     project
 }
 
-fn rows(project: &Project, sheet: &str) -> Vec<Vec<String>> {
+pub fn rows(project: &Project, sheet: &str) -> Vec<Vec<String>> {
     let mut workbook: Xlsx<_> = calamine::open_workbook(project.path(WORKBOOK)).unwrap();
     assert!(workbook.worksheet_formula(sheet).unwrap().is_empty());
     let cells = workbook.worksheet_range(sheet).unwrap();

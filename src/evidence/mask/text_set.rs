@@ -1,13 +1,13 @@
 //! Finds many fixed texts at once. A large suite has tens of thousands of tokens, for which an
 //! automaton would need hundreds of megabytes; this needs little more than the texts themselves.
 
-use std::borrow::Cow;
-
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 /// No text may be shorter.
 const HEAD_BYTES: usize = 6;
+/// Playwright and Othello cut texts off after no more than this many bytes.
+const LONGEST_CUT: usize = 2000;
 
 pub struct TextSet<T> {
     sorted: Vec<(String, T)>,
@@ -80,45 +80,56 @@ impl<T> TextSet<T> {
             .positions(|window| head(window).is_some_and(is_a_head))
             .find_map(|at| Some((at, self.at_start(&bytes[at..])?)))
     }
-}
 
-impl<T: AsRef<str>> TextSet<T> {
-    /// Puts each text's value in its place.
-    pub fn replace_all<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        let (mut done, mut rest) = (String::new(), text);
-        while let Some((at, (wanted, replacement))) = self.find(rest) {
-            done.extend([&rest[..at], replacement.as_ref()]);
-            rest = &rest[at + wanted.len()..];
+    /// The longest text at each place where one starts, with that place. They may overlap.
+    pub fn find_all(&self, text: &str) -> Vec<(usize, &(String, T))> {
+        let (mut all, mut from) = (Vec::new(), 0);
+        while let Some((at, found)) = self.find(&text[from..]) {
+            all.push((from + at, found));
+            from += at + found.0.chars().next().map_or(1, char::len_utf8);
         }
-        if rest.len() == text.len() {
-            text.into()
-        } else {
-            (done + rest).into()
-        }
+        all
+    }
+
+    /// Where the longest beginning of a text starts that reaches up to `end`.
+    pub fn start_of_one_cut_at(&self, text: &str, end: usize) -> Option<usize> {
+        let bytes = &text.as_bytes()[..end];
+        (end.saturating_sub(LONGEST_CUT)..end).find(|&start| {
+            let beginning = &bytes[start..];
+            if !head(beginning).is_some_and(|head| self.heads.contains(&head)) {
+                return false;
+            }
+            let next = self
+                .sorted
+                .partition_point(|(wanted, _)| wanted.as_bytes() < beginning);
+            let next = self.sorted.get(next);
+            next.is_some_and(|(wanted, _)| wanted.as_bytes().starts_with(beginning))
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use aho_corasick::{AhoCorasick, MatchKind};
+    use aho_corasick::{AhoCorasick, Input, MatchKind};
+    use itertools::Itertools;
     use proptest::collection::btree_set;
 
     use super::TextSet;
 
     #[test]
-    fn it_replaces_what_an_automaton_would() {
+    fn it_finds_what_an_automaton_would() {
         let cases = (btree_set("aaaa[aé]{2,6}", 0..12), "(a|a|a|é){0,60}");
         crate::testing::check(300, cases, |(texts, text)| {
-            let numbers: Vec<_> = (0..texts.len()).map(|at| format!("<{at}>")).collect();
             let automaton = AhoCorasick::builder()
                 .match_kind(MatchKind::LeftmostLongest)
                 .build(&texts)
                 .unwrap();
-            let texts: TextSet<_> = texts.into_iter().zip(&numbers).collect();
-            assert_eq!(
-                texts.replace_all(&text),
-                automaton.replace_all(&text, &numbers)
-            );
+            let first_from = |(at, _)| automaton.find(Input::new(&text).range(at..));
+            let expected = text.char_indices().filter_map(first_from);
+            let expected = expected.map(|found| (found.start(), found.len())).dedup();
+            let texts: TextSet<_> = texts.into_iter().map(|text| (text, ())).collect();
+            let found = texts.find_all(&text).into_iter();
+            itertools::assert_equal(found.map(|(at, (text, ()))| (at, text.len())), expected);
         });
     }
 }

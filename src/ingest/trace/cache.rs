@@ -21,6 +21,8 @@ pub struct PageCache {
     pub(super) outlines: Recent<Arc<Outline>>,
     pub(super) findings: Recent<Finding>,
     pub(super) changes: Recent<Vec<Arc<Change>>>,
+    /// The entries that have been searched for tokens.
+    pub(super) searched_bodies: Recent<()>,
 }
 
 impl PageCache {
@@ -32,6 +34,7 @@ impl PageCache {
             outlines: Recent::new(8000, |outline| outline.controls.len()),
             findings: Recent::new(4000, |_| 0),
             changes: Recent::new(4000, Vec::len),
+            searched_bodies: Recent::new(20_000, |_| 0),
         }
     }
 }

@@ -16,6 +16,7 @@ pub mod picture;
 mod reliance;
 mod requests;
 pub mod screenshots;
+mod secrets;
 mod snapshot;
 mod snapshot_reader;
 mod steps;
@@ -40,7 +41,7 @@ use super::emulation::Emulation;
 use crate::config::ConsoleLevel;
 use crate::dom::environment::DEFAULT_TEST_ID;
 use crate::evidence::mask::{Secrets, Variables};
-use crate::evidence::recording::{Call, ConsoleMessage, Intervention, Recording, Response};
+use crate::evidence::recording::{ConsoleMessage, Intervention, Recording, Response};
 use crate::text::{printable, shorten};
 
 /// How many distinct console messages and responses of one test are kept.
@@ -55,7 +56,6 @@ pub fn read(
     secrets: &mut Secrets,
 ) -> Result<(Recording, Screenshots)> {
     let trace = Trace::read(archive, emulation, secrets)?;
-    let screenshots = screenshots::find(&trace, archive)?;
     let mut tabs = Tabs::new(&trace);
     let mut timed = steps::in_order(&trace, &tabs);
     let files = steps::locate(&mut timed);
@@ -73,6 +73,9 @@ pub fn read(
         reliance::find(&trace, &reader, &mut timed);
     }
     let checks_prove_nothing = effect.is_none() && reliance::checks_prove_nothing(&timed);
+    let written_ids = secrets::in_code::learn(&trace, &reader, &timed, secrets);
+    secrets::learn_from_bodies(&trace, &reader, secrets);
+    let screenshots = screenshots::find(&trace, &reader);
     let mut attribution = steps::Attribution {
         trace: &trace,
         reader: &reader,
@@ -89,30 +92,6 @@ pub fn read(
     if effect.is_none() {
         consequences::add(&trace, &reader, &timed, &mut steps);
     }
-    // Some apps keep the account's name in a cookie, which does not make it a secret.
-    for (at, _) in steps
-        .iter()
-        .enumerate()
-        .filter(|(_, step)| step.enters_a_password())
-    {
-        let earlier = steps[..at]
-            .iter()
-            .rev()
-            .take(3)
-            .filter(|step| step.call == Call::Fill && step.secret.is_none());
-        earlier
-            .filter_map(|step| step.value.as_deref())
-            .for_each(|name| secrets.add_account(name));
-    }
-    let urls = views
-        .views
-        .iter()
-        .map(|view| &view.url)
-        .chain(views.controls.iter().flat_map(|control| {
-            let action = control.form.iter().flat_map(|form| &form.action);
-            control.href.iter().chain(&control.target).chain(action)
-        }));
-    urls.for_each(|url| secrets.add_from_urls(url));
 
     // Without the runner, nothing but a failed last step says that a test failed.
     let last_failure = steps
@@ -164,6 +143,9 @@ pub fn read(
         interventions: interventions(&trace, &moment),
         ..Recording::default()
     };
+    secrets::learn_from_recording(&recording, &timed, secrets);
+    let ids = written_ids.into_iter().chain(secrets::ids_in(&recording));
+    recording.ids = ids.unique().collect();
     effect::discard_side_effects(&mut recording);
     Ok((recording, screenshots))
 }

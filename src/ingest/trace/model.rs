@@ -24,10 +24,12 @@ pub struct RawCall {
     pub parent_id: Option<String>,
     pub page_id: Option<String>,
     pub line: Option<u32>,
+    pub column: u32,
     /// The file of that line.
     pub file: String,
     /// The outermost file and line of its stack, if a helper made it.
     pub caller: Option<(String, u32)>,
+    pub caller_column: u32,
     pub start: f64,
     pub end: Option<f64>,
     pub had_input: bool,

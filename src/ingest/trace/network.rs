@@ -167,7 +167,7 @@ fn learn_secrets(entry: &HarEntry, secrets: &mut Secrets) {
                 .into_iter()
                 .any(starts);
             if !is_standard && is_secret_name(&header.name) {
-                secrets.add_token(header.value.rsplit(' ').next().unwrap_or_default());
+                secrets.add_from_header(&header.value);
             }
         }
     }

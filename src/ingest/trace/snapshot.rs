@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::secrets::on_pages::TextWatcher;
 use crate::dom::outline::SecretKind;
 use crate::dom::tree::{Builder, CssText, Document, Element, NodeKind};
 use crate::evidence::mask::Secrets;
@@ -160,6 +161,7 @@ impl Node {
 #[derive(Default)]
 pub struct FrameHistory {
     snapshots: Vec<Vec<Rc<Node>>>,
+    watcher: TextWatcher,
 }
 
 pub struct Decoded {
@@ -181,6 +183,7 @@ impl FrameHistory {
             has_references: false,
             is_cut: false,
             secrets,
+            watcher: &mut self.watcher,
         };
         let mut json = serde_json::Deserializer::from_str(html);
         json.disable_recursion_limit();
@@ -191,6 +194,7 @@ impl FrameHistory {
         let (is_new_document, is_cut) = (!decoder.has_references, decoder.is_cut);
         let nodes = decoder.nodes;
         self.snapshots.push(nodes);
+        self.watcher.end_snapshot(secrets);
         Ok(Decoded {
             root,
             is_new_document,
@@ -208,6 +212,7 @@ struct Decoder<'a> {
     has_references: bool,
     is_cut: bool,
     secrets: &'a mut Secrets,
+    watcher: &'a mut TextWatcher,
 }
 
 /// What can stand after the tag in an element's array.
@@ -263,6 +268,7 @@ impl<'de> Visitor<'de> for &mut Decoder<'_> {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Part, E> {
+        self.watcher.read(text, self.secrets);
         Ok(self.number(Node::new(NodeKind::Text(text.into()), None, Vec::new())))
     }
 

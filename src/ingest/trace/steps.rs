@@ -13,7 +13,8 @@ use super::views::{Tabs, Views};
 use crate::dom::locator::selector::Selector;
 use crate::dom::outline::SecretKind;
 use crate::evidence::effect::Dialog;
-use crate::evidence::mask::{MASK, Secrets, Variables};
+use crate::evidence::mask::names::calls_it_a_secret;
+use crate::evidence::mask::{MASK, Secrets, Variables, is_long_enough, marks};
 use crate::evidence::recording::{Call, SecretValue, Step};
 use crate::text::{is_default, shorten};
 
@@ -335,15 +336,33 @@ impl Attribution<'_> {
             None if target.is_none() => call.selector().and_then(SecretKind::named_by),
             None => None,
         };
-        let variable = self.variables.holding(typed, kind.is_some());
+        let in_code = self.secrets.get(typed).filter(|known| known.is_certain);
+        let in_code = in_code.and_then(|known| known.variable.clone());
+        let configured = self.variables.holding(typed, false);
+        // Masking finds a longer value by itself, and can then tell whether it is the app's own text.
+        let is_credential = configured.is_some() || in_code.is_some() && !is_long_enough(typed);
+        let held = self.variables.holding(typed, kind.is_some());
+        let variable = configured
+            .map(str::to_owned)
+            .or(in_code)
+            .or(held.map(str::to_owned));
         let length = typed.chars().count();
-        let Some(kind) = kind.or(variable.map(|_| SecretKind::Credential)) else {
+        let Some(kind) = kind.or(is_credential.then_some(SecretKind::Credential)) else {
+            let is_called_one =
+                target.is_some_and(|target| calls_it_a_secret(target.control.label()));
+            if is_called_one && step.call.is_typing() && !typed.trim().contains(' ') {
+                self.secrets.add(typed);
+            }
             step.length = (length > MAX_VALUE_LENGTH).then_some(length as u32);
             step.value = Some(shorten(&value, MAX_VALUE_LENGTH));
             return;
         };
+        if kind == SecretKind::Credential {
+            step.stand_in = Some(marks::stand_in(&shorten(typed, MAX_VALUE_LENGTH)));
+        }
         if step.call != Call::Press {
-            self.secrets.add(typed);
+            let name = field.and_then(|field| field.constraint("name"));
+            self.secrets.add_typed(typed, name);
         }
         let mut limits = ["minlength", "maxlength"]
             .into_iter()
@@ -354,7 +373,7 @@ impl Attribution<'_> {
         step.secret = Some(SecretValue {
             kind,
             repeats: self.last_secret.replace(typed.to_owned()).as_deref() == Some(typed),
-            variable: variable.map(str::to_owned),
+            variable,
         });
         step.value = Some(MASK.to_owned());
     }

@@ -378,6 +378,8 @@ fn begin_call(event: Event) -> RawCall {
         #[serde(default)]
         file: String,
         line: u32,
+        #[serde(default)]
+        column: u32,
     }
     let stack: Option<Vec<StackFrame>> = event
         .stack
@@ -398,6 +400,8 @@ fn begin_call(event: Event) -> RawCall {
         parent_id: event.parent_id,
         page_id: event.page_id,
         line: own.as_ref().map(|frame| frame.line),
+        column: own.as_ref().map_or(0, |frame| frame.column),
+        caller_column: caller.as_ref().map_or(0, |frame| frame.column),
         file: own.map(|frame| frame.file).unwrap_or_default(),
         caller: caller.map(|frame| (frame.file, frame.line)),
         start: event.start_time.unwrap_or_default(),

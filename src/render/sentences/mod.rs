@@ -107,7 +107,10 @@ impl ManualTest {
                     .filter(|_| name.is_empty())
                     .map(ToString::to_string),
                 name,
-                value: step.value.as_deref().or(step.url.as_deref()).map(text),
+                value: match &step.value_env {
+                    Some(name) => Some(format!("${{{name}}}")),
+                    None => step.value.as_deref().or(step.url.as_deref()).map(text),
+                },
                 secret: step.value_env.clone().map(|name| SecretValue {
                     kind: SecretKind::Credential,
                     variable: Some(name),

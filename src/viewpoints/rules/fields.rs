@@ -10,7 +10,7 @@ use crate::text::pattern;
 use crate::viewpoints::app::App;
 use crate::viewpoints::forms::{Form, Kind, is_a_password, takes_input};
 use crate::viewpoints::limits::{Format, Limit, plain_value};
-use crate::viewpoints::submission::{Answer, Trial, empty_fields, entered_text, is_required};
+use crate::viewpoints::submission::{Answer, Trial, empty_fields, entered_format, is_required};
 use crate::viewpoints::walk::Walk;
 
 fn inputs<'a>(app: &'a App) -> impl Iterator<Item = (&'a ControlSquare, &'a Field)> {
@@ -116,8 +116,8 @@ pub fn formatted_fields<'a>(app: &'a App) -> Vec<Need<'a>> {
 
 pub fn format<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
     let is_malformed = |trial: &&Trial| {
-        let entered =
-            entered_text(walk.step(trial.step)).zip(Format::of(trial.field, trial.square.label()));
+        let entered = entered_format(walk.step(trial.step))
+            .zip(Format::of(trial.field, trial.square.label()));
         entered.is_some_and(|(text, format)| !format.allows(text))
     };
     hits(
@@ -155,8 +155,8 @@ pub fn boundary<'a>(walk: &'a Walk, limit: Limit) -> Vec<Hit<'a>> {
         );
         let tried = match (limit.is_a_length(), step.length) {
             (true, Some(length)) => length.to_string(),
-            (true, None) => entered_text(step)?.chars().count().to_string(),
-            (false, _) => plain_value(entered_text(step)?),
+            (true, None) => entered_format(step)?.chars().count().to_string(),
+            (false, _) => plain_value(entered_format(step)?),
         };
         let then = limit.of(trial.field);
         let then = then.as_ref().unwrap_or(&known);
@@ -196,7 +196,7 @@ pub fn forms_with_free_text<'a>(app: &'a App) -> Vec<Need<'a>> {
 fn characters<'a>(walk: &'a Walk, kind: &regex::Regex) -> Vec<Hit<'a>> {
     let typed = walk.trials.iter().filter(|trial| {
         !trial.is_one_of_several
-            && entered_text(walk.step(trial.step)).is_some_and(|text| kind.is_match(text))
+            && entered_format(walk.step(trial.step)).is_some_and(|text| kind.is_match(text))
     });
     hits(typed.filter_map(|trial| {
         let form = walk

@@ -1,5 +1,6 @@
 //! No path or link in an input makes Othello copy a file from elsewhere, or write to one.
 
+use std::collections::BTreeSet;
 use std::io::{Cursor, Write};
 use std::os::unix::fs::symlink;
 
@@ -28,7 +29,12 @@ fn report_on(project: &Project, input: &str) -> Vec<String> {
 }
 
 fn count(files: &[String], start: &str) -> usize {
-    files.iter().filter(|name| name.starts_with(start)).count()
+    // A screenshot's text is stored beside it, under the same name.
+    let stems = files.iter().filter(|name| name.starts_with(start));
+    stems
+        .filter_map(|name| name.split('.').next())
+        .collect::<BTreeSet<_>>()
+        .len()
 }
 
 /// A folder outside the project, and the private file in it.

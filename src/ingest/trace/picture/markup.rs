@@ -2,15 +2,16 @@
 
 use std::fmt::Write;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::css::{Source, stand_alone};
 use super::parts::{Part, SheetParts};
 use super::resources::Resources;
+use super::secrets::telling_nodes;
 use crate::cache::memoized;
 use crate::dom::Page;
 use crate::dom::tree::{CssText, Document, Element, NodeId, NodeKind};
-use crate::evidence::mask::is_secret_name;
+use crate::evidence::mask::{MASK, is_secret_name};
 use crate::text::pattern;
 
 pattern!(NAME, r"^[A-Za-z][\w:.-]*$");
@@ -53,6 +54,7 @@ pub fn write(
         marks,
         resources,
         sheets,
+        telling: telling_nodes(page, resources.masker),
         html: String::new(),
         parts: Vec::new(),
         numbers: FxHashMap::default(),
@@ -67,6 +69,8 @@ struct Writer<'a, 'v> {
     marks: &'a FxHashMap<NodeId, usize>,
     resources: &'a Resources<'a, 'v>,
     sheets: &'a SheetParts,
+    /// What must be left blank, since it would give a secret away.
+    telling: FxHashSet<NodeId>,
     html: String,
     parts: Vec<Part>,
     /// The place of each among the parts, by its hash.
@@ -80,7 +84,13 @@ impl Writer<'_, '_> {
         let doc = self.page.doc;
         for id in doc.children(parent) {
             match doc.kind(id) {
-                NodeKind::Text(text) if !is_input && self.can_be_seen(id, text) => self.text(text),
+                NodeKind::Text(text) if !is_input && self.can_be_seen(id, text) => {
+                    self.text(if self.telling.contains(&id) {
+                        MASK
+                    } else {
+                        text
+                    });
+                }
                 NodeKind::Element(element) if element.is("style") || element.is("link") => {
                     self.sheet_owner(id, element);
                 }
@@ -107,7 +117,11 @@ impl Writer<'_, '_> {
         if text.trim_ascii().is_empty() {
             return self.html.push_str(text);
         }
-        for letter in self.resources.masker.mask(text).chars() {
+        self.escaped(&self.resources.masker.mask(text));
+    }
+
+    fn escaped(&mut self, text: &str) {
+        for letter in text.chars() {
             match letter {
                 '&' => self.html.push_str("&amp;"),
                 '<' => self.html.push_str("&lt;"),
@@ -119,7 +133,12 @@ impl Writer<'_, '_> {
 
     fn attribute(&mut self, name: &str, value: &str) {
         let _ = write!(self.html, " {name}=\"");
-        self.text(value);
+        // These have random strings and encoded images in them, on which the page's look depends.
+        if matches!(name, "class" | "id" | "d" | "points") || CSS_ATTRIBUTE.is_match(name) {
+            self.escaped(&self.resources.masker.mask_known(value));
+        } else {
+            self.text(value);
+        }
         self.html.push('"');
     }
 
@@ -177,13 +196,13 @@ impl Writer<'_, '_> {
             let _ = write!(self.html, " data-othello-mark=\"{mark}\"");
         }
         if tag == "img" {
-            self.image(element);
+            self.image(id, element);
         }
         self.html.push('>');
         if VOID_TAG.is_match(tag) {
             return;
         }
-        if !matches!(tag, "textarea" | "iframe") {
+        if !matches!(tag, "textarea" | "iframe") && !self.telling.contains(&id) {
             let is_editable =
                 element.has_attr("contenteditable") && !element.attr_is("contenteditable", "false");
             self.children(id, is_input || is_editable);
@@ -245,11 +264,12 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn image(&mut self, element: &Element) {
+    fn image(&mut self, id: NodeId, element: &Element) {
         let source = element
             .attr("src")
             .and_then(|src| self.page.resolve_url(src));
         let part = source
+            .filter(|_| !self.telling.contains(&id))
             .and_then(|url| self.resources.inline(&url))
             .map(|data| Part::new(&data))
             .filter(|part| {

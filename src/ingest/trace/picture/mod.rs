@@ -4,6 +4,7 @@ mod css;
 mod markup;
 mod parts;
 mod resources;
+mod secrets;
 
 use anyhow::Result;
 

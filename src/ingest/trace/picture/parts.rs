@@ -68,7 +68,7 @@ impl SheetParts {
         let part = Part::new(
             &resources
                 .masker
-                .mask(&stand_alone(&css.text, base, &recorder)),
+                .mask_known(&stand_alone(&css.text, base, &recorder)),
         );
         let made = Made {
             part: part.clone(),

@@ -110,7 +110,10 @@ impl Source for Resources<'_, '_> {
         }
         if kind.contains("svg") {
             // It is text, and once encoded it could not be searched for secrets.
-            bytes = self.masker.mask(&String::from_utf8_lossy(&bytes)).into();
+            bytes = self
+                .masker
+                .mask_known(&String::from_utf8_lossy(&bytes))
+                .into();
         }
         Some(format!(
             "data:{kind};base64,{}",

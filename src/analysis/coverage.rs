@@ -13,7 +13,7 @@ use crate::board::square::{Proof, Square, State};
 use crate::config::Credit;
 use crate::evidence::ids::TestId;
 use crate::evidence::run::Status;
-use crate::lang::{Lang, tr};
+use crate::lang::{Lang, count, tr};
 use crate::proof::record::{FaultRecord, ProofCounts};
 use crate::store::Dated;
 use crate::viewpoints::record::Counts;
@@ -152,6 +152,7 @@ impl Summary {
             target_percentage,
             owed_to_drafts: board.squares().filter(is_owed_to_drafts).count(),
             only_in_baseline: 0,
+            never_run: 0,
             proof: ProofCounts::of(board),
             viewpoints: Counts::default(),
         };
@@ -162,6 +163,16 @@ impl Summary {
 
     pub fn credited(&self) -> usize {
         self.visited_pages + self.tested_elements
+    }
+
+    pub fn describe_never_run(&self, lang: Lang) -> Option<String> {
+        let number = self.never_run;
+        let tests = count(number, "skipped test");
+        (number > 0).then(|| tr!(
+            lang,
+            "This leaves out the pages of {tests} with no earlier result. A baseline from before the skip would keep them in the total",
+            "以前の結果がないスキップされたテスト {number} 件のページは含みません。スキップする前のベースラインを指定すると、総数に含まれます"
+        ))
     }
 
     pub fn describe_drafts(&self, lang: Lang) -> Option<String> {

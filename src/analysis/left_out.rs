@@ -8,6 +8,8 @@ use super::baseline::PastAnalysis;
 use super::coverage::percentage;
 use super::output::{Coverage, TestRecord};
 use crate::evidence::ids::{SquareId, TestId};
+use crate::evidence::run::Status;
+use crate::suite::Suite;
 
 /// Adds to the total each square of the baseline that has vanished together with a test that found it.
 pub fn count_vanished(coverage: &mut Coverage, baseline: &PastAnalysis) {
@@ -47,6 +49,20 @@ pub fn count_vanished(coverage: &mut Coverage, baseline: &PastAnalysis) {
     if summary.percentage.is_some() {
         summary.percentage = percentage(summary.credited(), summary.squares());
     }
+}
+
+/// How many tests are skipped, and have never run in this workspace, in any project.
+pub fn count_never_run(suite: &Suite) -> usize {
+    let (mut seen, mut skipped) = (BTreeSet::new(), BTreeSet::new());
+    for test in suite.current() {
+        let own = &test.latest().test;
+        if test.history.iter().any(|run| run.test.status.ran()) {
+            seen.insert((&own.file, &own.titles));
+        } else if own.status == Status::Skipped {
+            skipped.insert((&own.file, &own.titles));
+        }
+    }
+    skipped.difference(&seen).count()
 }
 
 fn is_running(test: &TestRecord) -> bool {

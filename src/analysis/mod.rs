@@ -121,6 +121,8 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         .map(|(baseline, before)| baseline::compare(baseline, before, &coverage));
     if let Some(baseline) = request.baseline {
         left_out::count_vanished(&mut coverage, baseline);
+    } else {
+        coverage.coverage_summary.never_run = left_out::count_never_run(suite);
     }
     // All or nothing would be a claim about what is missing. A loop may be meant for some of the tests, and needs its figure.
     let is_whole = coverage.evidence.complete || coverage.in_loop && coverage.evidence.is_sound();

@@ -83,6 +83,9 @@ pub struct Summary {
     /// The untested ones that are not on the board: the baseline has them, and the tests that found them no longer run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub only_in_baseline: usize,
+    /// The skipped tests whose pages nothing tells: they have no earlier result, and there is no baseline.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub never_run: usize,
     #[serde(default)]
     pub proof: ProofCounts,
     #[serde(default)]

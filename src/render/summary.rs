@@ -69,6 +69,8 @@ fn head(report: &Report, rows: usize) -> Vec<String> {
     let shown = problems.iter().take(rows);
     lines.extend(shown.map(|problem| format!("  - {}", inert(problem))));
     lines.extend(more(problems.len(), rows, lang).map(|more| format!("  - {more}")));
+    let never_run = coverage.coverage_summary.describe_never_run(lang);
+    lines.extend(never_run.map(|text| item("Skipped", "スキップ", text)));
     let drafts = coverage.coverage_summary.describe_drafts(lang);
     lines.extend(drafts.map(|owed| item("Drafts", "ドラフト", owed)));
     let proof = coverage.coverage_summary.proof;

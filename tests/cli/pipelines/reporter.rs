@@ -53,6 +53,21 @@ fn what_a_deleted_or_skipped_test_found_in_the_baseline_stays_in_the_total() {
 }
 
 #[test]
+fn the_figure_says_when_nothing_tells_the_pages_of_a_skipped_test() {
+    const WORDS: &str = "leaves out the pages of 1 skipped test";
+    let project = Project::new();
+    let mut checkout = Checkout(Jobs::new(&project));
+    checkout.launch(&HELP_SKIPPED, &[]).says(WORDS);
+    assert!(
+        project
+            .read("othello-out/reports/summary.md")
+            .contains(WORDS)
+    );
+    checkout.launch(&BOTH, &[]).exits(0);
+    assert!(!checkout.launch(&HELP_SKIPPED, &[]).stderr.contains(WORDS));
+}
+
+#[test]
 fn a_filtered_run_passes_only_after_a_whole_one_of_its_commit() {
     let project = Project::new();
     let mut checkout = Checkout(Jobs::new(&project));

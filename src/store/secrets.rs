@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -12,26 +13,53 @@ use serde::{Deserialize, Serialize};
 use super::json::{self, FORMAT_VERSION};
 use super::pictures;
 use crate::evidence::mask::{Fingerprint, Masker, Secrets};
+use crate::text::hash;
 use crate::workspace::{Item, Workspace, files};
 
 /// Tests that make up a password on each run would add to the list for ever.
 const MAX_FINGERPRINTS: usize = 20_000;
 
 /// The secrets that a workspace's files have been masked against.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Remembered {
     format_version: u32,
     /// Those of the environment, by their names.
     variables: BTreeSet<String>,
-    /// The others, the oldest first.
+    /// The others. Among those that can be guessed and among the rest, the oldest come first.
     pub fingerprints: Vec<Fingerprint>,
 }
 
 impl Remembered {
     /// A damaged list is no reason to refuse new evidence. The next call writes it anew.
     pub fn read(workspace: &Workspace) -> Self {
-        json::read(&workspace.fingerprints()).unwrap_or_default()
+        let Ok(mut remembered) = json::read::<Self>(&workspace.fingerprints()) else {
+            return Self::default();
+        };
+        let private = private_file(workspace).and_then(|path| json::read::<Self>(&path));
+        let guessable = private.unwrap_or_default().fingerprints;
+        remembered.fingerprints.extend(guessable);
+        remembered
+    }
+
+    /// A workspace gets uploaded and shared, so the fingerprints by which a password could be guessed stay on this machine.
+    fn write(&self, workspace: &Workspace) -> Result<()> {
+        let part = |is_guessable: bool| {
+            let mut part = self.clone();
+            part.fingerprints
+                .retain(|own| own.is_guessable == is_guessable);
+            part
+        };
+        let write_private = || -> Result<()> {
+            // Only its owner can read a temporary file.
+            let mut file = tempfile::NamedTempFile::new()?;
+            file.write_all(&serde_json::to_vec(&part(true))?)?;
+            file.persist(private_file(workspace)?)?;
+            Ok(())
+        };
+        // A container may have no folder for temporary files. Its later calls then know what another machine's would.
+        let _ = write_private();
+        json::write(&workspace.fingerprints(), &part(false))
     }
 
     fn with(&self, secrets: &Secrets) -> Self {
@@ -60,6 +88,14 @@ impl Remembered {
     }
 }
 
+/// Where this machine keeps a workspace's guessable fingerprints. It is named for the workspace and its user.
+fn private_file(workspace: &Workspace) -> Result<PathBuf> {
+    let public = workspace.fingerprints();
+    let folder = public.parent().unwrap_or(&public).canonicalize()?;
+    let name = hash(format!("{folder:?} {:?}", std::env::home_dir()));
+    Ok(std::env::temp_dir().join(format!("othello-fingerprints-{name}.json")))
+}
+
 /// Masks what the workspace holds against the secrets that are new to it, and remembers them.
 /// It is called before the call's own evidence is stored. `reports` are the files that other stages have written.
 pub fn catch_up(
@@ -77,7 +113,7 @@ pub fn catch_up(
         mask_stored_files(workspace, &Masker::new(secrets), reports)?;
     }
     if has_news {
-        json::write(&workspace.fingerprints(), &after)?;
+        after.write(workspace)?;
     }
     Ok(())
 }

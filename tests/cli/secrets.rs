@@ -69,6 +69,19 @@ fn no_planted_secret_is_written_or_printed() {
 }
 
 #[test]
+fn the_workspace_has_no_hash_by_which_a_password_could_be_guessed() {
+    let project = Project::new();
+    project.ok(&["collect", &fixture(SHOP)]);
+    let stored = project.json("othello-out/logs/othello-fingerprints.json");
+    // The shop's password, which its tests type, is shorter than this.
+    let is_long = |fingerprint: &serde_json::Value| fingerprint["length"].as_u64() >= Some(24);
+    assert!(
+        items(&stored["fingerprints"]).iter().all(is_long),
+        "{stored}"
+    );
+}
+
+#[test]
 fn keys_typed_after_tab_credit_the_field_that_they_filled() {
     let coverage = Project::new().measure(&lab("secrets"));
     assert!(items(&coverage["unattributed"]).is_empty());

@@ -7,16 +7,22 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::randomness::is_random;
 use super::shapes::continues_a_word;
 
 /// Enough that no text of a large suite matches by chance, and far too little to spell a strong secret out.
 const BITS: u32 = 40;
+/// A random text of this length has too many bits left to find by trying.
+const MIN_UNGUESSABLE_LENGTH: usize = 24;
 
 /// One spelling of a secret, as its length in bytes and a part of its hash.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fingerprint {
     length: usize,
     hash: u64,
+    /// Whoever has the fingerprint could find the secret by trying, as with any password that a person chose.
+    #[serde(default)]
+    pub is_guessable: bool,
 }
 
 impl Fingerprint {
@@ -24,6 +30,7 @@ impl Fingerprint {
         Self {
             length: text.len(),
             hash: short_hash(text.as_bytes()),
+            is_guessable: text.len() < MIN_UNGUESSABLE_LENGTH || !is_random(text),
         }
     }
 }
@@ -41,7 +48,7 @@ pub struct FingerprintSet {
 impl FromIterator<Fingerprint> for FingerprintSet {
     fn from_iter<I: IntoIterator<Item = Fingerprint>>(fingerprints: I) -> Self {
         let mut set = Self::default();
-        for Fingerprint { length, hash } in fingerprints {
+        for Fingerprint { length, hash, .. } in fingerprints {
             set.by_length.entry(length).or_default().insert(hash);
         }
         set

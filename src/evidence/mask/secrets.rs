@@ -256,7 +256,7 @@ impl Secrets {
     }
 
     /// The fingerprints by which a later call can know these secrets.
-    /// A fingerprint lets its reader check a guess, so there is none for a secret that the environment or its own shape gives away.
+    /// It needs none for a secret that the environment or its own shape gives away.
     pub fn fingerprints(&self) -> Vec<Fingerprint> {
         let worth_it = self
             .known

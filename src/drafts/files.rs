@@ -105,7 +105,7 @@ impl Drafter<'_> {
         }
     }
 
-    /// The guard's scripts are there for as long as a spec imports them, even one of an earlier loop.
+    /// The guard is there for as long as a spec imports it, even one of an earlier loop.
     fn write_guard(&self, outcome: &mut Outcome) {
         let kept = self.existing.iter();
         let kept = kept.filter(|(file, _)| !outcome.files.contains_key(*file));
@@ -113,13 +113,13 @@ impl Drafter<'_> {
             .map(|(_, content)| content)
             .chain(outcome.files.values().flatten());
         let is_needed = contents.any(|content| content.contains(guard::MODULE));
-        for (file, script) in guard::FILES {
+        for (file, script) in guard::files() {
             let old = self.existing.get(file);
             if old.is_some_and(|content| !spec::is_untouched(content)) {
                 continue;
             }
             if is_needed || old.is_some() {
-                let content = is_needed.then(|| spec::script(script));
+                let content = is_needed.then(|| spec::script(&script));
                 outcome.files.insert(file.to_owned(), content);
             }
         }

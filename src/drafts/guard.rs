@@ -1,4 +1,4 @@
-//! The scripts that hold a test's writes back, and the lines by which a spec uses them.
+//! The script that holds a test's writes back, and the lines by which a spec uses it.
 
 use itertools::Itertools;
 
@@ -8,7 +8,7 @@ use crate::playwright::code;
 use crate::text::js::js_string;
 
 /// What specs import, from the drafts folder.
-pub const MODULE: &str = "othello-guard/index.cjs";
+pub const MODULE: &str = "othello-guard.cjs";
 
 /// Lets a project that checks its types import the module.
 const TYPES: &str = "import type { Page } from '@playwright/test';
@@ -17,26 +17,39 @@ export function holdBackWrites(page: Page, signIn?: { signIn?: string[]; renewal
 export function letFixturesWrite(): void;
 ";
 
-/// Each file's path from the drafts folder, and its content.
-pub const FILES: [(&str, &str); 4] = [
+const SCRIPT: &str = include_str!("../../templates/probe/othello-guard.cjs");
+/// The modules that the script requires, by their paths from it.
+const PARTS: [(&str, &str); 2] = [
     (
-        MODULE,
-        include_str!("../../templates/probe/othello-guard/index.cjs"),
-    ),
-    ("othello-guard/index.d.cts", TYPES),
-    (
-        "othello-guard/page.cjs",
-        include_str!("../../templates/probe/othello-guard/page.cjs"),
+        "./guard/page.cjs",
+        include_str!("../../templates/probe/guard/page.cjs"),
     ),
     (
-        "othello-guard/requests.cjs",
-        include_str!("../../templates/probe/othello-guard/requests.cjs"),
+        "./guard/requests.cjs",
+        include_str!("../../templates/probe/guard/requests.cjs"),
     ),
 ];
 
 /// Playwright does not route a service worker's requests in every version.
 pub const BLOCK_SERVICE_WORKERS: &str = "test.use({ serviceWorkers: 'block' });";
 pub const LET_FIXTURES_WRITE: &str = "test.afterEach(letFixturesWrite);";
+
+/// Each file's path from the drafts folder, and its content. Users commit the script, so it is one file with its parts in it.
+pub fn files() -> [(&'static str, String); 2] {
+    let is_plumbing = |line: &&str| line.starts_with("module.exports") || *line == "'use strict';";
+    let mut lines = Vec::new();
+    for line in SCRIPT.lines() {
+        let mut parts = PARTS.iter();
+        match parts.find(|(path, _)| line.contains(&format!("require('{path}')"))) {
+            Some((_, part)) => lines.extend(part.lines().filter(|own| !is_plumbing(own))),
+            None => lines.push(line),
+        }
+    }
+    [
+        (MODULE, lines.join("\n") + "\n"),
+        ("othello-guard.d.cts", TYPES.to_owned()),
+    ]
+}
 
 /// The fields of the script's `SignIn` that these steps need, each as `name: value`.
 pub fn sign_in_fields(steps: &[RouteStep], setting: &Setting) -> Vec<String> {

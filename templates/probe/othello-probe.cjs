@@ -1,8 +1,7 @@
 // What Othello's probes share. Othello removes this file with the last of them.
 'use strict';
 
-const { Guard } = require('./othello-guard/index.cjs');
-const { bodyOf } = require('./othello-guard/requests.cjs');
+const { Guard } = require('./othello-guard.cjs');
 
 /**
  * @typedef {import('@playwright/test').Page} Page
@@ -271,11 +270,11 @@ class Probe {
     });
   }
 
-  /** @param {Request} request @param {import('./othello-guard/requests.cjs').Write | undefined} write @param {boolean} signsIn */
+  /** @param {Request} request @param {import('./guard/requests.cjs').Write | undefined} write @param {boolean} signsIn */
   #passes(request, write, signsIn) {
     const { plan, report } = this;
     const url = request.url();
-    const identity = write ? `${write.method} ${url} ${write.operation} ${bodyOf(request)}` : placeOf(url);
+    const identity = write ? `${write.method} ${url} ${write.operation} ${request.postData()}` : placeOf(url);
     if (!this.#hasArrived || signsIn) {
       this.#seen.add(identity);
       return !write || this.#noteOther({ ...write, url, sent: signsIn || plan.mayWrite, signs_in: signsIn });
@@ -310,7 +309,7 @@ class Probe {
     return new RegExp(commands, 'i').test(pathname + search) || (Boolean(isCommand) && !isThisPage);
   }
 
-  /** @param {import('./othello-guard/page.cjs').Message} message */
+  /** @param {import('./guard/page.cjs').Message} message */
   #noteMessage(message) {
     if (!message.sent && this.#hasArrived && this.#isWatching) this.report.writes.push(message);
     else this.#noteOther(message);

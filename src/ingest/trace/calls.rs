@@ -74,7 +74,7 @@ impl RawCall {
         }
     }
 
-    /// Whether it adds templates/probe/othello-guard/page.cjs to the pages.
+    /// Whether it adds templates/probe/guard/page.cjs to the pages.
     pub fn starts_the_guard(&self) -> bool {
         let source = self.text("source").unwrap_or_default();
         self.method == "addInitScript" && source.contains("othello.guard")

@@ -54,7 +54,7 @@ const pages = {
     <form onsubmit="event.preventDefault(); if (mute.checked) fetch('/harm/mute', { method: 'PATCH' })">
       <label><input type="checkbox" id="mute"> Mute</label><button>Submit</button></form>`,
   '/card': (query, wrong = '') => `<h1>Card</h1><p class="error">${wrong}</p>
-    <form method="post" action="/card"><label>Caption <input name="caption" value="Blue team"></label><button>Save</button></form>
+    <form method="post" action="/card"><label>Caption <input name="caption" value="${data.captions?.at(-1) ?? 'Blue team'}"></label><button>Save</button></form>
     <main><button id="save" disabled onclick="${post('/layout', ', body: new URLSearchParams({ html: layout.innerHTML })')}">Save changes</button>
       <div id="layout" role="textbox" aria-label="Layout" contenteditable oninput="save.disabled = false">Dear <b>reader</b></div><p id="said" role="status"></p></main>`,
   '/luck': () => `<h1>Luck</h1><p id="said"></p>

@@ -66,7 +66,7 @@ test('opens', async ({ page }) => {
   }
 
   files() {
-    return readdirSync(join(this.shop.folder, 'tests/drafts')).filter((file) => file !== 'othello-guard').sort();
+    return readdirSync(join(this.shop.folder, 'tests/drafts')).filter((file) => !file.startsWith('othello-guard.')).sort();
   }
 
   /** The text of each draft's test. */

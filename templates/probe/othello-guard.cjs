@@ -1,15 +1,15 @@
-// Keeps Othello's probes and drafts from changing the app's data. Drafts import it, so commit this folder with them.
+// Keeps Othello's probes and drafts from changing the app's data. Drafts import it, so commit it with them.
 'use strict';
 
-const { guardPage } = require('./page.cjs');
-const { asksForToken, carries, isSocketPoll, writeOf } = require('./requests.cjs');
+const { guardPage } = require('./guard/page.cjs');
+const { asksForToken, carries, isSocketPoll, writeOf } = require('./guard/requests.cjs');
 
 /**
  * @typedef {import('@playwright/test').Page} Page
  * @typedef {import('@playwright/test').Request} Request
- * @typedef {import('./requests.cjs').Write} Write
- * @typedef {import('./page.cjs').Mode} Mode
- * @typedef {import('./page.cjs').Message} Message
+ * @typedef {import('./guard/requests.cjs').Write} Write
+ * @typedef {import('./guard/page.cjs').Mode} Mode
+ * @typedef {import('./guard/page.cjs').Message} Message
  *
  * @typedef {object} SignIn
  * @property {string[]} [signIn] What the test enters to sign in, in order. One request may carry each.

@@ -139,4 +139,4 @@ function isSocketPoll(request) {
   return searchParams.has('EIO') && searchParams.get('transport') === 'polling';
 }
 
-module.exports = { asksForToken, bodyOf, carries, isSocketPoll, writeOf };
+module.exports = { asksForToken, carries, isSocketPoll, writeOf };

@@ -11,6 +11,7 @@ mod drafts;
 mod evidence;
 mod exit;
 mod ingest;
+mod judge;
 mod lang;
 mod planning;
 mod playwright;
@@ -27,6 +28,7 @@ mod testing;
 mod text;
 mod urls;
 mod viewpoints;
+mod words;
 mod workspace;
 
 use std::process::ExitCode;

@@ -101,7 +101,7 @@ fn imports(sources: &BTreeMap<ModulePath, String>) -> Imports {
     imports
 }
 
-/// The top-level modules, in the order of the table.
+/// The modules of the table, in its order. One such as `judge/table` stands apart from the rest of its folder.
 fn layers() -> Vec<String> {
     let design = std::fs::read_to_string(in_repository("docs/design.md")).unwrap();
     let table = design
@@ -114,7 +114,11 @@ fn layers() -> Vec<String> {
 }
 
 fn against_the_order(imports: &Imports, layers: &[String]) -> Vec<String> {
-    let rank = |module: &ModulePath| layers.iter().position(|layer| *layer == module[0]);
+    let rank = |module: &ModulePath| {
+        let names = (1..=module.len()).rev().map(|end| module[..end].join("/"));
+        let mut ranks = names.filter_map(|name| layers.iter().position(|layer| *layer == name));
+        ranks.next()
+    };
     let of_module = |(module, used): (&ModulePath, &BTreeSet<ModulePath>)| {
         let later = used.iter().filter(|other| rank(other) > rank(module));
         Vec::from_iter(later.map(|other| format!("{} -> {}", module.join("/"), other.join("/"))))
@@ -142,7 +146,8 @@ fn in_circles(imports: &Imports) -> Vec<String> {
 #[test]
 fn the_design_page_lists_every_top_level_module() {
     let modules = sources().into_keys().map(|module| module[0].clone());
-    assert_eq!(BTreeSet::from_iter(modules), BTreeSet::from_iter(layers()));
+    let listed = layers().into_iter().filter(|layer| !layer.contains('/'));
+    assert_eq!(BTreeSet::from_iter(modules), BTreeSet::from_iter(listed));
 }
 
 #[test]

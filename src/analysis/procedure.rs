@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::dom::label_marks::bare_label;
 use crate::evidence::effect::Dialog;
 use crate::evidence::recording::{Call, Intervention, Recording, SecretValue, Step};
 use crate::suite::execution::Execution;
-use crate::text::{bare_label, is_default};
+use crate::text::is_default;
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

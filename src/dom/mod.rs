@@ -11,6 +11,7 @@ mod form;
 mod icon;
 pub mod identity;
 mod label;
+pub mod label_marks;
 pub mod locator;
 pub mod messages;
 mod name;

@@ -8,6 +8,7 @@ use super::values::{self, Blank, dates};
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::config::{ValueRule, typed};
 use crate::dom::Locator;
+use crate::dom::label_marks::bare_label;
 use crate::dom::outline::Field;
 use crate::dom::outline::form_field::FormField;
 use crate::evidence::ids::SquareId;
@@ -17,7 +18,7 @@ use crate::playwright::expected;
 use crate::playwright::template;
 use crate::risk::hazard;
 use crate::text::generated::{made_up_word, unique_suffix};
-use crate::text::{bare_label, pattern, words};
+use crate::text::{pattern, words};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Entry {

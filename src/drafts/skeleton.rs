@@ -9,6 +9,7 @@ use crate::analysis::output::Coverage;
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::board::square::{ControlSquare, Square};
 use crate::config::Config;
+use crate::dom::label_marks::bare_label;
 use crate::dom::outline::Control;
 use crate::dom::outline::form_field::FormField;
 use crate::evidence::recording::Call;
@@ -19,7 +20,7 @@ use crate::playwright::code::{self, SIGNED_OUT};
 use crate::playwright::template::{self, DECLARE_UNIQUE};
 use crate::risk::hazard::Judge;
 use crate::text::js::js_string;
-use crate::text::{bare_label, one_line, shorten};
+use crate::text::{one_line, shorten};
 
 pub struct Skeleton<'a> {
     gap: Square<'a>,

@@ -7,7 +7,7 @@ use super::probe::{Probe, Variation};
 use super::setting::Setting;
 use crate::board::route::UNIQUE;
 use crate::config::Priority;
-use crate::text::bare_label;
+use crate::dom::label_marks::bare_label;
 use crate::viewpoints::limits::{Format, Limit};
 use crate::viewpoints::record::{self, Target};
 

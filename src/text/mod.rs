@@ -148,14 +148,3 @@ pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 pub fn excerpt(text: &str, limit: usize) -> String {
     shorten(&one_line(text), limit)
 }
-
-/// A label without the marks that say that its field is required.
-pub fn bare_label(label: &str) -> &str {
-    pattern!(
-        BARE,
-        r"(?is)^[\s*＊※]*(?:必須\s*)?(.*?)(?:[\s*＊※:：]|[(（\[【]?(?:必須|任意)[)）\]】]?|\((?:required|optional)\))*$"
-    );
-    BARE.captures(label)
-        .and_then(|found| found.get(1))
-        .map_or(label, |bare| bare.as_str())
-}

@@ -7,11 +7,11 @@ use super::steps::Steps;
 use crate::board::square::ControlSquare;
 use crate::dom::changes::Aspect;
 use crate::dom::description::Held;
+use crate::dom::label_marks::bare_label;
 use crate::dom::messages::Tone;
 use crate::dom::outline::Field;
 use crate::evidence::recording::{Call, Intervention, Step};
 use crate::risk::{Purpose, wording};
-use crate::text::bare_label;
 use crate::urls;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

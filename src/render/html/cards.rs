@@ -5,11 +5,12 @@ use itertools::Itertools;
 use super::display::{Few, capitalize, link_to};
 use super::entry::{Describer, Entry, why_untested};
 use crate::board::square::Square;
+use crate::dom::label_marks::bare_label;
 use crate::drafts::skeleton::SkeletonWriter;
 use crate::lang::tr;
 use crate::render::Report;
 use crate::render::sentences::ManualTest;
-use crate::text::{bare_label, shorten};
+use crate::text::shorten;
 
 const SHOWN_AT_FIRST: usize = 5;
 const MAX_CARDS: usize = 200;

@@ -12,11 +12,11 @@ use crate::analysis::output::TestDetail;
 use crate::analysis::procedure::{ManualStep, Procedure};
 use crate::board::route::RouteStep;
 use crate::board::square::Access;
+use crate::dom::label_marks::bare_label;
 use crate::dom::outline::SecretKind;
 use crate::evidence::recording::{Call, Intervention, SecretValue};
 use crate::lang::{Lang, tr};
 use crate::playwright::template;
-use crate::text::bare_label;
 
 #[derive(Default)]
 pub struct ManualTest {

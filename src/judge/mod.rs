@@ -1,0 +1,5 @@
+//! One judge for each question about the app. docs/design.md lists their rules.
+
+pub mod table;
+#[cfg(test)]
+pub mod testing;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::request::Request;
 use crate::dom::changes::Change;
 use crate::text::is_default;
 
@@ -19,47 +20,6 @@ pub struct Consequence {
     /// The most telling changes on the page. `None` if they were not looked for.
     #[serde(skip_serializing_if = "is_default")]
     pub changes: Option<Vec<Arc<Change>>>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Request {
-    pub method: String,
-    pub url: String,
-    pub status: u16,
-    /// The name of its GraphQL operation.
-    #[serde(skip_serializing_if = "is_default")]
-    pub operation: String,
-    /// Its method, or its GraphQL mutation, says that it may change data.
-    #[serde(skip_serializing_if = "is_default")]
-    pub writes: bool,
-    /// The reply was a page, or a part of one.
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_html: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_page: bool,
-    /// The words of entered texts that its body holds, one for each text.
-    #[serde(skip_serializing_if = "is_default")]
-    pub carries: Vec<String>,
-    /// Present for a write whose reply the fault runner can record and give again.
-    #[serde(skip_serializing_if = "is_default")]
-    pub reply: Option<Replayable>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub shown: Option<Shown>,
-}
-
-/// A reply of which nothing is stored, since it may hold any of the app's data.
-/// Earlier releases stored its `body` and its `location` here, and those are not read.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Replayable {}
-
-/// The part of a JSON reply that the page then showed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Shown {
-    /// The JSON pointer of the list that holds the texts, or else of each text.
-    pub pointers: Vec<String>,
-    pub texts: Vec<String>,
 }
 
 /// What a check or an action looked at, held against the page as it was before each earlier action.

@@ -8,6 +8,7 @@ pub mod listing;
 pub mod mask;
 pub mod picture;
 pub mod recording;
+pub mod request;
 pub mod run;
 pub mod verdict;
 

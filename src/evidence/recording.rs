@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::consequence::{Consequence, Reliance, Request};
+use super::consequence::{Consequence, Reliance};
 use super::effect::{Dialog, Effect};
+use super::request::Request;
 use crate::config::ConsoleLevel;
 use crate::dom::changes::Change;
 use crate::dom::description::Description;

@@ -12,9 +12,9 @@ use super::ways::{Usage, Way};
 use crate::board::square::{Square, State};
 use crate::board::{Board, TestRecording, Tested, Use};
 use crate::config::FaultKind;
-use crate::evidence::consequence::Request;
 use crate::evidence::ids::SquareId;
 use crate::evidence::recording::Step;
+use crate::evidence::request::Request;
 use crate::evidence::run::Status;
 
 use crate::risk::Risk;

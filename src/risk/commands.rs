@@ -6,29 +6,21 @@
 use std::sync::LazyLock;
 
 use crate::text::{pattern, words};
-
-/// Verbs that hardly ever name a page.
-const VERBS: &str = "delete|remove|destroy|purge|wipe|truncate|reset|clear|flush|rebuild|reindex|regenerate|recalculate\
-    |restore|revert|rollback|undo|replace|ban|unban|unblock|suspend|approve|reject|accept|decline|deny|dismiss|enable|disable\
-    |activate|deactivate|toggle|publish|unpublish|unarchive|reopen|unlock|subscribe|unsubscribe|unfollow|upvote|downvote\
-    |restart|retry|resend|sync|duplicate|clone|promote|demote|assign|impersonate|pause|stop|execute|trigger\
-    |generate|seed|prune|clean|cleanup|migrate|rotate|renew|void|kick|mute|grant|expire|invalidate|reboot|kill|uninstall";
-/// Verbs that also name pages, as `/archive` does. They count only with a record or an object.
-const VERBS_WITH_AN_OBJECT: &str = "archive|start|run|close|lock|block|like|star|follow|vote|pin|move|merge|set|make|join|leave|mark|complete|send|refresh";
-/// Verbs that often begin a page's name, as in "Order history" and "Add user". They count only with a record or "all".
-const VERBS_IN_NAMES: &str = "order|buy|watch|copy|resume|email|add|update";
-/// The parameters by which an app protects a request from forgery, which it does only for a write.
-const FORGERY_TOKENS: &str = r"\w*nonce|\w*[cx]srf\w*|sesskey|authenticity_token|_token";
+use crate::words::{
+    COMMAND_PARTICLE, COMMAND_VERB, FORGERY_TOKEN, OPERATION_FIELD, VERB_IN_NAMES, VERB_WITH_OBJECT,
+};
 
 /// Matches a path and query, whatever their case. It is valid in both Rust and JavaScript.
 pub static ADDRESS: LazyLock<String> = LazyLock::new(|| {
-    let others = format!("{VERBS_WITH_AN_OBJECT}|{VERBS_IN_NAMES}");
+    let (verb, field) = (COMMAND_VERB.any(), OPERATION_FIELD.any());
+    let (particle, token) = (COMMAND_PARTICLE.any(), FORGERY_TOKEN.any());
+    let others = format!("{}|{}", VERB_WITH_OBJECT.any(), VERB_IN_NAMES.any());
     let end = r"(\.[a-z]{2,4})?/?($|[?&#])";
     [
-        format!(r"(/|[?&](action|do|op|cmd|task)=)({VERBS})([-_]?all)?([-_][a-z]+)?{end}"),
-        format!(r"([0-9]/|[?&](action|do|op|cmd|task)=)(un)?({others}){end}"),
-        format!(r"[/?&]({others})[-_](all|as|to|now)\b"),
-        format!(r"[?&]({FORGERY_TOKENS})="),
+        format!(r"(/|[?&]{field}=){verb}([-_]?all)?([-_][a-z]+)?{end}"),
+        format!(r"([0-9]/|[?&]{field}=)(un)?({others}){end}"),
+        format!(r"[/?&]({others})[-_]{particle}\b"),
+        format!(r"[?&]{token}="),
     ]
     .join("|")
 });
@@ -38,10 +30,13 @@ pub fn label_is_one(label: &str) -> bool {
     pattern!(
         COMMAND,
         &format!(
-            r"(?x)^({VERBS})\b | ^({VERBS_WITH_AN_OBJECT})\ [a-z]
-            | ^({VERBS_IN_NAMES})\ (all|everyone|everything|now|as|to|this|it|again)\b
+            r"(?x)^{}\b | ^{}\ [a-z]
+            | ^{}\ (all|everyone|everything|now|as|to|this|it|again)\b
             | (リセット|クリア|再構築|再生成|再計算|再起動|再送|復元|却下|有効化|無効化|実行|同期|凍結)(する)?$
-            | (承認|発注|公開|停止|既読に|有効に|無効に|フォロー|置換)する$ | 元に戻す$ | に入れる$"
+            | (承認|発注|公開|停止|既読に|有効に|無効に|フォロー|置換)する$ | 元に戻す$ | に入れる$",
+            COMMAND_VERB.any(),
+            VERB_WITH_OBJECT.any(),
+            VERB_IN_NAMES.any()
         )
     );
     let label = words(label);

@@ -9,7 +9,7 @@ use super::network::Exchange;
 use super::snapshot_reader::SnapshotReader;
 use crate::dom::Page;
 use crate::dom::tree::{Document, NodeId, NodeKind};
-use crate::evidence::consequence::{Replayable, Request, Shown};
+use crate::evidence::request::{Replayable, Request, Shown};
 use crate::text::{fold_space, pattern, shorten};
 
 const MAX_REQUESTS: usize = 12;

@@ -103,6 +103,7 @@ impl Lang {
         known.map_or("", |&(_, en, ja)| self.pick(en, ja))
     }
 
+    /// Chooses between two things that are already written, such as the two halves of a stored [`Text`].
     pub fn pick<T>(self, en: T, ja: T) -> T {
         match self {
             Self::En => en,
@@ -124,18 +125,21 @@ impl Text {
     }
 }
 
-/// Formats a [`Text`] from an English and a Japanese format string.
-macro_rules! text {
-    ($en:literal, $ja:literal $(,)?) => {
+/// Writes a message from an English and a Japanese format string, and any values that they take.
+///
+/// - `tr!(lang, "…", "…")` is a `String` in that language.
+/// - `tr!("…", "…")` is a `String` in the process's language, for errors and warnings.
+/// - `tr!(both, "…", "…")` is a [`Text`], which keeps both.
+macro_rules! tr {
+    (both, $en:literal, $ja:literal $(, $value:expr)* $(,)?) => {
         $crate::lang::Text {
-            en: format!($en),
-            ja: format!($ja),
+            en: format!($en $(, $value)*),
+            ja: format!($ja $(, $value)*),
         }
     };
-}
-
-/// Formats whichever of two format strings suits the language.
-macro_rules! tr {
+    ($en:literal, $ja:literal $(, $value:expr)* $(,)?) => {
+        $crate::lang::tr!($crate::lang::Lang::current(), $en, $ja $(, $value)*)
+    };
     ($lang:expr, $en:literal, $ja:literal $(, $value:expr)* $(,)?) => {
         match $lang {
             $crate::lang::Lang::En => format!($en $(, $value)*),
@@ -143,27 +147,9 @@ macro_rules! tr {
         }
     };
 }
-
-/// Formats an error or a warning in the process's language.
-macro_rules! message {
-    ($($arguments:tt)*) => {
-        $crate::lang::tr!($crate::lang::Lang::current(), $($arguments)*)
-    };
-}
-
-/// A fixed message in the process's language.
-pub fn translated(en: &'static str, ja: &'static str) -> &'static str {
-    Lang::current().pick(en, ja)
-}
-
-pub(crate) use {message, text, tr};
+pub(crate) use tr;
 
 /// "1 test", "2 tests".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// The words of whichever list suits the language.
-pub fn list<const N: usize>(lang: Lang, en: [&str; N], ja: [&str; N]) -> Vec<String> {
-    lang.pick(en, ja).map(str::to_owned).into()
 }

@@ -107,7 +107,7 @@ fn sentences_in(source: &str) -> Vec<String> {
 
 #[test]
 fn the_search_tells_a_lone_message_from_a_pair() {
-    let source = r#"fn f() { bail!("it is gone"); bail!(message!("it is lost", "ありません")); x.context(format!("it has {n} parts")); }"#;
+    let source = r#"fn f() { bail!("it is gone"); bail!(tr!("it is lost", "ありません")); x.context(format!("it has {n} parts")); }"#;
     assert_eq!(
         sentences_in(source),
         [r#""it is gone""#, r#""it has {n} parts""#]

@@ -78,7 +78,7 @@ impl Changes {
     /// a deleted test takes with it the squares that only it reached.
     pub fn lost_by_vanishing(&self, credit: Credit, lang: Lang) -> Vec<String> {
         let tested = self.vanished.iter().filter(|square| square.had(credit));
-        let mark = lang.pick("(vanished)", "（消失）");
+        let mark = tr!(lang, "(vanished)", "（消失）");
         tested
             .map(|square| format!("{} {mark}", square.name))
             .collect()
@@ -95,7 +95,7 @@ impl Changes {
         let lost = self.lost.len() + self.lost_by_vanishing(credit, lang).len();
         let vanished = self.vanished_gaps(credit).len();
         let figure = self.percentage.map_or_else(
-            || lang.pick("no figure", "数値なし").to_owned(),
+            || tr!(lang, "no figure", "数値なし"),
             |percentage| format!("{percentage:.1}%"),
         );
         let doubt = self.doubt(lang);
@@ -107,14 +107,15 @@ impl Changes {
     }
 
     /// What to add to a sentence that rests on this comparison.
-    pub fn doubt(&self, lang: Lang) -> &'static str {
+    pub fn doubt(&self, lang: Lang) -> String {
         if self.incomplete {
-            lang.pick(
+            tr!(
+                lang,
                 " (the baseline's evidence was incomplete)",
-                "（ベースラインの証跡は不完全です）",
+                "（ベースラインの証跡は不完全です）"
             )
         } else {
-            ""
+            String::new()
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::config::CoverageConfig;
 use crate::evidence::Iteration;
 use crate::evidence::recording::Recording;
 use crate::evidence::run::Status;
-use crate::lang::{Lang, Text, count, text, tr};
+use crate::lang::{Lang, Text, count, tr};
 use crate::suite::wholeness::Doubt;
 use crate::suite::{Suite, Test};
 use crate::text::excerpt;
@@ -27,7 +27,8 @@ impl EvidenceStatus {
 
     /// Notes that a run has begun since the analysis, and has left no results.
     pub fn add_unfinished_run(&mut self) {
-        let problem = text!(
+        let problem = tr!(
+            both,
             "a later test run has begun and has not finished, so these results are of the run before it",
             "この後に開始されたテスト実行が終了していないため、これはその前の実行の結果です"
         );
@@ -79,7 +80,8 @@ pub fn judge(
     let mut problems = Vec::new();
     for problem in &iteration.problems {
         let (input, cause) = (&problem.input, &problem.cause);
-        problems.push(text!(
+        problems.push(tr!(
+            both,
             "{input}: {cause}",
             "{input} を利用できません: {cause}"
         ));
@@ -91,7 +93,8 @@ pub fn judge(
         .map(|error| excerpt(error, 300))
         .collect();
     problems.extend(errors.iter().map(|error| {
-        text!(
+        tr!(
+            both,
             "the run was aborted: {error}",
             "実行が中断されました: {error}"
         )
@@ -107,14 +110,19 @@ pub fn judge(
     let mut listings = iteration.runs.iter().flat_map(|run| &run.listing);
     let chose_none = listings.any(|listing| !listing.left_out.is_empty());
     if !ran_now && !chose_none && iteration.problems.is_empty() {
-        problems.push(text!("no test ran", "テストが 1 件も実行されていません"));
+        problems.push(tr!(
+            both,
+            "no test ran",
+            "テストが 1 件も実行されていません"
+        ));
     }
     let counted = || suite.current().filter(|test| !test.latest().is_probe());
     let not_run: Vec<_> = counted()
         .filter(|test| test.latest().test.status == Status::NotRun)
         .collect();
     if let Some((tests, number, examples)) = sample(&not_run) {
-        problems.push(text!(
+        problems.push(tr!(
+            both,
             "{tests} did not run: {examples}",
             "{number} 件のテストが実行されていません: {examples}"
         ));
@@ -137,17 +145,17 @@ pub fn judge(
                 .all(|attempt| attempt.trace.is_some() && attempt.started_at.is_some())
         });
         problems.push(if lost && iteration.problems.iter().any(|own| own.input.ends_with(".zip")) {
-            text!(
+            tr!(both,
                 "no trace could be read for {tests}: {examples}",
                 "{number} 件のテストで、トレースを読み取れません: {examples}"
             )
         } else if lost {
-            text!(
+            tr!(both,
                 "the report names traces that were not found, for {tests}: {examples}. Give `collect` the test-results folder of the same run",
                 "{number} 件のテストで、レポートに記載されたトレースが見つかりません: {examples}。同じ実行の test-results フォルダーを `collect` に渡してください"
             )
         } else {
-            text!(
+            tr!(both,
                 "no trace for {tests}: {examples}. Turn traces on in playwright.config.ts: {TRACE_SETTING}",
                 "{number} 件のテストにトレースがありません: {examples}。playwright.config.ts でトレースを有効にしてください: {TRACE_SETTING}"
             )
@@ -163,13 +171,13 @@ pub fn judge(
         sample(&Vec::from_iter(traced.iter().copied().filter(is_flawed)))
     };
     if let Some((tests, number, examples)) = whose_trace(|trace| trace.has_cut_snapshots) {
-        problems.push(text!(
+        problems.push(tr!(both,
             "Playwright left the deep parts of the page out of the traces of {tests}: {examples}. It does so in browsers that it drives through WebDriver BiDi, such as the channel moz-firefox; use one of Playwright's own browsers",
             "{number} 件のテストのトレースで、ページの深い部分が記録されていません: {examples}。moz-firefox チャンネルなど WebDriver BiDi で操作するブラウザーで起こります。Playwright 付属のブラウザーを使ってください"
         ));
     }
     if let Some((tests, number, examples)) = whose_trace(|trace| trace.lacks_snapshots) {
-        problems.push(text!(
+        problems.push(tr!(both,
             "no DOM snapshots could be read for {tests}: {examples}. Snapshots may be switched off, the DOM too deep for Playwright, or the trace format too new",
             "{number} 件のテストで DOM スナップショットを読み取れません: {examples}。スナップショットが無効、DOM が深すぎる、またはトレース形式が新しすぎる可能性があります"
         ));
@@ -231,7 +239,8 @@ fn unlisted_failures(iteration: &Iteration) -> Vec<Text> {
                     .tests_failed
                     .filter(|&said| said > listed)?,
             );
-            Some(text!(
+            Some(tr!(
+                both,
                 "{source} says that {said} tests failed, but names {listed}",
                 "{source} では失敗が {said} 件ですが、明細には {listed} 件しかありません"
             ))
@@ -245,7 +254,8 @@ fn off_site(board: &Board) -> Option<Text> {
     let mut pages = recordings.flat_map(|recorded| recorded.recording.pages());
     let elsewhere = pages.find_map(|view| urls::origin_of(&view.url));
     let origin = elsewhere.filter(|_| board.pages.is_empty() && board.ignored.is_empty())?;
-    Some(text!(
+    Some(tr!(
+        both,
         "no snapshot shows a page of the app, but some show {origin}. If that is the app, list it under `coverage.origins`",
         "アプリのページを含むスナップショットがありません。{origin} がアプリであれば `coverage.origins` に追加してください"
     ))

@@ -261,11 +261,11 @@ impl TestCounts {
     pub fn describe(&self, lang: Lang) -> String {
         let total = self.total;
         let counts = [
-            (self.passed, lang.pick("passed", "成功")),
-            (self.failed, lang.pick("failed", "失敗")),
-            (self.flaky, lang.pick("flaky", "不安定")),
-            (self.skipped, lang.pick("skipped", "スキップ")),
-            (self.not_run, lang.pick("not run", "未実行")),
+            (self.passed, tr!(lang, "passed", "成功")),
+            (self.failed, tr!(lang, "failed", "失敗")),
+            (self.flaky, tr!(lang, "flaky", "不安定")),
+            (self.skipped, tr!(lang, "skipped", "スキップ")),
+            (self.not_run, tr!(lang, "not run", "未実行")),
         ];
         let counts = counts.iter().filter(|(number, _)| *number > 0);
         let counts = counts
@@ -278,7 +278,7 @@ impl TestCounts {
                 lang,
                 "{total} ({})",
                 "{total} 件（{}）",
-                counts.join(lang.pick(", ", "、"))
+                counts.join(&tr!(lang, ", ", "、"))
             ),
         }
     }

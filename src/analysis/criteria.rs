@@ -30,11 +30,11 @@ impl CriterionState {
             .unwrap_or(Self::Missing)
     }
 
-    pub fn label(self, lang: Lang) -> &'static str {
+    pub fn label(self, lang: Lang) -> String {
         match self {
-            Self::Missing => lang.pick("missing", "未作成"),
-            Self::Passing => lang.pick("passing", "成功"),
-            Self::Failing => lang.pick("failing", "失敗"),
+            Self::Missing => tr!(lang, "missing", "未作成"),
+            Self::Passing => tr!(lang, "passing", "成功"),
+            Self::Failing => tr!(lang, "failing", "失敗"),
         }
     }
 }

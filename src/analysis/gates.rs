@@ -91,7 +91,8 @@ pub fn evaluate(coverage: &Coverage, wanted: &Wanted, lang: Lang) -> Result<Vec<
         let (number, what) = (details.len(), subject(kind, lang));
         let doubt = baseline(coverage)
             .filter(|_| kind.compares())
-            .map_or("", |changes| changes.doubt(lang));
+            .map(|changes| changes.doubt(lang))
+            .unwrap_or_default();
         gates.push(Gate {
             name,
             passed: details.is_empty(),
@@ -107,11 +108,12 @@ pub fn evaluate(coverage: &Coverage, wanted: &Wanted, lang: Lang) -> Result<Vec<
         gates.push(of_viewpoints(coverage, lowest, lang).ok_or(Unjudged::Viewpoints)?);
     }
     let doubt = if !coverage.evidence.complete {
-        lang.pick("the evidence is incomplete", "証跡が不完全です")
+        tr!(lang, "the evidence is incomplete", "証跡が不完全です")
     } else if coverage.coverage_summary.percentage.is_none() {
-        lang.pick(
+        tr!(
+            lang,
             "there is no coverage figure",
-            "カバレッジの数値がありません",
+            "カバレッジの数値がありません"
         )
     } else {
         return Ok(gates);
@@ -168,17 +170,18 @@ fn has_past(coverage: &Coverage) -> bool {
     }
 }
 
-fn subject(kind: FailOn, lang: Lang) -> &'static str {
+fn subject(kind: FailOn, lang: Lang) -> String {
     match kind {
-        FailOn::Failed => lang.pick("failed tests", "失敗したテスト"),
-        FailOn::Flaky => lang.pick("flaky tests", "不安定なテスト"),
-        FailOn::Weakened => lang.pick("weakenings", "テストの弱体化"),
-        FailOn::Regression => lang.pick(
+        FailOn::Failed => tr!(lang, "failed tests", "失敗したテスト"),
+        FailOn::Flaky => tr!(lang, "flaky tests", "不安定なテスト"),
+        FailOn::Weakened => tr!(lang, "weakenings", "テストの弱体化"),
+        FailOn::Regression => tr!(
+            lang,
             "pages and controls no longer tested",
-            "テストされなくなった箇所",
+            "テストされなくなった箇所"
         ),
-        FailOn::NewGaps => lang.pick("new high-risk gaps", "新たな高リスクの未テスト箇所"),
-        FailOn::Unnoticed => lang.pick("unnoticed faults", "見逃された故障"),
+        FailOn::NewGaps => tr!(lang, "new high-risk gaps", "新たな高リスクの未テスト箇所"),
+        FailOn::Unnoticed => tr!(lang, "unnoticed faults", "見逃された故障"),
     }
 }
 

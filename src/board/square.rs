@@ -62,11 +62,11 @@ pub enum Proof {
 }
 
 impl Proof {
-    pub fn label(self, lang: Lang) -> &'static str {
+    pub fn label(self, lang: Lang) -> String {
         match self {
-            Self::Unnoticed => lang.pick("unnoticed", "見逃し"),
-            Self::Untried => lang.pick("untried", "未試行"),
-            Self::Proven => lang.pick("proven", "実証済み"),
+            Self::Unnoticed => tr!(lang, "unnoticed", "見逃し"),
+            Self::Untried => tr!(lang, "untried", "未試行"),
+            Self::Proven => tr!(lang, "proven", "実証済み"),
         }
     }
 }
@@ -81,20 +81,20 @@ impl State {
     }
 
     /// In words that need no glossary.
-    pub fn describe(self, lang: Lang) -> &'static str {
+    pub fn describe(self, lang: Lang) -> String {
         match self {
-            Self::Touched => lang.pick("no assertion", "検証なし"),
+            Self::Touched => tr!(lang, "no assertion", "検証なし"),
             _ => self.label(lang),
         }
     }
 
     /// What gaps.csv calls it.
-    pub fn label(self, lang: Lang) -> &'static str {
+    pub fn label(self, lang: Lang) -> String {
         match self {
-            Self::Untested => lang.pick("untested", "未テスト"),
-            Self::Failing => lang.pick("failing", "失敗中"),
-            Self::Touched => lang.pick("touched", "操作のみ"),
-            Self::Tested => lang.pick("tested", "テスト済み"),
+            Self::Untested => tr!(lang, "untested", "未テスト"),
+            Self::Failing => tr!(lang, "failing", "失敗中"),
+            Self::Touched => tr!(lang, "touched", "操作のみ"),
+            Self::Tested => tr!(lang, "tested", "テスト済み"),
         }
     }
 }
@@ -218,19 +218,22 @@ pub enum IdleCause {
 }
 
 impl IdleCause {
-    pub fn explain(self, lang: Lang) -> &'static str {
+    pub fn explain(self, lang: Lang) -> String {
         match self {
-            Self::AlreadyChecked => lang.pick(
+            Self::AlreadyChecked => tr!(
+                lang,
                 "It was checked already, so check() did nothing. Change it, and assert the result.",
-                "すでにオンだったため、check() は何もしていません。状態を変えて、その結果を検証してください。",
+                "すでにオンだったため、check() は何もしていません。状態を変えて、その結果を検証してください。"
             ),
-            Self::AlreadyUnchecked => lang.pick(
+            Self::AlreadyUnchecked => tr!(
+                lang,
                 "It was unchecked already, so uncheck() did nothing. Change it, and assert the result.",
-                "すでにオフだったため、uncheck() は何もしていません。状態を変えて、その結果を検証してください。",
+                "すでにオフだったため、uncheck() は何もしていません。状態を変えて、その結果を検証してください。"
             ),
-            Self::Overruled => lang.pick(
+            Self::Overruled => tr!(
+                lang,
                 "The test chose another option of its group next. Keep this one chosen, and assert the result.",
-                "続けて同じグループの別の選択肢を選んでいます。この選択肢を選んだまま、結果を検証してください。",
+                "続けて同じグループの別の選択肢を選んでいます。この選択肢を選んだまま、結果を検証してください。"
             ),
         }
     }

@@ -12,7 +12,7 @@ use crate::analysis::completeness::TRACE_SETTING;
 use crate::commands::collect::{self, Collected, Options};
 use crate::commands::wait;
 use crate::exit::Exit;
-use crate::lang::{count, message, tr, translated};
+use crate::lang::{count, tr};
 use crate::store::FORMAT_VERSION;
 use crate::text::one_line;
 
@@ -143,7 +143,7 @@ fn describe(collected: &Collected, stage: &Invocation) -> bool {
         let why = why.map_or(String::new(), |why| {
             format!(": {}", collected.masker.mask(why))
         });
-        terminal::error(message!(
+        terminal::error(tr!(
             "{}: no test ran{why}",
             "{}: 実行されたテストがありません{why}",
             run.source
@@ -155,14 +155,14 @@ fn describe(collected: &Collected, stage: &Invocation) -> bool {
     examined_nothing
 }
 
-fn label(text: &str) -> Result<String, &'static str> {
+fn label(text: &str) -> Result<String, String> {
     let label = one_line(text);
     if (1..=100).contains(&label.chars().count()) {
         Ok(label)
     } else {
-        Err(translated(
+        Err(tr!(
             "give a name of 1 to 100 characters",
-            "1〜100 文字の名前を指定してください",
+            "1〜100 文字の名前を指定してください"
         ))
     }
 }

@@ -7,7 +7,7 @@ use super::invocation::Invocation;
 use super::terminal;
 use crate::commands::faults;
 use crate::exit::Exit;
-use crate::lang::{count, tr, translated};
+use crate::lang::{count, tr};
 use crate::proof::plan::Options;
 use crate::store::FORMAT_VERSION;
 
@@ -26,14 +26,14 @@ pub struct Args {
     retry: bool,
 }
 
-fn milliseconds(minutes: &str) -> Result<u64, &'static str> {
+fn milliseconds(minutes: &str) -> Result<u64, String> {
     let minutes = minutes.trim().parse::<f64>().ok();
     let minutes = minutes.filter(|&minutes| minutes > 0.0 && minutes <= 100_000.0);
     minutes
         .map(|minutes| (minutes * 60_000.0).ceil() as u64)
-        .ok_or(translated(
+        .ok_or(tr!(
             "give a number of minutes above 0, and up to 100000",
-            "0 より大きく 100000 以下の分数を指定してください",
+            "0 より大きく 100000 以下の分数を指定してください"
         ))
 }
 

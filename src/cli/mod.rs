@@ -26,7 +26,7 @@ use crate::commands::inspect;
 use crate::config;
 use crate::evidence::mask::{Masker, Variables};
 use crate::exit::{Exit, explain_error};
-use crate::lang::Lang;
+use crate::lang::{Lang, tr};
 use crate::render::annotation::Severity;
 use crate::text::shell_word;
 use crate::workspace::Workspace;
@@ -208,7 +208,7 @@ impl Cli {
             ("workspace", workspace.map(shown)),
             ("config", self.config.as_ref().map(shown)),
             ("target", self.target.clone()),
-            ("lang", self.lang.map(|lang| lang.pick("en", "ja").into())),
+            ("lang", self.lang.map(|lang| tr!(lang, "en", "ja"))),
         ];
         let typed =
             |(flag, value): (_, Option<String>)| Some(format!(" --{flag} {}", shell_word(&value?)));

@@ -14,7 +14,7 @@ use crate::analysis::gates::{FailOn, Wanted};
 use crate::commands::report;
 use crate::config::Priority;
 use crate::exit::Exit;
-use crate::lang::{Lang, tr, translated};
+use crate::lang::{Lang, tr};
 use crate::store::FORMAT_VERSION;
 
 const DETAILS_PER_GATE: usize = 5;
@@ -40,13 +40,13 @@ pub struct Args {
     comment: CommentArgs,
 }
 
-fn percentage(text: &str) -> Result<f64, &'static str> {
+fn percentage(text: &str) -> Result<f64, String> {
     let number = text.trim().trim_end_matches('%').parse().ok();
     number
         .filter(|number| (0.0..=100.0).contains(number))
-        .ok_or(translated(
+        .ok_or(tr!(
             "give a number from 0 to 100",
-            "0〜100 の数を指定してください",
+            "0〜100 の数を指定してください"
         ))
 }
 
@@ -64,9 +64,9 @@ pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
     let (coverage, gates, lang) = (&reported.coverage, &reported.gates, stage.lang);
     for gate in gates {
         let verdict = if gate.passed {
-            lang.pick("passed", "合格")
+            tr!(lang, "passed", "合格")
         } else {
-            lang.pick("FAILED", "不合格")
+            tr!(lang, "FAILED", "不合格")
         };
         let (name, message) = (&gate.name, &gate.message);
         terminal::say(tr!(

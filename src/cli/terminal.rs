@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::commands::context::Log;
-use crate::lang::message;
+use crate::lang::tr;
 use crate::render::annotation::Annotation;
 use crate::text::ci_log::{defuse, defuse_json};
 
@@ -14,11 +14,11 @@ pub fn say(line: impl AsRef<str>) {
 }
 
 pub fn warn(line: impl AsRef<str>) {
-    say(message!("warning: {}", "警告: {}", line.as_ref()));
+    say(tr!("warning: {}", "警告: {}", line.as_ref()));
 }
 
 pub fn error(line: impl AsRef<str>) {
-    say(message!("error: {}", "エラー: {}", line.as_ref()));
+    say(tr!("error: {}", "エラー: {}", line.as_ref()));
 }
 
 pub fn print_usage(text: &str, is_an_error: bool) {

@@ -17,7 +17,7 @@ use crate::analysis::output::Coverage;
 use crate::board::inputs::Inputs;
 use crate::board::square::ID_SCHEME;
 use crate::exit::{Exit, explain_error};
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::store::{self, json, pictures, verdicts};
 use crate::suite::{Suite, Test};
 use crate::viewpoints::sheet::{self, Row};
@@ -38,7 +38,7 @@ pub fn run(context: &Context, options: &Options) -> Result<Coverage> {
     let open = workspace.current_iteration();
     let is_pending = !workspace.is_empty(open);
     let has_no_evidence = || {
-        anyhow!(message!(
+        anyhow!(tr!(
             "{} has no new test run; run the tests, then `othello collect{flags}`",
             "{} に新しい実行結果がありません。テストを実行してから `othello collect{flags}` を実行してください",
             workspace.root().display()
@@ -118,7 +118,7 @@ fn read_viewpoint_sheet(context: &Context) -> Result<Option<Vec<Row>>> {
             .read_to_end(&mut bytes)?;
         ensure!(
             bytes.len() as u64 <= sheet::MAX_BYTES,
-            message!(
+            tr!(
                 "it is larger than the limit of 20 MiB",
                 "サイズが上限の 20 MiB を超えています"
             )
@@ -146,11 +146,11 @@ fn read_viewpoint_sheet(context: &Context) -> Result<Option<Vec<Row>>> {
 }
 
 fn read_baseline(path: &Path) -> Result<PastAnalysis> {
-    let baseline: PastAnalysis = json::read(path)
-        .map_err(|error| error.context(translated("the baseline", "ベースライン")))?;
+    let baseline: PastAnalysis =
+        json::read(path).map_err(|error| error.context(tr!("the baseline", "ベースライン")))?;
     ensure!(
         baseline.board.id_scheme <= ID_SCHEME,
-        message!(
+        tr!(
             "the baseline {} has id_scheme {}, and this Othello knows {ID_SCHEME}; upgrade Othello",
             "ベースライン {} の id_scheme は {} ですが、この Othello は {ID_SCHEME} までしか扱えません。Othello を更新してください",
             path.display(),
@@ -174,14 +174,14 @@ fn require_current_rules(suite: &Suite, iteration: u32, context: &Context) -> Re
         .partition(|test| test.latest().iteration == iteration);
     ensure!(
         now.is_empty(),
-        message!(
+        tr!(
             "the config's selectors have changed since the traces were read; run `othello collect{}` on them again",
             "トレースの読み込み後に設定のセレクターが変わりました。同じトレースに `othello collect{}` を再実行してください",
             context.flags
         )
     );
     if !before.is_empty() {
-        context.warn(message!("{} tests of earlier runs were read under other selectors; collect a run of the whole suite", "以前の実行のテスト {} 件は、別のセレクターで読み込まれています。全テストの実行結果を取り込んでください",
+        context.warn(tr!("{} tests of earlier runs were read under other selectors; collect a run of the whole suite", "以前の実行のテスト {} 件は、別のセレクターで読み込まれています。全テストの実行結果を取り込んでください",
             before.len()));
     }
     Ok(())

@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
 
 use super::context::Context;
-use crate::lang::{tr, translated};
+use crate::lang::tr;
 use crate::planning::instructions::{Instructions, ModelWording};
 use crate::planning::model_wording;
 use crate::services::claude::{Claude, Question};
@@ -16,7 +16,7 @@ pub fn word_instructions(context: &Context, plan: &mut Instructions) {
     let (config, lang) = (context.config, context.lang);
     if !config.use_claude_for_instructions {
         if config.claude_api.model.is_some() || config.claude_api.max_tokens.is_some() {
-            context.warn(translated("`claude_api` has no effect on the plan without `use_claude_for_instructions: true`", "`use_claude_for_instructions: true` がないため、`claude_api` は計画に使われません"));
+            context.warn(tr!("`claude_api` has no effect on the plan without `use_claude_for_instructions: true`", "`use_claude_for_instructions: true` がないため、`claude_api` は計画に使われません"));
         }
         return;
     }
@@ -96,9 +96,9 @@ fn refinement(context: &Context, plan: &Plan) -> Result<Refinement> {
     }
     let said = Claude::from_environment(context.config)?.ask(&question)?;
     let refinement =
-        serde_json::from_str(&context.masker.mask_json(&said.to_string())?).context(translated(
+        serde_json::from_str(&context.masker.mask_json(&said.to_string())?).context(tr!(
             "the answer has another shape than was asked for",
-            "回答の形式が指定と異なります",
+            "回答の形式が指定と異なります"
         ))?;
     let stored = StoredRefinement {
         format_version: FORMAT_VERSION,

@@ -19,7 +19,7 @@ use crate::ingest::discover::{Found, USUAL_PLACE};
 use crate::ingest::fault_results;
 use crate::ingest::paths::on_this_machine;
 use crate::ingest::trace::PageCache;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::store::inventory::Inventory;
 use crate::store::unfinished::Unfinished;
 use crate::store::writer::Writer;
@@ -60,7 +60,7 @@ pub struct Collected {
 pub fn page_cache(config: &Config) -> Result<PageCache> {
     let parse = |source: &str| match UserSelector::parse(source) {
         Ok(selector) => Ok((source.to_owned(), selector)),
-        Err(cause) => Err(Exit::Usage.because(message!(
+        Err(cause) => Err(Exit::Usage.because(tr!(
             "the config's selector `{source}` is not valid CSS: {cause}",
             "設定のセレクター `{source}` は正しい CSS ではありません: {cause}"
         ))),
@@ -135,7 +135,7 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         && batch.bad.is_empty()
         && !has_only_verdicts
     {
-        let cause = anyhow!(translated(
+        let cause = anyhow!(tr!(
             "the tests did not run: all of this evidence was collected and analyzed before",
             "テストが実行されていません。この証跡はすべて分析済みです"
         ));
@@ -195,7 +195,7 @@ fn find(options: &Options, context: &Context) -> Found {
     let project = config.playwright_agent.vscode_workspace.as_deref();
     let mut found = Found::in_usual_places(project, workspace);
     for place in &found.searched_out {
-        context.say(message!(
+        context.say(tr!(
             "Reading {}, since nothing is in {USUAL_PLACE}",
             "{USUAL_PLACE} に何もないため、{} を読み込みます",
             place.display()
@@ -205,7 +205,7 @@ fn find(options: &Options, context: &Context) -> Found {
     // A job that only runs faults has no results of the suite.
     let has_verdicts = || !options.fresh && has_new_verdicts(workspace);
     if found.inputs.is_empty() && found.bad.is_empty() && !has_verdicts() {
-        let cause = anyhow!(message!(
+        let cause = anyhow!(tr!(
             "no report or trace is there, and no JSON report beside it; run the tests first, or give a path. To record traces, set {TRACE_SETTING}",
             "レポートもトレースもなく、隣に JSON レポートもありません。先にテストを実行するか、パスを指定してください。トレースを記録するには {TRACE_SETTING} を設定します"
         ));

@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::config::{Config, TargetSystem};
 use crate::evidence::mask::{Masker, Variables};
 use crate::exit::{Exit, explain_error};
-use crate::lang::{Lang, message, translated};
+use crate::lang::{Lang, tr};
 use crate::proof::plan::{PLAN_FILE, SCRIPTS};
 use crate::render::OUTPUTS;
 use crate::store::inventory::Inventory;
@@ -66,9 +66,9 @@ impl Context<'_> {
     }
 
     fn say_that_it_waits(&self) {
-        self.say(translated(
+        self.say(tr!(
             "Waiting for another stage to finish with the workspace",
-            "別のステージがワークスペースを使い終わるのを待っています",
+            "別のステージがワークスペースを使い終わるのを待っています"
         ));
     }
 
@@ -101,7 +101,7 @@ impl Context<'_> {
     pub fn last_analyzed(&self) -> Result<Option<u32>> {
         let (open, flags) = (self.workspace.current_iteration(), self.flags);
         if self.workspace.has_evidence(open) {
-            return Err(Exit::Input.because(message!(
+            return Err(Exit::Input.because(tr!(
                 "the last test run is not analyzed yet; run `othello analyze{flags}` first",
                 "直前の実行結果が未分析です。先に `othello analyze{flags}` を実行してください"
             )));

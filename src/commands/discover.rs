@@ -11,7 +11,7 @@ use crate::board::origins::Origins;
 use crate::board::places::Places;
 use crate::evidence::Discovery;
 use crate::exit::Exit;
-use crate::lang::{count, message, tr, translated};
+use crate::lang::{count, tr};
 use crate::planning::discovered;
 use crate::services::{crawl, sitemap};
 use crate::store;
@@ -109,9 +109,9 @@ fn from_sitemap(context: &Context, source: &str, places: &Places) -> Result<Vec<
 fn from_crawl(context: &Context, app_url: Option<&str>, places: &Places) -> Result<Vec<Discovery>> {
     let (config, masker, lang) = (context.config, context.masker, context.lang);
     let start = app_url.and_then(|url| web_url(url).ok()).ok_or_else(|| {
-        Exit::Usage.because(translated(
+        Exit::Usage.because(tr!(
             "--crawl needs the app's URL: give --url",
-            "--crawl にはアプリの URL が必要です。--url を指定してください",
+            "--crawl にはアプリの URL が必要です。--url を指定してください"
         ))
     })?;
     let shown = masker.mask(start.as_str());
@@ -121,7 +121,7 @@ fn from_crawl(context: &Context, app_url: Option<&str>, places: &Places) -> Resu
         "{shown} をクロールしています"
     ));
     let mut crawl = crawl::run(&start, config, places).map_err(|cause| {
-        Exit::Service.because(masker.mask(&message!(
+        Exit::Service.because(masker.mask(&tr!(
             "cannot crawl {shown}: {cause:#}",
             "{shown} をクロールできません: {cause:#}"
         )))

@@ -13,7 +13,7 @@ use crate::analysis::output::{Coverage, Reason};
 use crate::config::environment;
 use crate::drafts::{Drafter, DraftsState, Known, Outcome, Sent, Setting, unused_value_rules};
 use crate::evidence::{DraftNote, NoteKind};
-use crate::lang::{count, tr, translated};
+use crate::lang::{count, tr};
 use crate::planning::request::Drafting;
 use crate::risk::hazard::Judge;
 use crate::store::{self, FORMAT_VERSION};
@@ -30,7 +30,7 @@ pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) ->
     let (workspace, lang) = (context.workspace, context.lang);
     let Some(coverage) = coverage else {
         context.warn(
-            translated("--drafts follows the routes of recorded tests, and there are none yet; begin with one test that opens the app", "--drafts は記録済みテストの手順をたどりますが、まだテストがありません。アプリを開くテストを 1 件用意してください"),
+            tr!("--drafts follows the routes of recorded tests, and there are none yet; begin with one test that opens the app", "--drafts は記録済みテストの手順をたどりますが、まだテストがありません。アプリを開くテストを 1 件用意してください"),
         );
         return Ok(Drafting::default());
     };

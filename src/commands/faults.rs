@@ -8,7 +8,7 @@ use super::context::Context;
 use super::history;
 use crate::board::{self, inputs::Inputs};
 use crate::exit::Exit;
-use crate::lang::{count, message, tr};
+use crate::lang::{count, tr};
 use crate::proof::plan::{self, FaultPlan, Options, PLAN_FILE, SCRIPTS};
 use crate::store::{json, verdicts};
 use crate::suite::Suite;
@@ -19,7 +19,7 @@ pub fn run(context: &Context, options: &Options) -> Result<(FaultPlan, PathBuf)>
     let (config, workspace, flags) = (context.config, context.workspace, context.flags);
     let _lock = context.lock()?;
     let last = context.last_analyzed()?.ok_or_else(|| {
-        Exit::Input.because(message!("--faults breaks the steps of recorded tests; run the tests, `othello collect{flags}` and `othello analyze{flags}` first", "--faults は記録済みテストの手順を壊して調べます。先にテストを実行し、`othello collect{flags}` と `othello analyze{flags}` を実行してください"))
+        Exit::Input.because(tr!("--faults breaks the steps of recorded tests; run the tests, `othello collect{flags}` and `othello analyze{flags}` first", "--faults は記録済みテストの手順を壊して調べます。先にテストを実行し、`othello collect{flags}` と `othello analyze{flags}` を実行してください"))
     })?;
     let iterations = history::evidence(workspace, last)?;
     let suite = Suite::new(&iterations);

@@ -12,7 +12,7 @@ use crate::analysis::criteria;
 use crate::analysis::output::{Coverage, Reason};
 use crate::evidence::PlanRecord;
 use crate::exit::Exit;
-use crate::lang::{count, tr, translated};
+use crate::lang::{count, tr};
 use crate::planning::instructions::{Instructions, Kind};
 use crate::planning::request::{Drafting, Request};
 use crate::planning::{self, batches};
@@ -38,7 +38,7 @@ pub fn run(context: &Context, options: &Options, story: &mut StoryRun) -> Result
     let (config, workspace, lang) = (context.config, context.workspace, context.lang);
     let given_url = options.url.map(|url| context.masker.mask(url));
     let needs_url = || {
-        Exit::Usage.because(translated("the first plan needs the app's URL: give --url, or collect and analyze a run of your tests first", "最初の計画にはアプリの URL が必要です。--url を指定するか、先にテストの実行結果を collect と analyze で処理してください"))
+        Exit::Usage.because(tr!("the first plan needs the app's URL: give --url, or collect and analyze a run of your tests first", "最初の計画にはアプリの URL が必要です。--url を指定するか、先にテストの実行結果を collect と analyze で処理してください"))
     };
     if options.fresh && given_url.is_none() && story.named.is_none() {
         return Err(needs_url());

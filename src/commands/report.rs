@@ -12,7 +12,7 @@ use crate::analysis::gates::{self, FailOn, Gate, Unjudged, Wanted};
 use crate::analysis::output::{Coverage, ExecutionRecord};
 use crate::evidence::Problem;
 use crate::exit::Exit;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::render::{OUTPUTS, Output, Report};
 use crate::store;
 use crate::store::inventory::Inventory;
@@ -57,9 +57,9 @@ pub fn run(
         None => Some(context.lock()?),
     };
     let root = workspace.root().display();
-    let last = context.last_analyzed()?.with_context(|| message!("{root} has no analysis; run `othello collect{flags}` and `othello analyze{flags}` first", "{root} に分析結果がありません。先に `othello collect{flags}` と `othello analyze{flags}` を実行してください"))?;
+    let last = context.last_analyzed()?.with_context(|| tr!("{root} has no analysis; run `othello collect{flags}` and `othello analyze{flags}` first", "{root} に分析結果がありません。先に `othello collect{flags}` と `othello analyze{flags}` を実行してください"))?;
     if !workspace.is_empty(last + 1) {
-        bail!(message!(
+        bail!(tr!(
             "the last `collect` failed and is not analyzed yet; run `othello analyze{flags}` first",
             "直前の `collect` が失敗し、まだ分析されていません。先に `othello analyze{flags}` を実行してください"
         ));
@@ -83,7 +83,7 @@ pub fn run(
         .flat_map(|test| &test.screenshot);
     let pictures = StoredPictures::load(workspace, context.config, screenshots);
     for error in &pictures.unreadable {
-        context.warn(message!(
+        context.warn(tr!(
             "a picture is left out of the report: {error:#}",
             "画像を 1 件レポートから省略しました: {error:#}"
         ));
@@ -139,24 +139,24 @@ fn file_links(coverage: &Coverage, report: &Path) -> Option<BTreeMap<String, Str
 
 fn why_it_cannot_judge(gate: Unjudged, coverage: &Coverage, flags: &str) -> String {
     let Unjudged::Kind(gate) = gate else {
-        return message!(
+        return tr!(
             "--fail-on-viewpoints has nothing to go by: viewpoints need traces that this release has read; run `othello collect{flags}` on a whole run, then analyze",
             "--fail-on-viewpoints の判定材料がありません。観点の判定には、このリリースで読み込んだトレースが必要です。全テストの実行結果に `othello collect{flags}` を実行してから analyze してください"
         );
     };
     if gate == FailOn::Unnoticed {
-        return message!(
+        return tr!(
             "--fail-on {gate} has no verdict to go by; run `othello plan --faults{flags}` and its runner, then collect and analyze",
             "--fail-on {gate} の判定材料がありません。`othello plan --faults{flags}` とそのランナーを実行してから、collect と analyze を実行してください"
         );
     }
-    let why = coverage.baseline.as_ref().map_or("", |_| {
-        translated(
+    let why = coverage.baseline.as_ref().map_or(String::new(), |_| {
+        tr!(
             ": the baseline has no coverage figure",
-            "（ベースラインにカバレッジの数値がありません）",
+            "（ベースラインにカバレッジの数値がありません）"
         )
     });
-    message!(
+    tr!(
         "--fail-on {gate} has nothing to compare with{why}; run `othello analyze --baseline FILE{flags}` first, or leave this gate out until there is a baseline",
         "--fail-on {gate} の比較対象がありません{why}。先に `othello analyze --baseline ファイル{flags}` を実行するか、ベースラインができるまでこのゲートを外してください"
     )

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::context::Context;
 use crate::config::Config;
 use crate::exit::Exit;
-use crate::lang::{message, tr, translated};
+use crate::lang::tr;
 use crate::planning::instructions::Instructions;
 use crate::services::agent;
 use crate::store::json;
@@ -18,9 +18,9 @@ pub fn endpoint(config: &Config) -> Result<&str> {
         .as_deref()
         .map(str::trim);
     endpoint.ok_or_else(|| {
-        Exit::Usage.because(translated(
+        Exit::Usage.because(tr!(
             "--send needs `playwright_agent.api_endpoint` in the config",
-            "--send には設定の `playwright_agent.api_endpoint` が必要です",
+            "--send には設定の `playwright_agent.api_endpoint` が必要です"
         ))
     })
 }
@@ -49,7 +49,7 @@ pub fn run(context: &Context, plan: &Instructions) -> Result<Sent> {
             context.explain(&cause),
             context.workspace.instructions(plan.iteration, "md"),
         );
-        Exit::Service.because(message!(
+        Exit::Service.because(tr!(
             "{place}: {cause}. The plan is in {}",
             "{place}: {cause}。計画は {} にあります",
             plan.display()

@@ -11,7 +11,7 @@ use crate::config::environment::{self, variable};
 use crate::config::{Config, TrackerKind};
 use crate::evidence::criterion::Criterion;
 use crate::exit::Exit;
-use crate::lang::{tr, translated};
+use crate::lang::tr;
 use crate::services::linear::api::Api;
 use crate::services::linear::{self, Linear};
 use crate::store;
@@ -151,9 +151,9 @@ fn tracker(config: &Config) -> Result<Box<dyn Tracker + '_>> {
         return Ok(Box::new(files));
     }
     let key = variable("LINEAR_API_KEY").ok_or_else(|| {
-        Exit::Usage.because(translated(
+        Exit::Usage.because(tr!(
             "`tracker.kind` is linear, but LINEAR_API_KEY is not set",
-            "`tracker.kind` が linear ですが、LINEAR_API_KEY が設定されていません",
+            "`tracker.kind` が linear ですが、LINEAR_API_KEY が設定されていません"
         ))
     })?;
     let url = variable("LINEAR_API_URL").unwrap_or_else(|| linear::URL.to_owned());

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::context::Context;
 use crate::exit::Exit;
 use crate::ingest::json::{CutOff, parse_after_banner};
-use crate::lang::{message, tr, translated};
+use crate::lang::tr;
 use crate::services::http::{deadline_in, time_until};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
@@ -50,16 +50,16 @@ pub fn for_result(context: &Context, seconds: Option<u64>) -> Result<PathBuf> {
             State::Broken if is_late || changed_at.elapsed() >= SETTLING_TIME => {
                 return Ok(path);
             }
-            State::Absent => translated(
+            State::Absent => tr!(
                 "the agent has not written it",
-                "エージェントが書き込んでいません",
+                "エージェントが書き込んでいません"
             ),
             State::HalfWritten | State::Broken => {
-                translated("it is still half-written", "書き込みが終わっていません")
+                tr!("it is still half-written", "書き込みが終わっていません")
             }
         };
         if is_late {
-            return Err(Exit::Service.because(message!("{shown}: after {seconds} s {cause}. Wait again, or collect the test run without --wait", "{shown}: {seconds} 秒待ちましたが、{cause}。もう一度待つか、--wait なしでテストの実行結果を取り込んでください")));
+            return Err(Exit::Service.because(tr!("{shown}: after {seconds} s {cause}. Wait again, or collect the test run without --wait", "{shown}: {seconds} 秒待ちましたが、{cause}。もう一度待つか、--wait なしでテストの実行結果を取り込んでください")));
         }
         std::thread::sleep(POLL_INTERVAL);
     }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::exit::Exit;
-use crate::lang::translated;
+use crate::lang::tr;
 use crate::text::{decode, pattern};
 
 static VARIABLES: OnceLock<BTreeMap<String, String>> = OnceLock::new();
@@ -107,9 +107,9 @@ pub fn now() -> Result<String> {
     };
     let time = seconds.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
     time.map(|time| time.to_string()).ok_or_else(|| {
-        Exit::Usage.because(translated(
+        Exit::Usage.because(tr!(
             "SOURCE_DATE_EPOCH must be a number of seconds since 1970",
-            "SOURCE_DATE_EPOCH には 1970 年からの秒数を指定してください",
+            "SOURCE_DATE_EPOCH には 1970 年からの秒数を指定してください"
         ))
     })
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::lenient::Lenient;
 use super::{Config, Matcher, syntax, typed};
 use crate::exit::{Exit, explain_error};
-use crate::lang::{Lang, message, translated};
+use crate::lang::{Lang, tr};
 use crate::text::{decode, pattern};
 use crate::urls::web_url;
 
@@ -53,7 +53,7 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(
         bytes.len() as u64 <= MAX_BYTES,
-        translated(
+        tr!(
             "it is larger than the limit of 1 MiB",
             "サイズが上限の 1 MiB を超えています"
         )
@@ -127,7 +127,7 @@ fn portable(path: &str) -> Result<String> {
     // `".\tests"` is valid YAML and JSON, and has a tab in it.
     ensure!(
         !path.contains(char::is_control),
-        message!(
+        tr!(
             "the path {path:?} has a backslash that was read as an escape; write it with `/`",
             "パス {path:?} のバックスラッシュがエスケープとして解釈されました。`/` で書いてください"
         )
@@ -138,8 +138,8 @@ fn portable(path: &str) -> Result<String> {
 fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> anyhow::Error {
     let (key, cause) = (error.path(), error.inner().to_string());
     // YAML takes a full-width space or colon for part of a key or a value.
-    let hint = syntax::odd_space(&cause)
-        .map_or(String::new(), |odd| message!("; it has {odd}", "。{odd}"));
+    let hint =
+        syntax::odd_space(&cause).map_or(String::new(), |odd| tr!("; it has {odd}", "。{odd}"));
     let mut quoted = cause.split('`').skip(1).step_by(2);
     if cause.starts_with("unknown field")
         && let Some(unknown) = quoted.next()
@@ -147,12 +147,12 @@ fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> anyhow::Erro
             strsim::jaro_winkler(unknown, a).total_cmp(&strsim::jaro_winkler(unknown, b))
         })
     {
-        return anyhow!(message!(
+        return anyhow!(tr!(
             "unknown key `{key}`; the nearest known key is `{nearest}`{hint}",
             "`{key}` は不明なキーです。近いキーは `{nearest}` です{hint}"
         ));
     }
-    anyhow!(message!(
+    anyhow!(tr!(
         "`{key}`: {cause}{hint}",
         "`{key}` の値が正しくありません（{cause}）{hint}"
     ))
@@ -162,14 +162,14 @@ fn validate(config: &Config) -> Result<()> {
     let target = config.coverage_threshold.target_percentage;
     ensure!(
         (0.0..=100.0).contains(&target),
-        message!(
+        tr!(
             "`coverage_threshold.target_percentage` is {target}; give a number from 0 to 100",
             "`coverage_threshold.target_percentage` が {target} です。0〜100 の数を指定してください"
         )
     );
     ensure!(
         super::BROWSERS.contains(&config.default_browser.as_str()),
-        message!(
+        tr!(
             "`default_browser` is `{}`; give one of {}",
             "`default_browser` が `{}` です。{} のいずれかを指定してください",
             config.default_browser,
@@ -178,14 +178,14 @@ fn validate(config: &Config) -> Result<()> {
     );
     ensure!(
         config.max_iterations != Some(0),
-        translated(
+        tr!(
             "`max_iterations` must be at least 1",
             "`max_iterations` は 1 以上にしてください"
         )
     );
     ensure!(
         config.timeout_seconds != Some(0),
-        translated(
+        tr!(
             "`timeout_seconds` must be at least 1",
             "`timeout_seconds` は 1 以上にしてください"
         )
@@ -203,7 +203,7 @@ fn validate(config: &Config) -> Result<()> {
         config
             .secret_variables()
             .all(|name| VARIABLE.is_match(name)),
-        translated(
+        tr!(
             "`credentials` and `drafts.values[].env` take the names of environment variables, such as TEST_PASS, not their values",
             "`credentials` と `drafts.values[].env` には、値ではなく TEST_PASS のような環境変数の名前を指定してください"
         )
@@ -212,7 +212,7 @@ fn validate(config: &Config) -> Result<()> {
     for page in coverage.patterns.iter().chain(&coverage.known_pages) {
         ensure!(
             page.starts_with('/') || page.contains("://"),
-            message!(
+            tr!(
                 "the page `{page}` under `coverage` must start with `/`",
                 "`coverage` のページ `{page}` は `/` で始めてください"
             )
@@ -231,7 +231,7 @@ fn validate(config: &Config) -> Result<()> {
         );
         ensure!(
             rule.value.is_some() != rule.env.is_some(),
-            message!(
+            tr!(
                 "`drafts.values[{index}]` needs either a `value` or an `env`",
                 "`drafts.values[{index}]` には `value` か `env` のどちらか一方が必要です"
             )
@@ -239,7 +239,7 @@ fn validate(config: &Config) -> Result<()> {
     }
     ensure!(
         !config.proof.faults.is_empty(),
-        translated(
+        tr!(
             "`proof.faults` needs at least one kind of fault",
             "`proof.faults` には故障の種類が 1 つ以上必要です"
         )
@@ -248,7 +248,7 @@ fn validate(config: &Config) -> Result<()> {
         let scores = [rule.impact, rule.probability];
         ensure!(
             scores != [None, None] && scores.iter().flatten().all(|score| (1..=5).contains(score)),
-            message!(
+            tr!(
                 "`risk[{index}]` needs an impact or a probability, from 1 to 5",
                 "`risk[{index}]` には 1〜5 の impact または probability が必要です"
             )
@@ -273,16 +273,13 @@ fn validate_rule(matcher: Matcher, reason: &str) -> Result<()> {
 fn warnings(config: &Config) -> Vec<String> {
     let mut warnings = Vec::new();
     if config.claude_api.temperature.is_some() {
-        warnings.push(
-            translated(
-                "`claude_api.temperature` has no effect: the API no longer takes it",
-                "`claude_api.temperature` は API が受け付けなくなったため、使われません",
-            )
-            .into(),
-        );
+        warnings.push(tr!(
+            "`claude_api.temperature` has no effect: the API no longer takes it",
+            "`claude_api.temperature` は API が受け付けなくなったため、使われません"
+        ));
     }
     if config.claude_api.model.as_deref() == Some(super::RETIRED_MODEL) {
-        warnings.push(message!(
+        warnings.push(tr!(
             "`claude_api.model` names {}, which is retired; {} is used instead",
             "`claude_api.model` の {} は提供が終了したため、{} を使います",
             super::RETIRED_MODEL,

@@ -33,7 +33,7 @@ pub use self::tree::Tree;
 pub use self::viewpoints::Priority;
 use self::viewpoints::ViewpointsConfig;
 use crate::exit::Exit;
-use crate::lang::{Lang, message};
+use crate::lang::{Lang, tr};
 
 pub const BROWSERS: [&str; 5] = ["chromium", "firefox", "webkit", "chrome", "msedge"];
 const DEFAULT_MODEL: &str = "claude-sonnet-5-5";
@@ -99,7 +99,7 @@ impl Config {
                 .iter()
                 .map(|system| &system.name)
                 .collect();
-            Exit::Usage.because(message!(
+            Exit::Usage.because(tr!(
                 "--target {name} is not in the config, whose target_systems are {names:?}",
                 "--target {name} は設定にありません。target_systems にあるのは {names:?} です"
             ))

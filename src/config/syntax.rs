@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, ensure};
 use serde_json::Value;
 
 use super::tree::{self, Tree};
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::text::pattern;
 
 /// The parser refuses far less, but only after a scan whose time grows with the square of the depth.
@@ -13,7 +13,7 @@ const MAX_OPEN_BRACKETS: usize = 1000;
 pub fn json(text: &str) -> Result<Value> {
     ensure!(
         !text.trim().is_empty(),
-        translated("it is empty", "ファイルが空です")
+        tr!("it is empty", "ファイルが空です")
     );
     match serde_json::from_str(text) {
         Ok(Tree(value)) => Ok(value),
@@ -31,7 +31,7 @@ pub fn yaml(text: &str) -> Result<Value> {
         }
         ensure!(
             open <= MAX_OPEN_BRACKETS,
-            translated(
+            tr!(
                 "its brackets are nested deeper than the limit of 128 levels",
                 "括弧の入れ子が上限の 128 段を超えています"
             )
@@ -45,11 +45,11 @@ pub fn yaml(text: &str) -> Result<Value> {
 
 fn explain(error: &dyn std::error::Error, text: &str, line: usize, is_yaml: bool) -> anyhow::Error {
     let error = error.to_string();
-    if error.contains(tree::too_large()) || error.starts_with("repetition limit") {
+    if error.contains(&tree::too_large()) || error.starts_with("repetition limit") {
         return anyhow!(tree::too_large());
     }
     if error.starts_with("recursion limit") {
-        return anyhow!(message!(
+        return anyhow!(tr!(
             "line {line} is nested deeper than the limit of 128 levels",
             "{line} 行目の入れ子が上限の 128 段を超えています"
         ));
@@ -59,7 +59,7 @@ fn explain(error: &dyn std::error::Error, text: &str, line: usize, is_yaml: bool
     let mut faults =
         lines.filter_map(|(line, number): (_, usize)| Some((number, fault(line, is_yaml)?)));
     match faults.next() {
-        Some((number, fault)) => anyhow!(message!(
+        Some((number, fault)) => anyhow!(tr!(
             "{error}; line {number} has {fault}",
             "{error}。{number} 行目に{fault}"
         )),
@@ -68,39 +68,39 @@ fn explain(error: &dyn std::error::Error, text: &str, line: usize, is_yaml: bool
 }
 
 /// What Japanese input and text copied from a web page bring in, and an editor does not show.
-pub fn odd_space(text: &str) -> Option<&'static str> {
+pub fn odd_space(text: &str) -> Option<String> {
     if text.contains('\u{a0}') {
-        Some(translated(
+        Some(tr!(
             "a no-break space; use plain spaces",
-            "ノーブレークスペースがあります。半角スペースにしてください",
+            "ノーブレークスペースがあります。半角スペースにしてください"
         ))
     } else {
-        text.contains(['\u{3000}', '：']).then_some(translated(
+        text.contains(['\u{3000}', '：']).then_some(tr!(
             "a full-width space or colon; use plain spaces and colons",
-            "全角のスペースかコロンがあります。半角にしてください",
+            "全角のスペースかコロンがあります。半角にしてください"
         ))
     }
 }
 
 /// What a parser's message does not name.
-fn fault(line: &str, is_yaml: bool) -> Option<&'static str> {
+fn fault(line: &str, is_yaml: bool) -> Option<String> {
     pattern!(QUOTED_BACKSLASH, r#""[^"\\]*\\[^"\\]"#);
     Some(match line.trim_start() {
-        start if start.starts_with("```") => translated(
+        start if start.starts_with("```") => tr!(
             "a Markdown code fence; remove it",
-            "コードブロックの記号（```）があります。削除してください",
+            "コードブロックの記号（```）があります。削除してください"
         ),
-        start if start.starts_with("//") || start.starts_with("/*") => translated(
+        start if start.starts_with("//") || start.starts_with("/*") => tr!(
             "a comment of a kind that neither JSON nor YAML has; remove it",
-            "書式にない形のコメントがあります。削除してください",
+            "書式にない形のコメントがあります。削除してください"
         ),
-        _ if QUOTED_BACKSLASH.is_match(line) => translated(
+        _ if QUOTED_BACKSLASH.is_match(line) => tr!(
             "a backslash in double quotes; double it, or write paths with `/`",
-            "二重引用符で囲まれたバックスラッシュがあります。2 つ重ねるか、パスを `/` で書いてください",
+            "二重引用符で囲まれたバックスラッシュがあります。2 つ重ねるか、パスを `/` で書いてください"
         ),
-        _ if is_yaml && line.trim_start_matches(' ').starts_with('\t') => translated(
+        _ if is_yaml && line.trim_start_matches(' ').starts_with('\t') => tr!(
             "a tab; use spaces",
-            "タブがあります。スペースにしてください",
+            "タブがあります。スペースにしてください"
         ),
         _ => return odd_space(line),
     })

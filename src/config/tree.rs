@@ -6,15 +6,15 @@ use std::cell::Cell;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Number, Value};
 
-use crate::lang::{message, translated};
+use crate::lang::tr;
 
 /// What a value counts for, besides its text.
 const VALUE_BYTES: usize = 16;
 
-pub fn too_large() -> &'static str {
-    translated(
+pub fn too_large() -> String {
+    tr!(
         "its YAML aliases expand past the limit of 16 MiB; write the values out",
-        "YAML のエイリアスを展開すると上限の 16 MiB を超えます。値を直接書いてください",
+        "YAML のエイリアスを展開すると上限の 16 MiB を超えます。値を直接書いてください"
     )
 }
 
@@ -60,9 +60,9 @@ impl<'de> Visitor<'de> for Builder<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(translated(
+        f.write_str(&tr!(
             "a plain value, with no `!tag`",
-            "`!tag` のない通常の値",
+            "`!tag` のない通常の値"
         ))
     }
 
@@ -89,7 +89,7 @@ impl<'de> Visitor<'de> for Builder<'_> {
     fn visit_f64<E: Error>(self, number: f64) -> Result<Value, E> {
         let finite = Number::from_f64(number).map(Value::Number);
         finite.ok_or_else(|| {
-            E::custom(message!(
+            E::custom(tr!(
                 "{number} is not a finite number",
                 "{number} は有限の数ではありません"
             ))
@@ -110,7 +110,7 @@ impl<'de> Visitor<'de> for Builder<'_> {
         while let Some(key) = source.next_key::<String>()? {
             self.spend(key.len())?;
             if fields.contains_key(&key) {
-                return Err(Error::custom(message!(
+                return Err(Error::custom(tr!(
                     "duplicate key `{key}`",
                     "キー `{key}` が重複しています"
                 )));
@@ -125,9 +125,9 @@ impl<'de> Visitor<'de> for Builder<'_> {
         };
         for map in merged {
             let Value::Object(map) = map else {
-                return Err(Error::custom(translated(
+                return Err(Error::custom(tr!(
                     "`<<` takes a map, or a list of maps",
-                    "`<<` にはマップか、マップのリストを指定してください",
+                    "`<<` にはマップか、マップのリストを指定してください"
                 )));
             };
             for (key, value) in map {

@@ -82,10 +82,8 @@ impl Case {
         let proves = checks
             .map(|check| &*check.proves)
             .find(|proves| !proves.is_empty());
-        let (subject, proves) = (
-            &self.subject,
-            proves.unwrap_or(lang.pick("changes the page", "画面が変わる")),
-        );
+        let subject = &self.subject;
+        let proves = proves.map_or(tr!(lang, "changes the page", "画面が変わる"), str::to_owned);
         for_a_title(&tr!(lang, "{subject} {proves}", "{subject}{proves}"))
     }
 

@@ -168,36 +168,37 @@ impl Scene<'_> {
             _ => &change.value,
         };
         let said = quote(value, lang);
-        let pick = |en: &str, ja: &str| lang.pick(en, ja).to_owned();
         let name = match change.locator.0.last() {
             Some(Part::Named(_, name) | Part::By(_, name)) => {
                 quote(self.run.label_for(&name.text), lang)
             }
-            _ => pick("a control", "別の要素"),
+            _ => tr!(lang, "a control", "別の要素"),
         };
         let is_another = self.probe.action.locator.as_ref() != Some(&change.locator);
         match change.kind {
-            Aspect::Echo => pick("shows what was entered", "入力した値が表示される"),
-            Aspect::Dialog if change.value.is_empty() => pick("opens a dialog", "ダイアログが開く"),
+            Aspect::Echo => tr!(lang, "shows what was entered", "入力した値が表示される"),
+            Aspect::Dialog if change.value.is_empty() => {
+                tr!(lang, "opens a dialog", "ダイアログが開く")
+            }
             Aspect::Dialog => tr!(lang, "opens the dialog {said}", "ダイアログ{said}が開く"),
-            Aspect::Rows => pick("changes the list", "一覧が変わる"),
+            Aspect::Rows => tr!(lang, "changes the list", "一覧が変わる"),
             Aspect::FirstRow => tr!(lang, "puts {said} first", "{said}が先頭になる"),
             Aspect::Checked | Aspect::Value if self.probe.kind == Kind::Form => String::new(),
             Aspect::Pressed | Aspect::Checked if is_another => match is_on {
                 true => tr!(lang, "turns on {name}", "{name}がオンになる"),
                 false => tr!(lang, "turns off {name}", "{name}がオフになる"),
             },
-            Aspect::Pressed | Aspect::Checked if is_on => pick("turns it on", "オンになる"),
-            Aspect::Pressed | Aspect::Checked => pick("turns it off", "オフになる"),
-            Aspect::Expanded if is_on => pick("expands it", "展開される"),
-            Aspect::Expanded => pick("collapses it", "折りたたまれる"),
-            Aspect::Selected => pick("selects it", "選択される"),
+            Aspect::Pressed | Aspect::Checked if is_on => tr!(lang, "turns it on", "オンになる"),
+            Aspect::Pressed | Aspect::Checked => tr!(lang, "turns it off", "オフになる"),
+            Aspect::Expanded if is_on => tr!(lang, "expands it", "展開される"),
+            Aspect::Expanded => tr!(lang, "collapses it", "折りたたまれる"),
+            Aspect::Selected => tr!(lang, "selects it", "選択される"),
             Aspect::Enabled if is_on => tr!(lang, "enables {name}", "{name}が有効になる"),
             Aspect::Enabled => tr!(lang, "disables {name}", "{name}が無効になる"),
-            Aspect::Value => pick("sets the value", "値が設定される"),
+            Aspect::Value => tr!(lang, "sets the value", "値が設定される"),
             // Its icon is part of its name.
             Aspect::Control if value == self.probe.label => {
-                pick("changes its state", "状態が変わる")
+                tr!(lang, "changes its state", "状態が変わる")
             }
             Aspect::Gone => tr!(lang, "hides {said}", "{said}が消える"),
             Aspect::Invalid => String::new(),

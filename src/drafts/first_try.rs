@@ -18,7 +18,7 @@ use crate::evidence::NoteKind;
 use crate::evidence::ids::SquareId;
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
-use crate::lang::{Text, text};
+use crate::lang::{Text, tr};
 use crate::planning::forms::form_around;
 use crate::playwright::{code, template};
 use crate::risk::hazard::{self, Operated, Write};
@@ -32,7 +32,7 @@ fn left_alone(why: Text) -> Reason {
 fn require_allowed(hazards: &[Hazard], name: &str, setting: &Setting) -> Result<(), Reason> {
     let name = excerpt(name, 80);
     let reason = Reason::of_hazards(hazards, &setting.config.allow, || {
-        text!("\"{name}\"", "「{name}」")
+        tr!(both, "\"{name}\"", "「{name}」")
     });
     reason.map_or(Ok(()), Err)
 }
@@ -150,7 +150,8 @@ fn prepare_route(probe: &mut Probe, setting: &Setting) -> Result<(), Reason> {
                 .is_some_and(|url| !url.starts_with('/') || url.contains(MASK))
     };
     if probe.route.is_empty() || own().any(is_lost) {
-        return Err(left_alone(text!(
+        return Err(left_alone(tr!(
+            both,
             "no recorded route to it can be replayed on the app's own origin",
             "アプリのオリジン内で再現できる到達手順がありません"
         )));
@@ -160,7 +161,13 @@ fn prepare_route(probe: &mut Probe, setting: &Setting) -> Result<(), Reason> {
         let address = step.url.as_deref().unwrap_or_default();
         let hazards = hazards_of_step(step, setting);
         let name = excerpt(&format!("{name}{address}"), 80);
-        let evidence = || text!("\"{name}\" on the route to it", "到達手順にある「{name}」");
+        let evidence = || {
+            tr!(
+                both,
+                "\"{name}\" on the route to it",
+                "到達手順にある「{name}」"
+            )
+        };
         Reason::of_hazards(&hazards, &setting.config.allow, evidence).map_or(Ok(()), Err)?;
     }
     let mut variables = own().flat_map(|step| step.value_env.iter().chain(&step.variables));
@@ -169,7 +176,8 @@ fn prepare_route(probe: &mut Probe, setting: &Setting) -> Result<(), Reason> {
             config: Some(format!("export {name}=...")),
             ..Reason::new(
                 NoteKind::NeedsVariable,
-                text!(
+                tr!(
+                    both,
                     "its route needs the environment variable {name}",
                     "到達手順に環境変数 {name} が必要です"
                 ),
@@ -211,7 +219,8 @@ fn use_own_records(probe: &mut Probe) -> Result<(), Reason> {
             .iter()
             .find(|value| MADE_UP.replace_all(value, "") == MADE_UP.replace_all(text, ""));
         own.ok_or_else(|| {
-            left_alone(text!(
+            left_alone(tr!(
+                both,
                 "its route needs a record that another test made",
                 "到達手順に、別のテストが作成したレコードが必要です"
             ))
@@ -337,7 +346,8 @@ pub fn operate<'c>(
     // A button that hands in a form may only be waiting for its fields.
     if gap.disabled && (gap.field.is_some() || button.is_none() && !wording::hands_in(gap.label()))
     {
-        return Err(left_alone(text!(
+        return Err(left_alone(tr!(
+            both,
             "it has only been seen disabled",
             "無効な状態でしか表示されていません"
         )));

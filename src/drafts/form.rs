@@ -16,7 +16,7 @@ use crate::evidence::NoteKind;
 use crate::evidence::ids::SquareId;
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
-use crate::lang::text;
+use crate::lang::tr;
 use crate::risk::hazard::Operated;
 use crate::risk::wording;
 use crate::text::generated::is_id;
@@ -78,7 +78,7 @@ fn objection(field: &FormField, probe: &Probe, run: &Run, setting: &Setting) -> 
     let guards = wording::topic(&label) == Some(wording::Topic::Credentials);
     hazards.extend((guards && writes && is_a_choice(field)).then_some(Hazard::Credentials));
     let by_label = Reason::of_hazards(&hazards, &setting.config.allow, || {
-        text!("\"{label}\"", "「{label}」")
+        tr!(both, "\"{label}\"", "「{label}」")
     });
     // Typing a text again changes nothing.
     if by_label.is_some()
@@ -91,7 +91,8 @@ fn objection(field: &FormField, probe: &Probe, run: &Run, setting: &Setting) -> 
         || kind(field) == "file"
         || LANGUAGE.is_match(&format!("{label} {}", field.handle))
     {
-        let why = text!(
+        let why = tr!(
+            both,
             "a test could not put back what it holds",
             "テストでは元の値に戻せません"
         );

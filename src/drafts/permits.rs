@@ -9,7 +9,7 @@ use super::setting::Setting;
 use crate::config::Hazard;
 use crate::evidence::NoteKind;
 use crate::evidence::effect;
-use crate::lang::text;
+use crate::lang::tr;
 use crate::risk::hazard::Write;
 use crate::text::excerpt;
 
@@ -28,9 +28,9 @@ pub fn held_back_only_the_background(run: &Run, setting: &Setting) -> bool {
 fn not_allowed(write: &effect::Write, hazards: &[Hazard], setting: &Setting) -> Option<Reason> {
     let request = excerpt(&sent::describe(write), 120);
     Reason::of_hazards(hazards, &setting.config.allow, || match &*write.method {
-        "SOCKET" => text!("its message to a socket", "ソケットへの送信"),
-        "WORKER" => text!("its use of a worker", "ワーカーの使用"),
-        _ => text!("its request {request}", "リクエスト {request}"),
+        "SOCKET" => tr!(both, "its message to a socket", "ソケットへの送信"),
+        "WORKER" => tr!(both, "its use of a worker", "ワーカーの使用"),
+        _ => tr!(both, "its request {request}", "リクエスト {request}"),
     })
 }
 
@@ -48,14 +48,16 @@ pub fn grant(probe: &mut Probe, runs: &[Run], setting: &Setting) -> Result<bool,
         if let Some(dialog) = run.report.declined() {
             let question = excerpt(&dialog.message, 120);
             if dialog.kind == "prompt" {
-                let why = text!(
+                let why = tr!(
+                    both,
                     "it prompts for a text: {question}",
                     "テキストの入力を求められます: {question}"
                 );
                 return Err(Reason::new(NoteKind::LeftAlone, why));
             }
             let evidence = || {
-                text!(
+                tr!(
+                    both,
                     "its question \"{question}\"",
                     "確認メッセージ「{question}」"
                 )

@@ -6,7 +6,7 @@ use super::input::Input;
 use crate::config::Hazard;
 use crate::evidence::ids::SquareId;
 use crate::evidence::{DraftNote, NoteKind};
-use crate::lang::{Text, text, translated};
+use crate::lang::{Text, tr};
 use crate::suite::execution::Execution;
 use crate::text::excerpt;
 
@@ -74,7 +74,7 @@ impl Reason {
         } = evidence();
         Some(Self {
             kind: NoteKind::NotAllowed,
-            text: text!("{en}, to judge by {why_en}", "{ja}（根拠: {why_ja}）"),
+            text: tr!(both, "{en}, to judge by {why_en}", "{ja}（根拠: {why_ja}）"),
             config: Some(format!(
                 "drafts: {{ allow: [{}] }}",
                 allowed.iter().chain(&missing).join(", ")
@@ -86,11 +86,13 @@ impl Reason {
     pub fn needs_a_value(input: &Input, page: &str) -> Self {
         let label = excerpt(&input.label, 80);
         let text = match input.objection.as_deref().map(|said| excerpt(said, 160)) {
-            Some(said) if !said.is_empty() => text!(
+            Some(said) if !said.is_empty() => tr!(
+                both,
                 "the app refused what was tried for \"{label}\": {said}",
                 "「{label}」に試した値はアプリに拒否されました: {said}"
             ),
-            _ => text!(
+            _ => tr!(
+                both,
                 "the app refused the form, perhaps because of \"{label}\"",
                 "フォームがアプリに拒否されました。原因は「{label}」かもしれません"
             ),
@@ -136,12 +138,13 @@ pub fn left_no_report(run: &Execution) -> Reason {
         .last()
         .and_then(|attempt| attempt.error.as_deref());
     let error = excerpt(
-        error.unwrap_or(translated("it left no trace", "トレースが残っていません")),
+        error.unwrap_or(&tr!("it left no trace", "トレースが残っていません")),
         200,
     );
     Reason::new(
         NoteKind::ProbeFailed,
-        text!(
+        tr!(
+            both,
             "its probe could not run: {error}",
             "プローブを実行できませんでした: {error}"
         ),
@@ -151,7 +154,8 @@ pub fn left_no_report(run: &Execution) -> Reason {
 pub fn no_effect() -> Reason {
     Reason::new(
         NoteKind::NoEffect,
-        text!(
+        tr!(
+            both,
             "a probe operated it and saw no visible effect",
             "プローブで操作しましたが、画面に変化がありませんでした"
         ),
@@ -161,7 +165,8 @@ pub fn no_effect() -> Reason {
 pub fn works_once() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
-        text!(
+        tr!(
+            both,
             "it did not do the same twice on the same data, so a draft would fail when it is run again",
             "同じデータで 2 回実行すると結果が変わるため、ドラフトは再実行で失敗します"
         ),
@@ -171,7 +176,8 @@ pub fn works_once() -> Reason {
 pub fn unknown_outcome() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
-        text!(
+        tr!(
+            both,
             "a probe could not tell whether the app accepted it",
             "アプリが受け付けたかどうかをプローブで判断できませんでした"
         ),
@@ -181,7 +187,8 @@ pub fn unknown_outcome() -> Reason {
 /// `None` if it is allowed.
 pub fn changes_access(allowed: &[Hazard]) -> Option<Reason> {
     Reason::of_hazards(&[Hazard::Credentials], allowed, || {
-        text!(
+        tr!(
+            both,
             "its form, which saves an existing record",
             "既存のレコードを保存するフォームの項目です"
         )
@@ -191,7 +198,8 @@ pub fn changes_access(allowed: &[Hazard]) -> Option<Reason> {
 pub fn only_holds_its_text() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
-        text!(
+        tr!(
+            both,
             "it holds what is entered, and a probe saw nothing come of that",
             "入力はできますが、その結果をプローブで確認できませんでした"
         ),
@@ -201,7 +209,8 @@ pub fn only_holds_its_text() -> Reason {
 pub fn is_read_only() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
-        text!(
+        tr!(
+            both,
             "it is read-only, and clicking it shows nothing",
             "読み取り専用で、クリックしても何も表示されません"
         ),
@@ -211,7 +220,8 @@ pub fn is_read_only() -> Reason {
 pub fn is_chosen_already() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
-        text!(
+        tr!(
+            both,
             "it is chosen already, and a probe could not choose another first",
             "すでに選択されており、プローブは先に別の項目を選べませんでした"
         ),
@@ -222,7 +232,8 @@ pub fn draft_failed(error: &str) -> Reason {
     let error = excerpt(error, 200);
     Reason::new(
         NoteKind::ProbeFailed,
-        text!(
+        tr!(
+            both,
             "its draft failed, and was taken back: {error}",
             "ドラフトが失敗したため取り下げました: {error}"
         ),
@@ -232,7 +243,8 @@ pub fn draft_failed(error: &str) -> Reason {
 pub fn draft_proved_nothing() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
-        text!(
+        tr!(
+            both,
             "its draft would have passed without its action, and was taken back",
             "ドラフトが操作なしでも成功する内容だったため取り下げました"
         ),
@@ -242,7 +254,8 @@ pub fn draft_proved_nothing() -> Reason {
 pub fn was_not_set() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
-        text!(
+        tr!(
+            both,
             "it was hidden, disabled or out of reach while its form was filled in",
             "フォームの入力中は非表示、無効、または操作できない状態でした"
         ),
@@ -252,7 +265,8 @@ pub fn was_not_set() -> Reason {
 pub fn was_not_credited() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
-        text!(
+        tr!(
+            both,
             "its draft passes, but reaches another square",
             "ドラフトは成功しますが、別のマスに到達しています"
         ),
@@ -262,7 +276,8 @@ pub fn was_not_credited() -> Reason {
 pub fn has_a_twin() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
-        text!(
+        tr!(
+            both,
             "its draft would take the same steps as another",
             "ドラフトの手順が、ほかのドラフトと同じになります"
         ),
@@ -272,7 +287,8 @@ pub fn has_a_twin() -> Reason {
 pub fn follows_a_change() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
-        text!(
+        tr!(
+            both,
             "it shows only after a change to an existing record",
             "既存のレコードを変更した後にだけ表示されます"
         ),
@@ -280,7 +296,8 @@ pub fn follows_a_change() -> Reason {
 }
 
 pub fn over_limit(limit: usize) -> Reason {
-    let why = text!(
+    let why = tr!(
+        both,
         "only a draft revealed it, and {limit} such gaps have had a probe",
         "ドラフトによって見つかったマスで、同様のマスはすでに {limit} 件プローブしています"
     );

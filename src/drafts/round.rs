@@ -16,7 +16,7 @@ use crate::evidence::NoteKind;
 use crate::evidence::effect::Stage;
 use crate::evidence::ids::SquareId;
 use crate::evidence::recording::Call;
-use crate::lang::text;
+use crate::lang::tr;
 use crate::risk::hazard::Operated;
 use crate::risk::wording;
 use crate::text::excerpt;
@@ -225,7 +225,8 @@ impl Round<'_, '_> {
             .filter(|run| !run.report.has_held_back())
             .collect_vec();
         if self.runs.iter().any(|run| run.report.is_not_restored) {
-            let why = text!(
+            let why = tr!(
+                both,
                 "a probe changed its record, and could not put it back",
                 "プローブがレコードを変更しましたが、元に戻せませんでした"
             );
@@ -337,11 +338,13 @@ fn require_a_sound_run(probe: &Probe, run: &Run) -> Result<(), Reason> {
         return Err(Reason::new(
             NoteKind::ProbeFailed,
             match failure.stage {
-                Stage::Route => text!(
+                Stage::Route => tr!(
+                    both,
                     "a probe could not follow its route: {error}",
                     "プローブが到達手順をたどれませんでした: {error}"
                 ),
-                Stage::Action => text!(
+                Stage::Action => tr!(
+                    both,
                     "a probe could not operate it: {error}",
                     "プローブで操作できませんでした: {error}"
                 ),
@@ -355,7 +358,8 @@ fn require_a_sound_run(probe: &Probe, run: &Run) -> Result<(), Reason> {
     if run.report.leaves_the_app || is_elsewhere {
         return Err(Reason::new(
             NoteKind::LeftAlone,
-            text!(
+            tr!(
+                both,
                 "it leads away from the app's origin",
                 "アプリのオリジンの外に移動します"
             ),
@@ -366,7 +370,8 @@ fn require_a_sound_run(probe: &Probe, run: &Run) -> Result<(), Reason> {
         None => Ok(()),
         Some(fault) => Err(Reason::new(
             NoteKind::ProbeError,
-            text!(
+            tr!(
+                both,
                 "a probe met {fault}, so no draft was written",
                 "プローブで {fault} が発生したため、ドラフトは作成していません"
             ),
@@ -397,7 +402,11 @@ fn require_arrival(probe: &Probe, run: &Run) -> Result<(), Reason> {
     let path = excerpt(&path, 120);
     Err(Reason::new(
         NoteKind::ProbeFailed,
-        text!("the way to it ends at {path}", "たどった先は {path} でした"),
+        tr!(
+            both,
+            "the way to it ends at {path}",
+            "たどった先は {path} でした"
+        ),
     ))
 }
 
@@ -417,6 +426,10 @@ fn refused(run: &Run) -> Reason {
         .unwrap_or_default();
     Reason::new(
         NoteKind::LeftAlone,
-        text!("the app refused it{said}", "アプリに拒否されました{said}"),
+        tr!(
+            both,
+            "the app refused it{said}",
+            "アプリに拒否されました{said}"
+        ),
     )
 }

@@ -9,7 +9,7 @@ use crate::dom::changes::{Aspect, Change};
 use crate::dom::outline::Control;
 use crate::evidence::effect::{Effect, Report, StepReport};
 use crate::evidence::recording::{Recording, Step};
-use crate::lang::message;
+use crate::lang::tr;
 use crate::text::excerpt;
 use crate::urls;
 
@@ -139,7 +139,7 @@ impl<'e> Run<'e> {
                 && (response.is_page || urls::is_same_site(&response.url, &response.page_url))
         });
         let thrown = thrown.map(|message| {
-            message!(
+            tr!(
                 "uncaught exception \"{}\"",
                 "未処理の例外「{}」",
                 excerpt(&message.text, 120)

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use zip::ZipArchive;
 
 use super::json::mend_surrogates;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::text::hash;
 
 pub const MAX_ENTRY_BYTES: u64 = 512 << 20;
@@ -34,7 +34,7 @@ impl Archive {
 
     fn zip(reader: Box<dyn Seekable>) -> Result<Self> {
         let archive = ZipArchive::new(reader).map_err(|cause| {
-            anyhow!(message!(
+            anyhow!(tr!(
                 "the zip is cut off or damaged ({cause})",
                 "zip が途中で切れているか、壊れています（{cause}）"
             ))
@@ -92,7 +92,7 @@ impl Archive {
                     .map(|(entry, size)| read_declared(entry, size))
                     .transpose()
             })
-            .with_context(|| message!("its entry {name}", "エントリー {name}"))
+            .with_context(|| tr!("its entry {name}", "エントリー {name}"))
     }
 
     /// Goes through an entry of JSON lines, with one line in memory at a time.
@@ -101,8 +101,7 @@ impl Archive {
         name: &str,
         mut take: impl FnMut(&str) -> Result<()>,
     ) -> Result<()> {
-        let entry_is =
-            |state: &str| message!("its entry {name}{state}", "エントリー {name}{state}");
+        let entry_is = |state: &str| tr!("its entry {name}{state}", "エントリー {name}{state}");
         let Some((entry, size)) = self.open(name).with_context(|| entry_is(""))? else {
             return Ok(());
         };
@@ -114,9 +113,9 @@ impl Archive {
                 .take(MAX_LINE_BYTES)
                 .read_until(b'\n', &mut line)
                 .with_context(|| {
-                    entry_is(translated(
+                    entry_is(&tr!(
                         " is cut off or damaged",
-                        " が途中で切れているか、壊れています",
+                        " が途中で切れているか、壊れています"
                     ))
                 })?;
             if length == 0 {
@@ -124,14 +123,14 @@ impl Archive {
             }
             ensure!(
                 entry.get_ref().limit() > 0,
-                entry_is(translated(
+                entry_is(&tr!(
                     " is larger than it declares",
                     " が申告されたサイズを超えています"
                 ))
             );
             ensure!(
                 (length as u64) < MAX_LINE_BYTES,
-                message!(
+                tr!(
                     "line {number} of {name} is longer than the limit of {} MiB",
                     "{name} の {number} 行目が上限の {} MiB を超えています",
                     MAX_LINE_BYTES >> 20
@@ -140,7 +139,7 @@ impl Archive {
             if !line.trim_ascii().is_empty() {
                 mend_surrogates(&mut line);
                 take(&encoding_rs::UTF_8.decode_with_bom_removal(&line).0).with_context(|| {
-                    message!(
+                    tr!(
                         "line {number} of {name} cannot be read",
                         "{name} の {number} 行目を読み込めません"
                     )
@@ -188,7 +187,7 @@ fn check_size(bytes: u64) -> Result<()> {
     let limit = MAX_ENTRY_BYTES >> 20;
     ensure!(
         bytes <= MAX_ENTRY_BYTES,
-        message!(
+        tr!(
             "it is larger than the limit of {limit} MiB",
             "サイズが上限の {limit} MiB を超えています"
         )
@@ -202,13 +201,13 @@ fn read_declared(reader: impl Read, declared: u64) -> Result<Vec<u8>> {
     reader
         .take(declared + 1)
         .read_to_end(&mut bytes)
-        .context(translated(
+        .context(tr!(
             "it is cut off or damaged",
-            "途中で切れているか、壊れています",
+            "途中で切れているか、壊れています"
         ))?;
     ensure!(
         bytes.len() as u64 <= declared,
-        translated(
+        tr!(
             "it is larger than it declares",
             "申告されたサイズを超えています"
         )

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::lang::translated;
+use crate::lang::tr;
 
 pub struct BadInput {
     pub path: PathBuf,
@@ -31,7 +31,7 @@ impl BadInput {
 /// Keeps a fault of Othello's own, on one input, from stopping the rest.
 pub fn contained<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|_| {
-        anyhow::bail!(translated(
+        anyhow::bail!(tr!(
             "Othello failed on it; please report this fault",
             "Othello の処理が失敗しました。不具合として報告してください"
         ))

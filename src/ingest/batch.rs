@@ -29,7 +29,7 @@ use crate::config::Config;
 use crate::evidence::mask::{Masker, Secrets, Variables};
 use crate::evidence::recording::{READER_VERSION, Recording};
 use crate::evidence::verdict::Verdict;
-use crate::lang::translated;
+use crate::lang::tr;
 use crate::store::secrets::Remembered;
 use crate::store::writer::{NewEvidence, PackedRecording, labelled};
 use crate::store::{FORMAT_VERSION, json};
@@ -97,10 +97,9 @@ impl Collector<'_> {
             agent_secrets::mask(&mut batch.evidence.runs[*index].1, own_file, &masker)?;
         }
         let open = |trace: usize| {
-            jobs[trace].open(&mut None)?.context(translated(
-                "the trace has gone",
-                "トレースがなくなっています",
-            ))
+            jobs[trace]
+                .open(&mut None)?
+                .context(tr!("the trace has gone", "トレースがなくなっています"))
         };
         if self.config.report.pictures && !batch.evidence.recordings.is_empty() {
             let writer = PictureWriter {

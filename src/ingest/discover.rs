@@ -15,7 +15,7 @@ use super::bad_input::BadInput;
 use super::formats::{self, Author, FORMATS, Format};
 use super::json::{may_hold_an_object, parse_after_banner};
 use super::{cut_short, fault_results, output_places};
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::text::{decode, pattern};
 use crate::workspace::{Workspace, files};
 
@@ -72,14 +72,14 @@ impl Found {
             }
             if found.inputs.len() + found.bad.len() == before {
                 let cause = if path.exists() {
-                    translated(
+                    tr!(
                         "it holds no Playwright report, trace or result file",
-                        "Playwright のレポート、トレース、結果ファイルのいずれもありません",
+                        "Playwright のレポート、トレース、結果ファイルのいずれもありません"
                     )
                 } else {
-                    translated(
+                    tr!(
                         "there is no such file or folder",
-                        "ファイルまたはフォルダーがありません",
+                        "ファイルまたはフォルダーがありません"
                     )
                 };
                 found
@@ -138,7 +138,7 @@ impl Found {
                 .take(LISTED_PLACES)
                 .map(|path| path.display())
                 .join(", ");
-            let cause = anyhow!(message!(
+            let cause = anyhow!(tr!(
                 "nothing is there, and results are in several other places, such as {places}. Give `collect` the paths of those that belong to this run",
                 "ここには何もなく、{places} など複数の場所に実行結果があります。今回の実行のパスを `collect` に指定してください"
             ));
@@ -170,7 +170,7 @@ impl Found {
                     && cut_short::is_told_by(path, &folder)
             };
             if !self.inputs.iter().any(tells) {
-                let cause = anyhow!(translated(
+                let cause = anyhow!(tr!(
                     "its run was killed or stopped before the end, so tests may be missing",
                     "実行が途中で止められたため、テストが欠けている可能性があります"
                 ));
@@ -268,7 +268,7 @@ fn kind_of(path: &Path, was_named: bool) -> Result<Option<Kind>> {
     }
     match sniffed {
         Ok(None) if was_named => {
-            bail!(translated(
+            bail!(tr!(
                 "it is not a Playwright report, a trace, JUnit XML or an agent's result",
                 "Playwright のレポート、トレース、JUnit XML、エージェントの結果のいずれでもありません"
             ))
@@ -294,7 +294,7 @@ fn require_some_document(path: &Path) -> Result<()> {
     };
     ensure!(
         is_whole,
-        translated(
+        tr!(
             "it is damaged or cut off",
             "壊れているか、途中で切れています"
         )
@@ -315,7 +315,7 @@ fn sniff(path: &Path) -> Result<Option<Sniffed>> {
         .read_to_end(&mut head)?;
     ensure!(
         !head.trim_ascii().is_empty(),
-        translated("it is empty", "ファイルが空です")
+        tr!("it is empty", "ファイルが空です")
     );
     let kind = if head.starts_with(b"PK") {
         let archive = Archive::open_zip(path)?;
@@ -327,7 +327,7 @@ fn sniff(path: &Path) -> Result<Option<Sniffed>> {
     } else {
         ensure!(
             path.extension().is_none_or(|ending| ending != "zip"),
-            translated("it is not a zip file", "zip ファイルではありません")
+            tr!("it is not a zip file", "zip ファイルではありません")
         );
         let (text, _, _) = encoding_rs::UTF_8.decode(&head);
         let format = FORMATS

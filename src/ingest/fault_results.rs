@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::archive::read_file;
 use crate::evidence::verdict::Verdict;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::text::{decode, pattern};
 
 const NEWEST_FORMAT: u32 = 1;
@@ -37,7 +37,7 @@ pub fn read(path: &Path) -> Result<Vec<(String, Verdict)>> {
             // A line is empty, or a run was killed as it wrote.
             Err(error) if error.is_eof() => continue,
             line => line.with_context(|| {
-                message!(
+                tr!(
                     "its line {number} is damaged",
                     "{number} 行目が壊れています"
                 )
@@ -45,7 +45,7 @@ pub fn read(path: &Path) -> Result<Vec<(String, Verdict)>> {
         };
         ensure!(
             line.othello_faults <= NEWEST_FORMAT,
-            translated(
+            tr!(
                 "a later Othello wrote it; upgrade Othello",
                 "新しい Othello で作成されています。Othello を更新してください"
             )
@@ -53,7 +53,7 @@ pub fn read(path: &Path) -> Result<Vec<(String, Verdict)>> {
         if let Some(KeyedVerdict { key, verdict }) = line.verdict {
             ensure!(
                 KEY.is_match(&key),
-                message!(
+                tr!(
                     "its line {number} is damaged",
                     "{number} 行目が壊れています"
                 )

@@ -9,7 +9,7 @@ use super::emulation::Emulation;
 use super::formats::parsed::AttachedTrace;
 use super::paths::{parts_of, trace_name};
 use crate::evidence::run::Attempt;
-use crate::lang::message;
+use crate::lang::tr;
 use crate::workspace::files;
 
 pub struct TraceJob {
@@ -110,7 +110,7 @@ impl TraceJob {
                 let inner = outer.read(entry)?.map(Archive::from_bytes);
                 inner
                     .transpose()
-                    .with_context(|| message!("its entry {entry}", "エントリー {entry}"))
+                    .with_context(|| tr!("its entry {entry}", "エントリー {entry}"))
             }
         }
     }

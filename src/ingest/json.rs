@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 
-use crate::lang::translated;
+use crate::lang::tr;
 use crate::text::{decode, pattern};
 
 /// Parses the JSON object in a file. Redirected from stdout, it may have other lines around it.
@@ -12,9 +12,9 @@ pub fn parse_after_banner<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let text = decode(bytes)?;
     let start = START
         .find(&text)
-        .context(translated(
+        .context(tr!(
             "it holds no JSON object",
-            "JSON オブジェクトがありません",
+            "JSON オブジェクトがありません"
         ))?
         .start();
     // Blank lines in place of the banner keep the line numbers of an error true.
@@ -38,7 +38,7 @@ pub fn parse_after_banner<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     });
     ensure!(
         !has_second,
-        translated(
+        tr!(
             "a second one follows the first; give each a file of its own",
             "2 つ目の内容が続いています。ファイルを分けてください"
         )
@@ -48,7 +48,7 @@ pub fn parse_after_banner<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 
 /// The file ends in the middle of its JSON, as it does while it is being written.
 #[derive(Debug, thiserror::Error)]
-#[error("{}", translated("it is cut off", "途中で切れています"))]
+#[error("{}", tr!("it is cut off", "途中で切れています"))]
 pub struct CutOff;
 
 /// Milliseconds since 1970. A time with no zone is taken as UTC.

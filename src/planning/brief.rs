@@ -14,7 +14,7 @@ pub fn write(request: &Request) -> Vec<String> {
     let agent = &request.config.playwright_agent;
     let app = request
         .target_url
-        .map_or_else(|| lang.pick("the app", "アプリ").to_owned(), code_span);
+        .map_or_else(|| tr!(lang, "the app", "アプリ"), code_span);
     let mut brief = vec![tr!(
         lang,
         "Write Playwright tests for {app}, to run in {browser}. This is iteration {iteration}. Take the scenarios in order, and give each test its scenario's name as its title.",
@@ -75,11 +75,11 @@ pub fn write(request: &Request) -> Vec<String> {
     for (settings, name) in [
         (
             &agent.planner_settings,
-            lang.pick("Planner settings", "プランナーの設定"),
+            tr!(lang, "Planner settings", "プランナーの設定"),
         ),
         (
             &agent.healer_settings,
-            lang.pick("Healer settings", "ヒーラーの設定"),
+            tr!(lang, "Healer settings", "ヒーラーの設定"),
         ),
     ] {
         brief.extend((!settings.is_empty()).then(|| {

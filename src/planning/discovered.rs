@@ -14,7 +14,7 @@ use crate::board::square::{PageSquare, Square};
 use crate::config::Config;
 use crate::evidence::Discovery;
 use crate::evidence::ids::SquareId;
-use crate::lang::{Lang, list, tr};
+use crate::lang::{Lang, tr};
 use crate::risk::{self, Risk, Subject};
 use crate::text::markdown::code_span;
 use crate::urls::pattern::is_of_family;
@@ -114,11 +114,10 @@ fn visit(page: Square, risk: Risk, lang: Lang) -> Instruction {
         "ログイン画面やエラー画面ではなく、そのページの見出しと内容が表示される"
     );
     Instruction {
-        focus_areas: list(
-            lang,
-            ["who may open it", "heading and main content"],
-            ["閲覧できるユーザー", "見出しと主な内容"],
-        ),
+        focus_areas: vec![
+            tr!(lang, "who may open it", "閲覧できるユーザー"),
+            tr!(lang, "heading and main content", "見出しと主な内容"),
+        ],
         squares: vec![page.id().to_owned()],
         cases: Case::opens(plain, action, expect, lang),
         ..Instruction::new(

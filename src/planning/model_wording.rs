@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::instructions::{Advice, Instruction, Instructions, ModelWording};
-use crate::lang::{Lang, tr, translated};
+use crate::lang::{Lang, tr};
 use crate::text::excerpt;
 use crate::text::markdown::code_span;
 
@@ -14,7 +14,7 @@ const MAX_EDGE_CASES: usize = 5;
 const MAX_EDGE_CASE: usize = 200;
 
 pub fn task(lang: Lang) -> String {
-    let language = lang.pick("English", "Japanese");
+    let language = tr!(lang, "English", "Japanese");
     format!(
         "You advise a coding agent that is about to write Playwright tests. The user's message is a JSON list of numbered scenarios. \
          For each, give its `number`; a `wording` of one or two sentences that says concretely what to do and which visible outcome to assert; \
@@ -63,17 +63,16 @@ pub fn schema() -> Value {
 
 impl ModelWording {
     pub fn read(answer: Value, plan: &Instructions, model: &str, question: String) -> Result<Self> {
-        let mut scenarios =
-            Vec::<Advice>::deserialize(&answer["scenarios"]).context(translated(
-                "the answer has the wrong shape",
-                "回答の形式が正しくありません",
-            ))?;
+        let mut scenarios = Vec::<Advice>::deserialize(&answer["scenarios"]).context(tr!(
+            "the answer has the wrong shape",
+            "回答の形式が正しくありません"
+        ))?;
         scenarios.retain(|advice| (1..=plan.test_instructions.len()).contains(&advice.number));
         scenarios.sort_by_key(|advice| advice.number);
         scenarios.dedup_by_key(|advice| advice.number);
         ensure!(
             !scenarios.is_empty(),
-            translated(
+            tr!(
                 "the answer is about none of the scenarios",
                 "回答がどのシナリオにも対応していません"
             )

@@ -3,7 +3,7 @@
 use super::instructions::{Instruction, Kind};
 use crate::analysis::output::{Coverage, Finding, TestRecord};
 use crate::evidence::run::Status;
-use crate::lang::{Lang, text, tr};
+use crate::lang::{Lang, tr};
 use crate::risk::Risk;
 use crate::text::markdown::code_span;
 
@@ -31,7 +31,8 @@ fn weakened_test(coverage: &Coverage, finding: &Finding, lang: Lang) -> Instruct
     let risk = Risk::new(
         4,
         5,
-        vec![text!(
+        vec![tr!(
+            both,
             "the suite has been weakened",
             "テストが弱体化しています"
         )],
@@ -85,20 +86,18 @@ fn failed_test(test: &TestRecord, lang: Lang) -> Instruction {
     let risk = Risk::new(
         4,
         5,
-        vec![text!("the test is failing", "テストが失敗しています")],
+        vec![tr!(both, "the test is failing", "テストが失敗しています")],
     );
     let nearest = test
         .diagnosis
         .as_ref()
         .and_then(|diagnosis| diagnosis.nearest.first());
     Instruction {
-        focus_areas: vec![
-            lang.pick(
-                "whether the test or the app is at fault",
-                "原因がテストとアプリのどちらにあるか",
-            )
-            .to_owned(),
-        ],
+        focus_areas: vec![tr!(
+            lang,
+            "whether the test or the app is at fault",
+            "原因がテストとアプリのどちらにあるか"
+        )],
         locator: nearest
             .map(|nearest| nearest.locator.clone())
             .unwrap_or_default(),
@@ -111,7 +110,7 @@ fn failed_test(test: &TestRecord, lang: Lang) -> Instruction {
             &test.id,
             Kind::Repair,
             test.title.clone(),
-            advice.join(lang.pick(" ", "")),
+            advice.join(&tr!(lang, " ", "")),
             risk,
             lang,
         )

@@ -10,7 +10,7 @@ use super::steps::{accepted, expected_result, operate};
 use crate::analysis::output::Coverage;
 use crate::board::route::RouteStep;
 use crate::board::square::{ControlSquare, Square, State};
-use crate::lang::{Lang, list, text, tr};
+use crate::lang::{Lang, tr};
 use crate::risk::Risk;
 use crate::text::markdown::code_span;
 use crate::text::shorten;
@@ -27,7 +27,8 @@ pub fn exploration(request: &Request) -> Instruction {
     let risk = Risk::new(
         4,
         4,
-        vec![text!(
+        vec![tr!(
+            both,
             "nothing is known to be tested yet",
             "テスト済みの箇所がまだ分かっていません"
         )],
@@ -38,38 +39,44 @@ pub fn exploration(request: &Request) -> Instruction {
     };
     let steps = vec![
         step(
-            lang.pick(
+            &tr!(
+                lang,
                 "Follow each link of the navigation",
-                "ナビゲーションのリンクを順に開く",
+                "ナビゲーションのリンクを順に開く"
             ),
-            lang.pick(
+            &tr!(
+                lang,
                 "each page shows its own heading",
-                "各ページの見出しが表示される",
+                "各ページの見出しが表示される"
             ),
         ),
         step(
-            lang.pick(
+            &tr!(
+                lang,
                 "Go through each main flow with valid input",
-                "主要な流れを正しい入力で最後まで進める",
+                "主要な流れを正しい入力で最後まで進める"
             ),
-            lang.pick("the app confirms the result", "結果が画面に表示される"),
+            &tr!(
+                lang,
+                "the app confirms the result",
+                "結果が画面に表示される"
+            ),
         ),
     ];
     Instruction {
-        focus_areas: list(
-            lang,
-            ["main flows", "navigation", "forms and their validation"],
-            ["主要な流れ", "画面遷移", "フォームと入力チェック"],
-        ),
+        focus_areas: vec![
+            tr!(lang, "main flows", "主要な流れ"),
+            tr!(lang, "navigation", "画面遷移"),
+            tr!(lang, "forms and their validation", "フォームと入力チェック"),
+        ],
         route: vec![RouteStep::goto(url)],
         file: format!("{}main-flows.spec.ts", request.spec_folder(None)),
         cases: vec![Case {
-            title: lang
-                .pick(
-                    "The main pages and flows work",
-                    "主要なページと流れが動作する",
-                )
-                .to_owned(),
+            title: tr!(
+                lang,
+                "The main pages and flows work",
+                "主要なページと流れが動作する"
+            ),
             steps,
         }],
         ..Instruction::new(
@@ -141,9 +148,10 @@ fn base(gap: Square, kind: Kind, mut instruction: String, lang: Lang) -> Instruc
         _ => String::new(),
     };
     if matches!(gap, Square::Control(control) if control.disabled) {
-        instruction += lang.pick(
+        instruction += &tr!(
+            lang,
             " It has only been seen disabled: find out what enables it first.",
-            "これまで無効な状態でしか表示されていません。まず有効になる条件を調べてください。",
+            "これまで無効な状態でしか表示されていません。まず有効になる条件を調べてください。"
         );
     }
     let risk = gap
@@ -179,11 +187,10 @@ fn page(gap: Square, lang: Lang) -> Instruction {
     );
     let plain = gap.page();
     Instruction {
-        focus_areas: list(
-            lang,
-            ["URL", "heading and main content"],
-            ["URL", "見出しと主な内容"],
-        ),
+        focus_areas: vec![
+            tr!(lang, "URL", "URL"),
+            tr!(lang, "heading and main content", "見出しと主な内容"),
+        ],
         cases: Case::opens(plain, action, expect, lang),
         ..base(gap, Kind::Page, instruction, lang)
     }
@@ -214,10 +221,7 @@ fn single(gap: Square, control: &ControlSquare, lang: Lang) -> Instruction {
     let expect = expected_result(control, &|label| code_span(label), lang);
     let title = tr!(lang, "The {plain} works", "{plain} が動作する");
     Instruction {
-        focus_areas: vec![
-            lang.pick("the visible effect", "画面に現れる変化")
-                .to_owned(),
-        ],
+        focus_areas: vec![tr!(lang, "the visible effect", "画面に現れる変化")],
         cases: Case::single(title, action, expect),
         ..base(gap, Kind::Control, instruction, lang)
     }
@@ -276,11 +280,11 @@ fn form(coverage: &Coverage, gap: Square, parts: &[&ControlSquare], lang: Lang) 
         .iter()
         .filter(|part| part.id != *gap.id() && !coverage.is_credited(Square::Control(part)));
     let mut instruction = Instruction {
-        focus_areas: list(
-            lang,
-            ["valid input", "validation", "boundary values"],
-            ["正常系", "入力チェック", "境界値"],
-        ),
+        focus_areas: vec![
+            tr!(lang, "valid input", "正常系"),
+            tr!(lang, "validation", "入力チェック"),
+            tr!(lang, "boundary values", "境界値"),
+        ],
         cases: vec![
             Case {
                 title: tr!(

@@ -152,7 +152,7 @@ pub fn accepted(parts: &[&ControlSquare], quote: &dyn Fn(&str) -> String, lang: 
     let fields = shown_again
         .take(FIELDS_NAMED)
         .map(|part| quote(bare_label(part.label_or_role())))
-        .join(lang.pick(", ", "、"));
+        .join(&tr!(lang, ", ", "、"));
     match parts.last() {
         Some(button)
             if fields.is_empty()

@@ -10,7 +10,7 @@ use super::spec_files::{file_stem_of, free_file};
 use crate::analysis::output::Coverage;
 use crate::board::square::{Square, State};
 use crate::config::Priority;
-use crate::lang::{Lang, text, tr};
+use crate::lang::{Lang, tr};
 use crate::risk::Risk;
 use crate::text::markdown::code_span;
 use crate::viewpoints::record::{self, TAG, Target, Viewpoint};
@@ -129,7 +129,8 @@ fn instruction(cases: &[&[Missing]], coverage: &Coverage, lang: Lang) -> Instruc
         Priority::P2 => 3,
         _ => 2,
     };
-    let reason = text!(
+    let reason = tr!(
+        both,
         "a viewpoint of priority {priority} is missing",
         "優先度 {priority} の観点が未実施です"
     );

@@ -123,7 +123,7 @@ impl FaultRecord {
     }
 
     /// What was done to the square, as a clause.
-    pub fn breakage(&self, lang: Lang) -> &'static str {
+    pub fn breakage(&self, lang: Lang) -> String {
         breakage(self.kind, self.square.is_page(), lang)
     }
 
@@ -158,26 +158,26 @@ impl FaultRecord {
     }
 }
 
-pub fn breakage(kind: FaultKind, is_of_a_page: bool, lang: Lang) -> &'static str {
+pub fn breakage(kind: FaultKind, is_of_a_page: bool, lang: Lang) -> String {
     match (kind, is_of_a_page) {
-        (FaultKind::DeadControl, false) => lang.pick("it does nothing", "何も起こらない"),
-        (FaultKind::DeadControl, true) => lang.pick("it does not open", "開かない"),
-        (FaultKind::LostWrite, _) => lang.pick("its change is not saved", "変更が保存されない"),
+        (FaultKind::DeadControl, false) => tr!(lang, "it does nothing", "何も起こらない"),
+        (FaultKind::DeadControl, true) => tr!(lang, "it does not open", "開かない"),
+        (FaultKind::LostWrite, _) => tr!(lang, "its change is not saved", "変更が保存されない"),
         (FaultKind::FailedRequest, _) => {
-            lang.pick("its request gets a 500", "リクエストが 500 になる")
+            tr!(lang, "its request gets a 500", "リクエストが 500 になる")
         }
-        (FaultKind::WrongData, _) => lang.pick("it shows wrong data", "誤ったデータが表示される"),
+        (FaultKind::WrongData, _) => tr!(lang, "it shows wrong data", "誤ったデータが表示される"),
     }
 }
 
 impl FaultOutcome {
-    pub fn label(self, lang: Lang) -> &'static str {
+    pub fn label(self, lang: Lang) -> String {
         match self {
-            Self::Noticed => lang.pick("noticed", "検出"),
-            Self::Unnoticed => lang.pick("unnoticed", "見逃し"),
-            Self::NotApplied => lang.pick("not applied", "適用できず"),
-            Self::Flaky => lang.pick("flaky test", "テストが不安定"),
-            Self::FailsWithoutFault => lang.pick("fails without the fault", "故障なしでも失敗"),
+            Self::Noticed => tr!(lang, "noticed", "検出"),
+            Self::Unnoticed => tr!(lang, "unnoticed", "見逃し"),
+            Self::NotApplied => tr!(lang, "not applied", "適用できず"),
+            Self::Flaky => tr!(lang, "flaky test", "テストが不安定"),
+            Self::FailsWithoutFault => tr!(lang, "fails without the fault", "故障なしでも失敗"),
         }
     }
 }

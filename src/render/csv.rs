@@ -20,9 +20,10 @@ const INPUT_COLUMNS: usize = 5;
 
 pub fn test_results(report: &Report, read: ReadExecution, file: &mut dyn Write) -> Result<()> {
     let lang = report.lang;
-    let header = lang.pick(
+    let header = tr!(
+        lang,
         "No,Test,Result,Input 1,Input 2,Input 3,Input 4,Input 5,Remarks,Precondition,Steps,All inputs,Expected results,Date,Browser,Build",
-        "No,テスト概要,実行結果,入力値1,入力値2,入力値3,入力値4,入力値5,備考,前提条件,手順,全入力値,期待結果,実施日時,ブラウザー,ビルド",
+        "No,テスト概要,実行結果,入力値1,入力値2,入力値3,入力値4,入力値5,備考,前提条件,手順,全入力値,期待結果,実施日時,ブラウザー,ビルド"
     );
     let mut table = Table::new(file, header.split(','))?;
     let mut add = |execution: &ExecutionRecord| {
@@ -70,12 +71,12 @@ pub fn test_results(report: &Report, read: ReadExecution, file: &mut dyn Write) 
     table.finish()
 }
 
-fn result(verdict: Verdict, lang: Lang) -> &'static str {
+fn result(verdict: Verdict, lang: Lang) -> String {
     match verdict {
-        Verdict::Passed => lang.pick("passed", "成功"),
-        Verdict::Failed => lang.pick("failed", "失敗"),
-        Verdict::Error => lang.pick("error", "エラー"),
-        Verdict::Skipped => lang.pick("skipped", "スキップ"),
+        Verdict::Passed => tr!(lang, "passed", "成功"),
+        Verdict::Failed => tr!(lang, "failed", "失敗"),
+        Verdict::Error => tr!(lang, "error", "エラー"),
+        Verdict::Skipped => tr!(lang, "skipped", "スキップ"),
     }
 }
 
@@ -103,9 +104,10 @@ fn remarks(test: &TestDetail, deciding_check: Option<&String>, lang: Lang) -> St
 
 pub fn gaps(report: &Report) -> Result<String> {
     let lang = report.lang;
-    let header = lang.pick(
+    let header = tr!(
+        lang,
         "No,Type,Page,Role,Name,State,Risk,Priority,Reasons,Locator,Route,Id",
-        "No,種別,ページ,ロール,名前,状態,リスク,優先度,理由,ロケーター,到達手順,ID",
+        "No,種別,ページ,ロール,名前,状態,リスク,優先度,理由,ロケーター,到達手順,ID"
     );
     let rows = report
         .coverage
@@ -125,7 +127,7 @@ pub fn gaps(report: &Report) -> Result<String> {
                 .map(|step| code::call(step).unwrap_or_else(|| step.action.to_string()));
             vec![
                 number.to_string(),
-                kind.to_owned(),
+                kind,
                 square.page().to_owned(),
                 role.to_owned(),
                 name.to_owned(),
@@ -142,11 +144,11 @@ pub fn gaps(report: &Report) -> Result<String> {
 }
 
 /// Its type, its role and its name.
-fn identify(square: Square<'_>, lang: Lang) -> (&str, &str, &str) {
+fn identify(square: Square<'_>, lang: Lang) -> (String, &str, &str) {
     match square {
-        Square::Page(page) => (lang.pick("page", "ページ"), "", &page.name),
+        Square::Page(page) => (tr!(lang, "page", "ページ"), "", &page.name),
         Square::Control(control) => (
-            lang.pick("control", "コントロール"),
+            tr!(lang, "control", "コントロール"),
             lang.role(&control.role),
             control.label(),
         ),
@@ -155,9 +157,10 @@ fn identify(square: Square<'_>, lang: Lang) -> (&str, &str, &str) {
 
 /// A row for each fault that was tried, and one for each tested square that has had none.
 pub fn proof(&Report { coverage, lang, .. }: &Report) -> Result<String> {
-    let header = lang.pick(
+    let header = tr!(
+        lang,
         "No,Type,Page,Role,Name,Proof,Estimate,Fault,Outcome,Test,Place,Noticed by,Suggested assertion,Id",
-        "No,種別,ページ,ロール,名前,実証,推定,故障,結果,テスト,場所,検出した行,推奨する検証,ID",
+        "No,種別,ページ,ロール,名前,実証,推定,故障,結果,テスト,場所,検出した行,推奨する検証,ID"
     );
     let faults = coverage
         .faults
@@ -176,16 +179,16 @@ pub fn proof(&Report { coverage, lang, .. }: &Report) -> Result<String> {
         let (kind, role, name) = identify(square, lang);
         let is_likely = matches!(square, Square::Control(control) if control.likely_unnoticed);
         let estimate = if is_likely {
-            lang.pick("likely unnoticed", "見逃しの可能性")
+            tr!(lang, "likely unnoticed", "見逃しの可能性")
         } else {
-            ""
+            String::new()
         };
         let of_square = [
-            &number.to_string(),
-            kind,
-            square.page(),
-            role,
-            name,
+            number.to_string(),
+            kind.to_owned(),
+            square.page().to_owned(),
+            role.to_owned(),
+            name.to_owned(),
             square.proof().label(lang),
             estimate,
         ];
@@ -203,10 +206,7 @@ pub fn proof(&Report { coverage, lang, .. }: &Report) -> Result<String> {
                     .join("\n"),
             ]
         });
-        let cells = of_square
-            .map(str::to_owned)
-            .into_iter()
-            .chain(of_fault.unwrap_or_default());
+        let cells = of_square.into_iter().chain(of_fault.unwrap_or_default());
         cells.chain([square.id().to_string()]).collect()
     });
     table(header.split(','), rows)
@@ -222,13 +222,10 @@ pub fn viewpoints(&Report { coverage, lang, .. }: &Report) -> Result<String> {
         .collect_vec();
     let rows = matrix.rows.iter().map(|(page, cells)| {
         let cells = cells.iter().map(|cell| cell.describe(lang));
-        [page_label(page, lang).to_owned()]
-            .into_iter()
-            .chain(cells)
-            .collect()
+        [page_label(page, lang)].into_iter().chain(cells).collect()
     });
     table(
-        [lang.pick("Page", "ページ")]
+        [tr!(lang, "Page", "ページ").as_str()]
             .into_iter()
             .chain(titles.iter().map(String::as_str)),
         rows,

@@ -25,8 +25,7 @@ pub fn annotations(report: &Report, locate: impl Fn(&str) -> Option<String>) -> 
     let last_error = |test: &TestRecord| {
         let messages = test.failures.iter().map(|failure| &failure.message);
         let last = messages.rev().find(|message| !message.is_empty());
-        last.cloned()
-            .unwrap_or_else(|| lang.pick("failed", "失敗").to_owned())
+        last.cloned().unwrap_or_else(|| tr!(lang, "failed", "失敗"))
     };
 
     let failed =
@@ -60,11 +59,15 @@ pub fn annotations(report: &Report, locate: impl Fn(&str) -> Option<String>) -> 
             .into_iter()
             .chain(fault.advice(lang))
             .join("\n");
-        let title = lang.pick("Othello: an unnoticed fault", "Othello: 見逃された故障");
+        let title = tr!(
+            lang,
+            "Othello: an unnoticed fault",
+            "Othello: 見逃された故障"
+        );
         Annotation {
             file: locate(file),
             line,
-            ..Annotation::new(Severity::Warning, title, message)
+            ..Annotation::new(Severity::Warning, &title, message)
         }
     });
 
@@ -81,18 +84,19 @@ fn failed_gates(Report { gates, lang, .. }: &Report) -> Option<Annotation> {
     let lines: Vec<_> = failed
         .map(|gate| format!("{}: {}", gate.name, gate.message))
         .collect();
-    let title = lang.pick("Othello: a gate failed", "Othello: ゲート不合格");
-    (!lines.is_empty()).then(|| Annotation::new(Severity::Error, title, lines.join("\n")))
+    let title = tr!(lang, "Othello: a gate failed", "Othello: ゲート不合格");
+    (!lines.is_empty()).then(|| Annotation::new(Severity::Error, &title, lines.join("\n")))
 }
 
 fn incomplete_evidence(Report { coverage, lang, .. }: &Report) -> Option<Annotation> {
     let problems = coverage.evidence.problems_in(*lang).iter().take(LISTED);
     let lines: Vec<_> = problems.map(|problem| shorten(problem, 380)).collect();
-    let title = lang.pick(
+    let title = tr!(
+        lang,
         "Othello: the evidence is incomplete",
-        "Othello: 証跡が不完全です",
+        "Othello: 証跡が不完全です"
     );
-    (!lines.is_empty()).then(|| Annotation::new(Severity::Error, title, lines.join("\n")))
+    (!lines.is_empty()).then(|| Annotation::new(Severity::Error, &title, lines.join("\n")))
 }
 
 /// The last that is kept tells how many were left out.

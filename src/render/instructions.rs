@@ -67,32 +67,34 @@ fn fact(label: &str, values: impl IntoIterator<Item: ToString>) -> Option<String
 fn repair(instruction: &Instruction, lang: Lang) -> Vec<String> {
     let file = Some(&instruction.file).filter(|file| !file.is_empty());
     let error = instruction.error.as_ref().map(|error| shorten(error, 600));
-    let mut facts = Vec::from_iter(fact(lang.pick("File", "ファイル"), file));
-    facts.extend(fact(lang.pick("Error", "エラー"), error));
+    let mut facts = Vec::from_iter(fact(&tr!(lang, "File", "ファイル"), file));
+    facts.extend(fact(&tr!(lang, "Error", "エラー"), error));
     if let Some(suggestion) = &instruction.suggestion {
         let code = |lines: &[String]| Some(lines.join(" ")).filter(|code| !code.is_empty());
         facts.extend(fact(
-            lang.pick(
+            &tr!(
+                lang,
                 "Add before the statement at that line",
-                "その行の文の前に追加",
+                "その行の文の前に追加"
             ),
             code(&suggestion.before),
         ));
         facts.extend(fact(
-            lang.pick(
+            &tr!(
+                lang,
                 "Add after the statement at that line",
-                "その行の文の後に追加",
+                "その行の文の後に追加"
             ),
             code(&suggestion.after),
         ));
     }
     if let Some(diagnosis) = &instruction.diagnosis {
         let (nearest, present) = (diagnosis.nearest.iter(), diagnosis.present.iter());
-        facts.extend(fact(lang.pick("Page", "ページ"), &diagnosis.page));
-        let label = lang.pick("Nearest controls", "近いコントロール");
-        facts.extend(fact(label, nearest.map(|control| &control.locator)));
-        let label = lang.pick("Controls that were there", "画面にあったコントロール");
-        facts.extend(fact(label, present.map(|control| &control.locator)));
+        facts.extend(fact(&tr!(lang, "Page", "ページ"), &diagnosis.page));
+        let label = tr!(lang, "Nearest controls", "近いコントロール");
+        facts.extend(fact(&label, nearest.map(|control| &control.locator)));
+        let label = tr!(lang, "Controls that were there", "画面にあったコントロール");
+        facts.extend(fact(&label, present.map(|control| &control.locator)));
     }
     vec![
         format!("### {}", heading(&instruction.target)),
@@ -105,7 +107,7 @@ fn scenario(instruction: &Instruction, number: u32, lang: Lang) -> Vec<String> {
     let mut blocks = vec![format!("### {number}. {}", heading(&instruction.target))];
     let (risk, level) = (&instruction.risk, instruction.priority.label(lang));
     let (impact, probability) = (risk.impact, risk.probability);
-    let reasons = one_line(&risk.reasons.join(lang.pick("; ", "。")));
+    let reasons = one_line(&risk.reasons.join(&tr!(lang, "; ", "。")));
     let mut facts = vec![tr!(
         lang,
         "- Risk: {level}, {impact} x {probability}: {reasons}",
@@ -126,16 +128,17 @@ fn scenario(instruction: &Instruction, number: u32, lang: Lang) -> Vec<String> {
             "- 同じ手順をたどる既存のテスト: {test}（{place}）"
         ));
         let project = Some(&access.project).filter(|name| !name.is_empty());
-        facts.extend(fact(lang.pick("Project", "プロジェクト"), project));
+        facts.extend(fact(&tr!(lang, "Project", "プロジェクト"), project));
         let state = &access.storage_state;
-        facts.extend(fact(lang.pick("Login state", "ログイン状態"), state));
-        let label = lang.pick(
+        facts.extend(fact(&tr!(lang, "Login state", "ログイン状態"), state));
+        let label = tr!(
+            lang,
             "It must run signed out, so begin the file with",
-            "ログインしていない状態で実行するため、ファイルの先頭に書く文",
+            "ログインしていない状態で実行するため、ファイルの先頭に書く文"
         );
-        facts.extend(fact(label, access.signed_out.then_some(SIGNED_OUT)));
+        facts.extend(fact(&label, access.signed_out.then_some(SIGNED_OUT)));
     }
-    let focus = one_line(&instruction.focus_areas.join(lang.pick("; ", "、")));
+    let focus = one_line(&instruction.focus_areas.join(&tr!(lang, "; ", "、")));
     facts.push(tr!(lang, "- Focus: {focus}", "- 観点: {focus}"));
     facts.extend(fact("`browser_batch_execute`", &instruction.mcp));
     blocks.extend([instruction.instruction.clone(), facts.join("\n")]);

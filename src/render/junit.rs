@@ -12,7 +12,7 @@ use crate::analysis::gates::FailOn;
 use crate::analysis::output::{CriterionState, CriterionStatus, Failure, TestRecord};
 use crate::board::square::{Proof, Square};
 use crate::evidence::run::Status;
-use crate::lang::{Lang, message, translated};
+use crate::lang::{Lang, tr};
 use crate::text::{excerpt, join_non_empty, one_line, printable};
 
 pub fn render(report: &Report) -> Result<String> {
@@ -111,15 +111,15 @@ fn criterion_case(criterion: &CriterionStatus) -> TestCase {
         CriterionState::Passing => TestCaseStatus::success(),
         CriterionState::Failing => unsuccessful(
             NonSuccessKind::Failure,
-            &message!(
+            &tr!(
                 "failing: one of its tests does not pass\n{}",
                 "失敗中: 成功していないテストがあります\n{}",
                 criterion.tests.iter().join("\n")
             ),
         ),
-        CriterionState::Missing => skipped(translated(
+        CriterionState::Missing => skipped(&tr!(
             "missing: no test with this tag ran and checked something",
-            "未作成: このタグを持ち、検証を行ったテストがありません",
+            "未作成: このタグを持ち、検証を行ったテストがありません"
         )),
     };
     own_case(
@@ -178,7 +178,7 @@ fn test_case(test: &TestRecord, names: &mut BTreeMap<(String, String), usize>) -
         Status::NotRun => skipped(
             test.skip
                 .as_deref()
-                .unwrap_or(translated("did not run", "未実行")),
+                .unwrap_or(&tr!("did not run", "未実行")),
         ),
     };
     status.add_reruns(retried.iter().map(|failure| {

@@ -60,51 +60,58 @@ fn with_rows(report: &Report, rows: usize) -> String {
 fn head(report: &Report, rows: usize) -> Vec<String> {
     let Report { coverage, lang, .. } = *report;
     let figure = coverage.coverage_summary.describe(lang);
-    let item = |en, ja, value: String| format!("- **{}:** {value}", lang.pick(en, ja));
+    let item = |label: String, value: String| format!("- **{label}:** {value}");
     let mut lines = vec![
         format!("## Othello: {figure}\n"),
-        item("Evidence", "証跡", coverage.evidence.describe(lang)),
+        item(
+            tr!(lang, "Evidence", "証跡"),
+            coverage.evidence.describe(lang),
+        ),
     ];
     let problems = coverage.evidence.problems_in(lang);
     let shown = problems.iter().take(rows);
     lines.extend(shown.map(|problem| format!("  - {}", inert(problem))));
     lines.extend(more(problems.len(), rows, lang).map(|more| format!("  - {more}")));
     let never_run = coverage.coverage_summary.describe_never_run(lang);
-    lines.extend(never_run.map(|text| item("Skipped", "スキップ", text)));
+    lines.extend(never_run.map(|text| item(tr!(lang, "Skipped", "スキップ"), text)));
     let drafts = coverage.coverage_summary.describe_drafts(lang);
-    lines.extend(drafts.map(|owed| item("Drafts", "ドラフト", owed)));
+    lines.extend(drafts.map(|owed| item(tr!(lang, "Drafts", "ドラフト"), owed)));
     let proof = coverage.coverage_summary.proof;
     lines.extend(
         coverage
             .shows_proof()
-            .then(|| item("Proof", "実証", proof.describe(lang))),
+            .then(|| item(tr!(lang, "Proof", "実証"), proof.describe(lang))),
     );
     lines.extend(
         proof
             .describe_estimate(lang)
-            .map(|estimate| item("Estimate", "推定", estimate)),
+            .map(|estimate| item(tr!(lang, "Estimate", "推定"), estimate)),
     );
     let viewpoints = coverage.coverage_summary.viewpoints.describe(lang);
-    lines.extend(viewpoints.map(|counts| item("Viewpoints", "テスト観点", counts)));
-    lines.push(item("Tests", "テスト", coverage.tests.describe(lang)));
+    lines.extend(viewpoints.map(|counts| item(tr!(lang, "Viewpoints", "テスト観点"), counts)));
+    lines.push(item(
+        tr!(lang, "Tests", "テスト"),
+        coverage.tests.describe(lang),
+    ));
     let criteria = Some(&coverage.criteria).filter(|criteria| !criteria.is_empty());
     lines.extend(criteria.map(|criteria| {
         item(
-            "Criteria",
-            "受け入れ基準",
+            tr!(lang, "Criteria", "受け入れ基準"),
             criteria::describe(criteria, lang),
         )
     }));
     let baseline = coverage.baseline.iter();
     lines.extend(baseline.map(|changes| {
         item(
-            "Baseline",
-            "ベースライン",
+            tr!(lang, "Baseline", "ベースライン"),
             changes.describe(coverage.coverage_summary.credit, lang),
         )
     }));
     if coverage.in_loop {
-        lines.push(item("Decision", "判定", coverage.describe_decision(lang)));
+        lines.push(item(
+            tr!(lang, "Decision", "判定"),
+            coverage.describe_decision(lang),
+        ));
         lines.extend(
             coverage
                 .describe_open_risks(lang)
@@ -131,8 +138,8 @@ fn more(all: usize, shown: usize, lang: Lang) -> Option<String> {
 }
 
 struct Table {
-    title: &'static str,
-    header: &'static str,
+    title: String,
+    header: String,
     rows: Vec<String>,
 }
 
@@ -155,15 +162,15 @@ impl Table {
 fn gates(&Report { gates, lang, .. }: &Report) -> Table {
     let rows = gates.iter().map(|gate| {
         let verdict = if gate.passed {
-            lang.pick("passed", "合格")
+            tr!(lang, "passed", "合格")
         } else {
-            lang.pick("**failed**", "**不合格**")
+            tr!(lang, "**failed**", "**不合格**")
         };
         format!("{} | {verdict} | {}", gate.name, gate.message)
     });
     Table {
-        title: lang.pick("Gates", "ゲート"),
-        header: lang.pick("Gate | Result | Why", "ゲート | 結果 | 理由"),
+        title: tr!(lang, "Gates", "ゲート"),
+        header: tr!(lang, "Gate | Result | Why", "ゲート | 結果 | 理由"),
         rows: rows.collect(),
     }
 }
@@ -179,8 +186,8 @@ fn offenders(&Report { gates, lang, .. }: &Report) -> Table {
         .collect();
     rows.sort_by_key(|(turn, _)| *turn);
     Table {
-        title: lang.pick("What failed the gates", "ゲート不合格の原因"),
-        header: lang.pick("Gate | Cause", "ゲート | 原因"),
+        title: tr!(lang, "What failed the gates", "ゲート不合格の原因"),
+        header: tr!(lang, "Gate | Cause", "ゲート | 原因"),
         rows: rows.into_iter().map(|(_, row)| row).collect(),
     }
 }
@@ -197,10 +204,11 @@ fn criteria(&Report { coverage, lang, .. }: &Report) -> Table {
             )
         });
     Table {
-        title: lang.pick("Acceptance criteria", "受け入れ基準"),
-        header: lang.pick(
+        title: tr!(lang, "Acceptance criteria", "受け入れ基準"),
+        header: tr!(
+            lang,
             "Criterion | State | Priority | Scenario",
-            "基準 | 状態 | 優先度 | シナリオ",
+            "基準 | 状態 | 優先度 | シナリオ"
         ),
         rows: rows.collect(),
     }
@@ -222,19 +230,19 @@ fn changes(&Report { coverage, lang, .. }: &Report) -> Table {
     let named = |change: &str, names: Vec<String>| -> Vec<_> {
         names.iter().map(|name| row(change, name)).collect()
     };
-    let (lost, credit) = (lang.pick("lost", "喪失"), coverage.coverage_summary.credit);
+    let (lost, credit) = (tr!(lang, "lost", "喪失"), coverage.coverage_summary.credit);
     Table {
-        title: lang.pick("Changes since the baseline", "ベースラインからの変化"),
-        header: lang.pick("Change | Page or control", "変化 | 対象"),
+        title: tr!(lang, "Changes since the baseline", "ベースラインからの変化"),
+        header: tr!(lang, "Change | Page or control", "変化 | 対象"),
         rows: [
-            listed(lost, &changes.lost),
-            named(lost, changes.lost_by_vanishing(credit, lang)),
-            listed(lang.pick("new gap", "新しい未テスト"), &changes.new_gaps),
+            listed(&lost, &changes.lost),
+            named(&lost, changes.lost_by_vanishing(credit, lang)),
+            listed(&tr!(lang, "new gap", "新しい未テスト"), &changes.new_gaps),
             named(
-                lang.pick("vanished gap", "消失した未テスト"),
+                &tr!(lang, "vanished gap", "消失した未テスト"),
                 changes.vanished_gaps(credit),
             ),
-            listed(lang.pick("gained", "獲得"), &changes.gained),
+            listed(&tr!(lang, "gained", "獲得"), &changes.gained),
         ]
         .concat(),
     }
@@ -245,9 +253,7 @@ fn unnoticed(&Report { coverage, lang, .. }: &Report) -> Table {
         // Only a part of longer code would mislead.
         let code = match &fault.suggestion {
             Some(Suggestion { before, after, .. }) if before.is_empty() => cell(&after.join(" ")),
-            _ => lang
-                .pick("See the HTML report", "HTML レポートを参照")
-                .to_owned(),
+            _ => tr!(lang, "See the HTML report", "HTML レポートを参照"),
         };
         format!(
             "{} | {} | {} | {code}",
@@ -257,10 +263,11 @@ fn unnoticed(&Report { coverage, lang, .. }: &Report) -> Table {
         )
     });
     Table {
-        title: lang.pick("Unnoticed faults", "見逃された故障"),
-        header: lang.pick(
+        title: tr!(lang, "Unnoticed faults", "見逃された故障"),
+        header: tr!(
+            lang,
             "Page or control | No test fails when | After this line | Add",
-            "対象 | 見逃す故障 | この行の後に | 追加する検証",
+            "対象 | 見逃す故障 | この行の後に | 追加する検証"
         ),
         rows: rows.collect(),
     }
@@ -280,8 +287,8 @@ fn gaps(&Report { coverage, lang, .. }: &Report) -> Table {
         )
     });
     Table {
-        title: lang.pick("What to test next", "次にテストする箇所"),
-        header: lang.pick("Risk | Gap | State", "リスク | 対象 | 状態"),
+        title: tr!(lang, "What to test next", "次にテストする箇所"),
+        header: tr!(lang, "Risk | Gap | State", "リスク | 対象 | 状態"),
         rows: rows.collect(),
     }
 }
@@ -292,8 +299,8 @@ fn failures(&Report { coverage, lang, .. }: &Report) -> Table {
         format!("{} | {}", cell(&test.id), cell(error))
     });
     Table {
-        title: lang.pick("Failed tests", "失敗したテスト"),
-        header: lang.pick("Test | Error", "テスト | エラー"),
+        title: tr!(lang, "Failed tests", "失敗したテスト"),
+        header: tr!(lang, "Test | Error", "テスト | エラー"),
         rows: rows.collect(),
     }
 }
@@ -308,8 +315,8 @@ fn findings(&Report { coverage, lang, .. }: &Report) -> Table {
         )
     });
     Table {
-        title: lang.pick("Findings", "指摘"),
-        header: lang.pick("Kind | Finding | Test", "種類 | 内容 | テスト"),
+        title: tr!(lang, "Findings", "指摘"),
+        header: tr!(lang, "Kind | Finding | Test", "種類 | 内容 | テスト"),
         rows: rows.collect(),
     }
 }
@@ -325,15 +332,17 @@ fn trend(&Report { coverage, lang, .. }: &Report) -> Table {
         format!("{} | {figure} | {passed} | {failed}", point.iteration)
     });
     Table {
-        title: lang.pick("Trend", "推移"),
+        title: tr!(lang, "Trend", "推移"),
         header: match coverage.in_loop {
-            true => lang.pick(
+            true => tr!(
+                lang,
                 "Iteration | Coverage | Passed | Failed",
-                "イテレーション | カバレッジ | 成功 | 失敗",
+                "イテレーション | カバレッジ | 成功 | 失敗"
             ),
-            false => lang.pick(
+            false => tr!(
+                lang,
                 "Run | Coverage | Passed | Failed",
-                "実行 | カバレッジ | 成功 | 失敗",
+                "実行 | カバレッジ | 成功 | 失敗"
             ),
         },
         rows: rows.filter(|_| coverage.trend.len() > 1).collect(),

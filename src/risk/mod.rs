@@ -14,7 +14,7 @@ pub use self::subject::{Audience, Form, Signs, Subject};
 use self::wording::{Topic, topic};
 use crate::config::RiskRule;
 use crate::dom::outline::Control;
-use crate::lang::{Lang, Text, text};
+use crate::lang::{Lang, Text, tr};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Risk {
@@ -46,16 +46,16 @@ impl Level {
         }
     }
 
-    pub fn label(self, lang: Lang) -> &'static str {
+    pub fn label(self, lang: Lang) -> String {
         match self {
-            Self::High => lang.pick("high", "高"),
-            Self::Medium => lang.pick("medium", "中"),
-            Self::Low => lang.pick("low", "低"),
+            Self::High => tr!(lang, "high", "高"),
+            Self::Medium => tr!(lang, "medium", "中"),
+            Self::Low => tr!(lang, "low", "低"),
         }
     }
 
     pub fn describe(self, lang: Lang) -> String {
-        crate::lang::tr!(lang, "{} risk", "リスク{}", self.label(lang))
+        tr!(lang, "{} risk", "リスク{}", self.label(lang))
     }
 }
 
@@ -92,14 +92,16 @@ pub fn assess(subject: &Subject, rules: &[&RiskRule]) -> Risk {
     match subject.audience {
         Audience::Administrators if subject.is_page => {
             impact = 5;
-            reasons.push(text!(
+            reasons.push(tr!(
+                both,
                 "only administrators can reach it",
                 "管理者だけが使えます"
             ));
         }
         Audience::OneUser if subject.is_page => {
             impact = impact.max(4);
-            reasons.push(text!(
+            reasons.push(tr!(
+                both,
                 "only one of the tests' users was offered it",
                 "テストのユーザーのうち 1 人にだけ表示されています"
             ));
@@ -130,46 +132,56 @@ pub fn assess(subject: &Subject, rules: &[&RiskRule]) -> Risk {
     for (_, reason) in [
         (
             signs.server_errors,
-            text!(
+            tr!(
+                both,
                 "the page got a 5xx response",
                 "このページで 5xx 応答がありました"
             ),
         ),
         (
             signs.script_errors,
-            text!(
+            tr!(
+                both,
                 "the page logged errors",
                 "このページでエラーが記録されています"
             ),
         ),
         (
             signs.unsteady_tests,
-            text!(
+            tr!(
+                both,
                 "a test on this page fails or is flaky",
                 "このページのテストが失敗しているか不安定です"
             ),
         ),
         (
             signs.is_new,
-            text!("new since the baseline", "ベースライン以降に追加されました"),
+            tr!(
+                both,
+                "new since the baseline",
+                "ベースライン以降に追加されました"
+            ),
         ),
         (
             grants_access,
-            text!(
+            tr!(
+                both,
                 "access has many cases to get wrong",
                 "アクセス制御は誤りやすい箇所です"
             ),
         ),
         (
             is_action && is_final && impact == 5 && is_warned_of,
-            text!(
+            tr!(
+                both,
                 "the app itself warns of it",
                 "アプリ自身が警告している操作です"
             ),
         ),
         (
             fields > 1 && form.is_some_and(|form| !form.is_tested),
-            text!(
+            tr!(
+                both,
                 "no test uses its form of {fields} fields",
                 "入力項目が {fields} 個あるこのフォームを使うテストがありません"
             ),
@@ -183,7 +195,8 @@ pub fn assess(subject: &Subject, rules: &[&RiskRule]) -> Risk {
     }
     if is_action && form.is_some_and(|form| form.is_sent) {
         probability -= 1;
-        reasons.push(text!(
+        reasons.push(tr!(
+            both,
             "a test sends its form with another button",
             "このフォームは別のボタンでテストされています"
         ));
@@ -191,7 +204,8 @@ pub fn assess(subject: &Subject, rules: &[&RiskRule]) -> Risk {
     // A form's button often waits for its fields to change.
     if (form.is_none() || !is_action) && subject.control.is_some_and(|control| control.disabled) {
         probability -= 1;
-        reasons.push(text!(
+        reasons.push(tr!(
+            both,
             "it was never seen enabled",
             "有効な状態では表示されていません"
         ));
@@ -248,20 +262,21 @@ fn impact_of_page(subject: &Subject) -> (u8, Text) {
         {
             (
                 4,
-                text!(
+                tr!(
+                    both,
                     "a page that makes or changes data",
                     "データを作成・変更するページです"
                 ),
             )
         }
-        _ => (3, text!("a page of the app", "アプリのページです")),
+        _ => (3, tr!(both, "a page of the app", "アプリのページです")),
     }
 }
 
 fn impact_of_control(subject: &Subject, control: &Control, purpose: Purpose) -> (u8, Text) {
     let on_payment_page = !subject.is_shared && topic(subject.page) == Some(Topic::Payment);
     match (purpose, subject.form.and_then(|form| form.topic)) {
-        _ if control.footer => (1, text!("in the footer", "フッター内の要素です")),
+        _ if control.footer => (1, tr!(both, "in the footer", "フッター内の要素です")),
         // A field counts for less than the button that sends it.
         (Purpose::TakesValue, _)
             if matches!(&*control.role, "checkbox" | "switch")
@@ -270,22 +285,35 @@ fn impact_of_control(subject: &Subject, control: &Control, purpose: Purpose) -> 
         {
             (
                 5,
-                text!("decides who has access", "アクセスできる範囲を決めます"),
+                tr!(
+                    both,
+                    "decides who has access",
+                    "アクセスできる範囲を決めます"
+                ),
             )
         }
         (Purpose::TakesValue, Some(Topic::Payment)) => (
             4,
-            text!("a field of a payment form", "支払いフォームの入力項目です"),
+            tr!(
+                both,
+                "a field of a payment form",
+                "支払いフォームの入力項目です"
+            ),
         ),
         (Purpose::TakesValue, _) if topic_of_field(control).is_some() => {
-            (4, text!("takes a credential", "認証情報の入力項目です"))
+            (4, tr!(both, "takes a credential", "認証情報の入力項目です"))
         }
-        (Purpose::TakesValue | Purpose::Switches | Purpose::Unknown, _) if on_payment_page => {
-            (4, text!("on a payment page", "支払いのページにあります"))
-        }
+        (Purpose::TakesValue | Purpose::Switches | Purpose::Unknown, _) if on_payment_page => (
+            4,
+            tr!(both, "on a payment page", "支払いのページにあります"),
+        ),
         (Purpose::Deletes | Purpose::Saves, _) if wording::is_cosmetic(control.label()) => (
             3,
-            text!("changes only how something looks", "見た目だけを変更します"),
+            tr!(
+                both,
+                "changes only how something looks",
+                "見た目だけを変更します"
+            ),
         ),
         _ => weigh(purpose),
     }
@@ -293,50 +321,74 @@ fn impact_of_control(subject: &Subject, control: &Control, purpose: Purpose) -> 
 
 fn weigh(purpose: Purpose) -> (u8, Text) {
     match purpose {
-        Purpose::Pays => (5, text!("involves payment", "支払いに関わります")),
-        Purpose::Deletes => (5, text!("deletes data", "データを削除します")),
-        Purpose::Endangers => (5, text!("may be hard to undo", "元に戻しにくい操作です")),
+        Purpose::Pays => (5, tr!(both, "involves payment", "支払いに関わります")),
+        Purpose::Deletes => (5, tr!(both, "deletes data", "データを削除します")),
+        Purpose::Endangers => (
+            5,
+            tr!(both, "may be hard to undo", "元に戻しにくい操作です"),
+        ),
         Purpose::Authorises => (
             5,
-            text!(
+            tr!(
+                both,
                 "involves credentials or access",
                 "認証情報や権限に関わります"
             ),
         ),
-        Purpose::SignsOut => (4, text!("ends the session", "セッションを終了します")),
-        Purpose::Saves => (4, text!("saves or sends data", "データを保存・送信します")),
+        Purpose::SignsOut => (4, tr!(both, "ends the session", "セッションを終了します")),
+        Purpose::Saves => (
+            4,
+            tr!(both, "saves or sends data", "データを保存・送信します"),
+        ),
         Purpose::Ends => (
             4,
-            text!(
+            tr!(
+                both,
                 "closes, cancels or removes something",
                 "データを終了・取り消し・除外します"
             ),
         ),
         Purpose::Switches => (
             3,
-            text!(
+            tr!(
+                both,
                 "changes data with one click",
                 "クリックひとつでデータを変更します"
             ),
         ),
-        Purpose::TakesValue => (3, text!("takes a value", "入力項目です")),
-        Purpose::Filters => (3, text!("searches or filters", "検索・絞り込みの操作です")),
-        Purpose::Downloads => (3, text!("downloads a file", "ファイルをダウンロードします")),
-        Purpose::Unknown => (3, text!("an ordinary control", "一般的な操作です")),
+        Purpose::TakesValue => (3, tr!(both, "takes a value", "入力項目です")),
+        Purpose::Filters => (
+            3,
+            tr!(both, "searches or filters", "検索・絞り込みの操作です"),
+        ),
+        Purpose::Downloads => (
+            3,
+            tr!(both, "downloads a file", "ファイルをダウンロードします"),
+        ),
+        Purpose::Unknown => (3, tr!(both, "an ordinary control", "一般的な操作です")),
         Purpose::FormatsText => (
             2,
-            text!("formats text in an editor", "エディターの書式の操作です"),
+            tr!(
+                both,
+                "formats text in an editor",
+                "エディターの書式の操作です"
+            ),
         ),
         Purpose::Shows | Purpose::Dismisses => (
             2,
-            text!(
+            tr!(
+                both,
                 "only closes or shows something",
                 "表示を切り替えるだけの操作です"
             ),
         ),
         Purpose::Decorates => (
             1,
-            text!("cosmetic or informational", "見た目や案内に関するものです"),
+            tr!(
+                both,
+                "cosmetic or informational",
+                "見た目や案内に関するものです"
+            ),
         ),
     }
 }

@@ -9,7 +9,7 @@ use super::http::{Client, Fault, Outcome, deadline_in, retrying, time_until};
 use crate::config::PlaywrightAgent;
 use crate::ingest::formats::agent::KEYS;
 use crate::ingest::json::parse_after_banner;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::planning::instructions::Instructions;
 use crate::text::excerpt;
 
@@ -39,7 +39,7 @@ pub fn send(endpoint: &str, agent: &PlaywrightAgent, plan: &Instructions) -> Res
     };
     let response = match retrying(deadline, cannot_have_started, call) {
         Ok(response) => response,
-        Err(Fault::TimedOut) => bail!(message!(
+        Err(Fault::TimedOut) => bail!(tr!(
             "no answer within {seconds} s (`playwright_agent.timeout_seconds`); the agent may still be at work",
             "{seconds} 秒以内に応答がありませんでした（`playwright_agent.timeout_seconds`）。エージェントがまだ作業中の可能性があります"
         )),
@@ -48,16 +48,16 @@ pub fn send(endpoint: &str, agent: &PlaywrightAgent, plan: &Instructions) -> Res
     match response.status {
         ACCEPTED => Ok(None),
         200..300 => result_in(&response.body)
-            .context(translated(
+            .context(tr!(
                 "its reply is no result",
-                "応答が結果の形式ではありません",
+                "応答が結果の形式ではありません"
             ))
             .map(Some),
-        status @ 300..400 => bail!(message!(
+        status @ 300..400 => bail!(tr!(
             "it redirects ({status}), and a plan is sent nowhere but to `playwright_agent.api_endpoint`",
             "リダイレクト（{status}）されました。計画は `playwright_agent.api_endpoint` 以外には送りません"
         )),
-        status => bail!(message!(
+        status => bail!(tr!(
             "it answered {status} {}",
             "応答は {status} でした {}",
             quoted(&response.body)
@@ -70,7 +70,7 @@ pub fn result_in(bytes: &[u8]) -> Result<Value> {
     let result: Value = parse_after_banner(bytes)?;
     ensure!(
         KEYS.iter().any(|key| result.get(key).is_some()),
-        message!(
+        tr!(
             "it has neither `test_details` nor counts of tests: {}",
             "`test_details` もテストの件数もありません: {}",
             quoted(bytes)

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::http::{Client, Fault, Outcome, Response, deadline_in, retrying};
 use crate::config::Config;
 use crate::config::environment::variable;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::text::{hash, one_line, shorten};
 use crate::urls::web_url;
 
@@ -43,9 +43,9 @@ impl Question {
 impl<'a> Claude<'a> {
     pub fn from_environment(config: &'a Config) -> Result<Self> {
         Ok(Self {
-            key: variable("ANTHROPIC_API_KEY").context(translated(
+            key: variable("ANTHROPIC_API_KEY").context(tr!(
                 "ANTHROPIC_API_KEY is not set",
-                "ANTHROPIC_API_KEY が設定されていません",
+                "ANTHROPIC_API_KEY が設定されていません"
             ))?,
             base_url: variable("ANTHROPIC_BASE_URL"),
             config,
@@ -73,7 +73,7 @@ impl<'a> Claude<'a> {
             client.send("POST", &url, &headers, Some(&body))
         }) {
             Ok(response) => answer_in(&response),
-            Err(Fault::TimedOut) => bail!(message!(
+            Err(Fault::TimedOut) => bail!(tr!(
                 "no answer within {seconds} s (`timeout_seconds`)",
                 "{seconds} 秒以内に応答がありませんでした（`timeout_seconds`）"
             )),
@@ -114,17 +114,15 @@ fn answer_in(response: &Response) -> Result<Value> {
             shorten(&message, 300)
         );
     }
-    let message: Value = serde_json::from_slice(&response.body).context(translated(
-        "the reply is not JSON",
-        "応答が JSON ではありません",
-    ))?;
+    let message: Value = serde_json::from_slice(&response.body)
+        .context(tr!("the reply is not JSON", "応答が JSON ではありません"))?;
     match message["stop_reason"].as_str() {
         Some("end_turn") => {}
-        Some("max_tokens") => bail!(translated(
+        Some("max_tokens") => bail!(tr!(
             "the answer was cut off; raise `claude_api.max_tokens`",
             "回答が途中で切れました。`claude_api.max_tokens` を増やしてください"
         )),
-        other => bail!(message!(
+        other => bail!(tr!(
             "the answer ended with the stop reason {}",
             "回答が停止理由 {} で終わりました",
             other.unwrap_or("null")
@@ -135,8 +133,5 @@ fn answer_in(response: &Response) -> Result<Value> {
         .filter(|block| block["type"] == "text")
         .filter_map(|block| block["text"].as_str())
         .collect();
-    serde_json::from_str(&text).context(translated(
-        "the answer is not JSON",
-        "回答が JSON ではありません",
-    ))
+    serde_json::from_str(&text).context(tr!("the answer is not JSON", "回答が JSON ではありません"))
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::http::{Client, Fault, Response};
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::text::{one_line, pattern, shorten};
 
 /// GitHub counts characters, and a text has at least as many bytes.
@@ -78,7 +78,7 @@ impl<'a> Commenter<'a> {
                 }
                 Err(Refusal::Later(wait, cause)) => {
                     let minutes = wait.as_secs().div_ceil(60);
-                    return Err(Refusal::Failed(message!(
+                    return Err(Refusal::Failed(tr!(
                         "{cause}; try again in {minutes} minutes",
                         "{cause}。{minutes} 分後にやり直してください"
                     )));
@@ -125,7 +125,7 @@ impl<'a> Commenter<'a> {
                 None => return Ok(None),
             }
         }
-        Err(Refusal::Failed(message!(
+        Err(Refusal::Failed(tr!(
             "the pull request has more than {MAX_PAGES} pages of comments",
             "プルリクエストのコメントが {MAX_PAGES} ページを超えています"
         )))
@@ -161,13 +161,10 @@ impl<'a> Commenter<'a> {
         let api = &self.pull_request.api;
         match api.join(&link[1]) {
             Ok(next) if next.origin() == api.origin() => Ok(Some(next.into())),
-            _ => Err(Refusal::Failed(
-                translated(
-                    "the next page of comments is on another server, where the token is not sent",
-                    "コメントの次のページが別のサーバーにあります。そこにはトークンを送りません",
-                )
-                .into(),
-            )),
+            _ => Err(Refusal::Failed(tr!(
+                "the next page of comments is on another server, where the token is not sent",
+                "コメントの次のページが別のサーバーにあります。そこにはトークンを送りません"
+            ))),
         }
     }
 
@@ -192,13 +189,10 @@ impl<'a> Commenter<'a> {
 
 fn parse<T: DeserializeOwned>(response: &Response) -> Result<T, Refusal> {
     serde_json::from_slice(&response.body).map_err(|_| {
-        Refusal::Failed(
-            translated(
-                "the reply is not one of GitHub's API; check GITHUB_API_URL",
-                "応答が GitHub API のものではありません。GITHUB_API_URL を確認してください",
-            )
-            .into(),
-        )
+        Refusal::Failed(tr!(
+            "the reply is not one of GitHub's API; check GITHUB_API_URL",
+            "応答が GitHub API のものではありません。GITHUB_API_URL を確認してください"
+        ))
     })
 }
 
@@ -222,7 +216,7 @@ fn refusal(method: &str, response: &Response) -> Refusal {
         }
         // Someone deleted the comment just now.
         404 if method == "PATCH" => Refusal::Later(Duration::ZERO, cause),
-        401 | 404 => Refusal::Failed(message!(
+        401 | 404 => Refusal::Failed(tr!(
             "{cause}; check that GITHUB_TOKEN is valid for this repository",
             "{cause}。GITHUB_TOKEN がこのリポジトリで有効か確認してください"
         )),

@@ -13,7 +13,7 @@ use ureq::unversioned::transport::{Connector, DefaultConnector, NextTimeout};
 use ureq::{AsSendBody, Body, Proxy, ProxyProtocol};
 
 use super::proxy::{self, Forwarding};
-use crate::lang::{message, translated};
+use crate::lang::tr;
 
 pub const USER_AGENT: &str = concat!("othello/", env!("CARGO_PKG_VERSION"));
 
@@ -40,20 +40,20 @@ pub struct Response {
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
     /// The request never reached the server, so sending it again cannot repeat anything.
-    #[error("{}", message!("could not connect ({})", "接続できません（{}）", .0))]
+    #[error("{}", tr!("could not connect ({})", "接続できません（{}）", .0))]
     NotSent(String),
-    #[error("{}", message!("could not connect (DNS {})", "接続できません（DNS {}）", .0))]
-    NoAddress(&'static str),
-    #[error("{}", message!("the certificate was refused ({}); to trust another authority, name its PEM file in SSL_CERT_FILE", "証明書を信頼できません（{}）。別の認証局を信頼するには、その PEM ファイルを SSL_CERT_FILE に指定してください", .0))]
+    #[error("{}", tr!("could not connect (DNS {})", "接続できません（DNS {}）", .0))]
+    NoAddress(String),
+    #[error("{}", tr!("the certificate was refused ({}); to trust another authority, name its PEM file in SSL_CERT_FILE", "証明書を信頼できません（{}）。別の認証局を信頼するには、その PEM ファイルを SSL_CERT_FILE に指定してください", .0))]
     Certificate(String),
-    #[error("{}", message!("the TLS handshake failed ({})", "TLS のハンドシェイクに失敗しました（{}）", .0))]
+    #[error("{}", tr!("the TLS handshake failed ({})", "TLS のハンドシェイクに失敗しました（{}）", .0))]
     Tls(String),
-    #[error("{}", translated("timed out", "タイムアウトしました"))]
+    #[error("{}", tr!("timed out", "タイムアウトしました"))]
     TimedOut,
-    #[error("{}", message!("the reply is larger than the limit of {} KiB", "応答のサイズが上限の {} KiB を超えています", .0 >> 10))]
+    #[error("{}", tr!("the reply is larger than the limit of {} KiB", "応答のサイズが上限の {} KiB を超えています", .0 >> 10))]
     TooLarge(u64),
     /// The connection broke, or the response was not HTTP.
-    #[error("{}", message!("the reply was cut off or malformed ({})", "応答が途中で切れているか、形式が正しくありません（{}）", .0))]
+    #[error("{}", tr!("the reply was cut off or malformed ({})", "応答が途中で切れているか、形式が正しくありません（{}）", .0))]
     Broken(String),
 }
 
@@ -81,25 +81,22 @@ impl From<ureq::Error> for Fault {
             None => {}
         }
         match &error {
-            Error::HostNotFound => Self::NoAddress(translated(
+            Error::HostNotFound => Self::NoAddress(tr!(
                 "has no address for the host",
-                "にホストのアドレスがありません",
+                "にホストのアドレスがありません"
             )),
-            Error::Timeout(Timeout::Resolve) => Self::NoAddress(translated(
+            Error::Timeout(Timeout::Resolve) => Self::NoAddress(tr!(
                 "did not answer in time",
-                "が時間内に応答しませんでした",
+                "が時間内に応答しませんでした"
             )),
-            Error::Timeout(Timeout::Connect) => Self::NotSent(
-                translated("connecting timed out", "接続がタイムアウトしました").into(),
-            ),
+            Error::Timeout(Timeout::Connect) => {
+                Self::NotSent(tr!("connecting timed out", "接続がタイムアウトしました"))
+            }
             // It may quote a password.
-            Error::InvalidProxyUrl => Self::NotSent(
-                translated(
-                    "the proxy variable holds no URL",
-                    "プロキシの環境変数が URL ではありません",
-                )
-                .into(),
-            ),
+            Error::InvalidProxyUrl => Self::NotSent(tr!(
+                "the proxy variable holds no URL",
+                "プロキシの環境変数が URL ではありません"
+            )),
             Error::ConnectionFailed
             | Error::ConnectProxyFailed(_)
             | Error::BadUri(_)

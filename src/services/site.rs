@@ -7,7 +7,7 @@ use url::Url;
 
 use super::http::{Client, Fault, Outcome, Response, deadline_in, retrying, time_until};
 use crate::config::Config;
-use crate::lang::message;
+use crate::lang::tr;
 
 /// As many as RFC 9309 asks a crawler to follow.
 const MAX_REDIRECTS: usize = 5;
@@ -73,7 +73,7 @@ impl Site {
             };
             ensure!(
                 self.has(&next),
-                message!(
+                tr!(
                     "it redirects to another origin, {}, which is not followed",
                     "別のオリジン {} にリダイレクトされるため、たどりません",
                     next.origin().ascii_serialization()
@@ -81,7 +81,7 @@ impl Site {
             );
             url = next;
         }
-        bail!(message!(
+        bail!(tr!(
             "it redirects more than {MAX_REDIRECTS} times",
             "リダイレクトが {MAX_REDIRECTS} 回を超えています"
         ))

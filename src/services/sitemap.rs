@@ -13,7 +13,7 @@ use super::site::Site;
 use crate::board::places::Places;
 use crate::config::Config;
 use crate::evidence::Discovery;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::risk::hazard;
 use crate::text::{decode, pattern, shorten};
 use crate::urls::{self, web_url};
@@ -46,7 +46,7 @@ pub fn read(source: &str, config: &Config) -> Result<Vec<String>> {
         Some((site, url)) => {
             ensure!(
                 !site.is_out_of_time(),
-                translated(
+                tr!(
                     "the time is up; raise `discovery.max_seconds`",
                     "時間切れです。`discovery.max_seconds` を増やしてください"
                 )
@@ -54,7 +54,7 @@ pub fn read(source: &str, config: &Config) -> Result<Vec<String>> {
             let response = site.get_file(&url.join(part.unwrap_or_default())?)?;
             ensure!(
                 response.is_success(),
-                message!(
+                tr!(
                     "the server answered {}",
                     "サーバーの応答は {} でした",
                     response.status
@@ -71,7 +71,7 @@ pub fn read(source: &str, config: &Config) -> Result<Vec<String>> {
             let file = std::fs::File::open(&path);
             read_bounded(if part.is_some() {
                 file.with_context(|| {
-                    message!(
+                    tr!(
                         "save it as {}, or give the index by URL",
                         "{} として保存するか、インデックスを URL で指定してください",
                         path.display()
@@ -89,7 +89,7 @@ pub fn read(source: &str, config: &Config) -> Result<Vec<String>> {
         let sitemap = load(part.as_deref())
             .and_then(parse)
             .map_err(|cause| match &part {
-                Some(part) => cause.context(message!("its part {part}", "分割ファイル {part}")),
+                Some(part) => cause.context(tr!("its part {part}", "分割ファイル {part}")),
                 None => cause,
             })?;
         pages.extend(
@@ -105,14 +105,14 @@ pub fn read(source: &str, config: &Config) -> Result<Vec<String>> {
         queue.extend(parts.filter(|part| seen.insert(part.clone())).map(Some));
         ensure!(
             seen.len() <= limit,
-            message!(
+            tr!(
                 "it has more than {limit} parts; give some of them, or raise `discovery.max_sitemaps`",
                 "分割ファイルが {limit} 個を超えています。一部だけを指定するか、`discovery.max_sitemaps` を増やしてください"
             )
         );
         ensure!(
             pages.len() <= MAX_URLS,
-            message!(
+            tr!(
                 "it lists more than the limit of {MAX_URLS} URLs; give some of its parts",
                 "URL が上限の {MAX_URLS} 件を超えています。分割ファイルの一部だけを指定してください"
             )
@@ -120,7 +120,7 @@ pub fn read(source: &str, config: &Config) -> Result<Vec<String>> {
     }
     ensure!(
         !pages.is_empty(),
-        translated("it lists no page", "ページが 1 件も載っていません")
+        tr!("it lists no page", "ページが 1 件も載っていません")
     );
     Ok(pages)
 }
@@ -130,7 +130,7 @@ fn read_bounded(reader: impl Read) -> Result<Vec<u8>> {
     reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(
         bytes.len() as u64 <= MAX_BYTES,
-        translated(
+        tr!(
             "it is larger than the limit of 50 MiB",
             "サイズが上限の 50 MiB を超えています"
         )
@@ -145,7 +145,7 @@ fn parse(mut bytes: Vec<u8>) -> Result<Sitemap> {
     );
     if bytes.starts_with(&[0x1f, 0x8b]) {
         bytes = read_bounded(flate2::read::MultiGzDecoder::new(&bytes[..]))
-            .context(translated("cannot unpack it", "展開できません"))?;
+            .context(tr!("cannot unpack it", "展開できません"))?;
     }
     let text = decode(&bytes)?;
     if !text.trim_start().starts_with('<') {
@@ -153,21 +153,21 @@ fn parse(mut bytes: Vec<u8>) -> Result<Sitemap> {
     }
     ensure!(
         ROOT.is_match(&text),
-        translated(
+        tr!(
             "it is markup, but no sitemap: its root is neither `urlset` nor `sitemapindex`",
             "サイトマップではありません。ルート要素が `urlset` でも `sitemapindex` でもありません"
         )
     );
-    let sitemap: Sitemap = quick_xml::de::from_str(text.trim_start()).context(translated(
+    let sitemap: Sitemap = quick_xml::de::from_str(text.trim_start()).context(tr!(
         "its XML is cut off or malformed",
-        "XML が途中で切れているか、形式が正しくありません",
+        "XML が途中で切れているか、形式が正しくありません"
     ))?;
     if let Some(Entry { loc }) = sitemap
         .pages
         .iter()
         .find(|page| !is_address(page.loc.trim()))
     {
-        bail!(message!(
+        bail!(tr!(
             "`{}` is neither a whole URL nor a path that starts with /",
             "`{}` は完全な URL でも、/ で始まるパスでもありません",
             shorten(loc, 100)
@@ -188,7 +188,7 @@ fn parse_list(text: &str) -> Result<Sitemap> {
         if !line.is_empty() && !line.starts_with('#') {
             ensure!(
                 is_address(line),
-                message!(
+                tr!(
                     "line {number} is neither a whole URL nor a path that starts with /",
                     "{number} 行目は完全な URL でも、/ で始まるパスでもありません"
                 )

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::json::{self, FORMAT_VERSION};
 use crate::evidence::run::Run;
 use crate::evidence::{Problem, ProblemKind};
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::text::hash;
 use crate::workspace::{Item, Workspace, files};
 
@@ -127,16 +127,15 @@ impl Inventory {
             .len()
             .checked_sub(EXAMPLES)
             .filter(|&more| more > 0)
-            .map(|more| message!(" and {more} more", " ほか {more} 件"));
+            .map(|more| tr!(" and {more} more", " ほか {more} 件"));
         (!lost.is_empty()).then(|| Problem {
             format_version: FORMAT_VERSION,
             kind: ProblemKind::Lost,
             input: names + &more.unwrap_or_default(),
-            cause: translated(
+            cause: tr!(
                 "lost from the workspace; collect the same inputs again, or a new run",
-                "ワークスペースから失われています。同じ入力か、新しい実行結果を取り込んでください",
-            )
-            .into(),
+                "ワークスペースから失われています。同じ入力か、新しい実行結果を取り込んでください"
+            ),
         })
     }
 

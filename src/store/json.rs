@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::config::environment;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::text::decode;
 use crate::workspace::files;
 
@@ -62,7 +62,7 @@ pub fn unpack(packed: &[u8]) -> Result<String> {
     GzDecoder::new(packed)
         .take(MAX_UNPACKED_BYTES)
         .read_to_string(&mut json)
-        .context(translated("it is damaged", "壊れています"))?;
+        .context(tr!("it is damaged", "壊れています"))?;
     check_unpacked_size(json.len())?;
     Ok(json)
 }
@@ -71,7 +71,7 @@ fn check_unpacked_size(bytes: usize) -> Result<()> {
     let limit = MAX_UNPACKED_BYTES >> 20;
     ensure!(
         (bytes as u64) < MAX_UNPACKED_BYTES,
-        message!(
+        tr!(
             "its evidence is larger than the limit of {limit} MiB",
             "証跡のサイズが上限の {limit} MiB を超えています"
         )
@@ -121,19 +121,19 @@ fn parse_versioned<T: DeserializeOwned>(json: &str) -> Result<T> {
     let versioned = first_field
         .and_then(Result::ok)
         .map_or_else(|| serde_json::from_str(json), Ok);
-    let Versioned { format_version } = versioned.context(translated(
+    let Versioned { format_version } = versioned.context(tr!(
         "it is damaged, or Othello did not write it",
-        "壊れているか、Othello が作成したものではありません",
+        "壊れているか、Othello が作成したものではありません"
     ))?;
     if format_version > FORMAT_VERSION {
-        bail!(message!(
+        bail!(tr!(
             "it has format_version {format_version}, and this Othello reads up to {FORMAT_VERSION}; upgrade Othello",
             "format_version が {format_version} ですが、この Othello は {FORMAT_VERSION} までしか読めません。Othello を更新してください"
         ));
     }
-    serde_json::from_str(json).context(translated(
+    serde_json::from_str(json).context(tr!(
         "it is damaged, or is another kind of file",
-        "壊れているか、別の種類のファイルです",
+        "壊れているか、別の種類のファイルです"
     ))
 }
 

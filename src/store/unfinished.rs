@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::json::{self, FORMAT_VERSION};
 use crate::evidence::mask::Masker;
 use crate::evidence::{Problem, ProblemKind};
-use crate::lang::translated;
+use crate::lang::tr;
 use crate::text::{hash, shorten};
 use crate::workspace::{Item, Workspace, files};
 
@@ -35,11 +35,10 @@ impl<'a> Unfinished<'a> {
             format_version: FORMAT_VERSION,
             kind: ProblemKind::Unfinished,
             input: shorten(&masker.mask(&names.join(" ")), 300),
-            cause: translated(
+            cause: tr!(
                 "`collect` did not finish; run it again on the same paths",
-                "`collect` が終了していません。同じパスでもう一度実行してください",
-            )
-            .into(),
+                "`collect` が終了していません。同じパスでもう一度実行してください"
+            ),
         };
         json::write(&path, &problem)?;
         Ok(Self {

@@ -6,7 +6,7 @@ use super::phrase::key;
 use super::scenario::Scenario;
 use super::scoring::Score;
 use crate::evidence::ids::TestId;
-use crate::lang::Lang;
+use crate::lang::{Lang, tr};
 
 /// A row of the matrix.
 #[derive(Debug, Serialize)]
@@ -80,11 +80,11 @@ impl Layer {
             .find_map(|(name, layer)| cell.starts_with(name).then_some(layer))
     }
 
-    pub fn label(self, lang: Lang) -> &'static str {
+    pub fn label(self, lang: Lang) -> String {
         match self {
-            Self::E2e => "E2E",
-            Self::Integration => lang.pick("Integration", "結合"),
-            Self::Unit => lang.pick("Unit", "単体"),
+            Self::E2e => "E2E".to_owned(),
+            Self::Integration => tr!(lang, "Integration", "結合"),
+            Self::Unit => tr!(lang, "Unit", "単体"),
         }
     }
 }

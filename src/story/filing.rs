@@ -44,11 +44,15 @@ pub fn describe(plan: &Plan, operations: &[Operation], lang: Lang) -> Vec<String
         "{id} {title}: シナリオ {scenarios} 件からテストを {tests} 件選びました"
     ));
     for entry in plan.tests() {
-        let layer = entry.choice.layer.map_or("", |layer| layer.label(lang));
+        let layer = entry
+            .choice
+            .layer
+            .map(|layer| layer.label(lang))
+            .unwrap_or_default();
         let note = if entry.covered_by.is_empty() {
-            ""
+            String::new()
         } else {
-            lang.pick(" (has a test)", "（テストあり）")
+            tr!(lang, " (has a test)", "（テストあり）")
         };
         lines.push(format!(
             "  {:>2}  {layer:<11} {} {}{note}",

@@ -1,7 +1,7 @@
 //! What a tracker holds about one story, whichever tracker it is.
 
 use super::phrase::key;
-use crate::lang::translated;
+use crate::lang::tr;
 
 #[derive(Clone, Debug)]
 pub struct Issue {
@@ -67,9 +67,7 @@ impl Status {
             "torework" | "差し戻し" | "要修正" => Self::ToRework,
             "done" | "完了" => Self::Done,
             "canceled" | "cancelled" | "キャンセル" | "中止" => Self::Canceled,
-            _ if name.trim().is_empty() => {
-                Self::Other(translated("no status", "ステータスなし").to_owned())
-            }
+            _ if name.trim().is_empty() => Self::Other(tr!("no status", "ステータスなし")),
             _ => Self::Other(name.trim().to_owned()),
         }
     }

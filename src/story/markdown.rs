@@ -5,7 +5,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::phrase::{key, labelled, value_of};
 use crate::config::typed::composed;
-use crate::lang::message;
+use crate::lang::tr;
 use crate::text::{one_line, pattern, printable};
 
 const MAX_DEPTH: usize = 1000;
@@ -147,7 +147,7 @@ pub fn check_depth(markdown: &str) -> Result<()> {
     let is_shallow = |marks: regex::Match| marks.as_str().split_whitespace().count() <= MAX_DEPTH;
     ensure!(
         MARKS.find_iter(markdown).all(is_shallow),
-        message!(
+        tr!(
             "its lists are nested deeper than the limit of {MAX_DEPTH} levels",
             "リストの入れ子が上限の {MAX_DEPTH} 段を超えています"
         )

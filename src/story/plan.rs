@@ -14,7 +14,7 @@ use super::verdict::Verdict;
 use super::{existing, gathering, manual, markdown, selection};
 use crate::config::RiskRule;
 use crate::evidence::criterion::Criterion;
-use crate::lang::{Lang, message, tr};
+use crate::lang::{Lang, tr};
 use crate::risk::Level;
 
 /// Every scenario is compared with every other.
@@ -169,7 +169,7 @@ fn check(story: &Issue, criteria: &[Scenario], results: Option<&manual::Results>
     });
     ensure!(
         criteria.len().max(in_comment) <= MAX_SCENARIOS,
-        message!(
+        tr!(
             "{url} has more scenarios than the limit of {MAX_SCENARIOS}; split the story",
             "{url} のシナリオが上限の {MAX_SCENARIOS} 件を超えています。ストーリーを分割してください"
         )
@@ -177,7 +177,7 @@ fn check(story: &Issue, criteria: &[Scenario], results: Option<&manual::Results>
     let mut ids = BTreeSet::new();
     if let Some(Scenario { id, .. }) = criteria.iter().find(|criterion| !ids.insert(&criterion.id))
     {
-        bail!(message!(
+        bail!(tr!(
             "{url} has two acceptance criteria numbered {id}; give each its own number",
             "{url} に番号 {id} の受け入れ基準が 2 つあります。別々の番号にしてください"
         ));
@@ -190,7 +190,7 @@ fn check(story: &Issue, criteria: &[Scenario], results: Option<&manual::Results>
     else {
         ensure!(
             !criteria.is_empty(),
-            message!(
+            tr!(
                 "{url} has no acceptance criteria; write them under `## Acceptance Criteria`, as bullets, as Gherkin or as a table with the columns Given, When and Then",
                 "{url} に受け入れ基準がありません。`## 受け入れ基準` の下に、箇条書き、Gherkin、または「前提」「操作」「期待結果」の列を持つ表で書いてください"
             )
@@ -201,7 +201,7 @@ fn check(story: &Issue, criteria: &[Scenario], results: Option<&manual::Results>
         tested
             .values()
             .any(|criterion| criterion.verdict != Verdict::Untested),
-        message!(
+        tr!(
             "{place} gives no result for any acceptance criterion; write `**AC1:** ...` and `- Result: PASS` under `### Main Scenarios`",
             "{place} に受け入れ基準の結果がありません。`### Main Scenarios` の下に `**AC1:** ...` と `- Result: PASS` を書いてください"
         )
@@ -210,7 +210,7 @@ fn check(story: &Issue, criteria: &[Scenario], results: Option<&manual::Results>
         tested
             .values()
             .any(|criterion| criterion.verdict == Verdict::Passed),
-        message!(
+        tr!(
             "{place}: no acceptance criterion passed; fix the implementation and test it by hand again before planning tests",
             "{place}: 合格した受け入れ基準がありません。テストを計画する前に、実装を直して手動テストをやり直してください"
         )

@@ -50,13 +50,13 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn label(self, lang: Lang) -> &'static str {
+    pub fn label(self, lang: Lang) -> String {
         match self {
-            Self::Comment => lang.pick("comment", "コメント"),
-            Self::CommentAndModel => lang.pick("comment and risk model", "コメントとリスクモデル"),
-            Self::Config => lang.pick("config", "設定"),
-            Self::Model => lang.pick("risk model", "リスクモデル"),
-            Self::Claude => "Claude",
+            Self::Comment => tr!(lang, "comment", "コメント"),
+            Self::CommentAndModel => tr!(lang, "comment and risk model", "コメントとリスクモデル"),
+            Self::Config => tr!(lang, "config", "設定"),
+            Self::Model => tr!(lang, "risk model", "リスクモデル"),
+            Self::Claude => "Claude".to_owned(),
         }
     }
 }
@@ -82,33 +82,33 @@ impl Score {
 }
 
 /// What an end-to-end test cannot bring about.
-pub fn hard_to_reach(scenario: &Scenario, lang: Lang) -> Option<&'static str> {
+pub fn hard_to_reach(scenario: &Scenario, lang: Lang) -> Option<String> {
     let text = fold(&format!("{} {}", scenario.given, scenario.gist()));
     [
-        (&ROLLBACK, lang.pick("a rollback", "ロールバック")),
-        (&CONCURRENCY, lang.pick("concurrency", "同時実行")),
-        (&OUTSIDE, lang.pick("an outside API", "外部 API")),
+        (&ROLLBACK, tr!(lang, "a rollback", "ロールバック")),
+        (&CONCURRENCY, tr!(lang, "concurrency", "同時実行")),
+        (&OUTSIDE, tr!(lang, "an outside API", "外部 API")),
     ]
     .into_iter()
     .find_map(|(words, name)| words.is_match(&text).then_some(name))
 }
 
 /// What makes its logic worth a unit test.
-pub fn complex_logic(scenario: &Scenario, reason: &str, lang: Lang) -> Option<&'static str> {
+pub fn complex_logic(scenario: &Scenario, reason: &str, lang: Lang) -> Option<String> {
     let text = fold(&format!("{} {reason}", scenario.gist()));
     let named = topic(&text);
     [
         (
             MONEY.is_match(&text) || text.contains("money") || named == Some(Topic::Payment),
-            lang.pick("money", "金額"),
+            tr!(lang, "money", "金額"),
         ),
         (
             SECURITY.is_match(&text) || named == Some(Topic::Credentials),
-            lang.pick("security", "セキュリティ"),
+            tr!(lang, "security", "セキュリティ"),
         ),
         (
             ALGORITHM.is_match(&text),
-            lang.pick("an algorithm", "アルゴリズム"),
+            tr!(lang, "an algorithm", "アルゴリズム"),
         ),
     ]
     .into_iter()
@@ -132,27 +132,29 @@ impl Model<'_> {
             (
                 2,
                 OUTSIDE.is_match(&text),
-                lang.pick("depends on an outside API", "外部 API に依存します"),
+                tr!(lang, "depends on an outside API", "外部 API に依存します"),
             ),
             (
                 1,
                 ALGORITHM.is_match(&text),
-                lang.pick("involves a calculation", "計算を伴います"),
+                tr!(lang, "involves a calculation", "計算を伴います"),
             ),
             (
                 1,
                 CONCURRENCY.is_match(&text) || ROLLBACK.is_match(&text),
-                lang.pick(
+                tr!(
+                    lang,
                     "involves concurrency or state",
-                    "同時実行や状態に関わります",
+                    "同時実行や状態に関わります"
                 ),
             ),
             (
                 1,
                 matches!(scenario.verdict, Verdict::Warned | Verdict::Failed),
-                lang.pick(
+                tr!(
+                    lang,
                     "gave trouble in manual testing",
-                    "手動テストで問題がありました",
+                    "手動テストで問題がありました"
                 ),
             ),
             (
@@ -160,7 +162,11 @@ impl Model<'_> {
                 self.problems
                     .iter()
                     .any(|problem| problem.len() > 1 && problem.share_in(&terms) >= 0.75),
-                lang.pick("the research names this problem", "調査で挙がった問題です"),
+                tr!(
+                    lang,
+                    "the research names this problem",
+                    "調査で挙がった問題です"
+                ),
             ),
         ] {
             if holds {
@@ -184,7 +190,7 @@ impl Model<'_> {
             impact,
             probability,
             source,
-            reason: reasons.join(lang.pick("; ", "。")),
+            reason: reasons.join(&tr!(lang, "; ", "。")),
         }
     }
 
@@ -209,17 +215,10 @@ impl Model<'_> {
                 let risk = risk::assess(&Subject::page(page, None), &[]);
                 (
                     risk.impact,
-                    risk.reasons_in(self.lang).join(self.lang.pick("; ", "。")),
+                    risk.reasons_in(self.lang).join(&tr!(self.lang, "; ", "。")),
                 )
             });
-        let ordinary = || {
-            (
-                3,
-                self.lang
-                    .pick("an ordinary feature", "一般的な機能です")
-                    .to_owned(),
-            )
-        };
+        let ordinary = || (3, tr!(self.lang, "an ordinary feature", "一般的な機能です"));
         weighed
             .min_by_key(|(impact, _)| std::cmp::Reverse(*impact))
             .unwrap_or_else(ordinary)
@@ -269,8 +268,8 @@ pub fn overrule(
         }
         score
     };
-    let impact = read(&row.impact, lang.pick("impact", "影響度"));
-    let probability = read(&row.probability, lang.pick("probability", "発生確率"));
+    let impact = read(&row.impact, &tr!(lang, "impact", "影響度"));
+    let probability = read(&row.probability, &tr!(lang, "probability", "発生確率"));
     let (source, reason) = match (impact, probability) {
         (None, None) => return model,
         (Some(_), Some(_)) => (Source::Comment, row.reason.clone()),

@@ -79,9 +79,9 @@ fn baseline(entries: &mut Vec<Entry>, order: &[usize], lang: Lang) -> Vec<usize>
     let mut chosen = Vec::new();
     for (found, is_negative) in [(positive, false), (negative, true)] {
         let side = if is_negative {
-            lang.pick("negative", "異常系")
+            tr!(lang, "negative", "異常系")
         } else {
-            lang.pick("positive", "正常系")
+            tr!(lang, "positive", "正常系")
         };
         let (at, reason) = match (found, model) {
             (Some(at), _) => (
@@ -127,13 +127,15 @@ fn opposite(model: &Entry, is_negative: bool, lang: Lang) -> Entry {
                 "Invalid input is refused: {title}",
                 "不正な入力は拒否される: {title}"
             ),
-            lang.pick(
+            tr!(
+                lang,
                 "with input that is missing or invalid",
-                "入力を空または不正な値にする",
+                "入力を空または不正な値にする"
             ),
-            lang.pick(
+            tr!(
+                lang,
                 "the app says what is wrong, and changes nothing",
-                "誤りが表示され、何も変更されない",
+                "誤りが表示され、何も変更されない"
             ),
         )
     } else {
@@ -145,10 +147,11 @@ fn opposite(model: &Entry, is_negative: bool, lang: Lang) -> Entry {
                 "Valid input is accepted: {title}",
                 "正しい入力は受け付けられる: {title}"
             ),
-            lang.pick("but with valid input", "ただし入力は正しい値にする"),
-            lang.pick(
+            tr!(lang, "but with valid input", "ただし入力は正しい値にする"),
+            tr!(
+                lang,
                 "the app accepts it, and shows the result",
-                "受け付けられ、結果が表示される",
+                "受け付けられ、結果が表示される"
             ),
         )
     };
@@ -292,14 +295,16 @@ fn justify(entry: &Entry, lang: Lang) -> Vec<String> {
     let (action, outcome) = (or_title(&scenario.when), or_title(&scenario.then));
     let manual = scenario.verdict.label(lang);
     let stake = match impact {
-        5 => lang.pick(
+        5 => tr!(
+            lang,
             "puts money, security or data at risk",
-            "金銭・セキュリティ・データに関わります",
+            "金銭・セキュリティ・データに関わります"
         ),
-        4 => lang.pick("blocks a core flow", "主要な流れが止まります"),
-        _ => lang.pick(
+        4 => tr!(lang, "blocks a core flow", "主要な流れが止まります"),
+        _ => tr!(
+            lang,
             "is likely, and breaks part of a feature",
-            "起こりやすく、機能の一部が使えなくなります",
+            "起こりやすく、機能の一部が使えなくなります"
         ),
     };
     vec![

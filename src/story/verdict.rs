@@ -1,7 +1,7 @@
 //! How a scenario fared by hand, as testers mark it: with an emoji, a word, or both.
 
 use super::phrase::key;
-use crate::lang::Lang;
+use crate::lang::{Lang, tr};
 use crate::text::pattern;
 
 /// The later, the worse.
@@ -18,12 +18,12 @@ pub enum Verdict {
 const MARKS: &str = "✅✔☑✓○〇◯⭕❌✖✗✘×⚠△⏭\u{fe0f}";
 
 impl Verdict {
-    pub fn label(self, lang: Lang) -> &'static str {
+    pub fn label(self, lang: Lang) -> String {
         match self {
-            Self::Passed => lang.pick("passed", "合格"),
-            Self::Warned => lang.pick("warning", "警告"),
-            Self::Untested => lang.pick("not tested", "未実施"),
-            Self::Failed => lang.pick("failed", "不合格"),
+            Self::Passed => tr!(lang, "passed", "合格"),
+            Self::Warned => tr!(lang, "warning", "警告"),
+            Self::Untested => tr!(lang, "not tested", "未実施"),
+            Self::Failed => tr!(lang, "failed", "不合格"),
         }
     }
 

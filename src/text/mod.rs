@@ -12,7 +12,7 @@ use std::hash::Hash;
 use anyhow::{Result, ensure};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use crate::lang::translated;
+use crate::lang::tr;
 
 /// Declares a lazily compiled regular expression.
 macro_rules! pattern {
@@ -31,7 +31,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     ensure!(
         !malformed,
-        translated(
+        tr!(
             "it is not UTF-8 text; save it as UTF-8",
             "UTF-8 のテキストではありません。UTF-8 で保存してください"
         )

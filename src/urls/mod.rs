@@ -7,7 +7,7 @@ use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use crate::lang::translated;
+use crate::lang::tr;
 use crate::text::{pattern, words};
 
 /// Parses a URL that a person typed.
@@ -16,11 +16,10 @@ pub fn web_url(text: &str) -> Result<url::Url, String> {
         .ok()
         .filter(|url| matches!(url.scheme(), "http" | "https"))
         .ok_or_else(|| {
-            translated(
+            tr!(
                 "give a whole URL, starting with http:// or https://",
-                "http:// か https:// で始まる完全な URL を指定してください",
+                "http:// か https:// で始まる完全な URL を指定してください"
             )
-            .to_owned()
         })
 }
 

@@ -48,11 +48,11 @@ impl<'v> Matrix<'v> {
     }
 }
 
-pub fn page_label(page: &str, lang: Lang) -> &str {
+pub fn page_label(page: &str, lang: Lang) -> String {
     if page.is_empty() {
-        lang.pick("(whole app)", "（アプリ全体）")
+        tr!(lang, "(whole app)", "（アプリ全体）")
     } else {
-        page
+        page.to_owned()
     }
 }
 

@@ -78,11 +78,11 @@ pub enum State {
 }
 
 impl State {
-    pub fn label(self, lang: Lang) -> &'static str {
+    pub fn label(self, lang: Lang) -> String {
         match self {
-            Self::Missing => lang.pick("missing", "未実施"),
-            Self::Claimed => lang.pick("claimed", "申告のみ"),
-            Self::Covered => lang.pick("covered", "実施済み"),
+            Self::Missing => tr!(lang, "missing", "未実施"),
+            Self::Claimed => tr!(lang, "claimed", "申告のみ"),
+            Self::Covered => tr!(lang, "covered", "実施済み"),
         }
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::{Workspace, files};
-use crate::lang::message;
+use crate::lang::tr;
 use crate::text::pattern;
 
 impl Workspace {
@@ -86,7 +86,7 @@ impl Workspace {
     pub fn require_whole(&self) -> Result<()> {
         ensure!(
             !self.clearing_mark().exists(),
-            message!(
+            tr!(
                 "{} is half cleared, since a stage with --fresh did not finish; run that stage again",
                 "--fresh 付きのステージが終了しなかったため、{} は消去の途中です。そのステージをもう一度実行してください",
                 self.root.display()

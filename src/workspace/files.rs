@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
-use crate::lang::message;
+use crate::lang::tr;
 use crate::sync::lock;
 use crate::text::fingerprint;
 
@@ -52,13 +52,13 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) 
     };
     replace()
         .map(drop)
-        .with_context(|| message!("cannot write {}", "{} に書き込めません", path.display()))
+        .with_context(|| tr!("cannot write {}", "{} に書き込めません", path.display()))
 }
 
 pub fn remove(path: &Path) -> Result<()> {
     match std::fs::remove_file(path) {
         Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(error)
-            .with_context(|| message!("cannot remove {}", "{} を削除できません", path.display())),
+            .with_context(|| tr!("cannot remove {}", "{} を削除できません", path.display())),
         _ => Ok(()),
     }
 }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::config::Paths;
-use crate::lang::message;
+use crate::lang::tr;
 use crate::text::pattern;
 
 /// The kinds of file in an iteration's folder. Each is named for a hash of its source.
@@ -112,7 +112,7 @@ impl Workspace {
     }
 
     fn unusable(&self) -> String {
-        message!(
+        tr!(
             "cannot use the workspace {}",
             "ワークスペース {} を使えません",
             self.root.display()

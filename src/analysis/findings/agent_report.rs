@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::evidence::run::Status;
-use crate::lang::text;
+use crate::lang::tr;
 
 pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {
     let number = context.iteration.number;
@@ -43,7 +43,8 @@ pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {
             ("tests_failed", report.tests_failed, failed),
         ] {
             if let Some(said) = said.filter(|&said| said != listed) {
-                let text = text!(
+                let text = tr!(
+                    both,
                     "{source} says {key} is {said}, but its details show {listed}",
                     "{source} の {key} は {said} ですが、明細は {listed} 件です"
                 );
@@ -56,7 +57,8 @@ pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {
                 && !measured.contains(&(test.id().to_string(), false))
         };
         for test in run.tests.iter().filter(is_unconfirmed) {
-            let text = text!(
+            let text = tr!(
+                both,
                 "{source} says that this test passed, but the report does not",
                 "{source} では成功とされていますが、レポートでは確認できません"
             );

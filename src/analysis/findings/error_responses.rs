@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
-use crate::lang::text;
+use crate::lang::tr;
 use crate::urls;
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
@@ -16,7 +16,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             .find(|page| page.pattern == pattern && page.locator.is_some())
     };
     let broken_link = |pattern: &str, status: u16| {
-        let text = text!(
+        let text = tr!(
+            both,
             "the link to {pattern} leads to a {status} reply",
             "{pattern} へのリンクが {status} を返します"
         );
@@ -51,7 +52,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
                     .unwrap_or(place.clone());
                 Finding::new(
                     Kind::ServerError,
-                    text!(
+                    tr!(
+                        both,
                         "{method} {pattern} got a {status} reply",
                         "{method} {pattern} が {status} を返しました"
                     ),

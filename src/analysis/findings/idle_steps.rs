@@ -3,14 +3,18 @@
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::board::square::{ControlSquare, Square};
-use crate::lang::{Lang, text};
+use crate::lang::{Lang, tr};
 
 pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
     let finding = |control: &ControlSquare| {
         let (step, square) = (control.idle_step.as_ref()?, Square::Control(control));
         let [(en, why), (ja, why_ja)] =
             [Lang::En, Lang::Ja].map(|lang| (square.describe(lang), step.cause.explain(lang)));
-        let text = text!("{en} is not tested. {why}", "{ja}は未テストです。{why_ja}");
+        let text = tr!(
+            both,
+            "{en} is not tested. {why}",
+            "{ja}は未テストです。{why_ja}"
+        );
         Some(
             Finding::new(Kind::IdleStep, text)
                 .in_test(&step.test)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::analysis::context::Context;
 use crate::analysis::output::{Assertion, Coverage, Finding, Kind};
-use crate::lang::{Text, text};
+use crate::lang::{Text, tr};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     let judged = coverage.traced_passing_tests();
@@ -36,7 +36,8 @@ fn loss(before: &[Assertion], now: &[Assertion]) -> Option<Text> {
     let (mut before, mut now) = (distinct(before), distinct(now));
     let (had, has) = (before.len(), now.len());
     if has < had {
-        return Some(text!(
+        return Some(tr!(
+            both,
             "the test had {had} checks, and now has {has}",
             "検証が {had} 件から {has} 件に減っています"
         ));
@@ -68,7 +69,8 @@ fn loss(before: &[Assertion], now: &[Assertion]) -> Option<Text> {
             .filter(|(_, new)| strictness(new) >= strictness(&old) && !is_cut_short(new));
         let Some((at, _)) = stand_ins.min_by_key(|(_, new)| strictness(new)) else {
             let old = old.describe();
-            return Some(text!(
+            return Some(tr!(
+                both,
                 "the check {old} has been replaced by a looser one",
                 "検証 {old} が、より緩いものに置き換えられています"
             ));

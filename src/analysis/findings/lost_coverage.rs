@@ -8,7 +8,7 @@ use crate::analysis::baseline;
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::board::square::Square;
-use crate::lang::{Lang, text};
+use crate::lang::{Lang, tr};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     let gaps: BTreeMap<_, _> = coverage
@@ -51,7 +51,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         Some(
             Finding::new(
                 Kind::LostCoverage,
-                text!(
+                tr!(
+                    both,
                     "the test no longer tests {en}",
                     "{ja} をテストしなくなっています"
                 ),

@@ -22,40 +22,40 @@ mod weaknesses;
 use super::context::Context;
 use super::output::{Coverage, Finding, Kind};
 use crate::evidence::ids::TestId;
-use crate::lang::{Lang, Text};
+use crate::lang::{Lang, Text, tr};
 
 impl Kind {
-    pub fn label(self, lang: Lang) -> &'static str {
+    pub fn label(self, lang: Lang) -> String {
         match self {
-            Self::NewlySkipped => lang.pick("Newly skipped", "新たなスキップ"),
-            Self::Removed => lang.pick("Test removed", "テストの削除"),
-            Self::LostChecks => lang.pick("Assertions lost", "検証の減少"),
-            Self::LostCoverage => lang.pick("Coverage lost", "カバレッジの喪失"),
-            Self::SwallowedFailure => lang.pick("Swallowed failure", "握りつぶされた失敗"),
-            Self::NoCheck => lang.pick("No assertion", "検証なし"),
-            Self::WeakCheck => lang.pick("Weak assertion", "弱い検証"),
-            Self::IdleStep => lang.pick("Step without effect", "効果のない操作"),
-            Self::StaleLocator => lang.pick("Stale locator", "古いロケーター"),
-            Self::ProbeError => lang.pick("Error in a probe", "プローブ中のエラー"),
-            Self::PageError => lang.pick("Error on a page", "ページの例外"),
-            Self::ServerError => lang.pick("Server error", "サーバーエラー"),
-            Self::BrokenLink => lang.pick("Broken link", "リンク切れ"),
-            Self::CountMismatch => lang.pick("Counts disagree", "件数の不一致"),
-            Self::UnconfirmedResult => lang.pick("Unconfirmed result", "未確認の結果"),
-            Self::NoVisibleEffect => lang.pick("No visible effect", "画面の変化なし"),
-            Self::Stuck => lang.pick("No progress", "進展なし"),
-            Self::NewerFormat => lang.pick("Newer trace format", "新しいトレース形式"),
-            Self::OlderEvidence => lang.pick("Older evidence", "古い証跡"),
-            Self::MissingStylesheet => lang.pick("Missing stylesheet", "スタイルシートの欠落"),
-            Self::AssumedOutcome => lang.pick("Assumed outcome", "推定した結果"),
-            Self::UnlabelledRuns => lang.pick("Unlabelled runs", "ラベルのない実行"),
-            Self::NoReport => lang.pick("No report", "レポートなし"),
-            Self::Unattributed => lang.pick("Unknown control", "対象が不明な操作"),
-            Self::UnusedRule => lang.pick("Unused rule", "使われていないルール"),
-            Self::OtherOrigin => lang.pick("Another origin", "別のオリジン"),
-            Self::UnknownViewpoint => lang.pick("Unknown viewpoint", "不明な観点"),
-            Self::PatternSuggestion => lang.pick("Suggested pattern", "パターンの提案"),
-            Self::UnnamedControl => lang.pick("No accessible name", "名前のないコントロール"),
+            Self::NewlySkipped => tr!(lang, "Newly skipped", "新たなスキップ"),
+            Self::Removed => tr!(lang, "Test removed", "テストの削除"),
+            Self::LostChecks => tr!(lang, "Assertions lost", "検証の減少"),
+            Self::LostCoverage => tr!(lang, "Coverage lost", "カバレッジの喪失"),
+            Self::SwallowedFailure => tr!(lang, "Swallowed failure", "握りつぶされた失敗"),
+            Self::NoCheck => tr!(lang, "No assertion", "検証なし"),
+            Self::WeakCheck => tr!(lang, "Weak assertion", "弱い検証"),
+            Self::IdleStep => tr!(lang, "Step without effect", "効果のない操作"),
+            Self::StaleLocator => tr!(lang, "Stale locator", "古いロケーター"),
+            Self::ProbeError => tr!(lang, "Error in a probe", "プローブ中のエラー"),
+            Self::PageError => tr!(lang, "Error on a page", "ページの例外"),
+            Self::ServerError => tr!(lang, "Server error", "サーバーエラー"),
+            Self::BrokenLink => tr!(lang, "Broken link", "リンク切れ"),
+            Self::CountMismatch => tr!(lang, "Counts disagree", "件数の不一致"),
+            Self::UnconfirmedResult => tr!(lang, "Unconfirmed result", "未確認の結果"),
+            Self::NoVisibleEffect => tr!(lang, "No visible effect", "画面の変化なし"),
+            Self::Stuck => tr!(lang, "No progress", "進展なし"),
+            Self::NewerFormat => tr!(lang, "Newer trace format", "新しいトレース形式"),
+            Self::OlderEvidence => tr!(lang, "Older evidence", "古い証跡"),
+            Self::MissingStylesheet => tr!(lang, "Missing stylesheet", "スタイルシートの欠落"),
+            Self::AssumedOutcome => tr!(lang, "Assumed outcome", "推定した結果"),
+            Self::UnlabelledRuns => tr!(lang, "Unlabelled runs", "ラベルのない実行"),
+            Self::NoReport => tr!(lang, "No report", "レポートなし"),
+            Self::Unattributed => tr!(lang, "Unknown control", "対象が不明な操作"),
+            Self::UnusedRule => tr!(lang, "Unused rule", "使われていないルール"),
+            Self::OtherOrigin => tr!(lang, "Another origin", "別のオリジン"),
+            Self::UnknownViewpoint => tr!(lang, "Unknown viewpoint", "不明な観点"),
+            Self::PatternSuggestion => tr!(lang, "Suggested pattern", "パターンの提案"),
+            Self::UnnamedControl => tr!(lang, "No accessible name", "名前のないコントロール"),
         }
     }
 

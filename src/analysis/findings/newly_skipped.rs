@@ -3,7 +3,7 @@
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::evidence::run::Status;
-use crate::lang::text;
+use crate::lang::tr;
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     let silenced = coverage.test_records.iter().filter_map(|test| {
@@ -17,7 +17,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             _ if test.expected_to_fail => "test.fail()",
             _ => return None,
         };
-        let text = text!(
+        let text = tr!(
+            both,
             "the test used to run, and is now switched off ({how})",
             "以前は実行されていたテストが無効になっています（{how}）"
         );

@@ -3,7 +3,7 @@
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::config::ConsoleLevel;
-use crate::lang::text;
+use crate::lang::tr;
 use crate::text::excerpt;
 
 pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
@@ -15,11 +15,13 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
         .map(|entry| {
             let (page, quoted) = (&entry.page, excerpt(&entry.text, 200));
             let text = match entry.level {
-                ConsoleLevel::Exception => text!(
+                ConsoleLevel::Exception => tr!(
+                    both,
                     "uncaught exception on {page}: {quoted}",
                     "{page} で未処理の例外が発生しました: {quoted}"
                 ),
-                _ => text!(
+                _ => tr!(
+                    both,
                     "console error on {page}: {quoted}",
                     "{page} でコンソールエラーが出ました: {quoted}"
                 ),

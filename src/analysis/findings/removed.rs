@@ -2,7 +2,7 @@
 
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
-use crate::lang::text;
+use crate::lang::tr;
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     // A test may be absent because only part of the suite ran, or because its shard was lost.
@@ -12,7 +12,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         .map(|test| {
             Finding::new(
                 Kind::Removed,
-                text!(
+                tr!(both,
                     "the test has been removed, and what only it found still counts as untested. If the feature is gone too, make a new baseline or use `collect --fresh`",
                     "テストが削除されています。このテストだけが見つけた箇所は、未テストとして数えます。機能も削除した場合は、ベースラインを作り直すか `collect --fresh` を使ってください"
                 ),

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::evidence::run::Status;
-use crate::lang::text;
+use crate::lang::tr;
 
 pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
     let failed = coverage.tests_with(Status::Failed);
@@ -22,12 +22,14 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
                 .map(|candidate| &candidate.locator)
                 .join("; ");
             let text = if nearest.is_empty() {
-                text!(
+                tr!(
+                    both,
                     "step {step}, {call}, matched nothing",
                     "ステップ {step}（{call}）に一致する要素がありません"
                 )
             } else {
-                text!(
+                tr!(
+                    both,
                     "step {step}, {call}, matched nothing. Nearest: {nearest}",
                     "ステップ {step}（{call}）に一致する要素がありません。近い候補: {nearest}"
                 )

@@ -2,7 +2,7 @@
 
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
-use crate::lang::{Lang, text};
+use crate::lang::{Lang, tr};
 
 pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
     let stuck = coverage.squares().filter(|square| square.gap().is_stuck());
@@ -10,7 +10,8 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
         .map(|square| {
             let (en, ja) = (square.describe(Lang::En), square.describe(Lang::Ja));
             let times = square.gap().times_planned;
-            let text = text!(
+            let text = tr!(
+                both,
                 "{en} was planned {times} times and is still a gap",
                 "{ja} は {times} 回計画されましたが、未テストのままです"
             );

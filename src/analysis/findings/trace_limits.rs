@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
 use crate::evidence::recording::READER_VERSION;
-use crate::lang::{count, text};
+use crate::lang::{count, tr};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     let test_recordings = || context.board.current_recordings(context.suite);
@@ -14,7 +14,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         .filter_map(|recorded| recorded.recording.newer_format)
         .max()
     {
-        let text = text!(
+        let text = tr!(
+            both,
             "trace format {format} is newer than this Othello knows, and was read as far as possible. Upgrade Othello",
             "トレース形式 {format} はこの Othello より新しいため、読める範囲だけを使いました。Othello を更新してください"
         );
@@ -25,7 +26,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         .count();
     if number > 0 {
         let traces = count(number, "trace");
-        let text = text!(
+        let text = tr!(
+            both,
             "an earlier Othello read {traces}, so some controls may lack a label or count twice. Collect these traces again",
             "{number} 件のトレースは以前の Othello で読み込まれたため、ラベルがない、または重複して数えられるコントロールがありえます。もう一度 collect してください"
         );
@@ -43,7 +45,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         }
     }
     for (sheet, test) in sheets {
-        let text = text!(
+        let text = tr!(
+            both,
             "the stylesheet {sheet} is not in the trace, so controls that it hides may be counted",
             "スタイルシート {sheet} がトレースにないため、非表示のコントロールが数えられている可能性があります"
         );
@@ -56,7 +59,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         .count();
     if number > 0 {
         let traces = count(number, "trace");
-        let text = text!(
+        let text = tr!(
+            both,
             "no report gives the outcome of {traces}, so each is taken as passed unless its last step failed. Collect the run's JUnit XML too",
             "{number} 件のトレースは結果が不明なため、最後のステップが失敗していなければ成功とみなしました。JUnit XML も collect してください"
         );
@@ -65,7 +69,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     if let Some(first) = coverage.unattributed.first() {
         let number = coverage.unattributed.len();
         let actions = count(number, "action");
-        let text = text!(
+        let text = tr!(
+            both,
             "{actions} named no control and tested none, as with a click at coordinates or from a script",
             "{number} 件の操作は対象のコントロールを特定できず、カバレッジに数えていません（座標やスクリプトによるクリックなど）"
         );

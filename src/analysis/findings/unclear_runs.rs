@@ -2,7 +2,7 @@
 
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
-use crate::lang::{count, text};
+use crate::lang::{count, tr};
 
 pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -11,7 +11,8 @@ pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {
             context.suite.ambiguous.len(),
             count(context.suite.ambiguous.len(), "test"),
         );
-        let text = text!(
+        let text = tr!(
+            both,
             "several runs of {tests} were collected together. A failure in any of them counts, and a test that the last one lacks is removed. If they are different environments, collect each with `--label NAME`. If one replaces another, run `analyze` between them",
             "{number} 件のテストについて、複数回の実行がまとめて取り込まれています。どれかで失敗していれば失敗とし、最後の実行にないテストは削除されたものとします。環境が異なる場合は `--label 名前` を付けて collect してください。実行し直した場合は、間に `analyze` を実行してください"
         );

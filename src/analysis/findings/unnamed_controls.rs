@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
-use crate::lang::{Lang, count, text};
+use crate::lang::{Lang, count, tr};
 
 const EXAMPLES: usize = 5;
 
@@ -28,7 +28,8 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
                 .join(", ")
         };
         let (examples, examples_ja) = (examples(Lang::En), examples(Lang::Ja));
-        let text = text!(
+        let text = tr!(
+            both,
             "{page} has {controls} with no accessible name: {examples}",
             "{page} に、アクセシブルな名前のないコントロールが {number} 個あります: {examples_ja}"
         );

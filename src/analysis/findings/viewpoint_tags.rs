@@ -2,7 +2,7 @@
 
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
-use crate::lang::text;
+use crate::lang::tr;
 use crate::viewpoints::record::{TAG, is_tag_of};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
@@ -14,7 +14,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     let unknown = tags
         .filter(|(_, tag)| tag.starts_with(TAG) && !rows.iter().any(|row| is_tag_of(tag, &row.id)));
     let finding = |tag| {
-        let text = text!(
+        let text = tr!(
+            both,
             "the tag {tag} names no row of the viewpoint sheet",
             "タグ {tag} に対応する行が観点表にありません"
         );

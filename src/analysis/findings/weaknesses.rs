@@ -2,7 +2,7 @@
 
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind, Weakness};
-use crate::lang::text;
+use crate::lang::tr;
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -11,21 +11,24 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             let (kind, text) = match weakness {
                 Weakness::NoCheck => (
                     Kind::NoCheck,
-                    text!(
+                    tr!(
+                        both,
                         "the test acts, and checks nothing about the app",
                         "操作するだけで、アプリの状態を何も検証していません"
                     ),
                 ),
                 Weakness::WeakCheck => (
                     Kind::WeakCheck,
-                    text!(
+                    tr!(
+                        both,
                         "all of the test's checks would have passed before its actions",
                         "すべての検証が、操作の前でも成功する内容です"
                     ),
                 ),
                 Weakness::SwallowedFailure => (
                     Kind::SwallowedFailure,
-                    text!(
+                    tr!(
+                        both,
                         "an assertion failed, and the test passed all the same",
                         "アサーションが失敗しているのに、テストは成功しています"
                     ),

@@ -9,7 +9,7 @@ use super::runner::{annotate, is_runner};
 use crate::cli::terminal;
 use crate::config::environment::variable;
 use crate::exit::Exit;
-use crate::lang::{message, tr, translated};
+use crate::lang::tr;
 use crate::render::annotation::Severity;
 use crate::render::{self, Report};
 use crate::services::github::{Commenter, MAX_COMMENT_BYTES, PullRequest, Refusal};
@@ -37,7 +37,7 @@ pub fn run(args: &CommentArgs, report: &Report) -> Exit {
     let Err(error) = write(args, report) else {
         return Exit::Done;
     };
-    let message = message!(
+    let message = tr!(
         "the pull request comment was not written: {error:#}",
         "プルリクエストにコメントできませんでした: {error:#}"
     );
@@ -49,9 +49,10 @@ pub fn run(args: &CommentArgs, report: &Report) -> Exit {
 fn write(args: &CommentArgs, report: &Report) -> Result<()> {
     let lang = report.lang;
     let Some(pull_request) = pull_request(args)? else {
-        terminal::say(lang.pick(
+        terminal::say(tr!(
+            lang,
             "This run is for no pull request, so there is no comment",
-            "プルリクエストの実行ではないため、コメントは投稿しません",
+            "プルリクエストの実行ではないため、コメントは投稿しません"
         ));
         return Ok(());
     };
@@ -66,7 +67,7 @@ fn write(args: &CommentArgs, report: &Report) -> Result<()> {
         let body = render::github::comment(report, name, run_url.as_deref(), max_bytes);
         commenter.keep(&body, |wait, cause| {
             let (cause, seconds) = (hide(cause), wait.as_secs());
-            terminal::say(message!(
+            terminal::say(tr!(
                 "GitHub: {cause}; trying again in {seconds} s",
                 "GitHub: {cause}。{seconds} 秒後に再試行します"
             ));
@@ -102,7 +103,7 @@ fn write(args: &CommentArgs, report: &Report) -> Result<()> {
 fn pull_request(args: &CommentArgs) -> Result<Option<PullRequest>> {
     pattern!(REPOSITORY, r"^[\w-]+/[\w.-]+$");
     let needs = |name: &str, form: &str| {
-        Exit::Usage.because(message!(
+        Exit::Usage.because(tr!(
             "set {name} to {form}",
             "{name} に {form} を設定してください"
         ))
@@ -113,9 +114,9 @@ fn pull_request(args: &CommentArgs) -> Result<Option<PullRequest>> {
         .ok_or_else(|| {
             needs(
                 "GITHUB_API_URL",
-                translated(
+                &tr!(
                     "an address such as https://api.github.com",
-                    "https://api.github.com のようなアドレス",
+                    "https://api.github.com のようなアドレス"
                 ),
             )
         })?;
@@ -128,9 +129,9 @@ fn pull_request(args: &CommentArgs) -> Result<Option<PullRequest>> {
         number.parse().ok()
     });
     if number.is_none() && !is_runner() {
-        return Err(Exit::Usage.because(translated(
+        return Err(Exit::Usage.because(tr!(
             "outside GitHub Actions, give --pull-request NUMBER",
-            "GitHub Actions の外では --pull-request 番号 を指定してください",
+            "GitHub Actions の外では --pull-request 番号 を指定してください"
         )));
     }
     Ok(number.map(|number| PullRequest {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::cli::terminal;
 use crate::config::environment::variable;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::render::annotation::{Annotation, Severity};
 use crate::render::{self, Report};
 
@@ -29,7 +29,7 @@ pub fn append(path: &Path, text: &str) -> Result<()> {
         .append(true)
         .open(path);
     file.and_then(|mut file| file.write_all(text.as_bytes()))
-        .with_context(|| message!("cannot write {}", "{} に書き込めません", path.display()))
+        .with_context(|| tr!("cannot write {}", "{} に書き込めません", path.display()))
 }
 
 /// Repeats a line of the log on the run's page.
@@ -58,9 +58,9 @@ pub fn show(report: &Report) -> Result<()> {
     let room = (MAX_SUMMARY_BYTES.saturating_sub(used) as usize).saturating_sub(gap.len());
     let summary = render::summary::within(report, room);
     if summary.len() > room {
-        let message = translated(
+        let message = tr!(
             "the step summary is full, so Othello's was left out; see summary.md",
-            "ステップサマリーに空きがないため、Othello の内容を省略しました。summary.md をご覧ください",
+            "ステップサマリーに空きがないため、Othello の内容を省略しました。summary.md をご覧ください"
         );
         annotate(Severity::Warning, message.into());
         return Ok(());

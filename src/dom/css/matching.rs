@@ -19,7 +19,7 @@ use super::dialect::{Dialect, Name, PseudoClass, PseudoElement, Selector, Select
 use super::selector::Grammar;
 use crate::dom::Page;
 use crate::dom::tree::{Element, NodeId, NodeKind};
-use crate::lang::message;
+use crate::lang::tr;
 
 /// Steps up the tree allowed to one match. Nested `:is(a b)` can need exponentially many.
 const MAX_STEPS: u32 = 200_000;
@@ -31,12 +31,12 @@ pub struct UserSelector(SelectorList);
 impl UserSelector {
     pub fn parse(css: &str) -> Result<Self, String> {
         match (Grammar { forgiving: false }).parse(css, ParseRelative::No) {
-            Some(list) if list.slice().iter().any(Selector::has_pseudo_element) => Err(message!(
+            Some(list) if list.slice().iter().any(Selector::has_pseudo_element) => Err(tr!(
                 "`{css}` selects a pseudo-element; select the element itself",
                 "`{css}` は疑似要素を指しています。要素そのものを指定してください"
             )),
             Some(list) => Ok(Self(list)),
-            None => Err(message!(
+            None => Err(tr!(
                 "`{css}` is not a CSS selector; Playwright's additions, such as `text=` and `:has-text()`, do not work here",
                 "`{css}` は CSS セレクターではありません。`text=` や `:has-text()` など Playwright 独自の書き方は使えません"
             )),

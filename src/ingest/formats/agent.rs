@@ -9,7 +9,7 @@ use crate::config::{Tree, typed};
 use crate::evidence::run::{AgentReport, Attempt, Claim, Outcome, Run, Status, TestRun};
 use crate::ingest::json::{may_hold_an_object, parse_after_banner, timestamp};
 use crate::ingest::trace::clean_error;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::text::{pattern, shorten};
 
 /// A file with none of these is not a result file.
@@ -28,15 +28,15 @@ pub fn recognises(head: &str) -> bool {
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Parsed> {
-    let Tree(top) = parse_after_banner(bytes).context(translated(
+    let Tree(top) = parse_after_banner(bytes).context(tr!(
         "it is not one whole JSON object",
-        "完全な JSON オブジェクトではありません",
+        "完全な JSON オブジェクトではありません"
     ))?;
     ensure!(
         KEYS.iter()
             .chain(&["iteration", "status"])
             .any(|key| top.get(key).is_some()),
-        translated(
+        tr!(
             "it is JSON, but neither a Playwright report nor an agent's result",
             "JSON ですが、Playwright のレポートでもエージェントの結果でもありません"
         )
@@ -62,7 +62,7 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
     let details = either("test_details");
     ensure!(
         details.is_array() || details.is_null(),
-        translated(
+        tr!(
             "its `test_details` is not a list",
             "`test_details` がリストではありません"
         )
@@ -119,7 +119,7 @@ fn test(
 ) -> Result<TestRun> {
     ensure!(
         detail.is_object(),
-        translated("it is not an object", "オブジェクトではありません")
+        tr!("it is not an object", "オブジェクトではありません")
     );
     let name = label(&detail["name"])
         .or_else(|| label(&detail["description"]))
@@ -137,7 +137,7 @@ fn test(
         Some("error" | "timedout" | "エラー") => (Status::Failed, Outcome::Error),
         Some("skipped" | "skip" | "スキップ") => (Status::Skipped, Outcome::Skipped),
         None => (Status::NotRun, Outcome::Skipped),
-        Some(other) => bail!(message!(
+        Some(other) => bail!(tr!(
             "its status is `{other}`; write passed, failed or error",
             "status が `{other}` です。passed、failed、error のいずれかにしてください"
         )),
@@ -184,15 +184,11 @@ fn label(value: &Value) -> Option<String> {
 }
 
 /// A number or a time. One without a digit, such as `n/a`, is missing; any other has to be readable.
-fn field<T>(
-    object: &Value,
-    key: &str,
-    read: fn(&str) -> Result<T, &'static str>,
-) -> Result<Option<T>> {
+fn field<T>(object: &Value, key: &str, read: fn(&str) -> Result<T, String>) -> Result<Option<T>> {
     let given = text(&object[key]).filter(|text| text.contains(char::is_numeric));
     let read = |text: String| {
         read(&text).map_err(|form| {
-            anyhow!(message!(
+            anyhow!(tr!(
                 "its `{key}` is `{}`; write {form}",
                 "`{key}` が `{}` です。{form}にしてください",
                 shorten(&text, 40)
@@ -202,18 +198,18 @@ fn field<T>(
     given.map(read).transpose()
 }
 
-fn count(text: &str) -> Result<u64, &'static str> {
+fn count(text: &str) -> Result<u64, String> {
     let count = typed::number(text, &["件"]).and_then(|count| count.to_string().parse().ok());
-    count.ok_or(translated("a whole number, such as 12", "12 のような整数"))
+    count.ok_or(tr!("a whole number, such as 12", "12 のような整数"))
 }
 
-fn milliseconds(seconds: &str) -> Result<u64, &'static str> {
+fn milliseconds(seconds: &str) -> Result<u64, String> {
     let seconds = typed::number(seconds, &["s", "sec", "seconds", "秒"]);
-    Ok((seconds.ok_or(translated("seconds, such as 1.5", "1.5 のような秒数"))? * 1000.0) as u64)
+    Ok((seconds.ok_or(tr!("seconds, such as 1.5", "1.5 のような秒数"))? * 1000.0) as u64)
 }
 
 /// A date that starts with its year, or a Unix time in seconds or milliseconds.
-fn moment(text: &str) -> Result<i64, &'static str> {
+fn moment(text: &str) -> Result<i64, String> {
     pattern!(SLASHES, r"^(\d{4})/(\d\d?)/(\d\d?)");
     let text = typed::keyword(text);
     let moment = match typed::number(&text, &[]) {
@@ -223,9 +219,9 @@ fn moment(text: &str) -> Result<i64, &'static str> {
             format!("{}-{:0>2}-{:0>2}", &date[1], &date[2], &date[3])
         })),
     };
-    moment.ok_or(translated(
+    moment.ok_or(tr!(
         "a time such as 2026-01-31T09:00:00Z",
-        "2026-01-31T09:00:00Z のような日時",
+        "2026-01-31T09:00:00Z のような日時"
     ))
 }
 

@@ -13,7 +13,7 @@ use super::report;
 use crate::evidence::run::{Run, TestRun};
 use crate::ingest::archive::Archive;
 use crate::ingest::paths::parts_of;
-use crate::lang::translated;
+use crate::lang::tr;
 use crate::text::pattern;
 
 #[derive(Deserialize)]
@@ -63,13 +63,10 @@ pub fn parse(archive: &mut Archive) -> Result<Parsed> {
         has_repeats,
     } = replay;
     if !ended {
-        run.errors.push(
-            translated(
-                "the report stops before the end of the run",
-                "レポートが実行の途中で終わっています",
-            )
-            .into(),
-        );
+        run.errors.push(tr!(
+            "the report stops before the end of the run",
+            "レポートが実行の途中で終わっています"
+        ));
     }
     let mut traces = Vec::new();
     let cases = BTreeMap::from_iter(cases).into_values();

@@ -10,7 +10,7 @@ use crate::evidence::run::{Attempt, Outcome, Run, Status, TestRun};
 use crate::ingest::emulation::Emulation;
 use crate::ingest::json::timestamp;
 use crate::ingest::paths::trace_name;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::text::{decode, pattern};
 
 const MAX_DEPTH: usize = 128;
@@ -109,7 +109,7 @@ fn check_depth(xml: &str) -> Result<()> {
         }
         ensure!(
             depth <= MAX_DEPTH,
-            message!(
+            tr!(
                 "it is nested deeper than the limit of {MAX_DEPTH} levels",
                 "入れ子が上限の {MAX_DEPTH} 段を超えています"
             )
@@ -126,9 +126,9 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
     let xml = decode(bytes)?;
     let root: Suite = check_depth(&xml)
         .and_then(|()| Ok(quick_xml::de::from_str(&xml)?))
-        .context(translated(
+        .context(tr!(
             "it is not a whole JUnit XML file",
-            "完全な JUnit XML ファイルではありません",
+            "完全な JUnit XML ファイルではありません"
         ))?;
     let (mut parsed, mut tests) = (Parsed::default(), Vec::new());
     let mut pending = vec![&root];

@@ -12,7 +12,7 @@ use crate::ingest::emulation::Emulation;
 use crate::ingest::json::timestamp;
 use crate::ingest::paths::trace_name;
 use crate::ingest::trace::clean_error;
-use crate::lang::translated;
+use crate::lang::tr;
 use crate::text::pattern;
 
 #[derive(Default, Deserialize)]
@@ -43,7 +43,7 @@ impl RawError {
             self.message
                 .as_deref()
                 .or(self.value.as_deref())
-                .unwrap_or(translated("unknown error", "不明なエラー")),
+                .unwrap_or(&tr!("unknown error", "不明なエラー")),
         );
         SOURCE
             .split(&text)

@@ -15,7 +15,7 @@ use crate::evidence::run::{Project, Run, Selection, Shard, Status, TestRun};
 use crate::ingest::emulation::Emulation;
 use crate::ingest::json::{parse_after_banner, timestamp};
 use crate::ingest::paths::parts_of;
-use crate::lang::translated;
+use crate::lang::tr;
 use crate::text::{pattern, shorten};
 
 #[derive(Deserialize)]
@@ -96,9 +96,9 @@ pub fn parse(bytes: &[u8]) -> Result<Parsed> {
         errors,
         stats,
         othello,
-    } = parse_after_banner(bytes).context(translated(
+    } = parse_after_banner(bytes).context(tr!(
         "it is not one whole Playwright JSON report",
-        "完全な Playwright の JSON レポートではありません",
+        "完全な Playwright の JSON レポートではありません"
     ))?;
     let mut parsed = tests_of(suites, &config);
     let projects: Vec<_> = config

@@ -6,7 +6,7 @@ use super::calls::failure;
 use super::model::{RawCall, Trace};
 use super::targets::Hit;
 use crate::evidence::recording::{Call, Step};
-use crate::lang::translated;
+use crate::lang::tr;
 use crate::text::js::js_string;
 use crate::text::{pattern, shorten};
 
@@ -129,10 +129,9 @@ impl<'t> Runner<'t> {
                 step.and_then(|step| self.outermost_expect(step))
                     .map(|outer| outer.id.as_str()),
             );
-            let mismatch = (call.matches == Some(call.params["isNot"] == true)).then_some(
-                translated("the assertion failed", "アサーションが失敗しました"),
-            );
-            let error = self.error_of(call).or(mismatch);
+            let mismatch = (call.matches == Some(call.params["isNot"] == true))
+                .then(|| tr!("the assertion failed", "アサーションが失敗しました"));
+            let error = self.error_of(call).or(mismatch.as_deref());
             let Some(end) = step
                 .and_then(|step| step.end)
                 .or(call.end)

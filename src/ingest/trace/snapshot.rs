@@ -13,7 +13,7 @@ use super::secrets::on_pages::TextWatcher;
 use crate::dom::outline::SecretKind;
 use crate::dom::tree::{Builder, CssText, Document, Element, NodeKind};
 use crate::evidence::mask::Secrets;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 
 pub const MAX_DEPTH: u32 = 1000;
 pub const MAX_NODES: u64 = 1_000_000;
@@ -235,7 +235,7 @@ impl<'de> de::Deserialize<'de> for Head {
             type Value = Head;
 
             fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str(translated("a tag or a reference", "タグまたは参照"))
+                f.write_str(&tr!("a tag or a reference", "タグまたは参照"))
             }
 
             fn visit_str<E>(self, tag: &str) -> Result<Head, E> {
@@ -277,7 +277,7 @@ impl<'de> Visitor<'de> for &mut Decoder<'_> {
         while let Some(pair) = map.next_entry()? {
             attributes.push(pair);
             if attributes.len() > MAX_ATTRIBUTES {
-                return Err(de::Error::custom(message!(
+                return Err(de::Error::custom(tr!(
                     "an element has more than the limit of {MAX_ATTRIBUTES} attributes",
                     "要素の属性が上限の {MAX_ATTRIBUTES} 個を超えています"
                 )));
@@ -288,13 +288,13 @@ impl<'de> Visitor<'de> for &mut Decoder<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Part, A::Error> {
         let too_deep = || {
-            de::Error::custom(message!(
+            de::Error::custom(tr!(
                 "its DOM is deeper than the limit of {MAX_DEPTH} levels",
                 "DOM の深さが上限の {MAX_DEPTH} 段を超えています"
             ))
         };
         let too_large = || {
-            de::Error::custom(message!(
+            de::Error::custom(tr!(
                 "its DOM has more than the limit of {MAX_NODES} nodes",
                 "DOM のノードが上限の {MAX_NODES} 個を超えています"
             ))
@@ -343,7 +343,7 @@ impl<'de> Visitor<'de> for &mut Decoder<'_> {
             return Err(too_large());
         }
         if node.text_bytes > MAX_TEXT_BYTES {
-            return Err(de::Error::custom(message!(
+            return Err(de::Error::custom(tr!(
                 "its DOM has more than the limit of {} MiB of text",
                 "DOM のテキストが上限の {} MiB を超えています",
                 MAX_TEXT_BYTES >> 20

@@ -18,7 +18,7 @@ use crate::dom::environment::DEFAULT_TEST_ID;
 use crate::evidence::mask::Secrets;
 use crate::ingest::archive::Archive;
 use crate::ingest::emulation::Emulation;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 
 pub const OLDEST_FORMAT: u32 = 6;
 pub const NEWEST_FORMAT: u32 = 10;
@@ -93,7 +93,7 @@ impl Trace {
         }
         ensure!(
             trace.version.is_some() || !trace.runner_steps.is_empty() || !trace.calls.is_empty(),
-            translated(
+            tr!(
                 "the trace holds no events",
                 "トレースにイベントがありません"
             )
@@ -101,7 +101,7 @@ impl Trace {
         if let Some(version) = trace.version {
             ensure!(
                 version >= OLDEST_FORMAT,
-                message!(
+                tr!(
                     "its format, {version}, is too old; record it with Playwright 1.40 or later",
                     "形式（{version}）が古すぎます。Playwright 1.40 以降で記録してください"
                 )
@@ -203,10 +203,9 @@ impl Reader<'_> {
         match &*event.kind {
             "context-options" => self.take_header(event),
             "frame-snapshot" => {
-                let snapshot = event.snapshot.context(translated(
-                    "it has no snapshot",
-                    "スナップショットがありません",
-                ))?;
+                let snapshot = event
+                    .snapshot
+                    .context(tr!("it has no snapshot", "スナップショットがありません"))?;
                 self.take_snapshot(serde_json::from_str(snapshot.get())?)?;
             }
             "before" => {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::entry::{Describer, Entry, shared};
 use crate::board::square::{PageSquare, Square, State};
+use crate::lang::tr;
 use crate::render::Report;
 use crate::risk::Level;
 
@@ -14,17 +15,17 @@ pub struct Board<'a> {
     /// The row with the riskiest gap first.
     pub rows: Vec<Row<'a>>,
     /// How many gaps have each level of risk: its name, its label and the number.
-    pub levels: Vec<(String, &'static str, usize)>,
+    pub levels: Vec<(String, String, usize)>,
 }
 
 pub struct Row<'a> {
     pub page: Option<&'a PageSquare>,
-    pub title: &'a str,
+    pub title: String,
     /// The page's own square first.
     pub entries: Vec<Entry<'a>>,
     pub credited: usize,
     /// Why it has no controls, if it has none.
-    pub remark: Option<&'static str>,
+    pub remark: Option<String>,
 }
 
 impl<'a> Board<'a> {
@@ -35,6 +36,7 @@ impl<'a> Board<'a> {
             .iter()
             .map(|page| (&*page.pattern, page))
             .collect();
+        let (features, shared) = (tr!(lang, "Features", "機能"), shared(lang));
         let mut rows: BTreeMap<_, _> = coverage
             .pages
             .iter()
@@ -42,8 +44,8 @@ impl<'a> Board<'a> {
             .collect();
         for control in &coverage.controls {
             let home = match Square::Control(control).page() {
-                "" => (true, lang.pick("Features", "機能")),
-                _ if control.shared => (true, shared(lang)),
+                "" => (true, features.as_str()),
+                _ if control.shared => (true, shared.as_str()),
                 page => (false, page),
             };
             rows.entry(home).or_default().push(Square::Control(control));
@@ -87,7 +89,7 @@ impl<'a> Board<'a> {
 impl<'a> Row<'a> {
     fn new(
         page: Option<&'a PageSquare>,
-        title: &'a str,
+        title: &str,
         entries: Vec<Entry<'a>>,
         report: &Report,
     ) -> Self {
@@ -96,12 +98,13 @@ impl<'a> Row<'a> {
             && page.is_some_and(|page| page.state == State::Untested);
         Self {
             page,
-            title,
+            title: title.to_owned(),
             credited: entries.iter().filter(|entry| !entry.is_gap).count(),
             remark: is_unseen.then(|| {
-                report.lang.pick(
+                tr!(
+                    report.lang,
                     "Not opened: controls unknown",
-                    "未訪問のためコントロールは不明",
+                    "未訪問のためコントロールは不明"
                 )
             }),
             entries,

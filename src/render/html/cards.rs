@@ -26,7 +26,7 @@ pub struct Cards<'a> {
 pub struct Card<'a> {
     /// The riskiest of its gaps.
     pub lead: Entry<'a>,
-    pub why_untested: Option<&'static str>,
+    pub why_untested: Option<String>,
     /// The name and the link of its other gaps.
     pub others: Few<(String, String)>,
     /// The ids of all its gaps, as JSON.

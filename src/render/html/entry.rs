@@ -23,8 +23,8 @@ pub struct Entry<'a> {
     pub square: Square<'a>,
     pub link: String,
     pub name: String,
-    pub role: &'a str,
-    pub place: &'a str,
+    pub role: String,
+    pub place: String,
     pub state: String,
     pub is_gap: bool,
     pub is_new: bool,
@@ -80,8 +80,8 @@ pub struct Describer<'a> {
     faults: HashMap<&'a SquareId, Vec<&'a FaultRecord>>,
 }
 
-pub fn shared(lang: Lang) -> &'static str {
-    lang.pick("Shared across pages", "共通部分")
+pub fn shared(lang: Lang) -> String {
+    tr!(lang, "Shared across pages", "共通部分")
 }
 
 impl<'a> Describer<'a> {
@@ -134,24 +134,28 @@ impl<'a> Describer<'a> {
     pub fn entry(&self, square: Square<'a>) -> Entry<'a> {
         let Report { coverage, lang, .. } = *self.report;
         let (name, role, place) = match square {
-            Square::Page(page) => (&page.pattern, lang.pick("page", "ページ"), ""),
+            Square::Page(page) => (&page.pattern, tr!(lang, "page", "ページ"), String::new()),
             Square::Control(control) => (
                 &match (control.label(), &*control.section) {
                     ("", _) => control.locator.to_string(),
                     (label, "") => label.to_owned(),
                     (label, section) => format!("{label} ({section})"),
                 },
-                lang.role(&control.role),
+                lang.role(&control.role).to_owned(),
                 if control.shared {
                     shared(lang)
                 } else {
-                    square.page()
+                    square.page().to_owned()
                 },
             ),
         };
         let (gap, tests) = (square.gap(), square.tests().iter());
         let steps = code::statements(gap.route.as_deref().unwrap_or_default());
-        let unknown = lang.pick("// a step that cannot be replayed", "// 再現できない操作");
+        let unknown = tr!(
+            lang,
+            "// a step that cannot be replayed",
+            "// 再現できない操作"
+        );
         let mut steps = steps
             .into_iter()
             .flat_map(|lines| lines.unwrap_or_else(|| vec![unknown.to_owned()]));
@@ -169,7 +173,7 @@ impl<'a> Describer<'a> {
                 &gap.risk
                     .iter()
                     .flat_map(|risk| risk.reasons_in(lang))
-                    .join(lang.pick("; ", "。")),
+                    .join(&tr!(lang, "; ", "。")),
             ),
             remarks: [self.of_faults(square), remarks(square, lang)].concat(),
             route: steps.join("\n"),
@@ -185,7 +189,7 @@ impl<'a> Describer<'a> {
 }
 
 /// Why a square that tests have come near is still a gap.
-pub fn why_untested(square: Square, lang: Lang) -> Option<&'static str> {
+pub fn why_untested(square: Square, lang: Lang) -> Option<String> {
     if let Square::Control(ControlSquare {
         idle_step: Some(step),
         ..
@@ -194,13 +198,15 @@ pub fn why_untested(square: Square, lang: Lang) -> Option<&'static str> {
         return Some(step.cause.explain(lang));
     }
     match square.state() {
-        State::Touched => Some(lang.pick(
+        State::Touched => Some(tr!(
+            lang,
             "A passing test got here and asserted nothing afterwards.",
-            "成功したテストが操作しましたが、その後に何も検証していません。",
+            "成功したテストが操作しましたが、その後に何も検証していません。"
         )),
-        State::Failing => Some(lang.pick(
+        State::Failing => Some(tr!(
+            lang,
             "Only tests that did not pass got here.",
-            "成功しなかったテストだけが操作しています。",
+            "成功しなかったテストだけが操作しています。"
         )),
         _ => None,
     }
@@ -216,7 +222,7 @@ fn remarks(square: Square, lang: Lang) -> Vec<String> {
             "ドラフトはありません: {why}"
         )
     });
-    let mut remarks = Vec::from_iter(why_untested(square, lang).map(str::to_owned));
+    let mut remarks = Vec::from_iter(why_untested(square, lang));
     if let Square::Control(control) = square {
         remarks.extend(control_remarks(control, lang));
     }
@@ -271,7 +277,7 @@ fn control_remarks(control: &ControlSquare, lang: Lang) -> impl Iterator<Item = 
         .take(OTHER_NAMES)
         .map(|name| shorten(name, 60))
         .collect();
-    let (names, pages) = (others.join(lang.pick(", ", "、")), control.pages.len());
+    let (names, pages) = (others.join(&tr!(lang, ", ", "、")), control.pages.len());
     let remarks = [
         (control.likely_unnoticed && control.proof == Proof::Untried).then(|| {
             tr!(

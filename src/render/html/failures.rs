@@ -16,7 +16,7 @@ pub struct FailedTest<'a> {
     pub diagnosis: Option<String>,
     /// As a `data:` URL.
     pub screenshot: Option<&'a String>,
-    pub next_step: &'static str,
+    pub next_step: String,
     /// They open its trace, and run it again.
     pub commands: Vec<String>,
     pub trace_link: Option<String>,
@@ -56,31 +56,37 @@ impl<'a> FailedTest<'a> {
     }
 }
 
-fn next_step(test: &TestRecord, lang: Lang) -> &'static str {
+fn next_step(test: &TestRecord, lang: Lang) -> String {
     match &test.diagnosis {
-        _ if test.expected_to_fail => lang.pick(
+        _ if test.expected_to_fail => tr!(
+            lang,
             "If the bug is fixed, remove test.fail() from this test.",
-            "不具合が直ったのであれば、このテストの test.fail() を外してください。",
+            "不具合が直ったのであれば、このテストの test.fail() を外してください。"
         ),
-        _ if test.status == Status::Flaky => lang.pick(
+        _ if test.status == Status::Flaky => tr!(
+            lang,
             "It passed on a retry. Find what the failed step did not wait for, and repeat the test until it always passes.",
-            "再試行では成功しています。失敗したステップが何を待てていないかを調べ、常に成功するまで繰り返し実行してください。",
+            "再試行では成功しています。失敗したステップが何を待てていないかを調べ、常に成功するまで繰り返し実行してください。"
         ),
-        Some(diagnosis) if !diagnosis.nearest.is_empty() => lang.pick(
+        Some(diagnosis) if !diagnosis.nearest.is_empty() => tr!(
+            lang,
             "If the page was changed on purpose, use one of the nearest controls. If not, the app has lost a control.",
-            "画面の変更が意図したものであれば、近いコントロールのロケーターに置き換えてください。そうでなければアプリの不具合です。",
+            "画面の変更が意図したものであれば、近いコントロールのロケーターに置き換えてください。そうでなければアプリの不具合です。"
         ),
-        Some(diagnosis) if diagnosis.kind == FailureKind::Validation => lang.pick(
+        Some(diagnosis) if diagnosis.kind == FailureKind::Validation => tr!(
+            lang,
             "Correct the call. A locator for an action must match exactly one element.",
-            "呼び出しを修正してください。操作に使うロケーターは、1 つの要素だけに一致する必要があります。",
+            "呼び出しを修正してください。操作に使うロケーターは、1 つの要素だけに一致する必要があります。"
         ),
-        _ if test.trace.is_some() => lang.pick(
+        _ if test.trace.is_some() => tr!(
+            lang,
             "Open the trace at the failed step, to see whether the app or the test is wrong.",
-            "トレースで失敗したステップを開き、アプリとテストのどちらが誤っているかを確認してください。",
+            "トレースで失敗したステップを開き、アプリとテストのどちらが誤っているかを確認してください。"
         ),
-        _ => lang.pick(
+        _ => tr!(
+            lang,
             "Run it again with a trace, to see whether the app or the test is wrong.",
-            "トレースを有効にして再実行し、アプリとテストのどちらが誤っているかを確認してください。",
+            "トレースを有効にして再実行し、アプリとテストのどちらが誤っているかを確認してください。"
         ),
     }
 }
@@ -108,11 +114,11 @@ fn rerun(test: &TestRecord) -> Option<String> {
 fn explain(diagnosis: &Diagnosis, lang: Lang) -> String {
     let what = match diagnosis.kind {
         _ if diagnosis.matched_nothing => {
-            lang.pick("found no element", "で要素が見つかりませんでした")
+            tr!(lang, "found no element", "で要素が見つかりませんでした")
         }
-        FailureKind::Validation => lang.pick("was refused as written", "の指定が正しくありません"),
-        FailureKind::Timeout => lang.pick("timed out", "がタイムアウトしました"),
-        FailureKind::Execution => lang.pick("failed", "が失敗しました"),
+        FailureKind::Validation => tr!(lang, "was refused as written", "の指定が正しくありません"),
+        FailureKind::Timeout => tr!(lang, "timed out", "がタイムアウトしました"),
+        FailureKind::Execution => tr!(lang, "failed", "が失敗しました"),
     };
     let line = diagnosis
         .line

@@ -43,7 +43,7 @@ pub struct Baseline {
 }
 
 pub struct ChangeList {
-    pub title: &'static str,
+    pub title: String,
     pub tone: &'static str,
     pub total: usize,
     /// Each with its link, unless it has left the board.
@@ -150,24 +150,25 @@ impl Baseline {
             is_incomplete: changes.incomplete,
             lists: vec![
                 list(
-                    lang.pick("No longer tested", "テストされなくなった箇所"),
+                    tr!(lang, "No longer tested", "テストされなくなった箇所"),
                     "bad",
                     lost,
                 ),
                 list(
-                    lang.pick("New gaps", "新しい未テスト箇所"),
+                    tr!(lang, "New gaps", "新しい未テスト箇所"),
                     "doubtful",
                     on_board(&changes.new_gaps),
                 ),
                 list(
-                    lang.pick("Newly tested", "新たにテストされた箇所"),
+                    tr!(lang, "Newly tested", "新たにテストされた箇所"),
                     "good",
                     on_board(&changes.gained),
                 ),
                 list(
-                    lang.pick(
+                    tr!(
+                        lang,
                         "Gaps that are no longer seen",
-                        "見つからなくなった未テスト箇所",
+                        "見つからなくなった未テスト箇所"
                     ),
                     "",
                     off_board(changes.vanished_gaps(credit)).collect(),

@@ -9,7 +9,7 @@ use crate::render::Report;
 pub struct Overview {
     pub figure: Option<f64>,
     /// What must be read with the figure, or in its place.
-    pub caveat: Option<&'static str>,
+    pub caveat: Option<String>,
     pub trust: Trust,
     pub shares: Vec<Share>,
     pub pass_rate: String,
@@ -20,7 +20,7 @@ pub struct Overview {
 pub struct Trust {
     /// `good`, `doubtful` or `bad`.
     pub tone: &'static str,
-    pub headline: &'static str,
+    pub headline: String,
     pub detail: String,
     /// Reasons for care that do not make the evidence incomplete, each with the section that tells more.
     pub cautions: Vec<(String, &'static str)>,
@@ -28,7 +28,7 @@ pub struct Trust {
 
 pub struct Share {
     pub state: String,
-    pub label: &'static str,
+    pub label: String,
     pub squares: usize,
     /// Those of them that the filters can find. The others are known only from the baseline.
     pub on_board: usize,
@@ -46,18 +46,20 @@ impl Overview {
         let is_complete = coverage.evidence.complete;
         let figure = showable(summary.percentage, is_complete);
         let caveat = match figure {
-            _ if is_reported(report) => Some(lang.pick(
+            _ if is_reported(report) => Some(tr!(
+                lang,
                 "reported, not measured",
-                "申告値であり、計測値ではありません",
+                "申告値であり、計測値ではありません"
             )),
             None if summary.percentage.is_none() => {
-                Some(lang.pick("not measured", "計測できていません"))
+                Some(tr!(lang, "not measured", "計測できていません"))
             }
-            None => Some(lang.pick(
+            None => Some(tr!(
+                lang,
                 "no figure on incomplete evidence",
-                "証跡が不完全なため、数値は示しません",
+                "証跡が不完全なため、数値は示しません"
             )),
-            Some(_) if !is_complete => Some(lang.pick("provisional", "暫定値")),
+            Some(_) if !is_complete => Some(tr!(lang, "provisional", "暫定値")),
             Some(_) => None,
         };
         let share = |state: State| {
@@ -112,22 +114,31 @@ impl Trust {
         let health = &coverage.evidence;
         let cautions = cautions(report);
         let is_measured = coverage.coverage_summary.percentage.is_some();
-        let (tone, en, ja) = match () {
-            _ if !health.complete => ("bad", "The evidence is incomplete", "証跡が不完全です"),
-            _ if is_reported(report) => (
-                "doubtful",
+        let tone = if !health.complete || !is_measured && !is_reported(report) {
+            "bad"
+        } else if is_reported(report) || !cautions.is_empty() {
+            "doubtful"
+        } else {
+            "good"
+        };
+        let headline = if !health.complete {
+            tr!(lang, "The evidence is incomplete", "証跡が不完全です")
+        } else if is_reported(report) {
+            tr!(
+                lang,
                 "Reported, not measured",
-                "申告値であり、計測値ではありません",
-            ),
-            _ if !is_measured => ("bad", "Nothing was measured", "計測できていません"),
-            _ if cautions.is_empty() => {
-                ("good", "The evidence is complete", "証跡はそろっています")
-            }
-            _ => (
-                "doubtful",
+                "申告値であり、計測値ではありません"
+            )
+        } else if !is_measured {
+            tr!(lang, "Nothing was measured", "計測できていません")
+        } else if cautions.is_empty() {
+            tr!(lang, "The evidence is complete", "証跡はそろっています")
+        } else {
+            tr!(
+                lang,
                 "The evidence is complete, with cautions",
-                "証跡はそろっていますが、注意点があります",
-            ),
+                "証跡はそろっていますが、注意点があります"
+            )
         };
         let detail = if is_reported(report) {
             tr!(
@@ -145,7 +156,7 @@ impl Trust {
         };
         Self {
             tone,
-            headline: lang.pick(en, ja),
+            headline,
             detail,
             cautions,
         }

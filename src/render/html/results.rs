@@ -10,7 +10,7 @@ use crate::analysis::output::{ConsoleEntry, Coverage, Finding, Healing, TestReco
 use crate::config::ConsoleLevel;
 use crate::evidence::ids::TestId;
 use crate::evidence::run::Status;
-use crate::lang::Lang;
+use crate::lang::{Lang, tr};
 use crate::render::Report;
 use crate::text::hash;
 
@@ -78,12 +78,12 @@ pub struct TestRow<'a> {
     pub anchor: String,
     pub place: String,
     pub status: String,
-    pub label: &'static str,
+    pub label: String,
     pub duration: String,
 }
 
 pub struct FindingGroup<'a> {
-    pub kind: &'static str,
+    pub kind: String,
     pub weakens: bool,
     pub total: usize,
     pub findings: Few<Remark<'a>>,
@@ -103,7 +103,7 @@ pub struct PageLink<'a> {
 
 pub struct Message<'a> {
     pub entry: &'a ConsoleEntry,
-    pub level: &'static str,
+    pub level: String,
     pub page: PageLink<'a>,
     pub tests: Few<TestLink<'a>>,
 }
@@ -144,12 +144,12 @@ impl<'a> Results<'a> {
         let message = |entry: &'a ConsoleEntry| Message {
             entry,
             level: match entry.level {
-                ConsoleLevel::Exception => lang.pick("exception", "例外"),
-                ConsoleLevel::Error => lang.pick("error", "エラー"),
-                ConsoleLevel::Warning => lang.pick("warning", "警告"),
-                ConsoleLevel::Info => lang.pick("info", "情報"),
-                ConsoleLevel::Log => lang.pick("log", "ログ"),
-                ConsoleLevel::Debug => lang.pick("debug", "デバッグ"),
+                ConsoleLevel::Exception => tr!(lang, "exception", "例外"),
+                ConsoleLevel::Error => tr!(lang, "error", "エラー"),
+                ConsoleLevel::Warning => tr!(lang, "warning", "警告"),
+                ConsoleLevel::Info => tr!(lang, "info", "情報"),
+                ConsoleLevel::Log => tr!(lang, "log", "ログ"),
+                ConsoleLevel::Debug => tr!(lang, "debug", "デバッグ"),
             },
             page: page(&entry.page),
             tests: Few::of(entry.tests.iter().map(|id| tests.link(id)), 3, lang),
@@ -198,11 +198,11 @@ impl<'a> TestRow<'a> {
             place: place(record),
             status: record.status.to_string(),
             label: match record.status {
-                Status::Passed => lang.pick("passed", "成功"),
-                Status::Failed => lang.pick("failed", "失敗"),
-                Status::Flaky => lang.pick("flaky", "不安定"),
-                Status::Skipped => lang.pick("skipped", "スキップ"),
-                Status::NotRun => lang.pick("not run", "未実行"),
+                Status::Passed => tr!(lang, "passed", "成功"),
+                Status::Failed => tr!(lang, "failed", "失敗"),
+                Status::Flaky => tr!(lang, "flaky", "不安定"),
+                Status::Skipped => tr!(lang, "skipped", "スキップ"),
+                Status::NotRun => tr!(lang, "not run", "未実行"),
             },
             duration: duration(record.duration_seconds, lang),
         }

@@ -12,7 +12,7 @@ const LISTED: usize = 8;
 pub struct ViewpointSection<'a> {
     pub figure: String,
     pub columns: Vec<&'a Viewpoint>,
-    pub rows: Few<(&'a str, Vec<Option<Mark<'a>>>)>,
+    pub rows: Few<(String, Vec<Option<Mark<'a>>>)>,
 }
 
 /// A cell to which its viewpoint applies.

@@ -194,9 +194,9 @@ pub fn expectation(step: &ManualStep, cause: Option<&ManualStep>, lang: Lang) ->
     let first = letters.next().map(|first| first.to_ascii_uppercase());
     // A full stop would be taken for part of an address.
     let stop = if sentence.ends_with(' ') {
-        ""
+        String::new()
     } else {
-        lang.pick(".", "。")
+        tr!(lang, ".", "。")
     };
     format!(
         "{}{stop}",

@@ -45,9 +45,9 @@ impl ManualTest {
                 manual.add_step(intervention(kind, lang));
             }
             let failed = if step.failed {
-                lang.pick(" (failed here)", "（ここで失敗）")
+                tr!(lang, " (failed here)", "（ここで失敗）")
             } else {
-                ""
+                String::new()
             };
             if step.call == Call::Assertion {
                 let sentence = expectation(step, cause, lang);
@@ -278,9 +278,9 @@ fn action(step: &ManualStep, lang: Lang) -> String {
 fn circumstances(step: &ManualStep, lang: Lang) -> String {
     let answer = step.dialog.as_ref().map(|dialog| {
         let button = if dialog.accepted || dialog.kind == "alert" {
-            "OK"
+            "OK".to_owned()
         } else {
-            lang.pick("Cancel", "キャンセル")
+            tr!(lang, "Cancel", "キャンセル")
         };
         match &*dialog.message {
             "" => tr!(

@@ -47,17 +47,17 @@ pub fn in_order<'r>(report: &Report<'r>) -> Vec<Case<'r>> {
 fn outcome(record: &TestRecord, lang: Lang) -> Cell {
     let (label, tone) = match record.status {
         Status::Passed if record.expected_to_fail => (
-            lang.pick("failed as expected", "想定どおり失敗"),
+            tr!(lang, "failed as expected", "想定どおり失敗"),
             Tone::Doubtful,
         ),
-        Status::Passed => (lang.pick("passed", "成功"), Tone::Good),
+        Status::Passed => (tr!(lang, "passed", "成功"), Tone::Good),
         Status::Flaky => (
-            lang.pick("passed on a retry", "再試行で成功"),
+            tr!(lang, "passed on a retry", "再試行で成功"),
             Tone::Doubtful,
         ),
-        Status::Failed => (lang.pick("failed", "失敗"), Tone::Bad),
-        Status::Skipped => (lang.pick("skipped", "スキップ"), Tone::Plain),
-        Status::NotRun => (lang.pick("not run", "未実行"), Tone::Doubtful),
+        Status::Failed => (tr!(lang, "failed", "失敗"), Tone::Bad),
+        Status::Skipped => (tr!(lang, "skipped", "スキップ"), Tone::Plain),
+        Status::NotRun => (tr!(lang, "not run", "未実行"), Tone::Doubtful),
     };
     Cell::Text(label.to_owned(), tone)
 }
@@ -92,28 +92,29 @@ fn remarks(record: &TestRecord, manual: &ManualTest, lang: Lang) -> String {
 pub fn sheet(report: &Report, cases: &[Case]) -> Result<(Worksheet, usize)> {
     let lang = report.lang;
     let mut columns = vec![
-        ("No", 6),
-        (lang.pick("Test", "テスト名"), 22),
-        (lang.pick("Precondition", "前提条件"), 14),
-        (lang.pick("Steps", "手順"), 52),
+        ("No".to_owned(), 6),
+        (tr!(lang, "Test", "テスト名"), 22),
+        (tr!(lang, "Precondition", "前提条件"), 14),
+        (tr!(lang, "Steps", "手順"), 52),
         (
-            lang.pick(
+            tr!(
+                lang,
                 "Expected results (after step)",
-                "期待結果（括弧内は手順の番号）",
+                "期待結果（括弧内は手順の番号）"
             ),
             42,
         ),
-        (lang.pick("Outcome", "結果"), 9),
-        (lang.pick("Remarks", "備考"), 20),
-        (lang.pick("Date", "実施日時"), 11),
-        (lang.pick("Browser", "ブラウザー"), 14),
-        (lang.pick("Build", "ビルド"), 10),
-        (lang.pick("Spec", "テストコード"), 16),
+        (tr!(lang, "Outcome", "結果"), 9),
+        (tr!(lang, "Remarks", "備考"), 20),
+        (tr!(lang, "Date", "実施日時"), 11),
+        (tr!(lang, "Browser", "ブラウザー"), 14),
+        (tr!(lang, "Build", "ビルド"), 10),
+        (tr!(lang, "Spec", "テストコード"), 16),
     ];
     let (pictures, left_out) = pictures(report, cases);
-    columns.extend((!pictures.is_empty()).then_some((lang.pick("Evidence", "エビデンス"), 46)));
+    columns.extend((!pictures.is_empty()).then_some((tr!(lang, "Evidence", "エビデンス"), 46)));
     let mut table = Table::new(
-        lang.pick("Test cases", "テストケース"),
+        &tr!(lang, "Test cases", "テストケース"),
         &columns,
         &heading(),
     )?;

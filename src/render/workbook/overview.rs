@@ -19,15 +19,15 @@ use crate::viewpoints::record::{Counts, State};
 /// More columns than these are printed on further pages.
 const VIEWPOINTS_ON_A_PAGE: usize = 45;
 
-pub fn title(lang: Lang) -> &'static str {
-    lang.pick("Test results", "テスト結果報告書")
+pub fn title(lang: Lang) -> String {
+    tr!(lang, "Test results", "テスト結果報告書")
 }
 
 pub fn summary(report: &Report, cases: &[Case], pictures_left_out: usize) -> Result<Worksheet> {
     let (coverage, lang) = (report.coverage, report.lang);
     let mut table = Table::new(
-        lang.pick("Summary", "サマリー"),
-        &[(title(lang), 28), ("", 80)],
+        &tr!(lang, "Summary", "サマリー"),
+        &[(title(lang), 28), (String::new(), 80)],
         &heading().set_font_size(14),
     )?;
     table
@@ -68,35 +68,35 @@ pub fn summary(report: &Report, cases: &[Case], pictures_left_out: usize) -> Res
         .join("\n");
     let mut rows: Vec<(String, Cell)> = [
         (
-            lang.pick("App", "テスト対象"),
+            tr!(lang, "App", "テスト対象"),
             coverage.target_url.as_deref().unwrap_or_default().into(),
         ),
         (
-            lang.pick("Build", "ビルド"),
+            tr!(lang, "Build", "ビルド"),
             all(procedures().map(|own| report.build_of(own)).collect()),
         ),
         (
-            lang.pick("Browser", "ブラウザー"),
+            tr!(lang, "Browser", "ブラウザー"),
             all(procedures().flatten().map(|own| &*own.browser).collect()),
         ),
         (
-            lang.pick("Date", "実施日時"),
+            tr!(lang, "Date", "実施日時"),
             period.unwrap_or_default().into(),
         ),
         (
-            lang.pick("Test cases", "テストケース数"),
+            tr!(lang, "Test cases", "テストケース数"),
             tests.total.into(),
         ),
-        (lang.pick("Passed", "成功"), tests.passed.into()),
-        (lang.pick("Failed", "失敗"), tests.failed.into()),
+        (tr!(lang, "Passed", "成功"), tests.passed.into()),
+        (tr!(lang, "Failed", "失敗"), tests.failed.into()),
         (
-            lang.pick("Passed on a retry", "再試行で成功"),
+            tr!(lang, "Passed on a retry", "再試行で成功"),
             tests.flaky.into(),
         ),
-        (lang.pick("Skipped", "スキップ"), tests.skipped.into()),
-        (lang.pick("Not run", "未実行"), tests.not_run.into()),
+        (tr!(lang, "Skipped", "スキップ"), tests.skipped.into()),
+        (tr!(lang, "Not run", "未実行"), tests.not_run.into()),
         (
-            lang.pick("Evidence", "証跡"),
+            tr!(lang, "Evidence", "証跡"),
             Cell::Text(
                 health,
                 if coverage.evidence.complete {
@@ -107,9 +107,10 @@ pub fn summary(report: &Report, cases: &[Case], pictures_left_out: usize) -> Res
             ),
         ),
         (
-            lang.pick(
+            tr!(
+                lang,
                 "Coverage of pages and controls",
-                "ページとコントロールのカバレッジ",
+                "ページとコントロールのカバレッジ"
             ),
             coverage.coverage_summary.describe(lang).into(),
         ),
@@ -140,9 +141,9 @@ pub fn summary(report: &Report, cases: &[Case], pictures_left_out: usize) -> Res
         let (name, verdict) = (
             &gate.name,
             if gate.passed {
-                lang.pick("passed", "合格")
+                tr!(lang, "passed", "合格")
             } else {
-                lang.pick("failed", "不合格")
+                tr!(lang, "failed", "不合格")
             },
         );
         let tone = if gate.passed { Tone::Good } else { Tone::Bad };
@@ -153,8 +154,12 @@ pub fn summary(report: &Report, cases: &[Case], pictures_left_out: usize) -> Res
     }
     let legend = [State::Covered, State::Claimed, State::Missing]
         .map(|state| format!("{} {}", state.mark(), state.label(lang)));
-    let legend =
-        legend.join(", ") + lang.pick(". An empty cell does not apply.", "。空欄は対象外です。");
+    let legend = legend.join(", ")
+        + &tr!(
+            lang,
+            ". An empty cell does not apply.",
+            "。空欄は対象外です。"
+        );
     rows.push((
         tr!(lang, "Marks in the matrix", "観点マトリクスの記号"),
         legend.into(),
@@ -188,15 +193,15 @@ pub fn matrix(&Report { coverage, lang, .. }: &Report) -> Result<Worksheet> {
         .iter()
         .map(|column| format!("{} {}", column.priority, shorten(&column.title(lang), 40)))
         .collect_vec();
-    let columns = [("", 36)]
+    let columns = [(String::new(), 36)]
         .into_iter()
-        .chain(titles.iter().map(|title| (&**title, 4)))
+        .chain(titles.iter().map(|title| (title.clone(), 4)))
         .collect_vec();
     let upright = heading()
         .set_rotation(if lang == Lang::Ja { -90 } else { 90 })
         .set_align(FormatAlign::Center);
     let mut table = Table::new(
-        lang.pick("Viewpoint matrix", "観点マトリクス"),
+        &tr!(lang, "Viewpoint matrix", "観点マトリクス"),
         &columns,
         &upright,
     )?;
@@ -204,7 +209,7 @@ pub fn matrix(&Report { coverage, lang, .. }: &Report) -> Result<Worksheet> {
         .sheet
         .set_row_height(0, 190)?
         .set_repeat_columns(0, 0)?
-        .write_string_with_format(0, 0, lang.pick("Page", "ページ"), &heading())?;
+        .write_string_with_format(0, 0, tr!(lang, "Page", "ページ"), &heading())?;
     table
         .sheet
         .set_print_fit_to_pages(titles.len().div_ceil(VIEWPOINTS_ON_A_PAGE).max(1) as u16, 0);
@@ -233,15 +238,15 @@ pub fn viewpoint_list(
     cases: &[Case],
 ) -> Result<Worksheet> {
     let columns = [
-        (lang.pick("Page", "ページ"), 30),
-        (lang.pick("Viewpoint", "テスト観点"), 28),
-        (lang.pick("Priority", "優先度"), 9),
-        (lang.pick("Target", "対象"), 26),
-        (lang.pick("State", "状態"), 10),
-        (lang.pick("Test cases (No)", "テストケースの No"), 18),
-        (lang.pick("What to write", "追加するテスト"), 70),
+        (tr!(lang, "Page", "ページ"), 30),
+        (tr!(lang, "Viewpoint", "テスト観点"), 28),
+        (tr!(lang, "Priority", "優先度"), 9),
+        (tr!(lang, "Target", "対象"), 26),
+        (tr!(lang, "State", "状態"), 10),
+        (tr!(lang, "Test cases (No)", "テストケースの No"), 18),
+        (tr!(lang, "What to write", "追加するテスト"), 70),
     ];
-    let mut table = Table::new(lang.pick("Viewpoints", "観点一覧"), &columns, &heading())?;
+    let mut table = Table::new(&tr!(lang, "Viewpoints", "観点一覧"), &columns, &heading())?;
     let numbers: HashMap<_, usize> = cases.iter().map(|case| &case.record.id).zip(1..).collect();
     for (page, cells) in Matrix::new(&coverage.viewpoints).rows {
         for (viewpoint, target) in cells
@@ -273,19 +278,19 @@ pub fn viewpoint_list(
 
 pub fn gaps(&Report { coverage, lang, .. }: &Report) -> Result<Worksheet> {
     let columns = [
-        ("No", 7),
-        (lang.pick("Risk", "リスク"), 9),
-        (lang.pick("Page", "ページ"), 36),
-        (lang.pick("Kind", "種別"), 16),
-        (lang.pick("Name", "名前"), 36),
-        (lang.pick("State", "状態"), 11),
-        (lang.pick("Reasons", "理由"), 70),
+        ("No".to_owned(), 7),
+        (tr!(lang, "Risk", "リスク"), 9),
+        (tr!(lang, "Page", "ページ"), 36),
+        (tr!(lang, "Kind", "種別"), 16),
+        (tr!(lang, "Name", "名前"), 36),
+        (tr!(lang, "State", "状態"), 11),
+        (tr!(lang, "Reasons", "理由"), 70),
     ];
-    let mut table = Table::new(lang.pick("Gaps", "未テスト箇所"), &columns, &heading())?;
+    let mut table = Table::new(&tr!(lang, "Gaps", "未テスト箇所"), &columns, &heading())?;
     for (gap, number) in coverage.gaps().into_iter().zip(1..) {
         let (kind, name) = match gap {
-            Square::Page(page) => (lang.pick("page", "ページ"), &*page.name),
-            Square::Control(control) => (lang.role(&control.role), control.label()),
+            Square::Page(page) => (tr!(lang, "page", "ページ"), &*page.name),
+            Square::Control(control) => (lang.role(&control.role).to_owned(), control.label()),
         };
         let level = Level::of(gap.gap().priority());
         let cells = vec![

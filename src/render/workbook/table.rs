@@ -74,7 +74,7 @@ pub fn heading() -> Format {
 
 impl Table {
     /// Each column has a title, and a width in characters.
-    pub fn new(name: &str, columns: &[(&str, u16)], header: &Format) -> Result<Self> {
+    pub fn new(name: &str, columns: &[(String, u16)], header: &Format) -> Result<Self> {
         let mut sheet = Worksheet::new();
         sheet
             .set_name(name)?
@@ -88,9 +88,9 @@ impl Table {
             .set_margins(0.4, 0.4, 0.6, 0.6, 0.3, 0.3)
             .set_header("&L&A")
             .set_footer("&C&P / &N");
-        for (&(title, width), column) in columns.iter().zip(0..) {
+        for ((title, width), column) in columns.iter().zip(0..) {
             sheet
-                .set_column_width(column, width)?
+                .set_column_width(column, *width)?
                 .write_string_with_format(0, column, printable(title), header)?;
         }
         // A cell that is formatted as text stays text when someone edits it, too.

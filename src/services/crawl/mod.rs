@@ -16,7 +16,7 @@ use crate::board::places::{Place, Places};
 use crate::config::Config;
 use crate::config::Hazard;
 use crate::evidence::Discovery;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::risk::hazard::Judge;
 use crate::urls;
 
@@ -72,7 +72,7 @@ pub fn run(start: &Url, config: &Config, places: &Places) -> Result<Crawl> {
     let robots = robots_of(start, config).context("robots.txt")?;
     ensure!(
         robots.allows(start),
-        translated(
+        tr!(
             "robots.txt forbids it; add the lines `User-agent: othello` and `Allow: /`, or use --sitemap",
             "robots.txt で禁止されています。`User-agent: othello` と `Allow: /` の行を追加するか、--sitemap を使ってください"
         )
@@ -105,7 +105,7 @@ pub fn run(start: &Url, config: &Config, places: &Places) -> Result<Crawl> {
             .first()
             .and_then(|page| page.status)
             .map(|status| {
-                message!(
+                tr!(
                     "the server answered {status}",
                     "サーバーの応答は {status} でした"
                 )
@@ -113,11 +113,10 @@ pub fn run(start: &Url, config: &Config, places: &Places) -> Result<Crawl> {
         bail!(
             answered
                 .or(crawl.skipped.into_iter().next())
-                .unwrap_or_else(|| translated(
+                .unwrap_or_else(|| tr!(
                     "it leads to no HTML page",
                     "HTML のページにたどり着きません"
-                )
-                .into())
+                ))
         );
     }
     Ok(crawl)
@@ -129,7 +128,7 @@ fn robots_of(start: &Url, config: &Config) -> Result<Robots> {
     let response = Site::new(start, config, MAX_BYTES).get_file(&start.join("/robots.txt")?)?;
     match response.status {
         200..300 => Ok(Robots::parse(&response.body)),
-        status @ (429 | 500..) => bail!(message!(
+        status @ (429 | 500..) => bail!(tr!(
             "the server answered {status}",
             "サーバーの応答は {status} でした"
         )),
@@ -177,7 +176,7 @@ impl Crawler<'_> {
     fn consider(&mut self, url: &Url) -> Result<()> {
         ensure!(
             !self.site.is_out_of_time(),
-            message!(
+            tr!(
                 "it reached `discovery.max_seconds` ({})",
                 "`discovery.max_seconds`（{}）に達しました",
                 self.config.discovery.max_seconds
@@ -191,20 +190,17 @@ impl Crawler<'_> {
         if hazards.contains(&Hazard::Delete) || hazards.contains(&Hazard::SignOut) {
             self.skip(
                 url,
-                translated(
+                tr!(
                     "it may sign out or destroy something",
-                    "ログアウトやデータの破棄につながる可能性があります",
+                    "ログアウトやデータの破棄につながる可能性があります"
                 ),
             );
         } else if is_ignored {
-            self.skip(
-                url,
-                translated("the config ignores it", "設定で除外されています"),
-            );
+            self.skip(url, tr!("the config ignores it", "設定で除外されています"));
         } else if !self.robots.allows(url) {
             self.skip(
                 url,
-                translated("robots.txt forbids it", "robots.txt で禁止されています"),
+                tr!("robots.txt forbids it", "robots.txt で禁止されています"),
             );
         } else if !self.samples.admit(&place) {
             // Enough of its like have been seen.
@@ -224,7 +220,7 @@ impl Crawler<'_> {
             let limit = self.config.discovery.max_pages;
             ensure!(
                 self.answered.len() < limit.get() as usize,
-                message!(
+                tr!(
                     "it reached `discovery.max_pages` ({limit})",
                     "`discovery.max_pages`（{limit}）に達しました"
                 )
@@ -249,31 +245,25 @@ impl Crawler<'_> {
                     ""
                 };
                 self.skip(url, format!("{fault}{advice}"));
-                self.crawl.incomplete = Some(
-                    translated(
-                        "some pages could not be read",
-                        "読み込めないページがありました",
-                    )
-                    .into(),
-                );
+                self.crawl.incomplete = Some(tr!(
+                    "some pages could not be read",
+                    "読み込めないページがありました"
+                ));
                 return Ok(None);
             }
         };
         ensure!(
             response.status != 429,
-            translated(
+            tr!(
                 "the server keeps answering 429, too many requests",
                 "サーバーが 429（リクエスト過多）を返し続けています"
             )
         );
         if response.status >= 500 {
-            self.crawl.incomplete = Some(
-                translated(
-                    "some pages could not be read",
-                    "読み込めないページがありました",
-                )
-                .into(),
-            );
+            self.crawl.incomplete = Some(tr!(
+                "some pages could not be read",
+                "読み込めないページがありました"
+            ));
         }
         let is_page = match response.redirect(url) {
             Some(next) => self.follow(url, next),
@@ -288,7 +278,7 @@ impl Crawler<'_> {
         if !self.site.has(&next) {
             self.skip(
                 url,
-                message!(
+                tr!(
                     "it redirects to another origin, {}",
                     "別のオリジン {} にリダイレクトされます",
                     next.origin().ascii_serialization()

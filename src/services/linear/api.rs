@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::exit::Exit;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::services::http::{Client, Fault, Outcome, Response, deadline_in, retrying};
 use crate::text::excerpt;
 
@@ -57,7 +57,7 @@ impl Api {
                 .unwrap_or(&Value::Null);
             ensure!(
                 payload["success"] == true,
-                translated("it reported no success", "成功の応答がありませんでした")
+                tr!("it reported no success", "成功の応答がありませんでした")
             );
             part(payload, "")
         });
@@ -85,7 +85,7 @@ impl Api {
             {
                 return blame(
                     operation,
-                    Err(anyhow::anyhow!(message!(
+                    Err(anyhow::anyhow!(tr!(
                         "its pages repeat, or go on past the limit of {MAX_PAGES}",
                         "ページが繰り返されているか、上限の {MAX_PAGES} ページを超えています"
                     ))),
@@ -125,9 +125,9 @@ fn blame<T>(operation: &str, outcome: Result<T>) -> Result<T> {
 }
 
 fn part<T: DeserializeOwned>(data: &Value, pointer: &str) -> Result<T> {
-    T::deserialize(data.pointer(pointer).unwrap_or(&Value::Null)).context(translated(
+    T::deserialize(data.pointer(pointer).unwrap_or(&Value::Null)).context(tr!(
         "the reply has an unexpected shape",
-        "応答の形式が想定と異なります",
+        "応答の形式が想定と異なります"
     ))
 }
 
@@ -160,11 +160,11 @@ fn data_in(response: &Response) -> Result<Value> {
             .or_else(|| header("requests", "reset"));
         let reset = reset.and_then(|time| jiff::Timestamp::from_millisecond(time).ok());
         bail!(match reset {
-            Some(time) => message!(
+            Some(time) => tr!(
                 "the rate limit is used up; try again after {time}",
                 "レート制限に達しました。{time} 以降にやり直してください"
             ),
-            None => message!(
+            None => tr!(
                 "the rate limit is used up; try again later",
                 "レート制限に達しました。時間をおいてやり直してください"
             ),
@@ -180,25 +180,25 @@ fn data_in(response: &Response) -> Result<Value> {
         || error["extensions"]["type"] == "authentication error";
     ensure!(
         !is_refused,
-        message!(
+        tr!(
             "the key was refused; check LINEAR_API_KEY. {message}",
             "キーが拒否されました。LINEAR_API_KEY を確認してください。{message}"
         )
     );
     ensure!(
         error.is_null(),
-        message!(
+        tr!(
             "it answered with an error: {message}",
             "エラーが返されました: {message}"
         )
     );
     ensure!(
         response.is_success(),
-        message!("it answered {}", "応答は {} でした", response.status)
+        tr!("it answered {}", "応答は {} でした", response.status)
     );
     ensure!(
         body["data"].is_object(),
-        translated(
+        tr!(
             "the reply is not a GraphQL answer",
             "応答が GraphQL の形式ではありません"
         )

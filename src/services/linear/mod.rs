@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 
 use self::api::Api;
-use crate::lang::message;
+use crate::lang::tr;
 use crate::story::issue::{Comment, Issue, Status, TrackedStory};
 use crate::story::tracker::{
     TaskText, Tracker, Wanted, no_single_story, split_title, story_number,
@@ -135,7 +135,7 @@ impl Linear {
             own_id(&node.title).is_some_and(|(id, _)| story_number(&id) == Some(number))
         });
         if let [first, second, ..] = &found[..] {
-            bail!(message!(
+            bail!(tr!(
                 "both {} and {} are that story; name one by its Linear id",
                 "{} と {} の両方がそのストーリーに当たります。Linear の ID で指定してください",
                 first.identifier,
@@ -167,7 +167,7 @@ impl Linear {
         pattern!(OWN_ID, r"(?i)^us[0-9]+$");
         match *wanted {
             Wanted::Named(name) => match story_number(name).filter(|_| OWN_ID.is_match(name)) {
-                Some(number) => self.with_number(number)?.with_context(|| message!("Linear has no issue labelled user-story whose title starts with {name}; give its Linear id", "user-story ラベルが付き、タイトルが {name} で始まるイシューが Linear にありません。Linear の ID で指定してください")),
+                Some(number) => self.with_number(number)?.with_context(|| tr!("Linear has no issue labelled user-story whose title starts with {name}; give its Linear id", "user-story ラベルが付き、タイトルが {name} で始まるイシューが Linear にありません。Linear の ID で指定してください")),
                 None => {
                     let id = ADDRESS.captures(name).map_or(name, |found| found.extract::<1>().1[0]);
                     self.api.query("StoryById", &json!({ "id": id }), "/issue")
@@ -197,7 +197,7 @@ impl Linear {
         of_kind
             .min_by_key(|state| Status::named(&state.name) != *status)
             .with_context(|| {
-                message!(
+                tr!(
                     "the team of {} has no {status} state",
                     "{} のチームに {status} のステータスがありません",
                     issue.id

@@ -31,9 +31,13 @@ pub fn context(inputs: &Inputs) -> String {
         Some(escape(&format!("{}: {}", plan.story.id, plan.story.title))),
         Some(escape(&plan.statement)).filter(|statement| !statement.is_empty()),
         Some(manual_testing(inputs)),
-        labelled_list(lang.pick("Finished tasks", "完了したタスク"), tasks),
+        labelled_list(&tr!(lang, "Finished tasks", "完了したタスク"), tasks),
         labelled_list(
-            lang.pick("Problems that the research found", "調査で見つかった問題"),
+            &tr!(
+                lang,
+                "Problems that the research found",
+                "調査で見つかった問題"
+            ),
             problems,
         ),
         recommended_areas(inputs).or_else(|| derived_areas(inputs)),
@@ -91,13 +95,17 @@ fn recommended_areas(&Inputs { plan, lang, .. }: &Inputs) -> Option<String> {
             "{} ({})",
             escape(area),
             nearest.map_or(
-                lang.pick("no scenario matches it", "該当するシナリオなし"),
-                |(id, _)| id
+                tr!(lang, "no scenario matches it", "該当するシナリオなし"),
+                |(id, _)| id.to_owned()
             )
         )
     };
     labelled_list(
-        lang.pick("Test areas, from the research", "テスト観点（調査より）"),
+        &tr!(
+            lang,
+            "Test areas, from the research",
+            "テスト観点（調査より）"
+        ),
         plan.research.as_ref()?.recommended.iter().map(area),
     )
 }
@@ -122,12 +130,13 @@ fn derived_areas(&Inputs { plan, lang, .. }: &Inputs) -> Option<String> {
         .chain(tasks)
         .chain(scenarios(false))
         .take(MAX_AREAS);
-    let label = lang.pick(
+    let label = tr!(
+        lang,
         "Test areas, from the criteria and tasks",
-        "テスト観点（受け入れ基準とタスクより）",
+        "テスト観点（受け入れ基準とタスクより）"
     );
     labelled_list(
-        label,
+        &label,
         areas.map(|(title, id)| escape(&format!("{title} ({id})"))),
     )
 }
@@ -157,9 +166,10 @@ fn missing_viewpoints(
         format!("{} {advice}", code_span(&target.page))
     });
     labelled_list(
-        lang.pick(
+        &tr!(
+            lang,
             "Viewpoints that these pages lack",
-            "関連ページで未実施のテスト観点",
+            "関連ページで未実施のテスト観点"
         ),
         lines,
     )
@@ -197,10 +207,10 @@ fn conventions(inputs: &Inputs) -> String {
         facts,
     )
     .unwrap_or_else(|| {
-        lang.pick(
+        tr!(
+            lang,
             "The project's configs name no test framework.",
-            "プロジェクトの設定にテストフレームワークが見つかりません。",
+            "プロジェクトの設定にテストフレームワークが見つかりません。"
         )
-        .to_owned()
     })
 }

@@ -110,18 +110,20 @@ pub fn existing_tests(inputs: &Inputs) -> String {
         )
     }));
     let nothing = match tests {
-        Some(_) => lang.pick(
+        Some(_) => tr!(
+            lang,
             "None. No test failed in the last run, and the finished tasks name none.",
-            "なし。前回の実行で失敗したテストはなく、完了したタスクにも記載がありません。",
+            "なし。前回の実行で失敗したテストはなく、完了したタスクにも記載がありません。"
         ),
-        None => lang.pick(
+        None => tr!(
+            lang,
             "None known. The finished tasks name none, and no run of the suite has been analyzed.",
-            "不明です。完了したタスクに記載がなく、テストの実行結果も分析されていません。",
+            "不明です。完了したタスクに記載がなく、テストの実行結果も分析されていません。"
         ),
     };
     bullets_or(
         items.into_iter().chain(notes(plan, FollowUp::Tests)),
-        nothing,
+        &nothing,
     )
 }
 
@@ -154,9 +156,10 @@ pub fn infrastructure(inputs: &Inputs) -> String {
                 "{tag} には、テストから{need}を制御する手段が必要です"
             ))
         });
-    let nothing = lang.pick(
+    let nothing = tr!(
+        lang,
         "None. The planned tests need no new tool, and the finished tasks name no change.",
-        "なし。新しいツールは不要で、完了したタスクにも記載がありません。",
+        "なし。新しいツールは不要で、完了したタスクにも記載がありません。"
     );
     bullets_or(
         playwright
@@ -164,7 +167,7 @@ pub fn infrastructure(inputs: &Inputs) -> String {
             .chain(runner)
             .chain(doubles)
             .chain(notes(plan, FollowUp::Infrastructure)),
-        nothing,
+        &nothing,
     )
 }
 
@@ -179,24 +182,26 @@ pub fn documentation(inputs: &Inputs) -> String {
             "`{guide}`: 追加したテスト {tags} を記載する"
         )
     });
-    let nothing = lang.pick(
+    let nothing = tr!(
+        lang,
         "None. The finished tasks name no document.",
-        "なし。完了したタスクに、更新が必要な文書の記載はありません。",
+        "なし。完了したタスクに、更新が必要な文書の記載はありません。"
     );
     bullets_or(
         new_tests
             .into_iter()
             .chain(notes(plan, FollowUp::Documentation)),
-        nothing,
+        &nothing,
     )
 }
 
 pub fn cleanup(&Inputs { plan, lang, .. }: &Inputs) -> String {
     bullets_or(
         notes(plan, FollowUp::Cleanup),
-        lang.pick(
+        &tr!(
+            lang,
             "None. The finished tasks name no code to clean up.",
-            "なし。完了したタスクに、整理が必要なコードの記載はありません。",
+            "なし。完了したタスクに、整理が必要なコードの記載はありません。"
         ),
     )
 }

@@ -11,9 +11,10 @@ use crate::story::markdown::escape;
 use crate::text::markdown::code_span;
 
 pub fn matrix(&Inputs { plan, lang, .. }: &Inputs) -> String {
-    let header = lang.pick(
+    let header = tr!(
+        lang,
         "| ID | Scenario | Manual | Impact | Probability | Priority | Scored by | Test | Why |",
-        "| ID | シナリオ | 手動テスト | 影響度 | 発生確率 | 優先度 | 評価元 | テスト | 理由 |",
+        "| ID | シナリオ | 手動テスト | 影響度 | 発生確率 | 優先度 | 評価元 | テスト | 理由 |"
     );
     let row = |entry: &Entry| {
         let (scenario, score, choice) = (&entry.scenario, &entry.score, &entry.choice);
@@ -21,7 +22,7 @@ pub fn matrix(&Inputs { plan, lang, .. }: &Inputs) -> String {
         let cells: [&str; 9] = [
             &scenario.id,
             &entry.title,
-            scenario.verdict.label(lang),
+            &scenario.verdict.label(lang),
             &score.impact.to_string(),
             &score.probability.to_string(),
             &score.priority().to_string(),
@@ -30,9 +31,9 @@ pub fn matrix(&Inputs { plan, lang, .. }: &Inputs) -> String {
             } else {
                 format!("{source}: {}", score.reason)
             },
-            choice
+            &choice
                 .layer
-                .map_or(lang.pick("none", "なし"), |layer| layer.label(lang)),
+                .map_or(tr!(lang, "none", "なし"), |layer| layer.label(lang)),
             &choice.reason,
         ];
         format!(
@@ -57,9 +58,10 @@ pub fn layer(&Inputs { plan, lang, .. }: &Inputs, layer: Layer) -> String {
         )
     });
     let others = labelled_list(
-        lang.pick(
+        &tr!(
+            lang,
             "Selected, and not to be written again",
-            "選定済みで、新たに書く必要のないもの",
+            "選定済みで、新たに書く必要のないもの"
         ),
         others,
     );
@@ -115,11 +117,11 @@ fn test(entry: &Entry, lang: Lang) -> String {
         score.probability
     );
     let facts = [
-        (lang.pick("Given", "前提"), &scenario.given),
-        (lang.pick("When", "操作"), &scenario.when),
-        (lang.pick("Then", "期待結果"), &scenario.then),
-        (lang.pick("Priority", "優先度"), &priority),
-        (lang.pick("Why", "選定理由"), &choice.reason),
+        (tr!(lang, "Given", "前提"), &scenario.given),
+        (tr!(lang, "When", "操作"), &scenario.when),
+        (tr!(lang, "Then", "期待結果"), &scenario.then),
+        (tr!(lang, "Priority", "優先度"), &priority),
+        (tr!(lang, "Why", "選定理由"), &choice.reason),
     ];
     let facts = facts
         .into_iter()
@@ -170,32 +172,37 @@ pub fn critical_path(&Inputs { plan, lang, .. }: &Inputs) -> String {
         let fate = fate.unwrap_or_else(|| match entry.score.level() {
             Level::High => format!(
                 "{}: {}",
-                lang.pick("NO TEST", "テストなし"),
+                tr!(lang, "NO TEST", "テストなし"),
                 escape(&entry.choice.reason)
             ),
-            _ => lang.pick("no test", "テストなし").to_owned(),
+            _ => tr!(lang, "no test", "テストなし"),
         });
         format!("{} ({}): {fate}", named(entry), entry.score.priority())
     };
     let bands = [
         (
             Level::High,
-            lang.pick("Must test (15 or more)", "必須（15 以上）"),
+            tr!(lang, "Must test (15 or more)", "必須（15 以上）"),
         ),
         (
             Level::Medium,
-            lang.pick("Should test, if not yet covered (9 to 14)", "推奨（9〜14）"),
+            tr!(
+                lang,
+                "Should test, if not yet covered (9 to 14)",
+                "推奨（9〜14）"
+            ),
         ),
         (
             Level::Low,
-            lang.pick(
+            tr!(
+                lang,
                 "Manual testing is enough (8 or less)",
-                "手動テストで十分（8 以下）",
+                "手動テストで十分（8 以下）"
             ),
         ),
     ];
     let lists = bands
         .into_iter()
-        .filter_map(|(level, label)| labelled_list(label, at(level).map(line)));
+        .filter_map(|(level, label)| labelled_list(&label, at(level).map(line)));
     std::iter::once(summary).chain(lists).join("\n\n")
 }

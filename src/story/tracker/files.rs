@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{TaskText, Tracker, Wanted, no_single_story, split_title, story_number};
-use crate::lang::{message, translated};
+use crate::lang::tr;
 use crate::story::issue::{Comment, Issue, Status, TrackedStory};
 use crate::story::markdown::{self, Line};
 use crate::story::phrase::{key, value_of};
@@ -27,11 +27,11 @@ pub fn read_text(path: &Path) -> Result<String> {
         let metadata = std::fs::metadata(path)?;
         ensure!(
             metadata.is_file(),
-            translated("it is not a file", "ファイルではありません")
+            tr!("it is not a file", "ファイルではありません")
         );
         ensure!(
             metadata.len() <= MAX_FILE_BYTES,
-            translated(
+            tr!(
                 "it is larger than the limit of 1 MiB",
                 "サイズが上限の 1 MiB を超えています"
             )
@@ -150,7 +150,7 @@ impl Files<'_> {
         let mut paths = self.story_paths();
         paths.retain(|path| id_of(path).is_some_and(|id| is_wanted(&id)));
         if let [first, second, ..] = &paths[..] {
-            bail!(message!(
+            bail!(tr!(
                 "both {} and {} are that story; give the path of one",
                 "{} と {} の両方がそのストーリーに当たります。パスで指定してください",
                 shown(first),
@@ -166,7 +166,7 @@ impl Files<'_> {
             Wanted::Named(name) => match PathBuf::from(name.replace('\\', "/")) {
                 path if path.is_dir() => read_issue(&child(&path, "story.md")),
                 path if path.exists() || path.components().count() > 1 => read_issue(&path),
-                _ => self.with_id(name)?.with_context(|| message!("{folder} has no story {name}; give the path of its story.md, or set `tracker.folder`", "{folder} にストーリー {name} がありません。story.md のパスを指定するか、`tracker.folder` を設定してください")),
+                _ => self.with_id(name)?.with_context(|| tr!("{folder} has no story {name}; give the path of its story.md, or set `tracker.folder`", "{folder} にストーリー {name} がありません。story.md のパスを指定するか、`tracker.folder` を設定してください")),
             },
             Wanted::Current { branch } => {
                 if let Some(story) = story_number(branch).map(|_| self.with_id(branch)).transpose()?.flatten() {
@@ -203,7 +203,7 @@ impl Tracker for Files<'_> {
         let story = self.find(wanted)?;
         ensure!(
             !story.id.is_empty(),
-            message!(
+            tr!(
                 "{} has no id; start it with a heading such as `# US001: Title`",
                 "{} に ID がありません。`# US001: タイトル` のような見出しで始めてください",
                 story.url
@@ -307,9 +307,9 @@ impl Tracker for Files<'_> {
             let line = lines.iter_mut().find(|line| {
                 metadata(&markdown::read(line), STATUS).is_some() && FIELD.is_match(line)
             });
-            let line = line.context(translated(
+            let line = line.context(tr!(
                 "its Status line cannot be rewritten; set it to Canceled by hand",
-                "Status の行を書き換えられません。手で Canceled にしてください",
+                "Status の行を書き換えられません。手で Canceled にしてください"
             ))?;
             *line = FIELD.replace(line, "${1}Canceled").into_owned();
             Ok(lines.join("\n"))

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::issue::{Issue, TrackedStory};
 use crate::exit::Exit;
-use crate::lang::{message, translated};
+use crate::lang::tr;
 
 /// Which story to read.
 pub enum Wanted<'a> {
@@ -51,12 +51,12 @@ pub fn split_title(title: &str) -> Option<(String, &str)> {
 /// `names` are those of the stories in To Review.
 pub fn no_single_story(names: &[&str], place: &str) -> anyhow::Error {
     let found = match names {
-        [] => translated("no story is", "ストーリーはありません").to_owned(),
-        _ => message!(
+        [] => tr!("no story is", "ストーリーはありません"),
+        _ => tr!(
             "{} are all",
             "ストーリーが複数あります（{}）",
             names.join(", ")
         ),
     };
-    Exit::Input.because(message!("the git branch names no story of {place}, and {found} in To Review; name one, as in `--story US001`", "git のブランチ名に {place} のストーリーが含まれず、To Review の{found}。`--story US001` のように指定してください"))
+    Exit::Input.because(tr!("the git branch names no story of {place}, and {found} in To Review; name one, as in `--story US001`", "git のブランチ名に {place} のストーリーが含まれず、To Review の{found}。`--story US001` のように指定してください"))
 }

@@ -5,7 +5,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::grid::Grid;
 use super::header::Header;
-use crate::lang::message;
+use crate::lang::tr;
 
 /// A text as one delimiter splits it.
 struct Reading {
@@ -30,7 +30,7 @@ pub fn read(bytes: &[u8]) -> Result<Grid> {
     }
     match reading.unclosed_row {
         None => Ok(reading.grid),
-        Some(row) => Err(anyhow!(message!(
+        Some(row) => Err(anyhow!(tr!(
             "a cell opens a quotation mark (\") and does not close it, so it would swallow what follows; close the mark or remove it",
             "セルの先頭の引用符（\"）が閉じられていないため、後続の内容がそのセルに取り込まれてしまいます。引用符を閉じるか削除してください"
         ))

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 
-use crate::lang::message;
+use crate::lang::tr;
 
 /// Stands for a cell that Excel holds as a date.
 pub const DATE: &str = "#DATE";
@@ -37,9 +37,9 @@ impl Grid {
     pub fn place(&self, row: usize) -> String {
         let (name, row) = (&self.name, row + 1);
         if name.is_empty() {
-            message!("row {row}", "{row} 行目")
+            tr!("row {row}", "{row} 行目")
         } else {
-            message!("sheet {name}, row {row}", "シート {name} の {row} 行目")
+            tr!("sheet {name}, row {row}", "シート {name} の {row} 行目")
         }
     }
 
@@ -53,7 +53,7 @@ impl Grid {
         }
         ensure!(
             self.cells <= MAX_CELLS,
-            message!(
+            tr!(
                 "it has more than the limit of {MAX_CELLS} cells",
                 "セルの数が上限の {MAX_CELLS} 個を超えています"
             )

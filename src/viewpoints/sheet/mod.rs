@@ -17,7 +17,7 @@ use self::header::Header;
 use self::rows::MAX_VIEWPOINTS;
 pub use self::rows::Row;
 use crate::config::typed::fold;
-use crate::lang::message;
+use crate::lang::tr;
 
 pub const MAX_BYTES: u64 = 20 << 20;
 
@@ -42,12 +42,12 @@ pub fn read(bytes: &[u8], only: Option<&str>, warnings: &mut Vec<String>) -> Res
     let searched = if names.is_empty() {
         names
     } else {
-        message!(" (sheets: {names})", "（シート: {names}）")
+        tr!(" (sheets: {names})", "（シート: {names}）")
     };
     let rows = header::DEEPEST_ROW;
     ensure!(
         !sheets.is_empty(),
-        message!(
+        tr!(
             "no header was found in the first {rows} rows{searched}; one column must be headed テスト観点 or Viewpoint",
             "先頭 {rows} 行に見出し行がありません{searched}。「テスト観点」または「Viewpoint」という列が必要です"
         )
@@ -74,14 +74,14 @@ pub fn read(bytes: &[u8], only: Option<&str>, warnings: &mut Vec<String>) -> Res
     }
     ensure!(
         !all.is_empty(),
-        message!(
+        tr!(
             "it has a header, and no viewpoint under it",
             "見出し行の下に観点がありません"
         )
     );
     ensure!(
         all.len() <= MAX_VIEWPOINTS,
-        message!(
+        tr!(
             "it has more than the limit of {MAX_VIEWPOINTS} viewpoints",
             "観点の数が上限の {MAX_VIEWPOINTS} 件を超えています"
         )
@@ -92,7 +92,7 @@ pub fn read(bytes: &[u8], only: Option<&str>, warnings: &mut Vec<String>) -> Res
 fn grids(bytes: &[u8], only: Option<&str>) -> Result<Vec<Grid>> {
     ensure!(
         !bytes.starts_with(b"\xd0\xcf\x11\xe0"),
-        message!(
+        tr!(
             "it is an old .xls file, or has a password; save it as .xlsx without one",
             "古い .xls 形式か、パスワード付きのファイルです。パスワードなしの .xlsx で保存してください"
         )

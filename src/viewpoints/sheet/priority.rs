@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::header::Header;
 use crate::config::Priority;
 use crate::config::typed::keyword;
-use crate::lang::message;
+use crate::lang::tr;
 use crate::text::{excerpt, one_line, pattern};
 
 /// How surely a cell's text is a priority, if its column's title does not say so.
@@ -57,7 +57,7 @@ pub fn read(cell: &str) -> Result<Priority> {
         return Ok(priority);
     }
     let cell = excerpt(cell, 40);
-    bail!(message!(
+    bail!(tr!(
         "its priority `{cell}` is unknown; write P0, P1, P2, P3 or N/A",
         "優先度 `{cell}` を解釈できません。P0、P1、P2、P3、N/A のいずれかにしてください"
     ))
@@ -102,11 +102,11 @@ pub fn find_column(
     match candidates[..] {
         [] => {}
         [(Certainty::Sure, column)] => return Ok(Some(column)),
-        [(Certainty::Sign, _), ..] => warnings.push(message!(
+        [(Certainty::Sign, _), ..] => warnings.push(tr!(
             "{place}: no column is headed Priority, so each row has the usual priority of its rule. If {titles} holds the priorities, head it Priority",
             "{place}: 「優先度」の列がないため、各行にはルールの標準の優先度を使います。{titles} が優先度であれば、見出しを「優先度」にしてください"
         )),
-        _ => bail!(message!(
+        _ => bail!(tr!(
             "{place}: no column is headed Priority, but {titles} seems to hold priorities. Head that column Priority, or else add an empty one of that name",
             "{place}: 「優先度」の列がありませんが、{titles} が優先度のように見えます。その列の見出しを「優先度」にするか、空の「優先度」列を追加してください"
         )),

@@ -10,7 +10,7 @@ use super::header::{self, Header};
 use super::{priority, rule_names};
 use crate::config::Priority;
 use crate::config::typed::composed;
-use crate::lang::message;
+use crate::lang::tr;
 use crate::text::{excerpt, one_line, pattern};
 use crate::viewpoints::catalogue::Entry;
 
@@ -99,13 +99,13 @@ pub fn read(grid: &Grid, header: &Header, warnings: &mut Vec<String>) -> Result<
         }
     }
     if let Some(rows) = name_rows(grid, &reader.left_out) {
-        warnings.push(message!(
+        warnings.push(tr!(
             "{rows}: a row that is hidden or struck through is left out",
             "{rows}: 非表示または取り消し線があるため、除外しました"
         ));
     }
     if let Some(rows) = name_rows(grid, &reader.without_priority) {
-        warnings.push(message!(
+        warnings.push(tr!(
             "{rows}: the priority is empty, so it is the usual one of the rule, or P2. If the one above is meant, write it in",
             "{rows}: 優先度が空欄のため、ルールの標準の優先度（なければ P2）にしました。上の行と同じであれば、その値を記入してください"
         ));
@@ -121,7 +121,7 @@ fn name_rows(grid: &Grid, indexes: &[usize]) -> Option<String> {
         return Some(place);
     }
     let others = excerpt(&others.iter().map(|index| index + 1).join(", "), 100);
-    Some(message!(
+    Some(tr!(
         "{place} (and {others})",
         "{place}（および {others} 行目）"
     ))
@@ -260,7 +260,7 @@ impl<'g> Reader<'g> {
         let cell = readable(self.above.name)?;
         ensure!(
             !cell.is_empty(),
-            message!("its viewpoint is empty", "テスト観点が空欄です")
+            tr!("its viewpoint is empty", "テスト観点が空欄です")
         );
         let name = composed(&one_line(&BREAK.replace_all(cell, "$1"))).into_owned();
         Ok(excerpt(&name, MAX_TEXT_LENGTH))
@@ -273,8 +273,8 @@ impl<'g> Reader<'g> {
         } = self.above;
         let id = match number {
             _ if self.header.number.is_none() => numbered.to_string(),
-            "" => bail!(message!("its No is empty", "No が空欄です")),
-            DATE => bail!(message!(
+            "" => bail!(tr!("its No is empty", "No が空欄です")),
+            DATE => bail!(tr!(
                 "Excel has turned its No into a date; format the column as text and type it again",
                 "No が Excel によって日付に変換されています。列の書式を文字列にして入力し直してください"
             )),
@@ -283,7 +283,7 @@ impl<'g> Reader<'g> {
             _ => format!("{}+{}", as_tag(readable(number)?), numbered - 1),
         };
         if let Some(earlier) = self.ids.insert(id.to_ascii_lowercase(), index) {
-            bail!(message!(
+            bail!(tr!(
                 "No {id} is also in row {}, so a tag could not tell them apart",
                 "No {id} は {} 行目にもあり、タグで区別できません",
                 earlier + 1
@@ -312,14 +312,14 @@ fn is_unreadable(cell: &str) -> bool {
 fn readable(cell: &str) -> Result<&str> {
     ensure!(
         cell != DATE,
-        message!(
+        tr!(
             "Excel has turned one of its cells into a date; format the column as text and type it again",
             "セルが Excel によって日付に変換されています。列の書式を文字列にして入力し直してください"
         )
     );
     ensure!(
         !is_unreadable(cell),
-        message!(
+        tr!(
             "one of its cells shows the error {cell}; repair the formula, or type the value",
             "セルがエラー {cell} になっています。数式を直すか、値を入力してください"
         )

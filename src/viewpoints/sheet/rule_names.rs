@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use crate::config::typed::keyword;
-use crate::lang::message;
+use crate::lang::tr;
 use crate::text::{excerpt, pattern};
 use crate::viewpoints::catalogue::{CATALOGUE, Entry};
 
@@ -73,7 +73,7 @@ pub fn listed(cell: &str) -> Result<Vec<&'static Entry>> {
         );
         ensure!(
             !found.is_empty(),
-            message!(
+            tr!(
                 "its rule `{name}` is unknown; the rules are {ids}",
                 "ルール `{name}` は存在しません。使えるルール: {ids}"
             )

@@ -9,13 +9,13 @@ use itertools::Itertools;
 use super::grid::{DATE, Grid};
 use super::markup::{Markup, SheetMarkup};
 use crate::config::typed::keyword;
-use crate::lang::message;
+use crate::lang::tr;
 use crate::text::pattern;
 
 const MAX_UNPACKED_BYTES: u128 = 200 << 20;
 
 fn unreadable() -> String {
-    message!(
+    tr!(
         "it is not a whole .xlsx file",
         ".xlsx ファイルとして読み込めません"
     )
@@ -26,7 +26,7 @@ pub fn read(bytes: &[u8], only: Option<&str>) -> Result<Vec<Grid>> {
     let archive = zip::ZipArchive::new(Cursor::new(bytes)).with_context(unreadable)?;
     ensure!(
         archive.decompressed_size() <= Some(MAX_UNPACKED_BYTES),
-        message!(
+        tr!(
             "it unpacks to more than the limit of 200 MiB",
             "展開後のサイズが上限の 200 MiB を超えています"
         )
@@ -54,7 +54,7 @@ pub fn read(bytes: &[u8], only: Option<&str>) -> Result<Vec<Grid>> {
     );
     ensure!(
         only.is_none() || !grids.is_empty(),
-        message!(
+        tr!(
             "it has no sheet {wanted}, only {names}",
             "シート {wanted} がありません（あるのは {names}）"
         )

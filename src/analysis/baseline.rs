@@ -28,7 +28,10 @@ pub struct PastAnalysis {
 /// `serde(flatten)` would hold all the rest of the file in memory.
 #[derive(Deserialize)]
 struct Stored {
-    id_scheme: u32,
+    #[serde(default)]
+    has_other_ids: bool,
+    #[serde(default)]
+    lacks_implied_controls: bool,
     pages: Vec<PastSquare>,
     controls: Vec<PastSquare>,
     coverage_summary: PastSummary,
@@ -54,7 +57,8 @@ impl From<Stored> for PastAnalysis {
     fn from(stored: Stored) -> Self {
         Self {
             board: PastBoard {
-                id_scheme: stored.id_scheme,
+                has_other_ids: stored.has_other_ids,
+                lacks_implied_controls: stored.lacks_implied_controls,
                 pages: stored.pages,
                 controls: stored.controls,
             },

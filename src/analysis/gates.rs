@@ -25,7 +25,6 @@ pub enum FailOn {
     /// A page or control that was tested in the baseline no longer is
     Regression,
     /// A high-risk gap is absent from the baseline
-    #[value(alias = "new_gaps")]
     NewGaps,
     /// A fault went unnoticed by every test that could have noticed it
     Unnoticed,

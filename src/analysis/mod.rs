@@ -29,10 +29,9 @@ use self::output::{
     Coverage, Decision, ExecutionRecord, Summary, TestCounts, TestRecord, TrendPoint, Uncovered,
 };
 use crate::board::inputs::Inputs;
-use crate::board::square::ID_SCHEME;
 use crate::board::{self, Board};
 use crate::evidence::recording::Recording;
-use crate::store::FORMAT_VERSION;
+use crate::store::{FORMAT_VERSION, ID_SCHEME};
 use crate::viewpoints::record::Counts;
 use crate::{proof, urls};
 

@@ -31,7 +31,7 @@ pub struct Coverage {
     pub tests: TestCounts,
     pub evidence: EvidenceStatus,
     pub decision: Decision,
-    /// The workspace has a plan. Earlier releases took every run for a part of a loop.
+    /// The workspace has a plan.
     #[serde(default = "yes")]
     pub in_loop: bool,
     /// Each iteration so far, this one last.
@@ -247,8 +247,6 @@ pub enum Kind {
     MissingStylesheet,
     AssumedOutcome,
     UnlabelledRuns,
-    /// Only the analyses of earlier releases have it.
-    NoReport,
     Unattributed,
     UnusedRule,
     OtherOrigin,

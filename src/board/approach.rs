@@ -14,7 +14,7 @@ use super::test_data::TestData;
 use crate::dom::locator::parts::{Locator, Part};
 use crate::dom::outline::{Control, SecretKind};
 use crate::evidence::mask::MASK;
-use crate::evidence::recording::{Call, Recording, SecretValue, Step, View};
+use crate::evidence::recording::{Call, Fact, Recording, SecretValue, Step, View};
 use crate::evidence::run::Project;
 use crate::text::generated::unique_suffix;
 
@@ -88,7 +88,8 @@ fn loads_a_document(recording: &Recording, index: usize) -> bool {
         .views
         .iter()
         .filter(|view| (index + 1..=until).contains(&(view.after as usize)));
-    recording.reader > 0 && views.any(|view| !view.same_document && view.host_url.is_none())
+    recording.has(Fact::PageLoads)
+        && views.any(|view| !view.same_document && view.host_url.is_none())
 }
 
 fn only_shows_more(recording: &Recording, step: &Step) -> bool {
@@ -360,7 +361,7 @@ impl<'e> Router<'_, 'e> {
             next.opens_tab = step.opens_tab.map(&mut renumber);
             next.loads = step.call.is_operation() && loads_a_document(recording, index);
             let loaded = arrival(recording, index)
-                .filter(|view| !view.same_document && recording.reader > 0);
+                .filter(|view| !view.same_document && recording.has(Fact::PageLoads));
             if let Some(view) = loaded.filter(|view| wandered > 0 && self.can_be_opened(&view.url))
             {
                 route.truncate(route.len() - wandered);

@@ -40,7 +40,7 @@ struct Evidence<'t, 'e> {
     dialogs: FxHashMap<(&'t str, &'e str), u64>,
     /// Component hashes that several controls of one page have, and that so tell nothing.
     ambiguous: FxHashSet<&'e str>,
-    /// Two versions of the reader made the evidence, and their keys differ.
+    /// Some recordings lack facts that others have, so one control may have two keys.
     is_mixed: bool,
     /// The [`spot`] of each control.
     spots: FxHashSet<u64>,

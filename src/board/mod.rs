@@ -183,7 +183,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         credit_claims(&mut tally, suite)
     };
 
-    let is_mixed = !recordings().map(|recording| recording.reader).all_equal();
+    let is_mixed = !recordings().map(|recording| &recording.lacks).all_equal();
     let components = components::join(&tally, &data, is_mixed);
     let has_past = inputs.baseline.is_some() || !inputs.earlier.is_empty();
     let today = if has_past {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::components::Component;
 use super::places::Places;
 use super::recordings::Examined;
-use super::square::{ID_SCHEME, Proof, State};
+use super::square::{Proof, State};
 use super::tally::Tally;
 use crate::config::Credit;
 use crate::dom::identity::fold_label;
@@ -86,7 +86,10 @@ impl PastSquare {
 /// The squares of an earlier analysis.
 #[derive(Debug)]
 pub struct PastBoard {
-    pub id_scheme: u32,
+    /// Its ids were made by other rules, so a square of today's may have had any of them.
+    pub has_other_ids: bool,
+    /// It has none of the controls that only the markup around them gives away.
+    pub lacks_implied_controls: bool,
     pub pages: Vec<PastSquare>,
     pub controls: Vec<PastSquare>,
 }
@@ -98,8 +101,10 @@ impl PastBoard {
 
     /// Keeps only the tests that are `wanted`, and drops each square without one that `next` has too.
     pub fn cut_down(&mut self, next: &Self, wanted: impl Fn(&TestId) -> bool) {
-        let comparable = next.squares().filter(|_| next.id_scheme == self.id_scheme);
-        let later: FxHashMap<_, _> = comparable.map(|square| (&square.id, square)).collect();
+        let mut later = FxHashMap::default();
+        if next.has_other_ids == self.has_other_ids {
+            later.extend(next.squares().map(|square| (&square.id, square)));
+        }
         for squares in [&mut self.pages, &mut self.controls] {
             squares.retain_mut(|square| {
                 square.tests.retain(&wanted);
@@ -152,7 +157,7 @@ pub struct Today<'e> {
     seen: FxHashMap<String, BTreeMap<Rc<str>, Vec<Seen<'e>>>>,
     /// The links that are controls, by the page that they seem to lead to.
     by_target: FxHashMap<Rc<str>, BTreeSet<SquareId>>,
-    /// The controls that only the markup around them gives away, which the first reader did not know.
+    /// The controls that only the markup around them gives away.
     implied: Vec<SquareId>,
 }
 
@@ -269,11 +274,11 @@ impl<'e> Today<'e> {
     }
 
     pub fn translate<'p>(&self, past: &'p PastBoard, places: &Places) -> Translation<'p> {
-        let is_older = past.id_scheme < ID_SCHEME;
+        let has_other_ids = past.has_other_ids;
         let mut translation = Translation::default();
-        translation
-            .known
-            .extend(self.implied.iter().filter(|_| is_older).cloned());
+        if past.lacks_implied_controls {
+            translation.known.extend(self.implied.iter().cloned());
+        }
         let patterns = past
             .pages
             .iter()
@@ -281,7 +286,12 @@ impl<'e> Today<'e> {
             .chain(past.controls.iter().flat_map(|control| &control.pages));
         let pages: FxHashMap<_, _> = patterns
             .unique()
-            .map(|pattern| (pattern.as_str(), self.pages_of(pattern, places, is_older)))
+            .map(|pattern| {
+                (
+                    pattern.as_str(),
+                    self.pages_of(pattern, places, has_other_ids),
+                )
+            })
             .collect();
         for old in past.squares() {
             let found = if old.role == "feature" {
@@ -290,11 +300,11 @@ impl<'e> Today<'e> {
                 self.page(
                     old,
                     &pages[old.pattern.as_str()],
-                    is_older,
+                    has_other_ids,
                     &mut translation.known,
                 )
             } else {
-                self.control(old, &pages, is_older, &mut translation.known)
+                self.control(old, &pages, has_other_ids, &mut translation.known)
             };
             match found {
                 Some(ids) => {
@@ -309,8 +319,8 @@ impl<'e> Today<'e> {
     }
 
     /// Evidence may since have folded a page with others, or split it.
-    fn pages_of(&self, pattern: &str, places: &Places, is_older: bool) -> BTreeSet<Rc<str>> {
-        if let Some(same) = self.pages.get(pattern).filter(|_| !is_older) {
+    fn pages_of(&self, pattern: &str, places: &Places, has_other_ids: bool) -> BTreeSet<Rc<str>> {
+        if !has_other_ids && let Some(same) = self.pages.get(pattern) {
             return BTreeSet::from([same.clone()]);
         }
         let folded = places
@@ -341,7 +351,7 @@ impl<'e> Today<'e> {
         &self,
         old: &PastSquare,
         pages: &BTreeSet<Rc<str>>,
-        is_older: bool,
+        has_other_ids: bool,
         known: &mut FxHashSet<SquareId>,
     ) -> Option<BTreeSet<SquareId>> {
         let ids: BTreeSet<_> = pages
@@ -353,16 +363,11 @@ impl<'e> Today<'e> {
             .iter()
             .filter_map(|page| self.by_target.get(page))
             .collect_vec();
-        known.extend(
-            controls
-                .iter()
-                .copied()
-                .flatten()
-                .filter(|_| is_older)
-                .cloned(),
-        );
-        let was_a_link =
-            old.state == State::Untested && controls.iter().any(|ids| is_older || !ids.is_empty());
+        if has_other_ids {
+            known.extend(controls.iter().copied().flatten().cloned());
+        }
+        let was_a_link = old.state == State::Untested
+            && controls.iter().any(|ids| has_other_ids || !ids.is_empty());
         let as_controls = || was_a_link.then(|| controls.into_iter().flatten().cloned().collect());
         Some(ids).filter(|ids| !ids.is_empty()).or_else(as_controls)
     }
@@ -371,7 +376,7 @@ impl<'e> Today<'e> {
         &self,
         old: &PastSquare,
         pages: &FxHashMap<&str, BTreeSet<Rc<str>>>,
-        is_older: bool,
+        has_other_ids: bool,
         known: &mut FxHashSet<SquareId>,
     ) -> Option<BTreeSet<SquareId>> {
         let by_id: BTreeSet<_> = old
@@ -385,7 +390,7 @@ impl<'e> Today<'e> {
         let moved = old.pages.iter().flat_map(|page| {
             pages[page.as_str()]
                 .iter()
-                .filter(move |now| is_older || ***now != **page)
+                .filter(move |now| has_other_ids || ***now != **page)
         });
         let names = old
             .names
@@ -399,7 +404,7 @@ impl<'e> Today<'e> {
                 let everywhere = by_page
                     .values()
                     .flatten()
-                    .filter(|seen| is_older && old.shared && seen.control.shared);
+                    .filter(|seen| has_other_ids && old.shared && seen.control.shared);
                 moved
                     .clone()
                     .filter_map(|page| by_page.get(page))
@@ -438,6 +443,6 @@ impl<'e> Today<'e> {
         let surest = [&by_id | &by_key, by_locator, squares(&alike)]
             .into_iter()
             .find(|ids| !ids.is_empty());
-        surest.or_else(|| (is_older && !alike.is_empty()).then(BTreeSet::new))
+        surest.or_else(|| (has_other_ids && !alike.is_empty()).then(BTreeSet::new))
     }
 }

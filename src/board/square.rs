@@ -12,9 +12,6 @@ use crate::lang::{Lang, tr};
 use crate::risk::{Purpose, Risk};
 use crate::text::is_default;
 
-/// Changes whenever a release gives the same square another id.
-pub const ID_SCHEME: u32 = 2;
-
 #[derive(
     Clone,
     Copy,
@@ -186,12 +183,8 @@ pub struct ControlSquare {
 }
 
 impl ControlSquare {
-    /// Earlier releases stored no label.
     pub fn label(&self) -> &str {
-        match &*self.label {
-            "" => &self.name,
-            label => label,
-        }
+        &self.label
     }
 
     pub fn label_or_role(&self) -> &str {

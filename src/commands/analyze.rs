@@ -15,10 +15,9 @@ use crate::analysis::context::Request;
 use crate::analysis::left_out;
 use crate::analysis::output::Coverage;
 use crate::board::inputs::Inputs;
-use crate::board::square::ID_SCHEME;
 use crate::exit::{Exit, explain_error};
 use crate::lang::tr;
-use crate::store::{self, json, pictures, verdicts};
+use crate::store::{self, pictures, verdicts};
 use crate::suite::{Suite, Test};
 use crate::viewpoints::sheet::{self, Row};
 
@@ -146,18 +145,7 @@ fn read_viewpoint_sheet(context: &Context) -> Result<Option<Vec<Row>>> {
 }
 
 fn read_baseline(path: &Path) -> Result<PastAnalysis> {
-    let baseline: PastAnalysis =
-        json::read(path).map_err(|error| error.context(tr!("the baseline", "ベースライン")))?;
-    ensure!(
-        baseline.board.id_scheme <= ID_SCHEME,
-        tr!(
-            "the baseline {} has id_scheme {}, and this Othello knows {ID_SCHEME}; upgrade Othello",
-            "ベースライン {} の id_scheme は {} ですが、この Othello は {ID_SCHEME} までしか扱えません。Othello を更新してください",
-            path.display(),
-            baseline.board.id_scheme
-        )
-    );
-    Ok(baseline)
+    store::analysis_at(path).context(tr!("the baseline", "ベースライン"))
 }
 
 /// Selectors need the DOM, which only `collect` has. Traces of earlier iterations may be gone for good.

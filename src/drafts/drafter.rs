@@ -177,17 +177,17 @@ impl<'a> Drafter<'a> {
                 .is_none_or(|content| spec::is_untouched(content))
         };
         let mut review = Review::default();
-        for old in std::mem::take(&mut outcome.state.earlier_drafts) {
+        for file in std::mem::take(&mut outcome.state.unconfirmed_files) {
             let runs = self
                 .ran_last()
-                .filter(|run| is_in(&old.file, run))
+                .filter(|run| is_in(&file, run))
                 .collect_vec();
-            if is_ours(&old.file) && runs.iter().any(|run| run.test.status.has_failed()) {
+            if is_ours(&file) && runs.iter().any(|run| run.test.status.has_failed()) {
                 review
                     .withdrawn
                     .extend(runs.iter().map(|run| run.test.id()));
                 review.taken_back += runs.len();
-                outcome.files.insert(old.file, None);
+                outcome.files.insert(file, None);
             }
         }
         // A file that ran and is gone was deleted by its reviewer.

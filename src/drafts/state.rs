@@ -19,14 +19,13 @@ pub struct DraftsState {
     pub format_version: u32,
     /// The iteration that is to run its specs.
     pub iteration: u32,
-    /// Format 1 had other probes under `probes`. Their gaps get new ones.
     #[serde(rename = "open_probes")]
     pub probes: Vec<Probe>,
     /// The drafts of this loop, which Othello may still repair.
     pub files: Vec<Draft>,
-    /// The drafts that format 1 had not yet seen to pass.
-    #[serde(rename = "drafts", skip_serializing)]
-    pub earlier_drafts: Vec<EarlierDraft>,
+    /// Drafts that have not been seen to pass, and of which only the file is known. One that fails is taken back.
+    #[serde(skip_serializing)]
+    pub unconfirmed_files: Vec<String>,
     pub notes: Vec<DraftNote>,
     /// The drafts that this plan changed or took back.
     pub withdrawn: Vec<TestId>,
@@ -45,11 +44,6 @@ pub struct DraftsState {
     pub data_persists: bool,
     /// The endpoints that probes have seen pages write to as they load.
     pub background: BTreeSet<String>,
-}
-
-#[derive(Debug, Deserialize)]
-pub struct EarlierDraft {
-    pub file: String,
 }
 
 /// The tests of one page, which are written to one file.

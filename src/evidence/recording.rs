@@ -14,16 +14,13 @@ use crate::dom::description::Description;
 use crate::dom::outline::{Control, SecretKind};
 use crate::text::is_default;
 
-/// Rises when reading the same trace gives other controls or more facts. The first reader stored none.
-pub const READER_VERSION: u32 = 4;
-
+/// All that is kept of one trace.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Recording {
-    pub format_version: u32,
-    /// The [`READER_VERSION`] that made it.
+    /// What was not read from its trace, and would be if the trace were collected again.
     #[serde(skip_serializing_if = "is_default")]
-    pub reader: u32,
+    pub lacks: Vec<Fact>,
     /// A hash of the config's selectors when it was collected.
     pub rules: String,
     /// The name of the trace's folder or file, by which a report refers to it.
@@ -108,6 +105,20 @@ pub struct Recording {
     pub variables: BTreeMap<String, String>,
 }
 
+/// Something that a trace tells, and that a recording in an old workspace may lack.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fact {
+    /// The labels of controls that have no name, and which controls are one component.
+    Labels,
+    /// Whether a view came with a new document.
+    PageLoads,
+    /// The files that its steps are written in.
+    SourceFiles,
+    /// What each step entered and checked, as closely as the viewpoints need it.
+    StepDetails,
+}
+
 /// What a test did to the browser that no user does on a page.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -119,6 +130,10 @@ pub enum Intervention {
 }
 
 impl Recording {
+    pub fn has(&self, fact: Fact) -> bool {
+        !self.lacks.contains(&fact)
+    }
+
     /// The views that show a page of their own.
     pub fn pages(&self) -> impl Iterator<Item = &View> {
         self.views.iter().filter(|view| view.shows_a_page())

@@ -27,7 +27,7 @@ use super::trace::screenshots::Screenshots;
 use super::trace::{self, PageCache};
 use crate::config::Config;
 use crate::evidence::mask::{Masker, Secrets, Variables};
-use crate::evidence::recording::{READER_VERSION, Recording};
+use crate::evidence::recording::Recording;
 use crate::evidence::verdict::Verdict;
 use crate::lang::tr;
 use crate::store::secrets::Remembered;
@@ -320,8 +320,6 @@ impl Collector<'_> {
         {
             recording.last_screen = Some(format!("last-{hash}.{ending}"));
         }
-        recording.format_version = FORMAT_VERSION;
-        recording.reader = READER_VERSION;
         recording.rules = self.config.selectors_hash();
         recording.name = job.name();
         recording.partial = self.partial;

@@ -18,24 +18,16 @@ fn radio_group(control: &ControlSquare) -> Option<&String> {
 /// The fields of a control's form, then a submit button; nothing if the control is neither.
 pub fn form_around<'c>(coverage: &'c Coverage, control: &ControlSquare) -> Vec<&'c ControlSquare> {
     let takes_part = |part: &ControlSquare| {
-        part.form
-            .as_ref()
-            .filter(|form| form.submits || part.field.is_some())
-            .map(|form| form.key.clone())
+        let form = part.form.as_ref();
+        form.is_some_and(|form| form.submits || part.field.is_some())
     };
-    let Some(key) = takes_part(control) else {
+    if !takes_part(control) {
         return Vec::new();
-    };
-    // An analysis by an earlier release names no features.
-    let is_beside = |part: &ControlSquare| {
-        part.feature == control.feature
-            && (!part.feature.is_empty()
-                || part.pages == control.pages && takes_part(part).as_ref() == Some(&key))
-    };
+    }
     let parts = coverage
         .controls
         .iter()
-        .filter(|part| is_beside(part) && takes_part(part).is_some())
+        .filter(|part| part.feature == control.feature && takes_part(part))
         .collect_vec();
     // Where two parts rule each other out, the gap itself stays, then what its route chose, then other gaps.
     let claim = |part: &&ControlSquare| {

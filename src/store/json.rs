@@ -1,5 +1,6 @@
 //! Versioned JSON, plain or gzipped.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufReader, BufWriter, Read, Write};
@@ -79,21 +80,32 @@ fn check_unpacked_size(bytes: usize) -> Result<()> {
     Ok(())
 }
 
+/// Gives a file's JSON as this release would have written it. `store::migration` has one for each kind of file that has changed.
+type Migration = fn(&str) -> Result<Cow<'_, str>>;
+
 /// Reads a JSON file that Othello wrote, packed or not.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    read_migrated(path, |json| Ok(Cow::Borrowed(json)))
+}
+
+pub(super) fn read_migrated<T: DeserializeOwned>(path: &Path, migrate: Migration) -> Result<T> {
     let parse = || {
         let bytes = std::fs::read(path)?;
         if path.extension().is_some_and(|ending| ending == "gz") {
-            parse_versioned(&unpack(&bytes)?)
+            parse_versioned(&unpack(&bytes)?, migrate)
         } else {
-            parse_versioned(&decode(&bytes)?)
+            parse_versioned(&decode(&bytes)?, migrate)
         }
     };
     parse().with_context(|| path.display().to_string())
 }
 
 /// Reads the fields of a packed file that stand before `field`, mostly without unpacking the rest.
-pub fn read_up_to<T: DeserializeOwned>(path: &Path, field: &str) -> Result<T> {
+pub(super) fn read_up_to<T: DeserializeOwned>(
+    path: &Path,
+    field: &str,
+    migrate: Migration,
+) -> Result<T> {
     let parse = || {
         let mut start = Vec::new();
         let file = BufReader::with_capacity(START_BYTES, File::open(path).ok()?);
@@ -104,24 +116,26 @@ pub fn read_up_to<T: DeserializeOwned>(path: &Path, field: &str) -> Result<T> {
         let start = String::from_utf8_lossy(&start);
         // Inside a string, the quotes would be escaped.
         let (fields, _) = start.split_once(&format!(",\"{field}\":"))?;
-        parse_versioned(&format!("{fields}}}")).ok()
+        parse_versioned(&format!("{fields}}}"), migrate).ok()
     };
-    parse().map_or_else(|| read(path), Ok)
+    parse().map_or_else(|| read_migrated(path, migrate), Ok)
 }
 
-fn parse_versioned<T: DeserializeOwned>(json: &str) -> Result<T> {
+/// Othello writes the versions as a file's first `fields`, which saves going through the whole file for them.
+pub(super) fn read_version<V: DeserializeOwned>(
+    json: &str,
+    fields: usize,
+) -> serde_json::Result<V> {
+    let start = Vec::from_iter(json.split(',').take(fields)).join(",");
+    serde_json::from_str(&format!("{start}}}")).or_else(|_| serde_json::from_str(json))
+}
+
+fn parse_versioned<T: DeserializeOwned>(json: &str, migrate: Migration) -> Result<T> {
     #[derive(Deserialize)]
     struct Versioned {
         format_version: u32,
     }
-    // Othello writes the version first, which saves going through the whole file for it.
-    let first_field = json
-        .split_once(',')
-        .map(|(field, _)| serde_json::from_str(&format!("{field}}}")));
-    let versioned = first_field
-        .and_then(Result::ok)
-        .map_or_else(|| serde_json::from_str(json), Ok);
-    let Versioned { format_version } = versioned.context(tr!(
+    let Versioned { format_version } = read_version(json, 1).context(tr!(
         "it is damaged, or Othello did not write it",
         "壊れているか、Othello が作成したものではありません"
     ))?;
@@ -131,7 +145,7 @@ fn parse_versioned<T: DeserializeOwned>(json: &str) -> Result<T> {
             "format_version が {format_version} ですが、この Othello は {FORMAT_VERSION} までしか読めません。Othello を更新してください"
         ));
     }
-    serde_json::from_str(json).context(tr!(
+    serde_json::from_str(&migrate(json)?).context(tr!(
         "it is damaged, or is another kind of file",
         "壊れているか、別の種類のファイルです"
     ))

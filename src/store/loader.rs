@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 
 use super::inventory::Inventory;
-use super::json;
+use super::{json, migration};
 use crate::dom::changes::Change;
 use crate::dom::outline::Control;
 use crate::evidence::Iteration;
@@ -99,12 +99,12 @@ impl<'a> Loader<'a> {
         json::read_up_to(
             &self.workspace.item(iteration, Item::Recording, hash),
             "controls",
+            migration::recording::migrate,
         )
     }
 
     pub fn recording(&self, iteration: u32, hash: &str) -> Result<Recording> {
-        let mut recording: Recording =
-            json::read(&self.workspace.item(iteration, Item::Recording, hash))?;
+        let mut recording = super::recording(self.workspace, iteration, hash)?;
         recording.collection = self.collection(iteration, hash);
         // Parsed lists have room to spare, at every level, and their copies have none.
         recording.controls = recording.controls.to_vec();

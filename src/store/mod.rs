@@ -3,6 +3,7 @@
 pub mod inventory;
 pub mod json;
 pub mod loader;
+mod migration;
 pub mod pictures;
 pub mod secrets;
 pub mod unfinished;
@@ -17,7 +18,9 @@ use serde::de::DeserializeOwned;
 
 use self::inventory::Inventory;
 pub use self::json::{Dated, FORMAT_VERSION};
+pub use self::migration::analysis::ID_SCHEME;
 use crate::evidence::PlanRecord;
+use crate::evidence::recording::Recording;
 use crate::workspace::{Item, Workspace, files};
 
 /// What `plan` left for an iteration, if it planned it.
@@ -55,7 +58,9 @@ pub fn write_dated(path: &Path, document: &mut impl Dated) -> Result<()> {
 
 /// What `plan --drafts` recorded for an iteration, if it ran.
 pub fn drafts<T: DeserializeOwned>(workspace: &Workspace, iteration: u32) -> Result<Option<T>> {
-    json::read_if_present(&workspace.drafts_state(iteration))
+    let path = workspace.drafts_state(iteration);
+    let read = || json::read_migrated(&path, migration::drafts::migrate);
+    path.exists().then(read).transpose()
 }
 
 pub fn write_drafts(workspace: &Workspace, iteration: u32, state: &impl Serialize) -> Result<()> {
@@ -64,7 +69,17 @@ pub fn write_drafts(workspace: &Workspace, iteration: u32, state: &impl Serializ
 
 /// An iteration's coverage.json, or as much of it as `T` holds.
 pub fn analysis<T: DeserializeOwned>(workspace: &Workspace, iteration: u32) -> Result<T> {
-    json::read(&workspace.coverage_of(iteration))
+    analysis_at(&workspace.coverage_of(iteration))
+}
+
+/// A coverage.json that lies anywhere, as a baseline does.
+pub fn analysis_at<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    json::read_migrated(path, migration::analysis::migrate)
+}
+
+fn recording(workspace: &Workspace, iteration: u32, hash: &str) -> Result<Recording> {
+    let path = workspace.item(iteration, Item::Recording, hash);
+    json::read_migrated(&path, migration::recording::migrate)
 }
 
 /// What ran in a closed iteration.

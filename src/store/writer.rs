@@ -12,8 +12,9 @@ use rustc_hash::FxHashSet;
 use super::inventory::Inventory;
 use super::json::{self, FORMAT_VERSION};
 use super::loader::read_all;
+use super::migration;
 use crate::evidence::mask::Masker;
-use crate::evidence::recording::{READER_VERSION, Recording};
+use crate::evidence::recording::Recording;
 use crate::evidence::run::Run;
 use crate::evidence::{Problem, ProblemKind};
 use crate::text::{hash, join_non_empty};
@@ -65,6 +66,19 @@ impl Writer<'_> {
         }
     }
 
+    /// Whether reading its trace again would add nothing to a stored recording.
+    fn is_stored_whole(&self, iteration: u32, hash: &str, rules: &str) -> Result<bool> {
+        if !self
+            .workspace
+            .item(iteration, Item::Recording, hash)
+            .exists()
+        {
+            return Ok(false);
+        }
+        let stored = super::recording(self.workspace, iteration, hash)?;
+        Ok(stored.rules == rules && stored.lacks.is_empty())
+    }
+
     /// Returns how many reports and how many traces were new.
     pub fn add(&self, evidence: &NewEvidence, rules: &str) -> Result<(usize, usize)> {
         let inventory = Inventory::read(self.workspace)?;
@@ -103,14 +117,7 @@ impl Writer<'_> {
         };
         let store = |recording: &PackedRecording| match known_recordings.get(&recording.hash) {
             Some(&earlier) if stays(recording, earlier) => {
-                let stored: Option<Recording> = json::read_if_present(&self.workspace.item(
-                    earlier,
-                    Item::Recording,
-                    &recording.hash,
-                ))?;
-                if stored
-                    .is_some_and(|stored| stored.rules == rules && stored.reader == READER_VERSION)
-                {
+                if self.is_stored_whole(earlier, &recording.hash, rules)? {
                     Ok(())
                 } else {
                     self.write_recording(earlier, recording)
@@ -174,8 +181,7 @@ impl Writer<'_> {
                 runs.push((labelled(hash, label), run));
             }
             let repack = |hash: String| {
-                let mut recording: Recording =
-                    json::read(&other.item(iteration, Item::Recording, &hash))?;
+                let mut recording = super::recording(other, iteration, &hash)?;
                 recording.partial |= partial;
                 recording.label = inner(&recording.label);
                 PackedRecording::new(labelled(hash, label), &recording)
@@ -272,7 +278,7 @@ impl PackedRecording {
         Ok(Self {
             hash,
             name: recording.name.clone(),
-            packed: json::pack(&serde_json::to_string(recording)?)?,
+            packed: json::pack(&migration::recording::to_json(recording)?)?,
         })
     }
 }

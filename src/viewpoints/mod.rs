@@ -26,10 +26,8 @@ use crate::board::Board;
 use crate::board::square::Square;
 use crate::config::Priority;
 use crate::evidence::ids::{SquareId, TestId};
+use crate::evidence::recording::Fact;
 use crate::suite::{Outcome, Suite};
-
-/// The first reader whose evidence has the facts that the rules need.
-const FIRST_READER: u32 = 4;
 
 /// `rows` are those of the team's sheet, if there is one. Nothing is judged on evidence that cannot tell.
 pub fn judge(board: &Board, suite: &Suite, rows: Option<&[Row]>) -> Vec<Viewpoint> {
@@ -37,10 +35,10 @@ pub fn judge(board: &Board, suite: &Suite, rows: Option<&[Row]>) -> Vec<Viewpoin
     let passing = recordings
         .filter(|recorded| recorded.outcome == Outcome::Passing)
         .collect_vec();
-    let is_too_old = passing
+    let lacks_details = passing
         .iter()
-        .any(|recorded| recorded.recording.reader < FIRST_READER);
-    if !board.is_measured || !board.has_denominator || is_too_old {
+        .any(|recorded| !recorded.recording.has(Fact::StepDetails));
+    if !board.is_measured || !board.has_denominator || lacks_details {
         return Vec::new();
     }
     let app = App::new(board);

@@ -22,8 +22,7 @@ impl Workspace {
     pub fn ignore_in_git(&self, others: &[PathBuf]) -> Result<()> {
         let root = self.folder(Path::new(""));
         let root_is_free = match std::fs::read(root.join(FILE_NAME)) {
-            // The reporter of earlier releases wrote a lone star.
-            Ok(content) => content.starts_with(HEADING.as_bytes()) || content == b"*\n",
+            Ok(content) => content.starts_with(HEADING.as_bytes()),
             Err(_) => !root.join(FILE_NAME).is_symlink(),
         };
         let mut patterns: BTreeMap<PathBuf, Vec<String>> = BTreeMap::new();

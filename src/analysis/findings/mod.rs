@@ -49,7 +49,6 @@ impl Kind {
             Self::MissingStylesheet => tr!(lang, "Missing stylesheet", "スタイルシートの欠落"),
             Self::AssumedOutcome => tr!(lang, "Assumed outcome", "推定した結果"),
             Self::UnlabelledRuns => tr!(lang, "Unlabelled runs", "ラベルのない実行"),
-            Self::NoReport => tr!(lang, "No report", "レポートなし"),
             Self::Unattributed => tr!(lang, "Unknown control", "対象が不明な操作"),
             Self::UnusedRule => tr!(lang, "Unused rule", "使われていないルール"),
             Self::OtherOrigin => tr!(lang, "Another origin", "別のオリジン"),
@@ -66,7 +65,6 @@ impl Kind {
             Self::NewerFormat
                 | Self::OlderEvidence
                 | Self::UnlabelledRuns
-                | Self::NoReport
                 | Self::MissingStylesheet
                 | Self::AssumedOutcome
                 | Self::UnusedRule

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, Kind};
-use crate::evidence::recording::READER_VERSION;
 use crate::lang::{count, tr};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
@@ -22,7 +21,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         findings.push(Finding::new(Kind::NewerFormat, text));
     }
     let number = test_recordings()
-        .filter(|recorded| recorded.recording.reader < READER_VERSION)
+        .filter(|recorded| !recorded.recording.lacks.is_empty())
         .count();
     if number > 0 {
         let traces = count(number, "trace");

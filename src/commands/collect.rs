@@ -106,7 +106,8 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
     let has_joined = !batch.workspaces.is_empty();
     join_workspaces(&writer, options, &mut batch);
     let unmistakable = std::mem::take(&mut batch.unmistakable_secrets);
-    secrets::catch_up(workspace, unmistakable, context.outputs(), has_joined)?;
+    let warn = |warning| context.warn(warning);
+    secrets::catch_up(workspace, unmistakable, context.outputs(), has_joined, warn)?;
     relate_runs(workspace, options, &mut batch)?;
     workspace
         .fault_results()

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::json::{self, FORMAT_VERSION};
 use super::pictures;
 use crate::evidence::mask::{Fingerprint, Masker, Secrets};
+use crate::lang::tr;
 use crate::text::hash;
 use crate::workspace::{Item, Workspace, files};
 
@@ -42,24 +43,25 @@ impl Remembered {
         remembered
     }
 
+    /// Only the fingerprints that can be guessed, or only the others.
+    fn part(&self, is_guessable: bool) -> Self {
+        let mut part = self.clone();
+        part.fingerprints
+            .retain(|own| own.is_guessable == is_guessable);
+        part
+    }
+
     /// A workspace gets uploaded and shared, so the fingerprints by which a password could be guessed stay on this machine.
-    fn write(&self, workspace: &Workspace) -> Result<()> {
-        let part = |is_guessable: bool| {
-            let mut part = self.clone();
-            part.fingerprints
-                .retain(|own| own.is_guessable == is_guessable);
-            part
-        };
-        let write_private = || -> Result<()> {
-            // Only its owner can read a temporary file.
-            let mut file = tempfile::NamedTempFile::new()?;
-            file.write_all(&serde_json::to_vec(&part(true))?)?;
-            file.persist(private_file(workspace)?)?;
-            Ok(())
-        };
-        // A container may have no folder for temporary files. Its later calls then know what another machine's would.
-        let _ = write_private();
-        json::write(&workspace.fingerprints(), &part(false))
+    fn write_private(&self, workspace: &Workspace) -> Result<()> {
+        let (guessable, path) = (self.part(true), private_file(workspace)?);
+        if guessable.fingerprints.is_empty() {
+            return files::remove(&path);
+        }
+        // Only its owner can read a temporary file.
+        let mut file = tempfile::NamedTempFile::new()?;
+        file.write_all(&serde_json::to_vec(&guessable)?)?;
+        file.persist(path)?;
+        Ok(())
     }
 
     fn with(&self, secrets: &Secrets) -> Self {
@@ -103,6 +105,7 @@ pub fn catch_up(
     secrets: Secrets,
     reports: Vec<PathBuf>,
     has_joined_pictures: bool,
+    warn: impl Fn(String),
 ) -> Result<()> {
     let before = Remembered::read(workspace);
     let after = before.with(&secrets);
@@ -112,8 +115,16 @@ pub fn catch_up(
     if has_joined_pictures || has_news && has_evidence {
         mask_stored_files(workspace, &Masker::new(secrets), reports)?;
     }
-    if has_news {
-        after.write(workspace)?;
+    if !has_news {
+        return Ok(());
+    }
+    json::write(&workspace.fingerprints(), &after.part(false))?;
+    // A container may have no folder for temporary files. This call's own evidence is masked all the same.
+    if let Err(cause) = after.write_private(workspace) {
+        warn(tr!(
+            "cannot remember this run's passwords, so a later `collect` may not mask them: {cause}. Set TMPDIR (TMP on Windows) to a folder that can be written, and collect this run again",
+            "この実行のパスワードを記憶できないため、以降の `collect` ではマスクされないことがあります（{cause}）。TMPDIR（Windows では TMP）に書き込めるフォルダーを指定し、この実行結果をもう一度 collect してください"
+        ));
     }
     Ok(())
 }

@@ -82,6 +82,18 @@ fn the_workspace_has_no_hash_by_which_a_password_could_be_guessed() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_password_that_cannot_be_remembered_is_masked_with_a_warning() {
+    let project = Project::new().env("TMPDIR", "no-such-folder");
+    let setup = fixture("shop/recorded/login.setup.ts-sign-in-setup");
+    project
+        .ok(&["collect", &setup])
+        .says("warning: cannot remember this run's passwords")
+        .says("no-such-folder");
+    assert!(!all_output(&project, &setup).contains("tangerine-kayak-42"));
+}
+
+#[test]
 fn keys_typed_after_tab_credit_the_field_that_they_filled() {
     let coverage = Project::new().measure(&lab("secrets"));
     assert!(items(&coverage["unattributed"]).is_empty());

@@ -53,6 +53,8 @@ pub fn the<'a>(list: &'a Value, field: &str, value: &str) -> &'a Value {
 
 pub struct Project {
     folder: tempfile::TempDir,
+    /// Its folder for temporary files, so that what Othello keeps there goes when the test ends.
+    temporary: tempfile::TempDir,
     environment: Vec<(String, String)>,
 }
 
@@ -98,6 +100,7 @@ impl Project {
     pub fn new() -> Self {
         Self {
             folder: tempfile::tempdir().unwrap(),
+            temporary: tempfile::tempdir().unwrap(),
             environment: Vec::new(),
         }
     }
@@ -147,6 +150,7 @@ impl Project {
             .args(args)
             .current_dir(self.folder.path())
             .env_clear()
+            .envs(["TMPDIR", "TMP"].map(|name| (name, self.temporary.path())))
             .envs(self.environment.iter().cloned());
         command.envs(
             ["SYSTEMROOT", "LLVM_PROFILE_FILE"]

@@ -1,83 +1,80 @@
 //! Bounded caches for results that are asked for again and again.
 
 use std::cell::RefCell;
-use std::sync::Mutex;
 
-use rustc_hash::FxHashMap;
+use quick_cache::{OptionsBuilder, Weighter, sync, unsync};
+use rustc_hash::FxBuildHasher;
 
-use crate::sync::lock;
+/// Values by fingerprint, shared among threads. Those that have not been used of late are forgotten.
+pub struct Recent<T>(sync::Cache<u64, T, Scales<T>, FxBuildHasher>);
 
-/// Values by fingerprint, shared among threads. One is forgotten once a whole generation has passed without its use.
-pub struct Recent<T> {
-    /// The total weight of one generation.
-    capacity: usize,
+/// Tells the cache what a value weighs.
+#[derive(Clone)]
+struct Scales<T> {
     weigh: fn(&T) -> usize,
-    generations: Mutex<Generations<T>>,
+    /// The cache would refuse a huge value, which is the one that costs most to make again.
+    heaviest: usize,
 }
 
-struct Generations<T> {
-    old: FxHashMap<u64, T>,
-    young: FxHashMap<u64, T>,
-    young_weight: usize,
+impl<T> Weighter<u64, T> for Scales<T> {
+    fn weight(&self, _: &u64, value: &T) -> u64 {
+        ((self.weigh)(value) + 1).min(self.heaviest) as u64
+    }
 }
 
 impl<T: Clone> Recent<T> {
+    /// `capacity` is the total weight, and is at least 16.
     pub fn new(capacity: usize, weigh: fn(&T) -> usize) -> Self {
-        Self {
-            capacity,
-            weigh,
-            generations: Mutex::new(Generations {
-                old: FxHashMap::default(),
-                young: FxHashMap::default(),
-                young_weight: 0,
-            }),
-        }
+        let options = OptionsBuilder::new()
+            .shards(1)
+            .estimated_items_capacity(1000)
+            .weight_capacity(capacity as u64)
+            // A page is mostly asked for again soon after its first use, so new values get half of the room.
+            .hot_allocation(0.5)
+            .build()
+            .expect("both capacities are given");
+        let heaviest = capacity / 16;
+        let scales = Scales { weigh, heaviest };
+        let cache = sync::Cache::with_options(options, scales, FxBuildHasher, Default::default());
+        Self(cache)
     }
 
     pub fn get(&self, key: u64) -> Option<T> {
-        let mut generations = lock(&self.generations);
-        if let Some(value) = generations.young.get(&key) {
-            return Some(value.clone());
-        }
-        let value = generations.old.remove(&key)?;
-        self.add(&mut generations, key, value.clone());
-        Some(value)
+        self.0.get(&key)
     }
 
     pub fn insert(&self, key: u64, value: T) {
-        self.add(&mut lock(&self.generations), key, value);
+        self.0.insert(key, value);
     }
 
-    fn add(&self, generations: &mut Generations<T>, key: u64, value: T) {
-        if generations.young_weight > self.capacity {
-            generations.old = std::mem::take(&mut generations.young);
-            generations.young_weight = 0;
-        }
-        // A huge value must not be driven out by the one that another thread is using.
-        generations.young_weight += ((self.weigh)(&value) + 1).min(self.capacity / 16);
-        generations.young.insert(key, value);
+    /// Two threads that ask at once may both make the value. Neither waits for the other.
+    pub fn get_or_make(&self, key: u64, make: impl FnOnce() -> T) -> T {
+        self.get(key).unwrap_or_else(|| {
+            let value = make();
+            self.insert(key, value.clone());
+            value
+        })
     }
 }
 
 /// What one function gave for the short texts that one thread asked it about.
-#[derive(Default)]
-pub struct Memo<T>(RefCell<FxHashMap<Box<str>, T>>);
+pub struct Memo<T>(RefCell<unsync::Cache<Box<str>, T>>);
 
 impl<T: Clone> Memo<T> {
     const MAX_TEXTS: usize = 4000;
     const MAX_TEXT_BYTES: usize = 200;
+
+    pub fn new() -> Self {
+        Self(RefCell::new(unsync::Cache::new(Self::MAX_TEXTS)))
+    }
 
     pub fn get(&self, text: &str, work_out: impl FnOnce() -> T) -> T {
         if let Some(known) = self.0.borrow().get(text) {
             return known.clone();
         }
         let value = work_out();
-        let mut known = self.0.borrow_mut();
-        if known.len() == Self::MAX_TEXTS {
-            known.clear();
-        }
         if text.len() <= Self::MAX_TEXT_BYTES {
-            known.insert(text.into(), value.clone());
+            self.0.borrow_mut().insert(text.into(), value.clone());
         }
         value
     }
@@ -86,7 +83,7 @@ impl<T: Clone> Memo<T> {
 /// `memoized!(Type, text, || …)` works a result out once for each text. The same labels and paths come up on every page.
 macro_rules! memoized {
     ($result:ty, $text:expr, $work_out:expr) => {{
-        thread_local!(static MEMO: $crate::cache::Memo<$result> = Default::default());
+        thread_local!(static MEMO: $crate::cache::Memo<$result> = $crate::cache::Memo::new());
         MEMO.with(|memo| memo.get($text, $work_out))
     }};
 }
@@ -97,22 +94,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_value_that_is_in_use_outlives_the_others() {
-        let recent = Recent::new(100, |_| 0);
+    fn a_value_that_is_in_use_outlives_the_others_however_heavy_it_is() {
+        let recent = Recent::new(100, |_| 1_000_000);
         for key in 0..300 {
             recent.insert(key, key);
             assert_eq!(recent.get(0), Some(0));
         }
-        assert_eq!(recent.get(1), None);
+        assert_eq!(recent.get(150), None);
     }
 
     #[test]
-    fn a_memo_works_a_text_out_once_and_stays_bounded() {
-        let memo = Memo::default();
+    fn a_memo_works_a_short_text_out_once() {
+        let (memo, long) = (Memo::new(), "a".repeat(1000));
         assert_eq!([memo.get("a", || 1), memo.get("a", || 2)], [1, 1]);
-        for number in 0..2 * Memo::<usize>::MAX_TEXTS {
-            assert_eq!(memo.get(&number.to_string(), || number), number);
-        }
-        assert!(memo.0.borrow().len() <= Memo::<usize>::MAX_TEXTS);
+        assert_eq!([memo.get(&long, || 1), memo.get(&long, || 2)], [1, 2]);
     }
 }

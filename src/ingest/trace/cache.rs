@@ -30,11 +30,11 @@ impl PageCache {
         Self {
             selectors,
             sheets: SheetCache::default(),
-            sheet_texts: Recent::new(8 << 20, |css| css.text.len()),
-            outlines: Recent::new(8000, |outline| outline.controls.len()),
-            findings: Recent::new(4000, |_| 0),
-            changes: Recent::new(4000, Vec::len),
-            searched_bodies: Recent::new(20_000, |_| 0),
+            sheet_texts: Recent::new(16 << 20, |css| css.text.len()),
+            outlines: Recent::new(16_000, |outline| outline.controls.len()),
+            findings: Recent::new(8000, |_| 0),
+            changes: Recent::new(8000, Vec::len),
+            searched_bodies: Recent::new(40_000, |_| 0),
         }
     }
 }

@@ -21,7 +21,7 @@ use crate::sync::lock;
 use crate::text::fingerprint;
 
 /// For about how many nodes the styles are kept.
-const STYLES_KEPT: usize = 50_000;
+const STYLES_KEPT: usize = 100_000;
 
 pub struct SnapshotReader<'a> {
     pub cache: &'a PageCache,

@@ -45,7 +45,7 @@ struct Reference {
 
 impl Default for SheetParts {
     fn default() -> Self {
-        Self(Recent::new(16 << 20, |made| made.part.text.len()))
+        Self(Recent::new(32 << 20, |made| made.part.text.len()))
     }
 }
 

@@ -11,8 +11,8 @@ mod proof;
 mod report;
 mod syntax;
 mod tracker;
-mod tree;
 pub mod typed;
+mod unique_keys;
 mod viewpoints;
 
 use std::path::PathBuf;
@@ -29,7 +29,7 @@ pub use self::hazards::{Hazard, HazardRule};
 pub use self::proof::{FaultKind, ProofConfig};
 use self::report::ReportConfig;
 pub use self::tracker::{TrackerConfig, TrackerKind};
-pub use self::tree::Tree;
+pub use self::unique_keys::UniqueKeys;
 pub use self::viewpoints::Priority;
 use self::viewpoints::ViewpointsConfig;
 use crate::exit::Exit;

@@ -2,13 +2,15 @@
 
 use anyhow::{Result, anyhow, ensure};
 use serde_json::Value;
+use serde_saphyr::budget::BudgetBreach;
 
-use super::tree::{self, Tree};
+use super::UniqueKeys;
 use crate::lang::tr;
 use crate::text::pattern;
 
-/// The parser refuses far less, but only after a scan whose time grows with the square of the depth.
-const MAX_OPEN_BRACKETS: usize = 1000;
+/// As deep as serde_json goes.
+const MAX_DEPTH: usize = 128;
+const MAX_EXPANDED_BYTES: usize = 16 << 20;
 
 pub fn json(text: &str) -> Result<Value> {
     ensure!(
@@ -16,43 +18,50 @@ pub fn json(text: &str) -> Result<Value> {
         tr!("it is empty", "ファイルが空です")
     );
     match serde_json::from_str(text) {
-        Ok(Tree(value)) => Ok(value),
-        Err(error) => Err(explain(&error, text, error.line(), false)),
+        Ok(UniqueKeys(value)) => Ok(value),
+        Err(error) => Err(explain(&error.to_string(), text, error.line(), false)),
     }
 }
 
+/// The parser merges `<<`, and refuses a repeated key, a `!tag` and aliases that would expand without bound.
 pub fn yaml(text: &str) -> Result<Value> {
-    let mut open = 0usize;
-    for byte in text.bytes() {
-        match byte {
-            b'[' | b'{' => open += 1,
-            b']' | b'}' => open = open.saturating_sub(1),
-            _ => {}
+    let options = serde_saphyr::options! {
+        budget: serde_saphyr::budget! {
+            max_depth: MAX_DEPTH,
+            max_total_scalar_bytes: MAX_EXPANDED_BYTES,
+            enforce_alias_anchor_ratio: false,
+        },
+        reject_unsupported_tags: true,
+        // `No`, `007` and `1_000` may be the names of features. `Lenient` reads them as their keys want.
+        strict_booleans: true,
+        leading_zero_numbers_as_strings: true,
+        allow_numeric_underscores: false,
+        // The lines around an error may hold a password.
+        with_snippet: false,
+    };
+    serde_saphyr::from_str_with_options(text, options).map_err(|error| {
+        let line = error.location().map_or(1, |location| location.line() as usize);
+        match error.budget_breach() {
+            Some(BudgetBreach::Depth { .. }) => too_deep(line),
+            Some(_) => anyhow!(tr!(
+                "its YAML aliases expand past the limit of 16 MiB or a million values; write the values out",
+                "YAML のエイリアスを展開すると上限（16 MiB、または値 100 万個）を超えます。値を直接書いてください"
+            )),
+            None => explain(&error.render_with_formatter(&serde_saphyr::UserMessageFormatter), text, line, true),
         }
-        ensure!(
-            open <= MAX_OPEN_BRACKETS,
-            tr!(
-                "its brackets are nested deeper than the limit of 128 levels",
-                "括弧の入れ子が上限の 128 段を超えています"
-            )
-        );
-    }
-    tree::from_yaml(text).map_err(|error| {
-        let line = error.location().map_or(1, |location| location.line());
-        explain(&error, text, line, true)
     })
 }
 
-fn explain(error: &dyn std::error::Error, text: &str, line: usize, is_yaml: bool) -> anyhow::Error {
-    let error = error.to_string();
-    if error.contains(&tree::too_large()) || error.starts_with("repetition limit") {
-        return anyhow!(tree::too_large());
-    }
-    if error.starts_with("recursion limit") {
-        return anyhow!(tr!(
-            "line {line} is nested deeper than the limit of 128 levels",
-            "{line} 行目の入れ子が上限の 128 段を超えています"
-        ));
+fn too_deep(line: usize) -> anyhow::Error {
+    anyhow!(tr!(
+        "line {line} is nested deeper than the limit of {MAX_DEPTH} levels",
+        "{line} 行目の入れ子が上限の {MAX_DEPTH} 段を超えています"
+    ))
+}
+
+fn explain(error: &str, text: &str, line: usize, is_yaml: bool) -> anyhow::Error {
+    if error.contains("recursion limit") {
+        return too_deep(line);
     }
     // A parser notices a fault on its line, or on the next.
     let lines = text.lines().zip(1..).skip(line.saturating_sub(2)).take(2);
@@ -63,7 +72,7 @@ fn explain(error: &dyn std::error::Error, text: &str, line: usize, is_yaml: bool
             "{error}; line {number} has {fault}",
             "{error}。{number} 行目に{fault}"
         )),
-        None => anyhow!(error),
+        None => anyhow!(error.to_owned()),
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::archive::read_file;
 use super::json::parse_after_banner;
-use crate::config::Tree;
+use crate::config::UniqueKeys;
 use crate::evidence::mask::names::calls_it_a_secret;
 use crate::evidence::mask::{Masker, Secrets};
 use crate::evidence::run::{Run, TestRun};
@@ -47,7 +47,7 @@ pub fn mask(run: &mut Run, file: Option<&Path>, masker: &Masker) -> Result<()> {
         return Ok(());
     };
     let bytes = read_file(file)?;
-    let Tree(written) = parse_after_banner(&bytes)?;
+    let UniqueKeys(written) = parse_after_banner(&bytes)?;
     let mut masked = written.clone();
     masker.mask_texts(&mut masked);
     guessed.mask_texts(&mut masked);

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::outcome;
 use super::parsed::{Parsed, is_own_output};
-use crate::config::{Tree, typed};
+use crate::config::{UniqueKeys, typed};
 use crate::evidence::run::{AgentReport, Attempt, Claim, Outcome, Run, Status, TestRun};
 use crate::ingest::json::{may_hold_an_object, parse_after_banner, timestamp};
 use crate::ingest::trace::clean_error;
@@ -28,7 +28,7 @@ pub fn recognises(head: &str) -> bool {
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Parsed> {
-    let Tree(top) = parse_after_banner(bytes).context(tr!(
+    let UniqueKeys(top) = parse_after_banner(bytes).context(tr!(
         "it is not one whole JSON object",
         "完全な JSON オブジェクトではありません"
     ))?;

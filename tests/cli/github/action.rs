@@ -43,7 +43,7 @@ fn after_a_test_run() -> Project {
 }
 
 fn manifest() -> serde_json::Value {
-    serde_yaml::from_str(include_str!("../../../action.yml")).unwrap()
+    serde_saphyr::from_str(include_str!("../../../action.yml")).unwrap()
 }
 
 fn keys(map: &serde_json::Value) -> BTreeSet<&str> {

@@ -46,7 +46,7 @@ fn a_config_that_is_too_large_or_too_deep_is_refused() {
         ("c.yml", nested("[", "]", 400_000), deep),
         ("c.yml", nested("{a: ", "}", 200), deep),
         ("c.yml", "- ".repeat(100_000), deep),
-        ("c.yml", "risk: &own [*own]".into(), deep),
+        ("c.yml", "risk: &own [*own]".into(), "Recursive reference"),
         ("c.json", nested("[", "]", 400_000), deep),
     ] {
         capped(&["plan", "--config"], name, &content)

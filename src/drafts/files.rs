@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::drafter::{Drafter, Outcome};
 use super::probe::Probe;
+use super::seed;
 use super::state::{Draft, DraftsState};
 use super::style::{self, Style};
 use super::{guard, spec};
@@ -54,7 +55,7 @@ impl Drafter<'_> {
             let source = sources
                 .entry(spec.to_owned())
                 .or_insert_with(|| (self.read_spec)(spec).unwrap_or_default());
-            Style::read(source, spec, line, self.setting.config.may_write())
+            seed::read_style(source, spec, line, self.setting.config.may_write())
         };
         let own = access
             .spec

@@ -20,6 +20,7 @@ mod retry;
 mod review;
 mod round;
 mod run;
+mod seed;
 mod sent;
 mod setting;
 pub mod skeleton;

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use crate::board::route::RouteStep;
 use crate::board::square::Access;
 use crate::planning::spec_files::folder_and_ending;
-use crate::text::pattern;
 
 pub const PLAYWRIGHT: &str = "@playwright/test";
 
+/// What a draft copies from the spec whose route it follows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Style {
@@ -45,113 +45,7 @@ pub fn file_name(stem: &str, seed: &str) -> String {
     format!("{folder}{stem}{ending}")
 }
 
-/// A hook with those requests of the spec's own hook that need nothing from the rest of its file.
-/// A part of a hook may clear data that the rest would have seeded again, so a part is copied only if writes are allowed.
-fn set_up(source: &str, may_write: bool) -> Option<String> {
-    pattern!(HOOK, r"(?ms)^test\.beforeEach\(.*?^\}\)");
-    pattern!(
-        REQUEST,
-        r#"(?m)^\s*await (page|context|request)(?:\.request)?\.(?:post|put|patch|delete)\((?:[\s{}\[\],]|\w+:|'[^'\\\n]*'|"[^"\\\n]*"|-?[\d.]+|true|false|null)+\);?"#
-    );
-    // The route repeats what the hook does on the page.
-    pattern!(
-        NO_REQUEST,
-        r"^\s*($|//|await (page\.(goto|getBy|locator|waitFor)|expect\())"
-    );
-    let hook = HOOK.find(source)?.as_str();
-    let rest = REQUEST.replace_all(hook, "");
-    let is_whole = rest
-        .lines()
-        .dropping(1)
-        .dropping_back(1)
-        .all(|line| NO_REQUEST.is_match(line));
-    if !is_whole && !may_write {
-        return None;
-    }
-    let requests = REQUEST.captures_iter(hook).collect_vec();
-    let fixtures = requests.iter().map(|found| &found[1]).unique().join(", ");
-    let body = requests
-        .iter()
-        .map(|found| format!("  {}\n", found[0].trim()))
-        .join("");
-    (!body.is_empty())
-        .then(|| format!("test.beforeEach(async ({{ {fixtures} }}) => {{\n{body}}});"))
-}
-
 impl Style {
-    pub fn read(source: &str, spec: &str, line: Option<u32>, may_write: bool) -> Self {
-        pattern!(
-            IMPORT,
-            r#"(?m)^(?:import|const)\s*\{([^}]*)\}\s*(from|=\s*require\()\s*['"]([^'"]+)['"]"#
-        );
-        pattern!(PARAMETERS, r"async\s*\(\s*\{([^}]*)\}");
-        // A value that is no literal would need the rest of its file.
-        pattern!(
-            OPTION,
-            r#"(?m)^test\.use\((?:[\s{}\[\],]|\w+:|'[^'\\\n]*'|"[^"\\\n]*"|[\d.]+|true|false|undefined)+\);?"#
-        );
-        let names = |list: &str| {
-            list.split(',')
-                .map(|name| name.trim().to_owned())
-                .collect_vec()
-        };
-        let source = &source.replace("\r\n", "\n");
-        let mut style = Self {
-            spec: spec.to_owned(),
-            ..Self::default()
-        };
-        let mut imports = IMPORT.captures_iter(source);
-        if let Some(import) =
-            imports.find(|import| names(&import[1]).iter().any(|name| name == "test"))
-        {
-            style.module_has_expect = names(&import[1]).iter().any(|name| name == "expect");
-            style.uses_require = &import[2] != "from";
-            style.module = Some(&import[3])
-                .filter(|&module| module != PLAYWRIGHT)
-                .unwrap_or_default()
-                .to_owned();
-        }
-        style.options = OPTION
-            .find_iter(source)
-            .map(|found| found.as_str().to_owned())
-            .collect();
-        style.options.extend(set_up(source, may_write));
-        let own = source
-            .lines()
-            .skip(line.unwrap_or(1).saturating_sub(1) as usize)
-            .take(5)
-            .join("\n");
-        let taken = PARAMETERS
-            .captures(&own)
-            .map(|found| names(&found[1]))
-            .unwrap_or_default();
-        let body = PARAMETERS.replace_all(source, "");
-        for name in taken.iter().filter(|_| !style.module.is_empty()) {
-            let (fixture, local) = name
-                .split_once(':')
-                .map_or((&**name, &**name), |(fixture, local)| {
-                    (fixture.trim(), local.trim())
-                });
-            if fixture == "page"
-                || fixture.is_empty()
-                || !fixture
-                    .chars()
-                    .all(|letter| letter.is_alphanumeric() || letter == '_')
-            {
-                continue;
-            }
-            let is_a_page = [".getBy", ".locator("]
-                .iter()
-                .any(|call| body.contains(&format!("{local}{call}")));
-            if is_a_page && style.page.is_none() && !taken.iter().any(|name| name == "page") {
-                style.page = Some(fixture.to_owned());
-            } else if !body.contains(local) {
-                style.fixtures.push(fixture.to_owned());
-            }
-        }
-        style
-    }
-
     /// Leaves to the fixtures the steps that they take.
     pub fn adopt(&mut self, route: &mut Vec<RouteStep>, access: &Access) {
         if access.without_fixtures {
@@ -221,54 +115,5 @@ impl Style {
             "../".repeat(folders.len() - shared)
         };
         up + &path[shared..].join("/")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Style;
-
-    #[test]
-    fn a_draft_takes_the_import_the_fixtures_and_the_options_of_its_seed() {
-        let source = "import { helper } from './helper';
-import {\n  expect,\n  test,\n} from \"../../support/fixtures.js\";
-test.use({ locale: 'ja-JP' });
-test.use({ storageState: file });
-test.beforeEach(async ({ page }) => {
-  await page.request.post('/reset', { data: { keep: -1 } });
-  await page.request.post(`/seed/${name}`);
-});
-test('saves', async ({ adminPage, seeded, api }) => {
-  await api.reset();
-  await adminPage.getByRole('button').click();
-});";
-        let style = Style::read(source, "admin/notes.spec.ts", Some(12), true);
-        assert_eq!(style.parameters(), "adminPage: page, seeded");
-        assert_eq!(
-            style.options,
-            [
-                "test.use({ locale: 'ja-JP' });",
-                "test.beforeEach(async ({ page }) => {\n  await page.request.post('/reset', { data: { keep: -1 } });\n});"
-            ]
-        );
-        assert_eq!(
-            style.module_from(&["drafts", "admin"]),
-            "../../../support/fixtures.js"
-        );
-    }
-
-    #[test]
-    fn without_permission_a_hook_is_copied_whole_or_not_at_all() {
-        let options = |more: &str| {
-            let source = format!(
-                "test.beforeEach(async ({{ page }}) => {{\n  await page.request.post('/reset');\n  {more}\n}});"
-            );
-            Style::read(&source, "notes.spec.ts", None, false)
-                .options
-                .len()
-        };
-        assert_eq!(options("await page.goto('/notes');"), 1);
-        assert_eq!(options("await seed(page);"), 0);
-        assert_eq!(options("await page.request.post(`/seed/${name}`);"), 0);
     }
 }

@@ -10,7 +10,8 @@ use super::archive::read_file;
 use super::paths::on_this_machine;
 use crate::evidence::run::Run;
 use crate::sync::lock;
-use crate::text::{hash, pattern};
+use crate::text::hash;
+use crate::text::js_syntax::Script;
 
 /// The hash of each file that has been asked for. A pass after a failure is a repair only if one has changed.
 #[derive(Default)]
@@ -35,14 +36,30 @@ impl SourceFiles {
 
 /// Whether a spec of a run marks a test or a group with `only`, for which Playwright leaves all others out.
 pub fn has_only(run: &Run) -> bool {
-    pattern!(ONLY, r"(?m)^\s*(test|it)(\.\w+)*\.only\s*\(");
-    pattern!(COMMENT, r"(?ms)^\s*/\*.*?\*/");
     let config = on_this_machine(&run.config);
     let folder = config.parent().unwrap_or(&config).join(&run.test_dir);
-    let specs = run.tests.iter().map(|test| &test.file).unique();
-    specs
-        .filter_map(|spec| read(&folder.join(spec)))
-        .any(|source| ONLY.is_match(&COMMENT.replace_all(&String::from_utf8_lossy(&source), "")))
+    let mut specs = run.tests.iter().map(|test| &test.file).unique();
+    specs.any(|spec| {
+        let source = read(&folder.join(spec)).unwrap_or_default();
+        marks_only(&String::from_utf8_lossy(&source), spec)
+    })
+}
+
+fn marks_only(source: &str, file: &str) -> bool {
+    // Few specs have the word at all, and the others need not be parsed.
+    if !source.contains(".only") {
+        return false;
+    }
+    let Some(script) = Script::parse(source, file) else {
+        return false;
+    };
+    let mut holders = script
+        .mentions("only")
+        .filter_map(|only| only.parent()?.parent());
+    holders.any(|holder| {
+        let path = holder.as_call().map(|call| call.function.path());
+        matches!(path.as_deref(), Some(["test" | "it", .., "only"]))
+    })
 }
 
 /// A trace or a report can name any path, so only a file below the working folder is read.
@@ -55,4 +72,19 @@ pub fn read(path: &Path) -> Option<Vec<u8>> {
         return None;
     }
     read_file(&path).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_call_marks_a_test_with_only() {
+        for (source, expected) in [
+            ("test.describe.only('cart', () => {});", true),
+            ("for (const n of all) test.only(n, () => {});", true),
+            ("f(); /* for now:\ntest.only('a', () => {}); */", false),
+            ("const help = `\ntest.only('a')`; filter.only('a');", false),
+        ] {
+            assert_eq!(super::marks_only(source, "a.spec.ts"), expected, "{source}");
+        }
+    }
 }

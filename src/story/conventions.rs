@@ -1,6 +1,7 @@
 //! How the project runs and writes its tests, from its test configs and `tests/README.md`.
 
 use super::markdown::{self, Shape};
+use crate::text::js_syntax::{Code, Script};
 use crate::text::{pattern, shorten};
 
 const MAX_RULES: usize = 12;
@@ -105,10 +106,10 @@ impl Conventions {
     }
 
     fn read_config(&mut self, name: &str, text: &str) {
-        pattern!(TEST_DIR, r#"(?m)^[^/\n]*\btestDir\s*:\s*['"`]([^'"`]+)"#);
         if name.starts_with("playwright") {
             self.has_playwright = true;
-            self.test_folder = TEST_DIR.captures(text).map(|found| found[1].to_owned());
+            self.test_folder = Script::parse(text, name)
+                .and_then(|config| config.property_values("testDir").find_map(Code::as_string));
             return;
         }
         let named = ["vitest", "jest", "pytest"].into_iter().find(|framework| {
@@ -119,6 +120,7 @@ impl Conventions {
         self.read_thresholds(name, text);
     }
 
+    /// One expression serves the scripts, JSON, TOML and INI in which these are written.
     fn read_thresholds(&mut self, name: &str, text: &str) {
         pattern!(
             THRESHOLD,

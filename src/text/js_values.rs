@@ -1,10 +1,11 @@
-//! Reads, from a test's source, what the arguments of a call are made of. It knows literals, `+`, templates and constants.
+//! Reads, from a test's source, what a value is made of. It knows literals, `+`, templates and constants.
 
-use super::pattern;
+use itertools::Itertools;
 
-/// How many constants are followed from one to the next.
-const MAX_DEPTH: u32 = 4;
-const MAX_EXPRESSION_BYTES: usize = 2000;
+use super::js_syntax::Code;
+
+/// Constants may be defined by each other, in a circle or many times over.
+const MAX_EXPRESSIONS: u32 = 200;
 
 /// One of the parts that are joined to give a value.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,138 +18,67 @@ pub enum Piece {
     Unknown,
 }
 
-/// The source of one JavaScript or TypeScript file.
-pub struct Script<'s> {
-    pub text: &'s str,
-    /// Whether a constant's name says more than its definition, unless that reads a variable.
-    pub is_telling: fn(&str) -> bool,
+/// `is_telling` says whether a constant's name says more than its definition, unless that reads a variable.
+pub fn pieces(expression: Code, is_telling: fn(&str) -> bool) -> Vec<Piece> {
+    let mut follower = Follower {
+        is_telling,
+        expressions_left: MAX_EXPRESSIONS,
+    };
+    let all = follower.pieces(expression).into_iter();
+    let joined = all.coalesce(|first, second| match (first, second) {
+        (Piece::Text(first), Piece::Text(second)) => Ok(Piece::Text(first + &second)),
+        others => Err(others),
+    });
+    joined.collect()
 }
 
-impl<'s> Script<'s> {
-    /// The name and the arguments of the call at a place of a stack, whose lines and columns begin at 1.
-    pub fn call_at(&self, line: u32, column: u32) -> Option<(&'s str, Vec<&'s str>)> {
-        pattern!(CALL, r"^(?:await\s+|new\s+)?(?:[\w$]+\.)*([\w$]+)\s*\(");
-        let earlier = self
-            .text
-            .split_inclusive('\n')
-            .take(line.checked_sub(1)? as usize);
-        let rest = &self.text[earlier.map(str::len).sum()..];
-        let (start, _) = rest.char_indices().nth(column.checked_sub(1)? as usize)?;
-        let found = CALL.captures(&rest[start..])?;
-        let arguments = &rest[start + found.get(0)?.end()..];
-        Some((found.get(1)?.as_str(), split(arguments, &[","], "")))
+/// Follows an expression through the constants of its file.
+struct Follower {
+    is_telling: fn(&str) -> bool,
+    expressions_left: u32,
+}
+
+impl Follower {
+    fn pieces(&mut self, expression: Code) -> Vec<Piece> {
+        let known = self.known_pieces(expression.bare());
+        known.unwrap_or_else(|| vec![Piece::Unknown])
     }
 
-    /// The message of each `new Error(…)`.
-    pub fn error_messages(&self) -> Vec<&'s str> {
-        let starts = self.text.match_indices("Error(");
-        let arguments = starts.map(|(at, call)| split(&self.text[at + call.len()..], &[","], ""));
-        arguments.filter_map(|all| all.first().copied()).collect()
-    }
-
-    /// The value of `password` in each `httpCredentials`.
-    pub fn http_passwords(&self) -> Vec<&'s str> {
-        pattern!(PASSWORD, r"httpCredentials\s*:\s*\{[^{}]*?\bpassword\s*:");
-        let starts = PASSWORD.find_iter(self.text).map(|found| found.end());
-        starts
-            .map(|start| split(&self.text[start..], &[], ",")[0])
-            .collect()
-    }
-
-    /// `expression` is a part of the script's text.
-    pub fn pieces(&self, expression: &str) -> Vec<Piece> {
-        self.pieces_within(expression, MAX_DEPTH)
-    }
-
-    fn pieces_within(&self, expression: &str, depth: u32) -> Vec<Piece> {
-        let first_choice = split(expression, &["??", "||"], "")[0];
-        let operands = split(first_choice, &["+"], "").into_iter();
-        operands
-            .flat_map(|operand| self.operand(operand, depth))
-            .collect()
-    }
-
-    fn operand(&self, operand: &str, depth: u32) -> Vec<Piece> {
-        pattern!(
-            WRAPPED,
-            r"(?s)^(?:String|encodeURI(?:Component)?)?\((.*)\)$"
-        );
-        pattern!(
-            VARIABLE,
-            r#"^(?:process\.|import\.meta\.)?env(?:\.(\w+)|\[['"](\w+)['"]\])$"#
-        );
-        pattern!(NAME, r"^(?:[\w$]+[?!]?\.)*([A-Za-z_$][\w$]*)$");
-        pattern!(TYPE_ASSERTION, r"(?:\s+as\s+string|!)$");
-        let operand = operand.trim();
-        let operand = TYPE_ASSERTION.split(operand).next().unwrap_or(operand);
-        let Some(depth) = depth.checked_sub(1) else {
-            return vec![Piece::Unknown];
-        };
-        if let Some(found) = VARIABLE.captures(operand) {
-            let name = found.iter().skip(1).flatten();
-            return name
-                .map(|name| Piece::Variable(name.as_str().into()))
-                .collect();
+    fn known_pieces(&mut self, code: Code) -> Option<Vec<Piece>> {
+        self.expressions_left = self.expressions_left.checked_sub(1)?;
+        if let Some(name) = environment_variable(code) {
+            return Some(vec![Piece::Variable(name)]);
         }
-        if let Some(inner) = WRAPPED.captures(operand).and_then(|found| found.get(1)) {
-            return self.pieces_within(inner.as_str(), depth);
-        }
-        if let Some(found) = NAME.captures(operand) {
-            return self.named(operand, &found[1], depth);
-        }
-        for quote in ['\'', '"', '`'] {
-            if let Some(inner) = operand
-                .strip_prefix(quote)
-                .and_then(|rest| rest.strip_suffix(quote))
-            {
-                return match quote {
-                    '`' => self.template(inner, depth),
-                    _ => vec![Piece::Text(inner.replace('\\', ""))],
-                };
+        let parts = match code.kind() {
+            "string_fragment" | "escape_sequence" => {
+                return Some(vec![Piece::Text(code.as_string()?)]);
             }
-        }
-        vec![Piece::Unknown]
+            "identifier" | "shorthand_property_identifier" => {
+                return Some(self.named(code.text(), code));
+            }
+            "member_expression" => return Some(self.named(code.field("property")?.text(), code)),
+            "string" | "template_string" | "template_substitution" => code.parts(),
+            "binary_expression" => match code.field("operator")?.text() {
+                "+" => code.parts(),
+                "??" | "||" => vec![code.field("left")?],
+                _ => return None,
+            },
+            _ => {
+                let call = code.as_call()?;
+                if !matches!(call.name(), "String" | "encodeURI" | "encodeURIComponent") {
+                    return None;
+                }
+                call.arguments
+            }
+        };
+        Some(parts.iter().flat_map(|part| self.pieces(*part)).collect())
     }
 
-    fn template(&self, mut rest: &str, depth: u32) -> Vec<Piece> {
-        let mut pieces = Vec::new();
-        while let Some((text, after)) = rest.split_once("${") {
-            let inner = split(after, &[], "")[0];
-            pieces.push(Piece::Text(text.to_owned()));
-            pieces.extend(self.pieces_within(inner, depth));
-            rest = after.get(inner.len() + 1..).unwrap_or_default();
-        }
-        pieces.push(Piece::Text(rest.to_owned()));
-        pieces.retain(|piece| *piece != Piece::Text(String::new()));
-        pieces
-    }
-
-    /// `path` is a whole expression such as `this.secret`, and `name` is its last word.
-    fn named(&self, path: &str, name: &str, depth: u32) -> Vec<Piece> {
-        pattern!(UNPACKED, r"\{([^{}]*)\}\s*=\s*process\.env\b");
-        pattern!(DEFINITION, r"^(?:\s*:\s*string)?\s*=\s|^=|^:\s");
-        let mut lists = UNPACKED.captures_iter(self.text);
-        if lists.any(|list| {
-            list[1]
-                .split(',')
-                .any(|item| item.split('=').next().map(str::trim) == Some(path))
-        }) {
-            return vec![Piece::Variable(name.to_owned())];
-        }
-        let mut definitions = self.text.match_indices(name).filter_map(|(at, _)| {
-            let (before, after) = (&self.text[..at], &self.text[at + name.len()..]);
-            let is_declared = ["const ", "let ", "var "]
-                .iter()
-                .any(|word| before.ends_with(word));
-            let is_a_property =
-                path != name && before.ends_with([' ', '{']) && after.starts_with(':');
-            let sign = DEFINITION.find(after)?;
-            (is_declared || is_a_property).then(|| split(&after[sign.end()..], &[], ";,\n")[0])
-        });
-        // With two definitions, only a parser could tell which one holds.
-        let pieces = match (definitions.next(), definitions.next()) {
-            (Some(definition), None) => self.pieces_within(definition, depth),
-            _ => vec![Piece::Unknown],
+    /// `code` is a whole expression such as `this.secret`, and `name` is its last word.
+    fn named(&mut self, name: &str, code: Code) -> Vec<Piece> {
+        let pieces = match definition(code) {
+            Some(value) => self.pieces(value),
+            None => vec![Piece::Unknown],
         };
         let reads_a_variable = pieces
             .iter()
@@ -160,44 +90,111 @@ impl<'s> Script<'s> {
     }
 }
 
-/// The values of an object literal, given the code after its `{`.
-pub fn properties(object: &str) -> Vec<&str> {
-    let all = split(object, &[","], "").into_iter();
-    all.filter_map(|property| split(property, &[":"], "").pop())
-        .collect()
+/// The name of the variable that an expression reads, directly or as `const { NAME } = process.env` gave it.
+fn environment_variable(code: Code) -> Option<String> {
+    let is_the_environment = |object: Code| {
+        matches!(
+            object.path()[..],
+            ["env"] | ["process" | "import.meta", "env"]
+        )
+    };
+    if code.field("object").is_some_and(is_the_environment) {
+        return match code.field("property") {
+            Some(property) => Some(property.text().to_owned()),
+            None => code.field("index")?.as_string(),
+        };
+    }
+    let Binding { name, declaration } = Binding::for_use(code)?;
+    if !is_the_environment(declaration.field("value")?) {
+        return None;
+    }
+    // `{ PIN: pin }` gives the variable another name.
+    let mut holders = declaration.field("name")?.parts().into_iter();
+    let holder = holders.find(|holder| holder.contains(name))?;
+    Some(holder.field("key").unwrap_or(name).text().to_owned())
 }
 
-/// Splits code at the separators that are in no string and no bracket. It stops at one of `ends`,
-/// or at the bracket that closes what the code is in. There is always one part.
-fn split<'c>(code: &'c str, separators: &[&str], ends: &str) -> Vec<&'c str> {
-    let (mut parts, mut start, mut end) = (Vec::new(), 0, code.len());
-    let (mut depth, mut quote, mut is_escaped) = (0, None, false);
-    for (at, sign) in code.char_indices() {
-        if at > MAX_EXPRESSION_BYTES {
-            end = at;
-            break;
+/// The expression that a constant, or a property such as `accounts.admin.key`, was given.
+fn definition(code: Code) -> Option<Code> {
+    let (mut properties, mut owner) = (Vec::new(), code);
+    while let Some(property) = owner.field("property") {
+        properties.push(property.text());
+        owner = owner.field("object")?.bare();
+    }
+    let mut value = Binding::for_use(owner).and_then(Binding::value);
+    for name in properties.iter().rev() {
+        value = value.and_then(|object| object.bare().property(name));
+    }
+    // Where the owner is a parameter or `this`, the file may still have only one property of that name.
+    let all = || Some(code.script.property_values(properties.first()?));
+    value.or_else(|| all()?.exactly_one().ok())
+}
+
+/// The place where a name is given its meaning.
+#[derive(Clone, Copy)]
+struct Binding<'s> {
+    name: Code<'s>,
+    /// The declarator, the parameter or the loop that holds the name.
+    declaration: Code<'s>,
+}
+
+impl<'s> Binding<'s> {
+    /// The binding that holds where a name is used: that of the innermost scope around it.
+    fn for_use(used: Code<'s>) -> Option<Self> {
+        if !matches!(used.kind(), "identifier" | "shorthand_property_identifier") {
+            return None;
         }
-        if quote.is_some() {
-            quote.take_if(|quote| *quote == sign && !is_escaped);
-            is_escaped = sign == '\\' && !is_escaped;
-        } else if "'\"`".contains(sign) {
-            quote = Some(sign);
-        } else if "([{".contains(sign) {
-            depth += 1;
-        } else if depth > 0 {
-            depth -= i32::from(")]}".contains(sign));
-        } else if ")]}".contains(sign) || ends.contains(sign) {
-            end = at;
-            break;
-        } else if let Some(separator) = separators.iter().find(|own| code[at..].starts_with(**own))
-            && at >= start
+        let bindings = used.script.mentions(used.text()).filter_map(Self::at);
+        let scoped = bindings.filter_map(|binding| Some((binding.scope()?, binding)));
+        let visible = scoped.filter(|(scope, _)| scope.contains(used));
+        let (_, innermost) = visible.min_by_key(|(scope, _)| scope.text().len())?;
+        Some(innermost)
+    }
+
+    /// `None` if the name is only used there.
+    fn at(name: Code<'s>) -> Option<Self> {
+        if name.kind() == "property_identifier" {
+            return None;
+        }
+        let (mut pattern, mut declaration) = (name, name.parent()?);
+        while declaration.kind().ends_with("_pattern") {
+            let default = declaration.field("right");
+            if default.is_some_and(|default| default.contains(name)) {
+                return None;
+            }
+            (pattern, declaration) = (declaration, declaration.parent()?);
+        }
+        let places = [
+            ("variable_declarator", "name"),
+            ("required_parameter", "pattern"),
+            ("optional_parameter", "pattern"),
+            ("arrow_function", "parameter"),
+            ("for_in_statement", "left"),
+        ];
+        let is_declared = places
+            .iter()
+            .any(|(kind, field)| pattern.is(declaration, kind, field));
+        is_declared.then_some(Self { name, declaration })
+    }
+
+    /// The block, the function or the loop in which the name has this meaning.
+    fn scope(self) -> Option<Code<'s>> {
+        let mut outwards = std::iter::successors(Some(self.declaration), |code| code.parent());
+        outwards.find(|code| {
+            matches!(code.kind(), "statement_block" | "program") || code.field("body").is_some()
+        })
+    }
+
+    fn value(self) -> Option<Code<'s>> {
+        if self
+            .name
+            .is(self.declaration, "variable_declarator", "name")
         {
-            parts.push(&code[start..at]);
-            start = at + separator.len();
+            self.declaration.field("value")
+        } else {
+            None
         }
     }
-    parts.push(&code[start.min(end)..end]);
-    parts
 }
 
 /// The part of a value that one of its pieces gave, if texts or the value's ends mark that part off.
@@ -219,58 +216,109 @@ pub fn part_of<'v>(value: &'v str, pieces: &[Piece], index: usize) -> Option<&'v
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::js_syntax::Script;
 
-    const HEAD: &str = "const { PIN = '' } = process.env;\nconst hook: string = process.env['HOOK'] ?? 'none';\nconst account = { key: process.env.KEY!, token: 'a' };\n";
+    const HEAD: &str = "const { PIN = '', API_KEY: key } = process.env;
+const hook: string = process.env['HOOK'] ?? 'none'; const circle = circle + 'a';
+const accounts = { guest: { key: 'none' }, admin: { key: process.env.KEY!, token: 'a' } };
+function elsewhere() { const hook = 'other'; } // const title = process.env.TITLE;
+";
 
-    fn last_argument(call: &str) -> Vec<Piece> {
-        let text = format!("{HEAD}await é.{call}; other(1);");
-        let script = Script {
-            text: &text,
-            is_telling: |name| name == "token",
-        };
-        let arguments = script.call_at(4, 9).map(|(_, arguments)| arguments);
-        arguments.map_or(Vec::new(), |all| script.pieces(all[all.len() - 1]))
+    /// `before` and `after` stand around the statement that makes the call.
+    fn last_argument(before: &str, call: &str, after: &str) -> Vec<Piece> {
+        let text = format!("{HEAD}{before}\nawait é.{call}; other(1); {after}");
+        let script = Script::parse(&text, "a.spec.ts").unwrap();
+        let last = script
+            .call_at(6, 9)
+            .and_then(|mut call| call.arguments.pop());
+        last.map_or(Vec::new(), |last| pieces(last, |name| name == "token"))
+    }
+
+    fn text(text: &str) -> Piece {
+        Piece::Text(text.into())
+    }
+
+    fn variable(name: &str) -> Piece {
+        Piece::Variable(name.into())
     }
 
     #[test]
     fn an_argument_is_followed_to_its_variables() {
-        let (text, variable) = (
-            |text: &str| Piece::Text(text.into()),
-            |name: &str| Piece::Variable(name.into()),
-        );
         for (call, expected) in [
             ("fill('a,b', process.env.A as string)", vec![variable("A")]),
-            ("goto('/in/' + hook)", vec![text("/in/"), variable("HOOK")]),
+            (
+                "fill(/[)']/, /* ) */ import.meta.env.A)",
+                vec![variable("A")],
+            ),
+            (
+                "goto('/in' + `/` + hook)",
+                vec![text("/in/"), variable("HOOK")],
+            ),
             (
                 "goto(\n`${base()}/?k=${encodeURIComponent(PIN)}`\n)",
                 vec![Piece::Unknown, text("/?k="), variable("PIN")],
             ),
-            ("fill(account.key)", vec![variable("KEY")]),
-            ("fill(account.token)", vec![Piece::Named("token".into())]),
+            ("fill(key)", vec![variable("API_KEY")]),
+            ("fill(accounts.admin.key)", vec![variable("KEY")]),
+            ("fill(accounts.guest.key)", vec![text("none")]),
+            (
+                "fill(accounts.admin.token)",
+                vec![Piece::Named("token".into())],
+            ),
             ("fill(title)", vec![Piece::Unknown]),
         ] {
-            assert_eq!(last_argument(call), expected, "{call}");
+            assert_eq!(last_argument("", call, ""), expected, "{call}");
         }
     }
 
     #[test]
-    fn the_password_of_http_credentials_is_found() {
-        let script = Script {
-            text: "test.use({ httpCredentials: { username: 'qa', password: 'a, b' }, password: 'c' });",
-            is_telling: |_| false,
-        };
-        assert_eq!(script.http_passwords(), [" 'a, b' "]);
+    fn a_name_means_what_its_innermost_scope_says() {
+        for (before, call, after, expected) in [
+            (
+                "async function f(hook) {",
+                "fill(hook)",
+                "}",
+                Piece::Unknown,
+            ),
+            (
+                "f(async ({ hook }) => {",
+                "fill(hook)",
+                "})",
+                Piece::Unknown,
+            ),
+            (
+                "for (const hook of all) {",
+                "fill(hook)",
+                "}",
+                Piece::Unknown,
+            ),
+            (
+                "{ const hook = env.OWN;",
+                "fill(hook)",
+                "}",
+                variable("OWN"),
+            ),
+            (
+                "class Login { code = env.CODE; async go() {",
+                "fill(this.code)",
+                "} }",
+                variable("CODE"),
+            ),
+        ] {
+            assert_eq!(last_argument(before, call, after), [expected], "{before}");
+        }
     }
 
     #[test]
     fn any_code_is_read_without_a_panic() {
         crate::testing::check(
             300,
-            r#"fill\((hook|\$\{|\?\?|\|\||['"`(){}+,\\é ]){0,12}"#,
+            r#"fill\((hook|circle|\$\{|\?\?|\|\||['"`(){}+,\\é ]){0,12}"#,
             |call| {
-                last_argument(&call);
+                last_argument("", &call, "");
             },
         );
+        assert_eq!(last_argument("", "fill(circle)", "")[0], Piece::Unknown);
     }
 
     #[test]

@@ -3,6 +3,7 @@
 pub mod ci_log;
 pub mod generated;
 pub mod js;
+pub mod js_syntax;
 pub mod js_values;
 pub mod markdown;
 

@@ -11,6 +11,7 @@ use crate::dom::description::Description;
 use crate::dom::outline::Control;
 use crate::dom::tree::CssText;
 use crate::dom::{Part, SheetCache, UserSelector};
+use crate::text::js_syntax::Script;
 
 /// Each of the recent results takes some megabytes at most.
 pub struct PageCache {
@@ -23,6 +24,8 @@ pub struct PageCache {
     pub(super) changes: Recent<Vec<Arc<Change>>>,
     /// The entries that have been searched for tokens.
     pub(super) searched_bodies: Recent<()>,
+    /// The specs and helpers, by their text. The tests of one spec each bring a copy of it.
+    pub(super) scripts: Recent<Option<Arc<Script>>>,
 }
 
 impl PageCache {
@@ -34,6 +37,11 @@ impl PageCache {
             outlines: Recent::new(16_000, |outline| outline.controls.len()),
             findings: Recent::new(8000, |_| 0),
             changes: Recent::new(8000, Vec::len),
+            scripts: Recent::new(512 << 10, |script| {
+                script
+                    .as_ref()
+                    .map_or(0, |script| script.root().text().len())
+            }),
             searched_bodies: Recent::new(40_000, |_| 0),
         }
     }

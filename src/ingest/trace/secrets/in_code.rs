@@ -1,6 +1,9 @@
 //! What a test's own code says about the values that it enters. `collect` may run without the tests' variables,
 //! and `fill(process.env.HOOK_SECRET)` still names the variable and shows that its value is a secret.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use itertools::Itertools;
 use ring::digest::{SHA1_FOR_LEGACY_USE_ONLY, digest};
 use rustc_hash::FxHashMap;
@@ -14,12 +17,13 @@ use crate::evidence::mask::shapes::{LONG_WORD, decode_parameter};
 use crate::evidence::mask::{Known, Secrets, is_secret_variable};
 use crate::evidence::recording::Call;
 use crate::ingest::source_files;
-use crate::text::js_values::{Piece, Script, part_of, properties};
-use crate::text::pattern;
+use crate::text::js_syntax::{Code, Script};
+use crate::text::js_values::{self, Piece, part_of};
+use crate::text::{fingerprint, pattern};
 
 /// Adds the secrets that the code shows. Returns the hashes that the code itself writes into addresses, which are ids.
-pub fn learn(
-    trace: &Trace,
+pub fn learn<'t>(
+    trace: &'t Trace,
     reader: &SnapshotReader,
     steps: &[Timed],
     secrets: &mut Secrets,
@@ -32,12 +36,18 @@ pub fn learn(
         .unique()
         .filter_map(|file| Some((file.as_str(), source_of(file, reader)?)))
         .collect();
-    let script = |file: &str| {
-        Some(Script {
-            text: texts.get(file)?,
-            is_telling: calls_it_a_secret,
-        })
+    let parse = |(&file, text): (&&'t str, &String)| {
+        let parse = || Script::parse(text, file).map(Arc::new);
+        Some((
+            file,
+            reader
+                .cache
+                .scripts
+                .get_or_make(fingerprint((file, text)), parse)?,
+        ))
     };
+    let scripts: BTreeMap<_, _> = texts.iter().filter_map(parse).collect();
+    let script = |file: &str| scripts.get(file);
     let is_written_out = |value: &str| texts.values().any(|text| text.contains(value));
     let mut ids = Vec::new();
     let mut by_caller: FxHashMap<_, Vec<&str>> = FxHashMap::default();
@@ -46,7 +56,7 @@ pub fn learn(
             continue;
         };
         let pieces = script(&source.file)
-            .and_then(|script| argument(&script, source.line?, source.column))
+            .and_then(|script| argument(script, source.line?, source.column))
             .unwrap_or_default();
         let is_an_address = timed.step.call == Call::Goto;
         if is_an_address {
@@ -73,23 +83,28 @@ pub fn learn(
     for ((file, line, column), values) in by_caller.into_iter().sorted() {
         if let Ok(value) = values.into_iter().unique().exactly_one()
             && let Some(pieces) =
-                script(file).and_then(|script| only_open_argument(&script, line, column))
+                script(file).and_then(|script| only_open_argument(script, line, column))
         {
             add_parts(value, &pieces, false, &is_written_out, secrets);
         }
     }
-    for script in texts.keys().sorted().filter_map(|file| script(file)) {
+    for script in scripts.values() {
         if !trace.errors.is_empty() {
-            add_from_errors(&script, &trace.errors, &is_written_out, secrets);
+            add_from_errors(script, &trace.errors, &is_written_out, secrets);
         }
         // No report has what `test.use` sets, and a trace has it only from the second request on.
-        for password in script.http_passwords() {
-            if let [Piece::Text(password)] = &script.pieces(password)[..] {
+        let logins = script.property_values("httpCredentials");
+        for password in logins.filter_map(|login| login.bare().property("password")) {
+            if let [Piece::Text(password)] = &pieces_of(password)[..] {
                 secrets.add(password);
             }
         }
     }
     ids
+}
+
+fn pieces_of(expression: Code) -> Vec<Piece> {
+    js_values::pieces(expression, calls_it_a_secret)
 }
 
 /// The trace's own copy of a file, or else the file itself if it is in the project.
@@ -124,31 +139,33 @@ fn entered_value<'t>(timed: &'t Timed) -> Option<&'t str> {
 
 /// What the value of a call is made of. `None` if the file has changed, and has no such call there.
 fn argument(script: &Script, line: u32, column: u32) -> Option<Vec<Piece>> {
-    let (name, arguments) = script.call_at(line, column)?;
-    if !["goto", "fill", "type", "pressSequentially", "insertText"].contains(&name) {
+    let call = script.call_at(line, column)?;
+    if !["goto", "fill", "type", "pressSequentially", "insertText"].contains(&call.name()) {
         return None;
     }
     // `page.fill` takes a selector first, and any call may end in options.
-    let is_a_value =
-        |argument: &&str| !argument.trim().is_empty() && !argument.trim().starts_with('{');
-    Some(script.pieces(arguments.into_iter().rfind(is_a_value)?))
+    let mut arguments = call.arguments.into_iter();
+    Some(pieces_of(
+        arguments.rfind(|argument| argument.kind() != "object")?,
+    ))
 }
 
 /// The one argument of a helper, or the one property of an object among them, that is not written out.
 fn only_open_argument(script: &Script, line: u32, column: u32) -> Option<Vec<Piece>> {
-    let (_, arguments) = script.call_at(line, column)?;
-    let values =
-        arguments
-            .into_iter()
-            .flat_map(|argument| match argument.trim().strip_prefix('{') {
-                Some(object) => properties(object),
-                None => vec![argument],
-            });
+    let mut values = Vec::new();
+    for argument in script.call_at(line, column)?.arguments {
+        if argument.kind() == "object" {
+            let properties = argument.parts().into_iter();
+            values.extend(properties.map(|property| property.field("value").unwrap_or(property)));
+        } else {
+            values.push(argument);
+        }
+    }
     let has_a_secret = |pieces: &Vec<Piece>| {
         let is_named = |piece: &Piece| matches!(piece, Piece::Variable(_) | Piece::Named(_));
         pieces.iter().any(is_named)
     };
-    let all = values.map(|value| script.pieces(value));
+    let all = values.into_iter().map(pieces_of);
     all.filter(has_a_secret).exactly_one().ok()
 }
 
@@ -195,8 +212,11 @@ fn add_from_errors(
     is_written_out: &dyn Fn(&str) -> bool,
     secrets: &mut Secrets,
 ) {
-    for message in script.error_messages() {
-        let pieces = script.pieces(message);
+    let calls = script
+        .names_ending_in("Error")
+        .filter_map(|name| name.parent()?.as_call());
+    for message in calls.filter_map(|call| call.arguments.first().copied()) {
+        let pieces = pieces_of(message);
         // Without words of its own, it would fit any error.
         if !pieces
             .iter()

@@ -18,6 +18,7 @@ pub struct Concept {
     as_written: bool,
     anywhere: OnceLock<Regex>,
     whole: OnceLock<Regex>,
+    inside_words: OnceLock<Regex>,
 }
 
 impl Concept {
@@ -32,6 +33,7 @@ impl Concept {
             as_written,
             anywhere: OnceLock::new(),
             whole: OnceLock::new(),
+            inside_words: OnceLock::new(),
         }
     }
 
@@ -46,6 +48,12 @@ impl Concept {
         let regex = self
             .whole
             .get_or_init(|| self.compile(&format!("^{}$", self.any())));
+        regex.is_match(&self.prepare(text))
+    }
+
+    /// Like [`Self::is_in`], but also inside another word. It is for a text whose spaces have been taken out.
+    pub fn is_part_of(&self, text: &str) -> bool {
+        let regex = self.inside_words.get_or_init(|| self.compile(&self.any()));
         regex.is_match(&self.prepare(text))
     }
 

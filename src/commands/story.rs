@@ -94,11 +94,11 @@ impl StoryRun<'_> {
         }
 
         let (holder, place) = (filing::holder(&operations), preview.display().to_string());
-        self.payload = Payload::of(&plan, &operations, holder, false);
+        self.payload = Payload::new(&plan, &operations, holder, false);
         context.say(if self.apply {
             let created = filing::apply(lang, &*tracker, &plan.story, &operations, task)?;
             let holder = created.as_ref().or(holder);
-            self.payload = Payload::of(&plan, &operations, holder, true);
+            self.payload = Payload::new(&plan, &operations, holder, true);
             let place = holder.map_or(&place, |task| &task.url);
             tr!(lang, "The test task is at {place}", "テストタスク: {place}")
         } else {

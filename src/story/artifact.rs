@@ -55,7 +55,7 @@ impl Artifact {
 
 impl Payload {
     /// `task` is the test task that now holds the plan, if the tracker has one.
-    pub fn of(
+    pub fn new(
         plan: &Plan,
         operations: &[Operation],
         task: Option<&Issue>,

@@ -3,6 +3,7 @@
 use super::markdown::{self, Shape};
 use crate::text::js_syntax::{Code, Script};
 use crate::text::{pattern, shorten};
+use crate::words;
 
 const MAX_RULES: usize = 12;
 const GUIDE: &str = "tests/README.md";
@@ -70,11 +71,6 @@ impl Conventions {
     }
 
     fn read_package(&mut self, text: &str) {
-        pattern!(SCRIPT, r"^(test|e2e)(:[\w:-]+)?$");
-        pattern!(
-            INTERACTIVE,
-            r"watch|debug|headed|\bui\b|update|report|no test specified"
-        );
         let package: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
         let runner = package["packageManager"]
             .as_str()
@@ -82,7 +78,8 @@ impl Conventions {
             .unwrap_or("npm");
         for (name, script) in package["scripts"].as_object().into_iter().flatten() {
             let script = script.as_str().unwrap_or_default();
-            if SCRIPT.is_match(name) && !INTERACTIVE.is_match(&format!("{name} {script}")) {
+            let runs_tests = words::TEST_SCRIPT.is_all_of(name.split(':').next().unwrap_or(name));
+            if runs_tests && !words::INTERACTIVE_SCRIPT.is_in(&format!("{name} {script}")) {
                 self.add_command(&if name == "test" {
                     format!("{runner} test")
                 } else {
@@ -146,7 +143,10 @@ impl Conventions {
     fn read_guide(&mut self, text: &str) {
         pattern!(
             COMMAND,
-            r"^(?:\$ )?((?:npm|npx|pnpm|yarn|bun|make|uv|poetry|docker) [^#]*\b(?:test|e2e|vitest|jest|pytest)\b[^#]*|pytest\b[^#]*)"
+            &format!(
+                r"^(?:\$ )?((?:npm|npx|pnpm|yarn|bun|make|uv|poetry|docker) [^#]*\b(?:{}|vitest|jest|pytest)\b[^#]*|pytest\b[^#]*)",
+                words::TEST_SCRIPT.any()
+            )
         );
         let lines = markdown::read(text);
         for line in &lines {

@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::gherkin::{self, Clause, Numbered};
+use super::gherkin::{self, Numbered};
 use super::markdown::{self, Line, Row, Shape};
 use super::phrase::key;
-use super::scenario::{Kind, Scenario, numbered};
+use super::scenario::{CaseType, Clause, Scenario, numbered};
 use crate::config::typed::fold;
-use crate::text::pattern;
+use crate::words;
 
 /// One criterion while it is being read.
 struct Entry<'a> {
-    kind: Kind,
+    kind: CaseType,
     number: Option<usize>,
     /// Its lines of prose.
     lines: Vec<&'a str>,
@@ -25,7 +25,7 @@ struct Entry<'a> {
 struct Reader<'a> {
     entries: Vec<Entry<'a>>,
     /// The kind that the last heading named.
-    kind: Kind,
+    kind: CaseType,
     /// Further lines may belong to the last entry.
     is_open: bool,
     /// The last entry's first line is a title, and not a clause.
@@ -34,8 +34,7 @@ struct Reader<'a> {
 
 /// The acceptance criteria. One without a number of its own takes the next that no other has.
 pub fn read(story: &[Line]) -> Vec<Scenario> {
-    pattern!(CRITERIA, r"^\d*(acceptancecriteria|受け?入れ?(基準|条件))");
-    let lines = markdown::section(story, &CRITERIA).unwrap_or_default();
+    let lines = markdown::section(story, &words::CRITERIA_HEADING).unwrap_or_default();
     let mut reader = Reader::default();
     let is_one_block = |line: &Line, next: &Line| match next.shape {
         Shape::Code => line.shape == Shape::Code,
@@ -67,22 +66,21 @@ impl<'a> Reader<'a> {
     }
 
     fn add_prose(&mut self, line: &'a Line) {
-        pattern!(OPENING, r"(?i)^(given\b|前提)");
         let own = Scenario::from_clauses([line.text.as_str()]);
         let is_clause = own.name.is_empty();
         let last = self.entries.last();
         let has_clauses = last.is_some_and(|entry| entry.lines.len() > usize::from(self.is_titled));
         let starts_anew = if is_clause {
-            OPENING.is_match(&line.text)
+            Clause::Given.opens(&line.text)
                 && line.depth <= usize::from(line.opens_entry())
                 && has_clauses
         } else {
-            line.opens_entry() && !(self.is_titled && line.text.to_lowercase().starts_with("and "))
+            line.opens_entry() && !(self.is_titled && words::AND_KEYWORD.is_in(&line.text))
         };
         if let Some((number, rest)) = numbered(&line.text) {
-            self.begin(Some(number), rest, !OPENING.is_match(rest));
+            self.begin(Some(number), rest, !Clause::Given.opens(rest));
         } else if line.level().is_some() {
-            self.kind = Kind::named(&key(&line.text)).unwrap_or(self.kind);
+            self.kind = CaseType::named(&key(&line.text)).unwrap_or(self.kind);
             self.is_open = false;
         } else if starts_anew
             || (!self.is_open && (is_clause || line.opens_entry()))
@@ -106,7 +104,7 @@ impl<'a> Reader<'a> {
                     entry.spelled_out = Some(scenario);
                 }
                 _ => self.entries.push(Entry {
-                    kind: if scenario.kind == Kind::Main {
+                    kind: if scenario.kind == CaseType::Main {
                         self.kind
                     } else {
                         scenario.kind
@@ -158,7 +156,7 @@ fn of_table(table: &[Line]) -> Vec<Numbered> {
     let opens_with_a_clause = |line: &&Line| match &line.shape {
         Shape::Row(cells) => cells
             .first()
-            .is_some_and(|cell| Clause::named(&key(cell)).is_some()),
+            .is_some_and(|cell| Clause::named(cell).is_some()),
         _ => false,
     };
     if table.iter().filter(opens_with_a_clause).count() < 2 {
@@ -168,27 +166,12 @@ fn of_table(table: &[Line]) -> Vec<Numbered> {
 }
 
 fn of_row(row: Row) -> Option<Numbered> {
-    const TEXT: &[&str] = &[
-        "scenario",
-        "title",
-        "name",
-        "case",
-        "criterion",
-        "criteria",
-        "acceptancecriteria",
-        "シナリオ",
-        "タイトル",
-        "ケース",
-        "項目",
-        "基準",
-        "受け入れ基準",
-        "受け入れ条件",
-    ];
     // The key of the column `#` is empty.
-    let id = row.under(&["", "id", "no", "ac", "acid", "番号", "項番"]);
-    let text = row.under(TEXT);
+    let id =
+        row.cell(|column| column.is_empty() || words::CRITERION_NUMBER_COLUMN.is_all_of(column));
+    let text = row.under(&[&words::TITLE_COLUMN]);
     let text = if text.is_empty() && numbered(&id).is_some() {
-        row.under(&["description", "内容", "説明"])
+        row.under(&[&words::DESCRIPTION_COLUMN])
     } else {
         text
     };
@@ -206,18 +189,18 @@ fn of_row(row: Row) -> Option<Numbered> {
         ),
     };
     let mut scenario = Scenario::from_clauses([text]);
-    for clause in [Clause::Given, Clause::When, Clause::Then] {
+    for clause in Clause::ALL {
         // A column may be headed in two languages, as "Given（前提）" is.
         let cell = row.cell(|column| names_clause(column, clause));
         let mut own = Scenario::from_clauses([cell.as_str()]);
-        if own.name.is_empty() && !clause.of(&mut own).is_empty() {
-            *clause.of(&mut scenario) = clause.of(&mut own).clone();
+        if own.name.is_empty() && !clause.text_in(&mut own).is_empty() {
+            *clause.text_in(&mut scenario) = clause.text_in(&mut own).clone();
         } else if !key(&cell).is_empty() {
-            *clause.of(&mut scenario) = cell;
+            *clause.text_in(&mut scenario) = cell;
         }
     }
     scenario.kind =
-        Kind::named(&key(&row.under(&["type", "kind", "種別", "区分"]))).unwrap_or_default();
+        CaseType::named(&key(&row.under(&[&words::CASE_TYPE_COLUMN]))).unwrap_or_default();
     let is_a_criterion = !scenario.then.is_empty() || !scenario.name.is_empty();
     is_a_criterion.then_some((number, scenario))
 }
@@ -231,7 +214,7 @@ fn names_clause(column: &str, clause: Clause) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{Kind, Scenario, markdown};
+    use super::{CaseType, Scenario, markdown};
 
     fn criteria(section: &str) -> Vec<Scenario> {
         super::read(&markdown::read(&format!(
@@ -297,7 +280,7 @@ Scenario: A note
   Then it is kept
 ```",
         );
-        assert!(found.iter().all(|it| it.kind == Kind::Error));
+        assert!(found.iter().all(|it| it.kind == CaseType::Error));
         let found: Vec<_> = found
             .into_iter()
             .map(|it| [it.id, it.name, it.given, it.when, it.then])

@@ -25,7 +25,7 @@ pub fn find_covering(entries: &mut [Entry], tests: &[ExistingTest]) {
             .next()
             .unwrap_or_default()
             .split(' ');
-        Terms::of(&words.filter(|word| !word.starts_with('@')).join(" "))
+        Terms::in_text(&words.filter(|word| !word.starts_with('@')).join(" "))
     };
     // A test that was written for one scenario does not stand in for another.
     let is_free = |test: &&ExistingTest| !entries.iter().any(|entry| test.has_tag(&entry.tag));
@@ -46,7 +46,7 @@ pub fn find_covering(entries: &mut [Entry], tests: &[ExistingTest]) {
             .filter(|test| test.has_tag(&entry.tag))
             .cloned()
             .collect();
-        let title = Terms::of(&entry.scenario.title());
+        let title = Terms::in_text(&entry.scenario.title());
         let messages = quotations(&entry.scenario.then)
             .into_iter()
             .map(key)

@@ -2,7 +2,7 @@
 
 use super::manual::{Results, ScoreRow};
 use super::phrase::{Terms, key, quotations};
-use super::scenario::{Kind, Scenario, numbered};
+use super::scenario::{CaseType, Scenario, numbered};
 use crate::lang::{Lang, tr};
 
 /// How much of a short name must be found in a scenario for the two to be the same.
@@ -51,7 +51,7 @@ pub fn gather<'a>(
         .map(|(at, scenario)| (at, scenario.terms()))
         .collect();
     for case in &results.others {
-        let (name, terms) = (Terms::of(&case.name), case.terms());
+        let (name, terms) = (Terms::in_text(&case.name), case.terms());
         let is_same = |(at, own): &&(usize, Terms)| {
             let criterion = &scenarios[*at];
             let says_it = |message: &&str| {
@@ -84,12 +84,12 @@ fn take_result(scenario: &mut Scenario, tested: &Scenario) {
     scenario.verdict = tested.verdict;
 }
 
-fn next_id(scenarios: &[Scenario], kind: Kind) -> String {
+fn next_id(scenarios: &[Scenario], kind: CaseType) -> String {
     let prefix = match kind {
-        Kind::Main => "RISK",
-        Kind::Edge => "EDGE",
-        Kind::Error => "ERR",
-        Kind::Flow => "FLOW",
+        CaseType::Main => "RISK",
+        CaseType::Edge => "EDGE",
+        CaseType::Error => "ERR",
+        CaseType::Flow => "FLOW",
     };
     let taken = scenarios
         .iter()
@@ -114,7 +114,7 @@ fn with_rows<'a>(
         let number = numbered(&row.scenario)
             .or_else(|| numbered(&row.kind))
             .map(|(number, _)| format!("ac{number}"));
-        let (said, terms) = (key(&row.scenario), Terms::of(&row.scenario));
+        let (said, terms) = (key(&row.scenario), Terms::in_text(&row.scenario));
         for (at, (id, name, own)) in known.iter().enumerate() {
             let sureness = match &number {
                 Some(number) if number == id => 4.0,
@@ -142,7 +142,7 @@ fn with_rows<'a>(
         .zip(is_placed)
         .filter(|(_, is_placed)| !is_placed)
     {
-        let kind = Kind::named(&key(&row.kind)).unwrap_or_default();
+        let kind = CaseType::named(&key(&row.kind)).unwrap_or_default();
         let (id, name, place) = (next_id(&scenarios, kind), &row.scenario, &results.place);
         warnings.push(tr!(
             lang,
@@ -183,9 +183,9 @@ fn omissions(criteria: &[Scenario], results: &Results, lang: Lang) -> Vec<String
         Some(_) => {}
     }
     let sections = [
-        (Kind::Edge, "Edge Cases"),
-        (Kind::Error, "Error Handling"),
-        (Kind::Flow, "Integration"),
+        (CaseType::Edge, "Edge Cases"),
+        (CaseType::Error, "Error Handling"),
+        (CaseType::Flow, "Integration"),
     ];
     for (_, name) in sections
         .iter()
@@ -201,7 +201,7 @@ fn omissions(criteria: &[Scenario], results: &Results, lang: Lang) -> Vec<String
     let (tested, all) = (results.criteria.len(), criteria.len());
     let main = criteria
         .iter()
-        .filter(|criterion| criterion.kind == Kind::Main)
+        .filter(|criterion| criterion.kind == CaseType::Main)
         .count();
     if tested != all && tested != main {
         warnings.push(tr!(

@@ -2,44 +2,11 @@
 
 use itertools::Itertools;
 
-use super::scenario::{Scenario, numbered};
+use super::scenario::{Clause, Scenario, numbered};
 use crate::text::{join_non_empty, pattern};
 
 /// A scenario, and the number that its title or a tag such as `@AC2` gives it.
 pub type Numbered = (Option<usize>, Scenario);
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Clause {
-    #[default]
-    Given,
-    When,
-    Then,
-}
-
-impl Clause {
-    /// The clause that a keyword or a table's column names, in lower case and without spaces.
-    pub fn named(word: &str) -> Option<Self> {
-        match word {
-            "given" | "precondition" | "preconditions" | "前提" | "前提条件" | "事前条件" => {
-                Some(Self::Given)
-            }
-            "when" | "action" | "steps" | "もし" | "操作" | "手順" | "操作手順" => {
-                Some(Self::When)
-            }
-            "then" | "expected" | "expectedresult" | "ならば" | "結果" | "期待" | "期待結果"
-            | "期待値" => Some(Self::Then),
-            _ => None,
-        }
-    }
-
-    pub fn of(self, scenario: &mut Scenario) -> &mut String {
-        match self {
-            Self::Given => &mut scenario.given,
-            Self::When => &mut scenario.when,
-            Self::Then => &mut scenario.then,
-        }
-    }
-}
 
 /// What the lines that are being read belong to.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -55,6 +22,7 @@ enum Part {
     Examples,
 }
 
+/// Reads a block line by line.
 #[derive(Default)]
 struct Reader {
     scenarios: Vec<Numbered>,
@@ -68,11 +36,14 @@ struct Reader {
 
 /// Gives no scenario for code of another kind, such as an example of JSON or SQL.
 pub fn read(lines: &[&str]) -> Vec<Numbered> {
-    pattern!(
-        SURE_SIGN,
-        r"^((?i:given\b|scenario\b.*:)|When\b|前提|もし|操作|シナリオ.*[:：])"
-    );
-    if !lines.iter().any(|line| SURE_SIGN.is_match(line)) {
+    pattern!(SCENARIO, r"(?i)^(scenario\b|シナリオ).*[:：]");
+    let is_gherkin = |line: &&str| {
+        let may_be_sql = line.starts_with("WHEN") || line.starts_with("when");
+        SCENARIO.is_match(line)
+            || Clause::Given.opens(line)
+            || Clause::When.opens(line) && !may_be_sql
+    };
+    if !lines.iter().any(is_gherkin) {
         return Vec::new();
     }
     let mut reader = Reader::default();
@@ -82,13 +53,10 @@ pub fn read(lines: &[&str]) -> Vec<Numbered> {
 
 impl Reader {
     fn read(&mut self, line: &str) {
+        // Gherkin itself fixes these keywords.
         pattern!(
             HEADING,
             r"(?i)^(feature|rule|background|scenario(?: outline| template)?|examples?|scenarios|機能|フィーチャ|ルール|背景|シナリオ(?:アウトライン|テンプレート|テンプレ)?|テンプレ|例|サンプル)\s*\d*\s*[:：]\s*(.*)$"
-        );
-        pattern!(
-            STEP,
-            r"(?i)^(?:(given|when|then)\b|(前提条件|前提|もし|ならば|操作|期待結果|結果))[\s:：]*(.*)$"
         );
         if line.starts_with("\"\"\"") {
             self.in_doc_string = !self.in_doc_string;
@@ -99,13 +67,8 @@ impl Reader {
             self.tagged_number = number.map(|(number, _)| number).or(self.tagged_number);
         } else if let Some(found) = HEADING.captures(line) {
             self.begin_part(&found[1].to_lowercase(), &found[2]);
-        } else if let Some(found) = STEP.captures(line) {
-            let (_, [keyword, text]) = found.extract();
-            self.add_step(
-                Clause::named(&keyword.to_lowercase()).unwrap_or_default(),
-                text,
-                line,
-            );
+        } else if let Some((clause, text)) = Clause::opening(line) {
+            self.add_step(clause, text, line);
         } else if line.starts_with('|') {
             let mut cells = line.trim_matches('|').split('|').map(str::trim);
             self.append(&format!("({})", cells.join(", ")));
@@ -180,7 +143,7 @@ impl Reader {
         };
         let step = match self.scenarios.last_mut() {
             _ if self.part == Part::Background => &mut self.background,
-            Some((_, scenario)) => clause.of(scenario),
+            Some((_, scenario)) => clause.text_in(scenario),
             None => return,
         };
         *step = join_non_empty(&[step, text], " ");

@@ -2,6 +2,7 @@
 
 use super::phrase::key;
 use crate::lang::tr;
+use crate::words;
 
 #[derive(Clone, Debug)]
 pub struct Issue {
@@ -59,16 +60,23 @@ pub enum Status {
 
 impl Status {
     pub fn named(name: &str) -> Self {
-        match key(name).as_str() {
-            "backlog" | "バックログ" => Self::Backlog,
-            "todo" | "未着手" => Self::Todo,
-            "inprogress" | "進行中" | "作業中" | "対応中" => Self::InProgress,
-            "toreview" | "inreview" | "レビュー待ち" | "レビュー中" => Self::ToReview,
-            "torework" | "差し戻し" | "要修正" => Self::ToRework,
-            "done" | "完了" => Self::Done,
-            "canceled" | "cancelled" | "キャンセル" | "中止" => Self::Canceled,
-            _ if name.trim().is_empty() => Self::Other(tr!("no status", "ステータスなし")),
-            _ => Self::Other(name.trim().to_owned()),
+        let statuses = [
+            (&words::TASK_IN_BACKLOG, Self::Backlog),
+            (&words::TASK_TO_DO, Self::Todo),
+            (&words::TASK_IN_PROGRESS, Self::InProgress),
+            (&words::TASK_IN_REVIEW, Self::ToReview),
+            (&words::TASK_IN_REWORK, Self::ToRework),
+            (&words::TASK_DONE, Self::Done),
+            (&words::TASK_CANCELED, Self::Canceled),
+        ];
+        let key = key(name);
+        match statuses
+            .into_iter()
+            .find(|(concept, _)| concept.is_all_of(&key))
+        {
+            Some((_, status)) => status,
+            None if name.trim().is_empty() => Self::Other(tr!("no status", "ステータスなし")),
+            None => Self::Other(name.trim().to_owned()),
         }
     }
 

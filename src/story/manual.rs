@@ -4,38 +4,17 @@ use std::collections::BTreeMap;
 
 use super::issue::Comment;
 use super::markdown::{self, Line, Row, Shape, rows};
-use super::phrase::{key, labelled, value_of};
+use super::phrase::{is_one_of, key, labelled, value_of};
 use super::reading;
-use super::scenario::{Kind, Scenario, numbered};
+use super::scenario::{CaseType, Clause, Scenario, numbered};
 use super::verdict::Verdict;
-use crate::text::pattern;
+use crate::words::{self, Concept};
 
-const STATUS: &[&str] = &[
-    "status",
-    "result",
-    "verdict",
-    "verified",
-    "状態",
-    "ステータス",
-    "結果",
-    "判定",
-    "確認",
-    "確認済み",
-];
-const INPUT: &[&str] = &["input", "steps", "入力", "入力値", "手順"];
-const EXPECTED: &[&str] = &[
-    "expected",
-    "expectedresult",
-    "errormessage",
-    "message",
-    "期待",
-    "期待値",
-    "期待結果",
-    "エラーメッセージ",
-    "メッセージ",
-];
-const NAME: &[&str] = &["scenario", "case", "name", "シナリオ", "ケース", "項目"];
+static STATUS: &[&Concept] = &[&words::STATUS_LABEL, &words::VERDICT_LABEL];
+static INPUT: &[&Concept] = &[&words::INPUT_COLUMN];
+static EXPECTED: &[&Concept] = &[&words::EXPECTED_COLUMN, &words::MESSAGE_COLUMN];
 
+/// What the comment says of each scenario that was tried by hand.
 #[derive(Debug, Default)]
 pub struct Results {
     pub place: String,
@@ -44,7 +23,7 @@ pub struct Results {
     /// Edge cases, errors and flows, as yet without ids.
     pub others: Vec<Scenario>,
     /// The kinds that have a section.
-    pub sections: Vec<Kind>,
+    pub sections: Vec<CaseType>,
     pub scores: Vec<ScoreRow>,
 }
 
@@ -60,36 +39,31 @@ pub struct ScoreRow {
 }
 
 pub fn read(comments: &[Comment]) -> Option<Results> {
-    pattern!(TITLE, "^(manualtest(ing)?results?|手動テスト(の)?結果)");
-    pattern!(RISK, "risk|リスク");
-    let (comment, lines) = reading::latest(comments, &TITLE)?;
+    let (comment, lines) = reading::latest(comments, &words::MANUAL_RESULTS_HEADING)?;
     let mut results = Results {
         place: comment.place.clone(),
-        version: markdown::field(
-            &lines,
-            &["formatversion", "フォーマットバージョン", "形式バージョン"],
-        )
-        .map(str::to_owned),
+        version: markdown::field(&lines, &words::FORMAT_VERSION_LABEL).map(str::to_owned),
         ..Results::default()
     };
     // Headings below a section's own, such as `#### AC1`, belong to it.
     let mut skipped_until = 0;
     for (at, line) in lines.iter().enumerate() {
-        let Some((title, body)) = line
-            .level()
-            .filter(|_| at >= skipped_until)
-            .and_then(|_| markdown::sections(&lines[at..]).next())
-        else {
+        if at < skipped_until || line.level().is_none() {
+            continue;
+        }
+        let Some((title, body)) = markdown::sections(&lines[at..]).next() else {
             continue;
         };
         let title = key(title);
-        match Kind::named(&title) {
-            _ if RISK.is_match(&title) => results.scores.extend(rows(body).map(score_row)),
+        match CaseType::named(&title) {
+            _ if words::RISK_HEADING.is_part_of(&title) => {
+                results.scores.extend(rows(body).map(score_row))
+            }
             None => continue,
             Some(kind) => {
                 results.sections.push(kind);
                 match kind {
-                    Kind::Main => {
+                    CaseType::Main => {
                         read_criteria(&lines[at..=at + body.len()], &mut results.criteria)
                     }
                     _ => results.others.extend(cases(body, kind)),
@@ -114,10 +88,6 @@ pub fn without_heading(comments: &[Comment]) -> Option<&Comment> {
 
 /// Layout 1 names each criterion twice: once with its clauses, once with its result.
 fn read_criteria(lines: &[Line], criteria: &mut BTreeMap<usize, Scenario>) {
-    pattern!(
-        CLAUSE,
-        r"(?i)^(given|when|then|and)\b|^(前提|操作|もし|期待|結果|ならば)"
-    );
     for entry in lines.chunk_by(|_, next| numbered(&next.text).is_none()) {
         let Some((number, first)) = numbered(&entry[0].text) else {
             continue;
@@ -138,7 +108,11 @@ fn read_criteria(lines: &[Line], criteria: &mut BTreeMap<usize, Scenario>) {
         for line in entry[1..].iter().filter(|line| line.shape != Shape::Code) {
             match status(&line.text) {
                 Some(stated) => verdict = verdict.max(Some(stated)),
-                None if CLAUSE.is_match(&line.text) => clauses.push(&line.text),
+                None if Clause::opening(&line.text).is_some()
+                    || words::AND_KEYWORD.is_in(&line.text) =>
+                {
+                    clauses.push(&line.text)
+                }
                 None => {}
             }
         }
@@ -161,8 +135,7 @@ fn status(line: &str) -> Option<Verdict> {
 }
 
 /// Whatever is listed without a verdict was seen to work.
-fn cases(lines: &[Line], kind: Kind) -> Vec<Scenario> {
-    pattern!(NOTHING, r"^(none(found)?|na|なし|特になし|該当なし|)$");
+fn cases(lines: &[Line], kind: CaseType) -> Vec<Scenario> {
     let prose: Vec<_> = lines
         .iter()
         .filter(|line| matches!(line.shape, Shape::Item | Shape::Text | Shape::Heading(_)))
@@ -191,7 +164,10 @@ fn cases(lines: &[Line], kind: Kind) -> Vec<Scenario> {
             found.push(case(group));
         }
     }
-    found.retain(|case| !NOTHING.is_match(&key(&case.name)));
+    found.retain(|case| {
+        let name = key(&case.name);
+        !name.is_empty() && !words::NOTHING_TO_LIST.is_all_of(&name)
+    });
     found
         .into_iter()
         .map(|case| Scenario { kind, ..case })
@@ -199,10 +175,6 @@ fn cases(lines: &[Line], kind: Kind) -> Vec<Scenario> {
 }
 
 fn case(lines: &[&Line]) -> Scenario {
-    pattern!(
-        ASIDE,
-        "^(actual|notes?|evidence|実際|実際の結果|実測|備考)$"
-    );
     let (name, rest) = labelled(&lines[0].text).unwrap_or((&lines[0].text, ""));
     let ((on_name, name), (on_rest, details)) = (Verdict::split(name), Verdict::split(rest));
     let mut scenario = Scenario {
@@ -218,7 +190,7 @@ fn case(lines: &[&Line]) -> Scenario {
         } else if let Some(expected) = value_of(&line.text, EXPECTED) {
             expected.clone_into(&mut scenario.then);
         } else if !labelled(&line.text).is_some_and(|(label, _)| {
-            ASIDE.is_match(&key(label)) || STATUS.contains(&key(label).as_str())
+            words::ASIDE_LABEL.is_all_of(&key(label)) || is_one_of(&key(label), STATUS)
         }) {
             let (marked, text) = Verdict::split(&line.text);
             verdict = verdict.max(marked);
@@ -244,9 +216,9 @@ fn case_in_row(row: Row) -> Scenario {
         .0
         .iter()
         .rev()
-        .filter(|(column, _)| STATUS.contains(&column.as_str()));
+        .filter(|(column, _)| is_one_of(column, STATUS));
     Scenario {
-        name: row.under(NAME),
+        name: row.under(&[&words::TITLE_COLUMN]),
         when: row.under(INPUT),
         then: if key(&code).is_empty() {
             message
@@ -261,20 +233,17 @@ fn case_in_row(row: Row) -> Scenario {
 }
 
 fn score_row(row: Row) -> ScoreRow {
-    let about = |words: &[&str]| row.cell(|column| words.iter().any(|word| column.contains(word)));
-    let factor = |words: &[&str]| {
-        row.cell(|column| {
-            !column.starts_with("priority")
-                && !column.starts_with("優先")
-                && words.iter().any(|word| column.contains(word))
-        })
+    let about = |concept: &Concept| row.cell(|column| concept.is_part_of(column));
+    // "Priority (Impact × Probability)" names both factors, and is neither.
+    let factor = |concept: &Concept| {
+        row.cell(|column| concept.is_part_of(column) && !words::SCORE_COLUMN.is_part_of(column))
     };
     ScoreRow {
-        scenario: about(NAME),
-        kind: about(&["type", "種別", "種類"]),
-        impact: factor(&["impact", "影響"]),
-        probability: factor(&["probability", "likelihood", "確率", "可能性"]),
-        priority: about(&["priority", "優先"]),
-        reason: about(&["reason", "理由", "根拠"]),
+        scenario: about(&words::TITLE_COLUMN),
+        kind: about(&words::CASE_TYPE_COLUMN),
+        impact: factor(&words::IMPACT_COLUMN),
+        probability: factor(&words::PROBABILITY_COLUMN),
+        priority: about(&words::SCORE_COLUMN),
+        reason: about(&words::REASON_COLUMN),
     }
 }

@@ -3,10 +3,11 @@
 use anyhow::{Result, ensure};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::phrase::{key, labelled, value_of};
+use super::phrase::{heading_names, is_one_of, key, labelled, value_of};
 use crate::config::typed::composed;
 use crate::lang::tr;
 use crate::text::{one_line, pattern, printable};
+use crate::words::Concept;
 
 const MAX_DEPTH: usize = 1000;
 
@@ -177,17 +178,17 @@ pub fn sections(lines: &[Line]) -> impl Iterator<Item = (&str, &[Line])> {
     })
 }
 
-/// The first section whose heading's key matches.
-pub fn section<'a>(lines: &'a [Line], heading: &regex::Regex) -> Option<&'a [Line]> {
+/// The first section whose heading names a concept.
+pub fn section<'a>(lines: &'a [Line], heading: &Concept) -> Option<&'a [Line]> {
     sections(lines)
-        .find(|(title, _)| heading.is_match(&key(title)))
+        .find(|(title, _)| heading_names(title, heading))
         .map(|(_, body)| body)
 }
 
-/// The value of the first `Label: value` line with one of these keys.
-pub fn field<'a>(lines: &'a [Line], keys: &[&str]) -> Option<&'a str> {
+/// The value of the first `Label: value` line whose label is one of a concept's words.
+pub fn field<'a>(lines: &'a [Line], label: &Concept) -> Option<&'a str> {
     let mut prose = lines.iter().filter(|line| line.shape != Shape::Code);
-    prose.find_map(|line| value_of(&line.text, keys))
+    prose.find_map(|line| value_of(&line.text, &[label]))
 }
 
 /// The text of each list item, with its continuing lines.
@@ -212,8 +213,9 @@ impl Row<'_> {
         found.map_or("", |(_, cell)| cell).to_owned()
     }
 
-    pub fn under(&self, keys: &[&str]) -> String {
-        self.cell(|column| keys.contains(&column))
+    /// The cell of the first column that is headed by a word of one of these concepts.
+    pub fn under(&self, names: &[&Concept]) -> String {
+        self.cell(|column| is_one_of(column, names))
     }
 }
 

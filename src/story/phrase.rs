@@ -4,10 +4,16 @@ use std::collections::BTreeSet;
 
 pub use crate::config::typed::fold;
 use crate::text::pattern;
+use crate::words::{self, Concept};
 
 /// Only the letters and digits.
 pub fn key(text: &str) -> String {
     fold(text).replace(|letter: char| !letter.is_alphanumeric(), "")
+}
+
+/// Whether a heading, after its number, holds one of a concept's words.
+pub fn heading_names(heading: &str, concept: &Concept) -> bool {
+    concept.is_part_of(key(heading).trim_start_matches(char::is_numeric))
 }
 
 /// The two sides of `Label: value`.
@@ -16,10 +22,15 @@ pub fn labelled(line: &str) -> Option<(&str, &str)> {
     (!value.starts_with("//")).then(|| (label.trim(), value.trim()))
 }
 
-/// The value of a line whose label has one of these keys.
-pub fn value_of<'a>(line: &'a str, keys: &[&str]) -> Option<&'a str> {
+/// The value of a line whose label is a word of one of these concepts.
+pub fn value_of<'a>(line: &'a str, names: &[&Concept]) -> Option<&'a str> {
     let (label, value) = labelled(line)?;
-    keys.contains(&key(label).as_str()).then_some(value)
+    is_one_of(&key(label), names).then_some(value)
+}
+
+/// Whether a key is a word of one of these concepts, and nothing more.
+pub fn is_one_of(key: &str, concepts: &[&Concept]) -> bool {
+    concepts.iter().any(|concept| concept.is_all_of(key))
 }
 
 /// Whatever stands in quotation marks or backticks.
@@ -36,22 +47,18 @@ pub fn quotations(text: &str) -> Vec<&str> {
 pub struct Terms(BTreeSet<String>);
 
 impl Terms {
-    pub fn of(text: &str) -> Self {
+    pub fn in_text(text: &str) -> Self {
         pattern!(
             RUN,
-            r"[a-z0-9]+|[\p{Han}\p{Katakana}ー]+|[\p{L}--[a-z\p{Han}\p{Katakana}\p{Hiragana}ー]]+|ない|ません"
-        );
-        pattern!(
-            FILLER,
-            r"^(an?|the|is|are|be|it|its|i|my|of|to|in|on|at|as|by|for|and|or|with|that|this|can|should)$"
+            &(r"[a-z0-9]+|[\p{Han}\p{Katakana}ー]+|[\p{L}--[a-z\p{Han}\p{Katakana}\p{Hiragana}ー]]+|".to_owned() + &words::OPPOSITE_CASE.japanese())
         );
         let text = fold(text);
         let mut terms = BTreeSet::new();
         for run in RUN.find_iter(&text).map(|run| run.as_str()) {
             let letters: Vec<_> = run.chars().collect();
-            if !run.is_ascii() && letters.len() > 2 {
+            if !run.is_ascii() && letters.len() > 2 && !words::OPPOSITE_CASE.is_all_of(run) {
                 terms.extend(letters.windows(2).map(String::from_iter));
-            } else if !FILLER.is_match(run) {
+            } else if !words::FILLER_WORD.is_all_of(run) {
                 terms.insert(stem(run).to_owned());
             }
         }
@@ -74,12 +81,10 @@ impl Terms {
 
     /// Whether both say the same. A different number or a "not" makes a different case.
     pub fn repeats(&self, other: &Self) -> bool {
-        pattern!(
-            DECISIVE,
-            r"\d|^(no|not|never|cannot|without|invalid|wrong|ない|ませ)$"
-        );
+        let is_decisive =
+            |term: &String| term.contains(char::is_numeric) || words::OPPOSITE_CASE.is_all_of(term);
         let mut apart = self.0.symmetric_difference(&other.0);
-        self.likeness(other) >= 0.9 && !apart.any(|term| DECISIVE.is_match(term))
+        self.likeness(other) >= 0.9 && !apart.any(is_decisive)
     }
 
     fn shared(&self, other: &Self) -> f64 {
@@ -96,18 +101,22 @@ fn stem(word: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
-    use super::{Terms, value_of};
+    use super::{Terms, value_of, words};
 
     #[test]
     fn a_label_is_known_in_any_case_and_width() {
         for line in ["Status: Done", "✅ STATUS : Done", "Ｓｔａｔｕｓ：　Done"] {
-            assert_eq!(value_of(line, &["status"]), Some("Done"), "{line}");
+            assert_eq!(
+                value_of(line, &[&words::STATUS_LABEL]),
+                Some("Done"),
+                "{line}"
+            );
         }
     }
 
     #[test]
     fn a_number_or_a_negation_makes_another_case() {
-        let repeats = |a, b| Terms::of(a).repeats(&Terms::of(b));
+        let repeats = |a, b| Terms::in_text(a).repeats(&Terms::in_text(b));
         assert!(repeats("The coupon is applied", "applies a coupon"));
         assert!(repeats("クーポンを適用できる", "クーポンが適用される"));
         assert!(!repeats(

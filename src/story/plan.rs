@@ -47,7 +47,7 @@ impl Plan {
         let problems = research.iter().flat_map(|research| &research.problems);
         let model = Model {
             rules,
-            problems: problems.map(|problem| Terms::of(problem)).collect(),
+            problems: problems.map(|problem| Terms::in_text(problem)).collect(),
             lang,
         };
         let mut warnings = Vec::new();

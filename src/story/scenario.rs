@@ -3,16 +3,18 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::phrase::Terms;
+use super::phrase::{Terms, is_one_of, key};
 use super::verdict::Verdict;
 use crate::config::typed::fold;
 use crate::text::{pattern, shorten};
+use crate::words::{self, Concept};
 
 const TITLE_LETTERS: usize = 140;
 
+/// What sort of case a scenario is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum CaseType {
     #[default]
     Main,
     Edge,
@@ -20,32 +22,87 @@ pub enum Kind {
     Flow,
 }
 
-impl Kind {
+impl CaseType {
     /// The kind that a heading or a table's cell names, by its key.
     pub fn named(key: &str) -> Option<Self> {
-        pattern!(EDGE, "edge|boundary|エッジ|境界");
-        pattern!(ERROR, "error|negative|エラー|異常系");
-        pattern!(FLOW, "integration|^flow|連携|結合|統合");
-        pattern!(
-            MAIN,
-            r"main|acceptance|byac|^acs?\d*$|メイン|主要|正常系|受け?入れ?|ac別|acごと"
-        );
         [
-            (&EDGE, Self::Edge),
-            (&ERROR, Self::Error),
-            (&FLOW, Self::Flow),
-            (&MAIN, Self::Main),
+            (&words::EDGE_CASE, Self::Edge),
+            (&words::ERROR_CASE, Self::Error),
+            (&words::FLOW_CASE, Self::Flow),
+            (&words::MAIN_CASE, Self::Main),
         ]
         .into_iter()
-        .find_map(|(words, kind)| words.is_match(key).then_some(kind))
+        .find_map(|(concept, kind)| concept.is_part_of(key).then_some(kind))
     }
 }
 
+/// One of the three parts of a scenario.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Clause {
+    Given,
+    When,
+    Then,
+}
+
+impl Clause {
+    pub const ALL: [Self; 3] = [Self::Given, Self::When, Self::Then];
+
+    fn keywords(self) -> &'static Concept {
+        match self {
+            Self::Given => &words::GIVEN_KEYWORD,
+            Self::When => &words::WHEN_KEYWORD,
+            Self::Then => &words::THEN_KEYWORD,
+        }
+    }
+
+    /// The clause that a keyword or a table's column names.
+    pub fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|clause| {
+            let columns = match clause {
+                Self::Given => &words::PRECONDITION_COLUMN,
+                Self::When => &words::INPUT_COLUMN,
+                Self::Then => &words::EXPECTED_COLUMN,
+            };
+            is_one_of(&key(word), &[clause.keywords(), columns])
+        })
+    }
+
+    /// The clause whose keyword begins a line, and the rest of the line.
+    pub fn opening(line: &str) -> Option<(Self, &str)> {
+        pattern!(
+            OPENING,
+            &format!(r"(?i)^({})[\s:：]*(.*)$", any_keyword(Concept::bounded))
+        );
+        let (_, [keyword, rest]) = OPENING.captures(line)?.extract();
+        Some((Self::named(keyword)?, rest))
+    }
+
+    pub fn opens(self, line: &str) -> bool {
+        Self::opening(line).is_some_and(|(clause, _)| clause == self)
+    }
+
+    pub fn text_in(self, scenario: &mut Scenario) -> &mut String {
+        match self {
+            Self::Given => &mut scenario.given,
+            Self::When => &mut scenario.when,
+            Self::Then => &mut scenario.then,
+        }
+    }
+}
+
+/// A part of a regular expression that matches the keywords of any clause.
+fn any_keyword(spelled: fn(&Concept) -> String) -> String {
+    Clause::ALL
+        .map(|clause| spelled(clause.keywords()))
+        .join("|")
+}
+
+/// A criterion or a manual test, as its set-up, its action and its outcome.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Scenario {
     /// Such as `AC1` or `EDGE2`.
     pub id: String,
-    pub kind: Kind,
+    pub kind: CaseType,
     /// Empty if nobody named it.
     #[serde(skip)]
     pub name: String,
@@ -61,17 +118,17 @@ impl Scenario {
     pub fn from_clauses<'a>(lines: impl IntoIterator<Item = &'a str>) -> Self {
         pattern!(
             KEYWORD,
-            r"(?ix) (?:^|\n) (?:(given|when|then)\b | (前提条件|前提|操作|もし|期待結果|期待|結果|ならば)[\s:：])
-            | \b(given|when|then)\b | (前提条件|前提|操作|期待結果|期待|結果)\s?[:：]"
+            &format!(
+                r"(?ix) (?:^|\n) (?:({english})\b | ({japanese})[\s:：]) | \b({english})\b | ({japanese})\s?[:：]",
+                english = any_keyword(Concept::english),
+                japanese = any_keyword(Concept::japanese),
+            )
         );
         let text = lines.into_iter().join("\n");
         let marks = KEYWORD.captures_iter(&text).filter_map(|found| {
             let word = found.iter().skip(1).flatten().next()?;
-            let part = match word.as_str().to_lowercase().as_str() {
-                "given" | "前提条件" | "前提" => 1,
-                "when" | "操作" | "もし" => 2,
-                _ => 3,
-            };
+            // Part 0 is the name.
+            let part = Clause::named(word.as_str())? as usize + 1;
             Some((
                 part,
                 found.get(1).or(found.get(2)).is_some(),
@@ -131,20 +188,14 @@ impl Scenario {
     }
 
     pub fn terms(&self) -> Terms {
-        Terms::of(&format!("{} {}", self.given, self.gist()))
+        Terms::in_text(&format!("{} {}", self.given, self.gist()))
     }
 
     /// Whether the app is to refuse something.
     pub fn is_negative(&self) -> bool {
-        pattern!(
-            NO_ERROR,
-            r"\b(no|without( an| any)?) errors?\b|エラー(なし|なく|[がはに](表示され|出|なら)ない)"
-        );
-        pattern!(
-            REFUSAL,
-            r"\b(refus|reject|den(y|ie)|invalid|not valid|errors?\b|wrong|forbidden|unauthori[sz]ed|not allowed|cannot\b|can't)|拒否|エラー|無効|できない|できません|不正|誤っ|受け付けな"
-        );
-        self.kind == Kind::Error || REFUSAL.is_match(&NO_ERROR.replace_all(&fold(&self.gist()), ""))
+        pattern!(NO_ERROR, &words::ABSENCE_OF_ERROR.bounded());
+        let gist = fold(&self.gist());
+        self.kind == CaseType::Error || words::DENIAL.is_in(&NO_ERROR.replace_all(&gist, ""))
     }
 
     /// Takes over whatever `other` says and this one does not.

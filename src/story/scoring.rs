@@ -12,31 +12,7 @@ use crate::lang::{Lang, tr};
 use crate::risk::wording::{Topic, topic};
 use crate::risk::{self, Subject};
 use crate::text::pattern;
-
-pattern!(
-    MONEY,
-    r"[$€£¥￥]\s?\d|\d\s?円|\b(prices?|discounts?|tax(es)?|fees?|subtotal|invoices?|currency|cents?)\b|金額|価格|割引|値引|税|料金|送料"
-);
-pattern!(
-    ALGORITHM,
-    r"\b(algorithm\w*|round(s|ed|ing)|calculat\w+|prorat\w+|checksum|pars(e|es|ing))\b|アルゴリズム|計算|端数|丸め|四捨五入|按分"
-);
-pattern!(
-    SECURITY,
-    r"\b(tokens?|encrypt\w*|injection|xss|csrf|authori[sz]\w+)\b|暗号|トークン|認可"
-);
-pattern!(
-    OUTSIDE,
-    r"\b((external|outside|third.party) (api|service)|gateway|webhooks?|provider)\b|外部(の)?\s?(api|サービス)|決済代行|ゲートウェイ"
-);
-pattern!(
-    CONCURRENCY,
-    r"\b(concurren\w+|simultaneous\w*|race|at the same time|two (tabs|windows)|double.click\w*)\b|同時|並行|競合|二重|別のタブ"
-);
-pattern!(
-    ROLLBACK,
-    r"\b(roll(s|ed)? ?back|transactions?)\b|ロールバック|トランザクション"
-);
+use crate::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -81,16 +57,24 @@ impl Score {
     }
 }
 
+fn is_about_money(text: &str) -> bool {
+    pattern!(AMOUNT, r"\p{Currency_Symbol}\s?\d");
+    AMOUNT.is_match(text) || words::AMOUNT_OF_MONEY.is_in(text)
+}
+
 /// What an end-to-end test cannot bring about.
 pub fn hard_to_reach(scenario: &Scenario, lang: Lang) -> Option<String> {
     let text = fold(&format!("{} {}", scenario.given, scenario.gist()));
     [
-        (&ROLLBACK, tr!(lang, "a rollback", "ロールバック")),
-        (&CONCURRENCY, tr!(lang, "concurrency", "同時実行")),
-        (&OUTSIDE, tr!(lang, "an outside API", "外部 API")),
+        (&words::ROLLBACK, tr!(lang, "a rollback", "ロールバック")),
+        (&words::CONCURRENCY, tr!(lang, "concurrency", "同時実行")),
+        (
+            &words::OUTSIDE_SERVICE,
+            tr!(lang, "an outside API", "外部 API"),
+        ),
     ]
     .into_iter()
-    .find_map(|(words, name)| words.is_match(&text).then_some(name))
+    .find_map(|(concept, name)| concept.is_in(&text).then_some(name))
 }
 
 /// What makes its logic worth a unit test.
@@ -99,15 +83,15 @@ pub fn complex_logic(scenario: &Scenario, reason: &str, lang: Lang) -> Option<St
     let named = topic(&text);
     [
         (
-            MONEY.is_match(&text) || text.contains("money") || named == Some(Topic::Payment),
+            is_about_money(&text) || named == Some(Topic::Payment),
             tr!(lang, "money", "金額"),
         ),
         (
-            SECURITY.is_match(&text) || named == Some(Topic::Credentials),
+            words::SECURITY_MECHANISM.is_in(&text) || named == Some(Topic::Credentials),
             tr!(lang, "security", "セキュリティ"),
         ),
         (
-            ALGORITHM.is_match(&text),
+            words::CALCULATION.is_in(&text),
             tr!(lang, "an algorithm", "アルゴリズム"),
         ),
     ]
@@ -131,17 +115,17 @@ impl Model<'_> {
         for (rise, holds, reason) in [
             (
                 2,
-                OUTSIDE.is_match(&text),
+                words::OUTSIDE_SERVICE.is_in(&text),
                 tr!(lang, "depends on an outside API", "外部 API に依存します"),
             ),
             (
                 1,
-                ALGORITHM.is_match(&text),
+                words::CALCULATION.is_in(&text),
                 tr!(lang, "involves a calculation", "計算を伴います"),
             ),
             (
                 1,
-                CONCURRENCY.is_match(&text) || ROLLBACK.is_match(&text),
+                words::CONCURRENCY.is_in(&text) || words::ROLLBACK.is_in(&text),
                 tr!(
                     lang,
                     "involves concurrency or state",
@@ -196,18 +180,19 @@ impl Model<'_> {
 
     /// The weightiest of its clauses, each weighed as the name of a page would be.
     fn impact(&self, scenario: &Scenario, text: &str) -> (u8, String) {
-        // On a button these words name an action or a page. In a sentence they rarely do.
         pattern!(
             INCIDENTAL,
-            r"(?i)\b(empty|about|terms|^(show|back|keep|no))\b"
+            &format!("(?i){}", words::INCIDENTAL_IN_A_SENTENCE.bounded())
         );
-        let implied = [(&MONEY, "payment"), (&SECURITY, "security")]
-            .into_iter()
-            .filter(|(words, _)| words.is_match(text));
+        let implied = [
+            is_about_money(text).then_some("payment"),
+            words::SECURITY_MECHANISM.is_in(text).then_some("security"),
+        ];
         let clauses = [&scenario.name, &scenario.when, &scenario.then]
             .map(|clause| INCIDENTAL.replace_all(clause, ""));
         let names = implied
-            .map(|(_, name)| name)
+            .into_iter()
+            .flatten()
             .chain(clauses.iter().map(AsRef::as_ref));
         let weighed = names
             .filter(|name| topic(name).is_some_and(|topic| topic != Topic::Dismissal))

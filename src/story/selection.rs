@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use super::entry::{Choice, Entry, Layer};
 use super::phrase::Terms;
-use super::scenario::{Kind, Scenario};
+use super::scenario::{CaseType, Scenario};
 use super::scoring::{complex_logic, hard_to_reach};
 use super::verdict::Verdict;
 use crate::config::typed::fold;
 use crate::lang::{Lang, tr};
 use crate::risk::Level;
-use crate::text::pattern;
+use crate::words;
 
 /// The two that every story gets, and three more.
 const MAX_END_TO_END: usize = 5;
@@ -67,7 +67,7 @@ fn baseline(entries: &mut Vec<Entry>, order: &[usize], lang: Lang) -> Vec<usize>
         // First what a browser can do, then what was seen to work, then the story's own criteria.
         order.iter().copied().filter(fits).min_by_key(|&at| {
             let Entry { scenario, .. } = &entries[at];
-            let is_aside = scenario.kind != Kind::Main && scenario.kind != Kind::Error;
+            let is_aside = scenario.kind != CaseType::Main && scenario.kind != CaseType::Error;
             (
                 is_aside || layer_for(&entries[at], lang).0 != Layer::E2e,
                 scenario.verdict == Verdict::Untested,
@@ -121,7 +121,7 @@ fn opposite(model: &Entry, is_negative: bool, lang: Lang) -> Entry {
     let (id, kind, name, when, then) = if is_negative {
         (
             "NEG1",
-            Kind::Error,
+            CaseType::Error,
             tr!(
                 lang,
                 "Invalid input is refused: {title}",
@@ -141,7 +141,7 @@ fn opposite(model: &Entry, is_negative: bool, lang: Lang) -> Entry {
     } else {
         (
             "POS1",
-            Kind::Main,
+            CaseType::Main,
             tr!(
                 lang,
                 "Valid input is accepted: {title}",
@@ -174,15 +174,17 @@ fn opposite(model: &Entry, is_negative: bool, lang: Lang) -> Entry {
 
 fn layer_for(entry: &Entry, lang: Lang) -> (Layer, String) {
     let (scenario, score, asked_layer) = (&entry.scenario, &entry.score, entry.asked_layer);
-    let wants = |layer, kind| asked_layer.map_or(scenario.kind == kind, |asked| asked == layer);
-    let gap = hard_to_reach(scenario, lang).filter(|_| {
-        asked_layer.map_or(scenario.kind != Kind::Main, |asked| {
-            asked == Layer::Integration
-        })
+    let may_be_integration = asked_layer.map_or(scenario.kind != CaseType::Main, |asked| {
+        asked == Layer::Integration
     });
-    let logic =
-        complex_logic(scenario, &score.reason, lang).filter(|_| wants(Layer::Unit, Kind::Edge));
-    if let Some(gap) = gap {
+    let may_be_unit = asked_layer.map_or(scenario.kind == CaseType::Edge, |asked| {
+        asked == Layer::Unit
+    });
+    let (gap, logic) = (
+        hard_to_reach(scenario, lang),
+        complex_logic(scenario, &score.reason, lang),
+    );
+    if may_be_integration && let Some(gap) = gap {
         (
             Layer::Integration,
             tr!(
@@ -191,7 +193,9 @@ fn layer_for(entry: &Entry, lang: Lang) -> (Layer, String) {
                 "E2E テストでは扱えない{gap}に関わります"
             ),
         )
-    } else if wants(Layer::Integration, Kind::Flow) {
+    } else if asked_layer.map_or(scenario.kind == CaseType::Flow, |asked| {
+        asked == Layer::Integration
+    }) {
         (
             Layer::Integration,
             tr!(
@@ -200,7 +204,7 @@ fn layer_for(entry: &Entry, lang: Lang) -> (Layer, String) {
                 "どの E2E テストも検証しない連携です"
             ),
         )
-    } else if let Some(logic) = logic {
+    } else if may_be_unit && let Some(logic) = logic {
         (
             Layer::Unit,
             tr!(
@@ -260,7 +264,7 @@ fn objection(
             "it would test a framework or a library",
             "フレームワークやライブラリのテストになります"
         )
-    } else if scenario.then.is_empty() && Terms::of(&scenario.gist()).len() < 3 {
+    } else if scenario.then.is_empty() && Terms::in_text(&scenario.gist()).len() < 3 {
         tr!(
             lang,
             "not specific: it names no action or result",
@@ -281,11 +285,7 @@ fn objection(
 
 /// Only where the library is the subject: "Express delivery" and "React to a click" are the app's own.
 fn is_about_a_library(scenario: &Scenario) -> bool {
-    pattern!(
-        LIBRARY,
-        r"^(the )?(framework|library|orm|prisma|sequelize|typeorm|bcrypt|axios|lodash|jsonwebtoken|express (middleware|router)|react (hooks?|router|renders)|use(state|effect))\b|^(フレームワーク|ライブラリ|orm|prisma|bcrypt|axios) ?[がはの]"
-    );
-    LIBRARY.is_match(&fold(&scenario.title()))
+    words::LIBRARY_AS_SUBJECT.is_in(&fold(&scenario.title()))
 }
 
 fn justify(entry: &Entry, lang: Lang) -> Vec<String> {

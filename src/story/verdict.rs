@@ -3,6 +3,7 @@
 use super::phrase::key;
 use crate::lang::{Lang, tr};
 use crate::text::pattern;
+use crate::words;
 
 /// The later, the worse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -82,16 +83,17 @@ impl Verdict {
     }
 
     fn of_word(word: &str) -> Option<Self> {
-        Some(match key(word).as_str() {
-            "pass" | "passed" | "ok" | "yes" | "verified" | "合格" | "成功" | "確認済"
-            | "確認済み" | "はい" => Self::Passed,
-            "fail" | "failed" | "ng" | "no" | "notok" | "notpassed" | "不合格" | "失敗"
-            | "いいえ" => Self::Failed,
-            "warn" | "warning" | "partial" | "警告" | "注意" | "要確認" => Self::Warned,
-            "skip" | "skipped" | "blocked" | "nottested" | "notrun" | "notverified" | "未実施"
-            | "未確認" | "保留" => Self::Untested,
-            _ => return None,
-        })
+        let word = key(word);
+        let verdicts = [
+            (&words::VERDICT_PASSED, Self::Passed),
+            (&words::VERDICT_FAILED, Self::Failed),
+            (&words::VERDICT_WARNED, Self::Warned),
+            (&words::VERDICT_UNTESTED, Self::Untested),
+        ];
+        let (_, verdict) = verdicts
+            .into_iter()
+            .find(|(concept, _)| concept.is_all_of(&word))?;
+        Some(verdict)
     }
 }
 

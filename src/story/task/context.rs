@@ -83,7 +83,7 @@ fn recommended_areas(&Inputs { plan, lang, .. }: &Inputs) -> Option<String> {
         .map(|entry| (&entry.scenario.id, entry.scenario.terms()))
         .collect();
     let area = |area: &String| {
-        let terms = Terms::of(area);
+        let terms = Terms::in_text(area);
         let shares = known
             .iter()
             .rev()

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use regex::Captures;
 
 use super::{TaskText, Tracker, Wanted, no_single_story, split_title, story_number};
 use crate::lang::tr;
@@ -10,11 +11,10 @@ use crate::story::issue::{Comment, Issue, Status, TrackedStory};
 use crate::story::markdown::{self, Line};
 use crate::story::phrase::{key, value_of};
 use crate::text::{decode, pattern, words};
+use crate::words::{self, Concept, LABELS_LABEL, STATUS_LABEL};
 use crate::workspace::files;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
-const STATUS: &[&str] = &["status", "ステータス", "状態"];
-const LABELS: &[&str] = &["labels", "label", "ラベル"];
 
 pub struct Files<'a> {
     pub folder: &'a Path,
@@ -86,7 +86,7 @@ fn read_issue(path: &Path) -> Result<Issue> {
         }
         _ => (named.unwrap_or_default(), heading),
     };
-    let labels = metadata(&lines, LABELS)
+    let labels = metadata(&lines, &LABELS_LABEL)
         .unwrap_or_default()
         .split([',', '，', '、', ';', ' ']);
     Ok(Issue {
@@ -94,7 +94,7 @@ fn read_issue(path: &Path) -> Result<Issue> {
         handle: shown(path),
         url: shown(path),
         title: title.to_owned(),
-        status: Status::named(metadata(&lines, STATUS).unwrap_or_default()),
+        status: Status::named(metadata(&lines, &STATUS_LABEL).unwrap_or_default()),
         labels: labels
             .filter(|label| !label.is_empty())
             .map(str::to_owned)
@@ -104,12 +104,12 @@ fn read_issue(path: &Path) -> Result<Issue> {
 }
 
 /// Several fields may share a line, with bars between them.
-fn metadata<'a>(lines: &'a [Line], keys: &[&str]) -> Option<&'a str> {
+fn metadata<'a>(lines: &'a [Line], label: &Concept) -> Option<&'a str> {
     let mut fields = lines
         .iter()
         .filter(|line| line.shape != markdown::Shape::Code)
         .flat_map(|line| line.text.split('|'));
-    fields.find_map(|field| value_of(field, keys))
+    fields.find_map(|field| value_of(field, &[label]))
 }
 
 impl Files<'_> {
@@ -118,13 +118,15 @@ impl Files<'_> {
         let board = markdown::read(&read_text(&child(self.folder, "kanban_board.md")).ok()?);
         let in_table = || {
             board.iter().find_map(|line| match &line.shape {
-                markdown::Shape::Row(cells) if key(cells.first()?) == "teamid" => {
+                markdown::Shape::Row(cells)
+                    if words::TEAM_ID_LABEL.is_all_of(&key(cells.first()?)) =>
+                {
                     cells.get(1).map(String::as_str)
                 }
                 _ => None,
             })
         };
-        let value = metadata(&board, &["teamid", "チームid"]).or_else(in_table)?;
+        let value = metadata(&board, &words::TEAM_ID_LABEL).or_else(in_table)?;
         Some(value.split(' ').next()?.trim_matches('`').to_owned()).filter(|id| !id.is_empty())
     }
 
@@ -263,7 +265,7 @@ impl Tracker for Files<'_> {
             .collect();
         let path = folder.join(format!("T{number:03}-{}.md", slug.join("-")));
         let lines = markdown::read(&story.body);
-        let epic = metadata(&lines, &["epic", "エピック"])
+        let epic = metadata(&lines, &words::EPIC_LABEL)
             .map(|epic| format!("**Epic:** {}\n", markdown::escape(epic)))
             .unwrap_or_default();
         let (id, title) = (&story.id, markdown::escape(title));
@@ -285,11 +287,11 @@ impl Tracker for Files<'_> {
                 .filter(|line| !line.starts_with('#'))
                 .collect();
             let mut head = head.join("\n").trim().to_owned();
-            for (keys, name, value) in [
-                (STATUS, "Status", &task.status.to_string()),
-                (LABELS, "Labels", &task.labels.join(", ")),
+            for (label, name, value) in [
+                (&STATUS_LABEL, "Status", &task.status.to_string()),
+                (&LABELS_LABEL, "Labels", &task.labels.join(", ")),
             ] {
-                if metadata(&markdown::read(&head), keys).is_none() {
+                if metadata(&markdown::read(&head), label).is_none() {
                     head.push_str(&format!("\n**{name}:** {value}"));
                 }
             }
@@ -298,20 +300,26 @@ impl Tracker for Files<'_> {
     }
 
     fn cancel(&self, task: &Issue) -> Result<()> {
-        pattern!(
-            FIELD,
-            r"(?i)((?:status|ｓｔａｔｕｓ|ステータス|状態)[*_ ]*[:：][*_ 　]*)[^|\n]*[^|\n*_ ]"
-        );
+        pattern!(FIELD, r"([^|:：]+)([:：][*_ 　]*)[^|\n]*[^|\n\r*_ ]");
+        let is_the_status = |field: &Captures| STATUS_LABEL.is_all_of(&key(&field[1]));
+        let canceled = |field: &Captures| {
+            if is_the_status(field) {
+                format!("{}{}Canceled", &field[1], &field[2])
+            } else {
+                field[0].to_owned()
+            }
+        };
         rewrite(task, |old| {
             let mut lines: Vec<_> = old.split('\n').map(str::to_owned).collect();
             let line = lines.iter_mut().find(|line| {
-                metadata(&markdown::read(line), STATUS).is_some() && FIELD.is_match(line)
+                metadata(&markdown::read(line), &STATUS_LABEL).is_some()
+                    && FIELD.captures_iter(line).any(|field| is_the_status(&field))
             });
             let line = line.context(tr!(
                 "its Status line cannot be rewritten; set it to Canceled by hand",
                 "Status の行を書き換えられません。手で Canceled にしてください"
             ))?;
-            *line = FIELD.replace(line, "${1}Canceled").into_owned();
+            *line = FIELD.replace_all(line, canceled).into_owned();
             Ok(lines.join("\n"))
         })
     }

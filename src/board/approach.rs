@@ -16,7 +16,7 @@ use crate::dom::outline::{Control, SecretKind};
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::{Call, Fact, Recording, SecretValue, Step, View};
 use crate::evidence::run::Project;
-use crate::text::generated::unique_suffix;
+use crate::judge::volatile::unique_suffix;
 
 /// What a step that cannot be replayed adds to a route's length.
 pub const UNREPLAYABLE: u32 = 40;

@@ -27,10 +27,10 @@ use crate::evidence::DraftNote;
 use crate::evidence::ids::{SquareId, TestId};
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
+use crate::judge::volatile::undated_parts;
 use crate::risk::hazard::Judge;
 use crate::risk::{self, Audience, Purpose, Risk, Signs, Subject, wording};
 use crate::suite::Suite;
-use crate::text::generated::undated_parts;
 use crate::urls;
 use crate::urls::pattern::{tidy, with_ids};
 

@@ -11,7 +11,7 @@ use url::Url;
 use super::origins::Origins;
 use crate::config::CoverageConfig;
 use crate::evidence::recording::View;
-use crate::text::generated::unique_suffix;
+use crate::judge::volatile::unique_suffix;
 use crate::urls;
 use crate::urls::pattern::{
     Template, could_name_a_page, is_of_family, path_of, site_of, tidy, with_ids_except, with_slugs,

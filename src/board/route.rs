@@ -5,10 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::dom::locator::parts::{Locator, Part};
 use crate::dom::outline::Control;
 use crate::evidence::recording::{Call, Recording};
+pub use crate::judge::volatile::UNIQUE;
 use crate::text::is_default;
-
-/// With a digit after it, it stands for a word that must be new on each run.
-pub const UNIQUE: &str = "unique0";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

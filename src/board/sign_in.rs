@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 
 use crate::dom::outline::SecretKind;
 use crate::evidence::recording::{Call, Recording, Step};
+use crate::judge::volatile::unique_suffix;
 use crate::risk::{hazard, wording};
-use crate::text::generated::unique_suffix;
 use crate::urls;
 
 /// Besides its password, a sign-in asks for an account, and at most for a tenant too.

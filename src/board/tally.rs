@@ -20,9 +20,9 @@ use crate::config::{CoverageConfig, Group};
 use crate::dom::outline::Control;
 use crate::evidence::DRAFT_TAG;
 use crate::evidence::recording::{Call, Step, View};
+use crate::judge::volatile::is_id;
 use crate::suite::Outcome;
 use crate::text::fingerprint;
-use crate::text::generated::is_id;
 use crate::urls;
 use crate::urls::pattern::tidy;
 

@@ -8,7 +8,7 @@ use super::recordings::Examined;
 use super::route_secrets::RouteSecrets;
 use crate::dom::outline::Control;
 use crate::evidence::recording::{Call, Recording};
-use crate::text::generated::{is_id, made_up_word, unique_suffix};
+use crate::judge::volatile::{TypedWord, is_id, made_up_word, unique_suffix};
 use crate::text::words;
 use crate::urls::pattern::tidy;
 
@@ -45,32 +45,37 @@ fn typed(recording: &Recording) -> impl Iterator<Item = (usize, &str)> {
     steps.filter_map(|(at, step)| Some((at, step.value.as_deref()?)))
 }
 
-/// A route that replaced a coupon's code or an order's number would fail, so a word must be clearly made up.
-fn suffixes(recordings: &[Examined]) -> FxHashSet<String> {
-    let of_recording = |examined: &Examined| {
-        let recording = examined.recording();
-        let is_made_up = |at: usize, value: &str, suffix: &str| {
-            let is_the_time = recording.started_at.is_some_and(|start| {
-                suffix.len() >= 10 && suffix.get(..5) == start.to_string().get(..5)
-            });
-            let earlier = recording
-                .views
-                .iter()
-                .take_while(|view| view.after as usize <= at);
-            let was_shown = earlier
-                .flat_map(|view| recording.controls_in(view))
-                .any(|control| control.name.contains(suffix));
-            let is_sent = examined.writes.iter().any(|(step, _)| *step >= at)
-                && Some(value) != examined.account;
-            let is_a_code =
-                !value.contains(|letter: char| letter.is_alphabetic() && !letter.is_uppercase());
-            is_the_time || is_sent && !is_a_code && !was_shown
+/// The words that a test made up, in lower case.
+fn made_up_by(examined: &Examined) -> Vec<String> {
+    let recording = examined.recording();
+    let mut made_up = Vec::new();
+    for (at, value) in typed(recording) {
+        let Some(word) = made_up_word(value) else {
+            continue;
         };
-        let found = typed(recording).filter_map(|(at, value)| {
-            made_up_word(value).filter(|suffix| is_made_up(at, value, suffix))
-        });
-        found
-            .map(|suffix| (suffix.to_lowercase(), examined.recorded.test))
+        let views = recording.views.iter();
+        let earlier = views.take_while(|view| view.after as usize <= at);
+        let mut shown = earlier.flat_map(|view| recording.controls_in(view));
+        let typed = TypedWord {
+            word,
+            value,
+            started_at: recording.started_at,
+            was_shown: shown.any(|control| control.name.contains(word)),
+            was_sent: examined.writes.iter().any(|(step, _)| *step >= at)
+                && Some(value) != examined.account,
+        };
+        if typed.is_made_up() {
+            made_up.push(word.to_lowercase());
+        }
+    }
+    made_up
+}
+
+fn suffixes<'e>(recordings: &[Examined<'e>]) -> FxHashSet<String> {
+    let of_recording = |examined: &Examined<'e>| {
+        let words = made_up_by(examined).into_iter();
+        words
+            .map(|word| (word, examined.recorded.test))
             .collect_vec()
     };
     // What two tests typed is a constant.

@@ -4,7 +4,7 @@ use super::Page;
 use super::css::escape_identifier;
 use super::tree::NodeId;
 use crate::cache::memoized;
-use crate::text::generated::looks_generated;
+use crate::judge::volatile::looks_generated;
 use crate::text::pattern;
 
 /// A class that spells out a declaration: a step on a scale, a variant, or a keyword of CSS.

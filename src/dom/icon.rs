@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Page;
 use super::css::{escape_identifier, quote};
 use super::tree::{Element, NodeId};
-use crate::text::generated::looks_generated;
+use crate::judge::volatile::looks_generated;
 use crate::text::{pattern, words};
 
 /// How far into a control its icon is looked for.

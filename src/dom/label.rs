@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Page;
 use super::tree::{Element, NodeId, NodeKind};
-use crate::text::generated::looks_generated;
+use crate::judge::volatile::looks_generated;
 use crate::text::{fold_space, shorten, words};
 
 /// A longer text is a sentence, and labels nothing.

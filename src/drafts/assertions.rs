@@ -8,9 +8,10 @@ use super::run::Run;
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::config::Hazard;
 use crate::dom::changes::{Aspect, Change};
+use crate::judge::volatile::{is_an_amount, is_lasting, is_one_off};
 use crate::lang::{Lang, tr};
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
-use crate::playwright::expected::{self, is_an_amount, is_lasting, quote, text_of, url_of};
+use crate::playwright::expected::{self, quote, text_of, url_of};
 use crate::risk::hazard;
 use crate::risk::wording::{Topic, topic};
 use crate::text::words;
@@ -333,7 +334,7 @@ impl Scene<'_> {
         let is_same_page = self.run.is_on_the_same_page();
         let is_plain = self.probe.access.origin.is_none()
             && after.query().or(after.fragment()).is_none()
-            && !after.path().split('/').any(expected::is_one_off);
+            && !after.path().split('/').any(is_one_off);
         let other = self.again.and_then(|again| again.urls().1);
         let url = match after.fragment() {
             _ if is_plain && other.as_ref().is_none_or(|other| *other == after) => {
@@ -391,13 +392,7 @@ impl Scene<'_> {
         }
         let path = crate::urls::pattern::path_of(&after)
             .split('/')
-            .map(|part| {
-                if expected::is_one_off(part) {
-                    ":id"
-                } else {
-                    part
-                }
-            })
+            .map(|part| if is_one_off(part) { ":id" } else { part })
             .join("/");
         let proves = match is_same_page {
             true => tr!(self.lang, "changes the address", "URL が変わる"),

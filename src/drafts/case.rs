@@ -15,10 +15,10 @@ use crate::evidence::effect::StepReport;
 use crate::evidence::ids::SquareId;
 use crate::evidence::mask::marks::{self, MARK};
 use crate::evidence::recording::Call;
+use crate::judge::volatile::{is_lasting, unique_suffix};
 use crate::lang::{Lang, tr};
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::{code, expected};
-use crate::text::generated::unique_suffix;
 use crate::text::shorten;
 use crate::viewpoints::catalogue;
 
@@ -218,8 +218,7 @@ fn subject(probe: &Probe, run: &Run, lang: Lang) -> String {
     if let Some((number, _)) = run.viewpoint.change() {
         return changed_subject(probe, &run.viewpoint, &probe.inputs[number].label, lang);
     }
-    let is_telling =
-        expected::is_lasting(name) && !name.is_empty() && !name.contains(char::is_numeric);
+    let is_telling = is_lasting(name) && !name.is_empty() && !name.contains(char::is_numeric);
     let own = probe
         .inputs
         .iter()

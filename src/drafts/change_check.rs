@@ -4,15 +4,15 @@ use itertools::Itertools;
 
 use super::assertions::{Check, Scene};
 use super::probe::Kind;
-use super::values::dates;
 use crate::board::route::UNIQUE;
 use crate::dom::changes::{Aspect, Change};
 use crate::dom::locator::parts::{Locator, Part};
 use crate::evidence::recording::Call;
+use crate::judge::volatile::{is_an_amount, is_lasting, lasting_parts, read_date};
 use crate::lang::tr;
 use crate::playwright::assertion::{Assertion, Expected, Matcher};
 use crate::playwright::change::{assertion_of, will_last};
-use crate::playwright::expected::{self, has_a_number, is_an_amount, is_lasting, quote};
+use crate::playwright::expected::{self, has_a_number, quote};
 use crate::playwright::template;
 use crate::text::js::regex_escape;
 use crate::text::pattern;
@@ -54,9 +54,9 @@ impl Scene<'_> {
             return None;
         }
         let is_repeated = twins.map(|twins| {
-            twins.iter().any(|twin| {
-                expected::lasting_parts(&twin.value) == expected::lasting_parts(&change.value)
-            })
+            twins
+                .iter()
+                .any(|twin| lasting_parts(&twin.value) == lasting_parts(&change.value))
         });
         // A price may depend on the day of the week.
         let is_dated = self
@@ -67,7 +67,7 @@ impl Scene<'_> {
                 .probe
                 .inputs
                 .iter()
-                .any(|input| dates::find(&input.held).is_some());
+                .any(|input| read_date(&input.held).is_some());
         let is_doubtful = is_repeated == Some(false)
             || change.is_text() && is_dated
             || is_repeated.is_none() && change.kind == Aspect::Text && !is_an_amount(&change.value);
@@ -118,7 +118,7 @@ impl Scene<'_> {
                     is_exact
                         || !has_a_number(value)
                         || self.probe.kind != Kind::Control
-                        || dates::find(value).is_some()
+                        || read_date(value).is_some()
                 });
                 let matcher = value
                     .or_else(|| inserted(change))
@@ -146,7 +146,7 @@ impl Scene<'_> {
         {
             return Some(Expected::Text(text.to_owned()));
         }
-        dates::find(value)?;
+        read_date(value)?;
         let numbers = DIGITS.find_iter(value).collect_vec();
         let picked = numbers
             .iter()

@@ -16,10 +16,10 @@ use crate::evidence::NoteKind;
 use crate::evidence::ids::SquareId;
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
+use crate::judge::volatile::is_id;
 use crate::lang::tr;
 use crate::risk::hazard::Operated;
 use crate::risk::wording;
-use crate::text::generated::is_id;
 use crate::text::{excerpt, pattern};
 use crate::urls;
 

@@ -14,10 +14,9 @@ use crate::dom::outline::form_field::FormField;
 use crate::evidence::ids::SquareId;
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
-use crate::playwright::expected;
+use crate::judge::volatile::{is_lasting, made_up_word, unique_suffix};
 use crate::playwright::template;
 use crate::risk::hazard;
-use crate::text::generated::{made_up_word, unique_suffix};
 use crate::text::{pattern, words};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -191,7 +190,7 @@ impl Input {
                 });
                 // An option with a made-up name is another test's record.
                 harmless
-                    .sorted_by_key(|option| !expected::is_lasting(option))
+                    .sorted_by_key(|option| !is_lasting(option))
                     .filter(|option| !option.contains(UNIQUE) && unique_suffix(option).is_none())
                     .take(3)
                     .cloned()

@@ -10,10 +10,10 @@ use url::Url;
 use crate::dom::outline::Control;
 use crate::evidence::DRAFT_TAG;
 use crate::evidence::recording::{Call, Recording, Step};
+use crate::judge::volatile::unique_suffix;
 use crate::playwright::expected::any_record;
 use crate::risk::hazard::Judge;
 use crate::suite::{Outcome, Suite};
-use crate::text::generated::unique_suffix;
 use crate::text::js::regex_escape;
 use crate::text::{pattern, words};
 

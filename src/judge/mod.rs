@@ -3,3 +3,4 @@
 pub mod table;
 #[cfg(test)]
 pub mod testing;
+pub mod volatile;

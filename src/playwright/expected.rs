@@ -3,10 +3,8 @@
 use itertools::Itertools;
 
 use super::assertion::Expected;
-use crate::board::route::UNIQUE;
-use crate::evidence::mask::MASK;
+use crate::judge::volatile::{UNIQUE, is_id, is_lasting, is_one_off, lasting_parts};
 use crate::lang::{Lang, tr};
-use crate::text::generated::{is_id, mentions_random_id, steady_parts, unique_suffix};
 use crate::text::js::regex_escape;
 use crate::text::{pattern, shorten};
 use crate::urls;
@@ -14,32 +12,6 @@ use crate::urls;
 const MAX_PARAMETERS: usize = 3;
 
 pattern!(NUMBER, r"unique0[0-9]*|[0-9]([0-9.,]*[0-9])?");
-
-/// The parts between dates, times, ids and the words by which tests made their names unique.
-pub fn lasting_parts(text: &str) -> Vec<&str> {
-    pattern!(
-        CALENDAR,
-        r"\b(January|February|March|April|May|June|July|August|September|October|November|December|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[Yy]esterday|just now|less than a minute|[0-9]+ (second|minute|hour)s?)\b|[0-9]+月|[(（][月火水木金土日][)）]"
-    );
-    pattern!(WORD, r"[A-Za-z0-9]{5,}");
-    let suffix = unique_suffix(text).filter(|suffix| !suffix.contains(UNIQUE));
-    let random = WORD
-        .find_iter(text)
-        .map(|word| word.as_str())
-        .find(|word| !word.contains(UNIQUE) && mentions_random_id(word));
-    let pieces = suffix
-        .or(random)
-        .map_or_else(|| vec![text], |word| text.split(word).collect());
-    pieces
-        .into_iter()
-        .flat_map(steady_parts)
-        .flat_map(|part| CALENDAR.split(part))
-        .collect()
-}
-
-pub fn is_lasting(text: &str) -> bool {
-    lasting_parts(text).len() == 1
-}
 
 pub fn has_a_number(text: &str) -> bool {
     NUMBER
@@ -105,18 +77,6 @@ pub fn quote(text: &str, lang: Lang) -> String {
     };
     let text = shorten(DATA.replace_all(&lasting, "…").trim(), 50);
     tr!(lang, "\"{text}\"", "「{text}」")
-}
-
-pub fn is_an_amount(text: &str) -> bool {
-    pattern!(AMOUNT, r"[$€£¥￥]\s?\d|\d\s?[円€]");
-    AMOUNT.is_match(text)
-}
-
-pub fn is_one_off(segment: &str) -> bool {
-    segment.contains(MASK)
-        || segment.contains(UNIQUE)
-        || is_id(segment)
-        || unique_suffix(segment).is_some()
 }
 
 /// An expression for each segment of a path, in which any record's id will do.

@@ -3,7 +3,7 @@
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use crate::board::route::UNIQUE;
+use crate::judge::volatile::UNIQUE;
 use crate::text::js::js_string;
 use crate::text::pattern;
 

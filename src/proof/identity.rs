@@ -5,7 +5,8 @@ use itertools::Itertools;
 use crate::config::FaultKind;
 use crate::evidence::ids::TestId;
 use crate::evidence::recording::{Call, Recording, Step};
-use crate::playwright::expected::{any_record, lasting_parts};
+use crate::judge::volatile::lasting_parts;
+use crate::playwright::expected::any_record;
 use crate::text::{fingerprint, hash, pattern};
 
 /// How many of the texts that were typed last are looked for in a step.

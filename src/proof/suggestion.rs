@@ -14,9 +14,10 @@ use crate::dom::{Locator, Part, Source};
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::{Call, Recording, Step};
 use crate::evidence::request::Request;
+use crate::judge::volatile::is_lasting;
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::change::{assertion_of, will_last};
-use crate::playwright::expected::{has_a_number, is_lasting, text_of, url_of};
+use crate::playwright::expected::{has_a_number, text_of, url_of};
 
 use crate::risk::Purpose;
 use crate::text::js::js_string;

@@ -1,7 +1,6 @@
 //! Small operations on text that every layer needs.
 
 pub mod ci_log;
-pub mod generated;
 pub mod js;
 pub mod js_syntax;
 pub mod js_values;

@@ -5,7 +5,7 @@ use url::Url;
 
 use super::{is_route, route_path, without_query};
 use crate::cache::memoized;
-use crate::text::generated::{is_id, looks_generated};
+use crate::judge::volatile::{is_id, looks_generated};
 use crate::text::pattern;
 
 pattern!(EXTENSION, r"\.(html?|php|aspx?|jsp)$");

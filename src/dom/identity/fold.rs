@@ -1,8 +1,9 @@
 //! Reduces a label or an id to the part that stays the same from one load, row or day to the next.
 
 use crate::cache::memoized;
-use crate::text::generated::unique_suffix;
+use crate::judge::volatile::{unique_suffix, with_ages_and_ids_as_numbers, without_calendar_words};
 use crate::text::{pattern, words};
+use crate::words::NUMBER_WITH_ENDING;
 
 /// What is left of a label that is only a number or a date.
 pub const NUMBER: &str = "#";
@@ -15,25 +16,22 @@ pub fn fold_label(label: &str) -> String {
             r#""[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』|[\w.+-]+@[\w-]+\.[\w.]+"#
         );
         pattern!(
-            DATE_WORD,
-            r"(?x)\b((mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?|today|selected|[ap]m
-        |jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?
-        |nov(ember)?|dec(ember)?)\b|[月火水木金土日]曜日?|[(（][月火水木金土日][)）]|今日"
+            AMOUNT,
+            &format!(r"(\d[\d,.:]*)?{}|\d[\d,.:]*", NUMBER_WITH_ENDING.any())
         );
-        pattern!(AMOUNT, r"\d[\d,.:]*(st|nd|rd|th|[年月日件個点円])?");
         pattern!(PLURAL, r"(\d \pL+?)s\b");
         let mut text = match unique_suffix(label) {
             Some(suffix) => label.replace(suffix, " "),
             None => label.to_owned(),
-        }
-        .to_lowercase();
+        };
         let unquoted = QUOTED.replace_all(&text, " ");
         if unquoted.chars().any(char::is_alphabetic) {
             text = unquoted.into_owned();
         }
+        text = with_ages_and_ids_as_numbers(&text).to_lowercase();
         let has_number = text.chars().any(char::is_numeric);
         if has_number {
-            let undated = DATE_WORD.replace_all(&text, " ");
+            let undated = without_calendar_words(&text);
             let singular = PLURAL.replace_all(&undated, "$1");
             text = AMOUNT.replace_all(&singular, " ").into_owned();
         }

@@ -11,7 +11,7 @@ use super::fold::{fold_label, fold_token, without_data};
 use super::item::Items;
 use crate::dom::Page;
 use crate::dom::tree::{Document, NodeId};
-use crate::text::generated::looks_generated;
+use crate::judge::volatile::looks_generated;
 use crate::text::words;
 
 /// No title quotes a longer text.

@@ -6,7 +6,7 @@ use super::indexes::{Found, Holders};
 use crate::dom::Page;
 use crate::dom::text::fold;
 use crate::dom::tree::{Document, NodeId, NodeKind};
-use crate::text::generated::{mentions_random_id, undated_parts, unique_suffix};
+use crate::judge::volatile::{Content, holds, undated_parts, unique_suffix};
 
 /// How many of an element's first texts are tried for `hasText`.
 const TEXTS_TRIED: usize = 8;
@@ -124,7 +124,7 @@ fn candidates(page: &Page, id: NodeId) -> Vec<String> {
     if texts.len() > 1 {
         texts.extend(Some(page.source_text(id)).filter(|whole| opening(whole) == whole));
     }
-    texts.retain(|text| !mentions_random_id(text) && undated_parts(text).len() == 1);
+    texts.retain(|text| !holds(text, Content::Id) && undated_parts(text).len() == 1);
     texts
 }
 

@@ -11,7 +11,7 @@ use crate::dom::Page;
 use crate::dom::css::{escape_identifier, quote};
 use crate::dom::role::is_presentational;
 use crate::dom::tree::{NodeId, NodeKind};
-use crate::text::generated::{looks_generated, mentions_random_id, undated_parts};
+use crate::judge::volatile::{Content, holds, looks_generated, undated_parts};
 use crate::text::pattern;
 
 pub struct Query {
@@ -162,7 +162,7 @@ impl<'a> Page<'a> {
     }
 
     fn wording(&self, id: NodeId, facet: Facet, text: &str) -> Option<(Wording, Rc<Found>)> {
-        if text.is_empty() || mentions_random_id(text) {
+        if text.is_empty() || holds(text, Content::Id) {
             return None;
         }
         let catalog = self.catalog(facet);
@@ -205,7 +205,7 @@ impl<'a> Page<'a> {
 
     fn unnamed_query(&self, id: NodeId) -> Option<Query> {
         let name = self.name(id);
-        (name.is_empty() || mentions_random_id(&name) || undated_parts(&name).len() > 1)
+        (name.is_empty() || holds(&name, Content::Id) || undated_parts(&name).len() > 1)
             .then(|| self.role_query(id))?
     }
 

@@ -2,46 +2,13 @@
 
 use jiff::civil::Date;
 
+use crate::judge::volatile::read_date;
 use crate::playwright::template;
 use crate::text::pattern;
 
 /// A date that is further off is a fact, such as a birthday, and does not move with the calendar.
 const NEAR_DAYS: std::ops::RangeInclusive<i32> = -31..=400;
 pub const BIRTHDAY: Date = jiff::civil::date(1990, 4, 15);
-
-/// The first date in a text, and its format.
-pub fn find(text: &str) -> Option<(Date, String)> {
-    pattern!(
-        YEAR_FIRST,
-        r"([0-9]{4})([-/.年])([0-9]{1,2})([-/.月])([0-9]{1,2})(日?)"
-    );
-    pattern!(YEAR_LAST, r"([0-9]{1,2})([/.])([0-9]{1,2})[/.]([0-9]{4})");
-    let date = |year: &str, month: &str, day: &str| {
-        Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()
-    };
-    let letters = |one: &str, other: &str| {
-        if one.len() == 1 || other.len() == 1 {
-            ("M", "D")
-        } else {
-            ("MM", "DD")
-        }
-    };
-    if let Some((_, [year, first, month, second, day, end])) =
-        YEAR_FIRST.captures(text).map(|found| found.extract())
-    {
-        let (m, d) = letters(month, day);
-        return Some((
-            date(year, month, day)?,
-            format!("YYYY{first}{m}{second}{d}{end}"),
-        ));
-    }
-    let (_, [one, sign, other, year]) = YEAR_LAST.captures(text)?.extract();
-    let (m, d) = letters(one, other);
-    let month_first = date(year, one, other)
-        .filter(|_| sign == "/")
-        .map(|date| (date, format!("{m}/{d}/YYYY")));
-    month_first.or_else(|| Some((date(year, other, one)?, format!("{d}{sign}{m}{sign}YYYY"))))
-}
 
 /// The format that a hint spells out or gives an example of.
 pub fn format_in(hint: &str) -> Option<String> {
@@ -50,7 +17,7 @@ pub fn format_in(hint: &str) -> Option<String> {
         r"(?i)yyyy[-/.年]?mm[-/.月]?dd日?|(mm[-/.]dd|dd[-/.]mm)[-/.]yyyy"
     );
     let spelt = SPELT.find(hint).map(|found| found.as_str().to_uppercase());
-    spelt.or_else(|| Some(find(hint)?.1))
+    spelt.or_else(|| Some(read_date(hint)?.1))
 }
 
 pub fn days_until(date: Date, today: Date) -> i32 {
@@ -59,7 +26,7 @@ pub fn days_until(date: Date, today: Date) -> i32 {
 
 /// A value with its date counted from today, if that date is near.
 pub fn relative(value: &str, today: Date) -> String {
-    let near = find(value).filter(|(date, _)| NEAR_DAYS.contains(&days_until(*date, today)));
+    let near = read_date(value).filter(|(date, _)| NEAR_DAYS.contains(&days_until(*date, today)));
     near.map_or_else(
         || value.to_owned(),
         |(date, format)| {

@@ -11,6 +11,7 @@ pub use self::constraints::example_in;
 use self::samples::{Kind, Sample};
 use crate::board::route::UNIQUE;
 use crate::dom::outline::Field;
+use crate::judge::volatile::read_date;
 use crate::playwright::template;
 use crate::text::pattern;
 
@@ -100,7 +101,7 @@ impl Blank<'_> {
             return usual;
         }
         let first = usual.first().cloned().unwrap_or_default();
-        let is_a_date = dates::find(&template::fill_in(&first, "", self.today)).is_some();
+        let is_a_date = read_date(&template::fill_in(&first, "", self.today)).is_some();
         // An example would be taken after one run, and may be somebody's real address.
         let takes_examples =
             !is_a_date && !first.contains(['@', '/']) && self.field.secret.is_none();
@@ -202,7 +203,7 @@ impl Blank<'_> {
         };
         let bound = |name| {
             Some(dates::days_until(
-                dates::find(self.field.constraint(name)?)?.0,
+                read_date(self.field.constraint(name)?)?.0,
                 self.today,
             ))
         };

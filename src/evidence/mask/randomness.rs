@@ -3,14 +3,13 @@
 use itertools::Itertools;
 
 use crate::cache::memoized;
+use crate::judge::volatile::{UUID, switches};
 use crate::text::pattern;
 
 /// A shorter text cannot be told from an abbreviation.
 pub const MIN_RANDOM_LENGTH: usize = 16;
 /// The start of a long text says enough about it.
 const JUDGED_BYTES: usize = 100;
-
-pattern!(pub(super) UUID, r"(?i-u)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
 pub fn is_hex(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_hexdigit())
@@ -71,12 +70,6 @@ fn letters_in_words(text: &str) -> usize {
     };
     let pieces = PIECE.find_iter(text).map(|piece| piece.as_str());
     pieces.filter(is_a_word).map(str::len).sum()
-}
-
-/// How often digits give way to letters, or letters to digits.
-fn switches(text: &str) -> usize {
-    let kinds = text.bytes().map(|byte| byte.is_ascii_digit());
-    kinds.dedup().count().saturating_sub(1)
 }
 
 /// A test that fills a field to its limit repeats itself, or runs through the alphabet.

@@ -6,7 +6,8 @@ use percent_encoding::percent_decode_str;
 
 use super::marks::MASK;
 use super::names::{calls_it_a_secret, is_secret_name};
-use super::randomness::{UUID, is_hex, is_random, is_varied, is_word};
+use super::randomness::{is_hex, is_random, is_varied, is_word};
+use crate::judge::volatile::UUID;
 use crate::text::pattern;
 
 pattern!(

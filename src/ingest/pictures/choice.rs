@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::dom::outline::Control;
 use crate::evidence::picture::{behind_a_dialog, cover};
 use crate::evidence::recording::{Recording, View};
+use crate::judge::volatile::is_one_off;
 use crate::sync::lock;
 use crate::text::{fingerprint, pattern};
 
@@ -35,9 +36,10 @@ impl Candidate {
 /// Near enough to a page's pattern, which only the board knows.
 fn place_of(url: &str) -> String {
     pattern!(NOT_THE_PLACE, r"^[a-z]+://[^/]*|\?[^#]*|#([^/!].*)?$");
-    pattern!(ID, r"(?-u)/(\d+|[\w-]*\d[\w-]*\d[\w-]*\d[\w-]*)\b");
     let place = NOT_THE_PLACE.replace_all(url, "");
-    ID.replace_all(&place, "/:id").into_owned()
+    let segments = place.split('/');
+    let pattern = segments.map(|segment| if is_one_off(segment) { ":id" } else { segment });
+    Vec::from_iter(pattern).join("/")
 }
 
 /// A number for the page itself and for each of its squares, sorted.

@@ -57,6 +57,11 @@ impl Concept {
         regex.is_match(&self.prepare(text))
     }
 
+    /// Whether the text is exactly one of the words, for an entry whose words are plain. It needs no regular expression.
+    pub fn has_word(&self, text: &str) -> bool {
+        self.list().any(|word| word == text)
+    }
+
     /// The words as the files give them, the English ones first.
     pub fn list(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.english.iter().chain(self.japanese).copied()

@@ -10,6 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::exit::Exit;
 use crate::lang::tr;
 use crate::text::{decode, pattern};
+use crate::words::EXAMPLE_FILE;
 
 static VARIABLES: OnceLock<BTreeMap<String, String>> = OnceLock::new();
 
@@ -30,7 +31,7 @@ pub fn all() -> impl Iterator<Item = (String, String)> {
 /// They set nothing for Othello, which only has to know the secrets among them.
 pub fn of_other_files() -> Vec<(String, String)> {
     pattern!(ENV_FILE, r"^\.env(\.[\w.-]+)?$|\.env$");
-    pattern!(EXAMPLE, r"example|sample|template|dist");
+    pattern!(EXAMPLE, &EXAMPLE_FILE.any());
     pattern!(
         SKIPPED,
         r"^(\..*|node_modules|vendor|target|dist|build|test-results|playwright-report|othello-out)$"

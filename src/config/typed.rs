@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 
+use crate::words::{NO, YES};
+
 /// NFC. Text that came through a Mac's file names or a PDF spells `ガ` as `カ` and a mark.
 pub fn composed(text: &str) -> Cow<'_, str> {
     ComposingNormalizerBorrowed::new_nfc().normalize(text)
@@ -32,9 +34,9 @@ pub fn number(text: &str, units: &[&str]) -> Option<f64> {
 }
 
 pub fn flag(text: &str) -> Option<bool> {
-    match keyword(text).as_str() {
-        "true" | "yes" | "on" | "1" | "はい" => Some(true),
-        "false" | "no" | "off" | "0" | "いいえ" => Some(false),
-        _ => None,
+    let word = keyword(text);
+    if YES.has_word(&word) {
+        return Some(true);
     }
+    NO.has_word(&word).then_some(false)
 }

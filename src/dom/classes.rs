@@ -6,15 +6,12 @@ use super::tree::NodeId;
 use crate::cache::memoized;
 use crate::judge::volatile::looks_generated;
 use crate::text::pattern;
+use crate::words::UTILITY_CLASS;
 
 /// A class that spells out a declaration: a step on a scale, a variant, or a keyword of CSS.
 fn is_utility(class: &str) -> bool {
-    pattern!(
-        UTILITY,
-        r"(?x)[:\[/] | (^|-)[a-z]{1,7}-(\d|auto$|full$|none$)
-        | (^|^[a-z]{1,2}-)(absolute|relative|fixed|sticky|static|hidden|block|inline|flex|grid|float|overflow)(-|$)"
-    );
-    UTILITY.is_match(class)
+    pattern!(UTILITY, &UTILITY_CLASS.any());
+    class.contains([':', '[', '/']) || UTILITY.is_match(class)
 }
 
 impl Page<'_> {

@@ -3,8 +3,7 @@
 use super::Page;
 use super::tree::{NodeId, NodeKind};
 use crate::text::fold_space;
-
-const NAMES: [&str; 4] = ["dialog", "modal", "modals", "drawer"];
+use crate::words::DIALOG_CLASS;
 
 impl Page<'_> {
     /// By its role, or else by floating above the page under the name of one.
@@ -22,7 +21,7 @@ impl Page<'_> {
         let doc = self.doc;
         let is_named = |node| {
             doc.element(node)
-                .is_some_and(|element| !element.is("body") && element.is_called(&NAMES))
+                .is_some_and(|element| !element.is("body") && element.is_called(&DIALOG_CLASS))
         };
         let holds_another = || {
             doc.descendants(id)

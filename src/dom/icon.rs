@@ -7,6 +7,7 @@ use super::css::{escape_identifier, quote};
 use super::tree::{Element, NodeId};
 use crate::judge::volatile::looks_generated;
 use crate::text::{pattern, words};
+use crate::words::ICON_CLASS;
 
 /// How far into a control its icon is looked for.
 const MAX_NODES: usize = 24;
@@ -26,7 +27,7 @@ impl Page<'_> {
             let element = self.doc.element(node)?;
             let is_icon = element.has_attr("data-icon")
                 || element.tag.ends_with("-icon")
-                || element.is_called(&["icon", "icons", "symbols"])
+                || element.is_called(&ICON_CLASS)
                 || element.is("i") && element.has_attr("class");
             let text = || {
                 element

@@ -10,6 +10,7 @@ use super::Page;
 use super::tree::{Element, NodeId, NodeKind};
 use crate::judge::volatile::looks_generated;
 use crate::text::{fold_space, shorten, words};
+use crate::words::{FIELD_CLASS, LABEL_CLASS, SCREEN_READER_CLASS, TITLE_CLASS, TOOLTIP_ATTRIBUTE};
 
 /// A longer text is a sentence, and labels nothing.
 const MAX_CAPTION_LENGTH: usize = 80;
@@ -145,9 +146,7 @@ impl<'a> Labels<'a> {
         let is_tooltip = |name: &str| {
             name == "title"
                 || name.starts_with("data-")
-                    && ["title", "tip", "tooltip-content"]
-                        .iter()
-                        .any(|end| name.ends_with(end))
+                    && TOOLTIP_ATTRIBUTE.list().any(|end| name.ends_with(end))
         };
         let wrapper = doc
             .parent(id)
@@ -260,7 +259,7 @@ impl<'a> Labels<'a> {
                 .ancestors(node)
                 .take(2)
                 .filter_map(|up| page.doc.element(up))
-                .any(|element| element.is_called(&["sr", "visuallyhidden", "visually"]))
+                .any(|element| element.is_called(&SCREEN_READER_CLASS))
         };
         let mut texts = page
             .doc
@@ -387,7 +386,9 @@ impl<'a> Labels<'a> {
         let page = self.page;
         page.doc.element(id).is_some_and(|element| {
             let is_loose_label = || {
-                (element.is("label") || is_called_a_label(element) || element.is_called(&["title"]))
+                (element.is("label")
+                    || is_called_a_label(element)
+                    || element.is_called(&TITLE_CLASS))
                     && page.labelled_control(id).is_none()
                     && !page.is_in_a_control(id)
                     && page
@@ -404,5 +405,5 @@ impl<'a> Labels<'a> {
 
 /// A badge, too, is often called a label.
 fn is_called_a_label(element: &Element) -> bool {
-    element.is_called(&["label"]) && element.is_called(&["field", "form", "input", "control"])
+    element.is_called(&LABEL_CLASS) && element.is_called(&FIELD_CLASS)
 }

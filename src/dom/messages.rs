@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Page;
 use super::tree::NodeId;
+use crate::words::{BAD_NEWS_CLASS, ERROR_CLASS, GOOD_NEWS_CLASS, MESSAGE_CLASS};
 
 /// How many levels up the box of a message, or the group of a field, may be.
 const MAX_HEIGHT: usize = 4;
@@ -18,38 +19,16 @@ pub enum Tone {
 
 impl Page<'_> {
     pub(super) fn tone(&self, id: NodeId) -> Option<Tone> {
-        const BOXES: [&str; 10] = [
-            "alert",
-            "flash",
-            "message",
-            "messages",
-            "messagelist",
-            "toast",
-            "notification",
-            "feedback",
-            "help",
-            "text",
-        ];
         let around = || self.lineage(id).take(MAX_HEIGHT);
-        let is_called =
-            |up, words: &[&str]| self.doc.element(up).is_some_and(|up| up.is_called(words));
-        let is_boxed = around()
-            .any(|up| is_called(up, &BOXES) || matches!(self.role(up), Some("alert" | "status")));
-        let tone_of = |up| match () {
-            () if is_called(
-                up,
-                &["error", "errors", "errorlist", "errornote", "invalid"],
-            ) =>
-            {
-                Some(Tone::Error)
+        let is_called = |up, class| self.doc.element(up).is_some_and(|up| up.is_called(class));
+        let is_boxed = around().any(|up| {
+            is_called(up, &MESSAGE_CLASS) || matches!(self.role(up), Some("alert" | "status"))
+        });
+        let tone_of = |up| {
+            if is_called(up, &ERROR_CLASS) || is_boxed && is_called(up, &BAD_NEWS_CLASS) {
+                return Some(Tone::Error);
             }
-            () if is_boxed && is_called(up, &["danger", "negative", "critical"]) => {
-                Some(Tone::Error)
-            }
-            () if is_boxed && is_called(up, &["success", "positive", "notice"]) => {
-                Some(Tone::Success)
-            }
-            () => None,
+            (is_boxed && is_called(up, &GOOD_NEWS_CLASS)).then_some(Tone::Success)
         };
         let mut own =
             around().take_while(|&up| !matches!(self.doc.tag(up), "form" | "main" | "body"));

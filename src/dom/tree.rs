@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::text::words;
+use crate::words::Concept;
 
 /// A node's place in document order, in which a shadow root comes before its host's children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -61,7 +62,7 @@ impl Element {
     }
 
     /// Whether its class or its id has one of these words, as `btn-danger` has `danger`.
-    pub fn is_called(&self, wanted: &[&str]) -> bool {
+    pub fn is_called(&self, wanted: &Concept) -> bool {
         let called = self.called.get_or_init(|| {
             let tokens = self.words("class").chain(self.attr("id"));
             // A variant such as `invalid:text-red` says what the element may become.
@@ -70,7 +71,7 @@ impl Element {
         });
         called
             .split_ascii_whitespace()
-            .any(|word| wanted.contains(&word))
+            .any(|word| wanted.has_word(word))
     }
 
     /// The words of an attribute that holds a list, such as `class`.

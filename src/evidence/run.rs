@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::ids::TestId;
 use super::listing::Listing;
 use crate::text::{hash, is_default, pattern};
+use crate::words::SET_UP_SPEC;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -189,13 +190,16 @@ impl TestRun {
 
     /// Setup and teardown tests run again with every shard and every rerun.
     pub fn is_setup(&self, projects: &[Project]) -> bool {
-        pattern!(SETUP, r"(?i)(^|[^a-z])(setup|teardown|cleanup)([^a-z]|$)");
+        pattern!(
+            NAMES_SETUP,
+            &format!("(?i)(^|[^a-z]){}([^a-z]|$)", SET_UP_SPEC.any())
+        );
         let file = self.file.rsplit('/').next().unwrap_or_default();
         projects
             .iter()
             .any(|project| project.dependencies.contains(&self.project))
-            || SETUP.is_match(&self.project)
-            || SETUP.is_match(file) && !file.contains(".spec.")
+            || NAMES_SETUP.is_match(&self.project)
+            || NAMES_SETUP.is_match(file) && !file.contains(".spec.")
     }
 
     /// Adds a run that stands beside this one. The test passes only if it always does.

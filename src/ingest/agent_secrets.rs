@@ -14,6 +14,7 @@ use crate::evidence::run::{Run, TestRun};
 use crate::store::json;
 use crate::text::{hash, pattern, words};
 use crate::urls;
+use crate::words::{SIGN_IN, SIGNED_IN};
 
 /// The field in which a result file that Othello has masked keeps the hash that it had.
 const FIRST_HASH: &str = "othello_masked_from";
@@ -62,10 +63,6 @@ pub fn mask(run: &mut Run, file: Option<&Path>, masker: &Masker) -> Result<()> {
 }
 
 fn passwords_of(test: &TestRun) -> Vec<String> {
-    pattern!(
-        SIGNS_IN,
-        r"(?i)\b(log|sign)(s|g?ed|g?ing)?[ -]?(in|on)\b|ログイン|サインイン"
-    );
     let Some(claim) = &test.claim else {
         return Vec::new();
     };
@@ -75,8 +72,9 @@ fn passwords_of(test: &TestRun) -> Vec<String> {
         claim.description.as_deref().unwrap_or_default()
     );
     let is_about_a_secret = words(&about).split(' ').any(calls_it_a_secret);
-    let signs_in =
-        SIGNS_IN.is_match(&about) || claim.visited_urls.iter().any(|url| urls::is_login(url));
+    let signs_in = SIGN_IN.is_in(&about)
+        || SIGNED_IN.is_in(&about)
+        || claim.visited_urls.iter().any(|url| urls::is_login(url));
     let mut passwords = Vec::new();
     for (at, input) in claim.inputs.iter().enumerate() {
         // A form asks for the account first, and then for its password.

@@ -8,7 +8,7 @@ use crate::board::route::RouteStep;
 use crate::dom::locator::parts::Locator;
 use crate::evidence::recording::Call;
 use crate::text::js::js_string;
-use crate::text::pattern;
+use crate::words::COOKIE_CONSENT;
 
 fn tool(name: &str, arguments: Value) -> Value {
     json!({ "tool": format!("browser_{name}"), "arguments": arguments })
@@ -75,13 +75,9 @@ fn submits(typing: &RouteStep, next: &RouteStep) -> bool {
 
 /// A consent banner is gone once it has been answered. If a hover or a focus mattered, the next step fails.
 fn is_optional(step: &RouteStep) -> bool {
-    pattern!(
-        CONSENT,
-        r"(?i)\b(accept|allow|reject|decline)\b.*\bcookies\b|cookie[- _]?(banner|consent)|(cookie|クッキー).*(同意|許可|拒否)"
-    );
     let locator = step.locator.as_ref().map(Locator::to_string);
     let mut wordings = step.name.iter().chain(&locator);
-    let is_consent = wordings.any(|text| CONSENT.is_match(text));
+    let is_consent = wordings.any(|text| COOKIE_CONSENT.is_in(text));
     matches!(step.action, Call::Hover | Call::Focus) || (step.action == Call::Click && is_consent)
 }
 

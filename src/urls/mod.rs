@@ -9,6 +9,7 @@ use url::Url;
 
 use crate::lang::tr;
 use crate::text::{pattern, words};
+use crate::words::{INCIDENTAL_PARAMETER, PAGER_PARAMETER};
 
 /// Parses a URL that a person typed.
 pub fn web_url(text: &str) -> Result<url::Url, String> {
@@ -93,13 +94,7 @@ pub fn parameters(address: &str) -> impl Iterator<Item = (String, String)> {
 
 /// Whether a parameter sorts, pages, translates or tracks, or says where to go next.
 pub fn is_incidental(name: &str, value: &str) -> bool {
-    pattern!(
-        INCIDENTAL,
-        r"\b(sort\w*|order\w*|dir(ection)?|offset|limit|per page|cursor|utm|[fg]b?clid|ref(err?er)?|source|from|lang(uage)?|locale|next|back|return|redirect)\b"
-    );
-    let name = words(name);
-    INCIDENTAL.is_match(&name)
-        || (name.contains("page") || name == "p") && value.parse::<u64>().is_ok()
+    INCIDENTAL_PARAMETER.is_in(name) || value.parse::<u64>().is_ok() && PAGER_PARAMETER.is_in(name)
 }
 
 /// The URL of a download without its query and its ending, and that ending. Any other URL is whole, and has none.

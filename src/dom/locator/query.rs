@@ -13,6 +13,7 @@ use crate::dom::role::is_presentational;
 use crate::dom::tree::{NodeId, NodeKind};
 use crate::judge::volatile::{Content, holds, looks_generated, undated_parts};
 use crate::text::pattern;
+use crate::words::STATE_ATTRIBUTE;
 
 pub struct Query {
     pub part: Part,
@@ -113,10 +114,7 @@ impl<'a> Page<'a> {
 
     /// A `data-` attribute that names something, and holds no state or number.
     fn is_hook(&self, id: NodeId, name: &str) -> bool {
-        pattern!(
-            STATE,
-            r"stat(e|us)|index|active|select|open|check|focus|hover|disabled|highlight"
-        );
+        pattern!(STATE, &STATE_ATTRIBUTE.any());
         let value = self.doc.attr(id, name).unwrap_or_default();
         let is_words = value.len() < 40
             && value.contains(char::is_alphabetic)

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::cache::memoized;
 use crate::dom::Page;
 use crate::dom::tree::{Element, NodeId};
-use crate::text::{is_default, pattern, shorten, words};
+use crate::text::{is_default, shorten};
+use crate::words::{CARD_SECRET, ONE_TIME_CODE, PASSWORD, SECRET_FIELD};
 
 const MAX_OPTIONS: usize = 8;
 
@@ -56,28 +58,17 @@ pub enum SecretKind {
 impl SecretKind {
     /// Judges a field's label or name, or the selector that a test looked for it with.
     pub fn named_by(text: &str) -> Option<Self> {
-        pattern!(
-            PASSWORD,
-            r"\b(password\d?|passwd|pwd|pw|pass|passphrase|passcode|pin|secret|token|api ?key)\b|パスワード|暗証番号|合言葉|トークン"
-        );
-        pattern!(
-            CARD,
-            r"\b((credit |debit )?card ?(number|num|no)|credit ?card|cc (number|num|csc|exp)|cvv2?|cvc|csc|security code)\b|カード番号|セキュリティコード"
-        );
-        pattern!(
-            CODE,
-            r"\b(t?otp|[2m]fa|(one time|verification|authentication|auth|recovery|confirmation) code)\b|(認証|確認)(コード|番号)|ワンタイム"
-        );
-        let text = words(text);
-        let kinds = [
-            (&CARD, Self::Card),
-            (&CODE, Self::Code),
-            (&PASSWORD, Self::Password),
-        ];
-        kinds
-            .into_iter()
-            .find(|(wording, _)| wording.is_match(&text))
-            .map(|(_, kind)| kind)
+        memoized!(Option<SecretKind>, text, || {
+            if CARD_SECRET.is_in(text) {
+                Some(Self::Card)
+            } else if ONE_TIME_CODE.is_in(text) {
+                Some(Self::Code)
+            } else if PASSWORD.is_in(text) || SECRET_FIELD.is_in(text) {
+                Some(Self::Password)
+            } else {
+                None
+            }
+        })
     }
 
     /// Judges a field by its markup alone.

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::{Control, Field, Outliner, stated};
 use crate::dom::Page;
 use crate::dom::tree::NodeId;
-use crate::text::{is_default, pattern, shorten};
+use crate::text::{is_default, shorten};
+use crate::words::REQUIRED_MARK;
 
 const MAX_FIELDS: usize = 120;
 const MAX_HINT_LENGTH: usize = 300;
@@ -78,16 +79,14 @@ impl Field {
 }
 
 fn is_marked_required(page: &Page, id: NodeId) -> bool {
-    pattern!(REQUIRED, r"(?i)[*＊※]|\brequired\b|必須");
+    let is_marked = |text: &str| text.contains(['*', '＊', '※']) || REQUIRED_MARK.is_in(text);
     let is_called_so = |up| {
         page.doc
             .element(up)
-            .is_some_and(|up| up.is_called(&["required"]))
+            .is_some_and(|up| up.is_called(&REQUIRED_MARK))
     };
     let labels = page.labels(id);
-    labels
-        .iter()
-        .any(|&label| REQUIRED.is_match(&page.text(label)))
+    labels.iter().any(|&label| is_marked(&page.text(label)))
         || page.lineage(id).take(2).chain(labels).any(is_called_so)
 }
 

@@ -6,6 +6,7 @@ use super::traits::{asks_first, declared_method};
 use crate::dom::Page;
 use crate::dom::tree::{Element, NodeId};
 use crate::urls;
+use crate::words::CURRENT_CLASS;
 
 /// Where a link leads, or `None` if it is a control: it runs a script, or downloads a file.
 pub fn destination(page: &Page, id: NodeId) -> Option<Url> {
@@ -105,7 +106,7 @@ pub fn is_default_tab(page: &Page, id: NodeId, destination: &str) -> bool {
         ["aria-current", "aria-selected"]
             .iter()
             .any(|name| element.attr(name).is_some_and(|value| value != "false"))
-            || element.is_called(&["active", "selected", "current"])
+            || element.is_called(&CURRENT_CLASS)
     };
     let item = page
         .doc

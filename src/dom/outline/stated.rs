@@ -4,22 +4,39 @@ use std::collections::BTreeMap;
 
 use crate::config::typed::fold;
 use crate::text::pattern;
+use crate::words::{AT_LEAST, AT_MOST, CHARACTERS, Concept, OR_FEWER, OR_MORE, RANGE_LINK};
 
 /// Under the names of the attributes that would say the same.
 pub fn limits(text: &str, is_a_number: bool) -> BTreeMap<String, String> {
-    pattern!(
-        LENGTH,
-        r"(?x) (?:between\ )?(?<min>\d+)\ ?(?:文字)?\ ?(?:[〜~–-]|and|to|から)\ ?(?<max>\d+)\ ?(?:char|文字)
-        | (?:at\ least|min(?:imum)?(?:\ of|\ is)?|最低)\ ?(?<min2>\d+)\ ?(?:char|文字)
-        | (?<min3>\d+)\ ?(?:文字以上|characters\ (?:or\ more|min))
-        | (?:at\ most|up\ to|max(?:imum)?(?:\ of|\ is)?|no\ more\ than|最大)\ ?(?<max2>\d+)\ ?(?:char|文字)
-        | (?<max3>\d+)\ ?(?:文字(?:以内|以下|まで)|characters\ (?:or\ (?:fewer|less)|max))"
-    );
-    pattern!(
-        RANGE,
-        r"(?x) (?<min>\d+)\ ?\p{Han}?(?:[〜~–]|\ and\ |\ to\ |から)\ ?(?<max>\d+)
-        | (?<min2>\d+)\p{Han}?以上 | (?<max2>\d+)\p{Han}?(?:以下|以内|まで)"
-    );
+    pattern!(LENGTH, &{
+        let concepts = [
+            &CHARACTERS,
+            &RANGE_LINK,
+            &AT_LEAST,
+            &AT_MOST,
+            &OR_MORE,
+            &OR_FEWER,
+        ];
+        let [unit, link, at_least, at_most, or_more, or_fewer] = concepts.map(Concept::any);
+        [
+            format!(r"(?<min>\d+) ?{unit}? ?(?:[〜~–-]|{link}) ?(?<max>\d+) ?{unit}"),
+            format!(r"{at_least} ?(?<min2>\d+) ?{unit}"),
+            format!(r"(?<min3>\d+) ?{unit} ?{or_more}"),
+            format!(r"{at_most} ?(?<max2>\d+) ?{unit}"),
+            format!(r"(?<max3>\d+) ?{unit} ?{or_fewer}"),
+        ]
+        .join("|")
+    });
+    // Without a unit, an English "5 min" is a time, so only the Japanese endings count.
+    pattern!(RANGE, &{
+        let link = RANGE_LINK.bounded();
+        [
+            format!(r"(?<min>\d+) ?\p{{Han}}?(?:[〜~–]|{link}) ?(?<max>\d+)"),
+            format!(r"(?<min2>\d+)\p{{Han}}?{}", OR_MORE.japanese()),
+            format!(r"(?<max2>\d+)\p{{Han}}?{}", OR_FEWER.japanese()),
+        ]
+        .join("|")
+    });
     if !text.contains(char::is_numeric) {
         return BTreeMap::new();
     }

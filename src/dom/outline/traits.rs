@@ -8,6 +8,7 @@ use crate::dom::control::opens_something;
 use crate::dom::label::Labels;
 use crate::dom::tree::{Element, NodeId};
 use crate::text::{hash, words};
+use crate::words::DANGER_CLASS;
 
 /// A row of fewer buttons is a form's or a dialog's choice of actions.
 const TOOLBAR_FROM: usize = 5;
@@ -83,11 +84,10 @@ pub fn of(page: &Page, labels: &Labels, id: NodeId, in_record: bool) -> Traits {
 }
 
 fn looks_dangerous(element: &Element) -> bool {
-    const WORDS: [&str; 5] = ["danger", "dangerous", "destructive", "negative", "red"];
     let is_variant = |(name, value): &(Box<str>, Box<str>)| {
-        &**name != "class" && WORDS.contains(&&*words(value))
+        &**name != "class" && DANGER_CLASS.has_word(&words(value))
     };
-    element.is_called(&WORDS) || element.attributes.iter().any(is_variant)
+    element.is_called(&DANGER_CLASS) || element.attributes.iter().any(is_variant)
 }
 
 /// Whether it is in a toolbar, or in a row of so many buttons.

@@ -16,6 +16,7 @@ use super::randomness::is_word;
 use super::shapes::{self, decode_parameter};
 use super::spellings;
 use crate::text::pattern;
+use crate::words::{PASSWORD_LABEL, SECRET_HOLDER, SECRET_STEM};
 
 /// Where a secret is masked.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,7 +46,7 @@ pub struct Secrets {
 fn values_called_secrets(json: &str) -> impl Iterator<Item = Value> {
     pattern!(
         NAME_END,
-        r#"(?i-u)(token|secret|pass|pwd|key|codes?|jwt|otp|credential|authorization)[\w-]*"\s*:\s*"#
+        &format!(r#"(?i-u){}[\w-]*"\s*:\s*"#, SECRET_STEM.english())
     );
     NAME_END.find_iter(json).filter_map(|found| {
         let up_to_name_end = json[..found.end()].trim_end_matches(|sign| sign != '"');
@@ -180,8 +181,8 @@ impl Secrets {
             }
             Value::Array(items) => items.iter().for_each(|item| self.add_json_value(item)),
             Value::Object(fields) => {
-                let held = ["value", "key", "code"].iter();
-                held.filter_map(|name| fields.get(*name))
+                let held = SECRET_HOLDER.list();
+                held.filter_map(|name| fields.get(name))
                     .for_each(|item| self.add_json_value(item));
             }
             _ => {}
@@ -208,8 +209,7 @@ impl Secrets {
         let is_undecided = self.has_unread_evidence && !known.was_typed
             || self.own_texts.is_empty() && known.is_only_suspected;
         // Masking the word "password" in every label would give it away, and hide the labels.
-        let is_a_label = ["password", "passphrase", "credentials", "パスワード"]
-            .contains(&&*secret.to_lowercase());
+        let is_a_label = PASSWORD_LABEL.has_word(&secret.to_lowercase());
         let could_be_chance = !is_long_enough(secret) || is_undecided && is_ordinary(secret);
         if could_be_chance || is_a_label || self.own_texts.include(secret, known) {
             Reach::AtItsSource

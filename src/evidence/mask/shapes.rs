@@ -9,6 +9,7 @@ use super::names::{calls_it_a_secret, is_secret_name};
 use super::randomness::{is_hex, is_random, is_varied, is_word};
 use crate::judge::volatile::UUID;
 use crate::text::pattern;
+use crate::words::{BEFORE_A_HASH, BEFORE_A_TOKEN, CODE_PARAMETER, HASH, SECRET_LABEL};
 
 pattern!(
     KEY,
@@ -32,17 +33,24 @@ pattern!(
     r#"[?&#]([A-Za-z0-9_.%\[\]-]{1,64})=([^&#\s"'`<>\\]+)"#
 );
 
-// A link that lets its holder in. Plurals, as in `/invitations/7`, name records.
+// A link that lets its holder in.
 pattern!(
     TOKEN_IN_PATH,
-    r"(?i-u)[/_-](?:magic|link|token|key|reset|password|verify|confirm|activate|invite|unsubscribe|login|signin|auth)/([\w-]{16,})"
+    &format!(
+        r"(?i-u)[/_-]{}/(?<token>[\w-]{{16,}})",
+        BEFORE_A_TOKEN.english()
+    )
 );
 
-pattern!(
-    LABELLED,
-    r#"(?xi) ((?-u:token|secret|passw(?:or)?d|pwd|pass(?:phrase|code)|(?:api|access|private)[_\ -]?key)|パスワード|トークン)
-    \\?["']? (?:\ ?[:=：]\ ?|\ is\ |は\ ?) (\\?["'「])? ([!\#$%*+\-./0-9:?@A-Z^_a-z~]+)"#
-);
+pattern!(LABELLED, &{
+    let label = format!(
+        "((?-u:{})|{})",
+        SECRET_LABEL.english(),
+        SECRET_LABEL.japanese()
+    );
+    let link = r#"\\?["']?(?: ?[:=：] ?| is |は ?)"#;
+    format!(r#"(?i){label}{link}(?<quote>\\?["'「])?(?<value>[!#$%*+\-./0-9:?@A-Z^_a-z~]+)"#)
+});
 
 pattern!(LONG_RUN, r"[A-Za-z0-9+/_-]{32,}=*");
 pattern!(pub LONG_WORD, r"[A-Za-z0-9_-]{32,}");
@@ -96,7 +104,7 @@ pub(super) fn in_urls(text: &str) -> impl Iterator<Item = Range<usize>> {
     });
     let segments = TOKEN_IN_PATH
         .captures_iter(text)
-        .filter_map(|found| found.get(1))
+        .filter_map(|found| found.name("token"))
         .filter(|token| is_random(token.as_str()) || UUID.is_match(token.as_str()));
     parameters.chain(segments.map(|token| token.range()))
 }
@@ -106,8 +114,7 @@ fn is_secret_parameter(name: &str, value: &str) -> bool {
     if matches!(value, "true" | "false" | "0" | "1") {
         return false;
     }
-    // `code` and `key` also name countries and sort orders.
-    let is_long_code = matches!(&*name, "code" | "key" | "ticket") && value.len() >= 16;
+    let is_long_code = CODE_PARAMETER.has_word(&name) && value.len() >= 16;
     calls_it_a_secret(&name) || is_secret_name(&name) && !is_word(value) || is_long_code
 }
 
@@ -115,13 +122,13 @@ fn is_secret_parameter(name: &str, value: &str) -> bool {
 pub(super) fn labelled(text: &str, is_known: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
     let mut values = Vec::new();
     for found in LABELLED.captures_iter(text) {
-        let Some(written) = found.get(3) else {
+        let Some(written) = found.name("value") else {
             continue;
         };
         let value = written.as_str().trim_end_matches(['.', ':']);
         let has_letters = value.contains(char::is_alphabetic);
         let is_mixed = value.len() >= 6 && has_letters && value.contains(char::is_numeric);
-        let is_quoted = found.get(2).is_some() && value.len() >= 8 && !is_word(value);
+        let is_quoted = found.name("quote").is_some() && value.len() >= 8 && !is_word(value);
         let is_an_address = value.starts_with('/') || value.contains("://");
         if is_known(value) || (is_mixed || is_quoted) && !is_an_address {
             values.push(written.start()..written.start() + value.len());
@@ -160,11 +167,11 @@ pub(super) fn long_tokens(text: &str) -> Vec<Range<usize>> {
 
 /// Whether the words before a string of hex digits say that it is the hash of a commit or a file.
 pub fn is_called_a_hash(text: &str, hex: Range<usize>) -> bool {
-    pattern!(
-        HASH,
-        r"(?i-u)(\b(commits?|blob|tree|blame|raw|src|diff|compare|rev(ision)?s?|sha\d*|md5|digest|checksum|version)[/:=\ ]+|\.\.)$"
-    );
-    is_hex(&text[hex.clone()]) && HASH.is_match(&text[..hex.start])
+    pattern!(LEADS_TO_A_HASH, &{
+        let (name, segment) = (HASH.english(), BEFORE_A_HASH.english());
+        format!(r"(?i-u)(\b({name}|{segment})[/:= ]+|\.\.)$")
+    });
+    is_hex(&text[hex.clone()]) && LEADS_TO_A_HASH.is_match(&text[..hex.start])
 }
 
 /// Whether a value is a secret, or holds one, whatever it is called.

@@ -1,12 +1,13 @@
 //! The environment variables that hold secrets.
 
 use super::known::Known;
-use super::names::{calls_it_a_secret, calls_it_an_id, is_about_something};
+use super::names::{calls_it_a_secret, calls_it_an_id};
 use super::randomness::{is_hex, is_random};
 use super::secrets::Secrets;
 use super::shapes::shows_a_secret;
 use crate::config::Config;
-use crate::text::{pattern, words};
+use crate::text::pattern;
+use crate::words::{FACT_ABOUT_A_SECRET, SECRET_URL_VARIABLE, SECRET_VARIABLE};
 
 /// The variables that hold secrets, each as its name and its value.
 pub struct Variables {
@@ -18,12 +19,9 @@ pub struct Variables {
 
 /// Whether a variable looks like a secret, by its name or by its value.
 pub fn is_secret_variable(name: &str, value: &str) -> bool {
-    pattern!(SHORT_NAME, r"\b(key|pin|dsn|pat|auth|cookie|salt)\b");
-    pattern!(LINK_NAME, r"hook|\b(magic|invite|dsn)\b");
     pattern!(FILE, r"^(/|~/|\.\.?/|[A-Za-z]:\\)");
-    let spaced = words(name);
     if let Some(url) = url::Url::parse(value).ok().filter(url::Url::has_host) {
-        let is_called_one = calls_it_a_secret(name) || LINK_NAME.is_match(&spaced);
+        let is_called_one = calls_it_a_secret(name) || SECRET_URL_VARIABLE.is_in(name);
         return shows_a_secret(value) || is_called_one && url.path().len() > 1;
     }
     let is_a_file = FILE.is_match(value) && value[1..].contains(['/', '\\']) && !is_random(value);
@@ -31,7 +29,7 @@ pub fn is_secret_variable(name: &str, value: &str) -> bool {
         return false;
     }
     let is_called_one =
-        calls_it_a_secret(name) || SHORT_NAME.is_match(&spaced) && !is_about_something(&spaced);
+        calls_it_a_secret(name) || SECRET_VARIABLE.is_in(name) && !FACT_ABOUT_A_SECRET.is_in(name);
     let is_a_token = value.len() >= 20 && is_random(value) && !is_hex(value);
     is_called_one || !calls_it_an_id(name) && (is_a_token || shows_a_secret(value))
 }

@@ -11,6 +11,9 @@ use crate::ingest::json::{may_hold_an_object, parse_after_banner, timestamp};
 use crate::ingest::trace::clean_error;
 use crate::lang::tr;
 use crate::text::{pattern, shorten};
+use crate::words::{
+    COUNT_UNIT, ERROR_STATUS, FAILED_STATUS, PASSED_STATUS, SECONDS, SKIPPED_STATUS,
+};
 
 /// A file with none of these is not a result file.
 pub const KEYS: [&str; 6] = [
@@ -128,14 +131,10 @@ fn test(
         .map(|status| typed::keyword(&status))
         .as_deref()
     {
-        Some("passed" | "pass" | "success" | "ok" | "成功" | "合格") => {
-            (Status::Passed, Outcome::Passed)
-        }
-        Some("failed" | "fail" | "failure" | "ng" | "失敗" | "不合格") => {
-            (Status::Failed, Outcome::Failed)
-        }
-        Some("error" | "timedout" | "エラー") => (Status::Failed, Outcome::Error),
-        Some("skipped" | "skip" | "スキップ") => (Status::Skipped, Outcome::Skipped),
+        Some(word) if PASSED_STATUS.has_word(word) => (Status::Passed, Outcome::Passed),
+        Some(word) if FAILED_STATUS.has_word(word) => (Status::Failed, Outcome::Failed),
+        Some(word) if ERROR_STATUS.has_word(word) => (Status::Failed, Outcome::Error),
+        Some(word) if SKIPPED_STATUS.has_word(word) => (Status::Skipped, Outcome::Skipped),
         None => (Status::NotRun, Outcome::Skipped),
         Some(other) => bail!(tr!(
             "its status is `{other}`; write passed, failed or error",
@@ -199,12 +198,13 @@ fn field<T>(object: &Value, key: &str, read: fn(&str) -> Result<T, String>) -> R
 }
 
 fn count(text: &str) -> Result<u64, String> {
-    let count = typed::number(text, &["件"]).and_then(|count| count.to_string().parse().ok());
+    let count = typed::number(text, &Vec::from_iter(COUNT_UNIT.list()))
+        .and_then(|count| count.to_string().parse().ok());
     count.ok_or(tr!("a whole number, such as 12", "12 のような整数"))
 }
 
 fn milliseconds(seconds: &str) -> Result<u64, String> {
-    let seconds = typed::number(seconds, &["s", "sec", "seconds", "秒"]);
+    let seconds = typed::number(seconds, &Vec::from_iter(SECONDS.list()));
     Ok((seconds.ok_or(tr!("seconds, such as 1.5", "1.5 のような秒数"))? * 1000.0) as u64)
 }
 

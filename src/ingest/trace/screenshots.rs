@@ -10,6 +10,7 @@ use crate::dom::outline::SecretKind;
 use crate::dom::tree::{Document, NodeId, NodeKind};
 use crate::evidence::mask::Masker;
 use crate::text::pattern;
+use crate::words::QR_CODE;
 
 /// Each picture is the entry that holds it, with its file ending.
 #[derive(Default)]
@@ -79,7 +80,10 @@ fn shows_a_secret_value(document: &Document, id: NodeId) -> bool {
 
 /// Whether an image says that it is a QR code. Apps hand out the key for one-time codes in that way.
 pub fn is_a_qr_code(document: &Document, id: NodeId) -> bool {
-    pattern!(QR_CODE, r"(?i)(^|[^a-z])qr([^a-z]|code|$)|otpauth");
+    pattern!(
+        NAMES_ONE,
+        &format!("(?i)(^|[^a-z]){}([^a-z]|$)", QR_CODE.any())
+    );
     if !matches!(document.tag(id), "img" | "svg" | "canvas") {
         return false;
     }
@@ -95,7 +99,7 @@ pub fn is_a_qr_code(document: &Document, id: NodeId) -> bool {
         ) || matches!(&**name, "class" | "src")
             && !value.contains("icon")
             && !value.starts_with("data:");
-        is_telling && QR_CODE.is_match(value)
+        is_telling && NAMES_ONE.is_match(value)
     })
 }
 

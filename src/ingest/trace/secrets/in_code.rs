@@ -20,6 +20,7 @@ use crate::ingest::source_files;
 use crate::text::js_syntax::{Code, Script};
 use crate::text::js_values::{self, Piece, part_of};
 use crate::text::{fingerprint, pattern};
+use crate::words::SECRET_ADDRESS;
 
 /// Adds the secrets that the code shows. Returns the hashes that the code itself writes into addresses, which are ids.
 pub fn learn<'t>(
@@ -233,7 +234,7 @@ fn add_from_errors(
 
 /// A test that writes a hash into an address means a record, unless the address is one that is handed out to be kept secret.
 fn written_hashes(pieces: &[Piece]) -> Vec<String> {
-    pattern!(HANDED_OUT, r"(?i)feed|rss|ical|share|hook|download");
+    pattern!(HANDED_OUT, &format!("(?i){}", SECRET_ADDRESS.any()));
     let mut texts = pieces.iter().filter_map(|piece| match piece {
         Piece::Text(text) => Some(text),
         _ => None,

@@ -6,6 +6,7 @@ use crate::evidence::mask::Secrets;
 use crate::evidence::mask::names::calls_it_a_secret;
 use crate::evidence::mask::randomness::is_random;
 use crate::text::pattern;
+use crate::words::RECOVERY_CODES;
 
 const LONGEST_TEXT: usize = 500;
 const LONGEST_LABEL: usize = 60;
@@ -25,7 +26,11 @@ impl TextWatcher {
     pub fn read(&mut self, text: &str, secrets: &mut Secrets) {
         pattern!(
             CODES,
-            r"(?i-u:(recovery|backup|scratch) (codes|keys))|(リカバリー?|バックアップ|回復用?)コード"
+            &format!(
+                "(?i-u:{})|{}",
+                RECOVERY_CODES.english(),
+                RECOVERY_CODES.japanese()
+            )
         );
         pattern!(CODE, r"^[A-Za-z0-9]{4,}([- ][A-Za-z0-9]{4,}){0,4}$");
         let text = text.trim();

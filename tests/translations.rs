@@ -29,15 +29,14 @@ const NO_MESSAGES: [&str; 8] = [
 ];
 
 /// Words of CSS, of Playwright and of other tools; prompts for a model; and parts of ids and labels.
-const LEFT_IN_ENGLISH: [&str; 19] = [
-    "board/components.rs: named for data",
+const LEFT_IN_ENGLISH: [&str; 18] = [
     "dom/css/declaration.rs: flow",
     "dom/css/dialect.rs: ",
-    "dom/identity/mod.rs: test id",
     "dom/label.rs: select ",
     "drafts/spec.rs: expect, test",
     "drafts/values/samples.rs: ",
     "ingest/: Expected to fail, but passed.",
+    "judge/sameness/on_a_page/likeness.rs: test id",
     "planning/model_wording.rs: You advise",
     "render/html/failures.rs: npx playwright",
     "render/junit.rs: evidence problem",

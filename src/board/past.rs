@@ -17,6 +17,7 @@ use crate::dom::identity::fold_label;
 use crate::dom::locator::parts::Locator;
 use crate::dom::outline::Control;
 use crate::evidence::ids::{SquareId, TestId};
+use crate::judge::sameness::earlier::EarlierControl;
 use crate::urls::pattern::{is_of_family, with_ids};
 use crate::urls::without_query;
 
@@ -417,32 +418,27 @@ impl<'e> Today<'e> {
                 seen.control.role == old.role || old.role == "button" && seen.control.href.is_some()
             })
             .collect_vec();
-        let squares = |seen: &[&Seen]| -> BTreeSet<_> {
-            seen.iter().filter_map(|seen| seen.square.clone()).collect()
-        };
-        known.extend(squares(&alike));
+        let namesakes = alike
+            .iter()
+            .filter_map(|seen| Some((seen.control, seen.square.as_ref()?)));
+        known.extend(namesakes.clone().map(|(_, square)| square.clone()));
         known.extend(
             alike
                 .iter()
                 .filter_map(|seen| seen.page.as_deref())
                 .map(SquareId::page),
         );
-        // Controls without a name may have been taken for one, whose locator is that of any of them.
-        let has_its_locator = |seen: &&Seen| {
-            !old.name.is_empty()
-                && !old.shared
-                && Some(&seen.control.locator) == old.locator.as_ref()
+        let earlier = EarlierControl {
+            id: &old.id,
+            name: &old.name,
+            pages: &old.pages,
+            locator: old.locator.as_ref(),
+            is_shared: old.shared,
+            with_its_id: by_id,
+            namesakes: namesakes.collect(),
         };
-        let has_its_key = |seen: &&Seen| {
-            old.pages
-                .iter()
-                .any(|page| SquareId::control(Some(page), &seen.control.key) == old.id)
-        };
-        let by_key = squares(&alike.iter().copied().filter(has_its_key).collect_vec());
-        let by_locator = squares(&alike.iter().copied().filter(has_its_locator).collect_vec());
-        let surest = [&by_id | &by_key, by_locator, squares(&alike)]
-            .into_iter()
-            .find(|ids| !ids.is_empty());
-        surest.or_else(|| (has_other_ids && !alike.is_empty()).then(BTreeSet::new))
+        earlier
+            .squares_today()
+            .or_else(|| (has_other_ids && !alike.is_empty()).then(BTreeSet::new))
     }
 }

@@ -1,12 +1,12 @@
-//! Finds the codes in paths that name screens, like `/SCR001`, beside those that name records, like `/orders/ORD1042`.
+//! Gathers the codes in paths, such as `SCR001`, so that `judge/sameness` can tell which name screens.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::places::Places;
 use super::recordings::Examined;
+use crate::judge::sameness::codes::Series;
 use crate::text::pattern;
 use crate::urls::pattern::tidy;
 
@@ -16,17 +16,18 @@ fn letters(segment: &str) -> Option<&str> {
     Some(CODE.captures(segment)?.get(1)?.as_str())
 }
 
-/// Codes are screens if nothing before them says whose they would be, or if two of their pages have no control in common.
+/// The codes that name screens.
 pub fn find(places: &Places, recordings: &[Examined]) -> FxHashSet<String> {
-    type Codes<'e> = BTreeMap<String, BTreeSet<&'e str>>;
-    let mut series: BTreeMap<(String, String), Codes> = BTreeMap::new();
+    let mut all: BTreeMap<(String, String), Series> = BTreeMap::new();
     let mut note = |url: &str, keys: &mut dyn Iterator<Item = _>| {
         let path = tidy(&places.of(url)?.address);
         let (before, code) = path.rsplit_once('/')?;
-        let codes = series
+        let series = all
             .entry((before.to_owned(), letters(code)?.to_owned()))
             .or_default();
-        codes
+        series.is_at_the_root = matches!(before, "" | "/#");
+        series
+            .controls
             .entry(code.split('.').next()?.to_owned())
             .or_default()
             .extend(keys);
@@ -47,16 +48,8 @@ pub fn find(places: &Places, recordings: &[Examined]) -> FxHashSet<String> {
     for href in FxHashSet::from_iter(controls.flat_map(|link| &link.href)) {
         note(href, &mut std::iter::empty());
     }
-    let are_screens = |((before, _), codes): &((String, String), Codes)| {
-        let opened = codes.values().filter(|keys| !keys.is_empty()).collect_vec();
-        let pairs = || opened.iter().tuple_windows();
-        let is_at_the_root = matches!(&**before, "" | "/#");
-        pairs().all(|(one, other)| one != other)
-            && (is_at_the_root || pairs().any(|(one, other)| one.is_disjoint(other)))
-    };
-    series
-        .into_iter()
-        .filter(are_screens)
-        .flat_map(|(_, codes)| codes.into_keys())
+    let screens = all.into_values().filter(Series::names_screens);
+    screens
+        .flat_map(|series| series.controls.into_keys())
         .collect()
 }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dom::outline::Control;
 use crate::evidence::recording::{Recording, View};
-use crate::text::{pattern, words};
+use crate::judge::sameness::states::Replacement;
 use crate::urls::{document_and_route, without_query};
 
 /// Views and controls are named by their indexes in the recording.
@@ -259,28 +259,21 @@ fn busy(recording: &Recording) -> FxHashMap<u32, u32> {
                 .take_while(|view| view.same_document || view.url == before.url)
                 .filter_map(in_its_place)
                 .collect();
-            let is_back = states
+            let came_back = states
                 .last()
                 .is_some_and(|(_, last)| last.key == pressed.key);
             let others = states.iter().filter(|(_, state)| {
-                state.key != pressed.key
-                    && (is_back || looks_busy(pressed, state) || is_its_other_state(pressed, state))
+                let replacement = Replacement {
+                    operated: pressed,
+                    now: state,
+                    came_back,
+                };
+                state.key != pressed.key && replacement.is_the_same_control()
             });
             busy.extend(others.map(|&(other, _)| (other, at)));
         }
     }
     busy
-}
-
-fn looks_busy(pressed: &Control, now: &Control) -> bool {
-    pattern!(UNDER_WAY, r"(?i)^\pL+ing\b|(…|\.\.\.|中)$");
-    let has_spinner = now.traits.unnamed && !pressed.traits.unnamed;
-    let keeps_its_words =
-        format!(" {} ", words(now.label())).contains(&format!(" {} ", words(pressed.label())));
-    now.traits.busy
-        || has_spinner
-        || UNDER_WAY.is_match(now.label())
-        || keeps_its_words && now.disabled
 }
 
 /// A drawer may have a URL below that of its page, which stays behind it.
@@ -324,9 +317,4 @@ fn behind_drawers(recording: &Recording) -> Vec<((u32, u32), u32)> {
         }
     }
     behind
-}
-
-/// "Select row" becomes "Unselect row".
-fn is_its_other_state(pressed: &Control, now: &Control) -> bool {
-    pressed.role == "checkbox" && words(now.label()).ends_with(&words(pressed.label()))
 }

@@ -16,7 +16,7 @@ fn is_utility(class: &str) -> bool {
 
 impl Page<'_> {
     /// The tags and classes of an element and the two around it, which a component has wherever it is used.
-    pub(super) fn markup(&self, id: NodeId) -> String {
+    pub fn markup(&self, id: NodeId) -> String {
         let part = |node| {
             let class = self.meaningful_class(node).unwrap_or_default();
             [

@@ -166,7 +166,7 @@ impl Page<'_> {
     }
 
     /// Whether a user enters or chooses a value with it.
-    pub(super) fn takes_a_value(&self, id: NodeId) -> bool {
+    pub fn takes_a_value(&self, id: NodeId) -> bool {
         self.doc
             .element(id)
             .is_some_and(|element| match self.role(id) {

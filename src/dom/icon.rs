@@ -45,7 +45,7 @@ impl Page<'_> {
             .collect()
     }
 
-    pub(super) fn icon(&self, id: NodeId) -> Option<Icon> {
+    pub fn icon(&self, id: NodeId) -> Option<Icon> {
         let ligatures = self.ligatures(id);
         let inner = self.doc.descendants(id).take(MAX_NODES);
         let named = inner.chain([id]).find_map(|node| {
@@ -107,7 +107,7 @@ impl Page<'_> {
     }
 
     /// What a drawing without a name is made of.
-    pub(super) fn icon_shape(&self, id: NodeId) -> Option<&str> {
+    pub fn icon_shape(&self, id: NodeId) -> Option<&str> {
         let mut inner = self.doc.descendants(id).take(MAX_NODES);
         inner.find_map(|node| self.doc.attr(node, "d"))
     }

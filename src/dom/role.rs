@@ -236,7 +236,7 @@ impl Page<'_> {
     }
 
     /// A header or footer is a landmark only when it belongs to the whole page.
-    pub(super) fn is_in_section(&self, id: NodeId) -> bool {
+    pub fn is_in_section(&self, id: NodeId) -> bool {
         let mut ancestors = self
             .doc
             .ancestors(id)

@@ -7,6 +7,9 @@
 use html5gum::Token;
 use itertools::Itertools;
 
+use super::identity::{Clues, Items};
+use super::label::Labels;
+use super::outline::{Control, Outliner};
 use super::tree::{Builder, CssText, Document, Element, NodeId, NodeKind};
 use super::{Environment, Page, SheetCache};
 
@@ -43,6 +46,21 @@ pub(crate) fn with_sheets<T>(
         cache: &SheetCache::default(),
     };
     check(&Page::new(&document(markup), &env))
+}
+
+/// As [`with_page`], with the clues that tell which of its controls are the same.
+pub(crate) fn with_clues<T>(markup: &str, check: impl FnOnce(&Clues) -> T) -> T {
+    with_page(markup, |page| {
+        let (items, labels) = (Items::new(page), Labels::new(page));
+        check(&Clues::new(page, &items, &labels, false))
+    })
+}
+
+/// The links and controls that `collect` would store for the markup.
+pub(crate) fn controls(markup: &str) -> Vec<Control> {
+    with_page(markup, |page| {
+        Outliner::with(page, &[], |outliner| outliner.controls())
+    })
 }
 
 /// The first element with this id, in any tree.

@@ -1,5 +1,6 @@
 //! One judge for each question about the app. docs/design.md lists their rules.
 
+pub mod sameness;
 pub mod table;
 #[cfg(test)]
 pub mod testing;

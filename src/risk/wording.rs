@@ -101,11 +101,6 @@ pub fn restricts_access(label: &str) -> bool {
     words::RESTRICTION.is_in(label)
 }
 
-/// Whether a label is that of a menu, and says nothing of what is in it.
-pub fn names_any_menu(label: &str) -> bool {
-    words::ANY_MENU.is_in(label)
-}
-
 /// Whether a page signs users in or up, or manages who they are and what they may do.
 pub fn guards_access(path: &str, is_for_administrators: bool) -> bool {
     let last = path

@@ -201,7 +201,7 @@ fn states(page: &Page, id: NodeId) -> Vec<(Aspect, String)> {
                 .map_or_else(|| page.name(option).to_string(), str::to_owned)
         })
     };
-    let is_typed_into = crate::dom::outline::Field::of(page, id)
+    let is_typed_into = crate::dom::field::Field::of(page, id)
         .is_some_and(|field| field.secret.is_none() && field.kind != "file");
     match element.live.checked {
         Some(checked) => states.push((Aspect::Checked, checked.to_string())),

@@ -17,6 +17,7 @@ const MAX_CARD_HEIGHT: usize = 6;
 /// The visible text of an item, longest first.
 pub type Data = Rc<[(NodeId, String)]>;
 
+/// Finds the items of one page, and remembers their texts.
 pub struct Items<'a> {
     page: &'a Page<'a>,
     texts: RefCell<FxHashMap<NodeId, Data>>,

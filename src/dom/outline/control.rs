@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::field::Field;
+use crate::dom::field::Field;
 use crate::dom::locator::parts::Locator;
 use crate::dom::role::is_value_role;
 use crate::text::is_default;

@@ -1,10 +1,11 @@
 //! A page reduced to what the board needs: its links and controls.
 
 mod control;
-mod field;
 pub mod form_field;
+mod keys;
 mod link;
 mod marks;
+mod scope;
 mod slot;
 mod stated;
 pub mod target;
@@ -17,9 +18,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 pub use self::control::{Control, FormPart};
-pub use self::field::{Field, SecretKind};
+use self::keys::Identity;
+use self::scope::Scopes;
 use self::slot::Slots;
-use super::identity::{Identifier, Identity, Items, fold_label, name_or_text};
+pub use super::field::{Field, SecretKind};
+use super::identity::{Clues, Items, fold_label, name_or_text};
 use super::label::Labels;
 use super::tree::NodeId;
 use super::{Page, UserSelector};
@@ -36,7 +39,8 @@ pub struct Outliner<'a> {
     page: &'a Page<'a>,
     items: &'a Items<'a>,
     labels: &'a Labels<'a>,
-    identifier: Identifier<'a>,
+    clues: &'a Clues<'a>,
+    scopes: Scopes<'a>,
     identities: OnceCell<Vec<Identity>>,
     slots: Slots,
     selectors: &'a [(String, UserSelector)],
@@ -59,12 +63,13 @@ impl<'a> Outliner<'a> {
             .resolve_url("")
             .is_some_and(|url| url.query().is_some() || depth(url) > 0);
         let labels = Labels::new(page);
-        let identifier = Identifier::new(page, &items, &labels, shows_one_record);
+        let clues = Clues::new(page, &items, &labels, shows_one_record);
         work(&Outliner {
             page,
             items: &items,
             labels: &labels,
-            identifier,
+            clues: &clues,
+            scopes: Scopes::new(&clues),
             identities: OnceCell::new(),
             slots: Slots::default(),
             selectors,
@@ -74,7 +79,7 @@ impl<'a> Outliner<'a> {
     /// The identity of each of the page's operables.
     fn identities(&self) -> &[Identity] {
         self.identities
-            .get_or_init(|| self.identifier.identify(self.page.operables()))
+            .get_or_init(|| keys::identify(self.clues, &self.scopes, self.page.operables()))
     }
 
     /// The visible links and controls, with each repeated control once.
@@ -148,7 +153,7 @@ impl<'a> Outliner<'a> {
         let own = headings
             .filter(|&id| page.dialog_around(id).is_none())
             .take(8)
-            .min_by_key(|&id| self.identifier.is_shared(id));
+            .min_by_key(|&id| self.scopes.inside(id).shared);
         own.map(|id| shorten(&page.text(id), MAX_NAME_LENGTH))
             .unwrap_or_default()
     }
@@ -160,7 +165,7 @@ impl<'a> Outliner<'a> {
             Ok(at) => self.describe(id, &self.identities()[at]),
             Err(at) => {
                 let with_it = [&operables[..at], &[id], &operables[at..]].concat();
-                self.describe(id, &self.identifier.identify(&with_it)[at])
+                self.describe(id, &keys::identify(self.clues, &self.scopes, &with_it)[at])
             }
         }
     }
@@ -218,9 +223,9 @@ impl<'a> Outliner<'a> {
         if in_record {
             control.locator_of_kind = page.locator_of_kind(id, identity.quotes_data);
         }
-        if self.identifier.is_caption_button(id) {
+        if self.clues.is_caption_button(id) {
             control.component = vec![control.markup.clone()];
-        } else if self.identifier.shows_a_time(id) {
+        } else if self.clues.shows_a_time(id) {
             control.component = vec![control.key.clone()];
         } else if !in_record && !self.items.is_in_table(id) {
             let label_of = |other| fold_label(&self.labels.label(other));
@@ -248,7 +253,7 @@ impl<'a> Outliner<'a> {
             .filter(|_| matches!(doc.tag(id), "input" | "select" | "textarea" | "button"))?;
         let kind = doc.attr(id, "type").map(str::to_ascii_lowercase);
         Some(FormPart {
-            key: self.identifier.form_key(form),
+            key: keys::form_key(self.clues, &self.scopes, form),
             posts: doc
                 .attr(form, "method")
                 .is_some_and(|method| method.eq_ignore_ascii_case("post")),

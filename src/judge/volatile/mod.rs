@@ -15,15 +15,12 @@ use std::rc::Rc;
 use regex::Regex;
 
 pub use self::dates::{read_date, without_calendar_words};
-pub use self::names::{is_id, is_one_off, looks_generated};
+pub use self::names::{UNIQUE, is_id, is_one_off, looks_generated};
 pub use self::spelling::{UUID, made_up_word, switches, unique_suffix};
 pub use self::typed::TypedWord;
 use super::table::{Rule, rule};
 use crate::cache::memoized;
 use crate::text::{MARK, pattern};
-
-/// Stands in routes and drafts for a word that must be new on each run.
-pub const UNIQUE: &str = "unique0";
 
 /// What a part of a text is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,12 @@
 //! Judges one whole name: a segment of an address, or the value of an attribute.
 
-use super::UNIQUE;
 use super::spelling::{UUID, changes, is_arbitrary_number, is_random, switches, unique_suffix};
 use crate::cache::memoized;
 use crate::judge::table::{Rule, decide, rule};
 use crate::text::{MARK, pattern};
+
+/// Stands in routes and drafts for a word that must be new on each run.
+pub const UNIQUE: &str = "unique0";
 
 /// Why a name will not be the same for another record, or on another run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

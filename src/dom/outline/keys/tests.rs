@@ -2,16 +2,13 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::{Identifier, Items};
-use crate::dom::label::Labels;
-use crate::dom::testing::with_page;
+use super::{Scopes, identify};
+use crate::dom::testing::with_clues;
 
 /// Each control's key, and whether it is shared.
 fn identities(markup: &str) -> Vec<(String, bool)> {
-    with_page(markup, |page| {
-        let items = Items::new(page);
-        let identities =
-            Identifier::new(page, &items, &Labels::new(page), false).identify(page.operables());
+    with_clues(markup, |clues| {
+        let identities = identify(clues, &Scopes::new(clues), clues.page.operables());
         identities
             .iter()
             .map(|identity| (identity.key.to_string(), identity.shared))

@@ -1,0 +1,251 @@
+//! Which segments of paths name records of one page, like `/article/some-title`, and not pages, like `/article/create`?
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+
+use crate::judge::table::{Rule, rule};
+
+/// With so many pages below it that a known record has too, a name is a record's.
+const SHARED_SUBPAGES: usize = 3;
+/// With so many, and the same labels on their links, two names are records' on no other evidence.
+const SHARED_LINKS: usize = 5;
+
+/// What all tests showed of one path.
+#[derive(Default)]
+pub struct PageFacts<'e> {
+    /// A hash of each set of its own controls that the page was seen with.
+    pub control_sets: BTreeSet<u64>,
+    pub is_visited: bool,
+    /// Where the links to it stand in their pages' content.
+    pub link_slots: BTreeSet<&'e str>,
+    pub link_names: BTreeSet<&'e str>,
+    /// The app's navigation lists it, as it does pages and not records.
+    pub in_navigation: bool,
+    /// A row or a card links to it.
+    pub in_record: bool,
+}
+
+/// A page, by the segments of its path that are still to be judged.
+pub type Page<'f> = (&'f [&'f str], &'f PageFacts<'f>);
+
+type Names<'f> = BTreeSet<&'f str>;
+
+/// The segments that follow one beginning of a path.
+pub struct Level<'f> {
+    pub prefix: &'f str,
+    /// The prefix is only the origin.
+    pub is_root: bool,
+    /// For each segment, the pages at and below it.
+    pub pages: BTreeMap<&'f str, Vec<Page<'f>>>,
+    /// Whether a segment is the name that a test gave a record.
+    pub is_made_by_a_test: &'f dyn Fn(&str) -> bool,
+}
+
+/// Finds names of records. It is given those that the earlier rules found.
+type Find = for<'f> fn(&Level<'f>, &Names) -> Names<'f>;
+
+const RULES: &[Rule<Find>] = &[
+    rule!(Seen, a_test_gave_the_name),
+    rule!(Seen, their_pages_have_the_same_controls),
+    rule!(Markup, their_pages_have_the_same_links),
+    rule!(Markup, has_the_subpages_of_a_record),
+    rule!(Markup, is_listed_with_records),
+];
+
+impl<'f> Level<'f> {
+    /// The segments that name records. Any other stays a page of its own.
+    pub fn records(&self) -> Names<'f> {
+        let mut records = Names::new();
+        for rule in RULES {
+            records.extend((rule.ask)(self, &records));
+        }
+        records
+    }
+
+    /// `/about` and `/terms` are never one page, and what follows a record is what is done to it: `edit`, `history`.
+    pub fn may_list_records(&self) -> bool {
+        let last = self.prefix.rsplit('/').next().unwrap_or_default();
+        !self.is_root && !last.ends_with('#') && !last.starts_with(':')
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'f str> {
+        self.pages.keys().copied().filter(|name| {
+            name.contains(char::is_alphanumeric) && !name.starts_with(':') && !name.ends_with('#')
+        })
+    }
+
+    /// The facts of the page that ends in this segment.
+    pub fn own(&self, name: &str) -> impl Iterator<Item = &'f PageFacts<'f>> {
+        let pages = self.pages[name].iter();
+        pages
+            .filter(|(rest, _)| rest.is_empty())
+            .map(|(_, facts)| *facts)
+    }
+
+    fn outside_navigation(&self) -> impl Iterator<Item = &'f str> {
+        self.names()
+            .filter(|name| !self.own(name).any(|facts| facts.in_navigation))
+    }
+
+    fn subpages(&self, name: &str) -> BTreeSet<&'f [&'f str]> {
+        let paths = self.pages[name].iter().map(|(rest, _)| *rest);
+        paths.filter(|rest| !rest.is_empty()).collect()
+    }
+
+    fn link_slots(&self, name: &str) -> impl Iterator<Item = &'f str> {
+        self.own(name)
+            .flat_map(|facts| facts.link_slots.iter().copied())
+    }
+}
+
+fn a_test_gave_the_name<'f>(level: &Level<'f>, _: &Names) -> Names<'f> {
+    level
+        .names()
+        .filter(|name| (level.is_made_by_a_test)(name))
+        .collect()
+}
+
+/// The largest group of names whose pages were seen with the same controls.
+fn their_pages_have_the_same_controls<'f>(level: &Level<'f>, _: &Names) -> Names<'f> {
+    if !level.may_list_records() {
+        return Names::new();
+    }
+    let mut groups: BTreeMap<_, Names> = BTreeMap::new();
+    for name in level.outside_navigation() {
+        for (rest, facts) in level.pages[name]
+            .iter()
+            .filter(|(_, facts)| !facts.in_navigation)
+        {
+            for controls in &facts.control_sets {
+                groups.entry((*rest, controls)).or_default().insert(name);
+            }
+        }
+    }
+    let groups = groups.into_values().filter(|names| names.len() > 1);
+    groups.max_by_key(Names::len).unwrap_or_default()
+}
+
+/// Projects, say, each have the same row of tabs.
+fn their_pages_have_the_same_links<'f>(level: &Level<'f>, _: &Names) -> Names<'f> {
+    if level.is_root {
+        return Names::new();
+    }
+    // Each page right below a name, with each label of the links to it.
+    let links = |name: &str| {
+        let below = level.pages[name].iter().filter(|(rest, _)| rest.len() == 1);
+        below
+            .flat_map(|&(rest, facts)| facts.link_names.iter().map(move |label| (rest, *label)))
+            .unique()
+    };
+    let counts = level.names().flat_map(links).counts();
+    let shares_enough = |name: &&str| {
+        let shared = links(name).filter(|link| counts[link] > 1);
+        shared.unique_by(|(rest, _)| *rest).count() >= SHARED_LINKS
+    };
+    level.names().filter(shares_enough).collect()
+}
+
+fn has_the_subpages_of_a_record<'f>(level: &Level<'f>, records: &Names) -> Names<'f> {
+    let of_records = BTreeSet::from_iter(records.iter().flat_map(|name| level.subpages(name)));
+    let shares_enough = |name: &&str| {
+        let own = level.subpages(name);
+        own.intersection(&of_records).count() >= own.len().clamp(2, SHARED_SUBPAGES)
+    };
+    level.names().filter(shares_enough).collect()
+}
+
+/// A link to it stands in a list that has links to records, and none to a page that was seen to be no record.
+fn is_listed_with_records<'f>(level: &Level<'f>, records: &Names) -> Names<'f> {
+    let mut lists = BTreeSet::from_iter(records.iter().flat_map(|name| level.link_slots(name)));
+    for name in level.outside_navigation() {
+        if !records.contains(name) && level.own(name).any(|facts| facts.is_visited) {
+            for slot in level.link_slots(name) {
+                lists.remove(slot);
+            }
+        }
+    }
+    let is_listed = |name: &&str| level.link_slots(name).any(|slot| lists.contains(slot));
+    level.outside_navigation().filter(is_listed).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::testing::check_table;
+
+    /// The pages below `/projects`. A test made `mine`, and each other name shows one sort of evidence.
+    fn site() -> Vec<(Vec<&'static str>, PageFacts<'static>)> {
+        let opened = |controls| PageFacts {
+            is_visited: true,
+            control_sets: BTreeSet::from([controls]),
+            ..PageFacts::default()
+        };
+        let listed = |slot| PageFacts {
+            link_slots: BTreeSet::from([slot]),
+            ..PageFacts::default()
+        };
+        let mut site = vec![
+            (vec!["mine"], listed("card")),
+            (vec!["listed"], listed("card")),
+            (vec!["help"], listed("toolbar")),
+            (vec!["tea"], opened(1)),
+            (vec!["mug"], opened(1)),
+            (vec!["new"], opened(2)),
+            (
+                vec!["settings"],
+                PageFacts {
+                    in_navigation: true,
+                    ..opened(1)
+                },
+            ),
+        ];
+        for name in ["mine", "theirs"] {
+            site.extend(["edit", "history"].map(|page| (vec![name, page], PageFacts::default())));
+        }
+        for name in ["alpha", "beta"] {
+            for tab in ["issues", "wiki", "files", "news", "roadmap"] {
+                site.push((
+                    vec![name, tab],
+                    PageFacts {
+                        link_names: BTreeSet::from([tab]),
+                        ..PageFacts::default()
+                    },
+                ));
+            }
+        }
+        site
+    }
+
+    #[test]
+    fn each_record_is_found_by_its_rule() {
+        let site = site();
+        let pages = site
+            .iter()
+            .map(|(path, facts)| (path[0], (&path[1..], facts)));
+        let level = Level {
+            prefix: "/projects",
+            is_root: false,
+            pages: pages.into_group_map().into_iter().collect(),
+            is_made_by_a_test: &|name| name == "mine",
+        };
+        let cases = [
+            ("mine", Some("a_test_gave_the_name")),
+            ("tea", Some("their_pages_have_the_same_controls")),
+            ("alpha", Some("their_pages_have_the_same_links")),
+            ("theirs", Some("has_the_subpages_of_a_record")),
+            ("listed", Some("is_listed_with_records")),
+            ("new", None),
+            ("help", None),
+            ("settings", None),
+        ];
+        for (name, rule) in cases {
+            assert_eq!(level.records().contains(name), rule.is_some(), "{name}");
+        }
+        let cases = cases.map(|(name, rule)| (name, name, rule.map(|rule| ((), rule))));
+        check_table(RULES, &cases, |find, name| {
+            let known = Names::from(if *name == "mine" { ["tea"] } else { ["mine"] });
+            find(&level, &known).contains(name).then_some(())
+        });
+    }
+}

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::dom::label_marks::bare_label;
-use crate::evidence::effect::Dialog;
+use crate::evidence::observation::Dialog;
 use crate::evidence::recording::{Call, Intervention, Recording, SecretValue, Step};
 use crate::suite::execution::Execution;
 use crate::text::is_default;
@@ -174,8 +174,8 @@ impl ManualStep {
                 .map(str::to_owned),
             is_inverted: step.is_inverted,
             tab: step.tab,
-            dialog: step.dialog.clone(),
-            download: step.download.clone(),
+            dialog: step.observed().dialog.clone().map(Box::new),
+            download: step.observed().download.clone(),
             server_error: own
                 .map(|request| request.status)
                 .find(|&status| status >= 500),

@@ -70,7 +70,7 @@ fn arrival(recording: &Recording, index: usize) -> Option<&View> {
     let step = &recording.steps[index];
     let link = recording
         .control(step.control)
-        .filter(|_| step.call == Call::Click && step.opens_tab.is_none())?;
+        .filter(|_| step.call == Call::Click && step.observed().opens_tab.is_none())?;
     let later = &recording.views[recording
         .views
         .partition_point(|view| view.after as usize <= index)..];
@@ -358,7 +358,7 @@ impl<'e> Router<'_, 'e> {
                 None => next.writes = examined.writes_of_step(index),
             }
             next.wait_for = wait_before(examined, index).filter(|_| route.len() > 1);
-            next.opens_tab = step.opens_tab.map(&mut renumber);
+            next.opens_tab = step.observed().opens_tab.map(&mut renumber);
             next.loads = step.call.is_operation() && loads_a_document(recording, index);
             let loaded = arrival(recording, index)
                 .filter(|view| !view.same_document && recording.has(Fact::PageLoads));
@@ -432,7 +432,7 @@ impl<'e> Router<'_, 'e> {
             .control(step.also)
             .filter(|_| step.call == Call::Drag)
             .map(|end| end.locator.clone());
-        next.accepts_dialog = step.accepts_dialog;
+        next.accepts_dialog = step.observed().accepts_dialog();
         next.note_test_id(recording);
         next
     }

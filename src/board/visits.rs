@@ -195,7 +195,7 @@ fn hands_back(
             let is_a_popup = recording
                 .steps
                 .iter()
-                .any(|opener| opener.opens_tab == Some(step.tab));
+                .any(|opener| opener.observed().opens_tab == Some(step.tab));
             let mut looked_at = later
                 .iter()
                 .filter_map(|later| recording.view(later.view))

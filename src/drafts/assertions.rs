@@ -62,7 +62,7 @@ pub struct Scene<'a> {
 
 impl Scene<'_> {
     pub fn tab(&self) -> Tab {
-        if self.run.effect.opens_popup {
+        if self.run.seen().opens_tab.is_some() {
             Tab::Opened
         } else {
             Tab::from(self.probe.action.tab)
@@ -72,7 +72,7 @@ impl Scene<'_> {
     /// The checks to make, and further ones to fall back on.
     pub fn checks(&self) -> (Vec<Check>, Vec<Check>) {
         let (mut checks, mut spares, mut kinds) = (self.of_events(), Vec::new(), Vec::new());
-        if self.run.effect.url_after.is_none() {
+        if self.run.probed.url_after().is_none() {
             return (checks, spares);
         }
         let is_own = |change: &Change| self.probe.action.locator.as_ref() == Some(&change.locator);
@@ -90,7 +90,7 @@ impl Scene<'_> {
                 !change.value.contains(UNIQUE),
             )
         };
-        for change in self.run.effect.changes.iter().sorted_by_key(rank) {
+        for change in self.run.seen().changes().sorted_by_key(rank) {
             let Some(check) = self
                 .of_change(change)
                 .filter(|check| checks.iter().all(|own| own.assertion != check.assertion))
@@ -274,7 +274,7 @@ impl Scene<'_> {
 
     /// What is not on the page: a download, an alert, a tab that opens or closes.
     fn of_events(&self) -> Vec<Check> {
-        let (effect, report, lang) = (&self.run.effect, &self.run.report, self.lang);
+        let (effect, report, lang) = (&self.run.probed, &self.run.report, self.lang);
         let (tab, any) = (Tab::from(self.probe.action.tab), || {
             Expected::Pattern(".".into())
         });
@@ -414,7 +414,7 @@ impl Scene<'_> {
             .recording
             .responses
             .iter()
-            .filter(|response| response.after > self.run.effect.first_step);
+            .filter(|response| response.after > self.run.probed.first_step);
         let sent =
             sent.find(|response| response.method != "GET" && Some(response.status) == write.status);
         let method = sent

@@ -11,9 +11,9 @@ use super::run::Run;
 use super::setting::Setting;
 use crate::board::route::RouteStep;
 use crate::dom::changes::Aspect;
-use crate::evidence::effect::StepReport;
 use crate::evidence::ids::SquareId;
 use crate::evidence::mask::marks::{self, MARK};
+use crate::evidence::probe::StepReport;
 use crate::evidence::recording::Call;
 use crate::judge::volatile::{is_lasting, unique_suffix};
 use crate::lang::{Lang, tr};
@@ -398,7 +398,7 @@ pub fn refusal(probe: &Probe, run: &Run, setting: &Setting) -> Option<Case> {
     );
     let on_field = |matcher| Assertion::Element(tab, input.locator.clone(), matcher);
     let mut assertions = Vec::new();
-    if run.is_refused_by_browser() {
+    if run.submission().is_refused_by_browser() {
         assertions.extend(
             [
                 Matcher::Focused,
@@ -408,7 +408,9 @@ pub fn refusal(probe: &Probe, run: &Run, setting: &Setting) -> Option<Case> {
         );
     }
     let (own, others): (Vec<_>, Vec<_>) = run
+        .submission()
         .complaints()
+        .into_iter()
         .partition(|complaint| retry::is_about(complaint, input));
     // The valid case went through, so a message that names no field is about this one.
     let general = others.into_iter().filter(|complaint| {
@@ -422,6 +424,7 @@ pub fn refusal(probe: &Probe, run: &Run, setting: &Setting) -> Option<Case> {
     assertions
         .extend(complaints.filter_map(|complaint| Some(scene.of_change(complaint)?.assertion)));
     let alert = run
+        .submission()
         .refusing_alert()
         .and_then(|message| expected::text_of(message, true));
     assertions.extend(alert.map(|message| Assertion::Alerts(tab, message)));

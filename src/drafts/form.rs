@@ -155,7 +155,7 @@ pub fn set_up(
             .any(|step| step.locator.as_ref() == Some(&field.control.locator))
     };
     let fields = run
-        .effect
+        .probed
         .form
         .iter()
         .filter(|field| !field.control.disabled || !field.is_required);
@@ -164,7 +164,7 @@ pub fn set_up(
         .collect_vec();
     probe.is_edit = is_edit(probe, run, &fields)
         && !run
-            .effect
+            .probed
             .form
             .iter()
             .any(|field| is_on_the_route(field) && field.is_required);
@@ -201,15 +201,15 @@ pub fn set_up(
         };
         let occasion = Occasion {
             page: &probe.page,
-            address: &run.effect.url_before,
-            language: &run.effect.language,
+            address: &run.probed.url_before,
+            language: &run.probed.language,
             square: square.as_ref(),
             is_edit: probe.is_edit,
         };
         inputs.push(Input::new(&field, occasion, setting));
         wanted.extend(square);
     }
-    choose_one_of_each_group(&mut inputs, probe, &run.effect.form);
+    choose_one_of_each_group(&mut inputs, probe, &run.probed.form);
     probe.inputs = inputs;
     probe.kind = Kind::Form;
     probe.has_seen_its_form = true;
@@ -275,7 +275,7 @@ fn steps_to_reopen(probe: &Probe, run: &Run) -> Vec<RouteStep> {
     if !tail.is_empty() && tail.iter().all(only_opens) {
         return tail.to_vec();
     }
-    let url = url::Url::parse(&run.effect.url_before).ok();
+    let url = url::Url::parse(&run.probed.url_before).ok();
     let url = url.filter(|url| {
         !url.as_str().contains(UNIQUE)
             && !urls::parts(&url[url::Position::BeforePath..]).any(|part| is_id(&part))

@@ -34,7 +34,7 @@ fn awaited_button<'c>(
         other.feature == field.feature && other.role == "button" && wording::hands_in(other.label())
     });
     let mut buttons = buttons.filter(|_| !field.feature.is_empty() && field.form.is_none());
-    let mut changes = run.effect.changes.iter();
+    let mut changes = run.seen().changes();
     if changes.all(|change| matches!(change.kind, Aspect::Value | Aspect::Checked)) {
         let view = run.recording.view(run.action()?.view)?;
         let is_shown = |button: &&ControlSquare| {
@@ -73,7 +73,7 @@ pub fn join_its_button(probe: &mut Probe, run: &Run, setting: &Setting) -> Resul
 /// The first try with the button shows whether it takes the fields, or only stands beside them as "Create" does beside a filter.
 pub fn require_a_form(run: &Run) -> Result<(), Reason> {
     let only_opens = run.opens_something() && run.report.own_writes().next().is_none();
-    let has_no_fields = run.effect.form.is_empty() && run.report.failure.is_none();
+    let has_no_fields = run.probed.form.is_empty() && run.report.failure.is_none();
     match only_opens || has_no_fields {
         true => Err(reasons::only_holds_its_text()),
         false => Ok(()),

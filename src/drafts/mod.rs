@@ -12,7 +12,6 @@ mod gaps;
 mod guard;
 mod input;
 mod known;
-mod outcome;
 mod permits;
 mod probe;
 mod reasons;

@@ -8,7 +8,7 @@ use super::sent;
 use super::setting::Setting;
 use crate::config::Hazard;
 use crate::evidence::NoteKind;
-use crate::evidence::effect;
+use crate::evidence::probe;
 use crate::lang::tr;
 use crate::risk::hazard::Write;
 use crate::text::excerpt;
@@ -18,14 +18,14 @@ pub fn held_back_only_the_background(run: &Run, setting: &Setting) -> bool {
     let mut writes = run.report.own_writes().peekable();
     writes.peek().is_some()
         && writes.all(|write| {
-            let page = &run.effect.url_before;
+            let page = &run.probed.url_before;
             let endpoint = endpoint(&write.method, &write.url, &write.operation, page);
             !write.sent && endpoint.is_some_and(|own| setting.known.background.contains(&own))
         })
 }
 
 /// `None` if the hazards are allowed.
-fn not_allowed(write: &effect::Write, hazards: &[Hazard], setting: &Setting) -> Option<Reason> {
+fn not_allowed(write: &probe::Write, hazards: &[Hazard], setting: &Setting) -> Option<Reason> {
     let request = excerpt(&sent::describe(write), 120);
     Reason::of_hazards(hazards, &setting.config.allow, || match &*write.method {
         "SOCKET" => tr!(both, "its message to a socket", "ソケットへの送信"),
@@ -87,7 +87,7 @@ pub fn grant(probe: &mut Probe, runs: &[Run], setting: &Setting) -> Result<bool,
                 &write.method,
                 &write.url,
                 &write.operation,
-                &run.effect.url_before,
+                &run.probed.url_before,
             );
             let permit = permit.filter(|permit| !probe.permits.contains(permit));
             is_new |= permit.is_some();

@@ -32,9 +32,11 @@ fn objection(run: &Run, number: usize, input: &Input) -> Option<String> {
     let by_browser = run
         .input(number)
         .and_then(|report| report.refusal.clone())
-        .filter(|_| run.is_refused_by_browser());
+        .filter(|_| run.submission().is_refused_by_browser());
     let own = run
+        .submission()
         .complaints()
+        .into_iter()
         .filter(|complaint| is_about(complaint, input))
         .collect_vec();
     let said = own
@@ -43,6 +45,7 @@ fn objection(run: &Run, number: usize, input: &Input) -> Option<String> {
         .map(|complaint| &complaint.value)
         .join(" ");
     let alert = run
+        .submission()
         .refusing_alert()
         .filter(|message| names(message, input))
         .map(str::to_owned);
@@ -99,10 +102,12 @@ pub fn after_refusal(probe: &mut Probe, run: &Run, today: Date) -> Result<(), Op
     }
     // The app names no field, so the likeliest causes are tried in turn.
     let said = run
+        .submission()
         .complaints()
+        .into_iter()
         .filter(|complaint| complaint.is_text())
         .map(|complaint| &*complaint.value)
-        .chain(run.refusing_alert())
+        .chain(run.submission().refusing_alert())
         .join(" ");
     let is_alone = probe.inputs.iter().filter(|input| input.is_set()).count() == 1;
     let is_extra =
@@ -179,7 +184,7 @@ pub fn after_collision(probe: &mut Probe, run: &Run, today: Date) -> bool {
 pub fn after_a_search(probe: &mut Probe, run: &Run, today: Date) -> bool {
     let is_a_verdict =
         |change: &Change| change.is_text() && !change.in_record && !has_a_number(&change.value);
-    if run.report.own_writes().next().is_some() || !run.effect.changes.iter().any(is_a_verdict) {
+    if run.report.own_writes().next().is_some() || !run.seen().changes().any(is_a_verdict) {
         return false;
     }
     let word = format!("sample{UNIQUE}");

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::case::{self, Case};
-use super::outcome::Outcome;
 use super::probe::{Kind, Probe, Variation};
 use super::reasons::{self, Reason, no_effect, unknown_outcome, works_once};
 use super::run::Run;
@@ -13,9 +12,10 @@ use crate::board::route::RouteStep;
 use crate::dom::changes::Aspect;
 use crate::dom::outline::Control;
 use crate::evidence::NoteKind;
-use crate::evidence::effect::Stage;
 use crate::evidence::ids::SquareId;
+use crate::evidence::probe::Stage;
 use crate::evidence::recording::Call;
+use crate::judge::outcome::Outcome;
 use crate::lang::tr;
 use crate::risk::hazard::Operated;
 use crate::risk::wording;
@@ -137,10 +137,10 @@ impl Round<'_, '_> {
     fn finds_a_form(&self, probe: &Probe) -> bool {
         let run = &self.runs[0];
         let needs_fields = run.report.failure.is_some()
-            || run.complaints().next().is_some()
+            || !run.submission().complaints().is_empty()
             || run.report.has_held_back() && !wording::adds(&probe.label);
         let is_in_a_form = run
-            .effect
+            .probed
             .form
             .iter()
             .any(|field| field.control.form.is_some() || field.control.dialog.is_some());
@@ -148,7 +148,7 @@ impl Round<'_, '_> {
             && !run.opens_something()
             && (needs_fields || is_in_a_form && run.report.has_held_back());
         !probe.has_seen_its_form
-            && !run.effect.form.is_empty()
+            && !run.probed.form.is_empty()
             && (probe.kind == Kind::Form || probe.kind == Kind::Control && is_implied)
     }
 
@@ -163,22 +163,21 @@ impl Round<'_, '_> {
         if first.viewpoint == Variation::SignedOut {
             // A page that opens without a login may be a hole, which no draft must call expected.
             first
-                .effect
-                .url_after
-                .as_deref()
+                .probed
+                .url_after()
                 .filter(|url| urls::is_login(url))
                 .ok_or_else(unknown_outcome)?;
         } else if probe.kind == Kind::Page {
             require_arrival(probe, first)?;
         }
         let has_written = first.report.own_writes().next().is_some();
-        if has_written && first.outcome(&[]) == Outcome::Rejected {
+        if has_written && first.is_refused() {
             return Err(refused(first));
         }
         if self.repeat().is_some_and(|again| {
             again.report.failure.is_some()
                 || again.fault().is_some()
-                || has_written && again.outcome(&[]) == Outcome::Rejected
+                || has_written && again.is_refused()
         }) {
             return Err(works_once());
         }
@@ -232,56 +231,53 @@ impl Round<'_, '_> {
             );
             return Err(Reason::new(NoteKind::ChangedData, why));
         }
-        let outcome = if first.report.failure.is_some() {
-            Outcome::Rejected
-        } else {
-            first.outcome(&spoilt)
+        let sent = first.compared_with(&spoilt);
+        let outcome = sent.outcome();
+        let has_failed = first.report.failure.is_some();
+        // An answer that bad input gets too may be a refusal in words that Othello does not know.
+        let is_worth_other_values = match outcome {
+            Some(outcome) => outcome != Outcome::Accepted,
+            None => sent.is_answered_like_bad_input(),
         };
-        match outcome {
-            Outcome::Accepted => {}
-            Outcome::Unknown
-                if first
-                    .effect
-                    .changes
-                    .iter()
-                    .all(|change| change.kind >= Aspect::Enabled)
-                    && first.report.writes.is_empty() =>
-            {
+        if has_failed || is_worth_other_values {
+            return retry::after_refusal(probe, first, today)
+                .map(|()| Next::Again)
+                .map_err(|blamed| match blamed {
+                    Some(at) => Reason::needs_a_value(&probe.inputs[at], &probe.page),
+                    None => refused(first),
+                });
+        }
+        if outcome.is_none() {
+            let mut changes = first.seen().changes();
+            let shows_nothing = changes.all(|change| change.kind >= Aspect::Enabled);
+            if shows_nothing && first.report.writes.is_empty() {
                 return Err(no_effect());
             }
-            Outcome::Unknown => return Err(unknown_outcome()),
-            Outcome::Rejected => {
-                return retry::after_refusal(probe, first, today)
-                    .map(|()| Next::Again)
-                    .map_err(|blamed| match blamed {
-                        Some(at) => Reason::needs_a_value(&probe.inputs[at], &probe.page),
-                        None => refused(first),
-                    });
-            }
+            return Err(unknown_outcome());
         }
         let again = self.repeat().ok_or_else(unknown_outcome)?;
         if again.report.failure.is_some()
             || again.fault().is_some()
-            || again.outcome(&spoilt) != Outcome::Accepted
+            || again.compared_with(&spoilt).outcome() != Some(Outcome::Accepted)
         {
             return retry::after_collision(probe, again, today)
                 .then_some(Next::Again)
                 .ok_or_else(works_once);
         }
         let valid = case::valid(probe, first, Some(again), self.setting).ok_or_else(no_effect)?;
-        let refusals = spoilt.iter().filter(|run| {
-            self.with_refusals && run.fault().is_none() && run.outcome(&[]) == Outcome::Rejected
-        });
-        let of_value = |run: &Run| match run.outcome(&spoilt) {
+        let refusals = spoilt
+            .iter()
+            .filter(|run| self.with_refusals && run.fault().is_none() && run.is_refused());
+        let of_value = |run: &Run| match run.compared_with(&spoilt).outcome() {
             _ if run.report.failure.is_some()
                 || run.fault().is_some()
                 || run.report.has_held_back() =>
             {
                 None
             }
-            Outcome::Accepted => case::valid(probe, run, None, self.setting),
+            Some(Outcome::Accepted) => case::valid(probe, run, None, self.setting),
             // The refusal of a value at the limit is a bug, or the limit was misread.
-            Outcome::Rejected if matches!(run.viewpoint, Variation::Characters(..)) => {
+            Some(Outcome::Refused) if matches!(run.viewpoint, Variation::Characters(..)) => {
                 case::refusal(probe, run, self.setting)
             }
             _ => None,
@@ -317,7 +313,7 @@ fn is_no_submit_button(probe: &Probe, run: &Run) -> bool {
     let does_something_else = run.report.failure.is_none()
         && run.report.writes.is_empty()
         && !run.has_moved()
-        && !run.is_refused_by_browser();
+        && !run.submission().is_refused_by_browser();
     probe.kind == Kind::Form
         && probe.has_a_rival
         && !probe.has_seen_its_form
@@ -417,7 +413,9 @@ fn refused(run: &Run) -> Reason {
         .filter_map(|write| write.status)
         .find(|&status| status >= 400);
     let said = run
+        .submission()
         .complaints()
+        .into_iter()
         .find(|complaint| complaint.is_text())
         .map(|complaint| excerpt(&complaint.value, 160));
     let said = said

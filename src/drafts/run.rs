@@ -7,8 +7,10 @@ use crate::board::route::UNIQUE;
 use crate::config::ConsoleLevel;
 use crate::dom::changes::{Aspect, Change};
 use crate::dom::outline::Control;
-use crate::evidence::effect::{Effect, Report, StepReport};
+use crate::evidence::observation::Observation;
+use crate::evidence::probe::{ProbeRun, Report, StepReport};
 use crate::evidence::recording::{Recording, Step};
+use crate::judge::outcome::{Outcome, Submission};
 use crate::lang::tr;
 use crate::text::excerpt;
 use crate::urls;
@@ -17,7 +19,7 @@ pub struct Run<'e> {
     pub viewpoint: Variation,
     pub recording: &'e Recording,
     /// With [`UNIQUE`] in place of the word that this run made up.
-    pub effect: Effect,
+    pub probed: ProbeRun,
     pub report: Report,
     /// The number of the input that each of the report's inputs is about.
     numbers: Vec<usize>,
@@ -25,11 +27,19 @@ pub struct Run<'e> {
 
 impl<'e> Run<'e> {
     pub fn new(probe: &Probe, viewpoint: &Variation, recording: &'e Recording) -> Option<Self> {
-        let effect = recording.effect.as_ref()?;
-        let unique = Some(&effect.report.as_ref()?.unique).filter(|word| word.len() > 4)?;
-        let text = serde_json::to_string(effect).ok()?;
-        let mut effect: Effect = serde_json::from_str(&text.replace(unique, UNIQUE)).ok()?;
-        let report = effect.report.take()?;
+        let stored = recording.probe.as_ref()?;
+        let unique = Some(&stored.report.unique).filter(|word| word.len() > 4)?;
+        let text = serde_json::to_string(stored).ok()?;
+        let mut probed: ProbeRun = serde_json::from_str(&text.replace(unique, UNIQUE)).ok()?;
+        let report = probed.report.clone();
+        // Only the probe knows which writes the page would have sent without the action.
+        let is_own = |url: &str| {
+            let mut own = stored.report.own_writes().filter(|write| write.sent);
+            own.any(|write| urls::without_query(&write.url) == urls::without_query(url))
+        };
+        let requests = stored.observation.requests.iter();
+        let own = requests.filter(|request| !request.submits() || is_own(&request.url));
+        probed.observation.requests = own.cloned().collect();
         let numbers = probe
             .entries(viewpoint)
             .into_iter()
@@ -38,10 +48,34 @@ impl<'e> Run<'e> {
         Some(Self {
             viewpoint: viewpoint.clone(),
             recording,
-            effect,
+            probed,
             report,
             numbers,
         })
+    }
+
+    pub fn seen(&self) -> &Observation {
+        &self.probed.observation
+    }
+
+    pub fn submission(&self) -> Submission<'_> {
+        Submission::by_probe(self.recording, &self.probed)
+    }
+
+    /// The submission beside those of `spoilt`, which are the runs that were meant to be refused.
+    pub fn compared_with<'a>(&'a self, spoilt: &[&'a Run]) -> Submission<'a> {
+        let others = spoilt.iter().map(|run| run.submission());
+        Submission {
+            with_bad_input: others.filter(|own| !own.is_refused_by_browser()).collect(),
+            ..self.submission()
+        }
+    }
+
+    pub fn is_refused(&self) -> bool {
+        matches!(
+            self.submission().outcome(),
+            Some(Outcome::Refused | Outcome::Broken)
+        )
     }
 
     pub fn input(&self, number: usize) -> Option<&StepReport> {
@@ -81,24 +115,19 @@ impl<'e> Run<'e> {
     }
 
     pub fn changes(&self, kind: Aspect) -> impl Iterator<Item = &Change> {
-        self.effect
-            .changes
-            .iter()
+        self.seen()
+            .changes()
             .filter(move |change| change.kind == kind)
     }
 
     pub fn urls(&self) -> (Option<Url>, Option<Url>) {
-        let after = self
-            .effect
-            .url_after
-            .as_deref()
-            .and_then(|url| Url::parse(url).ok());
-        (Url::parse(&self.effect.url_before).ok(), after)
+        let after = self.probed.url_after().and_then(|url| Url::parse(url).ok());
+        (Url::parse(&self.probed.url_before).ok(), after)
     }
 
     /// Whether the address changed at all, or another tab took over.
     pub fn has_moved(&self) -> bool {
-        self.effect.opens_popup || self.effect.url_after.as_ref() != Some(&self.effect.url_before)
+        self.seen().has_moved() || self.probed.url_after().is_none()
     }
 
     /// A run that failed has no last URL, so `has_moved` alone would count it too.
@@ -114,13 +143,13 @@ impl<'e> Run<'e> {
     pub fn is_on_the_same_page(&self) -> bool {
         let place = |url: Option<Url>| url.as_ref().map(urls::pattern::path_of);
         let (before, after) = self.urls();
-        !self.effect.opens_popup && place(before) == place(after)
+        self.seen().opens_tab.is_none() && place(before) == place(after)
     }
 
     /// An exception or an error response that followed the action. It must never be written down as expected.
     pub fn fault(&self) -> Option<String> {
-        let (recording, first) = (self.recording, self.effect.first_step);
-        let is_own = |after: u32| after > first && after <= self.effect.last_step;
+        let (recording, first) = (self.recording, self.probed.first_step);
+        let is_own = |after: u32| after > first && after <= self.probed.last_step;
         // Some clients throw when the server refuses their input, which is no fault.
         let is_refused = self
             .report

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::evidence::DRAFT_TAG;
-use crate::evidence::effect::Write;
+use crate::evidence::probe::Write;
 use crate::evidence::recording::Recording;
 use crate::suite::execution::Execution;
 use crate::urls::pattern::with_ids;
@@ -26,8 +26,7 @@ impl Sent {
         own.peek()?;
         let mut sent = Self::default();
         for recording in own.flat_map(Execution::all_recordings) {
-            let effect = recording.effect.as_ref();
-            match effect.and_then(|effect| effect.report.as_ref()) {
+            match recording.probe.as_ref().map(|run| &run.report) {
                 Some(report) => {
                     let writes = report.writes.iter().chain(&report.other_writes);
                     writes.for_each(|write| sent.add(write));

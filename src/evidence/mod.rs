@@ -1,12 +1,13 @@
 //! What one test saw and did, in the form that `collect` stores.
 
-pub mod consequence;
+mod check;
 pub mod criterion;
-pub mod effect;
 pub mod ids;
 pub mod listing;
 pub mod mask;
+pub mod observation;
 pub mod picture;
+pub mod probe;
 pub mod recording;
 pub mod request;
 pub mod run;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::consequence::{Consequence, Reliance};
-use super::effect::{Dialog, Effect};
+use super::observation::{NOTHING, Observation, Reliance};
+use super::probe::ProbeRun;
 use super::request::Request;
 use crate::config::ConsoleLevel;
 use crate::dom::changes::Change;
@@ -88,8 +88,9 @@ pub struct Recording {
     /// Its checks would all have passed before its actions.
     #[serde(skip_serializing_if = "is_default")]
     pub checks_prove_nothing: bool,
+    /// Present if the test was a probe.
     #[serde(skip_serializing_if = "is_default")]
-    pub effect: Option<Effect>,
+    pub probe: Option<ProbeRun>,
     #[serde(skip_serializing_if = "is_default")]
     pub console: Vec<ConsoleMessage>,
     #[serde(rename = "replies", skip_serializing_if = "is_default")]
@@ -115,6 +116,8 @@ pub enum Fact {
     PageLoads,
     /// The files that its steps are written in.
     SourceFiles,
+    /// The requests that each action caused, and which actions each step relied on.
+    Requests,
     /// What each step entered and checked, as closely as the viewpoints need it.
     StepDetails,
 }
@@ -183,6 +186,18 @@ impl Recording {
 
     pub fn view(&self, index: Option<u32>) -> Option<&View> {
         self.views.get(index? as usize)
+    }
+
+    /// What the frame of a step, or the tab that it opened, showed once the step with the index `last` was done.
+    pub fn last_view(&self, step: &Step, last: usize) -> Option<&View> {
+        let opened = step.observed().opens_tab;
+        let is_framed = |view: &View| view.host_url.is_some();
+        let in_a_frame = opened.is_none() && self.view(step.view).is_some_and(is_framed);
+        self.views.iter().rfind(|view| {
+            view.after as usize <= last + 1
+                && view.tab == opened.unwrap_or(step.tab)
+                && is_framed(view) == in_a_frame
+        })
     }
 
     pub fn controls_in<'r>(&'r self, view: &'r View) -> impl Iterator<Item = &'r Control> {
@@ -280,21 +295,9 @@ pub struct Step {
     /// The width of its window, if that is a phone's.
     #[serde(skip_serializing_if = "is_default")]
     pub narrow_width: Option<u32>,
-    /// The name of the file that it downloaded.
-    #[serde(skip_serializing_if = "is_default")]
-    pub download: Option<String>,
-    /// The alert or the question that it raised. Older traces have no message.
-    #[serde(skip_serializing_if = "is_default")]
-    pub dialog: Option<Box<Dialog>>,
     /// It changed nothing, like `check()` on a ticked box.
     #[serde(skip_serializing_if = "is_default")]
     pub no_op: bool,
-    /// The tab that it opened.
-    #[serde(skip_serializing_if = "is_default")]
-    pub opens_tab: Option<u32>,
-    /// It raised an alert or a confirm box, which the test accepted.
-    #[serde(skip_serializing_if = "is_default")]
-    pub accepts_dialog: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub failure: Option<StepFailure>,
     /// Its line in the spec or helper.
@@ -315,7 +318,7 @@ pub struct Step {
     pub reliance: Reliance,
     /// Only an action has one.
     #[serde(skip_serializing_if = "is_default")]
-    pub consequence: Option<Box<Consequence>>,
+    pub observation: Option<Box<Observation>>,
 }
 
 impl Step {
@@ -323,16 +326,23 @@ impl Step {
         self.call.is_operation() && !self.no_op && self.failure.is_none()
     }
 
+    /// Whether a user would take this step: it operates a control, or opens a page.
+    pub fn is_a_users(&self) -> bool {
+        self.operates() || self.call.navigates() && self.failure.is_none()
+    }
+
+    /// What came of the step.
+    pub fn observed(&self) -> &Observation {
+        self.observation.as_deref().unwrap_or(&NOTHING)
+    }
+
     pub fn requests(&self) -> &[Request] {
-        self.consequence
-            .as_ref()
-            .map_or(&[], |consequence| &consequence.requests)
+        &self.observed().requests
     }
 
     /// There are none if they were not looked for.
     pub fn changes(&self) -> impl Iterator<Item = &Change> {
-        let lists = self.consequence.iter().flat_map(|own| &own.changes);
-        lists.flatten().map(Arc::as_ref)
+        self.observed().changes()
     }
 
     pub fn enters_a_password(&self) -> bool {

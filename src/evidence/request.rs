@@ -17,6 +17,9 @@ pub struct Request {
     /// Its method, or its GraphQL mutation, says that it may change data.
     #[serde(skip_serializing_if = "is_default")]
     pub writes: bool,
+    /// Its JSON reply names an error, whatever its status.
+    #[serde(skip_serializing_if = "is_default")]
+    pub says_error: bool,
     /// The reply was a page, or a part of one.
     #[serde(skip_serializing_if = "is_default")]
     pub is_html: bool,
@@ -34,7 +37,6 @@ pub struct Request {
 
 impl Request {
     /// Whether it hands something in, as a write or a sign-in does, so that its status is the server's answer to that.
-    #[allow(dead_code)]
     pub fn submits(&self) -> bool {
         self.writes
     }

@@ -13,6 +13,8 @@ pub enum Rank {
     Markup,
     Classes,
     Words,
+    /// What the app was seen to do, where that tells only if no rule above found anything against it.
+    Unopposed,
 }
 
 /// One way to answer a judge's question. `Ask` is the type of its function, which returns `None`

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::config::FaultKind;
 use crate::dom::changes::{Aspect, Change};
 use crate::dom::outline::Control;
-use crate::evidence::recording::{Call, Recording, Step};
+use crate::evidence::recording::{Call, Fact, Recording, Step};
 use crate::playwright::expected::has_a_number;
 
 /// How many steps after an action are looked at. Beyond that, nothing is known.
@@ -132,7 +132,8 @@ impl<'r> Action<'r> {
             .recording
             .view(step.view)
             .is_some_and(|view| view.host_url.is_some());
-        forecast.is_blind |= step.consequence.is_none()
+        forecast.is_blind |= step.observation.is_none()
+            || self.recording.lacks.contains(&Fact::Requests)
             || is_in_a_frame
             || self.recording.steps.len() > self.index + HORIZON;
         let submit = self
@@ -226,10 +227,7 @@ impl<'r> Action<'r> {
     }
 
     fn leads_elsewhere(self) -> bool {
-        self.step()
-            .consequence
-            .as_ref()
-            .is_some_and(|consequence| consequence.url.is_some())
+        self.step().observed().url.is_some()
     }
 
     /// Whether it unfolds something or shows a tab, which leaves nothing behind.

@@ -119,7 +119,7 @@ impl<'r> Scene<'r> {
     }
 
     fn effect(self) -> Option<Statements> {
-        if self.step().opens_tab.is_some() {
+        if self.step().observed().opens_tab.is_some() {
             return self.around(Assertion::OpensPopup(self.tab()));
         }
         let (change, assertion) = self.lasting_changes(self.tab()).next().unzip();
@@ -173,13 +173,7 @@ impl<'r> Scene<'r> {
         later
             .take_while(|later| !later.step().call.navigates())
             .find_map(|later| {
-                let url = later
-                    .step()
-                    .consequence
-                    .as_ref()?
-                    .url
-                    .as_deref()
-                    .unwrap_or_default();
+                let url = later.step().observed().url.as_deref().unwrap_or_default();
                 if is_lasting(value) && urls::parameters(url).any(|(_, sent)| sent == value) {
                     let is_own = |pair: &str| {
                         url::form_urlencoded::parse(pair.as_bytes()).any(|(_, sent)| sent == value)
@@ -239,7 +233,7 @@ impl<'r> Scene<'r> {
     }
 
     fn url(self) -> Option<Assertion> {
-        let url = Url::parse(self.step().consequence.as_ref()?.url.as_ref()?).ok()?;
+        let url = Url::parse(self.step().observed().url.as_ref()?).ok()?;
         let before = self
             .recording
             .view(self.step().view)
@@ -315,8 +309,7 @@ impl<'r> Scene<'r> {
         let (_, mut before, mut after) = self.around(response)?;
         let url = self
             .step()
-            .consequence
-            .as_ref()?
+            .observed()
             .url
             .as_deref()
             .map(urls::without_query);

@@ -162,10 +162,7 @@ impl<'b> Usage<'b> {
 
     fn leaves_its_page(&self, step: &Step) -> bool {
         let page = |url: &str| self.board.places.of(url).map(|place| place.pattern);
-        let after = step
-            .consequence
-            .as_ref()
-            .and_then(|consequence| consequence.url.as_deref());
+        let after = step.observed().url.as_deref();
         after
             .zip(self.recording.view(step.view))
             .is_some_and(|(after, view)| page(after) != page(view.tab_url()))

@@ -111,12 +111,12 @@ impl<'a> Loader<'a> {
         recording.steps = recording.steps.to_vec();
         recording.views = recording.views.to_vec();
         self.controls.share(recording.controls.iter_mut());
-        let consequences = recording
+        let observations = recording
             .steps
             .iter_mut()
-            .flat_map(|step| &mut step.consequence);
+            .flat_map(|step| &mut step.observation);
         self.changes
-            .share(consequences.flat_map(|own| &mut own.changes).flatten());
+            .share(observations.flat_map(|own| &mut own.changes).flatten());
         Ok(recording)
     }
 }

@@ -3,12 +3,8 @@
 use super::app::App;
 use crate::board::TestRecording;
 use crate::board::square::{ControlSquare, PageSquare};
-use crate::dom::description::Description;
-use crate::dom::messages::Tone;
 use crate::dom::outline::Control;
-use crate::evidence::recording::{Call, Intervention, Recording, Step};
-use crate::risk::wording;
-use crate::text::pattern;
+use crate::evidence::recording::{Intervention, Recording, Step};
 
 /// How many steps later a check may come and still count for a step. A test may have thousands of both.
 const MAX_REACH: usize = 200;
@@ -30,7 +26,7 @@ impl<'a> Steps<'a> {
             .steps
             .iter()
             .enumerate()
-            .filter(|(_, step)| is_an_action(step))
+            .filter(|(_, step)| step.is_a_users())
     }
 
     pub fn checks(&self) -> impl Iterator<Item = (usize, &'a Step)> + use<'a> {
@@ -53,7 +49,7 @@ impl<'a> Steps<'a> {
     pub fn checks_after(&self, index: usize) -> impl Iterator<Item = &'a Step> + Clone + use<'a> {
         let later = self.recording.steps[index + 1..].iter();
         later
-            .take_while(|step| !is_an_action(step))
+            .take_while(|step| !step.is_a_users())
             .filter(|step| step.is_passed_assertion())
     }
 
@@ -93,15 +89,12 @@ impl<'a> Steps<'a> {
     /// Where the tab was once a step had taken effect.
     pub fn url_after(&self, index: usize) -> Option<&'a str> {
         let step = self.step(index);
-        let popup = step.opens_tab.and_then(|tab| {
+        let popup = step.observed().opens_tab.and_then(|tab| {
             self.recording
                 .pages()
                 .find(|view| view.tab == tab && view.url != "about:blank")
         });
-        let moved_to = step
-            .consequence
-            .as_ref()
-            .and_then(|consequence| consequence.url.as_deref());
+        let moved_to = step.observed().url.as_deref();
         popup
             .map(|view| &*view.url)
             .or(moved_to)
@@ -137,74 +130,5 @@ impl<'a> Steps<'a> {
         let all = self.recording.interventions.iter();
         all.filter(move |(_, own)| *own == kind)
             .map(|(steps_done, _)| *steps_done as usize)
-    }
-}
-
-fn is_an_action(step: &Step) -> bool {
-    step.operates() || step.call.navigates() && step.failure.is_none()
-}
-
-/// What the rules ask of a check.
-impl Step {
-    pub(super) fn matches_by(&self, matcher: &str) -> bool {
-        self.matcher.as_deref() == Some(matcher)
-    }
-
-    pub(super) fn expects_absence(&self) -> bool {
-        let matcher = self.matcher.as_deref().unwrap_or_default();
-        let is_of_presence = |name| {
-            matches!(
-                name,
-                "toBeVisible" | "toBeAttached" | "toHaveText" | "toContainText"
-            )
-        };
-        matches!(matcher, "toBeHidden" | "toBeDetached")
-            || matcher.strip_prefix("not.").is_some_and(is_of_presence)
-            || matcher == "waitFor" && self.is_inverted
-            || matcher == "toHaveCount" && self.value.as_deref() == Some("0")
-    }
-
-    /// The element that it expects to be there.
-    pub(super) fn shown(&self) -> Option<&Description> {
-        self.element
-            .as_deref()
-            .filter(|_| self.call == Call::Assertion && !self.expects_absence())
-    }
-
-    /// What it expects, and the words by which it found its element.
-    pub(super) fn words(&self) -> impl Iterator<Item = &str> {
-        let of_element = self
-            .element
-            .iter()
-            .flat_map(|element| [&*element.name, &element.record]);
-        self.value
-            .as_deref()
-            .into_iter()
-            .chain(self.target.as_deref())
-            .chain(of_element)
-    }
-
-    pub(super) fn is_about_an_error(&self) -> bool {
-        // Good news may go on to say what must be done next.
-        pattern!(SUCCESS, r"(?i)^(\w+ ){0,2}success");
-        let is_of_validity = matches!(
-            self.detail.as_deref(),
-            Some("aria-invalid" | "validationMessage" | "validity.valid")
-        );
-        self.shown().is_some_and(|element| match element.tone {
-            Some(tone) => tone == Tone::Error,
-            None if element.takes_a_value => {
-                is_of_validity
-                    && !self
-                        .matcher
-                        .as_ref()
-                        .is_some_and(|name| name.starts_with("not."))
-            }
-            // A whole page holds all kinds of words, so only those that the test names count.
-            None => {
-                let text = self.value.as_deref().unwrap_or(&element.name);
-                element.record.is_empty() && wording::refuses(text) && !SUCCESS.is_match(text)
-            }
-        })
     }
 }

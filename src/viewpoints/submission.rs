@@ -2,32 +2,24 @@
 
 use itertools::Itertools;
 
-use super::forms::{Form, Kind};
+use super::forms::Form;
 use super::steps::Steps;
 use crate::board::square::ControlSquare;
-use crate::dom::changes::Aspect;
 use crate::dom::description::Held;
 use crate::dom::label_marks::bare_label;
-use crate::dom::messages::Tone;
 use crate::dom::outline::Field;
-use crate::evidence::recording::{Call, Intervention, Step};
-use crate::risk::{Purpose, wording};
-use crate::urls;
+use crate::evidence::recording::{Call, Step};
+use crate::judge::outcome::{self, Outcome, expects_an_error};
+use crate::risk::Purpose;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Answer {
-    Accepted,
-    Refused,
-    /// The server or the network failed, or the session had ended.
-    Broken,
-}
-
+/// A form that a test sent.
 pub struct Submission<'a> {
     pub step: usize,
     pub form: &'a Form<'a>,
     /// The last step on each of its fields.
     pub entries: Vec<(usize, &'a ControlSquare)>,
-    pub answer: Answer,
+    /// `None` if the trace does not show what became of it.
+    pub outcome: Option<Outcome>,
     /// A check followed that bears on it.
     pub is_checked: bool,
     /// The fields that the checked error messages are about.
@@ -61,8 +53,8 @@ impl Held {
 }
 
 impl<'a> Submission<'a> {
-    pub fn is(&self, answer: Answer) -> bool {
-        self.is_checked && self.answer == answer
+    pub fn is(&self, outcome: Outcome) -> bool {
+        self.is_checked && self.outcome == Some(outcome)
     }
 }
 
@@ -102,7 +94,7 @@ pub fn find<'a>(steps: &Steps<'a>) -> Vec<Submission<'a>> {
                 form,
                 entries.iter().copied().filter(is_own).collect(),
             );
-            if submission.answer == Answer::Accepted {
+            if submission.outcome == Some(Outcome::Accepted) {
                 entries.retain(|entry| !is_own(entry));
             }
             found.push(submission);
@@ -120,7 +112,7 @@ fn judge<'a>(
     let step = steps.step(index);
     let errors = steps
         .checks_after(index)
-        .filter(|check| check.is_about_an_error())
+        .filter(|check| expects_an_error(check))
         .collect_vec();
     let is_blamed = |field: &&ControlSquare| {
         let label = bare_label(field.label()).to_lowercase();
@@ -152,67 +144,13 @@ fn judge<'a>(
     Submission {
         step: index,
         form,
-        answer: answer(steps, index, form, !errors.is_empty()),
+        outcome: outcome::Submission::by_step(steps.recording, index).outcome(),
         is_checked: steps.is_checked(index)
             || is_relied_on
             || is_seen_later
-            || step.dialog.is_some() && !steps.writes(step),
+            || step.observed().dialog.is_some() && !steps.writes(step),
         blamed: form.fields.iter().copied().filter(is_blamed).collect(),
         entries,
-    }
-}
-
-fn answer(steps: &Steps, index: usize, form: &Form, checks_an_error: bool) -> Answer {
-    let step = steps.step(index);
-    let statuses = || {
-        step.requests()
-            .iter()
-            .filter(|request| request.writes || request.is_page)
-            .map(|request| request.status)
-    };
-    let is_stored = statuses().any(|status| status < 400) && steps.writes(step);
-    let (before, after) = (steps.url_at(index), steps.url_after(index));
-    let is_at_login = |url: Option<&str>| url.is_some_and(urls::is_login);
-    let has_lost_session = steps
-        .interventions(Intervention::EndsSession)
-        .any(|at| at <= index)
-        && is_at_login(after)
-        && !is_at_login(before);
-    let is_cut_off = !is_stored
-        && checks_an_error
-        && steps
-            .interventions(Intervention::CutsNetwork)
-            .next()
-            .is_some();
-    let shows_an_error = step
-        .changes()
-        .any(|change| change.kind == Aspect::Invalid || change.tone == Some(Tone::Error));
-    let alerts = step
-        .dialog
-        .as_ref()
-        .is_some_and(|dialog| dialog.kind == "alert" && wording::refuses(&dialog.message));
-    // The browser's own refusal leaves no trace, but that nothing was sent.
-    let would_load = form.buttons[0]
-        .form
-        .as_ref()
-        .is_some_and(|own| own.posts || own.action.is_some());
-    let is_unsent = step.requests().is_empty()
-        && before == after
-        && (would_load || lacks_a_required_value(step, form));
-    match () {
-        () if statuses().any(|status| status >= 500) || has_lost_session || is_cut_off => {
-            Answer::Broken
-        }
-        () if statuses().any(|status| status >= 400) || shows_an_error || alerts || is_unsent => {
-            Answer::Refused
-        }
-        () if checks_an_error
-            && before.map(urls::without_query) == after.map(urls::without_query) =>
-        {
-            Answer::Refused
-        }
-        () if form.kind == Kind::SignsIn && is_at_login(after) => Answer::Refused,
-        () => Answer::Accepted,
     }
 }
 
@@ -230,10 +168,6 @@ pub fn empty_fields<'a>(step: &Step, form: &Form<'a>) -> Vec<&'a ControlSquare> 
 
 pub fn is_required(square: &ControlSquare) -> bool {
     square.field.as_ref().is_some_and(Field::is_required)
-}
-
-fn lacks_a_required_value(step: &Step, form: &Form) -> bool {
-    empty_fields(step, form).into_iter().any(is_required)
 }
 
 /// What a step typed in the open.
@@ -259,7 +193,7 @@ pub fn shows(check: &Step, text: &str) -> bool {
     let is_long_enough = text.chars().count() >= 3 || !text.is_ascii();
     let names_it = check.value.as_deref() == Some(text)
         || is_long_enough && check.words().any(|words| words.contains(text));
-    check.shown().is_some() && names_it && !check.is_about_an_error()
+    check.shown().is_some() && names_it && !expects_an_error(check)
 }
 
 pub fn trials<'a>(steps: &Steps<'a>, submissions: &[Submission<'a>]) -> Vec<Trial<'a>> {
@@ -276,10 +210,10 @@ pub fn trials<'a>(steps: &Steps<'a>, submissions: &[Submission<'a>]) -> Vec<Tria
     for sent in submissions.iter().filter(|sent| sent.is_checked) {
         for &(step, square) in &sent.entries {
             let is_blamed = sent.blamed.iter().any(|field| field.id == square.id);
-            trials.extend(match sent.answer {
-                Answer::Accepted => trial(step, square, false),
-                Answer::Refused if is_blamed => trial(step, square, false),
-                Answer::Refused if sent.blamed.is_empty() => trial(step, square, true),
+            trials.extend(match sent.outcome {
+                Some(Outcome::Accepted) => trial(step, square, false),
+                Some(Outcome::Refused) if is_blamed => trial(step, square, false),
+                Some(Outcome::Refused) if sent.blamed.is_empty() => trial(step, square, true),
                 _ => None,
             });
         }
@@ -296,7 +230,7 @@ pub fn trials<'a>(steps: &Steps<'a>, submissions: &[Submission<'a>]) -> Vec<Tria
                 let of_field = check.shown().and_then(|element| element.field.as_deref());
                 stands_alone
                     || of_field.map_or(
-                        check.is_about_an_error() || check.matches_by("toBeDisabled"),
+                        expects_an_error(check) || check.matches_by("toBeDisabled"),
                         |handle| has_handle(square, handle),
                     )
             };

@@ -39,7 +39,7 @@ const { Guard } = require('./othello-guard.cjs');
  * @typedef {{ done?: boolean, by_keyboard?: boolean, is_ambiguous?: boolean, before?: string, entered?: string,
  *   reopened?: string, refusal?: string, validity?: string }} StepReport
  * @typedef {{ method: string, url: string, operation: string, sent: boolean, signs_in?: boolean, is_unasked?: boolean,
- *   is_page?: boolean, status?: number, says_error?: boolean }} Write
+ *   is_page?: boolean, status?: number }} Write
  */
 
 const PATIENCE = 8000;
@@ -329,9 +329,6 @@ class Probe {
     const read = async () => {
       const response = await request.response();
       write.status = response?.status();
-      const reply = response?.headers()['content-type']?.includes('json') ? await response.json() : {};
-      const errors = reply.errors ?? reply.error ?? reply.errorMessage;
-      write.says_error = reply.ok === false || reply.success === false || Object.keys(errors || {}).length > 0;
     };
     if (write.sent) this.#replies.push(read().catch(() => {}));
   }

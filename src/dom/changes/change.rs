@@ -27,7 +27,7 @@ pub struct Change {
     /// The markup has line breaks or runs of spaces where the value has one space.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_spread: bool,
-    /// What the field held before.
+    /// What the field held before, or what the text said if only its numbers changed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub earlier: Option<String>,
 }

@@ -64,14 +64,8 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
         }
         if let Some(locator) = locate(after, fact) {
             *count += 1;
-            let earlier = old
-                .iter()
-                .find(|other| other.aspect == Aspect::Value && other.subject == fact.subject);
-            let earlier = earlier
-                .filter(|_| fact.aspect == Aspect::Value)
-                .map(|other| other.value.clone());
             changes.push(Change {
-                earlier,
+                earlier: earlier_value(fact, &old, is_same_page),
                 ..describe(after, fact, locator)
             });
         }
@@ -102,6 +96,25 @@ pub fn between(before: Option<&Page>, after: &Page, is_same_page: bool) -> Vec<C
     }
     changes.sort_by_key(|change| change.kind);
     changes
+}
+
+/// What a field held, or what a figure said, before it changed.
+fn earlier_value(fact: &Fact, old: &[Fact], is_same_page: bool) -> Option<String> {
+    let wording = |text: &str| {
+        text.replace(
+            |letter: char| letter.is_numeric() || ",.-".contains(letter),
+            "",
+        )
+    };
+    let is_the_same = |other: &&Fact| match fact.aspect {
+        Aspect::Value => other.subject == fact.subject,
+        Aspect::Text | Aspect::Message => {
+            is_same_page && wording(&other.value) == wording(&fact.value)
+        }
+        _ => false,
+    };
+    let mut alike = old.iter().filter(|other| other.aspect == fact.aspect);
+    alike.find(is_the_same).map(|other| other.value.clone())
 }
 
 /// A tooltip takes over the `title` of the control under the pointer, which stays where it was.

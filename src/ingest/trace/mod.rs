@@ -5,14 +5,14 @@ mod cache;
 mod calls;
 mod clock;
 mod condition;
-mod consequences;
-mod effect;
 mod events;
 mod hover_focus;
 pub mod inspect;
 mod model;
 mod network;
+mod observations;
 pub mod picture;
+mod probe;
 mod reliance;
 mod requests;
 pub mod screenshots;
@@ -68,11 +68,11 @@ pub fn read(
 
     let reader = SnapshotReader::new(cache, &trace, archive);
     let mut views = Views::build(&trace, &reader, &tabs, &timed);
-    let effect = effect::of_probe(&trace, &reader, &timed);
-    if effect.is_none() {
+    let probe = probe::read(&trace, &reader, &timed);
+    if probe.is_none() {
         reliance::find(&trace, &reader, &mut timed);
     }
-    let checks_prove_nothing = effect.is_none() && reliance::checks_prove_nothing(&timed);
+    let checks_prove_nothing = probe.is_none() && reliance::checks_prove_nothing(&timed);
     let written_ids = secrets::in_code::learn(&trace, &reader, &timed, secrets);
     secrets::learn_from_bodies(&trace, &reader, secrets);
     let screenshots = screenshots::find(&trace, &reader);
@@ -89,8 +89,8 @@ pub fn read(
         .iter()
         .map(|timed| attribution.attribute(timed))
         .collect();
-    if effect.is_none() {
-        consequences::add(&trace, &reader, &timed, &mut steps);
+    if probe.is_none() {
+        observations::add(&trace, &reader, &timed, &attribution.views.controls, &mut steps);
     }
 
     // Without the runner, nothing but a failed last step says that a test failed.
@@ -137,7 +137,7 @@ pub fn read(
         steps,
         files,
         checks_prove_nothing,
-        effect,
+        probe,
         console: console(&trace, &moment),
         responses: responses(&trace, &moment),
         interventions: interventions(&trace, &moment),
@@ -146,7 +146,7 @@ pub fn read(
     secrets::learn_from_recording(&recording, &timed, secrets);
     let ids = written_ids.into_iter().chain(secrets::ids_in(&recording));
     recording.ids = ids.unique().collect();
-    effect::discard_side_effects(&mut recording);
+    probe::discard_side_effects(&mut recording);
     Ok((recording, screenshots))
 }
 

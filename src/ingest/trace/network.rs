@@ -120,6 +120,12 @@ impl Network {
     }
 
     /// The entry that holds a stylesheet. It is empty if the server refused the sheet.
+    /// The exchanges that began in this span of time.
+    pub fn between(&self, start: f64, end: f64) -> &[Exchange] {
+        let sent_by = |time: f64| self.exchanges.partition_point(|own| own.start < time);
+        &self.exchanges[sent_by(start)..sent_by(end)]
+    }
+
     pub fn sheet_entry(&self, url: &str) -> Option<&str> {
         let hops = std::iter::successors(Some(without_fragment(url)), |url| {
             self.redirects.get(*url).map(String::as_str)

@@ -11,7 +11,7 @@ use super::model::{Snapshot, Trace};
 use super::snapshot_reader::SnapshotReader;
 use super::targets;
 use crate::dom::Page;
-use crate::evidence::consequence::Reliance;
+use crate::evidence::observation::Reliance;
 use crate::evidence::recording::Call;
 use crate::text::fingerprint;
 

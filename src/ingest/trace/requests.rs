@@ -133,6 +133,7 @@ fn describe(exchange: &Exchange, reader: &SnapshotReader, entered: &[&str]) -> R
             .map(|operation| operation[2].to_owned())
             .unwrap_or_default(),
         writes,
+        says_error: writes && says_error(exchange, reader),
         is_html: exchange.is_html,
         is_page: exchange.is_page,
         reply: (writes && can_be_replayed(exchange)).then_some(Replayable {}),
@@ -142,6 +143,23 @@ fn describe(exchange: &Exchange, reader: &SnapshotReader, entered: &[&str]) -> R
             .flatten()
             .unwrap_or_default(),
     }
+}
+
+/// Whether a JSON reply has an error in one of the usual places.
+fn says_error(exchange: &Exchange, reader: &SnapshotReader) -> bool {
+    if !exchange.is_json || exchange.size > MAX_SEARCHED_BYTES {
+        return false;
+    }
+    let reply = json(exchange.received.as_deref(), reader).unwrap_or_default();
+    let is_given = |name: &str| match &reply[name] {
+        Value::Bool(is_set) => *is_set,
+        Value::String(text) => !text.is_empty(),
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(fields) => !fields.is_empty(),
+        _ => false,
+    };
+    let has_errors = is_given("errors") || is_given("error") || is_given("errorMessage");
+    has_errors || reply["ok"] == false || reply["success"] == false
 }
 
 /// Whether the fault runner could answer in the server's place. A page or a part of one shows the stored data itself.

@@ -12,9 +12,9 @@ use super::targets::{self, Hit};
 use super::views::{Tabs, Views};
 use crate::dom::locator::selector::Selector;
 use crate::dom::outline::SecretKind;
-use crate::evidence::effect::Dialog;
 use crate::evidence::mask::names::calls_it_a_secret;
 use crate::evidence::mask::{MASK, Secrets, Variables, is_long_enough, marks};
+use crate::evidence::observation::{Dialog, Observation};
 use crate::evidence::recording::{Call, SecretValue, Step};
 use crate::text::{is_default, shorten};
 
@@ -146,11 +146,11 @@ fn absolute(trace: &Trace, url: String) -> String {
 
 /// Gives each popup, download and alert to the action before it.
 fn note_side_effects(trace: &Trace, tabs: &Tabs, steps: &mut [Timed]) {
-    fn cause<'s>(steps: &'s mut [Timed], time: f64) -> Option<&'s mut Step> {
-        let earlier = steps.iter_mut().filter(|timed| timed.time <= time);
+    fn cause<'s>(steps: &'s mut [Timed], time: f64) -> Option<&'s mut Observation> {
+        let mut earlier = steps.iter_mut().filter(|timed| timed.time <= time);
         earlier
-            .map(|timed| &mut timed.step)
-            .rfind(|step| step.call.is_action())
+            .rfind(|timed| timed.step.call.is_action())
+            .map(|timed| &mut **timed.step.observation.get_or_insert_default())
     }
     for (time, page_id) in &trace.pages {
         let by_test = |call: &RawCall| {
@@ -159,29 +159,28 @@ fn note_side_effects(trace: &Trace, tabs: &Tabs, steps: &mut [Timed]) {
                 && call.end.is_none_or(|end| end >= *time)
         };
         if !trace.calls.iter().any(by_test)
-            && let Some(step) = cause(steps, *time)
+            && let Some(seen) = cause(steps, *time)
         {
-            step.opens_tab = tabs.number(page_id);
+            seen.opens_tab = tabs.number(page_id);
         }
     }
     for (time, name) in &trace.downloads {
-        if let Some(step) = cause(steps, *time) {
-            step.download = Some(name.clone());
+        if let Some(seen) = cause(steps, *time) {
+            seen.download = Some(name.clone());
         }
     }
     for (time, kind, message) in &trace.dialogs {
-        if let Some(step) = cause(steps, *time) {
-            step.dialog = Some(Box::new(Dialog {
+        if let Some(seen) = cause(steps, *time) {
+            seen.dialog = Some(Dialog {
                 kind: kind.clone(),
                 message: shorten(message, MAX_VALUE_LENGTH),
                 accepted: false,
-            }));
+            });
         }
     }
     for answer in trace.calls.iter().filter(|call| call.class == "Dialog") {
-        if let Some(step) = cause(steps, answer.start) {
-            step.accepts_dialog |= answer.method == "accept";
-            step.dialog.get_or_insert_default().accepted = step.accepts_dialog;
+        if let Some(seen) = cause(steps, answer.start) {
+            seen.dialog.get_or_insert_default().accepted |= answer.method == "accept";
         }
     }
 }

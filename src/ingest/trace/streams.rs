@@ -13,7 +13,7 @@ use super::events::{
 };
 use super::model::{Display, PageMessage, RawCall, Snapshot, Trace};
 use super::snapshot::FrameHistory;
-use super::{effect, hover_focus};
+use super::{hover_focus, probe};
 use crate::dom::environment::DEFAULT_TEST_ID;
 use crate::evidence::mask::Secrets;
 use crate::ingest::archive::Archive;
@@ -229,7 +229,7 @@ impl Reader<'_> {
                     .find_map(|file| Some((file.entry()?, file.content_type.clone())));
                 self.trace.screenshot = self.trace.screenshot.take().or(picture);
                 let mut files = event.attachments.iter().flatten();
-                if let Some(report) = files.find(|file| file.name == effect::ATTACHMENT) {
+                if let Some(report) = files.find(|file| file.name == probe::ATTACHMENT) {
                     self.trace.probe_report = report.entry();
                 }
                 if let Some(&index) = calls.by_id.get(&*event.call_id) {

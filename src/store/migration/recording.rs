@@ -6,12 +6,12 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::edited;
+use super::{edited, objects_in};
 use crate::evidence::recording::{Fact, Recording};
 use crate::store::json::{FORMAT_VERSION, read_version};
 
 /// Raise this, and add a step to `upgrade`, when the same trace gives other controls, more facts or other fields.
-const READER_VERSION: u32 = 4;
+const READER_VERSION: u32 = 5;
 
 /// A recording as it is stored, with its versions first.
 #[derive(Serialize)]
@@ -52,12 +52,57 @@ fn upgrade(recording: &mut Map<String, Value>, reader: u32) {
         lacks.extend([Fact::Labels, Fact::PageLoads]);
     }
     if reader < 3 {
-        lacks.push(Fact::SourceFiles);
+        lacks.extend([Fact::SourceFiles, Fact::Requests]);
     }
     if reader < 4 {
         lacks.push(Fact::StepDetails);
         recording.insert("lacks".into(), json!(lacks));
     }
+    if reader < 5 {
+        objects_in(recording, "steps").for_each(gather_observation);
+        if let Some(Value::Object(effect)) = recording.remove("effect") {
+            recording.insert("probe".into(), probe_run(effect));
+        }
+    }
+}
+
+/// What came of a step lay partly in its `consequence`, and partly in the step itself.
+fn gather_observation(step: &mut Map<String, Value>) {
+    let mut observation = step.remove("consequence").unwrap_or_default();
+    if step.remove("accepts_dialog").is_some() {
+        observation["dialog"] = json!({ "accepted": true });
+    }
+    for name in ["dialog", "download", "opens_tab"] {
+        if let Some(value) = step.remove(name) {
+            observation[name] = value;
+        }
+    }
+    if !observation.is_null() {
+        step.insert("observation".into(), observation);
+    }
+}
+
+/// A probe had an `effect` of its own shape, and only its report had its requests and dialogs.
+fn probe_run(effect: Map<String, Value>) -> Value {
+    let mut run = Value::Object(effect);
+    if run["report"].is_null() {
+        run["report"] = json!({});
+    }
+    let writes = run["report"]["writes"].as_array().into_iter().flatten();
+    let mut requests = Vec::from_iter(writes.filter(|write| write["status"].is_u64()).cloned());
+    for request in &mut requests {
+        request["writes"] = true.into();
+    }
+    let has_moved = run["url_after"] != run["url_before"];
+    run["observation"] = json!({
+        "requests": requests,
+        "url": if has_moved { &run["url_after"] } else { &Value::Null },
+        "changes": run["changes"],
+        "opens_tab": (run["opens_popup"] == true).then_some(1),
+        "download": run["download"],
+        "dialog": run["report"]["dialogs"].as_array().and_then(|dialogs| dialogs.last()),
+    });
+    run
 }
 
 #[cfg(test)]
@@ -72,6 +117,24 @@ mod tests {
     fn a_recording_of_today_is_not_parsed_twice() {
         let json = to_json(&Recording::default()).unwrap();
         assert!(matches!(migrate(&json), Ok(Cow::Borrowed(_))));
+    }
+
+    #[test]
+    fn what_came_of_a_step_or_a_probe_becomes_its_observation() {
+        let step =
+            json!({"consequence": {"url": "/b"}, "download": "a.csv", "accepts_dialog": true});
+        let write = json!({"method": "POST", "url": "/n", "sent": true, "status": 422});
+        let effect = json!({"last_step": 2, "url_before": "/a", "url_after": "/a", "opens_popup": true, "report": {"writes": [write]}});
+        let old = json!({"format_version": 1, "reader": 4, "steps": [step, {"call": "expect"}], "effect": effect});
+        let new = read(&old.to_string());
+        let seen = new.steps[0].observed();
+        assert_eq!(seen.url.as_deref(), Some("/b"));
+        assert_eq!(seen.download.as_deref(), Some("a.csv"));
+        assert!(seen.accepts_dialog() && new.steps[1].observation.is_none());
+        let probe = new.probe.unwrap();
+        assert_eq!(probe.url_after(), Some("/a"));
+        assert!(probe.observation.opens_tab.is_some());
+        assert_eq!(probe.observation.requests[0].status, 422);
     }
 
     #[test]

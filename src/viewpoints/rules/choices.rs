@@ -7,10 +7,10 @@ use itertools::Itertools;
 use super::{Hit, Need, hits, needs};
 use crate::board::square::ControlSquare;
 use crate::evidence::recording::{Recording, Step};
+use crate::judge::outcome::Outcome;
 use crate::risk::Purpose;
 use crate::text::{pattern, words};
 use crate::viewpoints::app::App;
-use crate::viewpoints::submission::Answer;
 use crate::viewpoints::walk::Walk;
 
 /// A longer list is one of records, such as users or countries, and nobody tests each.
@@ -94,7 +94,7 @@ pub fn each_option<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
     let accepted = walk
         .submissions
         .iter()
-        .filter(|sent| sent.is(Answer::Accepted));
+        .filter(|sent| sent.is(Outcome::Accepted));
     // What a form held when it was sent includes the options that it started with.
     let sent = accepted.flat_map(|sent| {
         let held = walk
@@ -198,7 +198,8 @@ pub fn dependent_fields<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
 
 /// Whether a question came up in a box of the browser's own.
 fn asks(step: &Step) -> bool {
-    step.dialog
+    step.observed()
+        .dialog
         .as_ref()
         .is_some_and(|dialog| matches!(&*dialog.kind, "confirm" | ""))
 }
@@ -261,7 +262,7 @@ fn answers<'a>(walk: &'a Walk, is_yes: bool) -> Vec<Hit<'a>> {
         };
 
         let answers = match is_yes {
-            _ if asks(step) => step.accepts_dialog == is_yes,
+            _ if asks(step) => step.observed().accepts_dialog() == is_yes,
             true => is_grave(square) && (square.dialog.is_some() || opener.is_some()),
             false => cancels(square),
         };

@@ -6,11 +6,12 @@ use super::{Hit, Need, hits, needs};
 use crate::board::square::ControlSquare;
 use crate::dom::outline::Field;
 use crate::evidence::recording::Call;
+use crate::judge::outcome::{self, Outcome, expects_an_error};
 use crate::text::pattern;
 use crate::viewpoints::app::App;
 use crate::viewpoints::forms::{Form, Kind, is_a_password, takes_input};
 use crate::viewpoints::limits::{Format, Limit, plain_value};
-use crate::viewpoints::submission::{Answer, Trial, empty_fields, entered_format, is_required};
+use crate::viewpoints::submission::{Trial, empty_fields, entered_format, is_required};
 use crate::viewpoints::walk::Walk;
 
 fn inputs<'a>(app: &'a App) -> impl Iterator<Item = (&'a ControlSquare, &'a Field)> {
@@ -60,7 +61,7 @@ pub fn required_input<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
     let refused = walk
         .submissions
         .iter()
-        .filter(|sent| sent.is(Answer::Refused));
+        .filter(|sent| sent.is(Outcome::Refused));
     let by_sending = refused.flat_map(|sent| {
         let mut empty = empty_fields(walk.step(sent.step), sent.form);
         // Without a message for each, a refusal shows only that the first is required.
@@ -95,9 +96,7 @@ pub fn required_input<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
         let step = walk.step(trial.step);
         step.call == Call::Fill
             && step.value.as_deref() == Some("")
-            && walk
-                .checks_after(trial.step)
-                .any(|check| check.is_about_an_error())
+            && walk.checks_after(trial.step).any(expects_an_error)
     });
     hits(
         by_sending
@@ -264,7 +263,7 @@ pub fn agreement<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
     hits(
         walk.submissions
             .iter()
-            .filter(|sent| sent.is(Answer::Refused))
+            .filter(|sent| sent.is(Outcome::Refused))
             .filter_map(|sent| {
                 let (first, second) = pair(sent.form)?;
                 let entry = |square: &ControlSquare| {
@@ -299,19 +298,33 @@ pub fn file_fields<'a>(app: &'a App, must_limit_type: bool) -> Vec<Need<'a>> {
 
 /// The uploads that the app took, or those that it refused.
 pub fn uploads<'a>(walk: &'a Walk, are_refused: bool) -> Vec<Hit<'a>> {
+    let wanted = if are_refused {
+        Outcome::Refused
+    } else {
+        Outcome::Accepted
+    };
     let uploads = walk.actions().filter(|(_, step)| step.call == Call::Upload);
     hits(uploads.filter_map(|(index, _)| {
         let &square = walk.operated(index).first()?;
-        let sent = walk.submissions.iter().find(|sent| sent.step > index);
-        let is_refused = match sent.filter(|_| !walk.is_checked(index)) {
-            Some(sent) if sent.is(Answer::Refused) => sent
-                .blamed
-                .iter()
-                .all(|blamed| blamed.id == square.id)
-                .then_some(true)?,
-            Some(sent) => sent.is(Answer::Accepted).then_some(false)?,
-            None => walk.later_checks(index).next()?.1.is_about_an_error(),
-        };
-        (is_refused == are_refused).then_some((index, square))
+        (outcome_of_upload(walk, index, square)? == wanted).then_some((index, square))
     }))
+}
+
+/// A page may refuse a file as soon as it is chosen. Otherwise the form that sends the file decides.
+fn outcome_of_upload(walk: &Walk, index: usize, field: &ControlSquare) -> Option<Outcome> {
+    walk.later_checks(index).next()?;
+    let at_once = outcome::Submission::by_step(walk.recording, index).outcome();
+    let mut submissions = walk.submissions.iter();
+    let sent = submissions.find(|sent| sent.entries.iter().any(|&(step, _)| step == index));
+    match sent {
+        Some(sent) if at_once != Some(Outcome::Refused) => {
+            let is_about_the_file = sent.blamed.iter().all(|blamed| blamed.id == field.id);
+            if sent.is_checked && is_about_the_file {
+                sent.outcome
+            } else {
+                None
+            }
+        }
+        _ => at_once,
+    }
 }

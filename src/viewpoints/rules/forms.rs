@@ -5,12 +5,13 @@ use itertools::Itertools;
 use super::{Hit, Need, hits, needs};
 use crate::board::square::Square;
 use crate::evidence::recording::{Call, Intervention, Step};
-use crate::risk::{Purpose, wording};
+use crate::judge::outcome::{Outcome, expects_an_error};
+use crate::risk::Purpose;
 use crate::viewpoints::app::App;
 use crate::viewpoints::forms::{Form, Kind};
 use crate::viewpoints::limits::{Format, Limit};
 use crate::viewpoints::submission::{
-    Answer, Submission, entered_text, has_handle, is_required, shows,
+    Submission, entered_text, has_handle, is_required, shows,
 };
 use crate::viewpoints::walk::Walk;
 
@@ -86,22 +87,14 @@ pub fn forms_sent_by_enter<'a>(app: &'a App) -> Vec<Need<'a>> {
 
 pub fn valid_input<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
     sent_where(walk, |sent| {
-        sent.is(Answer::Accepted) && !sent.form.fields.is_empty()
+        sent.is(Outcome::Accepted) && !sent.form.fields.is_empty()
     })
 }
 
 pub fn error_message<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
     sent_where(walk, |sent| {
-        let alerts = walk
-            .step(sent.step)
-            .dialog
-            .as_ref()
-            .is_some_and(|dialog| wording::refuses(&dialog.message));
-        sent.is(Answer::Refused)
-            && (alerts
-                || walk
-                    .checks_after(sent.step)
-                    .any(|check| check.is_about_an_error()))
+        let alerts = walk.step(sent.step).observed().alert().is_some();
+        sent.is(Outcome::Refused) && (alerts || walk.checks_after(sent.step).any(expects_an_error))
     })
 }
 
@@ -110,8 +103,8 @@ pub fn error_correction<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
     let corrected = pairs.filter(|(first, second)| {
         let starts_again = (first.step..second.step).any(|at| walk.step(at).call.navigates());
         std::ptr::eq(first.form, second.form)
-            && first.answer == Answer::Refused
-            && second.is(Answer::Accepted)
+            && first.outcome == Some(Outcome::Refused)
+            && second.is(Outcome::Accepted)
             && !starts_again
     });
     hits(corrected.map(|(_, second)| (second.step, second.form.square())))
@@ -121,7 +114,7 @@ pub fn error_correction<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
 fn echoes<'a>(walk: &'a Walk, sent: &'a Submission) -> impl Iterator<Item = usize> {
     let later = walk
         .later_checks(sent.step)
-        .filter(|_| sent.answer == Answer::Accepted && sent.form.kind == Kind::Stores);
+        .filter(|_| sent.outcome == Some(Outcome::Accepted) && sent.form.kind == Kind::Stores);
     let is_an_echo = |check: &Step| {
         sent.entries.iter().any(|&(at, square)| {
             let (entry, of_field) = (
@@ -187,7 +180,7 @@ pub fn double_submit<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
                     .shown()
                     .is_some_and(|element| element.role == "button")
         };
-        let is_locked = sent.answer != Answer::Refused
+        let is_locked = sent.outcome != Some(Outcome::Refused)
             && walk
                 .checks_after(sent.step)
                 .next()
@@ -231,9 +224,7 @@ pub fn server_error<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
             .requests()
             .iter()
             .filter(|request| walk.app.board.places.of(&request.url).is_some());
-        let is_told = walk
-            .checks_after(index)
-            .any(|check| check.is_about_an_error());
+        let is_told = walk.checks_after(index).any(expects_an_error);
         let is_cut = cuts
             .iter()
             .any(|&at| at == index + 1 || at <= index && step.requests().is_empty());

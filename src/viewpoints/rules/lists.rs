@@ -207,6 +207,6 @@ pub fn download_controls<'a>(app: &'a App) -> Vec<Need<'a>> {
 pub fn download<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
     let done = walk
         .actions()
-        .filter(|&(index, step)| step.download.is_some() && walk.is_checked(index));
+        .filter(|&(index, step)| step.observed().download.is_some() && walk.is_checked(index));
     hits(done.filter_map(|(index, _)| Some((index, *walk.operated(index).first()?))))
 }

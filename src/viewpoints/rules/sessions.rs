@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::{Hit, Need, hits, needs};
 use crate::board::square::PageSquare;
 use crate::evidence::recording::{Call, Intervention};
+use crate::judge::outcome::expects_an_error;
 use crate::risk::Purpose;
 use crate::urls;
 use crate::viewpoints::app::{App, has_login};
@@ -96,11 +97,7 @@ fn refusal(walk: &Walk, index: usize, url: &str) -> Option<Refusal> {
         _ => {
             let is_sent_away = walk.page_after(index).map(|page| &page.id)
                 != walk.app.page_at(url).map(|page| &page.id);
-            (is_sent_away
-                && walk
-                    .checks_after(index)
-                    .any(|check| check.is_about_an_error()))
-            .then_some(by_login)
+            (is_sent_away && walk.checks_after(index).any(expects_an_error)).then_some(by_login)
         }
     }
 }

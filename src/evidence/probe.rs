@@ -1,25 +1,22 @@
-//! What a probe's action did: as the trace's snapshots show it, and as the probe itself reports it.
+//! One run of a probe: what its trace shows, and what the probe itself reports.
 
 use serde::{Deserialize, Serialize};
 
-use crate::dom::changes::Change;
+use super::observation::{Dialog, Observation};
 use crate::dom::outline::form_field::FormField;
 use crate::text::is_default;
 
+/// A probe looks at a page, fills in a form if there is one, operates a control, and looks again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Effect {
+pub struct ProbeRun {
     /// The index of the step at which the probe looked at the page before acting.
     pub first_step: u32,
-    /// The same for its look after the action.
+    /// The same for its look after the action. It is 0 if the probe failed or its tab closed.
     pub last_step: u32,
     pub url_before: String,
-    /// Of the popup, if one opened. `None` if the tab closed.
-    pub url_after: Option<String>,
-    pub opens_popup: bool,
-    /// The name of a file that it downloaded.
-    pub download: Option<String>,
-    pub changes: Vec<Change>,
+    /// What came of the inputs and the action together.
+    pub observation: Observation,
     /// The fields that belong with the control, as they were before the probe touched them.
     #[serde(skip_serializing_if = "is_default")]
     pub form: Vec<FormField>,
@@ -27,8 +24,15 @@ pub struct Effect {
     pub form_stays: bool,
     /// The page's `lang` attribute.
     pub language: String,
-    /// `None` for the probe of an earlier release.
-    pub report: Option<Report>,
+    pub report: Report,
+}
+
+impl ProbeRun {
+    /// The URL of the tab afterwards, or of the popup if one opened. `None` if the probe could not look.
+    pub fn url_after(&self) -> Option<&str> {
+        let url = self.observation.url.as_ref().unwrap_or(&self.url_before);
+        (self.last_step > 0).then_some(url)
+    }
 }
 
 /// What templates/probe/othello-probe.cjs attaches to its test.
@@ -143,8 +147,6 @@ pub struct Write {
     pub is_page: bool,
     pub sent: bool,
     pub status: Option<u16>,
-    /// Its JSON reply names an error, whatever its status.
-    pub says_error: bool,
 }
 
 impl Write {
@@ -156,13 +158,4 @@ impl Write {
     pub fn replaces(&self) -> bool {
         matches!(&*self.method, "PUT" | "PATCH")
     }
-}
-
-/// An alert, a confirm box or a prompt.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Dialog {
-    pub kind: String,
-    pub message: String,
-    pub accepted: bool,
 }

@@ -6,16 +6,19 @@ use serde::{Deserialize, Serialize};
 use super::probe::{Kind, Probe};
 use super::run::Run;
 use crate::board::route::{RouteStep, UNIQUE};
-use crate::config::Hazard;
 use crate::dom::changes::{Aspect, Change};
+use crate::judge::assertion::{Action, Deed, Sign, Worth};
 use crate::judge::volatile::{is_an_amount, is_lasting, is_one_off};
 use crate::lang::{Lang, tr};
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::expected::{self, quote, text_of, url_of};
-use crate::risk::hazard;
-use crate::risk::wording::{Topic, topic};
-use crate::text::words;
+use crate::words;
 
+const MAX_ECHOES: usize = 6;
+const MAX_MESSAGES: usize = 2;
+const MAX_AMOUNTS: usize = 3;
+
+/// One assertion of a draft.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Check {
     pub assertion: Assertion,
@@ -49,6 +52,7 @@ impl Check {
     }
 }
 
+/// The run of a probe from which a draft's checks are made.
 pub struct Scene<'a> {
     pub probe: &'a Probe,
     pub run: &'a Run<'a>,
@@ -69,263 +73,223 @@ impl Scene<'_> {
         }
     }
 
+    /// The probe's action, as the judge of assertions takes it.
+    fn action(&self) -> Action<'_> {
+        Action {
+            deed: match self.probe.kind {
+                Kind::Page => Deed::OpensAPage,
+                Kind::Form | Kind::Field => Deed::EntersValues,
+                Kind::Control => Deed::OperatesAControl,
+            },
+            seen: self.run.seen(),
+            locator: self.probe.action.locator.as_ref(),
+            label: &self.probe.label,
+            controls: &self.run.recording.controls,
+            writes: self.run.report.own_writes().next().is_some(),
+            stays_on_its_page: self.run.is_on_the_same_page(),
+            data_may_change: self.data_persists,
+        }
+    }
+
     /// The checks to make, and further ones to fall back on.
     pub fn checks(&self) -> (Vec<Check>, Vec<Check>) {
-        let (mut checks, mut spares, mut kinds) = (self.of_events(), Vec::new(), Vec::new());
+        let (mut checks, mut spares) = (self.of_events(), Vec::new());
         if self.run.probed.url_after().is_none() {
             return (checks, spares);
         }
-        let is_own = |change: &Change| self.probe.action.locator.as_ref() == Some(&change.locator);
-        let is_an_icon = |change: &Change| {
-            let control = || self.run.control_named(&change.value);
-            change.kind == Aspect::Control && control().is_some_and(|own| own.traits.unnamed)
-        };
-        let rank = |change: &&Change| {
-            (
-                change.kind,
-                !is_own(change),
-                is_an_icon(change),
-                change.tone.is_none(),
-                !is_an_amount(&change.value),
-                !change.value.contains(UNIQUE),
-            )
-        };
-        for change in self.run.seen().changes().sorted_by_key(rank) {
-            let Some(check) = self
-                .of_change(change)
-                .filter(|check| checks.iter().all(|own| own.assertion != check.assertion))
-            else {
+        let action = self.action();
+        let mut chosen: Vec<Aspect> = Vec::new();
+        for (sign, worth) in action.signs() {
+            if sign == Sign::Address {
+                checks.extend(self.of_url());
+            }
+            let Sign::Change(change) = sign else {
                 continue;
             };
-            let earlier = kinds.iter().filter(|&&kind| kind == change.kind).count();
-            if earlier < self.room_for(change, &kinds, is_own(change)) {
-                kinds.push(change.kind);
+            let Some(check) = self.of_change(change) else {
+                continue;
+            };
+            if checks.iter().any(|own| own.assertion == check.assertion) {
+                continue;
+            }
+            let alike = chosen.iter().filter(|&&own| own == change.kind).count();
+            if alike < self.room_for(&action, change, worth, &chosen) {
+                chosen.push(change.kind);
                 checks.push(check);
             } else if spares.len() < 2 && change.kind < Aspect::Enabled && !check.needs_same_data {
                 spares.push(check);
             }
         }
-        let writes = self.run.report.own_writes().next().is_some();
-        if writes
-            && self.run.is_on_the_same_page()
-            && self.probe.kind == Kind::Control
-            && !self.run.report.control_stays
-            && !kinds.contains(&Aspect::Gone)
-        {
-            let control = self
-                .probe
-                .action
-                .locator
-                .clone()
-                .filter(|_| self.again.is_some_and(|again| !again.report.control_stays));
-            checks.extend(control.map(|control| {
-                Check::new(
-                    Assertion::Element(self.tab(), control, Matcher::Hidden),
-                    String::new(),
-                )
-            }));
+        if action.writes && action.stays_on_its_page && !chosen.contains(&Aspect::Gone) {
+            checks.extend(self.of_vanished_control());
         }
-        // The page has other boxes of the same name, so only the probe can tell what became of this one.
-        let own = self.probe.action.locator.clone().filter(|_| {
-            kinds.is_empty() && self.run.report.action.entered.as_deref() == Some("true")
-        });
-        let own = own
-            .map(|own| Change::new(Aspect::Checked, own, "true"))
-            .filter(|_| self.probe.starts_unchecked);
-        checks.extend(own.and_then(|own| self.of_change(&own)));
-        checks.extend(self.of_url());
-        if checks.is_empty() || self.probe.kind == Kind::Form && kinds.is_empty() {
+        if chosen.is_empty() {
+            checks.extend(self.of_own_tick());
+        }
+        if checks.is_empty() || self.probe.kind == Kind::Form && chosen.is_empty() {
             checks.splice(0..0, self.of_reply());
         }
-        // What may be data is better than nothing, and a repair follows if it is.
         if checks.is_empty() && self.data_persists {
-            let on_this_data = Self {
-                data_persists: false,
-                ..*self
-            }
-            .checks()
-            .0
-            .into_iter();
-            let counts = |check: &Check| {
-                matches!(
-                    check.assertion,
-                    Assertion::Element(_, _, Matcher::Count(_) | Matcher::ContainsText(_))
-                )
-            };
-            checks.extend(
-                on_this_data
-                    .filter(|check| !counts(check))
-                    .take(1)
-                    .map(|check| Check::new(check.assertion, check.proves)),
-            );
+            checks.extend(self.on_this_data());
         }
         (checks, spares)
     }
 
-    /// How many checks of its kind a test can do with, beside those that it has.
-    fn room_for(&self, change: &Change, kinds: &[Aspect], is_own: bool) -> usize {
-        let (is_same_page, kind) = (self.run.is_on_the_same_page(), self.probe.kind);
-        let writes = self.run.report.own_writes().next().is_some();
-        let has_little = kinds.iter().all(|kind| {
+    /// That the control itself is gone, as a deleted row's button is, if both runs saw that.
+    fn of_vanished_control(&self) -> Option<Check> {
+        let stays = self.run.report.control_stays || self.again?.report.control_stays;
+        if stays || self.probe.kind != Kind::Control {
+            return None;
+        }
+        let control = self.probe.action.locator.clone()?;
+        let assertion = Assertion::Element(self.tab(), control, Matcher::Hidden);
+        Some(Check::new(assertion, String::new()))
+    }
+
+    /// Where a page has other boxes of the same name, only the probe can tell what became of its own.
+    fn of_own_tick(&self) -> Option<Check> {
+        let is_ticked = self.run.report.action.entered.as_deref() == Some("true");
+        if !is_ticked || !self.probe.starts_unchecked {
+            return None;
+        }
+        let own = self.probe.action.locator.clone()?;
+        self.of_change(&Change::new(Aspect::Checked, own, "true"))
+    }
+
+    /// A check of what may be data is better than none, and a repair follows if it is.
+    fn on_this_data(&self) -> Option<Check> {
+        let scene = Self {
+            data_persists: false,
+            ..*self
+        };
+        let reads_a_list = |check: &Check| {
             matches!(
-                kind,
-                Aspect::Pressed | Aspect::Expanded | Aspect::Selected | Aspect::Rows
+                check.assertion,
+                Assertion::Element(_, _, Matcher::Count(_) | Matcher::ContainsText(_))
             )
-        });
-        match change.kind {
-            Aspect::Invalid => 0,
-            Aspect::Echo
-                if kind == Kind::Page
-                    || kind == Kind::Control
-                        && self.run.report.writes.is_empty()
-                        && is_same_page =>
-            {
-                0
-            }
+        };
+        let check = scene
+            .checks()
+            .0
+            .into_iter()
+            .find(|own| !reads_a_list(own))?;
+        Some(Check::new(check.assertion, check.proves))
+    }
+
+    /// How many checks of the change's aspect a draft has room for, beside those of the `chosen` aspects.
+    /// The judge says what each is worth. This only keeps a draft short.
+    fn room_for(&self, action: &Action, change: &Change, worth: Worth, chosen: &[Aspect]) -> usize {
+        let has = |aspect| chosen.contains(&aspect);
+        let is_a_form = self.probe.kind == Kind::Form;
+        let is_in_place = action.stays_on_its_page && action.deed != Deed::OpensAPage;
+        let is_own = action.is_own(change);
+        let states = [
+            Aspect::Pressed,
+            Aspect::Expanded,
+            Aspect::Selected,
+            Aspect::Rows,
+        ];
+        let has_little = chosen.iter().all(|aspect| states.contains(aspect));
+        let is_wanted = match change.kind {
             // A list that grows with every run may one day have the new row on its second page.
-            Aspect::Echo
-                if change.in_record
-                    && self.data_persists
-                    && self
-                        .run
-                        .changes(Aspect::Message)
-                        .any(|message| message.value.contains(UNIQUE)) =>
-            {
-                0
+            Aspect::Echo if change.in_record && self.data_persists => {
+                let mut messages = self.run.changes(Aspect::Message);
+                return if messages.any(|own| own.value.contains(UNIQUE)) {
+                    0
+                } else {
+                    MAX_ECHOES
+                };
             }
-            Aspect::Echo => 6,
-            Aspect::Message if kind == Kind::Page => 0,
-            Aspect::Message => 2,
-            Aspect::Title | Aspect::Dialog => 1,
-            Aspect::Heading if is_same_page && kind != Kind::Page => 1,
-            // A page has many headings, and its own is the one that its tab or its link repeats.
-            Aspect::Heading => {
-                let mut names = self
-                    .run
-                    .changes(Aspect::TabTitle)
-                    .map(|title| &title.value)
-                    .peekable();
-                let is_its_own = names.peek().is_none()
-                    || names
-                        .chain([&self.probe.label])
-                        .any(|name| name.contains(&change.value));
-                usize::from(is_its_own && kinds.len() < 2 && !kinds.contains(&Aspect::Title))
-            }
-            Aspect::Rows | Aspect::FirstRow => {
-                usize::from(is_same_page || kind == Kind::Form && !writes)
-            }
+            Aspect::Echo => return MAX_ECHOES,
+            Aspect::Message => return MAX_MESSAGES,
             Aspect::Text
                 if is_an_amount(&change.value)
                     && !self.data_persists
-                    && (is_same_page || !change.in_record) =>
+                    && (is_in_place || !change.in_record) =>
             {
-                3
+                return MAX_AMOUNTS;
             }
-            Aspect::Control if hazard::named_by(&self.probe.label) == Some(Hazard::SignOut) => {
-                usize::from(topic(&change.value) == Some(Topic::Credentials))
+            Aspect::Title | Aspect::Dialog => true,
+            Aspect::Heading => {
+                is_in_place
+                    || self.names_its_page(change) && chosen.len() < 2 && !has(Aspect::Title)
             }
-            // A tooltip repeats the control's name, and a button that edits a text is shown to work by that text.
+            Aspect::Rows | Aspect::FirstRow => {
+                action.stays_on_its_page || is_a_form && !action.writes
+            }
+            Aspect::Text if worth == Worth::Weak && !is_lasting(&change.value) => {
+                is_a_form && chosen.is_empty() && !self.run.has_moved() && !self.data_persists
+            }
+            // A button that edits a text is shown to work by that text.
             Aspect::Text
-                if kind == Kind::Page
-                    || words(&self.probe.label).contains(&words(&change.value)) =>
+                if self.probe.kind == Kind::Control && action.seen.has_changed(Aspect::Value) =>
             {
-                0
+                false
             }
-            Aspect::Text
-                if !is_lasting(&change.value)
-                    && (kind != Kind::Form
-                        || self.run.has_moved()
-                        || self.data_persists
-                        || !kinds.is_empty()) =>
-            {
-                0
+            Aspect::Text => is_in_place && (has_little || is_a_form && !has(Aspect::Message)),
+            Aspect::Pressed | Aspect::Expanded | Aspect::Selected => is_own || chosen.is_empty(),
+            // Signing out is shown to work by the offer to sign in.
+            Aspect::Control if words::SIGN_OUT.is_in(action.label) => {
+                words::SIGN_IN.is_in(&change.value)
             }
-            Aspect::Text
-                if kind == Kind::Control && self.run.changes(Aspect::Value).next().is_some() =>
-            {
-                0
+            Aspect::Control => {
+                has_little
+                    && (action.stays_on_its_page || !action.seen.has_changed(Aspect::TabTitle))
             }
-            Aspect::Text => usize::from(
-                is_same_page
-                    && (has_little || kind == Kind::Form && !kinds.contains(&Aspect::Message)),
-            ),
-            Aspect::Pressed | Aspect::Expanded | Aspect::Selected => {
-                usize::from(is_own || kinds.is_empty())
-            }
-            Aspect::Control => usize::from(
-                has_little && (is_same_page || self.run.changes(Aspect::TabTitle).next().is_none()),
-            ),
-            Aspect::Enabled => usize::from(kinds.len() < 2 && kind != Kind::Form),
+            Aspect::Enabled => chosen.len() < 2 && !is_a_form,
             // Once a form has loaded a page, a value that is still there came back from the app.
-            Aspect::Checked | Aspect::Value if kind == Kind::Form => {
-                2 * usize::from(self.run.has_moved())
-            }
-            Aspect::Checked | Aspect::Value => 1,
-            // Any load of the page closes its menus.
-            Aspect::Gone if self.run.has_moved() && !writes => 0,
-            Aspect::Gone => usize::from(kinds.is_empty() || is_own && kinds.len() < 2),
-            Aspect::TabTitle => usize::from(
-                (!is_same_page || kind == Kind::Page)
-                    && !kinds.contains(&Aspect::Title)
-                    && !kinds.contains(&Aspect::Heading),
-            ),
-        }
+            Aspect::Checked | Aspect::Value if is_a_form && self.run.has_moved() => return 2,
+            Aspect::Checked | Aspect::Value => !is_a_form,
+            Aspect::Gone => chosen.is_empty() || is_own && chosen.len() < 2,
+            Aspect::TabTitle => !is_in_place && !has(Aspect::Title) && !has(Aspect::Heading),
+            Aspect::Invalid => false,
+        };
+        usize::from(is_wanted)
+    }
+
+    /// A page has many headings, and its own is the one that its tab or its link repeats.
+    fn names_its_page(&self, heading: &Change) -> bool {
+        let titles = self.run.changes(Aspect::TabTitle).map(|title| &title.value);
+        let mut names = titles.chain([&self.probe.label]);
+        !self.run.seen().has_changed(Aspect::TabTitle)
+            || names.any(|name| name.contains(&heading.value))
     }
 
     /// What is not on the page: a download, an alert, a tab that opens or closes.
     fn of_events(&self) -> Vec<Check> {
-        let (effect, report, lang) = (&self.run.probed, &self.run.report, self.lang);
-        let (tab, any) = (Tab::from(self.probe.action.tab), || {
-            Expected::Pattern(".".into())
-        });
-        let alert = report
-            .dialogs
-            .iter()
-            .find(|dialog| dialog.kind == "alert" && !self.probe.accepts);
-        let alert = alert.map(|alert| {
-            (
-                text_of(&alert.message, false).unwrap_or_else(any),
-                quote(&alert.message, lang),
-            )
-        });
-        let download = effect
-            .download
-            .as_deref()
-            .map(|name| text_of(name, false).unwrap_or_else(any));
-        let events = [
-            download.map(|name| {
-                (
-                    Assertion::Downloads(tab, name),
-                    tr!(lang, "downloads a file", "ファイルがダウンロードされる"),
-                )
-            }),
-            alert.map(|(message, said)| {
-                (
-                    Assertion::Alerts(tab, message),
-                    tr!(lang, "alerts {said}", "{said}と通知される"),
-                )
-            }),
-            report.opens_chooser.then(|| {
-                (
-                    Assertion::AsksForFile(tab),
-                    tr!(lang, "asks for a file", "ファイルの選択を求められる"),
-                )
-            }),
-            effect
-                .opens_popup
-                .then(|| (Assertion::OpensPopup(tab), String::new())),
-            effect.url_after.is_none().then(|| {
-                (
-                    Assertion::Closes(tab),
-                    tr!(lang, "closes its tab", "タブが閉じる"),
-                )
-            }),
-        ];
-        events
-            .into_iter()
-            .flatten()
-            .map(|(assertion, proves)| Check::new(assertion, proves))
-            .collect()
+        let (seen, lang) = (self.run.seen(), self.lang);
+        let tab = Tab::from(self.probe.action.tab);
+        let expected = |text| text_of(text, false).unwrap_or(Expected::Pattern(".".into()));
+        let mut checks = Vec::new();
+        if let Some(name) = &seen.download {
+            let proves = tr!(lang, "downloads a file", "ファイルがダウンロードされる");
+            checks.push(Check::new(
+                Assertion::Downloads(tab, expected(name)),
+                proves,
+            ));
+        }
+        if let Some(message) = seen.alert()
+            && !self.probe.accepts
+        {
+            let said = quote(message, lang);
+            let proves = tr!(lang, "alerts {said}", "{said}と通知される");
+            checks.push(Check::new(
+                Assertion::Alerts(tab, expected(message)),
+                proves,
+            ));
+        }
+        if self.run.report.opens_chooser {
+            let proves = tr!(lang, "asks for a file", "ファイルの選択を求められる");
+            checks.push(Check::new(Assertion::AsksForFile(tab), proves));
+        }
+        if seen.opens_tab.is_some() {
+            checks.push(Check::new(Assertion::OpensPopup(tab), String::new()));
+        }
+        if self.run.probed.url_after().is_none() {
+            let proves = tr!(lang, "closes its tab", "タブが閉じる");
+            checks.push(Check::new(Assertion::Closes(tab), proves));
+        }
+        checks
     }
 
     fn of_url(&self) -> Option<Check> {

@@ -9,7 +9,7 @@ use super::run::Run;
 use super::values;
 use crate::board::route::UNIQUE;
 use crate::dom::changes::{Aspect, Change};
-use crate::playwright::expected::has_a_number;
+use crate::judge::volatile::has_a_number;
 use crate::text::words;
 
 /// Whether a message is about a field: by its place, or because it names it.

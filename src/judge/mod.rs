@@ -1,7 +1,8 @@
 //! One judge for each question about the app. docs/design.md lists their rules.
 
-pub mod sameness;
+pub mod assertion;
 pub mod outcome;
+pub mod sameness;
 pub mod table;
 #[cfg(test)]
 pub mod testing;

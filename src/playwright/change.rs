@@ -1,10 +1,10 @@
 //! The assertion that a page has changed as a trace shows.
 
 use super::assertion::{Assertion, Expected, Matcher, Tab};
-use super::expected::{has_a_number, text_of};
+use super::expected::text_of;
 use crate::dom::changes::{Aspect, Change};
 use crate::dom::{Locator, Part};
-use crate::judge::volatile::is_lasting;
+use crate::judge::volatile::{has_a_number, is_lasting};
 
 /// Whether a locator will find its element on another day. Unless `is_exact`, numbers may have changed too.
 pub fn will_last(locator: &Locator, is_exact: bool) -> bool {

@@ -3,21 +3,15 @@
 use itertools::Itertools;
 
 use super::assertion::Expected;
-use crate::judge::volatile::{UNIQUE, is_id, is_lasting, is_one_off, lasting_parts};
+use crate::judge::volatile::{
+    NUMBER, UNIQUE, has_a_number, is_id, is_lasting, is_one_off, lasting_parts,
+};
 use crate::lang::{Lang, tr};
 use crate::text::js::regex_escape;
 use crate::text::{pattern, shorten};
 use crate::urls;
 
 const MAX_PARAMETERS: usize = 3;
-
-pattern!(NUMBER, r"unique0[0-9]*|[0-9]([0-9.,]*[0-9])?");
-
-pub fn has_a_number(text: &str) -> bool {
-    NUMBER
-        .find_iter(text)
-        .any(|found| !found.as_str().starts_with(UNIQUE))
-}
 
 /// The same for texts that differ only in their numbers.
 pub fn shape(text: &str) -> String {

@@ -6,7 +6,7 @@ use crate::config::FaultKind;
 use crate::dom::changes::{Aspect, Change};
 use crate::dom::outline::Control;
 use crate::evidence::recording::{Call, Fact, Recording, Step};
-use crate::playwright::expected::has_a_number;
+use crate::judge::volatile::has_a_number;
 
 /// How many steps after an action are looked at. Beyond that, nothing is known.
 const HORIZON: usize = 200;

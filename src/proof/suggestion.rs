@@ -14,10 +14,11 @@ use crate::dom::{Locator, Part, Source};
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::{Call, Recording, Step};
 use crate::evidence::request::Request;
+use crate::judge::assertion::{Action, Deed, Sign};
 use crate::judge::volatile::is_lasting;
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::change::{assertion_of, will_last};
-use crate::playwright::expected::{has_a_number, text_of, url_of};
+use crate::playwright::expected::{text_of, url_of};
 
 use crate::risk::Purpose;
 use crate::text::js::js_string;
@@ -68,6 +69,7 @@ pub fn to_notice(fault: &Fault, square: Square) -> Option<Suggestion> {
     })
 }
 
+/// One step of a test, for which an assertion is sought.
 #[derive(Clone, Copy)]
 struct Scene<'r> {
     recording: &'r Recording,
@@ -91,53 +93,46 @@ impl<'r> Scene<'r> {
         ))
     }
 
-    /// The changes that will be the same on another day, the surest first.
-    fn lasting_changes(self, tab: Tab) -> impl Iterator<Item = (&'r Change, Assertion)> {
-        let own = self
-            .recording
-            .control(self.step().control)
-            .map(|control| &control.locator);
-        let is_data = |change: &Change| {
-            change.in_record
-                || matches!(change.kind, Aspect::Rows | Aspect::FirstRow)
-                || has_a_number(&change.value)
+    /// The signs that the step left, the best first.
+    fn signs(self) -> impl Iterator<Item = Sign<'r>> {
+        let (step, recording) = (self.step(), self.recording);
+        let control = recording.control(step.control);
+        let action = Action {
+            deed: Deed::OperatesAControl,
+            seen: step.observed(),
+            locator: control.map(|control| &control.locator),
+            label: control.map_or("", |control| control.label()),
+            controls: &recording.controls,
+            writes: step.requests().iter().any(Request::submits),
+            stays_on_its_page: !self.leaves_its_page(),
+            data_may_change: true,
         };
-        // That a box is ticked says least about what it is for.
-        let is_own_value = |change: &Change| {
-            Some(&change.locator) == own && matches!(change.kind, Aspect::Checked | Aspect::Value)
-        };
-        let changes = self
-            .step()
-            .changes()
-            .filter(|change| change.kind != Aspect::Echo && change.kind != Aspect::Invalid);
-        let changes =
-            changes.sorted_by_key(|change| (is_data(change), is_own_value(change), change.kind));
-        changes.filter_map(move |change| match assertion_of(change, tab, true)? {
-            Assertion::Element(_, locator, _) if !will_last(&locator, true) => None,
-            assertion => Some((change, assertion)),
-        })
+        action.signs().into_iter().map(|(sign, _)| sign)
     }
 
+    fn leaves_its_page(self) -> bool {
+        let before = self.recording.view(self.step().view);
+        let before = before.map(|view| urls::without_query(view.tab_url()));
+        let after = self.step().observed().url.as_deref();
+        after.is_some_and(|url| Some(urls::without_query(url)) != before)
+    }
+
+    /// The best assertion that can be written so that it holds on another day.
     fn effect(self) -> Option<Statements> {
-        if self.step().observed().opens_tab.is_some() {
-            return self.around(Assertion::OpensPopup(self.tab()));
-        }
-        let (change, assertion) = self.lasting_changes(self.tab()).next().unzip();
-        // That a new page has some control says less than its URL.
-        let url = self
-            .url()
-            .filter(|_| change.is_none_or(|change| change.kind > Aspect::Heading));
-        let request = self
-            .step()
-            .requests()
-            .iter()
-            .find(|request| request.writes || request.shown.is_some());
-        let response = || self.response_to(request?);
-        self.around(
-            url.or(assertion)
-                .or_else(|| self.own_value())
-                .or_else(response)?,
-        )
+        let tab = self.tab();
+        let written = |sign| match sign {
+            Sign::Download(name) => Some(Assertion::Downloads(tab, text_of(name, false)?)),
+            // The test has its own handler for dialogs, or relies on having none.
+            Sign::Alert(_) => None,
+            Sign::Popup => Some(Assertion::OpensPopup(tab)),
+            Sign::Change(change) => lasting_assertion(change, tab),
+            Sign::Address => self.url(),
+            Sign::Reply => self.own_value().or_else(|| {
+                let mut requests = self.step().requests().iter();
+                self.response_to(requests.find(|own| own.submits() || own.shown.is_some())?)
+            }),
+        };
+        self.around(self.signs().find_map(written)?)
     }
 
     /// The statement that reads a field, if it is still there when this step is taken.
@@ -307,17 +302,7 @@ impl<'r> Scene<'r> {
     fn second_look(self, response: Assertion, deletes: bool) -> Option<Statements> {
         let (page, opened) = (self.tab(), Tab::Opened);
         let (_, mut before, mut after) = self.around(response)?;
-        let url = self
-            .step()
-            .observed()
-            .url
-            .as_deref()
-            .map(urls::without_query);
-        let has_moved = url.is_some_and(|url| {
-            self.recording
-                .view(self.step().view)
-                .is_none_or(|view| urls::without_query(view.tab_url()) != url)
-        });
+        let has_moved = self.leaves_its_page();
         if deletes && has_moved && self.step().requests().iter().any(|request| request.is_page) {
             before.insert(0, format!("const address = {page}.url();"));
             after.push(format!(
@@ -369,11 +354,15 @@ impl<'r> Scene<'r> {
                 )
             }
             Some(_) => format!("await expect.poll(() => {opened}.content()).toContain(entered);"),
-            None => self
-                .lasting_changes(opened)
-                .find(|(change, _)| outlasts_a_load(change))?
-                .1
-                .code(REPLY),
+            None => {
+                let stored = |sign| match sign {
+                    Sign::Change(change) if outlasts_a_load(change) => {
+                        lasting_assertion(change, opened)
+                    }
+                    _ => None,
+                };
+                self.signs().find_map(stored)?.code(REPLY)
+            }
         };
         after.extend([
             format!("const {opened} = await {page}.context().newPage();"),
@@ -382,6 +371,20 @@ impl<'r> Scene<'r> {
             format!("await {opened}.close();"),
         ]);
         Some((self.index, before, after))
+    }
+}
+
+/// `None` if the change cannot be found on another day.
+fn lasting_assertion(change: &Change, tab: Tab) -> Option<Assertion> {
+    // The test may make its entry up anew, so `arrival_of_entry` reads it from its field.
+    if change.kind == Aspect::Echo {
+        return None;
+    }
+    // The number in a message is often that of the new record.
+    let is_exact = change.kind != Aspect::Message;
+    match assertion_of(change, tab, is_exact)? {
+        Assertion::Element(_, locator, _) if !will_last(&locator, true) => None,
+        assertion => Some(assertion),
     }
 }
 

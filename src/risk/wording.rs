@@ -87,11 +87,6 @@ pub fn signs_up(text: &str) -> bool {
     words::SIGN_UP.is_in(text)
 }
 
-/// Whether a message says that something is wrong.
-pub fn refuses(text: &str) -> bool {
-    words::REFUSAL.is_in(text)
-}
-
 pub fn is_cosmetic(label: &str) -> bool {
     words::COSMETIC.is_in(label)
 }

@@ -90,7 +90,13 @@ pub fn read(
         .map(|timed| attribution.attribute(timed))
         .collect();
     if probe.is_none() {
-        observations::add(&trace, &reader, &timed, &attribution.views.controls, &mut steps);
+        observations::add(
+            &trace,
+            &reader,
+            &timed,
+            &attribution.views.controls,
+            &mut steps,
+        );
     }
 
     // Without the runner, nothing but a failed last step says that a test failed.

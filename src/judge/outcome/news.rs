@@ -150,12 +150,17 @@ mod tests {
             ),
             ("a refusal", said("Name is required"), refused),
             ("a failure in Japanese", said("保存に失敗しました"), refused),
+            (
+                "not saved, in Japanese",
+                said("変更は保存されませんでした"),
+                refused,
+            ),
             ("a denial", said("Your changes were not saved"), denied),
             ("a short denial", said("That wasn’t sent."), denied),
             ("nothing", said("No changes were saved"), denied),
             (
                 "a denial in Japanese",
-                said("変更は保存されませんでした"),
+                said("登録は完了していません"),
                 denied,
             ),
             ("good news", said("Saved"), good),

@@ -182,6 +182,15 @@ pub fn holds(text: &str, wanted: Content) -> bool {
     parts(text).iter().any(|(_, content)| *content == wanted)
 }
 
+// A number with its separators, or the word that a test works out as it runs.
+pattern!(pub NUMBER, r"unique0[0-9]*|[0-9]([0-9.,]*[0-9])?");
+
+/// Whether the text has a number that is the app's, and that other data might change.
+pub fn has_a_number(text: &str) -> bool {
+    let mut numbers = NUMBER.find_iter(text);
+    numbers.any(|found| !found.as_str().starts_with(UNIQUE))
+}
+
 pub fn is_an_amount(text: &str) -> bool {
     holds(text, Content::Amount)
 }

@@ -89,10 +89,17 @@ fn probe_run(effect: Map<String, Value>) -> Value {
         run["report"] = json!({});
     }
     let writes = run["report"]["writes"].as_array().into_iter().flatten();
-    let mut requests = Vec::from_iter(writes.filter(|write| write["status"].is_u64()).cloned());
-    for request in &mut requests {
-        request["writes"] = true.into();
-    }
+    let answered = writes.filter(|write| write["status"].is_u64());
+    let requests = Vec::from_iter(answered.map(|write| {
+        json!({
+            "method": write["method"],
+            "url": write["url"],
+            "status": write["status"],
+            "writes": true,
+            "is_page": write["is_page"] == true,
+            "says_error": write["says_error"] == true,
+        })
+    }));
     let has_moved = run["url_after"] != run["url_before"];
     run["observation"] = json!({
         "requests": requests,

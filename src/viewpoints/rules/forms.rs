@@ -10,9 +10,7 @@ use crate::risk::Purpose;
 use crate::viewpoints::app::App;
 use crate::viewpoints::forms::{Form, Kind};
 use crate::viewpoints::limits::{Format, Limit};
-use crate::viewpoints::submission::{
-    Submission, entered_text, has_handle, is_required, shows,
-};
+use crate::viewpoints::submission::{Submission, entered_text, has_handle, is_required, shows};
 use crate::viewpoints::walk::Walk;
 
 fn forms_where<'a>(app: &'a App, is_wanted: impl Fn(&Form) -> bool) -> Vec<Need<'a>> {

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::typed::fold;
 use crate::dom::outline::Field;
-use crate::text::{pattern, words};
+use crate::text::pattern;
+use crate::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
@@ -122,12 +123,7 @@ pub enum Format {
 
 impl Format {
     pub fn of(field: &Field, label: &str) -> Option<Self> {
-        pattern!(EMAIL, r"^(\w+ )?e ?mail( address)?$|メールアドレス");
-        pattern!(
-            DIGITS,
-            r"\b((tele)?phone( number)?|zip( code)?|post(al )?code)$|電話番号|郵便番号"
-        );
-        let (label, source) = (words(&fold(label)), field.constraint("pattern"));
+        let (label, source) = (fold(label), field.constraint("pattern"));
         let pattern = source.and_then(|source| regex::Regex::new(&format!("^(?:{source})$")).ok());
         match &*field.kind {
             _ if !is_typed(field) || field.secret.is_some() => None,
@@ -136,8 +132,10 @@ impl Format {
             "url" => Some(Self::Url),
             "tel" => Some(Self::Digits),
             // "Username or email" takes any name.
-            "text" if EMAIL.is_match(&label) && !label.contains("または") => Some(Self::Email),
-            "text" if DIGITS.is_match(&label) => Some(Self::Digits),
+            "text" if words::ONLY_EMAIL.is_in(&label) && !words::ALTERNATIVE.is_in(&label) => {
+                Some(Self::Email)
+            }
+            "text" if words::ONLY_DIGITS.is_in(&label) => Some(Self::Digits),
             _ => None,
         }
     }

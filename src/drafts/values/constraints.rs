@@ -5,6 +5,7 @@ use regex_syntax::hir::{Class, Hir, HirKind};
 use crate::config::typed::fold;
 use crate::dom::outline::Field;
 use crate::text::pattern;
+use crate::words;
 
 const MAX_LENGTH: usize = 2000;
 
@@ -64,7 +65,11 @@ fn lengthened(value: &str, length: usize) -> String {
 pub fn example_in(text: &str) -> Option<String> {
     pattern!(
         EXAMPLE,
-        r#"(?:(?i:\be\.g\.|\bfor example|\bexample:|\bsuch as)|例[:：）) ])[:：,]?\s*["“「]?([^,、…()（）"”「」]+)"#
+        &format!(
+            r#"(?:\b(?i:{})\.?|{})[:：,]?\s*["“「]?([^,、…()（）"”「」]+)"#,
+            words::EXAMPLE_MARK.english(),
+            words::EXAMPLE_MARK.japanese()
+        )
     );
     let example = EXAMPLE
         .captures(text)?
@@ -99,20 +104,9 @@ pub fn example_in_placeholder(placeholder: &str) -> Option<String> {
 
 /// What a rule in words makes of a value: "11 digits", "at least 20 characters", "ハイフンなし".
 pub fn by_rule(text: &str, value: &str) -> Option<String> {
-    pattern!(DIGITS, r"([0-9]{1,2})[ -]?(digits?|桁)");
-    pattern!(
-        SHORTEST,
-        r"(?:at least|minimum(?: is| of)?) ([0-9]{1,4}) char|([0-9]{1,4}) ?文字以上"
-    );
-    pattern!(
-        LOWEST,
-        r"(?:between|from|at least|or equal to) ([0-9]+)\b|([0-9]+) ?(?:以上|から|〜|~)"
-    );
-    pattern!(
-        NO_HYPHEN,
-        r"ハイフン(なし|無し|不要|を?除)|(no|without) (hyphens|dashes)"
-    );
-    pattern!(NUMBER, r"\b(a number|numeric|integer)\b|数値|半角数字");
+    pattern!(DIGITS, &words::DIGIT_COUNT.any());
+    pattern!(SHORTEST, &words::LEAST_LENGTH.any());
+    pattern!(LOWEST, &words::LEAST_VALUE.bounded());
     let text = fold(text);
     let number = |rule: &regex::Regex| {
         rule.captures(&text)?
@@ -133,14 +127,19 @@ pub fn by_rule(text: &str, value: &str) -> Option<String> {
     if let Some(count) = number(&SHORTEST) {
         return Some(lengthened(value, count));
     }
-    let is_about_text = text.contains("char") || text.contains("文字");
-    let lowest = number(&LOWEST)
-        .filter(|_| !is_about_text)
-        .map(|lowest| lowest.to_string());
-    lowest.or_else(|| match NUMBER.is_match(&text) {
-        true => digits.or_else(|| Some("2".to_owned())),
-        false => digits.filter(|_| NO_HYPHEN.is_match(&text)),
-    })
+    if let Some(lowest) = number(&LOWEST)
+        && !words::CHARACTERS.is_in(&text)
+    {
+        return Some(lowest.to_string());
+    }
+    if words::NUMERIC.is_in(&text) {
+        return Some(digits.unwrap_or_else(|| "2".to_owned()));
+    }
+    if words::NO_HYPHENS.is_in(&text) {
+        digits
+    } else {
+        None
+    }
 }
 
 /// Not the least value, which a field often starts with.

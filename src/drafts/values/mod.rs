@@ -8,12 +8,13 @@ use itertools::Itertools;
 use jiff::civil::Date;
 
 pub use self::constraints::example_in;
-use self::samples::{Kind, Sample};
+use self::samples::{Content, Sample};
 use crate::board::route::UNIQUE;
 use crate::dom::outline::Field;
 use crate::judge::volatile::read_date;
 use crate::playwright::template;
 use crate::text::pattern;
+use crate::words;
 
 /// A field, and what is known of its surroundings.
 #[derive(Clone, Copy)]
@@ -38,7 +39,7 @@ pub fn made_unique(value: &str) -> String {
 
 impl Blank<'_> {
     fn sample(self) -> &'static Sample {
-        Sample::of(self.field, self.label)
+        Sample::for_field(self.field, self.label)
     }
 
     /// Templates often leave `lang="en"` on a Japanese page, so the label's script counts too.
@@ -48,17 +49,17 @@ impl Blank<'_> {
     }
 
     pub fn is_a_guess(self) -> bool {
-        self.sample().is_a_guess()
+        self.sample().content == Content::Unknown
     }
 
     pub fn may_need_to_be_unique(self) -> bool {
-        self.sample().kind == Kind::Unique
+        self.sample().content == Content::Unique
     }
 
     /// Whether the text is Othello's own guess at what a search would find.
     pub fn is_a_sample_search(self, text: &str) -> bool {
         let sample = self.sample();
-        sample.kind == Kind::Search && sample.values(self.is_japanese()).contains(&text)
+        sample.content == Content::Search && sample.values(self.is_japanese()).contains(&text)
     }
 
     /// Whether any words will do, as for a title or a description.
@@ -81,7 +82,7 @@ impl Blank<'_> {
             .iter()
             .any(|value| value.contains('@'));
         is_text
-            && (self.sample().kind == Kind::Formatted
+            && (self.sample().content == Content::Formatted
                 || is_an_address
                 || self.field.constraint("pattern").is_some())
     }
@@ -133,15 +134,13 @@ impl Blank<'_> {
 
     /// What the app's objection to a value suggests in its place.
     pub fn after(self, objection: &str, value: &str) -> Option<String> {
-        pattern!(
-            TAKEN,
-            r"(?i)\b(already|taken|exists?|unique|duplicated?|in use)\b|既に|すでに|重複|登録済|使用済"
-        );
-        let as_date = dates::format_in(objection).map(|format| match self.sample().kind {
-            Kind::Birthday => template::format_date(dates::BIRTHDAY, &format),
+        let as_date = dates::format_in(objection).map(|format| match self.sample().content {
+            Content::Birthday => template::format_date(dates::BIRTHDAY, &format),
             _ => template::day(7, &format),
         });
-        let unique = TAKEN.is_match(objection).then(|| made_unique(value));
+        let unique = words::ALREADY_TAKEN
+            .is_in(objection)
+            .then(|| made_unique(value));
         let all = [
             as_date,
             unique,
@@ -171,7 +170,7 @@ impl Blank<'_> {
             "month" => return vec![template::day(40, "YYYY-MM")],
             "date" | "datetime-local" => vec!["YYYY-MM-DD"],
             "text" if spelt.is_some() => Vec::from_iter(spelt.as_deref()),
-            _ if !matches!(sample.kind, Kind::Date(_) | Kind::Birthday) => {
+            _ if !matches!(sample.content, Content::Date(_) | Content::Birthday) => {
                 return sample
                     .values(self.is_japanese())
                     .iter()
@@ -196,9 +195,9 @@ impl Blank<'_> {
 
     /// A day ahead and a day past, or the nearest that the field's bounds allow.
     fn days(self, format: &str) -> Vec<String> {
-        let offsets = match self.sample().kind {
-            Kind::Birthday => vec![dates::days_until(dates::BIRTHDAY, self.today)],
-            Kind::Date(ahead) => vec![ahead, ahead - 21],
+        let offsets = match self.sample().content {
+            Content::Birthday => vec![dates::days_until(dates::BIRTHDAY, self.today)],
+            Content::Date(ahead) => vec![ahead, ahead - 21],
             _ => vec![7, -7],
         };
         let bound = |name| {

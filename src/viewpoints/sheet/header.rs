@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::grid::Grid;
 use crate::config::typed::fold;
+use crate::words;
 
 pub const DEEPEST_ROW: usize = 30;
 
@@ -18,6 +19,7 @@ pub struct Header {
     pub notes: Vec<usize>,
 }
 
+/// What a column holds, by its title.
 #[derive(Clone, Copy, PartialEq)]
 enum Title {
     Number,
@@ -32,42 +34,23 @@ enum Title {
 fn title(cell: &str) -> Option<Title> {
     let cell = fold(cell);
     // A title may be followed by its reading or an explanation in brackets.
-    let bare: String = cell
-        .split(['(', '※'])
-        .next()?
-        .chars()
-        .filter(|&letter| letter.is_alphanumeric() || letter == '#')
-        .collect();
-    Some(match &*bare {
-        "no" | "#" | "id" | "番号" | "項番" | "観点no" | "観点id" | "観点番号" => {
-            Title::Number
-        }
-        "テスト観点" | "観点" | "観点名" | "確認観点" | "試験観点" | "viewpoint"
-        | "testviewpoint" | "name" => Title::Name,
-        "優先度" | "優先順位" | "優先" | "テスト優先度" | "priority" | "prio" | "testpriority" => {
-            Title::Priority
-        }
-        "重要度" | "重大度" | "深刻度" | "ランク" | "severity" | "importance" | "criticality"
-        | "rank" => Title::Severity,
-        "rule" | "rules" | "ルール" | "判定ルール" => Title::Rule,
-        _ if [
-            "具体例",
-            "バグ",
-            "対象",
-            "確認内容",
-            "期待",
-            "example",
-            "bug",
-            "description",
-            "expected",
-        ]
-        .iter()
-        .any(|word| bare.contains(word)) =>
-        {
-            Title::Note
-        }
-        _ => return None,
-    })
+    let title = cell.split(['(', '※']).next()?;
+    let bare = title.replace(
+        |letter: char| !letter.is_alphanumeric() && letter != '#',
+        "",
+    );
+    let titles = [
+        (&words::NUMBER_COLUMN, Title::Number),
+        (&words::VIEWPOINT_COLUMN, Title::Name),
+        (&words::PRIORITY_COLUMN, Title::Priority),
+        (&words::SEVERITY_COLUMN, Title::Severity),
+        (&words::RULE_COLUMN, Title::Rule),
+    ];
+    if let Some((_, known)) = titles.iter().find(|(concept, _)| concept.is_all_of(&bare)) {
+        return Some(*known);
+    }
+    let is_a_note = words::NOTE_COLUMN.is_in(title) || words::NOTE_COLUMN.is_in(&bare);
+    is_a_note.then_some(Title::Note)
 }
 
 pub fn is_the_name_title(cell: &str) -> bool {
@@ -134,12 +117,8 @@ impl Header {
         // The titles that span both rows stand in the upper one, and leave a gap in the lower.
         let spanning =
             [Title::Number, Title::Priority, Title::Severity].map(|wanted| column(&own, wanted));
-        let is_level = |cell: &String| {
-            ["分類", "項目", "category"]
-                .iter()
-                .any(|word| fold(cell).ends_with(word))
-                && cell.chars().count() < 12
-        };
+        let is_level =
+            |cell: &String| words::LEVEL_COLUMN.is_in(&fold(cell)) && cell.chars().count() < 12;
         let has_subtitles = grid.rows.get(&(row + 1)).is_some_and(|cells| {
             cells.values().any(is_level) || below.iter().any(|(_, title)| title.is_some())
         });

@@ -11,6 +11,7 @@ use crate::config::Priority;
 use crate::config::typed::keyword;
 use crate::lang::tr;
 use crate::text::{excerpt, one_line, pattern};
+use crate::words;
 
 /// How surely a cell's text is a priority, if its column's title does not say so.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,28 +29,29 @@ fn known(cell: &str) -> Option<(Priority, Certainty)> {
     use Priority::{NotApplicable, P0, P1, P2, P3};
     // What follows explains, as in "P1 (High)" and "1 - High".
     pattern!(ASIDE, r"\s*[(:].*|\s-\s.*|[\u{fe0e}\u{fe0f}]");
-    Some(match &*ASIDE.replace_all(&one_line(&keyword(cell)), "") {
-        "p0" => (P0, Sure),
-        "p1" => (P1, Sure),
-        "p2" => (P2, Sure),
-        "p3" | "p4" => (P3, Sure),
-        "最高" | "最重要" | "最優先" | "緊急" | "致命的" | "◎" | "★★★" | "critical" | "blocker"
-        | "highest" | "urgent" | "must" => (P0, Grade),
-        "高" | "大" | "重要" | "重大" | "★★" | "★★☆" | "high" | "major" | "should" => {
-            (P1, Grade)
-        }
-        "中" | "普通" | "通常" | "★" | "★☆☆" | "medium" | "mid" | "middle" | "normal"
-        | "moderate" | "could" => (P2, Grade),
-        "低" | "小" | "最低" | "軽微" | "low" | "lowest" | "minor" | "trivial" => (P3, Grade),
-        "0" | "s" | "s0" | "必須" => (P0, Sign),
-        "1" | "a" | "h" | "s1" | "○" | "〇" | "◯" | "推奨" => (P1, Sign),
-        "2" | "b" | "m" | "s2" | "△" | "任意" => (P2, Sign),
-        "3" | "4" | "c" | "d" | "l" | "s3" | "s4" => (P3, Sign),
-        "n/a" | "na" | "-" | "ー" | "―" | "—" | "−" | "×" | "✕" | "対象外" => {
-            (NotApplicable, Sign)
-        }
-        _ => return None,
-    })
+    let cell = one_line(&keyword(cell));
+    let cell = ASIDE.replace_all(&cell, "");
+    let spellings = [
+        (&words::HIGHEST_GRADE, P0, Grade),
+        (&words::HIGH_GRADE, P1, Grade),
+        (&words::MEDIUM_GRADE, P2, Grade),
+        (&words::LOW_GRADE, P3, Grade),
+        (&words::HIGHEST_SIGN, P0, Sign),
+        (&words::HIGH_SIGN, P1, Sign),
+        (&words::MEDIUM_SIGN, P2, Sign),
+        (&words::LOW_SIGN, P3, Sign),
+        (&words::NOT_APPLICABLE, NotApplicable, Sign),
+    ];
+    match &*cell {
+        "p0" => Some((P0, Sure)),
+        "p1" => Some((P1, Sure)),
+        "p2" => Some((P2, Sure)),
+        "p3" | "p4" => Some((P3, Sure)),
+        _ => spellings
+            .into_iter()
+            .find(|(concept, ..)| concept.is_all_of(&cell))
+            .map(|(_, priority, certainty)| (priority, certainty)),
+    }
 }
 
 pub fn read(cell: &str) -> Result<Priority> {

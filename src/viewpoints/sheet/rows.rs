@@ -13,6 +13,7 @@ use crate::config::typed::composed;
 use crate::lang::tr;
 use crate::text::{excerpt, one_line, pattern};
 use crate::viewpoints::catalogue::Entry;
+use crate::words;
 
 pub const MAX_VIEWPOINTS: usize = 2000;
 const MAX_TEXT_LENGTH: usize = 300;
@@ -300,7 +301,7 @@ fn as_tag(cell: &str) -> String {
 }
 
 fn is_ditto(cell: &str) -> bool {
-    matches!(cell, "〃" | "同上" | "↑")
+    words::DITTO.is_all_of(cell)
 }
 
 /// Whether a cell shows a formula's error or a date where words should be. CSV keeps an error as text.

@@ -1,5 +1,8 @@
 //! Which of the catalogue's rules a row means, by its name or by its column `rule`.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
@@ -7,13 +10,16 @@ use crate::config::typed::keyword;
 use crate::lang::tr;
 use crate::text::{excerpt, pattern};
 use crate::viewpoints::catalogue::{CATALOGUE, Entry};
+use crate::words;
+
+/// What sheets also call each viewpoint, by its id. Several viewpoints may share a name.
+static OTHER_NAMES: LazyLock<BTreeMap<&str, Vec<&str>>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../../data/viewpoint_names.json")).expect("valid JSON")
+});
 
 /// Without its spaces, signs and the words that only say "check".
 fn bare(name: &str) -> String {
-    pattern!(
-        FILLER,
-        r"^the |(の?(チェック|確認|テスト|検証)|\b(check|test)s?)$"
-    );
+    pattern!(FILLER, &words::ONLY_A_CHECK.bounded());
     let name = keyword(name);
     let bare = FILLER.replace_all(&name, "");
     bare.chars()
@@ -28,7 +34,7 @@ pub fn named(name: &str) -> Vec<&'static Entry> {
         let names = |entry: &Entry| {
             [entry.id, entry.name.0, entry.name.1]
                 .into_iter()
-                .chain(entry.other_names.split('|'))
+                .chain(OTHER_NAMES[entry.id].iter().copied())
                 .map(bare)
                 .collect_vec()
         };
@@ -54,10 +60,8 @@ pub fn named(name: &str) -> Vec<&'static Entry> {
 
 /// The rules that a cell lists.
 pub fn listed(cell: &str) -> Result<Vec<&'static Entry>> {
-    if matches!(
-        &*keyword(cell),
-        "-" | "ー" | "―" | "none" | "なし" | "tag" | "タグ"
-    ) {
+    let whole = keyword(cell);
+    if words::NOT_APPLICABLE.is_all_of(&whole) || words::BY_TAG.is_all_of(&whole) {
         return Ok(Vec::new());
     }
     let mut rules = Vec::new();

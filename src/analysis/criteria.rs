@@ -78,7 +78,7 @@ pub fn judge(inputs: &Inputs, tests: &[TestRecord]) -> Vec<CriterionStatus> {
             story: criterion.story.clone(),
             title: criterion.title.clone(),
             priority,
-            must: Level::of(priority) == Level::High,
+            must: Level::of_priority(priority) == Level::High,
             state: CriterionState::of(criterion, tests),
             tests: tests_of(criterion, tests)
                 .map(|test| test.id.clone())

@@ -63,7 +63,7 @@ impl Coverage {
 
     pub fn high_risk_gaps(&self) -> usize {
         let gaps = self.squares().filter(|&square| !self.is_credited(square));
-        gaps.filter(|gap| Level::of(gap.gap().priority()) == Level::High)
+        gaps.filter(|gap| Level::of_priority(gap.gap().priority()) == Level::High)
             .count()
     }
 

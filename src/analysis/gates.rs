@@ -191,7 +191,7 @@ fn offenders(coverage: &Coverage, kind: FailOn, lang: Lang) -> Option<Vec<String
         let listed = coverage
             .gaps()
             .into_iter()
-            .filter(move |gap| least(Level::of(gap.gap().priority())));
+            .filter(move |gap| least(Level::of_priority(gap.gap().priority())));
         listed
             .filter(|gap| ids.contains(gap.id()))
             .map(|gap| gap.describe(lang))

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::tallies::PageTally;
-use crate::risk::{Audience, wording};
+use crate::risk::Audience;
+use crate::words;
 
 /// The pages that not every user can reach.
 pub fn find(pages: &BTreeMap<Rc<str>, PageTally>) -> BTreeMap<Rc<str>, Audience> {
@@ -24,7 +25,7 @@ pub fn find(pages: &BTreeMap<Rc<str>, PageTally>) -> BTreeMap<Rc<str>, Audience>
             .filter(|_| users.len() > 1)?;
         let file = user.rsplit('/').next()?;
         let in_navigation = page.link.is_some_and(|link| link.shared);
-        if wording::names_administration(file) && in_navigation {
+        if words::ADMINISTRATION.is_in(file) && in_navigation {
             Some(Audience::Administrators)
         } else {
             in_navigation.then_some(Audience::OneUser)
@@ -46,7 +47,7 @@ pub fn find(pages: &BTreeMap<Rc<str>, PageTally>) -> BTreeMap<Rc<str>, Audience>
 fn administration<'p>(pages: &'p BTreeMap<Rc<str>, PageTally>) -> BTreeSet<&'p Rc<str>> {
     let named: BTreeSet<_> = pages
         .keys()
-        .filter(|pattern| wording::names_administration(pattern))
+        .filter(|pattern| words::ADMINISTRATION.is_in(pattern))
         .collect();
     // An app that is all under `/admin` has no such part.
     if named.len() * 2 > pages.len() {

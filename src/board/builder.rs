@@ -27,12 +27,16 @@ use crate::evidence::DraftNote;
 use crate::evidence::ids::{SquareId, TestId};
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
+use crate::judge::purpose::Purpose;
+use crate::judge::purpose::control::ControlFacts;
+use crate::judge::purpose::harm::Judge;
+use crate::judge::purpose::page::{PageFacts, manages_access};
 use crate::judge::volatile::undated_parts;
-use crate::risk::hazard::Judge;
-use crate::risk::{self, Audience, Purpose, Risk, Signs, Subject, wording};
+use crate::risk::{self, Audience, Risk, Signs, Subject};
 use crate::suite::Suite;
 use crate::urls;
 use crate::urls::pattern::{tidy, with_ids};
+use crate::words;
 
 /// What proof and viewpoints need to know of a tested square.
 pub struct Tested {
@@ -96,9 +100,16 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         let seen_as = page.credits.occurrence.as_ref().map(|at| at.control);
         let link = seen_as.flatten().or(page.link);
         let mut locator = link.map(|link| link.locator.clone());
-        let subject = Subject {
+        // The text of a link in a row of data names a record, and says nothing of the page.
+        let own_link = page.link.filter(|link| !link.traits.in_record);
+        let facts = PageFacts {
+            link: own_link.map_or("", Control::label),
             declared: self.declared(pattern, link.map_or("", Control::label), &[]),
-            ..Subject::page(pattern, page.link)
+            ..self.page_facts(pattern)
+        };
+        let subject = Subject {
+            is_in_the_footer: own_link.is_some_and(|link| link.footer),
+            ..Subject::page(facts)
         };
         let mut gap = self.gap(&[&id], &page.credits, subject);
         match (&mut gap.route, &mut gap.access, &page.credits.occurrence) {
@@ -121,8 +132,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             .values()
             .filter(|&&is_opened| is_opened)
             .count();
-        let is_for_administrators = self.audiences.get(pattern) == Some(&Audience::Administrators)
-            && !wording::guards_access(pattern, true);
+        let is_for_administrators = facts.is_for_administrators && !manages_access(pattern);
         PageSquare {
             id,
             pattern: pattern.to_owned(),
@@ -139,6 +149,13 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
                 String::new()
             },
             gap,
+        }
+    }
+
+    fn page_facts<'p>(&self, pattern: &'p str) -> PageFacts<'p> {
+        PageFacts {
+            is_for_administrators: self.audiences.get(pattern) == Some(&Audience::Administrators),
+            ..PageFacts::at(pattern)
         }
     }
 
@@ -195,7 +212,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         let in_app = squares.iter().counts_by(|square| square.label.clone());
         for square in &mut squares {
             let says_little = square.unnamed && square.purpose != Purpose::TakesValue
-                || wording::is_bare_verb(&square.label) && square.form.is_none()
+                || words::BARE_VERB.is_in(&square.label) && square.form.is_none()
                 || !undated_parts(&square.label)
                     .concat()
                     .contains(char::is_alphabetic);
@@ -222,13 +239,29 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         let Component { id, tally, .. } = component;
         let at = tally.credits.occurrence.as_ref()?;
         let control = at.control?;
-        let subject = Subject {
-            has_written: !tally.writes.is_empty(),
+        let is_shared = component.is_shared || tally.pages.len() > 1;
+        let (form, form_use) = features.form(id);
+        let facts = ControlFacts {
+            control,
+            page: self.page_facts(if is_shared { "" } else { &at.page }),
+            form,
+            seen: tally.seen,
             declared: self.declared(&at.page, &control.name, &control.selectors),
-            is_shared: component.is_shared || tally.pages.len() > 1,
-            ..Subject::control(&at.page, control, features.form(id))
         };
-        let purpose = Purpose::of(&subject);
+        let (purpose, rule) = facts
+            .ruling()
+            .map(|ruling| (ruling.answer, ruling.rule))
+            .unwrap_or_default();
+        let subject = Subject {
+            page: &at.page,
+            control: Some(control),
+            purpose,
+            is_shared,
+            is_in_the_footer: control.footer,
+            form,
+            form_use,
+            ..Subject::default()
+        };
         let mut gap = self.gap(
             &component.other_ids.iter().chain([id]).collect_vec(),
             &tally.credits,
@@ -256,6 +289,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
                 .cloned()
                 .unwrap_or_default(),
             purpose,
+            purpose_rule: rule.to_owned(),
             state: tally.credits.state,
             proof: Proof::Untried,
             likely_unnoticed: false,
@@ -316,7 +350,11 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             name: name.to_owned(),
             ..Control::default()
         };
-        let subject = Subject::control("", &control, None);
+        let subject = Subject {
+            control: Some(&control),
+            purpose: ControlFacts::alone(&control).purpose(),
+            ..Subject::default()
+        };
         ControlSquare {
             role: "feature".into(),
             name: name.to_owned(),
@@ -342,10 +380,10 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
     fn gap(&mut self, ids: &[&SquareId], credits: &Credits, mut subject: Subject) -> Gap {
         let rules = &self.inputs.config.risk;
         let unfolded = credits.occurrence.as_ref().and_then(|at| {
-            let link = at
-                .control
-                .and_then(|link| link.href.as_deref())
-                .filter(|_| subject.is_page);
+            let link = match subject.control {
+                None => at.control.and_then(|link| link.href.as_deref()),
+                Some(_) => None,
+            };
             self.tally.places.of(link.unwrap_or(&at.view.url))
         });
         let unfolded = unfolded.map(|place| place.unfolded);

@@ -6,8 +6,9 @@ use super::tallies::{ControlKey, ControlTally};
 use super::tally::Tally;
 use super::test_data::TestData;
 use crate::evidence::ids::SquareId;
+use crate::judge::purpose::Purpose;
+use crate::judge::purpose::control::ControlFacts;
 use crate::judge::sameness::components::{self, Joined, Member};
-use crate::risk::{Purpose, Subject};
 use crate::urls;
 
 /// The controls of one square.
@@ -68,7 +69,7 @@ fn member<'t>((key, own): Entry<'t, 't>, tally: &Tally, data: &TestData) -> Opti
         writes: &own.writes,
         quotes_test_data: data.is_quoted_in(control.label()),
         changes_data: matches!(
-            Purpose::of(&Subject::control(page, control, None)),
+            ControlFacts::alone(control).purpose(),
             Purpose::Saves | Purpose::Deletes | Purpose::Ends | Purpose::Pays
         ),
     })
@@ -87,6 +88,7 @@ fn merge<'e>(joined: &Joined, entries: &[Entry<'_, 'e>], all: &Tally) -> Compone
         tally.add_field(own.field);
         tally.pages.extend(own.pages.iter().cloned());
         tally.writes.extend(&own.writes);
+        tally.seen.add(own.seen);
         tally.shown_with.extend(&own.shown_with);
         tally.hides.extend(&own.hides);
         tally.variants = tally.variants.max(own.variants);

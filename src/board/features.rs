@@ -1,6 +1,5 @@
 //! Gathers controls into the things that a tester would test together: a form, or an editor's toolbar.
 
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::components::Component;
@@ -9,14 +8,20 @@ use super::square::Proof;
 use crate::config::Credit;
 use crate::dom::outline::Control;
 use crate::evidence::ids::SquareId;
-use crate::risk::{Form, Purpose, Subject, wording};
+use crate::judge::purpose::Purpose;
+use crate::judge::purpose::control::ControlFacts;
+use crate::judge::purpose::form::Form;
+use crate::judge::purpose::seen::Seen;
+use crate::risk::FormUse;
 use crate::text::hash;
+use crate::words;
 
+/// The forms and toolbars of the board, each under a hash.
 #[derive(Default)]
 pub struct Features<'c, 'e> {
     members: FxHashMap<String, Vec<&'c Component<'e>>>,
     of_square: FxHashMap<&'c SquareId, String>,
-    forms: FxHashMap<String, Form>,
+    forms: FxHashMap<String, (Form, FormUse)>,
 }
 
 /// `None` for a control that stands alone.
@@ -35,14 +40,35 @@ fn feature_of(component: &Component, control: &Control, places: &Places) -> Opti
         }
         // Many apps have no `form` element, only fields and a button that saves them.
         None if control.takes_a_value() && !control.traits.in_record && !control.shared
-            || wording::is_bare_verb(control.label())
-                && Purpose::of(&Subject::control("", control, None)) == Purpose::Saves =>
+            || words::BARE_VERB.is_in(control.label())
+                && ControlFacts::alone(control).purpose() == Purpose::Saves =>
         {
             format!("{:?}", control.dialog)
         }
         _ => return None,
     };
     Some(hash(format!("{page:?} {part}"))[..8].to_owned())
+}
+
+/// What a form is for, and how much of it has credit.
+fn judge_form(members: &[&Component], credit: Credit) -> (Form, FormUse) {
+    let (mut controls, mut seen, mut used) = (Vec::new(), Seen::default(), FormUse::None);
+    for Component { tally, .. } in members {
+        let Some(control) = tally.control() else {
+            continue;
+        };
+        controls.push(control);
+        let has_credit = tally.credits.state.is_credited(Proof::Proven, credit);
+        if !control.takes_a_value() {
+            seen.add(tally.seen);
+        }
+        if has_credit && !control.takes_a_value() {
+            used = FormUse::Sent;
+        } else if has_credit && used == FormUse::None {
+            used = FormUse::OnlyFields;
+        }
+    }
+    (Form::new(&controls, seen), used)
 }
 
 impl<'c, 'e> Features<'c, 'e> {
@@ -63,23 +89,9 @@ impl<'c, 'e> Features<'c, 'e> {
             }
         }
         for (feature, members) in &features.members {
-            let controls = members
-                .iter()
-                .filter_map(|member| member.tally.control())
-                .collect_vec();
-            let tested = members.iter().filter(|member| {
-                member
-                    .tally
-                    .credits
-                    .state
-                    .is_credited(Proof::Proven, credit)
-            });
-            let tested = tested
-                .filter_map(|member| member.tally.control())
-                .collect_vec();
             features
                 .forms
-                .insert(feature.clone(), Form::of(&controls, &tested));
+                .insert(feature.clone(), judge_form(members, credit));
         }
         features
     }
@@ -89,8 +101,9 @@ impl<'c, 'e> Features<'c, 'e> {
         self.of_square.get(square).map_or("", String::as_str)
     }
 
-    pub fn form(&self, square: &SquareId) -> Option<Form> {
-        self.forms.get(self.of(square)).copied()
+    /// An empty form for a control that stands alone.
+    pub fn form(&self, square: &SquareId) -> (Form, FormUse) {
+        self.forms.get(self.of(square)).copied().unwrap_or_default()
     }
 
     /// The fields of a field's form that no snapshot showed together with it. A radio button also counts for the fields that it hides.

@@ -8,7 +8,7 @@ use crate::config::Hazard;
 use crate::dom::identity::fold_label;
 use crate::dom::outline::Control;
 use crate::evidence::recording::Recording;
-use crate::risk::hazard;
+use crate::judge::purpose::harm;
 
 /// Links that count as controls, by the pattern that they seem to lead to and their label.
 #[derive(Default)]
@@ -58,7 +58,7 @@ pub fn actions<'e>(places: &Places, recordings: impl Iterator<Item = &'e Recordi
             let Some(landing) = later else { continue };
             let signs_out = [&link.name, &*place.pattern]
                 .into_iter()
-                .any(|text: &str| hazard::named_by(text) == Some(Hazard::SignOut));
+                .any(|text: &str| harm::named_by(text) == Some(Hazard::SignOut));
             let stayed = recording
                 .view(step.view)
                 .is_some_and(|from| from.url == landing.url);

@@ -4,6 +4,7 @@ mod approach;
 mod audience;
 mod builder;
 mod components;
+mod conduct;
 mod credits;
 mod features;
 mod inherited;
@@ -176,6 +177,9 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         .enumerate()
         .filter(|(_, examined)| examined.recorded.outcome != Outcome::None)
         .for_each(|(number, examined)| tally.credit(number, examined));
+    for examined in &examined {
+        tally.note_conduct(examined, &writes);
+    }
     let is_measured = suite.has_traces();
     let features = if is_measured {
         Vec::new()

@@ -5,7 +5,8 @@ use super::settled::{Settled, Sighting};
 use super::sign_in::{self, SignIn};
 use super::writes::Writes;
 use crate::evidence::recording::{Call, Recording, Step, View};
-use crate::risk::commands;
+use crate::judge::purpose::commands;
+use crate::judge::purpose::label;
 use crate::suite::execution::Execution;
 use crate::suite::{self, Outcome, Suite};
 use crate::urls;
@@ -143,7 +144,7 @@ impl<'e> Examined<'e> {
             return Vec::new();
         }
         let control = recording.control(step.control);
-        let is_a_command = control.is_some_and(|own| commands::label_is_one(own.label()));
+        let is_a_command = control.is_some_and(|own| label::is_a_command(own.label()));
         let page = recording
             .view(step.view)
             .map(|view| urls::without_query(&view.url));

@@ -8,9 +8,11 @@ use rustc_hash::FxHashSet;
 
 use crate::dom::outline::SecretKind;
 use crate::evidence::recording::{Call, Recording, Step};
+use crate::judge::purpose::harm;
+use crate::judge::purpose::label;
 use crate::judge::volatile::unique_suffix;
-use crate::risk::{hazard, wording};
 use crate::urls;
+use crate::words;
 
 /// Besides its password, a sign-in asks for an account, and at most for a tenant too.
 const MAX_NAMES: usize = 2;
@@ -82,7 +84,7 @@ fn sender(recording: &Recording, entered: usize) -> Option<usize> {
     let mut later = later.take_while(|(_, step)| !step.call.navigates());
     let is_a_toggle = |step: &Step| {
         let label = recording.control(step.control).map(|own| own.label());
-        label.and_then(wording::topic) == Some(wording::Topic::Dismissal)
+        label.and_then(label::topic) == Some(label::Topic::Dismissal)
     };
     let found = later.find(|(_, step)| sends(step, recording) && !is_a_toggle(step));
     found.map(|(index, _)| index)
@@ -112,16 +114,16 @@ fn candidate(recording: &Recording, password: usize) -> Option<Candidate<'_>> {
     ];
 
     let does_something_else = |text: &str| {
-        wording::signs_up(text)
-            || wording::adds(text)
-            || wording::stores(text)
-            || hazard::named_by(text).is_some()
+        words::SIGN_UP.is_in(text)
+            || label::adds(text)
+            || words::STORING.is_in(text)
+            || harm::named_by(text).is_some()
     };
     // "Sign in or create an account" may head a page whose button signs in.
     let is_called_otherwise = does_something_else(label)
-        || !wording::signs_in(label) && place.into_iter().any(does_something_else);
-    let takes_a_new_password =
-        passwords.count() > 1 || autocomplete == Some("new-password") && !wording::signs_in(label);
+        || !words::SIGN_IN.is_in(label) && place.into_iter().any(does_something_else);
+    let takes_a_new_password = passwords.count() > 1
+        || autocomplete == Some("new-password") && !words::SIGN_IN.is_in(label);
     if is_called_otherwise
         || takes_a_new_password
         || names.len() > MAX_NAMES
@@ -148,8 +150,8 @@ fn candidate(recording: &Recording, password: usize) -> Option<Candidate<'_>> {
         },
         page,
         account,
-        says_so: wording::signs_in(label)
-            || place.into_iter().any(wording::signs_in)
+        says_so: words::SIGN_IN.is_in(label)
+            || place.into_iter().any(|text| words::SIGN_IN.is_in(text))
             || autocomplete == Some("current-password") && !names.is_empty(),
     })
 }
@@ -176,7 +178,7 @@ fn names_before(recording: &Recording, password: usize, sent: usize) -> Vec<usiz
         let field = control.and_then(|control| control.field.as_ref());
         field.and_then(|field| field.constraint("autocomplete")) == Some("username")
             || view.is_some_and(|view| {
-                wording::signs_in(&view.url) || wording::signs_in(&view.heading)
+                words::SIGN_IN.is_in(&view.url) || words::SIGN_IN.is_in(&view.heading)
             })
     };
     if forms == 2 && !names.iter().all(asks_for_account) {

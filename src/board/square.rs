@@ -8,8 +8,10 @@ use crate::dom::locator::parts::Locator;
 use crate::dom::outline::{Field, FormPart};
 use crate::evidence::DraftNote;
 use crate::evidence::ids::{SquareId, TestId};
+use crate::judge::purpose::Purpose;
+use crate::judge::purpose::field::{FieldFacts, FieldPurpose};
 use crate::lang::{Lang, tr};
-use crate::risk::{Purpose, Risk};
+use crate::risk::Risk;
 use crate::text::is_default;
 
 #[derive(
@@ -134,6 +136,9 @@ pub struct ControlSquare {
     #[serde(skip_serializing_if = "is_default")]
     pub section: String,
     pub purpose: Purpose,
+    /// The name of the rule that gave it its purpose.
+    #[serde(skip_serializing_if = "is_default")]
+    pub purpose_rule: String,
     pub state: State,
     pub proof: Proof,
     /// An estimate from the traces alone: no later step of its tests depends on what it changed.
@@ -185,6 +190,16 @@ pub struct ControlSquare {
 impl ControlSquare {
     pub fn label(&self) -> &str {
         &self.label
+    }
+
+    pub fn field_purpose(&self) -> Option<FieldPurpose> {
+        let facts = FieldFacts {
+            role: &self.role,
+            label: self.label(),
+            field: self.field.as_ref(),
+            form: self.form.as_ref(),
+        };
+        facts.purpose()
     }
 
     pub fn label_or_role(&self) -> &str {

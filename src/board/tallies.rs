@@ -9,6 +9,7 @@ use super::credits::Credits;
 use crate::config::CoverageConfig;
 use crate::dom::outline::{Control, Field, MAX_NAMES};
 use crate::evidence::ids::SquareId;
+use crate::judge::purpose::seen::Seen;
 
 #[derive(Default)]
 pub struct PageTally<'e> {
@@ -66,6 +67,7 @@ pub struct ControlTally<'e> {
     pub field: Option<&'e Field>,
     /// The requests that operating it caused.
     pub writes: BTreeSet<&'e str>,
+    pub seen: Seen<'e>,
     /// For a field, a hash of each set of fields that it was shown in.
     pub shown_with: BTreeSet<u64>,
     /// The keys of the fields that went away when it was chosen.

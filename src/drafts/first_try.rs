@@ -18,11 +18,12 @@ use crate::evidence::NoteKind;
 use crate::evidence::ids::SquareId;
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
+use crate::judge::purpose::Purpose;
+use crate::judge::purpose::harm::{self, Action};
+use crate::judge::purpose::label;
 use crate::lang::{Text, tr};
 use crate::planning::forms::form_around;
 use crate::playwright::{code, template};
-use crate::risk::hazard::{self, Operated, Write};
-use crate::risk::{Purpose, wording};
 use crate::text::{excerpt, pattern, shorten};
 
 fn left_alone(why: Text) -> Reason {
@@ -60,9 +61,7 @@ pub fn for_gap(
     };
     match gap {
         Square::Page(page) => {
-            // A page about paying is only a page.
-            let mut hazards = setting.judge.of_link(&page.name, &page.url);
-            hazards.retain(|&hazard| hazard != Hazard::Pay);
+            let hazards = hazards_of_opening(&page.name, &page.url, setting);
             require_allowed(
                 &hazards,
                 format!("{} {}", page.name, page.pattern).trim(),
@@ -104,16 +103,20 @@ fn any_access(coverage: &Coverage) -> Access {
     }
 }
 
+/// A page about paying is only a page.
+fn hazards_of_opening(link: &str, address: &str, setting: &Setting) -> Vec<Hazard> {
+    let mut hazards = setting.judge.link(link, address).hazards();
+    hazards.retain(|&hazard| hazard != Hazard::Pay);
+    hazards
+}
+
 /// What repeating a step of a route may do.
 fn hazards_of_step(step: &RouteStep, setting: &Setting) -> Vec<Hazard> {
     let name = step.name.as_deref().unwrap_or_default();
     let mut hazards = Vec::new();
     for (method, address) in step.writes.iter().filter_map(|write| write.split_once(' ')) {
-        hazards.extend(setting.judge.of_write(&Write {
-            method,
-            address,
-            label: (step.action != Call::Fill).then_some(name),
-        }));
+        let label = (step.action != Call::Fill).then_some(name);
+        hazards.extend(setting.judge.write(method, address, label).hazards());
     }
     // A secret that is not for signing in is typed only to be stored, or to confirm a change.
     if step.value_env.is_some() && step.action != Call::Goto && !step.signs_in {
@@ -124,18 +127,18 @@ fn hazards_of_step(step: &RouteStep, setting: &Setting) -> Vec<Hazard> {
     }
     let is_a_link = step.role.as_deref() == Some("link");
     let address = step.url.as_deref().unwrap_or_default();
-    let of_link = setting
-        .judge
-        .of_link(if is_a_link { name } else { "" }, address);
-    // A page about paying is only a page.
-    hazards.extend(of_link.into_iter().filter(|&hazard| hazard != Hazard::Pay));
+    let link = if is_a_link { name } else { "" };
+    hazards.extend(hazards_of_opening(link, address, setting));
+    let mut action = Action::default();
     if !is_a_link && step.action.is_operation() {
-        hazards.extend(hazard::named_by(name));
-        hazards.extend(setting.judge.declared("", name, &[]));
-        hazards.extend(wording::sends(name).then_some(Hazard::Send));
+        action.declared = setting.judge.declared("", name, &[]);
+        action.labels = vec![name];
+        action.is_sent = true;
     }
+    hazards.extend(action.hazards());
+    // A route does not keep the question, so the control's own words must stand for it.
     if step.accepts_dialog {
-        hazards.push(hazard::named_by(name).unwrap_or(Hazard::Delete));
+        hazards.push(harm::named_by(name).unwrap_or(Hazard::Delete));
     }
     hazards
 }
@@ -231,19 +234,20 @@ fn use_own_records(probe: &mut Probe) -> Result<(), Reason> {
 }
 
 pub fn hazards_of(control: &ControlSquare, page: &str, setting: &Setting) -> Vec<Hazard> {
-    setting.judge.of_control(&Operated {
-        page,
-        name: &control.name,
-        wordings: [
-            &control.names[..],
-            &[control.label.clone(), control.locator.to_string()],
-        ]
-        .concat(),
-        field: control.field.as_ref(),
+    let locator = control.locator.to_string();
+    let labels = control.names.iter().chain([&control.label, &locator]);
+    let surroundings = [control.dialog.as_deref(), (!control.shared).then_some(page)];
+    let action = Action {
+        declared: setting
+            .judge
+            .declared(page, &control.name, &control.selectors),
         purpose: control.purpose,
-        surroundings: [control.dialog.as_deref(), (!control.shared).then_some(page)],
-        selectors: &control.selectors,
-    })
+        field: control.field.as_ref(),
+        labels: labels.map(String::as_str).collect(),
+        surroundings: surroundings.into_iter().flatten().collect(),
+        ..Action::default()
+    };
+    action.hazards()
 }
 
 /// The button by which to send a field's form: one that hands it in, rather than one that deletes it.
@@ -267,7 +271,7 @@ fn button_for<'c>(
         (
             button.id != gap.id,
             !hazards_of(button, page, setting).is_empty(),
-            !wording::hands_in(button.label()),
+            !label::hands_in(button.label()),
         )
     };
     buttons.min_by_key(rank)
@@ -344,8 +348,7 @@ pub fn operate<'c>(
         )?;
     }
     // A button that hands in a form may only be waiting for its fields.
-    if gap.disabled && (gap.field.is_some() || button.is_none() && !wording::hands_in(gap.label()))
-    {
+    if gap.disabled && (gap.field.is_some() || button.is_none() && !label::hands_in(gap.label())) {
         return Err(left_alone(tr!(
             both,
             "it has only been seen disabled",
@@ -375,11 +378,11 @@ pub fn operate<'c>(
         .iter()
         .filter(|other| other.form == operated.form && other.pages.contains(&page));
     probe.has_a_rival = button.is_some()
-        && !wording::hands_in(&probe.label)
-        && rivals.any(|other| wording::hands_in(other.label()));
+        && !label::hands_in(&probe.label)
+        && rivals.any(|other| label::hands_in(other.label()));
     probe.hands_in = operated.role == "button"
         && operated.purpose != Purpose::FormatsText
-        && wording::hands_in(&probe.label);
+        && label::hands_in(&probe.label);
     probe.action = RouteStep {
         tab,
         locator: Some(operated.locator.clone()),

@@ -10,18 +10,18 @@ use super::setting::Setting;
 use super::variations;
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::board::square::ControlSquare;
-use crate::config::Hazard;
 use crate::dom::outline::form_field::FormField;
 use crate::evidence::NoteKind;
 use crate::evidence::ids::SquareId;
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
+use crate::judge::purpose::harm::{self, Action};
+use crate::judge::purpose::record::TriedForm;
 use crate::judge::volatile::is_id;
 use crate::lang::tr;
-use crate::risk::hazard::Operated;
-use crate::risk::wording;
-use crate::text::{excerpt, pattern};
+use crate::text::excerpt;
 use crate::urls;
+use crate::words;
 
 /// How many required fields are each left empty in a test of their own, if it is the app that checks them.
 const MAX_EMPTY_CASES: usize = 3;
@@ -34,49 +34,34 @@ fn is_a_choice(field: &FormField) -> bool {
     matches!(kind(field), "checkbox" | "radio" | "select" | "file")
 }
 
-/// Whether the form holds a record, and does not make one. In doubt, "Save" changes what exists.
+/// Whether the form holds a record, and does not make one.
 fn is_edit(probe: &Probe, run: &Run, fields: &[&FormField]) -> bool {
-    let texts = || {
-        fields.iter().filter(|field| {
-            matches!(
-                kind(field),
-                "text" | "email" | "url" | "tel" | "textarea" | "editable"
-            )
-        })
+    let is_a_text = |field: &&FormField| {
+        matches!(
+            kind(field),
+            "text" | "email" | "url" | "tel" | "textarea" | "editable"
+        )
     };
-    let is_blank = texts().all(|field| field.value.is_empty());
     let opener = probe.route.last().and_then(|step| step.name.as_deref());
-    let is_called_new = [urls::without_query(&probe.page), opener.unwrap_or_default()]
-        .into_iter()
-        .any(wording::adds);
-    // An account that was made elsewhere may lack what its own form requires.
-    let makes_one = match is_called_new {
-        true => texts().next().is_some_and(|first| first.value.is_empty()),
-        false => {
-            is_blank && texts().any(|field| field.is_required || wording::applies(&probe.label))
-        }
+    let form = TriedForm {
+        texts: &fields.iter().copied().filter(is_a_text).collect_vec(),
+        button: &probe.label,
+        names: [urls::without_query(&probe.page), opener.unwrap_or_default()],
+        replaces: run.report.own_writes().any(|write| write.replaces()),
+        only_navigates: run.report.own_writes().next().is_none() && run.has_navigated(),
     };
-    let mut writes = run.report.own_writes().peekable();
-    let only_reads = writes.peek().is_none() && run.has_navigated();
-    writes.any(|write| write.replaces())
-        || wording::stores(&probe.label) && !makes_one && !only_reads
+    form.changes_a_record()
 }
 
 /// Why a field of the form must stay as it is.
 fn objection(field: &FormField, probe: &Probe, run: &Run, setting: &Setting) -> Option<Reason> {
-    pattern!(LANGUAGE, r"(?i)lang|locale|言語");
-    let control = &field.control;
-    let label = excerpt(control.label(), 80);
-    let mut hazards = setting
-        .judge
-        .of_control(&Operated::of(control, &probe.page));
-    let writes = run.report.own_writes().next().is_some();
-    hazards.extend(
-        (kind(field) == "checkbox" && writes && field.value.is_empty() && wording::sends(&label))
-            .then_some(Hazard::Send),
-    );
-    let guards = wording::topic(&label) == Some(wording::Topic::Credentials);
-    hazards.extend((guards && writes && is_a_choice(field)).then_some(Hazard::Credentials));
+    let label = excerpt(field.control.label(), 80);
+    let change = Action {
+        is_sent: run.report.own_writes().next().is_some(),
+        is_ticked: !field.value.is_empty(),
+        ..setting.judge.control(&field.control, &probe.page)
+    };
+    let hazards = change.hazards();
     let by_label = Reason::of_hazards(&hazards, &setting.config.allow, || {
         tr!(both, "\"{label}\"", "「{label}」")
     });
@@ -89,7 +74,7 @@ fn objection(field: &FormField, probe: &Probe, run: &Run, setting: &Setting) -> 
     }
     if field.holds_more
         || kind(field) == "file"
-        || LANGUAGE.is_match(&format!("{label} {}", field.handle))
+        || words::LANGUAGE_SETTING.is_in(&format!("{label} {}", field.handle))
     {
         let why = tr!(
             both,
@@ -98,10 +83,7 @@ fn objection(field: &FormField, probe: &Probe, run: &Run, setting: &Setting) -> 
         );
         return Some(Reason::new(NoteKind::LeftAlone, why));
     }
-    let is_on_a_guard =
-        wording::guards_access(&probe.page, true) && !probe.page.ends_with("account");
-    let guards = is_a_choice(field) && (is_on_a_guard || wording::restricts_access(&label));
-    if guards {
+    if is_a_choice(field) && harm::decides_access(&label, &probe.page) {
         return reasons::changes_access(&setting.config.allow);
     }
     None

@@ -9,8 +9,8 @@ use super::setting::Setting;
 use crate::board::square::{ControlSquare, Square};
 use crate::dom::changes::Aspect;
 use crate::evidence::recording::Call;
+use crate::judge::purpose::label;
 use crate::playwright::assertion::{Assertion, Expected, Matcher};
-use crate::risk::wording;
 
 /// Whether the checks only read back what was typed, which the browser alone sees to.
 pub fn only_read_back(probe: &Probe, checks: &[Check]) -> bool {
@@ -31,7 +31,7 @@ fn awaited_button<'c>(
     setting: &Setting<'c>,
 ) -> Option<&'c ControlSquare> {
     let buttons = setting.coverage.controls.iter().filter(|other| {
-        other.feature == field.feature && other.role == "button" && wording::hands_in(other.label())
+        other.feature == field.feature && other.role == "button" && label::hands_in(other.label())
     });
     let mut buttons = buttons.filter(|_| !field.feature.is_empty() && field.form.is_none());
     let mut changes = run.seen().changes();

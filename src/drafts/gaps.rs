@@ -8,7 +8,7 @@ use super::{first_try, reasons};
 use crate::board::square::Square;
 use crate::evidence::recording::Call;
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};
-use crate::risk::Purpose;
+use crate::judge::purpose::Purpose;
 
 /// Whether the suite had left a gap before any probe ran, or shows it itself.
 fn is_left_by_the_suite(gap: Square, state: &DraftsState) -> bool {

@@ -14,10 +14,10 @@ use crate::dom::outline::form_field::FormField;
 use crate::evidence::ids::SquareId;
 use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
+use crate::judge::purpose::harm;
 use crate::judge::volatile::{is_lasting, made_up_word, unique_suffix};
 use crate::playwright::template;
-use crate::risk::hazard;
-use crate::text::{pattern, words};
+use crate::text::words;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Entry {
@@ -185,9 +185,10 @@ impl Input {
                 Entry::Click
             }],
             "select" => {
-                let harmless = field.options.iter().filter(|option| {
-                    !option.trim().is_empty() && hazard::named_by(option).is_none()
-                });
+                let harmless = field
+                    .options
+                    .iter()
+                    .filter(|option| !option.trim().is_empty() && harm::named_by(option).is_none());
                 // An option with a made-up name is another test's record.
                 harmless
                     .sorted_by_key(|option| !is_lasting(option))
@@ -315,15 +316,12 @@ impl Input {
 }
 
 fn file_for(field: &Field, label: &str) -> String {
-    pattern!(
-        PICTURE,
-        r"(?i)image|png|avatar|photo|picture|logo|画像|写真"
-    );
     let accepted = field.constraint("accept").unwrap_or_default();
     let ending = accepted
         .split(',')
         .find_map(|kind| kind.trim().strip_prefix('.'));
-    let is_a_picture = PICTURE.is_match(if accepted.is_empty() { label } else { accepted });
+    let is_a_picture =
+        crate::words::PICTURE.is_in(if accepted.is_empty() { label } else { accepted });
     format!(
         "sample.{}",
         if is_a_picture {

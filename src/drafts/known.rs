@@ -10,9 +10,9 @@ use url::Url;
 use crate::dom::outline::Control;
 use crate::evidence::DRAFT_TAG;
 use crate::evidence::recording::{Call, Recording, Step};
+use crate::judge::purpose::harm::Judge;
 use crate::judge::volatile::unique_suffix;
 use crate::playwright::expected::any_record;
-use crate::risk::hazard::Judge;
 use crate::suite::{Outcome, Suite};
 use crate::text::js::regex_escape;
 use crate::text::{pattern, words};
@@ -95,7 +95,7 @@ fn background_of<'r>(
     let unasked = recording.unasked_responses().filter(move |response| {
         matches!(&*response.method, "POST" | "PUT" | "PATCH")
             && !response.is_page
-            && judge.of_link("", &response.url).is_empty()
+            && judge.link("", &response.url).hazards().is_empty()
     });
     unasked.filter_map(|response| endpoint(&response.method, &response.url, "", &response.page_url))
 }

@@ -9,8 +9,8 @@ use super::setting::Setting;
 use crate::config::Hazard;
 use crate::evidence::NoteKind;
 use crate::evidence::probe;
+use crate::judge::purpose::harm::Action;
 use crate::lang::tr;
-use crate::risk::hazard::Write;
 use crate::text::excerpt;
 
 /// Whether all that the action seems to have sent is what pages send by themselves, in which case it may only have come late.
@@ -62,8 +62,11 @@ pub fn grant(probe: &mut Probe, runs: &[Run], setting: &Setting) -> Result<bool,
                     "確認メッセージ「{question}」"
                 )
             };
-            Reason::of_hazards(&[judge.of_question(&dialog.message)], allowed, evidence)
-                .map_or(Ok(()), Err)?;
+            let answer = Action {
+                question: Some(&dialog.message),
+                ..Action::default()
+            };
+            Reason::of_hazards(&answer.hazards(), allowed, evidence).map_or(Ok(()), Err)?;
             is_new |= !std::mem::replace(&mut probe.accepts, true);
         }
         for write in run.report.writes.iter().filter(|write| !write.sent) {
@@ -77,11 +80,9 @@ pub fn grant(probe: &mut Probe, runs: &[Run], setting: &Setting) -> Result<bool,
             let path = url
                 .as_ref()
                 .map_or("", |url| &url[url::Position::BeforePath..]);
-            let hazards = judge.of_write(&Write {
-                method: &write.method,
-                address: &format!("{path}#{}", write.operation),
-                label: (probe.kind != Kind::Page || !write.is_unasked).then_some(&probe.label),
-            });
+            let address = format!("{path}#{}", write.operation);
+            let label = (probe.kind != Kind::Page || !write.is_unasked).then_some(&*probe.label);
+            let hazards = judge.write(&write.method, &address, label).hazards();
             not_allowed(write, &hazards, setting).map_or(Ok(()), Err)?;
             let permit = endpoint(
                 &write.method,

@@ -16,9 +16,8 @@ use crate::evidence::ids::SquareId;
 use crate::evidence::probe::Stage;
 use crate::evidence::recording::Call;
 use crate::judge::outcome::Outcome;
+use crate::judge::purpose::label;
 use crate::lang::tr;
-use crate::risk::hazard::Operated;
-use crate::risk::wording;
 use crate::text::excerpt;
 use crate::urls;
 
@@ -138,7 +137,7 @@ impl Round<'_, '_> {
         let run = &self.runs[0];
         let needs_fields = run.report.failure.is_some()
             || !run.submission().complaints().is_empty()
-            || run.report.has_held_back() && !wording::adds(&probe.label);
+            || run.report.has_held_back() && !label::adds(&probe.label);
         let is_in_a_form = run
             .probed
             .form
@@ -200,13 +199,8 @@ impl Round<'_, '_> {
         if !first.report.was_chosen {
             return Err(no_effect);
         }
-        let is_harmless = |other: &&Control| {
-            let hazards = self
-                .setting
-                .judge
-                .of_control(&Operated::of(other, &probe.page));
-            hazards.is_empty() && !other.traits.danger && !other.traits.confirms
-        };
+        let judge = self.setting.judge;
+        let is_harmless = |other: &&Control| judge.control(other, &probe.page).hazards().is_empty();
         let other = first.neighbour().filter(is_harmless);
         let other = other.filter(|_| probe.prelude.is_none());
         let other = other.ok_or_else(reasons::is_chosen_already)?;

@@ -3,8 +3,8 @@
 use super::known::Known;
 use crate::analysis::output::Coverage;
 use crate::config::{DraftsConfig, Priority};
+use crate::judge::purpose::harm::Judge;
 use crate::lang::Lang;
-use crate::risk::hazard::Judge;
 
 pub struct Setting<'a> {
     pub coverage: &'a Coverage,

@@ -13,12 +13,12 @@ use crate::dom::label_marks::bare_label;
 use crate::dom::outline::Control;
 use crate::dom::outline::form_field::FormField;
 use crate::evidence::recording::Call;
+use crate::judge::purpose::harm::Judge;
 use crate::lang::{Lang, tr};
 use crate::planning::forms::form_around;
 use crate::planning::steps::{accepted, expected_result};
 use crate::playwright::code::{self, SIGNED_OUT};
 use crate::playwright::template::{self, DECLARE_UNIQUE};
-use crate::risk::hazard::Judge;
 use crate::text::js::js_string;
 use crate::text::{one_line, shorten};
 

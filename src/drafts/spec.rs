@@ -13,11 +13,12 @@ use crate::board::route::RouteStep;
 use crate::board::square::Access;
 use crate::evidence::DRAFT_TAG;
 use crate::evidence::recording::Call;
+use crate::judge::purpose::commands;
+use crate::judge::purpose::label;
 use crate::lang::tr;
 use crate::playwright::assertion::{Assertion, Tab};
 use crate::playwright::code;
 use crate::playwright::template::{self, DECLARE_UNIQUE};
-use crate::risk::commands;
 use crate::text::js::js_string;
 use crate::text::{hash, pattern};
 
@@ -274,7 +275,7 @@ fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> 
     ];
     // A page's address has been judged already. Where a control leads, only the browser knows.
     if probe.kind != Kind::Page {
-        let is_a_command = !may_write && commands::label_is_one(&probe.label);
+        let is_a_command = !may_write && label::is_a_command(&probe.label);
         lines.push(format!("commands, isCommand: {is_a_command},"));
     }
     let sign_in = guard::sign_in_fields(&probe.route, setting);

@@ -111,7 +111,11 @@ impl Drafter<'_> {
 /// Only a page whose address names no record can be opened by it on every run.
 fn for_page(page: &PageSquare, rule: &str, access: &Access, setting: &Setting) -> Option<Probe> {
     let is_guest = rule == "direct_access";
-    let is_harmless = setting.judge.of_link(&page.name, &page.url).is_empty();
+    let is_harmless = setting
+        .judge
+        .link(&page.name, &page.url)
+        .hazards()
+        .is_empty();
     let origin = access.origin.as_deref().unwrap_or_default();
     let probe = Probe {
         square: page.id.clone(),

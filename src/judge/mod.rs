@@ -2,6 +2,7 @@
 
 pub mod assertion;
 pub mod outcome;
+pub mod purpose;
 pub mod sameness;
 pub mod table;
 #[cfg(test)]

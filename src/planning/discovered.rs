@@ -14,6 +14,7 @@ use crate::board::square::{PageSquare, Square};
 use crate::config::Config;
 use crate::evidence::Discovery;
 use crate::evidence::ids::SquareId;
+use crate::judge::purpose::page::PageFacts;
 use crate::lang::{Lang, tr};
 use crate::risk::{self, Risk, Subject};
 use crate::text::markdown::code_span;
@@ -56,7 +57,7 @@ pub fn off_the_board(
 pub fn add(request: &Request, instructions: &mut Vec<Instruction>) {
     let config = request.config;
     let assess = |place: Place| {
-        let subject = Subject::page(&place.pattern, None);
+        let subject = Subject::page(PageFacts::at(&place.pattern));
         let rules = config
             .risk
             .iter()

@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use crate::board::square::ControlSquare;
 use crate::dom::label_marks::bare_label;
+use crate::judge::purpose::Purpose;
 use crate::lang::{Lang, tr};
 use crate::playwright::assertion::Tab;
-use crate::risk::Purpose;
 use crate::text::markdown::code_span;
 
 /// How many of a form's fields an expected result names.

@@ -20,7 +20,7 @@ use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::change::{assertion_of, will_last};
 use crate::playwright::expected::{text_of, url_of};
 
-use crate::risk::Purpose;
+use crate::judge::purpose::Purpose;
 use crate::text::js::js_string;
 use crate::urls;
 

@@ -7,8 +7,8 @@ use crate::board::square::{ControlSquare, Square};
 use crate::config::FaultKind;
 use crate::evidence::recording::{Call, Recording, Step};
 use crate::evidence::request::Request;
+use crate::judge::purpose::Purpose;
 use crate::judge::volatile::is_one_off;
-use crate::risk::Purpose;
 use crate::urls;
 
 pub struct Way<'b> {

@@ -179,7 +179,7 @@ impl Log<'_> {
             let others = gap
                 .describe_others(*others, lang)
                 .map(|others| format!(" ({others})"));
-            let level = Level::of(gap.gap().priority()).describe(lang);
+            let level = Level::of_priority(gap.gap().priority()).describe(lang);
             self.say(format!(
                 "  {}  {}{}",
                 lang.pick(format!("{level:<11}"), level),

@@ -281,7 +281,7 @@ fn gaps(&Report { coverage, lang, .. }: &Report) -> Table {
             .unwrap_or_default();
         format!(
             "{} | {}{others} | {}",
-            Level::of(gap.gap().priority()).label(lang),
+            Level::of_priority(gap.gap().priority()).label(lang),
             cell(&gap.describe(lang)),
             gap.state().describe(lang)
         )

@@ -13,8 +13,8 @@ use super::site::Site;
 use crate::board::places::Places;
 use crate::config::Config;
 use crate::evidence::Discovery;
+use crate::judge::purpose::harm;
 use crate::lang::tr;
-use crate::risk::hazard;
 use crate::text::{decode, pattern, shorten};
 use crate::urls::{self, web_url};
 
@@ -227,7 +227,7 @@ pub fn sample(listed: Vec<String>, config: &Config, places: &Places) -> Vec<Disc
         };
         place.is_some_and(|place| {
             !urls::is_download(&place.pattern)
-                && !hazard::signs_out(&place.address)
+                && !harm::signs_out(&place.address)
                 && samples.admit(&place)
         })
     };

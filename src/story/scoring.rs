@@ -8,8 +8,9 @@ use super::scenario::Scenario;
 use super::verdict::Verdict;
 use crate::config::RiskRule;
 use crate::config::typed::fold;
+use crate::judge::purpose::label::{Topic, topic};
+use crate::judge::purpose::page::PageFacts;
 use crate::lang::{Lang, tr};
-use crate::risk::wording::{Topic, topic};
 use crate::risk::{self, Subject};
 use crate::text::pattern;
 use crate::words;
@@ -53,7 +54,7 @@ impl Score {
     }
 
     pub fn level(&self) -> risk::Level {
-        risk::Level::of(self.priority())
+        risk::Level::of_priority(self.priority())
     }
 }
 
@@ -197,7 +198,7 @@ impl Model<'_> {
         let weighed = names
             .filter(|name| topic(name).is_some_and(|topic| topic != Topic::Dismissal))
             .map(|page| {
-                let risk = risk::assess(&Subject::page(page, None), &[]);
+                let risk = risk::assess(&Subject::page(PageFacts::at(page)), &[]);
                 (
                     risk.impact,
                     risk.reasons_in(self.lang).join(&tr!(self.lang, "; ", "。")),

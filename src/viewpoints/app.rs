@@ -11,7 +11,7 @@ use crate::board::{Board, TestRecording};
 use crate::dom::outline::Control;
 use crate::evidence::ids::SquareId;
 use crate::evidence::recording::{Recording, Step, View};
-use crate::risk::Purpose;
+use crate::judge::purpose::Purpose;
 use crate::suite::Outcome;
 
 pub struct App<'b> {

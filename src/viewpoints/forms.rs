@@ -7,8 +7,9 @@ use itertools::Itertools;
 use super::limits::is_typed;
 use crate::board::square::{ControlSquare, Square};
 use crate::dom::outline::{Field, SecretKind};
-use crate::risk::{Purpose, wording};
-use crate::text::{pattern, words};
+use crate::judge::purpose::Purpose;
+use crate::judge::purpose::field::FieldPurpose;
+use crate::judge::purpose::label;
 use crate::urls;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,24 +29,7 @@ pub struct Form<'b> {
 }
 
 pub fn is_a_search_field(square: &ControlSquare) -> bool {
-    pattern!(SEARCH, r"^(search|filter)\b|\bsearch$|^q$|検索|キーワード");
-    square.field.as_ref().is_some_and(|field| {
-        let hints = [
-            Some(square.label()),
-            field.constraint("placeholder"),
-            field.constraint("name"),
-        ];
-        let says_so = || {
-            hints
-                .into_iter()
-                .flatten()
-                .any(|hint| SEARCH.is_match(&words(hint)))
-        };
-        let is_posted = square.form.as_ref().is_some_and(|form| form.posts);
-        square.role != "combobox"
-            && !is_posted
-            && (field.kind == "search" || field.kind == "text" && says_so())
-    })
+    square.field_purpose() == Some(FieldPurpose::Search)
 }
 
 /// A field into which a user writes data, and not the search box of a list of options.
@@ -79,10 +63,7 @@ impl<'b> Form<'b> {
                 .into_iter()
                 .partition(|member| member.purpose == Purpose::TakesValue);
             // Many a `button` in a form submits it only by its markup.
-            let hands_in = |button: &&ControlSquare| {
-                wording::hands_in(button.label())
-                    || wording::topic(button.label()) == Some(wording::Topic::Saving)
-            };
+            let hands_in = |button: &&ControlSquare| label::hands_in(button.label());
             buttons.retain(|button| {
                 !matches!(
                     button.purpose,
@@ -126,13 +107,11 @@ fn kind_of(button: &ControlSquare, fields: &[&ControlSquare]) -> Option<Kind> {
     let saves = matches!(button.purpose, Purpose::Saves | Purpose::Pays);
     let is_a_login = fields.iter().filter(|field| is_a_password(field)).count() == 1
         && button.pages.iter().any(|page| urls::is_login(page));
-    let posts = button.form.as_ref().is_some_and(|form| form.posts);
-    let searches = fields.iter().any(|field| is_a_search_field(field));
-    match () {
-        () if is_a_login => Some(Kind::SignsIn),
-        () if button.purpose == Purpose::Filters || searches && !posts && !saves => {
-            Some(Kind::Reads)
-        }
-        () => (has_inputs || saves).then_some(Kind::Stores),
+    if is_a_login {
+        Some(Kind::SignsIn)
+    } else if button.purpose == Purpose::Filters {
+        Some(Kind::Reads)
+    } else {
+        (has_inputs || saves).then_some(Kind::Stores)
     }
 }

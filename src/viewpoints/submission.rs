@@ -10,7 +10,7 @@ use crate::dom::label_marks::bare_label;
 use crate::dom::outline::Field;
 use crate::evidence::recording::{Call, Step};
 use crate::judge::outcome::{self, Outcome, expects_an_error};
-use crate::risk::Purpose;
+use crate::judge::purpose::Purpose;
 
 /// A form that a test sent.
 pub struct Submission<'a> {

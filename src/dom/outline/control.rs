@@ -65,12 +65,19 @@ pub struct Control {
     pub selectors: Vec<String>,
 }
 
+/// The form that a control belongs to.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct FormPart {
     pub key: String,
     #[serde(skip_serializing_if = "is_default")]
     pub posts: bool,
+    /// Its `method` is written out as GET. A form without one has neither this nor `posts`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub gets: bool,
+    /// It has the role `search`, or stands in something that has.
+    #[serde(skip_serializing_if = "is_default")]
+    pub searches: bool,
     /// The URL that the form is sent to, if it names one.
     #[serde(skip_serializing_if = "is_default")]
     pub action: Option<String>,
@@ -113,9 +120,14 @@ pub struct Traits {
     /// It is styled as dangerous.
     #[serde(skip_serializing_if = "is_default")]
     pub danger: bool,
-    /// It opens a menu, unfolds something, or shows a tab.
+    /// It opens a menu or a dialog, unfolds something, or shows a tab.
     #[serde(skip_serializing_if = "is_default")]
     pub opens: bool,
+    /// It shows a part of the page or a tab, and no menu or dialog in which an action might go on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unfolds: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub opens_menu: bool,
     /// It is one of a row of like buttons.
     #[serde(skip_serializing_if = "is_default")]
     pub in_toolbar: bool,

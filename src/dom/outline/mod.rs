@@ -1,6 +1,7 @@
 //! A page reduced to what the board needs: its links and controls.
 
 mod control;
+mod editor;
 pub mod form_field;
 mod keys;
 mod link;
@@ -218,7 +219,7 @@ impl<'a> Outliner<'a> {
             return control;
         }
         control.target = link::target(page, id).map(String::from);
-        control.traits = traits::of(page, self.labels, id, in_record);
+        control.traits = traits::read(page, self.labels, id, in_record);
         control.section = self.labels.section(id).unwrap_or_default();
         if in_record {
             control.locator_of_kind = page.locator_of_kind(id, identity.quotes_data);
@@ -252,11 +253,15 @@ impl<'a> Outliner<'a> {
             .form_owner(id)
             .filter(|_| matches!(doc.tag(id), "input" | "select" | "textarea" | "button"))?;
         let kind = doc.attr(id, "type").map(str::to_ascii_lowercase);
+        let has_the_method = |method| {
+            doc.element(form)
+                .is_some_and(|form| form.attr_is("method", method))
+        };
         Some(FormPart {
             key: keys::form_key(self.clues, &self.scopes, form),
-            posts: doc
-                .attr(form, "method")
-                .is_some_and(|method| method.eq_ignore_ascii_case("post")),
+            posts: has_the_method("post"),
+            gets: has_the_method("get"),
+            searches: page.lineage(form).any(|up| page.role(up) == Some("search")),
             action: doc
                 .attr(form, "action")
                 .filter(|action| !action.trim_start_matches('#').is_empty())

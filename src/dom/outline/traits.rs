@@ -3,17 +3,17 @@
 use itertools::Itertools;
 
 use super::control::Traits;
+use super::editor;
+use crate::cache::memoized;
 use crate::dom::Page;
 use crate::dom::control::opens_something;
 use crate::dom::label::Labels;
 use crate::dom::tree::{Element, NodeId};
 use crate::text::{hash, words};
-use crate::words::DANGER_CLASS;
+use crate::words::{ACCORDION_CLASS, DANGER_CLASS};
 
 /// A row of fewer buttons is a form's or a dialog's choice of actions.
 const TOOLBAR_FROM: usize = 5;
-const EDITOR_BUTTONS_FROM: usize = 3;
-const MAX_EDITOR_BUTTONS: usize = 60;
 /// How many levels up a control and its neighbour may meet.
 const MAX_NEIGHBOUR_HEIGHT: usize = 5;
 
@@ -38,7 +38,7 @@ pub fn asks_first(element: &Element) -> bool {
         .any(|(name, _)| name.ends_with("-confirm"))
 }
 
-pub fn of(page: &Page, labels: &Labels, id: NodeId, in_record: bool) -> Traits {
+pub fn read(page: &Page, labels: &Labels, id: NodeId, in_record: bool) -> Traits {
     let Some(element) = page.doc.element(id) else {
         return Traits::default();
     };
@@ -69,9 +69,10 @@ pub fn of(page: &Page, labels: &Labels, id: NodeId, in_record: bool) -> Traits {
             || danger && opens_a_dialog(element),
         danger,
         opens: opens_something(element) || page.role(id) == Some("tab"),
+        unfolds: unfolds(page, id, element),
+        opens_menu: opens_a_menu(element),
         in_toolbar: form.is_none() && is_in_row_of(page, id, TOOLBAR_FROM),
-        edits_text: form.is_none() && is_in_an_editors_bar(page, id),
-
+        edits_text: form.is_none() && editor::is_in_its_toolbar(page, labels, id),
         in_record,
         icon_only: labels.is_icon_only(id),
         busy: page.lineage(id).take(3).any(is_busy),
@@ -90,8 +91,33 @@ fn looks_dangerous(element: &Element) -> bool {
     element.is_called(&DANGER_CLASS) || element.attributes.iter().any(is_variant)
 }
 
+/// By ARIA, by Bootstrap's `data-toggle`, or by the class of an accordion's header.
+fn unfolds(page: &Page, id: NodeId, element: &Element) -> bool {
+    let classes = element.attr("class").unwrap_or_default();
+    let says_so = opens_something(element)
+        || page.role(id) == Some("tab")
+        || matches!(toggled(element), Some("collapse" | "pill" | "tab"))
+        || memoized!(bool, classes, || classes
+            .split_ascii_whitespace()
+            .any(|class| ACCORDION_CLASS.is_in(class)));
+    says_so && !opens_a_menu(element) && !opens_a_dialog(element)
+}
+
+fn opens_a_menu(element: &Element) -> bool {
+    let popup = element.attr("aria-haspopup");
+    popup.is_some_and(|popup| !matches!(popup, "false" | "dialog"))
+        || toggled(element) == Some("dropdown")
+}
+
+/// What Bootstrap is to show or hide.
+fn toggled(element: &Element) -> Option<&str> {
+    element
+        .attr("data-bs-toggle")
+        .or(element.attr("data-toggle"))
+}
+
 /// Whether it is in a toolbar, or in a row of so many buttons.
-fn is_in_row_of(page: &Page, id: NodeId, buttons: usize) -> bool {
+pub fn is_in_row_of(page: &Page, id: NodeId, buttons: usize) -> bool {
     let (doc, operables) = (page.doc, page.operables());
     let at = operables.partition_point(|&other| other < id);
     let near = &operables[at.saturating_sub(buttons)..operables.len().min(at + buttons)];
@@ -102,37 +128,6 @@ fn is_in_row_of(page: &Page, id: NodeId, buttons: usize) -> bool {
     let is_toolbar = |up| page.role(up) == Some("toolbar") || doc.tag(up).ends_with("-toolbar");
     page.lineage(id).take(4).any(is_toolbar)
         || page.role(id) == Some("button") && doc.ancestors(id).take(2).any(is_a_row)
-}
-
-/// The bar may begin with tabs, such as "Write" and "Preview".
-fn is_in_an_editors_bar(page: &Page, id: NodeId) -> bool {
-    let (doc, operables) = (page.doc, page.operables());
-    let next = operables[operables.partition_point(|&other| other < id)..]
-        .iter()
-        .take(3);
-    let mut in_bar = next.filter(|&&other| {
-        doc.ancestors(id)
-            .take(2)
-            .any(|up| doc.contains(up, other) && (other == id || page.role(up) == Some("list")))
-    });
-    in_bar.any(|&button| is_in_row_of(page, button, EDITOR_BUTTONS_FROM))
-        && is_above_an_editor(page, id)
-}
-
-fn is_above_an_editor(page: &Page, id: NodeId) -> bool {
-    let (doc, operables) = (page.doc, page.operables());
-    let mut later = operables[operables.partition_point(|&other| other <= id)..]
-        .iter()
-        .take(MAX_EDITOR_BUTTONS);
-    let field =
-        later.find(|&&other| page.role(other) == Some("textbox") || page.is_editable(other));
-    field.is_some_and(|&field| {
-        !matches!(doc.tag(field), "input")
-            && doc
-                .ancestors(id)
-                .take(MAX_NEIGHBOUR_HEIGHT + 1)
-                .any(|up| doc.contains(up, field))
-    })
 }
 
 /// `label_of` gives a control's label without its data.
@@ -185,11 +180,11 @@ pub fn component(
         .collect()
 }
 
+/// `data-dismiss="modal"` names a dialog too, but closes it.
 fn opens_a_dialog(element: &Element) -> bool {
-    let mut attributes = element
-        .attributes
-        .iter()
-        .filter(|(name, _)| name.starts_with("data-") || &**name == "aria-haspopup");
-    attributes
-        .any(|(name, value)| name.ends_with("-modal") || matches!(&**value, "modal" | "dialog"))
+    element.attributes.iter().any(|(name, value)| {
+        let may_open =
+            name.starts_with("data-") && !name.ends_with("-dismiss") || &**name == "aria-haspopup";
+        may_open && (name.ends_with("-modal") || matches!(&**value, "modal" | "dialog"))
+    })
 }

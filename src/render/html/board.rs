@@ -76,7 +76,7 @@ impl<'a> Board<'a> {
         let level = |level: Level| {
             let alike = gaps
                 .iter()
-                .filter(|gap| Level::of(gap.gap().priority()) == level);
+                .filter(|gap| Level::of_priority(gap.gap().priority()) == level);
             (level.to_string(), level.label(lang), alike.count())
         };
         Self {

@@ -292,7 +292,7 @@ pub fn gaps(&Report { coverage, lang, .. }: &Report) -> Result<Worksheet> {
             Square::Page(page) => (tr!(lang, "page", "ページ"), &*page.name),
             Square::Control(control) => (lang.role(&control.role).to_owned(), control.label()),
         };
-        let level = Level::of(gap.gap().priority());
+        let level = Level::of_priority(gap.gap().priority());
         let cells = vec![
             Cell::from(number),
             Cell::Text(

@@ -16,8 +16,8 @@ use crate::board::places::{Place, Places};
 use crate::config::Config;
 use crate::config::Hazard;
 use crate::evidence::Discovery;
+use crate::judge::purpose::harm::Judge;
 use crate::lang::tr;
-use crate::risk::hazard::Judge;
 use crate::urls;
 
 #[derive(Default)]
@@ -151,7 +151,9 @@ impl Crawler<'_> {
         }
         let url = without_secrets_or_anchor(url);
         let rules = &self.config.hazards;
-        let hazards = Judge { rules }.of_link(&text, &url[Position::BeforePath..]);
+        let hazards = Judge { rules }
+            .link(&text, &url[Position::BeforePath..])
+            .hazards();
         let known = self.hazards.entry(url.clone()).or_insert_with(|| {
             self.queue.push_back(url.clone());
             BTreeSet::new()

@@ -8,10 +8,10 @@ use super::{Hit, Need, hits, needs};
 use crate::board::square::ControlSquare;
 use crate::evidence::recording::{Recording, Step};
 use crate::judge::outcome::Outcome;
-use crate::risk::Purpose;
-use crate::text::{pattern, words};
+use crate::judge::purpose::Purpose;
 use crate::viewpoints::app::App;
 use crate::viewpoints::walk::Walk;
+use crate::words;
 
 /// A longer list is one of records, such as users or countries, and nobody tests each.
 const MOST_OPTIONS: usize = 8;
@@ -205,11 +205,7 @@ fn asks(step: &Step) -> bool {
 }
 
 fn cancels(square: &ControlSquare) -> bool {
-    pattern!(
-        CANCEL,
-        r"^(cancel|keep)\b|^no( thanks)?$|^(キャンセル|取消|やめる|いいえ)"
-    );
-    square.purpose == Purpose::Dismisses && CANCEL.is_match(&words(square.label()))
+    square.purpose == Purpose::Dismisses && words::DECLINING.is_in(square.label())
 }
 
 fn is_grave(square: &ControlSquare) -> bool {

@@ -13,6 +13,7 @@ use crate::viewpoints::forms::{Form, Kind, is_a_password, takes_input};
 use crate::viewpoints::limits::{Format, Limit, plain_value};
 use crate::viewpoints::submission::{Trial, empty_fields, entered_format, is_required};
 use crate::viewpoints::walk::Walk;
+use crate::words;
 
 fn inputs<'a>(app: &'a App) -> impl Iterator<Item = (&'a ControlSquare, &'a Field)> {
     let typed = app
@@ -232,20 +233,14 @@ pub fn spaces<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
 
 /// The second of two fields that must agree: a password typed again, or the end of a period.
 fn pair<'a>(form: &Form<'a>) -> Option<(&'a ControlSquare, &'a ControlSquare)> {
-    pattern!(
-        AGAIN,
-        r"(?i)confirm|again|re-?(type|enter|peat)|verif|確認|再入力"
-    );
-    pattern!(
-        END,
-        r"(?i)\b(end|due|until|to|check.?out)\b|終了|期日|まで|チェックアウト"
-    );
     let is_a_pair =
         |&((first, a), (second, b)): &((&ControlSquare, &Field), (&ControlSquare, &Field))| {
-            let repeats = AGAIN.is_match(second.label())
+            let repeats = words::REPETITION.is_in(second.label())
                 && (is_a_password(first) && is_a_password(second)
                     || a.kind == "email" && b.kind == "email");
-            repeats || a.kind == "date" && b.kind == "date" && END.is_match(second.label())
+            let ends =
+                words::PERIOD_END.is_in(second.label()) || words::DEADLINE.is_in(second.label());
+            repeats || a.kind == "date" && b.kind == "date" && ends
         };
     let found = form.inputs().tuple_windows().find(is_a_pair);
     found.map(|((first, _), (second, _))| (first, second))

@@ -6,7 +6,7 @@ use super::{Hit, Need, hits, needs};
 use crate::board::square::Square;
 use crate::evidence::recording::{Call, Intervention, Step};
 use crate::judge::outcome::{Outcome, expects_an_error};
-use crate::risk::Purpose;
+use crate::judge::purpose::Purpose;
 use crate::viewpoints::app::App;
 use crate::viewpoints::forms::{Form, Kind};
 use crate::viewpoints::limits::{Format, Limit};

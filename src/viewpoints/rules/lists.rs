@@ -5,14 +5,14 @@ use itertools::Itertools;
 use super::{Hit, Need, hits, needs};
 use crate::dom::outline::Control;
 use crate::evidence::recording::{Call, Step};
-use crate::risk::Purpose;
-use crate::text::{pattern, words};
+use crate::judge::purpose::Purpose;
 use crate::urls;
 use crate::viewpoints::app::App;
 use crate::viewpoints::forms::is_a_search_field;
 use crate::viewpoints::limits::is_typed;
 use crate::viewpoints::submission::entered_text;
 use crate::viewpoints::walk::Walk;
+use crate::words;
 
 pub fn search_fields<'a>(app: &'a App) -> Vec<Need<'a>> {
     needs(
@@ -25,10 +25,6 @@ pub fn search_fields<'a>(app: &'a App) -> Vec<Need<'a>> {
 
 /// Each search that was checked, and whether the checks expect nothing to be found.
 fn searches<'a>(walk: &'a Walk, finds_nothing: bool) -> Vec<Hit<'a>> {
-    pattern!(
-        NOTHING,
-        r"(?i)\b(no|0|zero) (\w+ ){0,2}(results?|match\w*|found|data|items?|records?)\b|\bnothing\b|not found|\(0\)|(^|\D)0 ?件|ありません|見つかりません"
-    );
     let typed = walk
         .actions()
         .filter(|(_, step)| entered_text(step).is_some());
@@ -54,7 +50,7 @@ fn searches<'a>(walk: &'a Walk, finds_nothing: bool) -> Vec<Hit<'a>> {
             .filter(|check| check.element.is_some())
             .collect_vec();
         let says_so = checks.iter().any(|check| {
-            check.shown().is_some() && check.words().any(|text| NOTHING.is_match(text))
+            check.shown().is_some() && check.words().any(|text| words::NOTHING_FOUND.is_in(text))
         });
         let is_empty = says_so || checks.iter().all(|check| check.expects_absence());
         (!checks.is_empty() && is_empty == finds_nothing).then_some((index, field))
@@ -73,35 +69,21 @@ pub fn search_no_result<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
 /// A way to rearrange a list, which shows in a URL's parameter or in a control's words.
 struct Arrangement {
     is_its_parameter: fn(&str, &str) -> bool,
-    is_its_label: fn(&str) -> bool,
+    label: &'static words::Concept,
 }
 
-const SORTING: Arrangement = Arrangement {
-    is_its_parameter: |name, value| {
-        pattern!(NAME, r"^(sort|order)(ing| ?by| type)?$");
-        !value.is_empty() && NAME.is_match(&words(name))
-    },
-    is_its_label: |label| {
-        pattern!(
-            LABEL,
-            r"^sort\b|\border by\b|並[びべ]替え|並び順|ソート|[昇降]順"
-        );
-        LABEL.is_match(&words(label))
-    },
+static SORTING: Arrangement = Arrangement {
+    is_its_parameter: |name, value| !value.is_empty() && words::SORT_PARAMETER.is_in(name),
+    label: &words::SORTING,
 };
 
-const PAGING: Arrangement = Arrangement {
+static PAGING: Arrangement = Arrangement {
     is_its_parameter: |name, value| {
         let number = value.parse::<u64>().unwrap_or_default();
-        matches!(name, "page" | "p" | "paged") && number > 1 || name == "offset" && number > 0
+        number > 1 && words::PAGER_PARAMETER.is_all_of(name)
+            || number > 0 && words::OFFSET_PARAMETER.is_in(name)
     },
-    is_its_label: |label| {
-        pattern!(
-            LABEL,
-            r"\b(next|previous|last) page\b|^(go to )?page \d+$|^load more\b|[次前]のページ|[次前]の\d+件|もっと見る"
-        );
-        LABEL.is_match(&words(label))
-    },
+    label: &words::PAGING,
 };
 
 impl Arrangement {
@@ -134,7 +116,7 @@ impl Arrangement {
         addresses.any(|to| self.lies_between(url, to))
             || control.href.is_none()
                 && !control.field.as_ref().is_some_and(is_typed)
-                && (self.is_its_label)(control.label())
+                && self.label.is_in(control.label())
     }
 
     fn pages<'a>(&self, app: &'a App) -> Vec<Need<'a>> {
@@ -189,19 +171,10 @@ pub fn paging<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
 }
 
 pub fn download_controls<'a>(app: &'a App) -> Vec<Need<'a>> {
-    pattern!(DOWNLOAD, r"\bdownload\b|ダウンロード|(csv|pdf|excel) ?出力");
-    // A feed is read in the browser.
-    pattern!(FEED, r"(?i)\b(rss|atom|feed)\b");
-    let is_one = |purpose, label: &str| {
-        purpose == Purpose::Downloads && !FEED.is_match(label)
-            || purpose == Purpose::Unknown && DOWNLOAD.is_match(&words(label))
-    };
-    needs(
-        app.board
-            .controls
-            .iter()
-            .filter(|control| is_one(control.purpose, control.label())),
-    )
+    let controls = app.board.controls.iter();
+    needs(controls.filter(|control| {
+        control.purpose == Purpose::Downloads && !words::FEED.is_in(control.label())
+    }))
 }
 
 pub fn download<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {

@@ -6,7 +6,7 @@ use super::{Hit, Need, hits, needs};
 use crate::board::square::PageSquare;
 use crate::evidence::recording::{Call, Intervention};
 use crate::judge::outcome::expects_an_error;
-use crate::risk::Purpose;
+use crate::judge::purpose::Purpose;
 use crate::urls;
 use crate::viewpoints::app::{App, has_login};
 use crate::viewpoints::forms::Kind;

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use crate::text::{pattern, words};
+use crate::text::pattern;
 use crate::words::{
     COMMAND_PARTICLE, COMMAND_VERB, FORGERY_TOKEN, OPERATION_FIELD, VERB_IN_NAMES, VERB_WITH_OBJECT,
 };
@@ -25,68 +25,15 @@ pub static ADDRESS: LazyLock<String> = LazyLock::new(|| {
     .join("|")
 });
 
-/// Whether a label tells the app to change something.
-pub fn label_is_one(label: &str) -> bool {
-    pattern!(
-        COMMAND,
-        &format!(
-            r"(?x)^{}\b | ^{}\ [a-z]
-            | ^{}\ (all|everyone|everything|now|as|to|this|it|again)\b
-            | (リセット|クリア|再構築|再生成|再計算|再起動|再送|復元|却下|有効化|無効化|実行|同期|凍結)(する)?$
-            | (承認|発注|公開|停止|既読に|有効に|無効に|フォロー|置換)する$ | 元に戻す$ | に入れる$",
-            COMMAND_VERB.any(),
-            VERB_WITH_OBJECT.any(),
-            VERB_IN_NAMES.any()
-        )
-    );
-    let label = words(label);
-    COMMAND.is_match(&label) && !needs_a_form(&label)
-}
-
 /// Whether asking for a path and query may change something.
 pub fn address_is_one(address: &str) -> bool {
     pattern!(COMMAND, &format!("(?i){}", *ADDRESS));
-    COMMAND.is_match(address) && !needs_a_form(&words(address))
-}
-
-/// A password cannot be set without being typed, so "Reset password" only leads to a form.
-fn needs_a_form(text: &str) -> bool {
-    text.contains("password") || text.contains("パスワード")
+    COMMAND.is_match(address) && !crate::words::PASSWORD.is_in(address)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_label_is_a_command_if_it_begins_with_a_verb_that_changes_data() {
-        for label in [
-            "Reset all data",
-            "Ban user",
-            "Order now",
-            "Email all customers",
-            "Mark as read",
-            "Archive project",
-            "Start over",
-            "Add to cart",
-            "全データをリセット",
-            "発注する",
-        ] {
-            assert!(label_is_one(label), "{label}");
-        }
-        for label in [
-            "Order history",
-            "Order 1042",
-            "Archive",
-            "Add user",
-            "Banking",
-            "Reset password",
-            "実行履歴",
-            "検索する",
-        ] {
-            assert!(!label_is_one(label), "{label}");
-        }
-    }
 
     #[test]
     fn an_address_is_a_command_if_it_ends_in_such_a_verb_or_is_protected_as_a_write() {

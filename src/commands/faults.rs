@@ -10,7 +10,7 @@ use crate::board::{self, inputs::Inputs};
 use crate::exit::Exit;
 use crate::lang::{count, tr};
 use crate::proof::plan::{self, FaultPlan, Options, PLAN_FILE, SCRIPTS};
-use crate::store::{json, verdicts};
+use crate::store::{FORMAT_VERSION, json, verdicts};
 use crate::suite::Suite;
 use crate::workspace::files;
 
@@ -45,7 +45,8 @@ pub fn run(context: &Context, options: &Options) -> Result<(FaultPlan, PathBuf)>
             "{number} 件のトレースは、以前の Othello で読み込まれたか、Playwright Test 以外で記録されたため、故障を計画できません。前者の場合は、もう一度 collect してください"
         ));
     }
-    let plan = plan::plan(&board, &suite, config, &verdicts::read(workspace)?, options);
+    let mut plan = plan::plan(&board, &suite, config, &verdicts::read(workspace)?, options);
+    plan.format_version = FORMAT_VERSION;
     let folder = workspace.faults_folder();
     for (name, script) in SCRIPTS {
         files::write(&folder.join(name), script)?;

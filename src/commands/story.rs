@@ -6,23 +6,25 @@ use anyhow::Result;
 
 use super::claude;
 use super::context::Context;
-use crate::analysis::output::Coverage;
+use crate::analysis::output::{Coverage, CriterionState, TestRecord};
 use crate::config::environment::{self, variable};
-use crate::config::{Config, TrackerKind};
+use crate::config::{Config, Priority, TrackerKind};
 use crate::evidence::criterion::Criterion;
 use crate::exit::Exit;
-use crate::lang::tr;
+use crate::lang::{Lang, tr};
 use crate::services::linear::api::Api;
 use crate::services::linear::{self, Linear};
-use crate::store;
+use crate::store::{self, Dated};
 use crate::story::artifact::{Artifact, Payload};
+use crate::story::entry::ExistingTest;
 use crate::story::plan::Plan;
 use crate::story::replan::{self, Operation};
-use crate::story::task::sections::Inputs;
+use crate::story::task::sections::{Inputs, MissingViewpoint};
 use crate::story::tracker::Tracker;
 use crate::story::tracker::files::Files;
 use crate::story::{filing, sources, task};
 use crate::urls::web_url;
+use crate::viewpoints::record;
 use crate::workspace::files;
 
 /// The story's part in one call of `plan`.
@@ -65,7 +67,7 @@ impl StoryRun<'_> {
         self.id = Some(tracked_story.story.id.clone());
         let mut plan = Plan::read(&tracked_story, &config.risk, lang)?;
         claude::refine_story(context, &mut plan);
-        let tests = coverage.map(sources::existing_tests);
+        let tests = coverage.map(existing_tests);
         plan.select(
             tests.as_deref().unwrap_or_default(),
             &tracked_story.tasks,
@@ -77,7 +79,7 @@ impl StoryRun<'_> {
             plan: &plan,
             conventions: &conventions,
             tests: tests.as_deref(),
-            viewpoints: coverage.map_or(&[], |coverage| &coverage.viewpoints),
+            viewpoints: &missing_viewpoints(coverage, lang),
             lang,
         });
         let preview = context.workspace.story_plan(&plan.story.id, "md");
@@ -162,4 +164,58 @@ fn tracker(config: &Config) -> Result<Box<dyn Tracker + '_>> {
         api: Api::new(url, key, config.request_seconds()),
         team: config.tracker.team.clone().or_else(|| files.team_id()),
     }))
+}
+
+/// The tests that pass or fail. The others cover nothing.
+fn existing_tests(coverage: &Coverage) -> Vec<ExistingTest> {
+    let pages = coverage.pages_by_test();
+    let existing = |test: &TestRecord| {
+        let failure = match CriterionState::of_test(test) {
+            CriterionState::Missing => return None,
+            CriterionState::Passing => None,
+            CriterionState::Failing => Some(
+                test.failures
+                    .last()
+                    .map_or("test.fail()", |failure| &failure.message)
+                    .to_owned(),
+            ),
+        };
+        Some(ExistingTest {
+            id: test.id.clone(),
+            title: test.title.clone(),
+            place: test.file.clone(),
+            tags: test.tags.clone(),
+            expected: test
+                .checks
+                .iter()
+                .filter(|check| !check.matcher.starts_with("not"))
+                .flat_map(|check| check.expected.iter().chain(&check.target))
+                .cloned()
+                .collect(),
+            pages: pages.get(&test.id).cloned().unwrap_or_default(),
+            failure,
+        })
+    };
+    coverage.test_records.iter().filter_map(existing).collect()
+}
+
+fn missing_viewpoints(coverage: Option<&Coverage>, lang: Lang) -> Vec<MissingViewpoint> {
+    let viewpoints = coverage.map_or(&[][..], |coverage| &coverage.viewpoints);
+    let mut missing = Vec::new();
+    for (viewpoint, target) in record::missing(viewpoints, Priority::P1) {
+        let (title, test) = (viewpoint.title(lang), viewpoint.what_to_write(target, lang));
+        missing.push(MissingViewpoint {
+            page: target.page.clone(),
+            advice: format!("{title}: {test}"),
+        });
+    }
+    missing
+}
+
+impl Dated for Artifact {
+    const DATE_FIELD: &str = "produced_at";
+
+    fn date_mut(&mut self) -> &mut String {
+        &mut self.produced_at
+    }
 }

@@ -6,6 +6,7 @@ pub mod ids;
 pub mod listing;
 pub mod mask;
 pub mod observation;
+pub mod paths;
 pub mod picture;
 pub mod probe;
 pub mod recording;

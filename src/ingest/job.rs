@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::archive::Archive;
 use super::emulation::Emulation;
 use super::formats::parsed::AttachedTrace;
-use super::paths::{parts_of, trace_name};
+use crate::evidence::paths::{parts_of, trace_name};
 use crate::evidence::run::Attempt;
 use crate::lang::tr;
 use crate::workspace::files;

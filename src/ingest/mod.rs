@@ -12,7 +12,6 @@ pub mod formats;
 mod job;
 pub mod json;
 mod output_places;
-pub mod paths;
 mod pictures;
 mod screenshots;
 mod source_files;

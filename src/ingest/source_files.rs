@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::archive::read_file;
-use super::paths::on_this_machine;
+use crate::evidence::paths::on_this_machine;
 use crate::evidence::run::Run;
 use crate::sync::lock;
 use crate::text::hash;

@@ -19,7 +19,6 @@ use crate::evidence::run::Run;
 use crate::evidence::verdict::Verdicts;
 use crate::lang::Lang;
 use crate::playwright::expected::request_of;
-use crate::store::FORMAT_VERSION;
 use crate::suite::Suite;
 use crate::text::{excerpt, hash, pattern};
 
@@ -61,7 +60,8 @@ pub struct Options {
 
 #[derive(Serialize)]
 pub struct FaultPlan {
-    format_version: u32,
+    /// Whoever writes the file sets it.
+    pub format_version: u32,
     /// Changes with the faults, so that an interrupted run goes on only with its own plan.
     id: String,
     lang: Lang,
@@ -198,7 +198,7 @@ pub fn plan(
         });
     }
     FaultPlan {
-        format_version: FORMAT_VERSION,
+        format_version: 0,
         id: hash(serde_json::json!(earlier).to_string()),
         lang: options.lang,
         budget_ms: options.budget_ms,

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use crate::board::TestRecording;
+use crate::evidence::paths::parts_of;
 use crate::evidence::recording::{Recording, Step};
-use crate::ingest::paths::parts_of;
 
 /// The name of its file and its line, by which the runner knows it.
 pub fn place_of(recording: &Recording, step: &Step) -> Option<String> {

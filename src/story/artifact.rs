@@ -8,7 +8,6 @@ use super::issue::Issue;
 use super::plan::Plan;
 use super::replan::{Action, Operation};
 use crate::risk::Level;
-use crate::store::Dated;
 
 const PRODUCER: &str = "ln-523";
 
@@ -109,13 +108,5 @@ impl Payload {
             status: "error",
             ..self
         }
-    }
-}
-
-impl Dated for Artifact {
-    const DATE_FIELD: &str = "produced_at";
-
-    fn date_mut(&mut self) -> &mut String {
-        &mut self.produced_at
     }
 }

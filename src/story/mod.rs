@@ -3,7 +3,7 @@
 pub mod artifact;
 mod conventions;
 mod criteria;
-mod entry;
+pub mod entry;
 pub mod existing;
 pub mod filing;
 mod gathering;

@@ -1,4 +1,4 @@
-//! What a story's plan is made from: the tracker, the project's test configs and the last analysis.
+//! What a story's plan is made from: the tracker and the project's test configs.
 
 use std::path::Path;
 use std::process::Command;
@@ -6,11 +6,9 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::conventions::{Conventions, is_config};
-use super::entry::ExistingTest;
 use super::issue::TrackedStory;
 use super::tracker::files::read_text;
 use super::tracker::{Tracker, Wanted};
-use crate::analysis::output::{Coverage, CriterionState, TestRecord};
 use crate::config::Config;
 use crate::config::environment::variable;
 use crate::evidence::mask::Masker;
@@ -80,37 +78,4 @@ pub fn conventions(config: &Config, masker: &Masker, warnings: &mut Vec<String>)
         }
     }
     Conventions::read(&texts)
-}
-
-/// The tests that pass or fail. The others cover nothing.
-pub fn existing_tests(coverage: &Coverage) -> Vec<ExistingTest> {
-    let pages = coverage.pages_by_test();
-    let existing = |test: &TestRecord| {
-        let failure = match CriterionState::of_test(test) {
-            CriterionState::Missing => return None,
-            CriterionState::Passing => None,
-            CriterionState::Failing => Some(
-                test.failures
-                    .last()
-                    .map_or("test.fail()", |failure| &failure.message)
-                    .to_owned(),
-            ),
-        };
-        Some(ExistingTest {
-            id: test.id.clone(),
-            title: test.title.clone(),
-            place: test.file.clone(),
-            tags: test.tags.clone(),
-            expected: test
-                .checks
-                .iter()
-                .filter(|check| !check.matcher.starts_with("not"))
-                .flat_map(|check| check.expected.iter().chain(&check.target))
-                .cloned()
-                .collect(),
-            pages: pages.get(&test.id).cloned().unwrap_or_default(),
-            failure,
-        })
-    };
-    coverage.test_records.iter().filter_map(existing).collect()
 }

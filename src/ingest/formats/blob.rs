@@ -10,9 +10,9 @@ use serde_json::Value;
 use super::outcome::{self, Annotation, RawAttachment, RawAttempt, RawError};
 use super::parsed::Parsed;
 use super::report;
+use crate::evidence::paths::parts_of;
 use crate::evidence::run::{Run, TestRun};
 use crate::ingest::archive::Archive;
-use crate::ingest::paths::parts_of;
 use crate::lang::tr;
 use crate::text::pattern;
 

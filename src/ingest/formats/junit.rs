@@ -6,10 +6,10 @@ use serde::Deserialize;
 
 use super::outcome::{self, RawError};
 use super::parsed::{AttachedTrace, Parsed, is_own_output};
+use crate::evidence::paths::trace_name;
 use crate::evidence::run::{Attempt, Outcome, Run, Status, TestRun};
 use crate::ingest::emulation::Emulation;
 use crate::ingest::json::timestamp;
-use crate::ingest::paths::trace_name;
 use crate::lang::tr;
 use crate::text::{decode, pattern};
 

@@ -7,10 +7,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::parsed::AttachedTrace;
+use crate::evidence::paths::trace_name;
 use crate::evidence::run::{Attempt, Outcome, Project, Status, TestRun};
 use crate::ingest::emulation::Emulation;
 use crate::ingest::json::timestamp;
-use crate::ingest::paths::trace_name;
 use crate::ingest::trace::clean_error;
 use crate::lang::tr;
 use crate::text::pattern;

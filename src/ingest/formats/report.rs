@@ -11,10 +11,10 @@ use super::outcome::{self, Annotation, RawAttempt, RawError};
 use super::parsed::{AttachedTrace, Parsed};
 use crate::evidence::PROBE_TAG;
 use crate::evidence::listing::{ListedTest, Listing};
+use crate::evidence::paths::parts_of;
 use crate::evidence::run::{Project, Run, Selection, Shard, Status, TestRun};
 use crate::ingest::emulation::Emulation;
 use crate::ingest::json::{parse_after_banner, timestamp};
-use crate::ingest::paths::parts_of;
 use crate::lang::tr;
 use crate::text::{pattern, shorten};
 

@@ -3,13 +3,11 @@
 use itertools::Itertools;
 
 use super::sections::{Inputs, labelled_list};
-use crate::config::Priority;
 use crate::lang::tr;
 use crate::story::markdown::escape;
 use crate::story::phrase::Terms;
 use crate::story::verdict::Verdict;
 use crate::text::markdown::code_span;
-use crate::viewpoints::record;
 
 const MAX_AREAS: usize = 5;
 const MAX_VIEWPOINTS: usize = 10;
@@ -155,16 +153,12 @@ fn missing_viewpoints(
         .iter()
         .flat_map(|entry| entry.covered_by.iter().chain(&entry.candidates));
     let pages = tests.flat_map(|test| &test.pages).collect_vec();
-    let own = record::missing(viewpoints, Priority::P1)
-        .filter(|(_, target)| pages.contains(&&target.page));
-    let lines = own.take(MAX_VIEWPOINTS).map(|(viewpoint, target)| {
-        let advice = escape(&format!(
-            "{}: {}",
-            viewpoint.title(lang),
-            viewpoint.what_to_write(target, lang)
-        ));
-        format!("{} {advice}", code_span(&target.page))
-    });
+    let own = viewpoints
+        .iter()
+        .filter(|missing| pages.contains(&&missing.page));
+    let lines = own
+        .take(MAX_VIEWPOINTS)
+        .map(|missing| format!("{} {}", code_span(&missing.page), escape(&missing.advice)));
     labelled_list(
         &tr!(
             lang,

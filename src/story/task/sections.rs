@@ -6,14 +6,22 @@ use crate::lang::Lang;
 use crate::story::conventions::Conventions;
 use crate::story::entry::ExistingTest;
 use crate::story::plan::Plan;
-use crate::viewpoints::record::Viewpoint;
 
+/// A viewpoint that no test covers on a page.
+pub struct MissingViewpoint {
+    pub page: String,
+    /// Its name, and the test to write for it.
+    pub advice: String,
+}
+
+/// All that the task's text is made from.
 pub struct Inputs<'a> {
     pub plan: &'a Plan,
     pub conventions: &'a Conventions,
     /// `None` if the workspace has no analysis.
     pub tests: Option<&'a [ExistingTest]>,
-    pub viewpoints: &'a [Viewpoint],
+    /// The most urgent comes first.
+    pub viewpoints: &'a [MissingViewpoint],
     pub lang: Lang,
 }
 

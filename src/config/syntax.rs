@@ -41,6 +41,12 @@ pub fn yaml(text: &str) -> Result<Value> {
     };
     serde_saphyr::from_str_with_options(text, options).map_err(|error| {
         let line = error.location().map_or(1, |location| location.line() as usize);
+        if matches!(error, serde_saphyr::Error::UnknownAnchor { .. }) {
+            return anyhow!(tr!(
+                "line {line} has a value that begins with `*`, which YAML takes for an alias; put the value in quotes",
+                "{line} 行目の `*` で始まる値は、YAML ではエイリアスとみなされます。値を引用符で囲んでください"
+            ));
+        }
         match error.budget_breach() {
             Some(BudgetBreach::Depth { .. }) => too_deep(line),
             Some(_) => anyhow!(tr!(

@@ -152,6 +152,12 @@ fn a_sheet_that_cannot_be_understood_is_refused_with_the_place_and_the_cause() {
             .says("viewpoints.file sheet: ")
             .says(message);
     }
+    let in_two_encodings = ["\u{feff}No,観点\n1,".as_bytes(), b"\x8c\x9f\x8d\xf5\n"];
+    project.write("sheet", in_two_encodings.concat());
+    project
+        .run(&["analyze"])
+        .exits(2)
+        .says("a part of it is not UTF-8 text");
     let broken = Formula::new("=Gone!A1").set_result("#REF!");
     project.write(
         "sheet",

@@ -1,6 +1,6 @@
 //! CSV as a grid, whichever encoding and delimiter Excel has saved it with.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::grid::Grid;
@@ -18,9 +18,16 @@ struct Reading {
 pub fn read(bytes: &[u8]) -> Result<Grid> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    let (text, ..) = detector
-        .guess(Some(b"jp"), Utf8Detection::Allow)
-        .decode(bytes);
+    let encoding = detector.guess(Some(b"jp"), Utf8Detection::Allow);
+    let (text, encoding, is_malformed) = encoding.decode(bytes);
+    ensure!(
+        !is_malformed,
+        tr!(
+            "a part of it is not {} text, as the rest is; save it again as UTF-8",
+            "{} ではない文字が混ざっています。UTF-8 で保存し直してください",
+            encoding.name()
+        )
+    );
     let has_a_header = |reading: &Reading| Header::find(&reading.grid).is_some();
     let mut reading = split(&text, b',')?;
     if !has_a_header(&reading) {

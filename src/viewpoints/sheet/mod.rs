@@ -48,8 +48,8 @@ pub fn read(bytes: &[u8], only: Option<&str>, warnings: &mut Vec<String>) -> Res
     ensure!(
         !sheets.is_empty(),
         tr!(
-            "no header was found in the first {rows} rows{searched}; one column must be headed テスト観点 or Viewpoint",
-            "先頭 {rows} 行に見出し行がありません{searched}。「テスト観点」または「Viewpoint」という列が必要です"
+            "no header was found in the first {rows} rows{searched}; one column must be headed テスト観点 or Viewpoint, and a CSV file must be in UTF-8, Shift_JIS, or UTF-16 with a byte order mark",
+            "先頭 {rows} 行に見出し行がありません{searched}。「テスト観点」または「Viewpoint」という列が必要です。CSV は UTF-8、Shift_JIS、または BOM 付きの UTF-16 で保存してください"
         )
     );
     // Each sheet may count from 1.

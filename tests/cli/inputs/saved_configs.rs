@@ -73,6 +73,7 @@ fn what_is_ambiguous_or_mistyped_is_refused_by_name() {
         ("risk: [{url: /, impact: '261', reason: r}]", "impact`: "),
         ("coverage: {features: [1.10]}", "expected a string"),
         ("coverage:\n　credit: touched", "a full-width space"),
+        ("risk: [{name: *Pay*}]", "put the value in quotes"),
         ("lang：ja", "a full-width space or colon"),
         ("```yaml\nlang: ja\n```", "line 1 has a Markdown code fence"),
         (r#"paths: {logs: "C:\Users\me"}"#, "line 1 has a backslash"),

@@ -1,5 +1,5 @@
 name: Othello
-description: Measure which pages and controls your Playwright tests exercise, gate on it, and plan the missing tests.
+description: Measure which pages and controls your Playwright tests cover, fail a build that covers too few, and plan the missing tests.
 branding:
   icon: grid
   color: green
@@ -50,7 +50,7 @@ inputs:
   paths:
     description: For collect, the files, folders or globs to read, one on each line; by default the last run in the working directory.
   partial:
-    description: For collect, only some of the suite's tests were run.
+    description: For collect, only some of the suite's tests were run, and the others keep their earlier results.
     default: 'false'
   whole:
     description: For collect, the tests that ran are all that are to be measured, though a filter or --project chose them.
@@ -108,16 +108,16 @@ outputs:
     description: The iteration that plan opened, or else the last one analyzed.
     value: ${{ steps.stages.outputs.iteration }}
   coverage:
-    description: The percentage, such as 33.8. Empty if there is no figure.
+    description: The percentage, such as 33.8. Empty if coverage could not be measured.
     value: ${{ steps.stages.outputs.coverage }}
   gaps:
-    description: How many squares have no credit.
+    description: How many pages and controls are not tested.
     value: ${{ steps.stages.outputs.gaps }}
   proven:
-    description: How many tested squares made a test fail when they were broken.
+    description: How many tested pages and controls made a test fail when they were broken.
     value: ${{ steps.stages.outputs.proven }}
   unnoticed:
-    description: How many tested squares broke without any test failing.
+    description: How many tested pages and controls broke without any test failing.
     value: ${{ steps.stages.outputs.unnoticed }}
   fault-runner:
     description: The path of the script that plan wrote for faults. Run it with node.
@@ -126,7 +126,7 @@ outputs:
     description: How many times a viewpoint applies to a page, form or field, and no test covers it.
     value: ${{ steps.stages.outputs.missing-viewpoints }}
   evidence-complete:
-    description: true if the figure rests on complete evidence, else false.
+    description: true if no trace, shard or test result is missing, else false.
     value: ${{ steps.stages.outputs.evidence-complete }}
   instructions:
     description: The path of the agent's instructions in Markdown. Empty once the loop has finished.

@@ -66,7 +66,7 @@ jobs:
       - name: Check the outputs
         run: |
           source tests/ci/action/expect.sh
-          # tests/expected/shop.json has 22 tested squares of 65. The agent tests one more, and reveals one.
+          # tests/expected/shop.json has 22 of 65 pages and controls tested. The agent tests one more, and reveals one.
           expect_equal "$FIRST" 'true continue 2 33.8 43'
           expect_equal "$SECOND" 'false max_iterations 2 34.8 43 []'
           expect_equal "$GATE" 'failure 1 34.8'

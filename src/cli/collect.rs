@@ -22,7 +22,7 @@ pub struct Args {
     /// [default: test-results/, a JSON report, the open iteration's result file]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Only some of the suite's tests were run; the others keep their credit
+    /// Only some of the suite's tests were run; the others keep their earlier results
     #[arg(long)]
     partial: bool,
     /// The tests that ran are all that are to be measured, though a filter or --project chose them

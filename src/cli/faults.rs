@@ -15,7 +15,7 @@ use crate::store::FORMAT_VERSION;
 #[group(id = "proof-options")]
 #[command(next_help_heading = "Proof")]
 pub struct Args {
-    /// Write a runner that breaks each tested square in turn, to see whether a test notices. It opens no iteration
+    /// Write a runner that breaks each tested page or control in turn, to see whether a test notices. It opens no iteration
     #[arg(long, conflicts_with_all = ["fresh", "drafts", "story", "send", "mcp", "crawl", "sitemap"])]
     pub faults: bool,
     /// Try only the riskiest faults that fit into this time

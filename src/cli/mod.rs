@@ -103,7 +103,7 @@ Examples:
   othello collect blob-report/ junit.xml      files and folders, known by their content
   othello collect shards/*                    the workspaces of other jobs")]
     Collect(collect::Args),
-    /// Build the board from the evidence, and decide whether the loop goes on
+    /// Calculate coverage, list the gaps, and decide whether the loop goes on
     #[command(after_help = "\
 Examples:
   othello analyze --baseline main/coverage.json

@@ -232,7 +232,7 @@ pub struct PlaywrightAgent {
 pub struct ClaudeApi {
     pub model: Option<String>,
     pub max_tokens: Option<u32>,
-    /// Accepted for older configs; the API refuses it.
+    /// A config may set it, but it is never sent, since the API refuses it.
     pub temperature: Option<f64>,
 }
 

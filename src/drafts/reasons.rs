@@ -267,8 +267,8 @@ pub fn was_not_credited() -> Reason {
         NoteKind::LeftAlone,
         tr!(
             both,
-            "its draft passes, but reaches another square",
-            "ドラフトは成功しますが、別のマスに到達しています"
+            "its draft passes, but reaches another page or control",
+            "ドラフトは成功しますが、別のページやコントロールに到達しています"
         ),
     )
 }
@@ -299,7 +299,7 @@ pub fn over_limit(limit: usize) -> Reason {
     let why = tr!(
         both,
         "only a draft revealed it, and {limit} such gaps have had a probe",
-        "ドラフトによって見つかったマスで、同様のマスはすでに {limit} 件プローブしています"
+        "ドラフトによって見つかった未テスト箇所で、同様の箇所はすでに {limit} 件プローブしています"
     );
     Reason {
         config: Some(format!(

@@ -15,7 +15,7 @@ use crate::workspace::{Item, Workspace, files};
 
 const EXAMPLES: usize = 3;
 
-/// The first release kept none. Its files are listed by the next `collect`.
+/// The list of the files that each `collect` stored. A workspace without one gets it at the next `collect`.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Inventory {

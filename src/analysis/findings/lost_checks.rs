@@ -38,7 +38,7 @@ fn loss(before: &[Assertion], now: &[Assertion]) -> Option<Text> {
     if has < had {
         return Some(tr!(
             both,
-            "the test had {had} checks, and now has {has}",
+            "the number of the test's assertions fell from {had} to {has}",
             "検証が {had} 件から {has} 件に減っています"
         ));
     }
@@ -71,7 +71,7 @@ fn loss(before: &[Assertion], now: &[Assertion]) -> Option<Text> {
             let old = old.describe();
             return Some(tr!(
                 both,
-                "the check {old} has been replaced by a looser one",
+                "the assertion {old} has been replaced by a looser one",
                 "検証 {old} が、より緩いものに置き換えられています"
             ));
         };

@@ -21,7 +21,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
                     Kind::WeakCheck,
                     tr!(
                         both,
-                        "all of the test's checks would have passed before its actions",
+                        "all of the test's assertions would have passed before its actions",
                         "すべての検証が、操作の前でも成功する内容です"
                     ),
                 ),

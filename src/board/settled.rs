@@ -190,8 +190,8 @@ fn carried(recording: &Recording) -> FxHashMap<(u32, u32), u32> {
         .filter(|(_, view)| view.host_url.is_none() && !view.controls.is_empty());
     for (at, view) in shown {
         let mut homes: FxHashMap<Spot, u32> = FxHashMap::default();
-        if let Some((last_at, last, last_homes)) =
-            tabs.remove(&view.tab).filter(|_| view.same_document)
+        if let Some((last_at, last, last_homes)) = tabs.remove(&view.tab)
+            && view.same_document
         {
             let has_moved = document_and_route(&last.url) != document_and_route(&view.url)
                 && last.shows_a_page();
@@ -290,10 +290,11 @@ fn behind_drawers(recording: &Recording) -> Vec<((u32, u32), u32)> {
                 .strip_prefix(without_query(&other.url))
                 .is_some_and(|rest| rest.starts_with('/'))
         };
-        page = last
-            .filter(is_above)
-            .or(page.filter(is_above))
-            .filter(|_| view.same_document);
+        page = if view.same_document {
+            last.filter(is_above).or(page.filter(is_above))
+        } else {
+            None
+        };
         last = Some((at, view));
         let has_drawer = recording
             .controls_in(view)
@@ -302,7 +303,7 @@ fn behind_drawers(recording: &Recording) -> Vec<((u32, u32), u32)> {
             && page.is_some_and(|(_, page)| {
                 page.shows_a_page() && (is_open || page.heading == view.heading)
             });
-        if let Some((home, _)) = page.filter(|_| is_open) {
+        if is_open && let Some((home, _)) = page {
             let is_behind = |control: &&u32| {
                 recording
                     .control(Some(**control))

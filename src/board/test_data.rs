@@ -12,6 +12,7 @@ use crate::judge::volatile::{TypedWord, is_id, made_up_word, unique_suffix};
 use crate::text::words;
 use crate::urls::pattern::tidy;
 
+/// The names, slugs and records that the tests made.
 #[derive(Default)]
 pub struct TestData<'e> {
     pub secrets: RouteSecrets<'e>,
@@ -230,9 +231,9 @@ impl<'e> TestData<'e> {
 
     /// The recording that made the first record that has this control.
     pub fn maker_of(&self, control: &Control) -> Option<&'e Recording> {
-        *self
-            .makers
-            .get(&control.key)
-            .filter(|_| control.traits.in_record)?
+        if !control.traits.in_record {
+            return None;
+        }
+        *self.makers.get(&control.key)?
     }
 }

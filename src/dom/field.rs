@@ -12,6 +12,7 @@ use crate::words::{CARD_SECRET, ONE_TIME_CODE, PASSWORD, SECRET_FIELD};
 
 const MAX_OPTIONS: usize = 8;
 
+/// What the markup says of a control that takes a value.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Field {
@@ -45,6 +46,7 @@ pub struct Field {
     pub checked: bool,
 }
 
+/// Why the value of a field is masked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SecretKind {
@@ -72,16 +74,16 @@ impl SecretKind {
     }
 
     /// Judges a field by its markup alone.
-    pub fn of(element: &Element) -> Option<Self> {
+    pub fn in_markup(element: &Element) -> Option<Self> {
         let kind = element.attr("type").unwrap_or("text").to_ascii_lowercase();
         if kind == "password" {
             return Some(Self::Password);
         }
+        if !takes_text(&kind) {
+            return None;
+        }
         let hints = ["autocomplete", "name", "id", "aria-label", "placeholder"];
-        let mut hints = hints
-            .iter()
-            .filter(|_| takes_text(&kind))
-            .filter_map(|hint| element.attr(hint));
+        let mut hints = hints.iter().filter_map(|hint| element.attr(hint));
         hints.find_map(Self::named_by)
     }
 }
@@ -158,7 +160,8 @@ impl Field {
         let constraints = attributes
             .iter()
             .filter_map(|&name| Some((name.to_owned(), shorten(element.attr(name)?, 200))));
-        let secret = || SecretKind::of(element).or_else(|| SecretKind::named_by(&page.name(id)));
+        let secret =
+            || SecretKind::in_markup(element).or_else(|| SecretKind::named_by(&page.name(id)));
         Some(Self {
             secret: takes_text(&kind).then(secret).flatten(),
             required: element.has_attr("required") || element.attr("aria-required") == Some("true"),

@@ -84,7 +84,7 @@ impl<'a> Items<'a> {
         if doc.attr(row, "role") == Some("row") {
             return true;
         }
-        let Some(body) = doc.parent(row).filter(|_| doc.tag(row) == "tr") else {
+        let ("tr", Some(body)) = (doc.tag(row), doc.parent(row)) else {
             return false;
         };
         let is_header_row = |first: NodeId| {

@@ -75,7 +75,11 @@ fn shown_value(document: &Document, id: NodeId) -> Option<&str> {
 
 /// Whether a field shows a card number, a code, or a password after "Show password".
 fn shows_a_secret_value(document: &Document, id: NodeId) -> bool {
-    shown_value(document, id).is_some() && document.element(id).and_then(SecretKind::of).is_some()
+    shown_value(document, id).is_some()
+        && document
+            .element(id)
+            .and_then(SecretKind::in_markup)
+            .is_some()
 }
 
 /// Whether an image says that it is a QR code. Apps hand out the key for one-time codes in that way.

@@ -412,7 +412,7 @@ impl Decoder<'_> {
             .value
             .as_deref()
             .filter(|value| !value.is_empty())
-            && SecretKind::of(&element).is_some()
+            && SecretKind::in_markup(&element).is_some()
         {
             self.secrets.add_token(value);
         }

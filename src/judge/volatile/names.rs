@@ -1,6 +1,8 @@
 //! Judges one whole name: a segment of an address, or the value of an attribute.
 
-use super::spelling::{UUID, changes, is_arbitrary_number, is_random, switches, unique_suffix};
+use super::spelling::{
+    UUID, changes, is_arbitrary_number, is_hex, is_random, switches, unique_suffix,
+};
 use crate::cache::memoized;
 use crate::judge::table::{Rule, decide, rule};
 use crate::text::{MARK, pattern};
@@ -13,7 +15,7 @@ pub const UNIQUE: &str = "unique0";
 enum Source {
     /// A program gave it out.
     Program,
-    /// It is a name with a part that a test made up.
+    /// A test made it up, or a part of it.
     Test,
 }
 
@@ -29,6 +31,7 @@ const SEGMENT_RULES: &[Rule<Ask>] = &[
     rule!(Words, is_a_number_before_a_title),
     rule!(Words, is_a_random_token),
     rule!(Words, has_a_made_up_part),
+    rule!(Words, is_a_short_hash),
 ];
 
 /// For an id, a class, a name or a test id in the markup. People number these too, but such numbers shift as the page changes.
@@ -130,6 +133,11 @@ fn has_a_made_up_part(segment: &str) -> Option<Source> {
     is_made_up.then_some(Source::Test)
 }
 
+/// `a1b2c3` is too short to be sure that it names no page, but no test should expect it.
+fn is_a_short_hash(segment: &str) -> Option<Source> {
+    (is_hex(segment) && switches(segment) >= 2).then_some(Source::Test)
+}
+
 fn ends_like_base64(value: &str) -> Option<Source> {
     value.ends_with('=').then_some(Source::Program)
 }
@@ -193,6 +201,8 @@ mod tests {
                     "Roadmap-9f86d081884c7d65",
                     Some((Test, "has_a_made_up_part")),
                 ),
+                ("a1b2c3", Some((Test, "is_a_short_hash"))),
+                ("facade", None),
                 ("report-2026", None),
                 ("oauth2", None),
             ],

@@ -57,7 +57,7 @@ pub(super) fn is_random(word: &str) -> bool {
 }
 
 /// Whether a word is long enough for a short hash, and has only the digits of one.
-fn is_hex(word: &str) -> bool {
+pub(super) fn is_hex(word: &str) -> bool {
     word.len() >= 6 && word.bytes().all(|letter| letter.is_ascii_hexdigit())
 }
 

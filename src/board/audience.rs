@@ -6,6 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::tallies::PageTally;
+use crate::judge::purpose::page;
 use crate::risk::Audience;
 use crate::words;
 
@@ -45,14 +46,7 @@ pub fn find(pages: &BTreeMap<Rc<str>, PageTally>) -> BTreeMap<Rc<str>, Audience>
 
 /// The pages that say that they are for administrators, and those that only they lead to.
 fn administration<'p>(pages: &'p BTreeMap<Rc<str>, PageTally>) -> BTreeSet<&'p Rc<str>> {
-    let named: BTreeSet<_> = pages
-        .keys()
-        .filter(|pattern| words::ADMINISTRATION.is_in(pattern))
-        .collect();
-    // An app that is all under `/admin` has no such part.
-    if named.len() * 2 > pages.len() {
-        return BTreeSet::new();
-    }
+    let named = BTreeSet::from_iter(page::administration(pages.keys()));
     let links = pages
         .iter()
         .flat_map(|(to, page)| page.linked_from.iter().map(move |from| (from, to)))

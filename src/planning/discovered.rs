@@ -14,7 +14,8 @@ use crate::board::square::{PageSquare, Square};
 use crate::config::Config;
 use crate::evidence::Discovery;
 use crate::evidence::ids::SquareId;
-use crate::judge::purpose::page::PageFacts;
+use crate::judge::purpose::harm::Judge;
+use crate::judge::purpose::page::{self, PageFacts};
 use crate::lang::{Lang, tr};
 use crate::risk::{self, Risk, Subject};
 use crate::text::markdown::code_span;
@@ -56,21 +57,35 @@ pub fn off_the_board(
 /// Adds the riskiest, as many as `plan.pages`, each ahead of the first gap of a lower risk.
 pub fn add(request: &Request, instructions: &mut Vec<Instruction>) {
     let config = request.config;
-    let assess = |place: Place| {
-        let subject = Subject::page(PageFacts::at(&place.pattern));
-        let rules = config
-            .risk
-            .iter()
-            .filter(|rule| risk::applies(rule, &subject, &place.pattern));
-        (risk::assess(&subject, &Vec::from_iter(rules)), place)
-    };
     let missing = off_the_board(
         config,
         request.coverage,
         request.target_url,
         request.discovered,
     );
-    let mut ranked: Vec<_> = missing.into_iter().map(assess).collect();
+    let known = request.coverage.iter().flat_map(|coverage| &coverage.pages);
+    let mut paths = Vec::from_iter(known.map(|page| page.pattern.as_str()));
+    paths.extend(missing.iter().map(|place| &*place.pattern));
+    let administration = BTreeSet::from_iter(page::administration(paths.into_iter()));
+    let judge = Judge {
+        rules: &config.hazards,
+    };
+    let assess = |place: &Place| {
+        let subject = Subject::page(PageFacts {
+            is_for_administrators: administration.contains(&*place.pattern),
+            declared: judge.declared(&place.pattern, "", &[]).into_iter().min(),
+            ..PageFacts::at(&place.pattern)
+        });
+        let rules = config
+            .risk
+            .iter()
+            .filter(|rule| risk::applies(rule, &subject, &place.pattern));
+        (
+            risk::assess(&subject, &Vec::from_iter(rules)),
+            place.clone(),
+        )
+    };
+    let mut ranked: Vec<_> = missing.iter().map(assess).collect();
     ranked
         .sort_by_key(|(risk, place)| (Reverse(risk.priority), place.pattern.matches('/').count()));
     for (risk, place) in ranked.into_iter().take(config.plan.pages) {

@@ -29,6 +29,11 @@ impl<'a> Subject<'a> {
         Self {
             page: facts.path,
             purpose: facts.purpose(),
+            audience: if facts.is_for_administrators {
+                Audience::Administrators
+            } else {
+                Audience::Anyone
+            },
             ..Self::default()
         }
     }

@@ -28,6 +28,7 @@ mod output_places;
 mod pipelines;
 mod planning;
 mod proof;
+mod purposes;
 mod reports;
 mod routes;
 mod safety;

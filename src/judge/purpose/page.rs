@@ -61,6 +61,17 @@ pub fn manages_access(path: &str) -> bool {
     page.purpose() == Purpose::Authorises
 }
 
+/// Those of an app's paths that say that they are for administrators. An app that is all under `/admin` has no such part.
+pub fn administration<Path: AsRef<str>>(paths: impl ExactSizeIterator<Item = Path>) -> Vec<Path> {
+    let all = paths.len();
+    let named = Vec::from_iter(paths.filter(|path| words::ADMINISTRATION.is_in(path.as_ref())));
+    if named.len() * 2 > all {
+        Vec::new()
+    } else {
+        named
+    }
+}
+
 /// A rule under `hazards` matches it.
 fn config_names_the_pages_hazard(page: PageFacts) -> Option<Purpose> {
     page.declared.map(Purpose::from)

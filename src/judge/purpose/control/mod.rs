@@ -267,10 +267,12 @@ fn sent_a_delete(it: &ControlFacts) -> Option<Purpose> {
 
 /// It raised a confirm box, whose question says what for. Some apps ask before every save.
 fn asked_before_it_acted(it: &ControlFacts) -> Option<Purpose> {
-    match topic(it.seen.question?) {
+    let asked_about = topic(it.seen.question?);
+    let saves = it.form.fields > 0 && [asked_about, it.own_topic()].contains(&Some(Topic::Saving));
+    match asked_about {
         Some(Topic::Deletion) => Some(Purpose::Deletes),
         Some(Topic::Payment) => Some(Purpose::Pays),
-        Some(Topic::Saving) if it.form.fields > 0 => None,
+        _ if saves => None,
         _ => Some(it.danger()),
     }
 }

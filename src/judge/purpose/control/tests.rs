@@ -98,6 +98,7 @@ fn each_change_has_its_stake() {
         ("a question", asked("Sure?", "<button>Hand over</button>"), Some((Endangers, "asked_before_it_acted"))),
         ("a question that tells", asked("Delete 3 notes?", "<button>Tidy up</button>"), Some((Deletes, "asked_before_it_acted"))),
         ("a question before each save", asked("登録しますか？", "<form><input required><button>登録</button></form>"), Some((Saves, "names_a_save"))),
+        ("a bare question before a save", asked("よろしいですか？", "<form><input required><button>登録</button></form>"), Some((Saves, "names_a_save"))),
         ("a declared DELETE", page("<button hx-delete=/notes/1>Löschen</button>"), Some((Deletes, "declares_a_delete"))),
         ("a mark's DELETE", page("<a href=/watch data-method=delete>Unwatch</a>"), Some((Switches, "declares_a_delete"))),
         ("a declared question", page("<button data-confirm=Sure?>Remove</button>"), Some((Deletes, "declares_a_question"))),

@@ -145,7 +145,7 @@ impl ManualStep {
         let own = step
             .requests()
             .iter()
-            .filter(|request| request.writes || request.is_page);
+            .filter(|request| request.submits() || request.is_page);
         Self {
             call: step.call,
             interventions: Vec::new(),

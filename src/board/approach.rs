@@ -11,6 +11,7 @@ use super::recordings::Examined;
 use super::route::{RouteStep, UNIQUE, Wait};
 use super::route_secrets::made_up_variable;
 use super::test_data::TestData;
+use super::writes;
 use crate::dom::locator::parts::{Locator, Part};
 use crate::dom::outline::{Control, SecretKind};
 use crate::evidence::mask::MASK;
@@ -352,10 +353,10 @@ impl<'e> Router<'_, 'e> {
             let step = &recording.steps[index];
             let mut next = self.step(step, recording, account);
             next.tab = renumber(step.tab);
-            let mut sign_ins = examined.sign_ins.iter();
+            let mut sign_ins = recording.sign_ins.iter().filter(|own| own.is_repeatable);
             match sign_ins.find(|sign_in| sign_in.steps.contains(&index)) {
                 Some(sign_in) => next.signs_in = sign_in.sent_values.contains(&index),
-                None => next.writes = examined.writes_of_step(index),
+                None => next.writes = writes::risked_by(step, self.places),
             }
             next.wait_for = wait_before(examined, index).filter(|_| route.len() > 1);
             next.opens_tab = step.observed().opens_tab.map(&mut renumber);

@@ -3,18 +3,18 @@
 use super::places::Places;
 use super::recordings::Examined;
 use super::tally::Tally;
-use super::writes::Writes;
 use crate::evidence::recording::Step;
+use crate::evidence::request::Intent;
 use crate::judge::purpose::seen::Seen;
 
 impl<'e> Tally<'_, 'e> {
-    pub fn note_conduct(&mut self, examined: &'e Examined<'e>, writes: &Writes) {
+    pub fn note_conduct(&mut self, examined: &'e Examined<'e>) {
         for (index, step) in examined.recording().operations() {
             let mut seen = Seen::default();
             for (_, request) in examined.writes.iter().filter(|(cause, _)| *cause == index) {
                 seen.add_write(request.split(' ').next().unwrap_or_default());
             }
-            add_what_a_probe_reports(&mut seen, examined, index, writes, self.places);
+            add_what_a_probe_reports(&mut seen, examined, index, self.places);
             for (control, home) in examined.operated(step) {
                 let place = self.places.of_view(home);
                 let key = place.and_then(|place| self.key(control, &place));
@@ -32,7 +32,7 @@ fn add_what_a_probe_reports<'e>(
     seen: &mut Seen<'e>,
     examined: &Examined<'e>,
     index: usize,
-    writes: &Writes,
+
     places: &Places,
 ) {
     let recording = examined.recording();
@@ -52,7 +52,7 @@ fn add_what_a_probe_reports<'e>(
         .own_writes()
         .filter(|write| !write.is_a_message())
     {
-        if writes.own(&write.method, &write.url, 200, places).is_some() {
+        if write.intent == Intent::Writes && places.of(&write.url).is_some() {
             seen.add_write(&write.method);
         }
     }

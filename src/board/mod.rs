@@ -21,7 +21,7 @@ pub mod route;
 mod route_secrets;
 mod screen_codes;
 mod settled;
-mod sign_in;
+
 mod signs;
 mod slugs;
 pub mod square;
@@ -29,7 +29,7 @@ mod tallies;
 mod tally;
 mod test_data;
 mod visits;
-mod writes;
+pub mod writes;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -51,7 +51,7 @@ pub use self::recordings::TestRecording;
 use self::square::{ControlSquare, PageSquare, Square, State};
 use self::tally::Tally;
 use self::test_data::TestData;
-use self::writes::Writes;
+
 use crate::config::Config;
 use crate::evidence::ids::{SquareId, TestId};
 use crate::evidence::recording::Call;
@@ -70,7 +70,7 @@ pub struct Board<'a> {
     pub tested: BTreeMap<SquareId, Tested>,
     /// The pages that not every user can reach.
     pub audiences: BTreeMap<Rc<str>, Audience>,
-    pub writes: Writes,
+
     pub places: Places<'a>,
     pub test_recordings: Vec<TestRecording<'a>>,
     pub unattributed: Vec<Unattributed>,
@@ -135,8 +135,8 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     let of_tests = of_tests.map(|recorded| recorded.recording).collect_vec();
     origins.weigh_visits(coverage, &of_tests);
     let mut places = Places::new(coverage, origins);
-    let writes = Writes::new(&places, recordings());
-    let examined = recordings::examine(&test_recordings, &writes, &places);
+
+    let examined = recordings::examine(&test_recordings, &places);
     let data = TestData::new(&places, &examined);
     places.keep_names(&data.made_up_slugs() | &screen_codes::find(&places, &examined));
     let slugs = slugs::find(&places, &examined, &data);
@@ -178,7 +178,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         .filter(|(_, examined)| examined.recorded.outcome != Outcome::None)
         .for_each(|(number, examined)| tally.credit(number, examined));
     for examined in &examined {
-        tally.note_conduct(examined, &writes);
+        tally.note_conduct(examined);
     }
     let is_measured = suite.has_traces();
     let features = if is_measured {
@@ -257,7 +257,6 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         has_denominator,
         tested: builder.tested,
         audiences: builder.audiences,
-        writes,
         unattributed,
         ignored,
         unused_rules,

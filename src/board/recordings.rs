@@ -2,15 +2,12 @@
 
 use super::places::Places;
 use super::settled::{Settled, Sighting};
-use super::sign_in::{self, SignIn};
-use super::writes::Writes;
+use super::writes;
 use crate::evidence::recording::{Call, Recording, Step, View};
-use crate::judge::purpose::commands;
-use crate::judge::purpose::label;
+use crate::judge::request::sign_in;
+
 use crate::suite::execution::Execution;
 use crate::suite::{self, Outcome, Suite};
-use crate::urls;
-use crate::urls::pattern::{tidy, with_ids};
 
 /// One recording, and the test that it belongs to.
 #[derive(Clone, Copy)]
@@ -36,6 +33,7 @@ pub fn of_suite<'a>(suite: &'a Suite<'a>) -> Vec<TestRecording<'a>> {
     suite.tests.iter().enumerate().flat_map(of_test).collect()
 }
 
+/// A recording, with what is worked out once about it.
 pub struct Examined<'e> {
     pub recorded: TestRecording<'e>,
     pub settled: Settled<'e>,
@@ -43,35 +41,19 @@ pub struct Examined<'e> {
     pub writes: Vec<(usize, String)>,
     /// What the test entered as its name to sign in.
     pub account: Option<&'e str>,
-    pub sign_ins: Vec<SignIn>,
 }
 
-pub fn examine<'e>(
-    all: &[TestRecording<'e>],
-    writes: &Writes,
-    places: &Places,
-) -> Vec<Examined<'e>> {
-    let examine = |(&recorded, sign_ins): (&TestRecording<'e>, _)| {
+pub fn examine<'e>(all: &[TestRecording<'e>], places: &Places) -> Vec<Examined<'e>> {
+    let examine = |&recorded: &TestRecording<'e>| {
         let recording = recorded.recording;
         Examined {
             recorded,
             settled: Settled::new(recording),
-            writes: writes.of(recording, places),
-            account: account(recording),
-            sign_ins,
+            writes: writes::in_recording(recording, places),
+            account: sign_in::account(recording),
         }
     };
-    let numbered = Vec::from_iter(all.iter().map(|own| (own.test, own.recording)));
-    let sign_ins = sign_in::find(&numbered);
-    all.iter().zip(sign_ins).map(examine).collect()
-}
-
-fn account(recording: &Recording) -> Option<&str> {
-    let password = recording.steps.iter().position(Step::enters_a_password)?;
-    let name = recording.steps[..password]
-        .iter()
-        .rfind(|step| step.call == Call::Fill)?;
-    name.value.as_deref()
+    all.iter().map(examine).collect()
 }
 
 impl<'e> Examined<'e> {
@@ -134,37 +116,6 @@ impl<'e> Examined<'e> {
         group(own).is_some()
             && !writes
             && entries.any(|step| group(step) == group(own) && step.control != own.control)
-    }
-
-    /// The method and the path of each request by which a step may have changed the app's data.
-    pub fn writes_of_step(&self, index: usize) -> Vec<String> {
-        let recording = self.recording();
-        let step = &recording.steps[index];
-        if !step.operates() {
-            return Vec::new();
-        }
-        let control = recording.control(step.control);
-        let is_a_command = control.is_some_and(|own| label::is_a_command(own.label()));
-        let page = recording
-            .view(step.view)
-            .map(|view| urls::without_query(&view.url));
-        let mut writes = Vec::new();
-        for request in step.requests() {
-            let Ok(url) = url::Url::parse(&request.url) else {
-                continue;
-            };
-            let endpoint = format!("{} {}", request.method, with_ids(&tidy(url.path())));
-            let is_a_write = if request.method == "GET" {
-                commands::address_is_one(&url[url::Position::BeforePath..])
-                    || is_a_command && Some(urls::without_query(&request.url)) != page
-            } else {
-                request.writes && self.writes.contains(&(index, endpoint.clone()))
-            };
-            if is_a_write && !writes.contains(&endpoint) {
-                writes.push(endpoint);
-            }
-        }
-        writes
     }
 
     pub fn first_write(&self) -> usize {

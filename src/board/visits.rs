@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use url::Url;
 
 use crate::evidence::recording::{Call, Recording, Step, View};
-use crate::urls;
+use crate::judge::request::login_pages;
 use crate::urls::pattern::site_of;
 
 /// How a tab came to another origin.
@@ -149,7 +149,7 @@ fn is_a_gateway(recording: &Recording, view: &View, is_the_apps: &dyn Fn(&str) -
     let has_a_way_back = url.query_pairs().any(|(name, value)| {
         name == "SAMLRequest" || site(&value).is_some_and(|site| is_the_apps(&site))
     });
-    asks_for_a_secret || has_a_way_back || urls::is_login(url.path())
+    asks_for_a_secret || has_a_way_back || login_pages::is_hinted_at_by(url.path())
 }
 
 fn arrival(recording: &Recording, first: &View, visited: &str) -> Arrival {

@@ -1,58 +1,60 @@
 //! The requests by which a test's steps changed the app's data.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::places::Places;
-use crate::evidence::recording::{Call, Recording};
-use crate::urls;
+use crate::evidence::recording::{Call, Recording, Step};
+use crate::evidence::request::Request;
 use crate::urls::pattern::{tidy, with_ids};
 
-pub struct Writes {
-    /// What pages send by themselves as they load, such as statistics, or a query by POST.
-    background: FxHashSet<String>,
+/// Whether a request writes, or tries to, and goes to the app.
+pub fn is_to_the_app(request: &Request, places: &Places) -> bool {
+    // A socket belongs to the app whose pages have the same address, with `http` for `ws`.
+    let as_page = request
+        .url
+        .strip_prefix("ws")
+        .map(|rest| format!("http{rest}"));
+    request.writes()
+        && places
+            .of(as_page.as_ref().unwrap_or(&request.url))
+            .is_some()
 }
 
-/// The method and the path, without ids.
-fn endpoint(method: &str, url: &str, status: u16, places: &Places) -> Option<String> {
-    let place = places.of(url).filter(|_| method != "GET" && status < 400)?;
-    Some(format!("{method} {}", with_ids(&tidy(&place.address))))
+/// The method, the path without its ids, and any operation, as in `POST /graphql#addNote`.
+fn endpoint(request: &Request) -> Option<String> {
+    let path = with_ids(&tidy(url::Url::parse(&request.url).ok()?.path()));
+    let endpoint = format!("{} {path}#{}", request.method_acted_on(), request.operation);
+    Some(endpoint.trim_end_matches('#').to_owned())
 }
 
-impl Writes {
-    pub fn new<'e>(places: &Places, recordings: impl Iterator<Item = &'e Recording>) -> Self {
-        let unasked = recordings.flat_map(Recording::unasked_responses);
-        let mut background: FxHashSet<_> = unasked
-            .filter_map(|response| {
-                endpoint(&response.method, &response.url, response.status, places)
-            })
-            .collect();
-        // One endpoint that serves every purpose, as GraphQL's does, may have written each time.
-        background.retain(|endpoint: &String| !endpoint.contains("graphql"));
-        Self { background }
+fn endpoints(step: &Step, is_wanted: impl Fn(&Request) -> bool) -> Vec<String> {
+    if !step.operates() {
+        return Vec::new();
     }
+    let wanted = step
+        .requests()
+        .iter()
+        .filter(|request| request.status < 400 && is_wanted(request));
+    wanted.filter_map(endpoint).unique().collect()
+}
 
-    /// The endpoint of a write to the app, unless it is a sign-in or pages send it by themselves.
-    pub fn own(&self, method: &str, url: &str, status: u16, places: &Places) -> Option<String> {
-        endpoint(method, url, status, places)
-            .filter(|endpoint| !self.background.contains(endpoint) && !urls::is_login(endpoint))
+/// The endpoint of each write, with the index of the step that caused it, in order. A request of the test's own has none.
+pub fn in_recording(recording: &Recording, places: &Places) -> Vec<(usize, String)> {
+    let mut writes = Vec::new();
+    for (index, step) in recording.steps.iter().enumerate() {
+        if step.call == Call::Request {
+            writes.push((index, String::new()));
+        }
+        let own = endpoints(step, |request| is_to_the_app(request, places));
+        writes.extend(own.into_iter().map(|endpoint| (index, endpoint)));
     }
+    writes
+}
 
-    /// Each write but a sign-in, with the index of the step that caused it, in order.
-    pub fn of(&self, recording: &Recording, places: &Places) -> Vec<(usize, String)> {
-        let by_pages = recording.responses.iter().filter_map(|response| {
-            let step = recording
-                .last_action(response.after)
-                .filter(|&step| recording.steps[step].operates())?;
-            Some((
-                step,
-                self.own(&response.method, &response.url, response.status, places)?,
-            ))
-        });
-        let steps = recording.steps.iter().enumerate();
-        let by_test = steps
-            .filter(|(_, step)| step.call == Call::Request)
-            .map(|(at, _)| (at, String::new()));
-        by_pages.chain(by_test).sorted().collect()
-    }
+/// The endpoints at which repeating a step may change the app's data. Frames of which nothing is known are left to the guard.
+pub fn risked_by(step: &Step, places: &Places) -> Vec<String> {
+    endpoints(step, |request| {
+        let is_doubtful = request.may_write() && !request.writes() && !request.is_frame();
+        is_doubtful || is_to_the_app(request, places)
+    })
 }

@@ -9,7 +9,8 @@ use crate::config::{Config, TargetSystem};
 use crate::evidence::mask::{Masker, Variables};
 use crate::exit::{Exit, explain_error};
 use crate::lang::{Lang, tr};
-use crate::proof::plan::{PLAN_FILE, SCRIPTS};
+use crate::playwright::scripts::FAULT_RUNNER;
+use crate::proof::plan::PLAN_FILE;
 use crate::render::OUTPUTS;
 use crate::store::inventory::Inventory;
 use crate::workspace::Workspace;
@@ -92,7 +93,10 @@ impl Context<'_> {
         let reports = OUTPUTS
             .iter()
             .map(|output| output.path(self.workspace, None));
-        let runner = SCRIPTS.iter().map(|(name, _)| *name).chain([PLAN_FILE]);
+        let runner = FAULT_RUNNER
+            .iter()
+            .map(|script| script.name())
+            .chain([PLAN_FILE]);
         let runner = runner.map(|name| self.workspace.faults_folder().join(name));
         reports.chain(runner).collect()
     }

@@ -9,7 +9,8 @@ use super::history;
 use crate::board::{self, inputs::Inputs};
 use crate::exit::Exit;
 use crate::lang::{count, tr};
-use crate::proof::plan::{self, FaultPlan, Options, PLAN_FILE, SCRIPTS};
+use crate::playwright::scripts::FAULT_RUNNER;
+use crate::proof::plan::{self, FaultPlan, Options, PLAN_FILE};
 use crate::store::{FORMAT_VERSION, json, verdicts};
 use crate::suite::Suite;
 use crate::workspace::files;
@@ -48,9 +49,9 @@ pub fn run(context: &Context, options: &Options) -> Result<(FaultPlan, PathBuf)>
     let mut plan = plan::plan(&board, &suite, config, &verdicts::read(workspace)?, options);
     plan.format_version = FORMAT_VERSION;
     let folder = workspace.faults_folder();
-    for (name, script) in SCRIPTS {
-        files::write(&folder.join(name), script)?;
+    for script in FAULT_RUNNER {
+        files::write(&folder.join(script.name()), script.for_one_folder())?;
     }
     json::write(&folder.join(PLAN_FILE), &plan)?;
-    Ok((plan, folder.join(SCRIPTS[0].0)))
+    Ok((plan, folder.join(FAULT_RUNNER[0].name())))
 }

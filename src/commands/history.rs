@@ -10,6 +10,7 @@ use crate::analysis::output::ExecutionRecord;
 use crate::analysis::past::Past;
 use crate::evidence::run::Run;
 use crate::evidence::{DraftsRecord, Iteration};
+use crate::judge;
 use crate::store;
 use crate::store::loader::Loader;
 use crate::suite::superseded::{LaterPasses, Need};
@@ -44,6 +45,8 @@ pub fn evidence(workspace: &Workspace, last: u32) -> Result<Vec<Iteration>> {
         iterations.push(iteration);
     }
     iterations.reverse();
+    let recordings = iterations.iter_mut().flat_map(|own| &mut own.recordings);
+    judge::request::judge_all(recordings.collect());
     Ok(iterations)
 }
 

@@ -373,16 +373,10 @@ impl Scene<'_> {
             .find(|write| write.status.is_some())?;
         let url = url::Url::parse(&write.url).ok()?;
         // A form that overrides its method still posts.
-        let mut sent = self
-            .run
-            .recording
-            .responses
-            .iter()
-            .filter(|response| response.after > self.run.probed.first_step);
-        let sent =
-            sent.find(|response| response.method != "GET" && Some(response.status) == write.status);
+        let mut sent = self.run.probed.observation.requests.iter();
+        let sent = sent.find(|request| request.submits() && Some(request.status) == write.status);
         let method = sent
-            .map_or(&write.method, |response| &response.method)
+            .map_or(&write.method, |request| &request.method)
             .clone();
         let assertion = Assertion::Response(
             Tab::from(self.probe.action.tab),

@@ -12,6 +12,7 @@ use crate::board::square::Access;
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};
 use crate::lang::Lang;
 use crate::planning::spec_files::{file_stem_of, is_set_up};
+use crate::playwright::scripts::{self, PROBE};
 
 fn stem_of(page: &str) -> String {
     let is_a_record = page.ends_with(":id") || page.ends_with(":slug");
@@ -114,7 +115,7 @@ impl Drafter<'_> {
             .map(|(_, content)| content)
             .chain(outcome.files.values().flatten());
         let is_needed = contents.any(|content| content.contains(guard::MODULE));
-        for (file, script) in guard::files() {
+        for (file, script) in guard::files(&self.setting) {
             let old = self.existing.get(file);
             if old.is_some_and(|content| !spec::is_untouched(content)) {
                 continue;
@@ -189,7 +190,7 @@ impl Drafter<'_> {
         if !probes.is_empty() {
             outcome.files.insert(
                 spec::SCRIPT_NAME.to_owned(),
-                Some(spec::script(spec::SCRIPT)),
+                Some(spec::script(&scripts::as_one_file(&PROBE))),
             );
         }
         outcome.state.probes = probes;

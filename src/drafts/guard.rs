@@ -1,10 +1,18 @@
 //! The script that holds a test's writes back, and the lines by which a spec uses it.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
+use serde::Serialize;
+use strum::IntoEnumIterator;
 
 use super::setting::Setting;
 use crate::board::route::RouteStep;
+use crate::evidence::request::{Declaration, Intent, Request};
+use crate::judge::request::judge_alone;
+use crate::judge::request::vocabulary::{VOCABULARY, Vocabulary};
 use crate::playwright::code;
+use crate::playwright::scripts::{self, GUARD};
 use crate::text::js::js_string;
 
 /// What specs import, from the drafts folder.
@@ -17,38 +25,54 @@ export function holdBackWrites(page: Page, signIn?: { signIn?: string[]; renewal
 export function letFixturesWrite(): void;
 ";
 
-const SCRIPT: &str = include_str!("../../templates/probe/othello-guard.cjs");
-/// The modules that the script requires, by their paths from it.
-const PARTS: [(&str, &str); 2] = [
-    (
-        "./guard/page.cjs",
-        include_str!("../../templates/probe/guard/page.cjs"),
-    ),
-    (
-        "./guard/requests.cjs",
-        include_str!("../../templates/probe/guard/requests.cjs"),
-    ),
-];
+/// The place in the script where the decisions go.
+const NO_DECISIONS: &str = "JSON.parse('{}')";
+
+/// What the script needs in order to let a request go. templates/probe/othello-guard.cjs describes the same type.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Decisions<'a> {
+    reads: Vec<String>,
+    sign_ins: Vec<String>,
+    queries: &'a BTreeSet<String>,
+    vocabulary: &'a Vocabulary,
+}
 
 /// Playwright does not route a service worker's requests in every version.
 pub const BLOCK_SERVICE_WORKERS: &str = "test.use({ serviceWorkers: 'block' });";
 pub const LET_FIXTURES_WRITE: &str = "test.afterEach(letFixturesWrite);";
 
 /// Each file's path from the drafts folder, and its content. Users commit the script, so it is one file with its parts in it.
-pub fn files() -> [(&'static str, String); 2] {
-    let is_plumbing = |line: &&str| line.starts_with("module.exports") || *line == "'use strict';";
-    let mut lines = Vec::new();
-    for line in SCRIPT.lines() {
-        let mut parts = PARTS.iter();
-        match parts.find(|(path, _)| line.contains(&format!("require('{path}')"))) {
-            Some((_, part)) => lines.extend(part.lines().filter(|own| !is_plumbing(own))),
-            None => lines.push(line),
+pub fn files(setting: &Setting) -> [(&'static str, String); 2] {
+    let decisions = Decisions {
+        reads: forms_that(Intent::Reads),
+        sign_ins: forms_that(Intent::SignsIn),
+        queries: &setting.known.queries,
+        vocabulary: &VOCABULARY,
+    };
+    let decisions = format!("{:#}", serde_json::json!(decisions));
+    let script = scripts::as_one_file(&GUARD).replacen(NO_DECISIONS, &decisions, 1);
+    [(MODULE, script), ("othello-guard.d.cts", TYPES.to_owned())]
+}
+
+/// Asks the judge about each method with each declaration, and lists those that get an answer: `GET`, `POST graphql_query`.
+fn forms_that(intent: Intent) -> Vec<String> {
+    let mut forms = Vec::new();
+    for method in VOCABULARY.safe_methods.iter().chain(&["POST"]) {
+        for declares in [None].into_iter().chain(Declaration::iter().map(Some)) {
+            let request = Request {
+                method: (*method).to_owned(),
+                declares,
+                ..Request::default()
+            };
+            if judge_alone(&request) == intent {
+                forms.push(
+                    declares.map_or(request.method, |declares| format!("{method} {declares}")),
+                );
+            }
         }
     }
-    [
-        (MODULE, lines.join("\n") + "\n"),
-        ("othello-guard.d.cts", TYPES.to_owned()),
-    ]
+    forms
 }
 
 /// The fields of the script's `SignIn` that these steps need, each as `name: value`.

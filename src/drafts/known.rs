@@ -10,12 +10,14 @@ use url::Url;
 use crate::dom::outline::Control;
 use crate::evidence::DRAFT_TAG;
 use crate::evidence::recording::{Call, Recording, Step};
+use crate::evidence::request::{Intent, Request};
+use crate::judge::outcome::{self, Submission};
 use crate::judge::purpose::harm::Judge;
+use crate::judge::request::{is_a_proven_query, sign_in};
 use crate::judge::volatile::unique_suffix;
 use crate::playwright::expected::any_record;
 use crate::suite::{Outcome, Suite};
 use crate::text::js::regex_escape;
-use crate::text::{pattern, words};
 
 /// What one of the user's passing tests entered into a field, in a form that went through.
 pub struct Typed<'e> {
@@ -23,6 +25,7 @@ pub struct Typed<'e> {
     pub step: &'e Step,
 }
 
+/// What the user's own tests have shown that a probe can use.
 #[derive(Default)]
 pub struct Known<'e> {
     pub typed: Vec<Typed<'e>>,
@@ -30,6 +33,8 @@ pub struct Known<'e> {
     pub background: BTreeSet<String>,
     /// The paths at which pages renew a login as they load.
     pub renewals: BTreeSet<String>,
+    /// The persisted GraphQL operations that were seen to be queries, each as `path#operation`.
+    pub queries: BTreeSet<String>,
     /// One test has seen what another entered.
     pub data_persists: bool,
     /// The day of the latest recording.
@@ -56,61 +61,14 @@ pub fn endpoint(method: &str, url: &str, operation: &str, page_url: &str) -> Opt
 
 /// Whether the form that a step typed into was then accepted. A test of a refusal types bad values on purpose.
 fn went_through(recording: &Recording, index: usize) -> bool {
-    let steps = &recording.steps;
-    let sends = |step: &Step| {
-        step.operates()
-            && (step.call == Call::Press
-                || recording
-                    .control(step.control)
-                    .is_none_or(|control| !control.takes_a_value()))
-    };
-    let Some(sent) = (index..steps.len()).find(|&at| sends(&steps[at])) else {
-        return false;
-    };
-    let until = (sent + 1..steps.len())
-        .find(|&at| steps[at].call.is_action())
-        .unwrap_or(steps.len());
-    let is_next = |after: u32| (sent + 1..=until).contains(&(after as usize));
-    let mut writes = recording
-        .responses
-        .iter()
-        .filter(|response| is_next(response.after) && response.method != "GET");
-    let from = recording.view(steps[sent].view).map(|view| &view.url);
-    let has_moved = recording
-        .views
-        .iter()
-        .any(|view| is_next(view.after) && view.host_url.is_none() && Some(&view.url) != from);
-    match writes.next() {
-        // A page that answers a POST itself is the form again, with its objections.
-        Some(write) if write.is_page => (300..400).contains(&write.status),
-        Some(write) => write.status < 400,
-        None => has_moved,
-    }
+    let sent = sign_in::sender(recording, index);
+    sent.is_some_and(|sent| {
+        Submission::by_step(recording, sent).outcome() == Some(outcome::Outcome::Accepted)
+    })
 }
 
-fn background_of<'r>(
-    recording: &'r Recording,
-    judge: Judge<'r>,
-) -> impl Iterator<Item = String> + 'r {
-    let unasked = recording.unasked_responses().filter(move |response| {
-        matches!(&*response.method, "POST" | "PUT" | "PATCH")
-            && !response.is_page
-            && judge.link("", &response.url).hazards().is_empty()
-    });
-    unasked.filter_map(|response| endpoint(&response.method, &response.url, "", &response.page_url))
-}
-
-/// A page that trades a saved login for a fresh token is still signing in.
-fn renewals_of(recording: &Recording) -> impl Iterator<Item = String> {
-    pattern!(
-        RENEWAL,
-        r"\b(o?auth2?|token|session|jwt) (token )?(refresh|renew)( token)?$|\b(refresh|renew) (token|session)$"
-    );
-    let posts = recording.unasked_responses();
-    let posts = posts.filter(|response| response.method == "POST" && !response.is_page);
-    let paths =
-        posts.filter_map(|response| Some(Url::parse(&response.url).ok()?.path().to_owned()));
-    paths.filter(|path| RENEWAL.is_match(&words(path)))
+fn path_of(request: &Request) -> Option<String> {
+    Some(Url::parse(&request.url).ok()?.path().to_owned())
 }
 
 fn has_shared_data(recordings: &[&Recording]) -> bool {
@@ -138,6 +96,29 @@ fn has_shared_data(recordings: &[&Recording]) -> bool {
 }
 
 impl<'e> Known<'e> {
+    fn learn_requests(&mut self, recording: &Recording, judge: Judge) {
+        for (request, page) in recording.requests_on_load() {
+            let (method, operation) = (request.method_acted_on(), &request.operation);
+            let address = format!("{}#{operation}", request.url);
+            if matches!(method, "POST" | "PUT" | "PATCH")
+                && judge.link("", &address).hazards().is_empty()
+            {
+                self.background
+                    .extend(endpoint(method, &request.url, operation, page));
+            }
+            // The guard knows OAuth's own requests wherever they go.
+            if request.intent == Intent::SignsIn && request.declares.is_none() {
+                self.renewals.extend(path_of(request));
+            }
+        }
+        let requests = recording.steps.iter().flat_map(Step::requests);
+        for query in requests.filter(|request| is_a_proven_query(request)) {
+            let path = path_of(query);
+            self.queries
+                .extend(path.map(|path| format!("{path}#{}", query.operation)));
+        }
+    }
+
     pub fn new(suite: &Suite<'e>, judge: Judge) -> Self {
         let all = suite
             .tests
@@ -149,17 +130,16 @@ impl<'e> Known<'e> {
         });
         let mut known = Self::default();
         for &(_, recording, _) in own {
-            known.background.extend(background_of(recording, judge));
-            known.renewals.extend(renewals_of(recording));
+            known.learn_requests(recording, judge);
             for (index, step) in recording.operations() {
                 let is_typed = step.call.is_typing()
                     && step.value.as_ref().is_some_and(|value| !value.is_empty());
-                let control = recording
-                    .control(step.control)
-                    .filter(|_| is_typed && went_through(recording, index));
-                known
-                    .typed
-                    .extend(control.map(|control| Typed { control, step }));
+                if let Some(control) = recording.control(step.control)
+                    && is_typed
+                    && went_through(recording, index)
+                {
+                    known.typed.push(Typed { control, step });
+                }
             }
         }
         let recordings = all.iter().map(|&(_, recording, _)| recording).collect_vec();

@@ -17,6 +17,7 @@ use crate::evidence::probe::Stage;
 use crate::evidence::recording::Call;
 use crate::judge::outcome::Outcome;
 use crate::judge::purpose::label;
+use crate::judge::request::login_pages;
 use crate::lang::tr;
 use crate::text::excerpt;
 use crate::urls;
@@ -161,11 +162,14 @@ impl Round<'_, '_> {
         let first = &self.runs[0];
         if first.viewpoint == Variation::SignedOut {
             // A page that opens without a login may be a hole, which no draft must call expected.
-            first
-                .probed
-                .url_after()
-                .filter(|url| urls::is_login(url))
-                .ok_or_else(unknown_outcome)?;
+            let asked_for = urls::without_query(probe.action.url.as_deref().unwrap_or_default());
+            let is_sent_to_sign_in = first.probed.url_after().is_some_and(|url| {
+                login_pages::is_one_in(first.recording, url)
+                    && !urls::without_query(url).ends_with(asked_for)
+            });
+            if !is_sent_to_sign_in {
+                return Err(unknown_outcome());
+            }
         } else if probe.kind == Kind::Page {
             require_arrival(probe, first)?;
         }

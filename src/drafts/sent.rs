@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::evidence::DRAFT_TAG;
 use crate::evidence::probe::Write;
-use crate::evidence::recording::Recording;
+use crate::evidence::recording::{Recording, Step};
+use crate::evidence::request::Intent;
+use crate::judge::request::vocabulary::is_safe;
 use crate::suite::execution::Execution;
 use crate::urls::pattern::with_ids;
 
@@ -36,8 +38,6 @@ impl Sent {
                     .for_each(|write| sent.add(write)),
             }
         }
-        // A draft's trace does not say which request renewed its login, but its probe did.
-        sent.writes = &sent.writes - &sent.sign_ins;
         Some(sent)
     }
 
@@ -60,27 +60,33 @@ impl Sent {
 pub fn describe(write: &Write) -> String {
     let url = url::Url::parse(&write.url);
     let path = url.map(|url| with_ids(url.path())).unwrap_or_default();
-    let text = format!("{} {path} {}", write.method, write.operation);
+    // A probe does not read the frame that has the password.
+    let operation = if write.signs_in && write.is_a_message() {
+        ""
+    } else {
+        &write.operation
+    };
+    let text = format!("{} {path} {operation}", write.method);
     text.trim_end().to_owned()
 }
 
 /// A request that was held back got no reply, and so is not in the recording.
 fn writes_of_draft(recording: &Recording) -> Vec<Write> {
+    let own = recording.steps.iter().filter(|step| step.fixture.is_none());
     let mut writes = Vec::new();
-    let mut has_a_password = false;
-    for step in recording.steps.iter().filter(|step| step.fixture.is_none()) {
-        has_a_password |= step.enters_a_password();
-        let requests = step.requests().iter().filter(|request| request.writes);
-        for request in requests.filter(|request| !request.url.contains("EIO=")) {
-            writes.push(Write {
-                method: request.method.clone(),
-                url: request.url.clone(),
-                operation: request.operation.clone(),
-                sent: true,
-                signs_in: std::mem::take(&mut has_a_password),
-                ..Write::default()
-            });
+    for request in own.flat_map(Step::requests) {
+        let only_asks = is_safe(request.method_acted_on()) && !request.writes();
+        if request.intent == Intent::Reads || only_asks {
+            continue;
         }
+        writes.push(Write {
+            method: request.method_acted_on().to_owned(),
+            url: request.url.clone(),
+            operation: request.operation.clone(),
+            sent: true,
+            signs_in: request.intent == Intent::SignsIn,
+            ..Write::default()
+        });
     }
     writes
 }

@@ -13,8 +13,8 @@ use crate::board::route::RouteStep;
 use crate::board::square::Access;
 use crate::evidence::DRAFT_TAG;
 use crate::evidence::recording::Call;
-use crate::judge::purpose::commands;
 use crate::judge::purpose::label;
+use crate::judge::request::addresses;
 use crate::lang::tr;
 use crate::playwright::assertion::{Assertion, Tab};
 use crate::playwright::code;
@@ -25,7 +25,6 @@ use crate::text::{hash, pattern};
 pub const SCRIPT_NAME: &str = "othello-probe.cjs";
 /// How many times as long a patient probe waits for a page to come to rest.
 const PATIENCE: u32 = 5;
-pub const SCRIPT: &str = include_str!("../../templates/probe/othello-probe.cjs");
 
 pattern!(CHECKSUM, r"\A// othello:([0-9a-f]{16})\n");
 
@@ -203,7 +202,7 @@ pub fn probes(probes: &[&Probe], file: &str, iteration: u32, setting: &Setting) 
     ));
     let mut body = vec![
         import("probe", &path_to(SCRIPT_NAME, file), &first.style),
-        format!("const commands = {};", js_string(&commands::ADDRESS)),
+        format!("const commands = {};", js_string(&addresses::COMMAND)),
         "test.describe.configure({ mode: 'default', retries: 0, timeout: 120000 });".to_owned(),
         format!(
             "const background = [{}];",

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::observation::{Dialog, Observation};
+use super::request::{FRAME, Intent};
 use crate::dom::outline::form_field::FormField;
 use crate::text::is_default;
 
@@ -147,11 +148,14 @@ pub struct Write {
     pub is_page: bool,
     pub sent: bool,
     pub status: Option<u16>,
+    /// What `judge::request` takes it for, if it is among the action's writes.
+    #[serde(skip)]
+    pub intent: Intent,
 }
 
 impl Write {
     pub fn is_a_message(&self) -> bool {
-        matches!(&*self.method, "SOCKET" | "WORKER")
+        matches!(&*self.method, FRAME | "WORKER")
     }
 
     /// Whether its method is one for a record that exists.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::observation::{NOTHING, Observation, Reliance};
 use super::probe::ProbeRun;
-use super::request::Request;
+use super::request::{Request, SignIn};
 use crate::config::ConsoleLevel;
 use crate::dom::changes::Change;
 use crate::dom::description::Description;
@@ -79,6 +79,9 @@ pub struct Recording {
     #[serde(skip)]
     pub snapshot_views: Vec<Option<u32>>,
     pub steps: Vec<Step>,
+    /// `judge::request` finds these whenever recordings are loaded.
+    #[serde(skip)]
+    pub sign_ins: Vec<SignIn>,
     /// The specs and helpers that its steps are in, by their paths on the machine that ran it.
     #[serde(skip_serializing_if = "is_default")]
     pub files: Vec<String>,
@@ -154,23 +157,28 @@ impl Recording {
         earlier.iter().rposition(|step| step.call.is_action())
     }
 
-    /// The responses to what pages sent by themselves as they loaded.
-    pub fn unasked_responses(&self) -> impl Iterator<Item = &Response> {
-        let is_a_load = |step: usize| self.steps[step].call.navigates();
-        let responses = self.responses.iter();
-        responses.filter(move |response| self.last_action(response.after).is_none_or(is_a_load))
+    /// What pages sent by themselves as they loaded, each with the URL of its page.
+    pub fn requests_on_load(&self) -> impl Iterator<Item = (&Request, &str)> {
+        let loads = self.steps.iter().filter(|step| step.call.navigates());
+        loads.flat_map(|step| {
+            let requests = step.requests().iter();
+            let page = requests.clone().rfind(|request| request.is_page);
+            let page = step
+                .observed()
+                .url
+                .as_deref()
+                .or(page.map(|page| page.url.as_str()))
+                .unwrap_or_default();
+            requests
+                .filter(|request| !request.is_page)
+                .map(move |request| (request, page))
+        })
     }
 
     /// Whether operating a control sent a request that may have changed the app's data.
     pub fn has_written(&self) -> bool {
-        let mut writes = self
-            .responses
-            .iter()
-            .filter(|response| response.method != "GET");
-        writes.any(|write| {
-            self.last_action(write.after)
-                .is_some_and(|step| self.steps[step].operates())
-        })
+        let mut requests = self.operations().flat_map(|(_, step)| step.requests());
+        requests.any(Request::may_write)
     }
 
     pub fn asks_for_password(&self, view: &View) -> bool {
@@ -338,6 +346,13 @@ impl Step {
 
     pub fn requests(&self) -> &[Request] {
         &self.observed().requests
+    }
+
+    pub fn requests_mut(&mut self) -> &mut [Request] {
+        match &mut self.observation {
+            Some(observation) => &mut observation.requests,
+            None => &mut [],
+        }
     }
 
     /// There are none if they were not looked for.

@@ -11,9 +11,9 @@ use crate::config::UniqueKeys;
 use crate::evidence::mask::names::calls_it_a_secret;
 use crate::evidence::mask::{Masker, Secrets};
 use crate::evidence::run::{Run, TestRun};
+use crate::judge::request::login_pages;
 use crate::store::json;
 use crate::text::{hash, pattern, words};
-use crate::urls;
 use crate::words::{SIGN_IN, SIGNED_IN};
 
 /// The field in which a result file that Othello has masked keeps the hash that it had.
@@ -74,7 +74,10 @@ fn passwords_of(test: &TestRun) -> Vec<String> {
     let is_about_a_secret = words(&about).split(' ').any(calls_it_a_secret);
     let signs_in = SIGN_IN.is_in(&about)
         || SIGNED_IN.is_in(&about)
-        || claim.visited_urls.iter().any(|url| urls::is_login(url));
+        || claim
+            .visited_urls
+            .iter()
+            .any(|url| login_pages::is_hinted_at_by(url));
     let mut passwords = Vec::new();
     for (at, input) in claim.inputs.iter().enumerate() {
         // A form asks for the account first, and then for its password.

@@ -3,6 +3,7 @@
 pub mod assertion;
 pub mod outcome;
 pub mod purpose;
+pub mod request;
 pub mod sameness;
 pub mod table;
 #[cfg(test)]

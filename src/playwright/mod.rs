@@ -5,5 +5,6 @@ pub mod change;
 pub mod code;
 pub mod expected;
 pub mod mcp;
+pub mod scripts;
 mod selector;
 pub mod template;

@@ -48,7 +48,7 @@ impl Forecast {
                 .step()
                 .requests()
                 .iter()
-                .any(|request| request.is_page && request.writes);
+                .any(|request| request.is_page && request.submits());
             forecast.expected.retain(|_| is_redirected);
             let later = action
                 .later()
@@ -111,7 +111,10 @@ impl<'r> Action<'r> {
     }
 
     fn writes(self) -> bool {
-        self.step().requests().iter().any(|request| request.writes)
+        self.step()
+            .requests()
+            .iter()
+            .any(|request| request.submits())
     }
 
     /// Whether it puts a value into a form, for a later action to use.

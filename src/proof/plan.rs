@@ -17,32 +17,12 @@ use crate::evidence::ids::TestId;
 use crate::evidence::recording::Call;
 use crate::evidence::run::Run;
 use crate::evidence::verdict::Verdicts;
+use crate::judge::request::vocabulary::{VOCABULARY, Vocabulary};
 use crate::lang::Lang;
 use crate::playwright::expected::request_of;
 use crate::suite::Suite;
 use crate::text::{excerpt, hash, pattern};
-
-macro_rules! scripts {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../templates/faults/", $name)))),*] };
-}
-
-/// The runner's files, with the one to start first.
-pub const SCRIPTS: [(&str, &str); 14] = scripts![
-    "run.cjs",
-    "faults.cjs",
-    "hook.cjs",
-    "journal.cjs",
-    "judge.cjs",
-    "launch.cjs",
-    "messages.cjs",
-    "playwright.cjs",
-    "project.cjs",
-    "replies.cjs",
-    "reporter.cjs",
-    "schedule.cjs",
-    "secrets.cjs",
-    "trial.cjs"
-];
+use crate::words::{SECRET_STEM, SECRET_URL_VARIABLE};
 
 pub const PLAN_FILE: &str = "plan.json";
 
@@ -66,6 +46,9 @@ pub struct FaultPlan {
     id: String,
     lang: Lang,
     budget_ms: Option<u64>,
+    vocabulary: &'static Vocabulary,
+    /// A pattern for the names of the variables whose values the runner keeps out of its log.
+    secret_names: String,
     pub tests: Vec<PlannedTest>,
     pub targets: Vec<PlannedTarget>,
     /// How many targets have their verdict, and how many do not fit the budget.
@@ -202,6 +185,8 @@ pub fn plan(
         id: hash(serde_json::json!(earlier).to_string()),
         lang: options.lang,
         budget_ms: options.budget_ms,
+        vocabulary: &VOCABULARY,
+        secret_names: format!("{}|{}", SECRET_STEM.any(), SECRET_URL_VARIABLE.any()),
         decided: all.len() - open.len(),
         over_budget: open.len() - targets.len(),
         tests,

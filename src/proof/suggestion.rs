@@ -183,7 +183,11 @@ impl<'r> Scene<'r> {
                     before.push(read);
                     return Some((later.index, before, vec![shows_the_entry(later.tab())]));
                 }
-                let mut requests = later.step().requests().iter();
+                let mut requests = later
+                    .step()
+                    .requests()
+                    .iter()
+                    .filter(|request| request.submits());
                 let (request, word) = requests.find_map(|request| {
                     Some((
                         request,
@@ -196,7 +200,7 @@ impl<'r> Scene<'r> {
                     before,
                     vec![format!(
                         "expect((await {REPLY}).request().postData()).toContain({});",
-                        js_string(word)
+                        js_string(&request.spelling.spell(word))
                     )],
                 ))
             })
@@ -262,7 +266,7 @@ impl<'r> Scene<'r> {
         let mut own = self.step().requests().iter();
         self.response_to(own.find(|request| {
             request.method == wanted.method
-                && request.writes == wanted.writes
+                && request.intent == wanted.intent
                 && request.shown.is_some() == wanted.shown.is_some()
         })?)
     }

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::board::Board;
 use crate::board::square::{ControlSquare, Square};
+use crate::board::{Board, writes};
 use crate::config::FaultKind;
 use crate::evidence::recording::{Call, Recording, Step};
-use crate::evidence::request::Request;
+use crate::evidence::request::{Intent, Request};
 use crate::judge::purpose::Purpose;
 use crate::judge::volatile::is_one_off;
 use crate::urls;
@@ -87,7 +87,7 @@ impl<'b> Usage<'b> {
             let answers_a_form = step
                 .requests()
                 .iter()
-                .any(|other| other.is_page && other.writes);
+                .any(|other| other.is_page && other.submits());
             request.is_page && !answers_a_form && self.board.places.of(&request.url).is_some()
         };
         vec![
@@ -97,14 +97,11 @@ impl<'b> Usage<'b> {
     }
 
     fn of_control(&self, control: &ControlSquare) -> Vec<Option<Way<'b>>> {
-        let (writes, places) = (&self.board.writes, &self.board.places);
         // What a form sends while it is being typed into is a preview or a check.
         let is_write = |step: &Step, request: &Request| {
-            request.writes
+            !request.is_frame()
                 && (!is_typing(step) || control.form.is_none())
-                && writes
-                    .own(&request.method, &request.url, request.status, places)
-                    .is_some()
+                && writes::is_to_the_app(request, &self.board.places)
         };
         let is_read = |step: &Step, request: &Request| self.is_read_for(step, request);
         let lost = self.by_request(FaultKind::LostWrite, is_write);
@@ -129,7 +126,7 @@ impl<'b> Usage<'b> {
         let is_asked_for = !is_typing(step) || step.value.as_ref().is_some_and(carries);
         let is_shown = request.shown.is_some()
             || request.is_html && self.board.places.of(&request.url).is_some();
-        !request.writes
+        matches!(request.intent, Intent::Reads | Intent::Unknown)
             && is_shown
             && is_asked_for
             && (request.is_page || !self.leaves_its_page(step))
@@ -147,7 +144,7 @@ impl<'b> Usage<'b> {
         let is_a_query = only_reads
             && request.method == "POST"
             && request.status == 200
-            && request.operation.is_empty();
+            && request.declares.is_none();
         let earlier = self.recording.steps[..index].iter().rev();
         let mut on_this_page =
             earlier.take_while(|step| !step.call.navigates() && step.requests().is_empty());

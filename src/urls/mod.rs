@@ -3,12 +3,11 @@
 pub mod origin;
 pub mod pattern;
 
-use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
 use crate::lang::tr;
-use crate::text::{pattern, words};
+use crate::text::pattern;
 use crate::words::{INCIDENTAL_PARAMETER, PAGER_PARAMETER};
 
 /// Parses a URL that a person typed.
@@ -22,14 +21,6 @@ pub fn web_url(text: &str) -> Result<url::Url, String> {
                 "http:// か https:// で始まる完全な URL を指定してください"
             )
         })
-}
-
-pub fn is_login(address: &str) -> bool {
-    pattern!(
-        LOGIN,
-        r"\b((log|sign) ?(in|on)|o?auth\w*|sso|saml\w*|sessions? new)\b|ログイン"
-    );
-    LOGIN.is_match(&words(&parts(address).join(" ")))
 }
 
 /// The decoded segments and parameters of an address.

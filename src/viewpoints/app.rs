@@ -12,6 +12,7 @@ use crate::dom::outline::Control;
 use crate::evidence::ids::SquareId;
 use crate::evidence::recording::{Recording, Step, View};
 use crate::judge::purpose::Purpose;
+use crate::judge::request::login_pages;
 use crate::suite::Outcome;
 
 pub struct App<'b> {
@@ -23,6 +24,8 @@ pub struct App<'b> {
     form_numbers: FxHashMap<&'b SquareId, usize>,
     /// The pages that a visitor without a login has opened, or seen a link to.
     pub public: BTreeSet<&'b str>,
+    /// The pages that are there for signing in.
+    pub logins: BTreeSet<&'b str>,
 }
 
 /// Whether a test had a login by the time that so many steps had taken effect.
@@ -49,6 +52,7 @@ impl<'b> App<'b> {
             operated: FxHashMap::default(),
             form_numbers: FxHashMap::default(),
             public: BTreeSet::new(),
+            logins: BTreeSet::new(),
         };
         for control in &board.controls {
             for used in board
@@ -64,7 +68,8 @@ impl<'b> App<'b> {
                     .push(control);
             }
         }
-        app.forms = Form::find(&board.controls, &app.senders());
+        app.logins = app.login_pages();
+        app.forms = Form::find(&board.controls, &app.senders(), &app.logins);
         for (number, form) in app.forms.iter().enumerate() {
             app.form_numbers.extend(
                 form.buttons
@@ -90,6 +95,20 @@ impl<'b> App<'b> {
         app
     }
 
+    fn login_pages(&self) -> BTreeSet<&'b str> {
+        let placed = self.views().filter_map(|(recorded, view)| {
+            Some((
+                &*self.page_at(&view.url)?.pattern,
+                (recorded.recording, view),
+            ))
+        });
+        let mut views = placed.into_group_map();
+        let pages = self.pages.keys().copied();
+        pages
+            .filter(|page| login_pages::is_one(page, views.remove(page).into_iter().flatten()))
+            .collect()
+    }
+
     /// Many apps have no `form` element. A button that wrote right after a field was filled is that field's.
     fn senders(&self) -> BTreeMap<&'b str, Vec<&'b ControlSquare>> {
         let mut senders: BTreeMap<_, Vec<&ControlSquare>> = BTreeMap::new();
@@ -112,10 +131,9 @@ impl<'b> App<'b> {
                         .or(feature);
                     continue;
                 }
-                let carries_input = step
-                    .requests()
-                    .iter()
-                    .any(|request| request.writes && !request.carries.is_empty());
+                let carries_input = step.requests().iter().any(|request| {
+                    (request.writes() || request.submits()) && !request.carries.is_empty()
+                });
                 if let Some(feature) = feature.take().filter(|&feature| {
                     carries_input && control.form.is_none() && control.feature != feature
                 }) {

@@ -1,6 +1,6 @@
 //! The board's controls as forms: fields, and the buttons that send them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
@@ -10,7 +10,7 @@ use crate::dom::outline::{Field, SecretKind};
 use crate::judge::purpose::Purpose;
 use crate::judge::purpose::field::FieldPurpose;
 use crate::judge::purpose::label;
-use crate::urls;
+use crate::words::SIGN_IN;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -50,6 +50,7 @@ impl<'b> Form<'b> {
     pub fn find(
         controls: &'b [ControlSquare],
         senders: &BTreeMap<&str, Vec<&'b ControlSquare>>,
+        logins: &BTreeSet<&str>,
     ) -> Vec<Self> {
         let members = controls.iter().filter(|control| {
             !control.feature.is_empty() && control.purpose != Purpose::FormatsText
@@ -81,7 +82,7 @@ impl<'b> Form<'b> {
             });
             buttons.extend(senders.get(feature).into_iter().flatten());
             buttons.sort_by_key(|button| button.tests.is_empty());
-            let kind = kind_of(buttons.first()?, &fields)?;
+            let kind = kind_of(buttons.first()?, &fields, logins)?;
             Some(Self {
                 buttons,
                 fields,
@@ -102,11 +103,16 @@ impl<'b> Form<'b> {
 }
 
 /// `None` for a lone button that saves nothing, or the boxes of a list with their bulk action.
-fn kind_of(button: &ControlSquare, fields: &[&ControlSquare]) -> Option<Kind> {
+fn kind_of(
+    button: &ControlSquare,
+    fields: &[&ControlSquare],
+    logins: &BTreeSet<&str>,
+) -> Option<Kind> {
     let has_inputs = fields.iter().any(|field| takes_input(field));
     let saves = matches!(button.purpose, Purpose::Saves | Purpose::Pays);
     let is_a_login = fields.iter().filter(|field| is_a_password(field)).count() == 1
-        && button.pages.iter().any(|page| urls::is_login(page));
+        && (SIGN_IN.is_in(button.label())
+            || button.pages.iter().any(|page| logins.contains(&**page)));
     if is_a_login {
         Some(Kind::SignsIn)
     } else if button.purpose == Purpose::Filters {

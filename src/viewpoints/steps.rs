@@ -1,10 +1,11 @@
 //! The steps of one passing test, and the questions that the rules ask of them.
 
 use super::app::App;
-use crate::board::TestRecording;
 use crate::board::square::{ControlSquare, PageSquare};
+use crate::board::{TestRecording, writes};
 use crate::dom::outline::Control;
 use crate::evidence::recording::{Intervention, Recording, Step};
+use crate::judge::request::login_pages;
 
 /// How many steps later a check may come and still count for a step. A test may have thousands of both.
 const MAX_REACH: usize = 200;
@@ -115,14 +116,12 @@ impl<'a> Steps<'a> {
 
     /// Whether a step changed data, or tried to.
     pub fn writes(&self, step: &Step) -> bool {
-        let mut writes = step.requests().iter().filter(|request| request.writes);
-        writes.any(|request| {
-            self.app
-                .board
-                .writes
-                .own(&request.method, &request.url, 200, &self.app.board.places)
-                .is_some()
-        })
+        let mut requests = step.requests().iter();
+        requests.any(|request| writes::is_to_the_app(request, &self.app.board.places))
+    }
+
+    pub fn is_login(&self, url: &str) -> bool {
+        login_pages::is_one_in(self.recording, url)
     }
 
     /// How many steps had taken effect at each intervention of a kind.

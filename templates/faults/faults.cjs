@@ -1,11 +1,13 @@
 // The four ways to break a step.
 'use strict';
 
+const { identify } = require('../hook/identity.cjs');
+
 /**
  * @typedef {import('./journal.cjs').Fault} Fault
  * @typedef {import('./journal.cjs').Request} Wanted
  * @typedef {import('@playwright/test').Route} Route
- * @typedef {(method: string, params: any) => Promise<any>} Send Sends a call to the browser, in place of the test's.
+ * @typedef {import('../hook/worker.cjs').Send} Send
  */
 
 const POINTER_ACTIONS = ['click', 'dblclick', 'tap', 'check', 'uncheck', 'dragAndDrop'];
@@ -25,11 +27,12 @@ async function reachNothing(send, method, params) {
   return { values: [] };
 }
 
-/** @param {Wanted} wanted @param {import('@playwright/test').Request} request */
-function isWanted(wanted, request) {
+/** @param {Wanted} wanted @param {import('@playwright/test').Request} request @param {import('./journal.cjs').Vocabulary} vocabulary */
+function isWanted(wanted, request, vocabulary) {
   const { pathname, search } = new URL(request.url());
-  const hasOperation = !wanted.operation || Boolean(request.postData()?.includes(wanted.operation));
-  return request.method() === wanted.method && new RegExp(wanted.url).test(pathname + search) && hasOperation;
+  if (request.method() !== wanted.method || !new RegExp(wanted.url).test(pathname + search)) return false;
+  const names = identify(request, vocabulary).operation.split(',');
+  return !wanted.operation || wanted.operation.split(',').every((name) => names.includes(name));
 }
 
 /** A text of the same shape, with other letters and digits. @param {string} text */

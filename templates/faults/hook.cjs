@@ -1,18 +1,18 @@
-// Loaded into each of Playwright's workers. It follows the messages that a worker sends to Playwright's main process,
-// and the calls that it sends to the browser. Neither is a public API, so it notes when they are not as it expects.
+// Loaded into each of Playwright's workers. It gives each repeat of a test its turn: a fault, a run without one, or a skip.
 'use strict';
 
 const fs = require('node:fs');
 const path = require('node:path');
-const { VARIABLE, readSettings } = require('./journal.cjs');
-const { requirePlaywright } = require('./playwright.cjs');
+const { readSettings } = require('../hook/launch.cjs');
+const { hookWorker } = require('../hook/worker.cjs');
 const { Schedule } = require('./schedule.cjs');
 const { Trial, placesIn } = require('./trial.cjs');
 
 /** These wait within the worker, and send no call. */
 const EVENT_WAITS = ['waitForEvent', 'waitForRequest', 'waitForResponse', 'waitForURL', 'waitForNavigation'];
 
-class Worker {
+class Turns {
+  schedule = new Schedule(readSettings());
   /** @type {Trial | undefined} */
   #trial;
   /** @type {import('@playwright/test').TestInfo | undefined} */
@@ -23,23 +23,9 @@ class Worker {
   #calls = 0;
   #hasSeenAPage = false;
 
-  constructor() {
-    this.schedule = new Schedule(readSettings());
-    this.playwright = requirePlaywright(this.schedule.settings.playwright ?? '');
-    const connection = Object.getPrototypeOf(/** @type {any} */ (this.playwright.chromium)._connection);
-    const original = connection.sendMessageToServer;
-    const call = this.#call.bind(this);
-    /** @param {any} object @param {string} method @param {any} params @param {any[]} rest */
-    connection.sendMessageToServer = function (object, method, params, ...rest) {
-      return call((method, params) => original.call(this, object, method, params, ...rest), object, method, params);
-    };
-  }
-
-  /** @param {import('./faults.cjs').Send} send @param {any} object @param {string} method @param {any} params */
-  #call(send, object, method, params) {
+  /** @param {import('../hook/worker.cjs').Send} send @param {string} method @param {any} params @param {import('@playwright/test').Page | undefined} page */
+  call(send, method, params, page) {
     this.#calls += 1;
-    const owner = [object, object._parent].find((owner) => ['Frame', 'Page'].includes(owner?._type));
-    const page = owner?._type === 'Frame' ? owner.page() : owner;
     if (page && !this.#hasSeenAPage) this.#boundEventWaits(page);
     return this.#trial && page ? this.#trial.call(send, method, params, page) : send(method, params);
   }
@@ -58,21 +44,20 @@ class Worker {
     }
   }
 
-  /** @param {string} event @param {any} payload */
-  follow(event, payload) {
-    if (event === 'testBegin') this.#begin(this.playwright.test.info());
-    if (event === 'stepBegin') this.#trial?.beginStep(payload);
-    if (event === 'stepEnd') this.#trial?.endStep(payload);
-    if (event === 'testEnd') this.#end();
+  /** @param {Parameters<Trial['beginStep']>[0]} step */
+  beginStep(step) {
+    this.#trial?.beginStep(step);
+  }
+
+  /** @param {Parameters<Trial['endStep']>[0]} step */
+  endStep(step) {
+    this.#trial?.endStep(step);
   }
 
   /** Playwright repeats every test many times. Each repeat is given a fault, or left as it is, or skipped. @param {import('@playwright/test').TestInfo} info */
-  #begin(info) {
+  beginTest(info) {
     const { schedule } = this;
     const [project, file] = [info.project.name, info.titlePath[0]];
-    fs.writeFileSync(path.join(schedule.settings.temporary, 'hooked'), '');
-    // A snapshot that is updated always matches, and would keep the broken page. launch.cjs sees to this from Playwright 1.50.
-    info.config.updateSnapshots = 'none';
     if (schedule.onlyServes(project)) {
       if (info.repeatEachIndex > 0) info.expectedStatus = 'skipped';
       return;
@@ -95,7 +80,7 @@ class Worker {
       return;
     }
     expectFailure(info);
-    [this.#info, this.#trial] = [info, history && new Trial(info, history, turn)];
+    [this.#info, this.#trial] = [info, history && new Trial(info, history, turn, schedule.plan.vocabulary)];
   }
 
   /** With several workers, a file's tests still run one at a time. @param {string} name */
@@ -109,7 +94,7 @@ class Worker {
     }
   }
 
-  #end() {
+  endTest() {
     const run = this.#trial?.finish();
     const { journal } = this.schedule;
     if (run?.passed && this.#calls === 0) journal.add({ note: { unhooked: true } });
@@ -137,14 +122,4 @@ function expectFailure(info) {
   });
 }
 
-const sendToParent = process.send?.bind(process);
-if (sendToParent && process.env[VARIABLE] && /playwright/.test(process.argv[1] ?? '')) {
-  /** @type {Worker | undefined} */
-  let worker;
-  process.send = (/** @type {any} */ message, /** @type {any[]} */ ...rest) => {
-    const { method, params } = message?.params ?? {};
-    if (method === 'testBegin') worker ??= new Worker();
-    worker?.follow(method, params);
-    return sendToParent(message, ...rest);
-  };
-}
+hookWorker(() => new Turns());

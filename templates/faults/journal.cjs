@@ -22,13 +22,9 @@ const path = require('node:path');
  * @property {string[]} expected Where the trace says that the test will fail.
  * @property {string[]} possible Where it may fail.
  *
- * @typedef {object} Config Playwright's config, as the report of a test's run names it.
- * @property {string} path Its path on the machine that ran the test, with `/` between the parts.
- * @property {string} test_dir The folder that the files of tests are relative to, itself relative to the config.
- *
  * @typedef {object} Test
  * @property {string} id
- * @property {Config | null} config
+ * @property {import('../hook/project.cjs').Config | null} config
  * @property {string | null} project
  * @property {string} file
  * @property {number | null} line
@@ -38,7 +34,8 @@ const path = require('node:path');
  * @property {Fault[]} faults
  *
  * @typedef {{ label: string, faults: string[], ms: number }} Target One way to break one square. Its likeliest fault is first.
- * @typedef {{ id: string, lang: string, budget_ms: number | null, tests: Test[], targets: Target[] }} Plan
+ * @typedef {import('../hook/identity.cjs').Vocabulary} Vocabulary
+ * @typedef {{ id: string, lang: string, budget_ms: number | null, vocabulary: Vocabulary, secret_names: string, tests: Test[], targets: Target[] }} Plan
  *
  * @typedef {object} Run
  * @property {string} test
@@ -73,11 +70,8 @@ const path = require('node:path');
  * @property {string} temporary A folder.
  * @property {[number, number]} shard
  * @property {number | null} deadline
- * @property {string} [playwright] The folder of Playwright's package.
  * @property {string[]} [tests] The ids of those that this start of Playwright is for.
  */
-
-const VARIABLE = 'OTHELLO_FAULTS';
 
 class Journal {
   /** @type {Map<string, number>} */
@@ -139,7 +133,5 @@ function parseIfWhole(line) {
 
 /** @returns {Plan} */
 const readPlan = () => JSON.parse(fs.readFileSync(path.join(__dirname, 'plan.json'), 'utf8'));
-/** @returns {Settings} */
-const readSettings = () => JSON.parse(fs.readFileSync(process.env[VARIABLE] ?? '', 'utf8'));
 
-module.exports = { VARIABLE, Journal, readPlan, readSettings };
+module.exports = { Journal, readPlan };

@@ -32,6 +32,12 @@ class ReplyRecorder {
   #awaited = new Set();
   /** @type {Set<BrowserContext>} */
   #contexts = new Set();
+  #vocabulary;
+
+  /** @param {import('./journal.cjs').Vocabulary} vocabulary */
+  constructor(vocabulary) {
+    this.#vocabulary = vocabulary;
+  }
 
   /** Called before an action. @param {Fault[]} faults Those that would break the action. @param {BrowserContext} context */
   async expect(faults, context) {
@@ -40,12 +46,13 @@ class ReplyRecorder {
     if (lostWrites.length === 0 || this.#contexts.has(context)) return;
     this.#contexts.add(context);
     context.on('response', this.#overhear);
+    // The relay really sends a write, so it must come after the test's own routes, which may answer it.
     await context.route('**/*', this.#relay);
   }
 
   /** The lost writes that still need the reply to a request. @param {Request} request */
   #needing(request) {
-    return [...this.#awaited].filter((fault) => !this.replies[fault.key] && fault.request && isWanted(fault.request, request));
+    return [...this.#awaited].filter((fault) => !this.replies[fault.key] && fault.request && isWanted(fault.request, request, this.#vocabulary));
   }
 
   /** @param {Request} request @param {Parameters<typeof readReply>[0]} response */

@@ -1,11 +1,10 @@
 // Runs in Playwright's main process. It hooks the workers, keeps idle ones from starting, and shows the progress.
 'use strict';
 
-const fs = require('node:fs');
 const path = require('node:path');
 const { stripVTControlCharacters } = require('node:util');
-const { readSettings } = require('./journal.cjs');
-const { stopWithTheRunner } = require('./launch.cjs');
+const { hookWorkers, joinTheRunner, readSettings } = require('../hook/launch.cjs');
+const { hasHooked } = require('../hook/worker.cjs');
 const { inert, messages } = require('./messages.cjs');
 const { Schedule } = require('./schedule.cjs');
 const { maskError } = require('./secrets.cjs');
@@ -30,9 +29,7 @@ class FaultReporter {
   #printed = new Set();
 
   constructor() {
-    // A Playwright that the app or a test starts must not get this reporter.
-    delete process.env.PW_TEST_REPORTER;
-    stopWithTheRunner(this.schedule.settings.temporary);
+    joinTheRunner();
   }
 
   printsToStdio() {
@@ -42,8 +39,7 @@ class FaultReporter {
   /** @param {import('@playwright/test/reporter').FullConfig} config @param {import('@playwright/test/reporter').Suite} suite */
   onBegin(config, suite) {
     const { schedule } = this;
-    // The app's server has started by now, so only the workers get the hook.
-    process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(path.join(__dirname, 'hook.cjs'))}`;
+    hookWorkers(path.join(__dirname, 'hook.cjs'));
     const support = config.projects.flatMap((project) => [...project.dependencies, ...(project.teardown ? [project.teardown] : [])]);
     const [found, inPlace, serial] = [new Set(), new Set(), new Set()];
     for (const test of suite.allTests()) {
@@ -85,7 +81,7 @@ class FaultReporter {
   onTestEnd(test, result) {
     const { schedule } = this;
     if (result.status === 'skipped') return;
-    if (!fs.existsSync(path.join(schedule.settings.temporary, 'hooked'))) schedule.journal.add({ note: { unhooked: true } });
+    if (!hasHooked(schedule.settings.temporary)) schedule.journal.add({ note: { unhooked: true } });
     schedule.record();
     const runs = schedule.runs.slice(this.#shown);
     this.#shown = schedule.runs.length;
@@ -129,7 +125,7 @@ class FaultReporter {
 
   /** @param {import('@playwright/test/reporter').TestError} error */
   #textOf(error) {
-    return maskError(stripVTControlCharacters(error.message ?? error.value ?? ''), this.schedule.lastTyped);
+    return maskError(stripVTControlCharacters(error.message ?? error.value ?? ''), this.schedule.lastTyped, this.schedule.plan.secret_names);
   }
 
   /** @param {import('@playwright/test/reporter').TestError} error */

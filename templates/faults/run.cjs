@@ -4,17 +4,17 @@
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { parseArgs } = require('node:util');
+const { runPlaywright } = require('../hook/launch.cjs');
+const { findConfig, namedConfig, projectOf } = require('../hook/project.cjs');
 const { readPlan } = require('./journal.cjs');
-const { launch } = require('./launch.cjs');
 const { messages } = require('./messages.cjs');
-const { findConfig, projectOf } = require('./project.cjs');
 const { Schedule } = require('./schedule.cjs');
 
 /** @typedef {import('./journal.cjs').Test} Test */
 
-/** For one start of Playwright, which loads every repeat of every test. */
+/** The limits for one start of Playwright, which loads every repeat of every test. */
 const MAX_FILES = 30;
+const MAX_REPEATS = 80;
 
 const plan = readPlan();
 const say = messages(plan.lang);
@@ -42,10 +42,22 @@ function nextBatch(schedule) {
   return alike.filter((test) => files.includes(test.file));
 }
 
-/** The config that the user names for Playwright, if any. @param {string[]} args */
-function namedConfig(args) {
-  const { values } = parseArgs({ args, strict: false, options: { config: { type: 'string', short: 'c' }, grep: { type: 'string', short: 'g' } } });
-  return typeof values.config === 'string' ? values.config : undefined;
+/** Runs Playwright to its end, with every test repeated many times. @param {Test[]} batch @param {string[]} own The user's arguments. @param {import('./journal.cjs').Settings} settings */
+function launch(batch, own, settings) {
+  const { temporary } = settings;
+  for (const name of fs.readdirSync(temporary).filter((name) => name.endsWith('.lock'))) fs.rmSync(path.join(temporary, name));
+  const faultsInFileOf = (/** @type {Test} */ { file }) => batch.filter((test) => test.file === file).flatMap((test) => test.faults).length;
+  const repeats = Math.min(MAX_REPEATS, 10 + 2 * Math.max(...batch.map(faultsInFileOf)));
+  const withTests = { ...settings, tests: batch.map((test) => test.id) };
+  return runPlaywright({
+    project: projectFor(batch[0], own),
+    tests: batch,
+    usersArguments: own,
+    // The results of the suite's own run stay as they are.
+    runnersArguments: [`--repeat-each=${repeats}`, `--output=${path.join(temporary, 'output')}`, '--trace=off'],
+    reporter: path.join(__dirname, 'reporter.cjs'),
+    settings: withTests,
+  });
 }
 
 /** Why the runner cannot go on, and the exit code for it. */
@@ -73,7 +85,7 @@ function projectFor(test, own) {
 async function runBatch(schedule, batch, own) {
   const progress = () => schedule.runs.length + schedule.support.size + schedule.absent.size;
   const [before, startsBefore] = [progress(), schedule.starts.length];
-  const { isInterrupted, signal } = await launch(batch, projectFor(batch[0], own), own, schedule.settings);
+  const { isInterrupted, signal } = await launch(batch, own, schedule.settings);
   schedule.record();
   if (isInterrupted) throw new Failure(say.interrupted, 130);
   if (signal) throw new Failure(say.killed(signal), 1);

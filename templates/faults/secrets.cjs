@@ -2,10 +2,11 @@
 'use strict';
 
 const { createHash } = require('node:crypto');
+const fs = require('node:fs');
+const path = require('node:path');
 
 const MASK = '***';
 const MARK = /\*\*\*(?:(\w+)\*\*\*)?/g;
-const SECRET_VARIABLE = /pass(word|wd|phrase)?(_|$)|_pwd?(_|$)|secret|token|key(_|$)|credential|webhook|dsn/i;
 /** Keys in PEM blocks, passwords in URLs, and long words of letters and digits, such as tokens. */
 const SECRET_SHAPE = /-----BEGIN[^]*?(?:-----END[^-]*-----|$)|(?<=:\/\/)[^\s/@]+(?=@)|(?=[\w+=-]*\d)(?=[\w+=-]*[A-Za-z])[\w+=-]{20,}/g;
 /** A shorter text could be any word. */
@@ -31,9 +32,11 @@ function isSameTitle(planned, actual) {
 /**
  * Masks an error of a test. The runner does not know which fields take secrets, so it masks all that was typed.
  * @param {string} text @param {string[]} typed
+ * @param {string} secretNames A pattern for the names of the variables that may hold a secret.
  */
-function maskError(text, typed) {
-  const ofVariables = Object.entries(process.env).flatMap(([name, value]) => (SECRET_VARIABLE.test(name) && value ? [value] : []));
+function maskError(text, typed, secretNames) {
+  const isSecret = (/** @type {string} */ name, /** @type {string} */ value) => new RegExp(secretNames, 'i').test(name) && !(path.isAbsolute(value) && fs.existsSync(value));
+  const ofVariables = Object.entries(process.env).flatMap(([name, value]) => (value && isSecret(name, value) ? [value] : []));
   const secrets = [...ofVariables, ...typed].filter((secret) => secret.length >= MIN_LENGTH).sort((a, b) => b.length - a.length);
   const masked = secrets.reduce((text, secret) => text.replaceAll(secret, MASK), text);
   return masked.replace(/\b(fill|type)\(".*"\)/g, `$1("${MASK}")`).replace(SECRET_SHAPE, MASK);

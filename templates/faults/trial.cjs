@@ -3,6 +3,7 @@
 
 const path = require('node:path');
 const { unescape } = require('node:querystring');
+const { Routing } = require('../hook/routing.cjs');
 const { ACTIONS, brokenAnswer, isWanted, reachNothing } = require('./faults.cjs');
 const { ReplyRecorder } = require('./replies.cjs');
 
@@ -24,9 +25,8 @@ class Trial {
   #broken = new Set();
   /** @type {string[]} */
   #typed = [];
-  /** @type {Set<import('@playwright/test').Page | import('@playwright/test').BrowserContext>} */
-  #routed = new Set();
-  #recorder = new ReplyRecorder();
+  #routing = new Routing((route) => this.#answer(route));
+  #recorder;
   #isArmed = false;
   #hasAnswered = false;
   /** What starts the clock of each wait that began before the fault. @type {Set<() => void>} */
@@ -47,8 +47,11 @@ class Trial {
    * @param {import('@playwright/test').TestInfo} info
    * @param {import('./judge.cjs').History} history
    * @param {import('./schedule.cjs').Turn} turn
+   * @param {import('./journal.cjs').Vocabulary} vocabulary
    */
-  constructor(info, history, turn) {
+  constructor(info, history, turn, vocabulary) {
+    this.vocabulary = vocabulary;
+    this.#recorder = new ReplyRecorder(vocabulary);
     this.info = info;
     this.history = history;
     this.fault = turn.fault;
@@ -100,33 +103,31 @@ class Trial {
     return this.history.test.faults.filter((fault) => fault.calls.some(isThisCall));
   }
 
-  /** A page's routes come before its context's, and only the context's see a popup. @param {import('@playwright/test').Page} page */
+  /** @param {import('@playwright/test').Page} page */
   async #arm(page) {
     [this.#isArmed, this.#hasAnswered] = [true, false];
-    for (const owner of [page.context(), page].filter((owner) => !this.#routed.has(owner))) {
-      this.#routed.add(owner);
-      await owner.route('**/*', this.#answer);
-    }
+    await this.#routing.cover(page);
   }
 
-  #answer = async (/** @type {import('@playwright/test').Route} */ route) => {
+  /** @param {import('@playwright/test').Route} route */
+  async #answer(route) {
     const fault = /** @type {import('./journal.cjs').Fault} */ (this.fault);
     try {
-      const answer = this.#isArmed && fault.request && isWanted(fault.request, route.request()) && (await brokenAnswer(route, fault, this.recording, this.#typed));
+      const answer = this.#isArmed && fault.request && isWanted(fault.request, route.request(), this.vocabulary) && (await brokenAnswer(route, fault, this.recording, this.#typed));
       if (!answer) return await route.fallback();
       await route.fulfill(answer);
       this.#hasAnswered = true;
       this.#apply();
     } catch {
       // The page has closed, or the reply is not JSON this time.
-      await route.fallback().catch(() => {});
+      await route.fallback();
     }
-  };
+  }
 
   /** A page that outlives its test must not take the fault along. */
   #disarm() {
     this.#isArmed = false;
-    for (const owner of this.#routed) owner.unroute('**/*', this.#answer).catch(() => {});
+    this.#routing.stop();
     this.#recorder.stop();
   }
 

@@ -1,15 +1,22 @@
 // Keeps Othello's probes and drafts from changing the app's data. Drafts import it, so commit it with them.
 'use strict';
 
+const { carries, identify, isSocketPoll, operationOfFrame } = require('../hook/identity.cjs');
+const { Routing } = require('../hook/routing.cjs');
 const { guardPage } = require('./guard/page.cjs');
-const { asksForToken, carries, isSocketPoll, writeOf } = require('./guard/requests.cjs');
 
 /**
  * @typedef {import('@playwright/test').Page} Page
  * @typedef {import('@playwright/test').Request} Request
- * @typedef {import('./guard/requests.cjs').Write} Write
  * @typedef {import('./guard/page.cjs').Mode} Mode
- * @typedef {import('./guard/page.cjs').Message} Message
+ * @typedef {{ method: string, operation: string }} Write A request that is not known to read.
+ * @typedef {{ method: string, url: string, operation: string, sent: boolean, signs_in: boolean }} Message What went, or was to go, to a socket or a worker.
+ *
+ * @typedef {object} Decisions What Othello has decided about requests. A form is a method, followed by what the request declares, if anything.
+ * @property {string[]} reads The forms of request that only read.
+ * @property {string[]} signIns The forms of request that keep a login going.
+ * @property {string[]} queries The persisted GraphQL operations that tests have shown to be queries, each as `path#operation`.
+ * @property {import('../hook/identity.cjs').Vocabulary} vocabulary
  *
  * @typedef {object} SignIn
  * @property {string[]} [signIn] What the test enters to sign in, in order. One request may carry each.
@@ -21,6 +28,9 @@ const { asksForToken, carries, isSocketPoll, writeOf } = require('./guard/reques
  * @property {boolean} [mayWrite]
  */
 
+/** Othello prints these as it writes this file. Whatever they do not name is held back. @type {Decisions} */
+const DECISIONS = JSON.parse('{}');
+
 /** The methods through which all of Playwright's actions on a page go. */
 const ACTIONS = ['goto', 'evaluate', 'click', 'dblclick', 'tap', 'fill', 'type', 'press', 'check', 'uncheck', 'selectOption', 'dispatchEvent'];
 
@@ -30,8 +40,7 @@ let started = 0;
 
 /** Sees every request of a browser context, and sends only those that its policy passes. */
 class Guard {
-  /** @type {WeakSet<Request>} */
-  #judged = new WeakSet();
+  #routing = new Routing((route) => (this.#passes(route.request()) ? route.fallback() : route.abort('aborted')));
   #isOn = true;
   /** @type {Mode} */
   #mode;
@@ -47,7 +56,7 @@ class Guard {
     this.#unsent = signIn.filter(Boolean);
     this.#renewals = renewals;
     const reporter = policy.onMessage && `othelloReporter${++started}`;
-    this.#mode = { isOn: true, mayWrite: Boolean(policy.mayWrite), signsIn: this.#unsent.length > 0, reporter };
+    this.#mode = { isOn: true, mayWrite: Boolean(policy.mayWrite), signsIn: this.#unsent.length > 0, upkeep: DECISIONS.vocabulary.socketUpkeep, reporter };
   }
 
   /** Returns false if a service worker has a page, and could write for it unseen. */
@@ -57,11 +66,8 @@ class Guard {
     // eslint-disable-next-line @typescript-eslint/no-this-alias -- the next hook and the next test must find it
     current = this;
     const context = this.#context;
-    const { onMessage } = this.#policy;
     context.once('close', () => (this.#isOn = false));
-    if (onMessage) await context.exposeFunction(String(this.#mode.reporter), onMessage);
-    // A page's routes come before its context's, and only the context's see a popup's first request.
-    await context.route('**/*', this.#route);
+    if (this.#mode.reporter) await context.exposeFunction(this.#mode.reporter, this.#report);
     context.on('page', this.#watch);
     await Promise.all(context.pages().map(this.#watch));
     return this.#setMode();
@@ -96,8 +102,11 @@ class Guard {
   #watch = async (page) => {
     if (!this.#isOn) return;
     page.on('worker', (worker) => worker.evaluate(guardPage, this.#mode).catch(() => {}));
-    await page.route('**/*', this.#route).catch(() => {});
+    await this.#routing.cover(page);
   };
+
+  /** @param {import('./guard/page.cjs').PageMessage} message */
+  #report = ({ text, ...message }) => this.#policy.onMessage?.({ ...message, operation: operationOfFrame(text, DECISIONS.vocabulary) });
 
   async #setMode() {
     await this.#context.addInitScript(guardPage, this.#mode);
@@ -109,23 +118,24 @@ class Guard {
     return !hasServiceWorker.includes(true);
   }
 
-  /** @param {import('@playwright/test').Route} route */
-  #route = (route) => (this.#passes(route.request()) ? route.fallback() : route.abort('aborted')).catch(() => {});
-
   /** @param {Request} request */
   #passes(request) {
-    // The page's own guard has judged a socket's frame.
-    if (!this.#isOn || this.#judged.has(request) || isSocketPoll(request)) return true;
-    this.#judged.add(request);
-    const write = writeOf(request);
-    return this.#policy.passes(request, write, write !== undefined && this.#signsIn(request));
+    // A socket's frame has been through the page's own guard.
+    if (!this.#isOn || isSocketPoll(request)) return true;
+    const { method, declares, operation } = identify(request, DECISIONS.vocabulary);
+    const { pathname } = new URL(request.url());
+    const form = declares ? `${method} ${declares}` : method;
+    const isKnownQuery = form === 'POST persisted_operation' && DECISIONS.queries.includes(`${pathname}#${operation}`);
+    if (DECISIONS.reads.includes(form) || isKnownQuery) return this.#policy.passes(request, undefined, false);
+    const renewsLogin = DECISIONS.signIns.includes(form) || (method === 'POST' && this.#renewals.includes(pathname));
+    return this.#policy.passes(request, { method, operation }, this.#takesSignInValue(request) || renewsLogin);
   }
 
-  /** @param {Request} request */
-  #signsIn(request) {
+  /** Whether a request carries a value of the sign-in that no earlier one has carried. @param {Request} request */
+  #takesSignInValue(request) {
     const last = this.#unsent.findLastIndex((value) => carries(request, value));
     this.#unsent.splice(0, last + 1);
-    return last >= 0 || asksForToken(request) || (request.method() === 'POST' && this.#renewals.includes(new URL(request.url()).pathname));
+    return last >= 0;
   }
 }
 

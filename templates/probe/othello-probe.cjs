@@ -1,6 +1,7 @@
 // What Othello's probes share. Othello removes this file with the last of them.
 'use strict';
 
+const { LONGEST_READ, PATIENCE, Traffic, placeOf, sleep } = require('../hook/quiet.cjs');
 const { Guard } = require('./othello-guard.cjs');
 
 /**
@@ -42,76 +43,16 @@ const { Guard } = require('./othello-guard.cjs');
  *   is_page?: boolean, status?: number }} Write
  */
 
-const PATIENCE = 8000;
 const FIRST_TRY = 1200;
-// A request that is older is a stream or a long poll, unless it is a page or a write.
-const LONGEST_READ = 2500;
 const MAX_OTHER_WRITES = 100;
 
 /** The gaps whose first test had a write held back. Their other tests would learn nothing more. */
 const held = new Set();
-/** The reads that never ended, such as a shared worker's script. Only one test waits for each. */
-const endless = new Set();
 /** The failures of each route, by its code. One that has failed twice is not worth the wait. @type {Map<string, { message: string, heldBack: Write[] }[]>} */
 const brokenRoutes = new Map();
 
-/** @param {number} time */
-const sleep = (time) => new Promise((resolve) => setTimeout(resolve, time));
 /** @param {unknown} error */
 const messageOf = (error) => String(error instanceof Error ? error.message : error);
-/** @param {string} url */
-const placeOf = (url) => url.replace(/\?[^#]*/, '');
-
-/** Follows a context's requests, to tell when its pages have come to rest. */
-class Traffic {
-  /** @type {Map<Request, number>} */
-  #open = new Map();
-  #last = Date.now();
-
-  /** @param {import('@playwright/test').BrowserContext} context */
-  constructor(context) {
-    const end = (/** @type {Request} */ request) => {
-      this.#open.delete(request);
-      this.#last = Date.now();
-    };
-    context.on('requestfinished', end).on('requestfailed', end);
-    context.on('requestfinished', (request) => endless.delete(placeOf(request.url())));
-    context.on('request', (request) => {
-      this.#last = Date.now();
-      const isAwaited = request.isNavigationRequest() || request.method() !== 'GET';
-      if (request.resourceType() === 'eventsource' || (!isAwaited && endless.has(placeOf(request.url())))) return;
-      this.#open.set(request, this.#last + (isAwaited ? PATIENCE : LONGEST_READ));
-    });
-  }
-
-  /** @param {Page} page @param {number} quiet */
-  async settle(page, quiet) {
-    const deadline = Date.now() + PATIENCE;
-    const isBusy = () => Date.now() - this.#last < quiet / 2 || [...this.#open.values()].some((until) => until > Date.now());
-    do {
-      while (isBusy() && Date.now() < deadline) await sleep(20);
-      // A navigation or a closing tab ends the script early.
-      await page.evaluate(stopsChanging, quiet).catch(() => sleep(quiet));
-    } while (isBusy() && Date.now() < deadline);
-    for (const [request, until] of this.#open) if (until <= Date.now()) endless.add(placeOf(request.url()));
-  }
-}
-
-/**
- * Runs in the page. A clock or a carousel never stops, so it does not wait long.
- * @param {number} quiet
- */
-function stopsChanging(quiet) {
-  return new Promise((resolve) => {
-    let timer = setTimeout(resolve, quiet);
-    const observer = new MutationObserver(() => {
-      clearTimeout(timer);
-      timer = setTimeout(resolve, quiet);
-    });
-    observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
-    setTimeout(() => resolve(observer.disconnect()), quiet * 4);
-  });
-}
 
 /**
  * Runs in the page.
@@ -270,7 +211,7 @@ class Probe {
     });
   }
 
-  /** @param {Request} request @param {import('./guard/requests.cjs').Write | undefined} write @param {boolean} signsIn */
+  /** @param {Request} request @param {import('./othello-guard.cjs').Write | undefined} write @param {boolean} signsIn */
   #passes(request, write, signsIn) {
     const { plan, report } = this;
     const url = request.url();
@@ -309,7 +250,7 @@ class Probe {
     return new RegExp(commands, 'i').test(pathname + search) || (Boolean(isCommand) && !isThisPage);
   }
 
-  /** @param {import('./guard/page.cjs').Message} message */
+  /** @param {import('./othello-guard.cjs').Message} message */
   #noteMessage(message) {
     if (!message.sent && this.#hasArrived && this.#isWatching) this.report.writes.push(message);
     else this.#noteOther(message);
@@ -329,6 +270,8 @@ class Probe {
     const read = async () => {
       const response = await request.response();
       write.status = response?.status();
+      // Othello reads the reply from the trace, which has it only once it is whole.
+      await response?.finished();
     };
     if (write.sent) this.#replies.push(read().catch(() => {}));
   }

@@ -298,3 +298,24 @@ fn fresh_removes_the_runner_and_its_verdicts() {
         ["notes.txt"]
     );
 }
+
+#[test]
+fn only_a_request_that_writes_can_be_lost_whatever_its_url_says() {
+    let project = Project::with_config("");
+    project.measure(&lab("requests"));
+    project.ok(&["plan", "--faults"]);
+    let plan = project.json(PLAN);
+    let labels = texts(&plan["targets"], "label");
+    let can_be_lost = |button: &str| {
+        let mut own = labels
+            .iter()
+            .filter(|label| label.contains(&format!("\"{button}\"")));
+        own.any(|label| label.ends_with("its change is not saved"))
+    };
+    for button in ["Save author", "Save user", "Jot", "Tidy", "Create account"] {
+        assert!(can_be_lost(button), "{button} is not in {labels:#?}");
+    }
+    for button in ["Notes", "Second look", "Count me", "Sign in"] {
+        assert!(!can_be_lost(button), "{button} is in {labels:#?}");
+    }
+}

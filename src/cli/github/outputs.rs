@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::runner::{append, runner_file};
 use crate::analysis::output::{Decision, Summary};
-use crate::proof::plan::SCRIPTS;
+use crate::playwright::scripts::FAULT_RUNNER;
 use crate::render::{self, OUTPUTS};
 use crate::store;
 use crate::workspace::{Workspace, files};
@@ -82,7 +82,7 @@ pub fn write_outputs(ran: &Ran, workspace: &Workspace) -> Result<()> {
         ]),
         Ran::Faults => outputs.push((
             "fault-runner",
-            path(workspace.faults_folder().join(SCRIPTS[0].0)),
+            path(workspace.faults_folder().join(FAULT_RUNNER[0].name())),
         )),
         Ran::Report(folder) => {
             outputs.extend(

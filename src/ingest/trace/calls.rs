@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::model::RawCall;
 use crate::evidence::recording::{Call, FailureKind, Intervention, StepFailure};
+use crate::judge::request::vocabulary::is_safe;
 use crate::text::{pattern, printable, shorten};
 
 const MAX_ERROR_LENGTH: usize = 2000;
@@ -47,13 +48,7 @@ impl RawCall {
             "waitForSelector" if self.runs_script_on_a_button() => Call::BlindClick,
             "hover" => Call::Hover,
             "focus" => Call::Focus,
-            "fetch"
-                if self
-                    .text("method")
-                    .is_some_and(|method| !matches!(method, "GET" | "HEAD")) =>
-            {
-                Call::Request
-            }
+            "fetch" if self.text("method").is_some_and(|method| !is_safe(method)) => Call::Request,
             _ if self.is_script() && SCRIPTED_CLICK.is_match(self.text("expression")?) => {
                 Call::BlindClick
             }

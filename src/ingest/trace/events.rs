@@ -169,6 +169,9 @@ pub struct HarEntry<'a> {
     pub frame: String,
     #[serde(rename = "_monotonicTime")]
     pub start: Option<f64>,
+    /// The time of day at which it began.
+    #[serde(rename = "startedDateTime", borrow)]
+    pub started_at: Cow<'a, str>,
     #[serde(rename = "time")]
     pub duration: Option<f64>,
     #[serde(rename = "_resourceType")]

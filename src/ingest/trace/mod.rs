@@ -6,8 +6,10 @@ mod calls;
 mod clock;
 mod condition;
 mod events;
+mod graphql;
 mod hover_focus;
 pub mod inspect;
+mod message;
 mod model;
 mod network;
 mod observations;
@@ -17,8 +19,11 @@ mod reliance;
 mod requests;
 pub mod screenshots;
 mod secrets;
+mod shown;
 mod snapshot;
+
 mod snapshot_reader;
+mod sockets;
 mod steps;
 mod streams;
 mod targets;
@@ -89,15 +94,8 @@ pub fn read(
         .iter()
         .map(|timed| attribution.attribute(timed))
         .collect();
-    if probe.is_none() {
-        observations::add(
-            &trace,
-            &reader,
-            &timed,
-            &attribution.views.controls,
-            &mut steps,
-        );
-    }
+    let controls = &attribution.views.controls;
+    observations::add(&trace, &reader, &timed, controls, &mut steps);
 
     // Without the runner, nothing but a failed last step says that a test failed.
     let last_failure = steps

@@ -1,22 +1,33 @@
-//! What is kept of a trace's network log. Headers and cookies only teach us secrets.
+//! What is kept of a trace's network log. Cookies and most headers only teach us secrets.
 
 use rustc_hash::FxHashMap;
 
 use super::events::{HarContent, HarEntry};
+use super::message;
 use crate::evidence::mask::{Secrets, is_secret_name};
+use crate::judge::request::vocabulary::is_safe;
 use crate::urls::without_fragment;
 
+/// A request with its reply, or a frame that a page sent to a socket.
+#[derive(Default)]
 pub struct Exchange {
     pub page_id: String,
+    /// Of the browser's frame that made the request. It is empty for a socket's frame, and for a request of the test's own.
     pub frame_id: String,
     pub method: String,
     pub url: String,
     pub status: u16,
+    /// Those of the request's headers that bear on what it is, with their names in lower case.
+    pub headers: Vec<(String, String)>,
+    /// What a socket's frame said.
+    pub frame_text: Option<String>,
     /// A frame navigated to it.
     pub is_page: bool,
     pub is_html: bool,
     /// A script sent it.
     pub is_api: bool,
+    /// The page could not have its reply.
+    pub is_beacon: bool,
     pub is_mocked: bool,
     pub is_json: bool,
     /// The entries that hold the request's body and the reply's.
@@ -29,9 +40,10 @@ pub struct Exchange {
     pub end: f64,
 }
 
+/// What the browser sent and got.
 #[derive(Default)]
 pub struct Network {
-    /// Pages, error responses and the requests of scripts, in time order.
+    /// Pages, error responses, frames and the requests of scripts, in time order.
     pub exchanges: Vec<Exchange>,
     /// For each stylesheet's URL, the time and the entry of its latest body.
     sheets: FxHashMap<String, (f64, String)>,
@@ -89,12 +101,19 @@ impl Network {
         let Ok(status) = u16::try_from(response.status) else {
             return;
         };
-        if is_page
-            || is_api
-            || status >= 400
-            || !matches!(request.method.as_str(), "GET" | "HEAD" | "OPTIONS")
-        {
+        if is_page || is_api || status >= 400 || !is_safe(&request.method) {
+            let telling = request
+                .headers
+                .iter()
+                .filter(|pair| message::is_telling(&pair.name));
+            let headers = telling.map(|pair| (pair.name.to_lowercase(), pair.value.to_string()));
             self.exchanges.push(Exchange {
+                headers: headers.collect(),
+                frame_text: None,
+                is_beacon: matches!(
+                    entry.resource_type.as_deref(),
+                    Some("ping" | "beacon" | "cspreport")
+                ),
                 is_html: mime_type.contains("html"),
                 is_json: mime_type.contains("json"),
                 is_api,
@@ -119,13 +138,13 @@ impl Network {
         self.exchanges.sort_by(|a, b| a.start.total_cmp(&b.start));
     }
 
-    /// The entry that holds a stylesheet. It is empty if the server refused the sheet.
     /// The exchanges that began in this span of time.
     pub fn between(&self, start: f64, end: f64) -> &[Exchange] {
         let sent_by = |time: f64| self.exchanges.partition_point(|own| own.start < time);
         &self.exchanges[sent_by(start)..sent_by(end)]
     }
 
+    /// The entry that holds a stylesheet. It is empty if the server refused the sheet.
     pub fn sheet_entry(&self, url: &str) -> Option<&str> {
         let hops = std::iter::successors(Some(without_fragment(url)), |url| {
             self.redirects.get(*url).map(String::as_str)

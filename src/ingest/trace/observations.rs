@@ -34,6 +34,7 @@ pub fn add(
     let needed = FxHashSet::from_iter(steps.iter().filter_map(|step| step.reliance.needs));
     let next_starts = actions.iter().skip(1).map(|&next| timed[next].time);
     let mut comparisons = 0;
+    let mut password = None;
     let mut entered: Vec<&str> = Vec::new();
     for (&index, end) in actions.iter().zip(next_starts.chain([f64::MAX])) {
         let (step, start) = (&mut steps[index], timed[index].time);
@@ -55,7 +56,23 @@ pub fn add(
         }
 
         let exchanges = trace.network.between(start, end);
-        let requests = requests::of_action(exchanges, reader, before, after, &recent);
+        if step.enters_a_password() {
+            password = value;
+        }
+        // What a probe's pages showed is observed once, around its action.
+        let (before, after) = if trace.probe_report.is_some() {
+            (None, None)
+        } else {
+            (before, after)
+        };
+        let action = requests::Action {
+            before,
+            after,
+            navigates: step.call.navigates(),
+            entered: &recent,
+            password,
+        };
+        let requests = requests::of_action(exchanges, reader, &action);
         let is_needed = needed.contains(&(index as u32));
         let should_compare = is_worth_comparing(step, &requests, controls, is_needed);
         let observation = step.observation.get_or_insert_default();
@@ -94,7 +111,9 @@ fn is_worth_comparing(
 ) -> bool {
     let mut operated = step.control.iter().chain(&step.also);
     let hands_in = step.call == Call::Upload
-        || requests.iter().any(Request::submits)
+        || requests
+            .iter()
+            .any(|request| request.submits() || request.writes())
         || operated.any(|&index| controls[index as usize].submits());
     step.operates() && (hands_in || !is_needed && !step.call.is_typing())
 }

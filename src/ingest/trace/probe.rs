@@ -89,7 +89,7 @@ fn observe(
     let download = trace.downloads.iter().find(|(time, _)| *time > before.time);
     let last_tab = steps.last().map(|timed| timed.step.tab);
     Observation {
-        requests: requests::of_action(exchanges, reader, None, None, &[]),
+        requests: requests::of_action(exchanges, reader, &requests::Action::default()),
         url: (after.url != before.url).then(|| after.url.clone()),
         changes: Some(changes.into_iter().map(Arc::new).collect()),
         opens_tab: if is_same_tab { None } else { last_tab },

@@ -1,165 +1,180 @@
-//! The requests that one action caused, and what the page showed of their replies.
+//! The requests and the frames that one action caused.
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
+use strum::IntoEnumIterator;
 
+use super::message::Message;
 use super::model::Snapshot;
 use super::network::Exchange;
+use super::shown;
 use super::snapshot_reader::SnapshotReader;
-use crate::dom::Page;
-use crate::dom::tree::{Document, NodeId, NodeKind};
-use crate::evidence::request::{Replayable, Request, Shown};
-use crate::text::{fold_space, pattern, shorten};
+use crate::evidence::request::{Declaration, FRAME, Intent, Replayable, Request, Spelling};
+use crate::judge::request::judge_alone;
+use crate::judge::request::vocabulary::VOCABULARY;
+use crate::text::{pattern, shorten};
+use crate::words::{ERROR_FIELD, SUCCESS_FIELD};
 
-const MAX_REQUESTS: usize = 12;
+/// How many are kept of the requests that only fetch something.
+const MAX_PLAIN_REQUESTS: usize = 12;
+/// The same for frames, of which a chat or a game sends a stream.
+const MAX_FRAMES: usize = 20;
+const MAX_REQUESTS: usize = 60;
 const MAX_URL_LENGTH: usize = 500;
-/// A larger reply to a read is not searched.
-const MAX_SEARCHED_BYTES: usize = 256 << 10;
-/// A page's own data comes last, after its settings and its menus.
-const SEARCHED_REPLIES: usize = 6;
-const MAX_SHOWN: usize = 5;
 
-/// `before` and `after` are the tab's snapshots around the action, and `entered` is what the test has typed.
-pub fn of_action(
-    exchanges: &[Exchange],
-    reader: &SnapshotReader,
-    before: Option<&Snapshot>,
-    after: Option<&Snapshot>,
-    entered: &[&str],
-) -> Vec<Request> {
+/// One action of a test, as far as it bears on its requests.
+#[derive(Default)]
+pub struct Action<'a> {
+    /// The tab's snapshots around it.
+    pub before: Option<&'a Snapshot>,
+    pub after: Option<&'a Snapshot>,
+    /// It loads a page, and operates nothing.
+    pub navigates: bool,
+    /// What the test has lately typed into ordinary fields.
+    pub entered: &'a [&'a str],
+    /// The last password that the test has typed.
+    pub password: Option<&'a str>,
+}
+
+/// `exchanges` are those from the action up to the next one.
+pub fn of_action(exchanges: &[Exchange], reader: &SnapshotReader, action: &Action) -> Vec<Request> {
     // Playwright cannot intercept what a redirect leads to.
-    let led_to: FxHashSet<_> = exchanges
-        .iter()
-        .map(|exchange| &exchange.redirect_url)
-        .collect();
-    let own = exchanges.iter().enumerate().filter(|&(at, exchange)| {
-        (exchange.is_page || exchange.is_api)
-            && exchange.method != "OPTIONS"
-            && (at == 0 || exchange.method != "GET" || !led_to.contains(&exchange.url))
-    });
-    let mut requests = own
-        .map(|(_, exchange)| (exchange, describe(exchange, reader, entered)))
-        .collect_vec();
-    let replies = requests.iter_mut().rev().filter(|(exchange, request)| {
-        exchange.is_json
-            && exchange.size <= MAX_SEARCHED_BYTES
-            && request.status < 300
-            && !request.writes
-    });
-    let replies = replies.take(SEARCHED_REPLIES).collect_vec();
-    if let Some(after) = after.filter(|_| !replies.is_empty()) {
-        let known = before
-            .map(|before| texts(&before.root.document(), |_| true))
-            .unwrap_or_default();
-        let new = reader.with_page(after, |page| new_texts(page, &known));
-        for (exchange, request) in replies {
-            request.shown =
-                json(exchange.received.as_deref(), reader).and_then(|reply| shown(&reply, &new));
-            if request.shown.is_some() {
-                break;
-            }
+    let led_to: FxHashSet<_> = exchanges.iter().map(|own| &own.redirect_url).collect();
+    let mut described = Vec::new();
+    for (at, exchange) in exchanges.iter().enumerate() {
+        let is_wanted = match exchange.method.as_str() {
+            "OPTIONS" => false,
+            "GET" if at > 0 && led_to.contains(&exchange.url) => false,
+            "GET" | "HEAD" => exchange.is_page || exchange.is_api,
+            _ => true,
+        };
+        if is_wanted {
+            let requests = describe(exchange, reader, action).into_iter();
+            described.extend(requests.map(|request| (exchange, request)));
         }
     }
-    let is_plain =
-        |request: &Request| !request.writes && !request.is_page && request.shown.is_none();
-    let mut spare = MAX_REQUESTS.saturating_sub(
-        requests
-            .iter()
-            .filter(|(_, request)| !is_plain(request))
-            .count(),
-    );
-    let has_room = |request: &Request| {
-        !is_plain(request) || spare.checked_sub(1).inspect(|&left| spare = left).is_some()
-    };
-    requests
-        .into_iter()
-        .map(|(_, request)| request)
-        .filter(has_room)
-        .take(MAX_REQUESTS)
-        .collect()
+    if let Some(after) = action.after {
+        let may_read = |request: &Request| {
+            let is_persisted = request.declares == Some(Declaration::PersistedOperation);
+            let is_on_load = action.navigates && request.declares.is_none();
+            is_persisted || is_on_load || !request.submits()
+        };
+        let reads = described
+            .iter_mut()
+            .filter(|(_, request)| may_read(request));
+        shown::mark(reads, reader, action.before, after);
+    }
+    most_telling(described.into_iter().map(|(_, request)| request))
 }
 
-fn json(entry: Option<&str>, reader: &SnapshotReader) -> Option<Value> {
-    serde_json::from_slice(&reader.entry(entry?)?).ok()
+/// Keeps what writes, loads a page or was shown, and the first few of the rest.
+fn most_telling(requests: impl Iterator<Item = Request>) -> Vec<Request> {
+    let (mut kept, mut plain, mut frames) = (Vec::new(), 0, 0);
+    for request in requests {
+        let is_plain = request.intent == Intent::Reads
+            && !request.is_page
+            && request.shown.is_none()
+            && request.document.is_empty();
+        let has_room = if is_plain {
+            plain += 1;
+            plain <= MAX_PLAIN_REQUESTS
+        } else if request.is_frame() {
+            frames += 1;
+            frames <= MAX_FRAMES
+        } else {
+            true
+        };
+        if has_room && kept.len() < MAX_REQUESTS {
+            kept.push(request);
+        }
+    }
+    kept
 }
 
-/// A word of plain letters is the same in every encoding of a body.
-fn carried_words(
-    exchange: &Exchange,
-    reader: &SnapshotReader,
-    entered: &[&str],
-) -> Option<Vec<String>> {
-    pattern!(WORD, r"(?-u)\b[A-Za-z]{3,}\b");
-    let sent = exchange.sent.as_deref().filter(|_| !entered.is_empty())?;
-    let body = reader.entry(sent)?;
-    let longest = |text: &&str| {
-        WORD.find_iter(text)
-            .max_by_key(|word| word.len())
-            .map(|word| word.as_str().to_owned())
+/// One request, or the frames that an exchange stands for.
+fn describe(exchange: &Exchange, reader: &SnapshotReader, action: &Action) -> Vec<Request> {
+    let bytes = exchange.sent.as_ref().and_then(|entry| reader.entry(entry));
+    let bytes = bytes.unwrap_or_default();
+    let body = String::from_utf8_lossy(&bytes);
+    let body = exchange.frame_text.as_deref().unwrap_or(&body);
+    let complete = |message: Message, text: &str| {
+        let (carries, spelling) = carried_words(text, action.entered);
+        let mut request = Request {
+            url: shorten(&exchange.url, MAX_URL_LENGTH),
+            status: exchange.status,
+            is_html: exchange.is_html,
+            is_page: exchange.is_page,
+            is_beacon: exchange.is_beacon,
+            carries,
+            spelling,
+            carries_password: action.password.is_some_and(|own| message.has_value(own)),
+            ..message.identify()
+        };
+        request.intent = judge_alone(&request);
+        request.is_html &= !request.is_frame();
+        request.says_error = request.submits() && says_error(exchange, reader);
+        request.reply = (request.submits() && can_be_replayed(exchange)).then_some(Replayable {});
+        request
     };
-    let words = entered.iter().filter_map(longest);
-    Some(
+    pattern!(SOCKET_IO, r"[?&]EIO=");
+    pattern!(UPKEEP, VOCABULARY.socket_upkeep);
+    if exchange.method != "GET" && SOCKET_IO.is_match(&exchange.url) {
+        // Until Socket.IO has a WebSocket, it sends its frames in the body of a POST, with this between them.
+        let frames = body.split('\x1e').filter(|frame| !UPKEEP.is_match(frame));
+        frames
+            .map(|frame| complete(Message::of_frame(frame), frame))
+            .collect()
+    } else if exchange.method == FRAME {
+        vec![complete(Message::of_frame(body), body)]
+    } else {
+        let message = Message::new(&exchange.method, &exchange.url, &exchange.headers, body);
+        vec![complete(message, body)]
+    }
+}
+
+/// A text's longest run of letters, all within ASCII or all beyond it. A body has few ways to write such a word.
+fn longest_word(text: &str) -> Option<&str> {
+    pattern!(PLAIN_WORD, r"(?-u)\b[A-Za-z]{3,}\b");
+    let plain = PLAIN_WORD.find_iter(text).map(|word| word.as_str());
+    let others = text.split(|letter: char| letter.is_ascii() || !letter.is_alphabetic());
+    let others = others.filter(|word| word.chars().count() >= 2);
+    plain.chain(others).max_by_key(|word| word.chars().count())
+}
+
+/// The longest word of each entered text that a body has, and how the body spells those.
+fn carried_words(body: &str, entered: &[&str]) -> (Vec<String>, Spelling) {
+    if body.is_empty() {
+        return Default::default();
+    }
+    let words = entered
+        .iter()
+        .filter_map(|text| longest_word(text))
+        .collect_vec();
+    let has = |word: &str, spelling: Spelling| body.contains(&spelling.spell(word));
+    let fits = |spelling: &Spelling| {
         words
-            .filter(|word| memchr::memmem::find(&body, word.as_bytes()).is_some())
-            .collect(),
-    )
-}
-
-fn describe(exchange: &Exchange, reader: &SnapshotReader, entered: &[&str]) -> Request {
-    pattern!(
-        OPERATION,
-        r"^\s*(query|mutation)?[^{]*\{\s*(?:\w+\s*:\s*)?(\w+)"
-    );
-    let sent = exchange
-        .sent
-        .as_deref()
-        .filter(|_| exchange.url.contains("graphql"));
-    let sent = json(sent, reader).unwrap_or_default();
-    let operation = sent["query"]
-        .as_str()
-        .and_then(|query| OPERATION.captures(query));
-    let writes = match &operation {
-        Some(operation) => operation
-            .get(1)
-            .is_some_and(|kind| kind.as_str() == "mutation"),
-        None => !matches!(&*exchange.method, "GET" | "HEAD" | "QUERY" | "SEARCH"),
+            .iter()
+            .any(|word| !word.is_ascii() && has(word, *spelling))
     };
-    Request {
-        method: exchange.method.clone(),
-        url: shorten(&exchange.url, MAX_URL_LENGTH),
-        status: exchange.status,
-        operation: operation
-            .map(|operation| operation[2].to_owned())
-            .unwrap_or_default(),
-        writes,
-        says_error: writes && says_error(exchange, reader),
-        is_html: exchange.is_html,
-        is_page: exchange.is_page,
-        reply: (writes && can_be_replayed(exchange)).then_some(Replayable {}),
-        shown: None,
-        carries: writes
-            .then(|| carried_words(exchange, reader, entered))
-            .flatten()
-            .unwrap_or_default(),
-    }
+    let spelling = Spelling::iter().find(fits).unwrap_or_default();
+    let carried = words.iter().filter(|word| has(word, spelling));
+    (carried.map(|word| (*word).to_owned()).collect(), spelling)
 }
 
-/// Whether a JSON reply has an error in one of the usual places.
+/// Many APIs, and all of GraphQL, answer a refusal with the status 200.
 fn says_error(exchange: &Exchange, reader: &SnapshotReader) -> bool {
-    if !exchange.is_json || exchange.size > MAX_SEARCHED_BYTES {
+    let Some(Value::Object(fields)) = shown::json_reply(exchange, reader) else {
         return false;
-    }
-    let reply = json(exchange.received.as_deref(), reader).unwrap_or_default();
-    let is_given = |name: &str| match &reply[name] {
-        Value::Bool(is_set) => *is_set,
-        Value::String(text) => !text.is_empty(),
-        Value::Array(items) => !items.is_empty(),
-        Value::Object(fields) => !fields.is_empty(),
-        _ => false,
     };
-    let has_errors = is_given("errors") || is_given("error") || is_given("errorMessage");
-    has_errors || reply["ok"] == false || reply["success"] == false
+    fields.iter().any(|(name, value)| match value {
+        Value::Bool(false) => SUCCESS_FIELD.is_in(name),
+        Value::Bool(true) => ERROR_FIELD.is_in(name),
+        Value::String(text) => !text.is_empty() && ERROR_FIELD.is_in(name),
+        Value::Array(items) => !items.is_empty() && ERROR_FIELD.is_in(name),
+        Value::Object(inner) => !inner.is_empty() && ERROR_FIELD.is_in(name),
+        _ => false,
+    })
 }
 
 /// Whether the fault runner could answer in the server's place. A page or a part of one shows the stored data itself.
@@ -171,110 +186,36 @@ fn can_be_replayed(exchange: &Exchange) -> bool {
         && (!exchange.redirect_url.is_empty() || is_empty || !is_markup)
 }
 
-fn texts(doc: &Document, is_wanted: impl Fn(NodeId) -> bool) -> FxHashSet<String> {
-    let text = |id| match doc.kind(id) {
-        NodeKind::Text(text)
-            if text.len() < 200 && text.contains(char::is_alphabetic) && is_wanted(id) =>
-        {
-            Some(fold_space(text))
-        }
-        _ => None,
-    };
-    doc.descendants(Document::ROOT).filter_map(text).collect()
-}
-
-fn new_texts(page: &Page, known: &FxHashSet<String>) -> FxHashSet<String> {
-    let is_content = |id| {
-        let is_frame = |up| {
-            matches!(
-                page.role(up),
-                Some("navigation" | "banner" | "columnheader" | "combobox" | "listbox")
-            )
-        };
-        page.is_rendered(id) && !page.doc.ancestors(id).any(is_frame)
-    };
-    &texts(page.doc, is_content) - known
-}
-
-/// Each text of a reply that is on the page, with its pointer and that of the outermost list around it.
-fn search<'v>(
-    value: &'v Value,
-    pointer: &mut String,
-    list: Option<usize>,
-    visit: &mut impl FnMut(&'v str, &str, Option<usize>),
-) {
-    let length = pointer.len();
-    let children: Vec<_> = match value {
-        Value::String(text) => return visit(text, pointer, list),
-        Value::Array(items) => items
-            .iter()
-            .enumerate()
-            .map(|(at, item)| (at.to_string(), item))
-            .collect(),
-        Value::Object(fields) => fields
-            .iter()
-            .map(|(name, item)| (name.replace('~', "~0").replace('/', "~1"), item))
-            .collect(),
-        _ => return,
-    };
-    for (name, child) in children {
-        *pointer += "/";
-        *pointer += &name;
-        search(
-            child,
-            pointer,
-            list.or(value.is_array().then_some(length)),
-            visit,
-        );
-        pointer.truncate(length);
-    }
-}
-
-fn shown(reply: &Value, on_page: &FxHashSet<String>) -> Option<Shown> {
-    let mut found = Vec::new();
-    search(
-        reply,
-        &mut String::new(),
-        None,
-        &mut |text, pointer, list| {
-            if text.chars().count() > 1 && on_page.contains(text) {
-                found.push((text, pointer[..list.unwrap_or(pointer.len())].to_owned()));
-            }
-        },
-    );
-    let texts = found
-        .iter()
-        .map(|(text, _)| (*text).to_owned())
-        .unique()
-        .take(MAX_SHOWN)
-        .collect_vec();
-    let pointers = found
-        .into_iter()
-        .map(|(_, pointer)| pointer)
-        .unique()
-        .take(4 * MAX_SHOWN)
-        .collect();
-    (!texts.is_empty()).then_some(Shown { pointers, texts })
-}
-
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]
-    fn a_shown_text_is_named_by_its_list_or_else_by_itself() {
-        let on_page = ["Sencha", "Uji / Kyoto"]
-            .map(String::from)
-            .into_iter()
-            .collect();
-        let reply =
-            json!({ "from/to": "Uji / Kyoto", "kind": "tea", "items": [{ "tags": ["Sencha"] }] });
-        assert_eq!(
-            shown(&reply, &on_page).unwrap().pointers,
-            ["/from~1to", "/items"]
-        );
-        assert_eq!(shown(&json!({ "kind": "tea" }), &on_page), None);
+    fn japanese_text_is_seen_however_a_body_spells_it() {
+        for (body, spelling) in [
+            (r#"{"name":"煎茶 2","from":"Uji"}"#, Spelling::Plain),
+            (
+                "--b\r\nContent-Disposition: form-data; name=\"a\"\r\n\r\n煎茶 2 Uji\r\n--b--",
+                Spelling::Plain,
+            ),
+            ("name=%E7%85%8E%E8%8C%B6+2&from=Uji", Spelling::Percent),
+            ("name=%90%F7%92%83+2&from=Uji", Spelling::PercentShiftJis),
+            ("name=%C0%F9%C3%E3+2&from=Uji", Spelling::PercentEucJp),
+            (
+                r#"{"name":"\u714e\u8336 2","from":"Uji"}"#,
+                Spelling::JsonEscapes,
+            ),
+            (
+                r#"{"name":"\u714E\u8336 2","from":"Uji"}"#,
+                Spelling::UpperCaseJsonEscapes,
+            ),
+        ] {
+            let expected = (vec!["煎茶".to_owned(), "Uji".to_owned()], spelling);
+            assert_eq!(
+                carried_words(body, &["煎茶 2", "抹茶", "Uji"]),
+                expected,
+                "{body}"
+            );
+        }
     }
 }

@@ -13,6 +13,7 @@ use super::events::{
 };
 use super::model::{Display, PageMessage, RawCall, Snapshot, Trace};
 use super::snapshot::FrameHistory;
+use super::sockets::Sockets;
 use super::{hover_focus, probe};
 use crate::dom::environment::DEFAULT_TEST_ID;
 use crate::evidence::mask::Secrets;
@@ -75,6 +76,7 @@ impl Trace {
             mut trace, secrets, ..
         } = reader;
         for name in archive.names_ending(".network") {
+            let mut sockets = Sockets::default();
             archive.for_each_line(&name, |line| {
                 match serde_json::from_str(line) {
                     Ok(NetworkEvent {
@@ -83,6 +85,7 @@ impl Trace {
                         entry.start = entry
                             .start
                             .map(|start| start + shifts.get(&name).unwrap_or(&0.0));
+                        sockets.add(&entry);
                         trace.network.add(entry, secrets)
                     }
                     Err(error) if trace.version <= Some(NEWEST_FORMAT) => return Err(error.into()),
@@ -90,6 +93,7 @@ impl Trace {
                 }
                 Ok(())
             })?;
+            trace.network.exchanges.extend(sockets.sent_frames(archive));
         }
         ensure!(
             trace.version.is_some() || !trace.runner_steps.is_empty() || !trace.calls.is_empty(),

@@ -57,9 +57,11 @@ fn go_through(zip: Vec<u8>, cache: &PageCache) -> bool {
     .expect("what was read can be drawn");
     let json = serde_json::to_string(&recording).unwrap();
     let stored = serde_json::from_str(&masker.mask_json(&json).unwrap());
+    let mut stored = stored.expect("what was stored can be read");
+    crate::judge::request::judge_all(vec![&mut stored]);
     let iterations = [Iteration {
         number: 1,
-        recordings: vec![stored.expect("what was stored can be read")],
+        recordings: vec![stored],
         ..Iteration::default()
     }];
     let (coverage, _) = analysis::analyze(&Request {
@@ -173,4 +175,69 @@ fn a_trace_reads_the_same_whatever_was_read_before_it() {
         let alone = results(trace, &PageCache::new(Vec::new()), &SheetParts::default());
         assert_eq!(results(trace, &cache, &sheets), alone, "{trace:?}");
     }
+}
+
+/// Each request of a lab test that is no plain GET, as the control that caused it, its intent, its operation and what it carries.
+fn judged_requests(test: &str) -> Vec<String> {
+    let zip = fixture(&format!("lab/recorded/requests/requests-{test}/trace.zip"));
+    let variables = Variables::new(&Config::default(), std::iter::empty());
+    let mut archive = Archive::from_bytes(zip).unwrap();
+    let (cache, mut secrets) = (PageCache::new(Vec::new()), Secrets::default());
+    let (mut recording, _) = read(
+        &mut archive,
+        Default::default(),
+        &cache,
+        &variables,
+        &mut secrets,
+    )
+    .unwrap();
+    assert!(
+        !serde_json::to_string(&recording)
+            .unwrap()
+            .contains("pistachio")
+    );
+    crate::judge::request::judge_all(vec![&mut recording]);
+    let mut lines = Vec::new();
+    for step in &recording.steps {
+        for request in step.requests().iter().filter(|own| own.method != "GET") {
+            let label = recording.control(step.control).unwrap().label();
+            let (intent, operation, carries) = (
+                request.intent,
+                &request.operation,
+                request.carries.join(" "),
+            );
+            lines.push(crate::text::fold_space(&format!(
+                "{label}: {intent:?} {operation} {carries}"
+            )));
+        }
+    }
+    lines
+}
+
+#[test]
+fn a_request_is_judged_by_its_body_and_not_by_its_url() {
+    let expected = [
+        "Save author: Writes 夏目漱石",
+        "Attach: Writes 夏目漱石",
+        "Notes: Reads notes",
+        "Jot: Writes addNote",
+        "First look: Reads inbox,Inbox,4e4e4e4e4e4e",
+        "Second look: Reads Inbox,4e4e4e4e4e4e",
+        "Tidy: Writes Tidy,7b7b7b7b7b7b",
+        "Count me: Reports",
+        "Save user: Writes 金之助",
+    ];
+    assert_eq!(judged_requests("sends-requests"), expected);
+}
+
+#[test]
+fn a_step_has_the_frames_that_it_sent_without_their_data() {
+    let expected = ["Watch: Writes addMonitor Kettle", "Tags: Reads getTags"];
+    assert_eq!(judged_requests("sends-frames"), expected);
+}
+
+#[test]
+fn a_sign_up_is_a_write_even_at_the_address_of_the_sign_in() {
+    let expected = ["Create account: Writes ada", "Sign in: SignsIn ada"];
+    assert_eq!(judged_requests("signs-up-and-then-in"), expected);
 }

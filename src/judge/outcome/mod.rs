@@ -209,7 +209,7 @@ mod tests {
     use crate::dom::testing::with_page;
     use crate::evidence::observation::Observation;
     use crate::evidence::recording::View;
-    use crate::evidence::request::Request;
+    use crate::evidence::request::{Intent, Request};
     use crate::judge::testing::check_table;
 
     /// A form with room for a message beside its field, and for anything below it.
@@ -240,7 +240,7 @@ mod tests {
     fn posted(status: u16, below: &str) -> Observation {
         let request = Request {
             status,
-            writes: true,
+            intent: Intent::Writes,
             ..Request::default()
         };
         Observation {

@@ -10,6 +10,7 @@ use super::label::{Topic, is_a_command, topic};
 use super::page::manages_access;
 use crate::config::{Hazard, HazardRule};
 use crate::dom::outline::{Control, Field};
+use crate::judge::request::addresses;
 use crate::judge::table::{Rule, rule};
 use crate::urls::pattern::{tidy, with_ids};
 use crate::{urls, words};
@@ -236,7 +237,7 @@ fn link_or_address_names_a_harm(action: &Action) -> Vec<Hazard> {
 
 /// HTTP says that a GET only reads, but some apps change data on "Reset all data" or `/users/3/ban` all the same.
 fn link_or_address_is_a_command(action: &Action) -> Vec<Hazard> {
-    let commands = is_a_command(action.link) || super::commands::address_is_one(action.address);
+    let commands = is_a_command(action.link) || addresses::is_a_command(action.address);
     Vec::from_iter(commands.then_some(Hazard::Write))
 }
 

@@ -1,6 +1,5 @@
 //! What a control, a field, a form or a page is for, and what harm it can do.
 
-pub mod commands;
 pub mod control;
 pub mod field;
 pub mod form;

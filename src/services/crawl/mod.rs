@@ -17,6 +17,7 @@ use crate::config::Config;
 use crate::config::Hazard;
 use crate::evidence::Discovery;
 use crate::judge::purpose::harm::Judge;
+use crate::judge::request::login_pages;
 use crate::lang::tr;
 use crate::urls;
 
@@ -276,7 +277,7 @@ impl Crawler<'_> {
 
     /// Whether `url` is a page all the same: one that asks for a login first. Any other redirect is a mere alias.
     fn follow(&mut self, url: &Url, next: Url) -> bool {
-        let is_guarded = urls::is_login(next.path()) && !urls::is_login(url.path());
+        let is_guarded = login_pages::is_a_detour(url.path(), next.path());
         if !self.site.has(&next) {
             self.skip(
                 url,

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{edited, objects_in};
-use crate::evidence::recording::{Fact, Recording};
+use crate::evidence::recording::{Call, Fact, Recording};
+use crate::evidence::request::Declaration;
 use crate::store::json::{FORMAT_VERSION, read_version};
 
 /// Raise this, and add a step to `upgrade`, when the same trace gives other controls, more facts or other fields.
@@ -59,6 +60,7 @@ fn upgrade(recording: &mut Map<String, Value>, reader: u32) {
         recording.insert("lacks".into(), json!(lacks));
     }
     if reader < 5 {
+        requests_from_replies(recording);
         objects_in(recording, "steps").for_each(gather_observation);
         if let Some(Value::Object(effect)) = recording.remove("effect") {
             recording.insert("probe".into(), probe_run(effect));
@@ -66,9 +68,49 @@ fn upgrade(recording: &mut Map<String, Value>, reader: u32) {
     }
 }
 
+/// Probes, and the first readers, stored no requests with a step. Their writes are among the recording's replies.
+fn requests_from_replies(recording: &mut Map<String, Value>) {
+    let replies =
+        Vec::from_iter(objects_in(recording, "replies").map(|reply| Value::Object(reply.clone())));
+    let mut steps = Vec::from_iter(objects_in(recording, "steps"));
+    if steps.iter().any(|step| step.contains_key("consequence")) {
+        return;
+    }
+    let is_action = |step: &Map<String, Value>| {
+        step.get("call")
+            .is_some_and(|call| Call::deserialize(call).is_ok_and(Call::is_action))
+    };
+    for reply in replies.into_iter().filter(|reply| reply["method"] != "GET") {
+        let earlier = steps
+            .iter_mut()
+            .take(reply["after"].as_u64().unwrap_or_default() as usize);
+        if let Some(step) = earlier.rev().find(|step| is_action(step)) {
+            let consequence = step
+                .entry("consequence")
+                .or_insert(json!({ "requests": [] }));
+            if let Some(requests) = consequence["requests"].as_array_mut() {
+                requests.push(reply);
+            }
+        }
+    }
+}
+
 /// What came of a step lay partly in its `consequence`, and partly in the step itself.
 fn gather_observation(step: &mut Map<String, Value>) {
     let mut observation = step.remove("consequence").unwrap_or_default();
+    // Only a GraphQL request had an operation, and `writes` said which kind it was.
+    let requests = observation
+        .as_object_mut()
+        .into_iter()
+        .flat_map(|own| objects_in(own, "requests"));
+    for request in requests.filter(|request| request.contains_key("operation")) {
+        let kind = if request.contains_key("writes") {
+            Declaration::GraphqlMutation
+        } else {
+            Declaration::GraphqlQuery
+        };
+        request.insert("declares".into(), json!(kind));
+    }
     if step.remove("accepts_dialog").is_some() {
         observation["dialog"] = json!({ "accepted": true });
     }
@@ -89,13 +131,13 @@ fn probe_run(effect: Map<String, Value>) -> Value {
         run["report"] = json!({});
     }
     let writes = run["report"]["writes"].as_array().into_iter().flatten();
+
     let answered = writes.filter(|write| write["status"].is_u64());
     let requests = Vec::from_iter(answered.map(|write| {
         json!({
             "method": write["method"],
             "url": write["url"],
             "status": write["status"],
-            "writes": true,
             "is_page": write["is_page"] == true,
             "says_error": write["says_error"] == true,
         })
@@ -142,6 +184,27 @@ mod tests {
         assert_eq!(probe.url_after(), Some("/a"));
         assert!(probe.observation.opens_tab.is_some());
         assert_eq!(probe.observation.requests[0].status, 422);
+    }
+
+    #[test]
+    fn old_requests_are_judged_as_they_were() {
+        let post = json!({"method": "POST", "url": "/graphql", "operation": "me"});
+        let mutation =
+            json!({"method": "POST", "url": "/graphql", "operation": "add", "writes": true});
+        let with_requests = json!({"reader": 4, "steps": [{"call": "click", "consequence": {"requests": [post, mutation]}}]});
+        let reply =
+            json!({"method": "PUT", "url": "/n", "status": 200, "page_url": "/", "after": 2});
+        let with_replies =
+            json!({"steps": [{"call": "click"}, {"call": "expect"}], "replies": [reply]});
+        for (old, expected) in [(with_requests, &[false, true][..]), (with_replies, &[true])] {
+            let mut new = read(&old.to_string());
+            crate::judge::request::judge_all(vec![&mut new]);
+            let writes = new.steps[0]
+                .requests()
+                .iter()
+                .map(|request| request.writes());
+            assert_eq!(Vec::from_iter(writes), expected);
+        }
     }
 
     #[test]

@@ -229,7 +229,7 @@ pub fn server_error<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
         // A failing request that the test never notices is not what it is about.
         own.any(|request| {
             request.status >= 500
-                && (is_told || (request.writes || request.is_page) && walk.is_checked(index))
+                && (is_told || (request.submits() || request.is_page) && walk.is_checked(index))
         }) || is_cut && is_told
     });
     hits(failed.filter_map(|(index, _)| {

@@ -7,7 +7,6 @@ use crate::board::square::PageSquare;
 use crate::evidence::recording::{Call, Intervention};
 use crate::judge::outcome::expects_an_error;
 use crate::judge::purpose::Purpose;
-use crate::urls;
 use crate::viewpoints::app::{App, has_login};
 use crate::viewpoints::forms::Kind;
 use crate::viewpoints::walk::Walk;
@@ -15,7 +14,7 @@ use crate::viewpoints::walk::Walk;
 fn private_pages<'a>(app: &'a App) -> impl Iterator<Item = &'a PageSquare> {
     let has_logins = app.has_logins();
     app.opened_pages().filter(move |page| {
-        has_logins && !app.public.contains(&*page.pattern) && !urls::is_login(&page.pattern)
+        has_logins && !app.public.contains(&*page.pattern) && !app.logins.contains(&*page.pattern)
     })
 }
 
@@ -32,7 +31,7 @@ pub fn guarded_pages<'a>(app: &'a App) -> Vec<Need<'a>> {
     let is_all_private = app
         .opened_pages()
         .filter(|page| app.public.contains(&*page.pattern))
-        .all(|page| urls::is_login(&page.pattern) || storing.contains(&*page.pattern));
+        .all(|page| app.logins.contains(&*page.pattern) || storing.contains(&*page.pattern));
     needs(private_pages(app).filter(|page| {
         is_all_private
             || storing.contains(&*page.pattern)
@@ -91,7 +90,7 @@ fn refusal(walk: &Walk, index: usize, url: &str) -> Option<Refusal> {
         401 | 403 => Some(by_login),
         404 if is_hidden() => Some(by_login),
         404 | 410 => Some(Refusal::NotFound),
-        _ if walk.url_after(index).is_some_and(urls::is_login) && !urls::is_login(url) => {
+        _ if walk.url_after(index).is_some_and(|url| walk.is_login(url)) && !walk.is_login(url) => {
             Some(Refusal::NeedsLogin)
         }
         _ => {
@@ -148,10 +147,12 @@ pub fn expired_session<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
     let ended = walk.interventions(Intervention::EndsSession).min();
     let thrown_out = walk.actions().filter(|&(index, step)| {
         let is_told = step.requests().iter().any(|request| request.status == 401);
-        let is_sent_to_login = walk.url_after(index).is_some_and(urls::is_login)
+        let is_sent_to_login = walk.url_after(index).is_some_and(|url| walk.is_login(url))
             && ended.is_some_and(|at| at <= index);
-        let was_inside =
-            || has_login(walk.recorded, index) && !walk.url_at(index).is_none_or(urls::is_login);
+        let was_inside = || {
+            has_login(walk.recorded, index)
+                && !walk.url_at(index).is_none_or(|url| walk.is_login(url))
+        };
         (is_told || is_sent_to_login) && was_inside() && walk.is_checked(index)
     });
     hits(thrown_out.filter_map(|(index, _)| Some((index, walk.page_at(index)?))))

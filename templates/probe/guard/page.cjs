@@ -6,12 +6,13 @@
  * @property {boolean} isOn
  * @property {boolean} [mayWrite] Messages to sockets and workers are reported, and not held back.
  * @property {boolean} [signsIn] The message that carries a typed password may go.
+ * @property {string} [upkeep] A pattern for Socket.IO's handshake and heartbeat, which are no messages of the app's.
  * @property {string} [reporter] The name of the function that is told of each message.
  *
- * @typedef {object} Message What a page sent, or tried to send, by another way than a request.
+ * @typedef {object} PageMessage What a page sent, or tried to send, by another way than a request.
  * @property {string} method `SOCKET` or `WORKER`.
  * @property {string} url
- * @property {string} operation
+ * @property {string} text It is empty if the message has a password, or is not text.
  * @property {boolean} sent
  * @property {boolean} signs_in
  */
@@ -68,16 +69,15 @@ function guardPage(mode) {
     }
     if (isLeaving()) return !holdsBack();
     const sent = !holdsBack() || !(state.isOperated || stateOfTab().isOperated);
-    const operation = signsIn ? '' : (text.match(/"([A-Za-z_.:/-]{2,30})"(?!\s*:)/)?.[1] ?? '');
     const report = state.reporter && scope.document && scope[state.reporter];
-    if (report) report({ method, url: new URL(String(url), scope.document.baseURI).href, operation, sent, signs_in: signsIn });
+    if (report) report({ method, url: new URL(String(url), scope.document.baseURI).href, text: signsIn ? '' : text, sent, signs_in: signsIn });
     return sent;
   }
 
-  /** Socket.IO's handshake and heartbeat are no messages of the app's. @param {unknown} url @param {unknown} data */
+  /** @param {unknown} url @param {unknown} data */
   function maySendFrame(url, data) {
-    const isProtocol = /[?&]EIO=/.test(String(url)) && /^(\d(probe)?|40[^\p{Cc}]*)$/u.test(String(data));
-    return isProtocol || maySend('SOCKET', url, data);
+    const isUpkeep = /[?&]EIO=/.test(String(url)) && new RegExp(state.upkeep ?? '^$', 'u').test(String(data));
+    return isUpkeep || maySend('SOCKET', url, data);
   }
 
   /** A request of a page that is being left is sent after Playwright has stopped routing. @param {unknown} method @param {unknown} url @param {unknown} body */

@@ -1,29 +1,20 @@
 //! Finds the steps by which a test signs in. They are the one write that a draft may repeat without permission,
 //! so a form that makes an account or changes a password must never pass for one.
 
-use std::ops::RangeInclusive;
-
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::dom::outline::SecretKind;
 use crate::evidence::recording::{Call, Recording, Step};
+use crate::evidence::request::SignIn;
 use crate::judge::purpose::harm;
-use crate::judge::purpose::label;
+use crate::judge::purpose::label::{self, Topic};
 use crate::judge::volatile::unique_suffix;
 use crate::urls;
-use crate::words;
+use crate::words::{SIGN_IN, SIGN_UP, STORING};
 
 /// Besides its password, a sign-in asks for an account, and at most for a tenant too.
 const MAX_NAMES: usize = 2;
-
-/// One sign-in of a test, by the indexes of its steps.
-pub struct SignIn {
-    /// From the account's name to the last step that sends something.
-    pub steps: RangeInclusive<usize>,
-    /// The steps whose values are each sent by a request of their own.
-    pub sent_values: Vec<usize>,
-}
 
 /// A form in which a test sent one password, and of which nothing says that it is for anything but signing in.
 struct Candidate<'e> {
@@ -34,15 +25,18 @@ struct Candidate<'e> {
     says_so: bool,
 }
 
-/// The sign-ins of each recording. Each comes with the number of its test.
-pub fn find(all: &[(usize, &Recording)]) -> Vec<Vec<SignIn>> {
-    let candidates = all.iter().map(|(_, recording)| candidates(recording));
+/// The sign-ins of each recording.
+pub(super) fn find(recordings: &[&Recording]) -> Vec<Vec<SignIn>> {
+    let candidates = recordings.iter().map(|recording| candidates(recording));
     let candidates = candidates.collect_vec();
     // An account can be made only once, so a form that several tests send alike does not make one.
-    let uses = all.iter().zip(&candidates).flat_map(|(&(test, _), own)| {
-        let with_account = own.iter().filter(|form| form.account.is_some());
-        with_account.map(move |form| (form.page, form.account, test))
-    });
+    let uses = recordings
+        .iter()
+        .zip(&candidates)
+        .flat_map(|(recording, own)| {
+            let with_account = own.iter().filter(|form| form.account.is_some());
+            with_account.map(|form| (form.page, form.account, test_of(recording)))
+        });
     let repeated: FxHashSet<_> = uses
         .unique()
         .map(|(page, account, _)| (page, account))
@@ -57,6 +51,27 @@ pub fn find(all: &[(usize, &Recording)]) -> Vec<Vec<SignIn>> {
     candidates.into_iter().map(of_recording).collect()
 }
 
+/// What the recordings of one test have in common, even if the test has moved to another line.
+fn test_of(recording: &Recording) -> &str {
+    let title = recording.title.as_deref().unwrap_or(&recording.name);
+    title.split_once(" › ").map_or(title, |(_, titles)| titles)
+}
+
+/// What a test entered as its name: to sign in, or else with its first password, as when it signs up.
+pub fn account(recording: &Recording) -> Option<&str> {
+    let steps = &recording.steps;
+    let beside_a_password = || {
+        let password = steps.iter().position(Step::enters_a_password)?;
+        steps[..password]
+            .iter()
+            .rposition(|step| step.call == Call::Fill)
+    };
+    let signed_in_with = recording.sign_ins.iter().find_map(|own| own.account);
+    steps[signed_in_with.or_else(beside_a_password)?]
+        .value
+        .as_deref()
+}
+
 fn candidates(recording: &Recording) -> Vec<Candidate<'_>> {
     let passwords = recording.steps.iter().positions(Step::enters_a_password);
     passwords
@@ -65,12 +80,10 @@ fn candidates(recording: &Recording) -> Vec<Candidate<'_>> {
 }
 
 /// Whether a step hands a form in, and does not only fill it.
-fn sends(step: &Step, recording: &Recording) -> bool {
+pub(super) fn hands_in(step: &Step, recording: &Recording) -> bool {
     if step.call == Call::Press {
-        return step
-            .value
-            .as_deref()
-            .is_some_and(|key| key.ends_with("Enter"));
+        let key = step.value.as_deref().unwrap_or_default();
+        return key.ends_with("Enter");
     }
     let control = recording.control(step.control);
     step.operates()
@@ -79,15 +92,23 @@ fn sends(step: &Step, recording: &Recording) -> bool {
 }
 
 /// The step that sends what was entered at `entered`. A button that only shows the password sends nothing.
-fn sender(recording: &Recording, entered: usize) -> Option<usize> {
+pub fn sender(recording: &Recording, entered: usize) -> Option<usize> {
     let later = recording.steps.iter().enumerate().skip(entered + 1);
     let mut later = later.take_while(|(_, step)| !step.call.navigates());
     let is_a_toggle = |step: &Step| {
-        let label = recording.control(step.control).map(|own| own.label());
-        label.and_then(label::topic) == Some(label::Topic::Dismissal)
+        let control = recording.control(step.control);
+        control.is_some_and(|control| label::topic(control.label()) == Some(Topic::Dismissal))
     };
-    let found = later.find(|(_, step)| sends(step, recording) && !is_a_toggle(step));
+    let found = later.find(|(_, step)| hands_in(step, recording) && !is_a_toggle(step));
     found.map(|(index, _)| index)
+}
+
+/// Whether a label, a heading or a path names other work for which a form may take a password.
+fn names_other_work(text: &str) -> bool {
+    SIGN_UP.is_in(text)
+        || STORING.is_in(text)
+        || label::adds(text)
+        || harm::named_by(text).is_some()
 }
 
 fn candidate(recording: &Recording, password: usize) -> Option<Candidate<'_>> {
@@ -97,6 +118,7 @@ fn candidate(recording: &Recording, password: usize) -> Option<Candidate<'_>> {
     let sent = sender(recording, password)?;
     let button = recording.control(steps[sent].also.or(steps[sent].control));
     let label = button.map_or("", |button| button.label());
+    let button_says_so = SIGN_IN.is_in(label);
 
     let form_key = own.form.as_ref().map(|form| &form.key);
     let fields = recording
@@ -105,34 +127,23 @@ fn candidate(recording: &Recording, password: usize) -> Option<Candidate<'_>> {
         .filter_map(|control| control.field.as_ref());
     let passwords = fields.filter(|field| field.secret == Some(SecretKind::Password));
     let autocomplete = own.field.as_ref()?.constraint("autocomplete");
+    let takes_a_new_password =
+        passwords.count() > 1 || autocomplete == Some("new-password") && !button_says_so;
+
+    let page = urls::without_query(&view.url);
+    let last_segment = page.trim_end_matches('/').rsplit('/').next()?;
+    let place = [view.heading.as_str(), last_segment];
+    // "Sign in or create an account" may head a page whose button signs in.
+    let is_called_otherwise =
+        names_other_work(label) || !button_says_so && place.into_iter().any(names_other_work);
+
     let names = names_before(recording, password, sent);
     let account = names.last().and_then(|&at| steps[at].value.as_deref());
-    let page = urls::without_query(&view.url);
-    let place = [
-        view.heading.as_str(),
-        page.trim_end_matches('/').rsplit('/').next()?,
-    ];
-
-    let does_something_else = |text: &str| {
-        words::SIGN_UP.is_in(text)
-            || label::adds(text)
-            || words::STORING.is_in(text)
-            || harm::named_by(text).is_some()
-    };
-    // "Sign in or create an account" may head a page whose button signs in.
-    let is_called_otherwise = does_something_else(label)
-        || !words::SIGN_IN.is_in(label) && place.into_iter().any(does_something_else);
-    let takes_a_new_password = passwords.count() > 1
-        || autocomplete == Some("new-password") && !words::SIGN_IN.is_in(label);
-    if is_called_otherwise
-        || takes_a_new_password
-        || names.len() > MAX_NAMES
-        || account.and_then(unique_suffix).is_some()
-    {
+    let is_repeatable = names.len() <= MAX_NAMES && account.and_then(unique_suffix).is_none();
+    if takes_a_new_password || is_called_otherwise || !is_repeatable && !button_says_so {
         return None;
     }
 
-    let first = names.first().copied().unwrap_or(password);
     let mut sent_values = vec![password];
     // Some sign-ins send the account first, and only then ask for its password.
     if let Some(&name) = names.last()
@@ -142,16 +153,19 @@ fn candidate(recording: &Recording, password: usize) -> Option<Candidate<'_>> {
     }
     let code = one_time_code_after(recording, sent);
     sent_values.extend(code);
+    let first = names.first().copied().unwrap_or(password);
     let last = code.map_or(sent, |code| sender(recording, code).unwrap_or(code));
     Some(Candidate {
         sign_in: SignIn {
             steps: first..=last,
+            account: names.iter().copied().rfind(|&name| name < password),
             sent_values,
+            is_repeatable,
         },
         page,
         account,
-        says_so: words::SIGN_IN.is_in(label)
-            || place.into_iter().any(|text| words::SIGN_IN.is_in(text))
+        says_so: button_says_so
+            || place.into_iter().any(|text| SIGN_IN.is_in(text))
             || autocomplete == Some("current-password") && !names.is_empty(),
     })
 }
@@ -161,7 +175,7 @@ fn names_before(recording: &Recording, password: usize, sent: usize) -> Vec<usiz
     let mut names = Vec::new();
     let mut forms = 1;
     for (index, step) in recording.steps[..sent].iter().enumerate().rev() {
-        let is_sent = index < password && sends(step, recording);
+        let is_sent = index < password && hands_in(step, recording);
         if step.call.navigates() || is_sent && (!names.is_empty() || forms == 2) {
             break;
         }
@@ -177,9 +191,7 @@ fn names_before(recording: &Recording, password: usize, sent: usize) -> Vec<usiz
         let view = recording.view(recording.steps[index].view);
         let field = control.and_then(|control| control.field.as_ref());
         field.and_then(|field| field.constraint("autocomplete")) == Some("username")
-            || view.is_some_and(|view| {
-                words::SIGN_IN.is_in(&view.url) || words::SIGN_IN.is_in(&view.heading)
-            })
+            || view.is_some_and(|view| SIGN_IN.is_in(&view.url) || SIGN_IN.is_in(&view.heading))
     };
     if forms == 2 && !names.iter().all(asks_for_account) {
         names.clear();
@@ -190,7 +202,7 @@ fn names_before(recording: &Recording, password: usize, sent: usize) -> Vec<usiz
 fn one_time_code_after(recording: &Recording, sent: usize) -> Option<usize> {
     let mut later = recording.steps.iter().enumerate().skip(sent + 1);
     let (index, step) = later.find(|(_, step)| {
-        step.call.is_typing() || step.call.navigates() || sends(step, recording)
+        step.call.is_typing() || step.call.navigates() || hands_in(step, recording)
     })?;
     (step.secret.as_ref()?.kind == SecretKind::Code).then_some(index)
 }

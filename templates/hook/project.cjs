@@ -3,9 +3,14 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
+const { parseArgs } = require('node:util');
 const { findPlaywright } = require('./playwright.cjs');
 
 /**
+ * @typedef {object} Config Playwright's config, as the report of a test's run names it.
+ * @property {string} path Its path on the machine that ran the test, with `/` between the parts.
+ * @property {string} test_dir The folder that the files of tests are relative to, itself relative to the config.
+ *
  * @typedef {object} Project
  * @property {string | undefined} config The path of its config. Without one, Playwright looks in the working folder.
  * @property {string} home The folder of its config.
@@ -25,7 +30,7 @@ const isFile = (file) => fs.existsSync(file) && fs.statSync(file).isFile();
 /**
  * The tests may have been recorded in another checkout, so only the end of the config's path holds here.
  * The working folder's own checkout is searched first, and the longest ending that exists is the best match.
- * @param {import('./journal.cjs').Config} recorded
+ * @param {Config} recorded
  * @param {string} testFile A test that the config must have, relative to its test folder.
  * @returns {string | undefined}
  */
@@ -36,6 +41,12 @@ function findConfig(recorded, testFile) {
   const configs = candidates.filter(isFile);
   // Each package of a monorepo has a config of the same name.
   return configs.find((config) => isFile(path.join(path.dirname(config), recorded.test_dir, testFile))) ?? configs[0];
+}
+
+/** The config that the user names for Playwright, if any. @param {string[]} args */
+function namedConfig(args) {
+  const { values } = parseArgs({ args, strict: false, options: { config: { type: 'string', short: 'c' }, grep: { type: 'string', short: 'g' } } });
+  return typeof values.config === 'string' ? values.config : undefined;
 }
 
 /** @param {string | undefined} config The path of a config, or of the folder that holds it. @returns {Project} */
@@ -61,4 +72,4 @@ function environmentOf({ workingFolder, home }) {
   return { ...process.env, [name]: [...commands, process.env[name]].join(path.delimiter) };
 }
 
-module.exports = { environmentOf, findConfig, projectOf };
+module.exports = { environmentOf, findConfig, namedConfig, projectOf };

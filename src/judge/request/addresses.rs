@@ -1,4 +1,4 @@
-//! Tells a link or an address that is a command, as "Reset all data" is, from one that is a place.
+//! Tells an address that is a command, as `/users/3/ban` is, from one that is a place.
 //!
 //! HTTP says that a GET only reads, and some apps change data on one all the same. These words only ever stop a
 //! request. None of them lets one go.
@@ -7,28 +7,29 @@ use std::sync::LazyLock;
 
 use crate::text::pattern;
 use crate::words::{
-    COMMAND_PARTICLE, COMMAND_VERB, FORGERY_TOKEN, OPERATION_FIELD, VERB_IN_NAMES, VERB_WITH_OBJECT,
+    COMMAND_PARTICLE, COMMAND_VERB, FORGERY_TOKEN, OPERATION_FIELD, PASSWORD, VERB_IN_NAMES,
+    VERB_WITH_OBJECT,
 };
 
 /// Matches a path and query, whatever their case. It is valid in both Rust and JavaScript.
-pub static ADDRESS: LazyLock<String> = LazyLock::new(|| {
+pub static COMMAND: LazyLock<String> = LazyLock::new(|| {
     let (verb, field) = (COMMAND_VERB.any(), OPERATION_FIELD.any());
-    let (particle, token) = (COMMAND_PARTICLE.any(), FORGERY_TOKEN.any());
-    let others = format!("{}|{}", VERB_WITH_OBJECT.any(), VERB_IN_NAMES.any());
+    let weak_verb = format!("({}|{})", VERB_WITH_OBJECT.any(), VERB_IN_NAMES.any());
     let end = r"(\.[a-z]{2,4})?/?($|[?&#])";
     [
         format!(r"(/|[?&]{field}=){verb}([-_]?all)?([-_][a-z]+)?{end}"),
-        format!(r"([0-9]/|[?&]{field}=)(un)?({others}){end}"),
-        format!(r"[/?&]({others})[-_]{particle}\b"),
-        format!(r"[?&]{token}="),
+        format!(r"([0-9]/|[?&]{field}=)(un)?{weak_verb}{end}"),
+        format!(r"[/?&]{weak_verb}[-_]{}\b", COMMAND_PARTICLE.any()),
+        format!(r"[?&]{}=", FORGERY_TOKEN.any()),
     ]
     .join("|")
 });
 
 /// Whether asking for a path and query may change something.
-pub fn address_is_one(address: &str) -> bool {
-    pattern!(COMMAND, &format!("(?i){}", *ADDRESS));
-    COMMAND.is_match(address) && !crate::words::PASSWORD.is_in(address)
+pub fn is_a_command(address: &str) -> bool {
+    pattern!(ANY_CASE, &format!("(?i-u){}", *COMMAND));
+    // A password cannot be set without being typed, so `/password/reset` only leads to a form.
+    ANY_CASE.is_match(address) && !PASSWORD.is_in(address)
 }
 
 #[cfg(test)]
@@ -47,7 +48,7 @@ mod tests {
             "/?add-to-cart=12",
             "/post.php?id=3&_wpnonce=4f2a",
         ] {
-            assert!(address_is_one(address), "{address}");
+            assert!(is_a_command(address), "{address}");
         }
         for address in [
             "/archive",
@@ -58,7 +59,7 @@ mod tests {
             "/search?q=reset",
             "/password/reset",
         ] {
-            assert!(!address_is_one(address), "{address}");
+            assert!(!is_a_command(address), "{address}");
         }
     }
 }

@@ -14,10 +14,13 @@ pub fn run(context: &Context, trace: &Path) -> Result<Value> {
     let mut secrets = context.variables.secrets();
     let snapshots =
         Archive::open_zip(trace).and_then(|mut archive| inspect(&mut archive, &mut secrets));
-    let json = snapshots
-        .with_context(|| trace.display().to_string())?
-        .to_string();
-    Ok(serde_json::from_str(
-        &Masker::new(secrets).mask_json(&json)?,
-    )?)
+    let plain = snapshots.with_context(|| trace.display().to_string())?;
+    let masked = Masker::new(secrets).mask_json(&plain.to_string())?;
+    let mut masked: Value = serde_json::from_str(&masked)?;
+    // Playwright's id of a tab is random, like a token, and the benchmark pairs snapshots by it.
+    let masked_snapshots = masked["snapshots"].as_array_mut().into_iter().flatten();
+    for (index, snapshot) in masked_snapshots.enumerate() {
+        snapshot["page_id"] = plain["snapshots"][index]["page_id"].clone();
+    }
+    Ok(masked)
 }

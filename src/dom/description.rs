@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Page;
 use super::messages::Tone;
-use super::outline::{Control, Field};
+use super::outline::Field;
 use super::tree::{NodeId, NodeKind};
 use crate::text::{fold_space, is_default, shorten};
 
@@ -42,16 +42,6 @@ pub struct Held {
     /// The label of its chosen option or radio button. `None` if it was empty.
     #[serde(skip_serializing_if = "is_default")]
     pub choice: Option<String>,
-}
-
-impl Held {
-    pub fn is_of_control(&self, control: &Control) -> bool {
-        let handle = control
-            .field
-            .as_ref()
-            .and_then(|field| field.constraint("name"));
-        handle == Some(&self.handle) || !self.name.is_empty() && control.name == self.name
-    }
 }
 
 impl Page<'_> {

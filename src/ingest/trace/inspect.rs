@@ -20,7 +20,6 @@ pub fn inspect(archive: &mut Archive, secrets: &mut Secrets) -> Result<Value> {
             "call_id": snapshot.call_id,
             "phase": snapshot.phase,
             "page_id": snapshot.page_id,
-            "frame_id": snapshot.frame_id,
             "main_frame": snapshot.is_main,
             "url": snapshot.url,
             "controls": reader.with_page(snapshot, controls),

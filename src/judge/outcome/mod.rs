@@ -48,6 +48,7 @@ const RULES: &[Rule<Ask>] = &[
     rule!(Seen, values_came_back),
     rule!(Seen, file_arrived),
     rule!(Seen, server_created_it),
+    rule!(Seen, entry_has_a_page_of_its_own),
     rule!(Markup, text_appeared_beside_a_field),
     rule!(Words, message_is_bad_news),
     rule!(Words, address_names_an_error),
@@ -116,6 +117,14 @@ fn file_arrived(sent: &Submission) -> Option<Outcome> {
 fn server_created_it(sent: &Submission) -> Option<Outcome> {
     let is_created = sent.sent().any(|request| request.status == 201);
     is_created.then_some(Outcome::Accepted)
+}
+
+/// The form gave way to a page that is titled after what was entered. Any bad news there is about that record.
+fn entry_has_a_page_of_its_own(sent: &Submission) -> Option<Outcome> {
+    let changes = |aspect| sent.seen.changes().filter(move |own| own.kind == aspect);
+    let is_entered = |title: &str| changes(Aspect::Echo).any(|echo| title.contains(&echo.value));
+    let is_its_page = !sent.form_stays && changes(Aspect::Title).any(|own| is_entered(&own.value));
+    is_its_page.then_some(Outcome::Accepted)
 }
 
 fn text_appeared_beside_a_field(sent: &Submission) -> Option<Outcome> {
@@ -215,7 +224,7 @@ mod tests {
     /// A form with room for a message beside its field, and for anything below it.
     fn page(beside: &str, below: &str) -> String {
         format!(
-            "<h1>Tea</h1><form><div><input name=a aria-label=Name>{beside}</div>
+            "<form><div><input name=a aria-label=Name>{beside}</div>
             <div><input name=b aria-label=Kind></div><button>Go</button></form><section>{below}</section>"
         )
     }
@@ -299,6 +308,7 @@ mod tests {
             ("stored", Submission { values_came_back: true, ..sent(shows("", "<p>You must restart</p>")) }, Some((Accepted, "values_came_back"))),
             ("an export", sent(Observation { download: Some("a.csv".into()), ..shows("", "") }), Some((Accepted, "file_arrived"))),
             ("201, whatever the page says", sent(posted(201, "<p>You must confirm it</p>")), Some((Accepted, "server_created_it"))),
+            ("a record that is down", Submission { form_stays: false, ..sent(shows("", "<h1>Bad apples</h1><p class=error>Down</p>")) }, Some((Accepted, "entry_has_a_page_of_its_own"))),
             ("a hint by the field", sent(shows("<p>8 characters</p>", "")), Some((Refused, "text_appeared_beside_a_field"))),
             ("not saved", sent(posted(200, "<p role=alert>Your changes were not saved</p>")), Some((Refused, "message_is_bad_news"))),
             ("a red message after a redirect", sent(posted(303, "<p class='flash error'>Taken</p>")), Some((Refused, "message_is_bad_news"))),

@@ -4,6 +4,8 @@ use itertools::Itertools;
 
 use super::news::{Message, News};
 use crate::dom::changes::{Aspect, Change};
+use crate::dom::description::Held;
+use crate::dom::outline::Control;
 use crate::evidence::observation::Observation;
 use crate::evidence::probe::ProbeRun;
 use crate::evidence::recording::{Call, Intervention, Recording, Step, View};
@@ -66,12 +68,9 @@ impl<'a> Submission<'a> {
         };
         let button = recording.control(step.also.or(step.control));
         let form = button.and_then(|button| button.form.as_ref());
-        let mut empty = step.element.iter().flat_map(|element| &element.form);
-        let has_an_invalid_field = empty.any(|held| {
-            let mut fields = shown(before).filter(|control| held.is_of_control(control));
-            held.choice.is_none()
-                && fields.any(|control| control.field.as_ref().is_some_and(|own| own.is_required()))
-        });
+        let mut held = step.element.iter().flat_map(|element| &element.form);
+        let has_an_invalid_field =
+            held.any(|held| shown(before).any(|own| is_left_empty(own, held)));
         // A session that ends later says nothing of this step. A route may be set at any time, and cuts the network only when it is used.
         let interventions = recording.interventions.iter();
         let interventions = interventions.filter(|(steps_done, kind)| {
@@ -191,6 +190,10 @@ impl<'a> Submission<'a> {
     }
 
     fn news_of(&self, change: &Change) -> Option<News> {
+        // A list that the form led to may have red rows of its own.
+        if change.in_record && !self.form_stays {
+            return None;
+        }
         let mut message = Message::in_looks_of(change);
         // On another page every text is new, so only a message speaks of the form.
         let speaks_of_the_form = change.kind == Aspect::Message
@@ -252,4 +255,14 @@ impl<'a> Submission<'a> {
             && !self.seen.has_moved()
             && self.sent().next().is_none()
     }
+}
+
+/// Whether `held` says that this control is empty although it is required.
+fn is_left_empty(control: &Control, held: &Held) -> bool {
+    let Some(field) = &control.field else {
+        return false;
+    };
+    let is_the_same = field.constraint("name") == Some(&held.handle)
+        || !held.name.is_empty() && control.name == held.name;
+    is_the_same && held.choice.is_none() && field.is_required()
 }

@@ -241,3 +241,11 @@ fn a_commit_that_names_a_build_is_no_secret() {
     project.ok(&["report", "--build", commit]);
     assert!(format!("{:?}", crate::workbook::rows(&project, "Summary")).contains(commit));
 }
+
+#[test]
+fn inspect_leaves_the_id_of_a_tab_unmasked() {
+    let trace = lab("credit-1.66/places-iframe/trace.zip");
+    let shown = Project::new().ok(&["inspect", &trace]).json();
+    let id = shown["snapshots"][0]["page_id"].as_str().unwrap();
+    assert!(id.starts_with("page@") && !id.contains('*'), "{id}");
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::support::{BOOKING, Project, fixture, items, read_json, texts, the};
+use crate::support::{BOOKING, Project, fixture, items, lab, read_json, texts, the};
 
 /// Each target in a state, as its viewpoint, its page and its name.
 fn targets(coverage: &Value, state: &str) -> BTreeSet<String> {
@@ -185,4 +185,20 @@ fn the_manual_lists_every_viewpoint_with_its_priority() {
             "{id}"
         );
     }
+}
+
+#[test]
+fn only_what_the_app_accepted_counts_as_valid_input() {
+    let coverage = Project::new().measure(&lab("answers"));
+    let wanted = ["valid_input ", "error_message ", "upload"];
+    let covered = targets(&coverage, "covered").into_iter();
+    let covered = covered.filter(|target| wanted.iter().any(|id| target.starts_with(id)));
+    assert_eq!(
+        Vec::from_iter(covered),
+        [
+            "error_message /answers/unsaved Save",
+            "upload /answers/photo Photo",
+            "valid_input /answers/saved Save",
+        ]
+    );
 }

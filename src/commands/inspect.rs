@@ -15,7 +15,8 @@ pub fn run(context: &Context, trace: &Path) -> Result<Value> {
     let snapshots =
         Archive::open_zip(trace).and_then(|mut archive| inspect(&mut archive, &mut secrets));
     let plain = snapshots.with_context(|| trace.display().to_string())?;
-    let masked = Masker::new(secrets).mask_json(&plain.to_string())?;
+    let json = plain.to_string();
+    let masked = Masker::new(secrets).mask_json(&json)?;
     let mut masked: Value = serde_json::from_str(&masked)?;
     // Playwright's id of a tab is random, like a token, and the benchmark pairs snapshots by it.
     let masked_snapshots = masked["snapshots"].as_array_mut().into_iter().flatten();

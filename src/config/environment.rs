@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::exit::Exit;
 use crate::lang::tr;
 use crate::text::{decode, pattern};
-use crate::words::EXAMPLE_FILE;
+use crate::words::{EXAMPLE_FILE, GENERATED_FOLDER};
 
 static VARIABLES: OnceLock<BTreeMap<String, String>> = OnceLock::new();
 
@@ -32,15 +32,13 @@ pub fn all() -> impl Iterator<Item = (String, String)> {
 pub fn of_other_files() -> Vec<(String, String)> {
     pattern!(ENV_FILE, r"^\.env(\.[\w.-]+)?$|\.env$");
     pattern!(EXAMPLE, &EXAMPLE_FILE.any());
-    pattern!(
-        SKIPPED,
-        r"^(\..*|node_modules|vendor|target|dist|build|test-results|playwright-report|othello-out)$"
-    );
     const DEPTH: usize = 3;
     const MAX_ENTRIES: usize = 10_000;
     let name_of = |entry: &DirEntry| entry.file_name().to_string_lossy().into_owned();
     let is_searched = |entry: &DirEntry| {
-        entry.depth() == 0 || !entry.file_type().is_dir() || !SKIPPED.is_match(&name_of(entry))
+        let name = name_of(entry);
+        let is_skipped = name.starts_with('.') || GENERATED_FOLDER.has_word(&name);
+        entry.depth() == 0 || !entry.file_type().is_dir() || !is_skipped
     };
     let below = |folder: &Path, depth| {
         let entries = WalkDir::new(folder)

@@ -5,16 +5,19 @@ use serde::{Deserialize, Serialize};
 
 use super::Page;
 use super::tree::NodeId;
-use crate::words::{BAD_NEWS_CLASS, ERROR_CLASS, GOOD_NEWS_CLASS, MESSAGE_CLASS};
+use crate::words::{BAD_NEWS_CLASS, ERROR_CLASS, GOOD_NEWS_CLASS, MESSAGE_CLASS, NOTICE_CLASS};
 
 /// How many levels up the box of a message, or the group of a field, may be.
 const MAX_HEIGHT: usize = 4;
 
+/// What the class names of a message say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Tone {
     Error,
     Success,
+    /// They say only that it is a message.
+    Plain,
 }
 
 impl Page<'_> {
@@ -28,7 +31,10 @@ impl Page<'_> {
             if is_called(up, &ERROR_CLASS) || is_boxed && is_called(up, &BAD_NEWS_CLASS) {
                 return Some(Tone::Error);
             }
-            (is_boxed && is_called(up, &GOOD_NEWS_CLASS)).then_some(Tone::Success)
+            if is_boxed && is_called(up, &GOOD_NEWS_CLASS) {
+                return Some(Tone::Success);
+            }
+            (is_boxed && is_called(up, &NOTICE_CLASS)).then_some(Tone::Plain)
         };
         let mut own =
             around().take_while(|&up| !matches!(self.doc.tag(up), "form" | "main" | "body"));

@@ -217,8 +217,10 @@ impl Scene<'_> {
             Aspect::Rows | Aspect::FirstRow => {
                 action.stays_on_its_page || is_a_form && !action.writes
             }
+            // A text of which only the numbers changed may be a clock.
             Aspect::Text if worth == Worth::Weak && !is_lasting(&change.value) => {
-                is_a_form && chosen.is_empty() && !self.run.has_moved() && !self.data_persists
+                let is_the_result = change.earlier.is_none() || is_a_form && !self.data_persists;
+                is_the_result && chosen.is_empty() && !self.run.has_moved()
             }
             // A button that edits a text is shown to work by that text.
             Aspect::Text

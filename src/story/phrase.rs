@@ -93,8 +93,8 @@ impl Terms {
 }
 
 fn stem(word: &str) -> &str {
-    ["ing", "ied", "ies", "ed", "es", "s", "e", "y"]
-        .iter()
+    words::WORD_ENDING
+        .list()
         .find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2))
         .unwrap_or(word)
 }

@@ -8,7 +8,7 @@ use url::Url;
 
 use crate::lang::tr;
 use crate::text::pattern;
-use crate::words::{INCIDENTAL_PARAMETER, PAGER_PARAMETER};
+use crate::words::{DOWNLOAD_ENDING, INCIDENTAL_PARAMETER, PAGER_PARAMETER};
 
 /// Parses a URL that a person typed.
 pub fn web_url(text: &str) -> Result<url::Url, String> {
@@ -68,10 +68,7 @@ pub fn origin_of(url: &str) -> Option<String> {
 
 /// Whether a link to this path downloads or shows a file, and not a page.
 pub fn is_download(path: &str) -> bool {
-    pattern!(
-        FILE,
-        r"(?i)\.(pdf|[ct]sv|zip|gz|tar|xlsx?|docx?|pptx?|txt|json|xml|rss|atom|ics|png|jpe?g|gif|svg|webp|mp[34]|exe|dmg|css)$"
-    );
+    pattern!(FILE, &format!(r"(?i)\.{}$", DOWNLOAD_ENDING.any()));
     FILE.is_match(path)
 }
 

@@ -91,10 +91,11 @@ fn field_is_marked_invalid(message: &Message) -> Option<News> {
 }
 
 fn classes_give_its_tone(message: &Message) -> Option<News> {
-    message.tone.map(|tone| match tone {
-        Tone::Error => News::Bad,
-        Tone::Success => News::Good,
-    })
+    match message.tone? {
+        Tone::Error => Some(News::Bad),
+        Tone::Success => Some(News::Good),
+        Tone::Plain => None,
+    }
 }
 
 fn words_refuse(message: &Message) -> Option<News> {
@@ -147,6 +148,11 @@ mod tests {
                 "green error",
                 toned("Error log emptied", Tone::Success),
                 Some((Good, by_classes)),
+            ),
+            (
+                "a notice",
+                toned("That coupon is not valid.", Tone::Plain),
+                refused,
             ),
             ("a refusal", said("Name is required"), refused),
             ("a failure in Japanese", said("保存に失敗しました"), refused),

@@ -3,47 +3,13 @@
 use std::ops::Range;
 
 use crate::text::pattern;
+use crate::words::{FAMILIAR_NUMBER, ODD_LETTER_PAIR};
 
 pattern!(pub UUID, r"(?i-u)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 pattern!(WORD, r"[0-9A-Za-z]{5,}");
 
-/// Numbers that are part of a name, as in `sha256` and `error-404`.
-const FAMILIAR_NUMBERS: [&str; 12] = [
-    "100", "128", "256", "360", "365", "384", "401", "403", "404", "500", "509", "512",
-];
-
-/// For each letter from a to z, the letters that seldom follow it within a word.
-const ODD_FOLLOWERS: [&str; 26] = [
-    "",
-    "fhkqvwxz",
-    "bfgjpvwxz",
-    "kqxz",
-    "",
-    "bghjkmpqvwxz",
-    "cfjkqvwxz",
-    "bcfghjkqvxz",
-    "",
-    "bcdfghjklmnqrtvwxyz",
-    "cjqvxz",
-    "hjqxz",
-    "cghjkqrvwxz",
-    "qx",
-    "",
-    "bjkqvwxz",
-    "abcdefghijkmnopqrstvwxyz",
-    "jqxz",
-    "jxz",
-    "gjkqvz",
-    "q",
-    "bcdfhjklmnpqrstvwxyz",
-    "bcfgjkmpqtvxz",
-    "bdfgjknqrvwz",
-    "fhjkqvxy",
-    "bcdfghjkmnpqrstvwx",
-];
-
 pub(super) fn is_arbitrary_number(word: &str) -> bool {
-    word.bytes().all(|byte| byte.is_ascii_digit()) && !FAMILIAR_NUMBERS.contains(&word)
+    word.bytes().all(|byte| byte.is_ascii_digit()) && !FAMILIAR_NUMBER.has_word(word)
 }
 
 /// Whether one word has a long number in it, is a hash, or has too many letters that seldom stand together.
@@ -86,9 +52,11 @@ fn oddity(left: u8, right: u8) -> usize {
 
 fn is_odd_pair(left: u8, right: u8) -> bool {
     let starts_word = left.is_ascii_lowercase() && right.is_ascii_uppercase();
-    let followers = ODD_FOLLOWERS.get(usize::from(left.to_ascii_lowercase().wrapping_sub(b'a')));
-    !starts_word
-        && followers.is_some_and(|odd| odd.as_bytes().contains(&right.to_ascii_lowercase()))
+    // Each entry is a letter, and then the letters that seldom follow it in brackets.
+    let mut entries = ODD_LETTER_PAIR.list().map(str::as_bytes);
+    let entry = entries.find(|entry| entry[0] == left.to_ascii_lowercase());
+    let followers = entry.map_or(&[][..], |entry| &entry[2..entry.len() - 1]);
+    !starts_word && followers.contains(&right.to_ascii_lowercase())
 }
 
 /// A capital that starts no word, or a word of one letter between capitals.

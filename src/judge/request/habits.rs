@@ -51,7 +51,8 @@ impl Habits {
             self.queries.insert(request.document.clone());
         }
         // A reload may send a form again, and one frame without a name is not like the next.
-        let is_a_habit = !request.is_page && !(request.is_frame() && request.operation.is_empty());
+        let is_a_nameless_frame = request.is_frame() && request.operation.is_empty();
+        let is_a_habit = !request.is_page && !is_a_nameless_frame;
         if is_on_load && is_a_habit && !is_safe(&request.method) && request.status < 400 {
             self.sent_on_load.insert(endpoint(request));
             if request.shown.is_some() {

@@ -1,6 +1,5 @@
 //! The figure, the counts and the order of the gaps.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use itertools::Itertools;
@@ -9,7 +8,8 @@ use super::output::{
     Coverage, Finding, Summary, TestCounts, TestRecord, Uncovered, UncoveredElement, UncoveredPage,
 };
 use crate::board::Board;
-use crate::board::square::{Proof, Square, State};
+use crate::board::square::{Proof, Square};
+use crate::board::squares::Squares;
 use crate::config::Credit;
 use crate::evidence::ids::TestId;
 use crate::evidence::run::Status;
@@ -33,44 +33,24 @@ impl Coverage {
         self.findings.iter().filter(|finding| finding.weakens)
     }
 
+    pub fn board(&self) -> Squares<'_> {
+        Squares {
+            pages: &self.pages,
+            controls: &self.controls,
+            credit: self.coverage_summary.credit,
+        }
+    }
+
     pub fn squares(&self) -> impl Iterator<Item = Square<'_>> {
-        self.pages
-            .iter()
-            .map(Square::Page)
-            .chain(self.controls.iter().map(Square::Control))
+        self.board().all()
     }
 
     pub fn is_credited(&self, square: Square) -> bool {
-        square.is_credited(self.coverage_summary.credit)
+        self.board().is_credited(square)
     }
 
-    /// The squares without credit, riskiest first.
     pub fn gaps(&self) -> Vec<Square<'_>> {
-        let mut gaps: Vec<_> = self
-            .squares()
-            .filter(|&square| !self.is_credited(square))
-            .collect();
-        // Among equals, the button that acts comes before the fields that feed it, and a large form before a small one.
-        let is_field =
-            |square: &Square| matches!(square, Square::Control(control) if control.field.is_some());
-        let impact = |square: &Square| square.gap().risk.as_ref().map(|risk| risk.impact);
-        let sizes = gaps.iter().counts_by(|gap| gap.feature());
-        gaps.sort_by_key(|square| {
-            (
-                Reverse((square.gap().priority(), impact(square))),
-                is_field(square),
-                Reverse(sizes[square.feature()]),
-                matches!(square, Square::Page(_)),
-            )
-        });
-        gaps
-    }
-
-    /// The gaps that need a new test, and not only proof.
-    pub fn untested_gaps(&self) -> Vec<Square<'_>> {
-        let mut gaps = self.gaps();
-        gaps.retain(|gap| gap.state() != State::Tested);
-        gaps
+        self.board().gaps()
     }
 
     /// Whether faults have been tried, or the figure needs them.

@@ -10,16 +10,20 @@ use walkdir::WalkDir;
 use super::context::Context;
 use super::history;
 use crate::analysis::output::{Coverage, Reason};
+use crate::config::Priority;
 use crate::config::environment;
-use crate::drafts::{Drafter, DraftsState, Known, Outcome, Sent, Setting, unused_value_rules};
+use crate::drafts::{
+    Drafter, Drafting, DraftsState, Known, MissingViewpoint, Outcome, Sent, Setting,
+    unused_value_rules,
+};
 use crate::evidence::{DraftNote, NoteKind};
 use crate::judge::purpose::harm::Judge;
 use crate::lang::{count, tr};
-use crate::planning::request::Drafting;
 use crate::store::{self, FORMAT_VERSION};
 use crate::suite::Suite;
 use crate::text::js::regex_escape;
 use crate::text::pattern;
+use crate::viewpoints::record;
 use crate::workspace::files;
 
 /// How many of the fields that need a value the log names.
@@ -48,11 +52,14 @@ pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) ->
         rules: &context.config.hazards,
     };
     let decision = coverage.decision;
+    let wanted = context.config.viewpoints.target;
     let drafter = Drafter {
         setting: Setting {
-            coverage,
+            squares: coverage.board(),
+            routes: &coverage.routes,
+            missing_viewpoints: missing_viewpoints(coverage, wanted.unwrap_or(Priority::P1)),
             config: &context.config.drafts,
-            viewpoints: context.config.viewpoints.target,
+            wants_viewpoints: wanted.is_some(),
             judge,
             known: Known::new(&suite, judge),
             lang,
@@ -60,6 +67,8 @@ pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) ->
             folder: &below,
             working_folder: &format!("{}/", std::env::current_dir()?.display()),
         },
+        iteration: coverage.iteration,
+        loop_goes_on: decision.goes_on,
         suite: &suite,
         existing: &specs_in(folder),
         read_spec: &|spec| std::fs::read_to_string(test_folder.join(spec)).ok(),
@@ -114,6 +123,18 @@ pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) ->
         to_run: outcome.to_run.iter().map(filter).collect(),
         ..outcome.state.brief(lang)
     })
+}
+
+fn missing_viewpoints(coverage: &Coverage, lowest: Priority) -> Vec<MissingViewpoint<'_>> {
+    let missing = record::missing(&coverage.viewpoints, lowest);
+    missing
+        .map(|(_, target)| MissingViewpoint {
+            rule: &target.rule,
+            square: target.square.as_ref(),
+            page: &target.page,
+            name: &target.name,
+        })
+        .collect()
 }
 
 fn describe(outcome: &Outcome, folder: &Path, context: &Context) {

@@ -20,7 +20,6 @@ use crate::lang::{Lang, tr};
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::{code, expected};
 use crate::text::shorten;
-use crate::viewpoints::catalogue;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -281,10 +280,11 @@ fn changed_subject(probe: &Probe, variation: &Variation, field: &str, lang: Lang
                 _ => tr!(lang, "{text}", " {text} "),
             }
         }
-        Variation::Characters(.., id) => {
-            let (en, ja) = catalogue::Entry::with_id(id).map_or(("", ""), |entry| entry.name);
-            lang.pick(en, ja).to_lowercase()
-        }
+        Variation::Characters(.., id) => match id.as_str() {
+            "full_width" => tr!(lang, "full-width characters", "全角文字"),
+            "half_width" => tr!(lang, "half-width katakana", "半角カナ"),
+            _ => tr!(lang, "symbols", "記号"),
+        },
         _ => {
             return tr!(
                 lang,

@@ -28,6 +28,10 @@ const FINAL: &str = "final";
 
 pub struct Drafter<'a> {
     pub setting: Setting<'a>,
+    /// The iteration that was analyzed last.
+    pub iteration: u32,
+    /// That analysis decided that the loop goes on.
+    pub loop_goes_on: bool,
     pub suite: &'a Suite<'a>,
     /// The specs in the drafts folder, by their paths from it.
     pub existing: &'a BTreeMap<String, String>,
@@ -55,7 +59,7 @@ pub struct Outcome {
 
 impl<'a> Drafter<'a> {
     pub fn advance(mut self, mut last: DraftsState) -> Outcome {
-        let iteration = self.setting.coverage.iteration;
+        let iteration = self.iteration;
         // A draft that fails after its loop has found something.
         if last.iteration != iteration {
             last.files
@@ -93,8 +97,7 @@ impl<'a> Drafter<'a> {
             .retain(|note| !self.explores || self.still_holds(note));
         self.review(&mut outcome);
         // Probes that no project runs must not keep a finished loop alive.
-        if self.explores && (self.setting.coverage.decision.goes_on || !outcome.probes_did_not_run)
-        {
+        if self.explores && (self.loop_goes_on || !outcome.probes_did_not_run) {
             let mut claimed: BTreeSet<_> =
                 probes.iter().flat_map(Probe::squares).cloned().collect();
             for (probe, runs) in probes.into_iter().zip(runs) {
@@ -112,7 +115,7 @@ impl<'a> Drafter<'a> {
     }
 
     fn ran_last(&self) -> impl Iterator<Item = &'a Execution<'a>> + use<'a> {
-        let iteration = self.setting.coverage.iteration;
+        let iteration = self.iteration;
         let runs = self
             .suite
             .tests
@@ -152,9 +155,9 @@ impl<'a> Drafter<'a> {
     }
 
     fn open_gap(&self, square: &SquareId) -> Option<Square<'a>> {
-        let coverage = self.setting.coverage;
-        let found = coverage.squares().find(|gap| gap.id() == square);
-        found.filter(|&gap| !coverage.is_credited(gap) && gap.state() != State::Tested)
+        let squares = self.setting.squares;
+        let found = squares.all().find(|gap| gap.id() == square);
+        found.filter(|&gap| !squares.is_credited(gap) && gap.state() != State::Tested)
     }
 
     fn give_up(&self, square: &SquareId, reason: &Reason, state: &mut DraftsState) {

@@ -11,8 +11,8 @@ use super::{guard, spec};
 use crate::board::square::Access;
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};
 use crate::lang::Lang;
-use crate::planning::spec_files::{file_stem_of, is_set_up};
 use crate::playwright::scripts::{self, PROBE};
+use crate::playwright::spec_names::{file_stem_of, is_set_up};
 
 fn stem_of(page: &str) -> String {
     let is_a_record = page.ends_with(":id") || page.ends_with(":slug");

@@ -7,9 +7,9 @@ use super::probe::{Kind, Probe, Variation, way_to};
 use super::reasons::Reason;
 use super::setting::Setting;
 use super::values::dates;
-use crate::analysis::output::Coverage;
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::board::square::{Access, ControlSquare, Square};
+use crate::board::squares::Squares;
 use crate::config::Hazard;
 use crate::dom::Locator;
 use crate::dom::outline::Control;
@@ -22,7 +22,6 @@ use crate::judge::purpose::Purpose;
 use crate::judge::purpose::harm::{self, Action};
 use crate::judge::purpose::label;
 use crate::lang::{Text, tr};
-use crate::planning::forms::form_around;
 use crate::playwright::{code, template};
 use crate::text::{excerpt, pattern, shorten};
 
@@ -48,7 +47,7 @@ pub fn for_gap(
         .gap()
         .access
         .clone()
-        .unwrap_or_else(|| any_access(setting.coverage));
+        .unwrap_or_else(|| any_access(setting.squares));
     let mut probe = Probe {
         square: gap.id().clone(),
         action_square: gap.id().clone(),
@@ -70,7 +69,7 @@ pub fn for_gap(
             probe.kind = Kind::Page;
         }
         Square::Control(control) => {
-            let form = form_around(setting.coverage, control);
+            let form = setting.squares.form_around(control);
             operate(control, &form, &mut probe, setting, is_free)?
         }
     }
@@ -92,9 +91,9 @@ pub fn for_gap(
 }
 
 /// A page that only the config or a sitemap names is opened as the other gaps are.
-fn any_access(coverage: &Coverage) -> Access {
-    let known = coverage
-        .squares()
+fn any_access(squares: Squares) -> Access {
+    let known = squares
+        .all()
         .filter_map(|square| square.gap().access.as_ref());
     let signed_in = known.max_by_key(|access| access.storage_state.is_some());
     Access {
@@ -266,7 +265,7 @@ fn button_for<'c>(
     };
     let buttons = [first]
         .into_iter()
-        .chain(setting.coverage.controls.iter().filter(is_beside));
+        .chain(setting.squares.controls.iter().filter(is_beside));
     let rank = |button: &&ControlSquare| {
         (
             button.id != gap.id,
@@ -302,7 +301,7 @@ fn as_field(control: &ControlSquare) -> FormField {
 
 /// The rules under `drafts.values` that are for none of the board's fields.
 pub fn unused_value_rules(setting: &Setting) -> Vec<String> {
-    let controls = setting.coverage.controls.iter();
+    let controls = setting.squares.controls.iter();
     let fields = controls.filter(|control| control.field.is_some());
     let fields = fields
         .map(|control| (as_field(control), &control.pages))
@@ -373,7 +372,7 @@ pub fn operate<'c>(
     probe.action_square = operated.id.clone();
     probe.section = shorten(&operated.section, 40);
     let mut rivals = setting
-        .coverage
+        .squares
         .controls
         .iter()
         .filter(|other| other.form == operated.form && other.pages.contains(&page));

@@ -97,7 +97,7 @@ fn square_of<'c>(
     let control = &field.control;
     let on_page = || {
         setting
-            .coverage
+            .squares
             .controls
             .iter()
             .filter(|square| square.pages.iter().any(|own| own == page))

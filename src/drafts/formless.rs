@@ -30,7 +30,7 @@ fn awaited_button<'c>(
     run: &Run,
     setting: &Setting<'c>,
 ) -> Option<&'c ControlSquare> {
-    let buttons = setting.coverage.controls.iter().filter(|other| {
+    let buttons = setting.squares.controls.iter().filter(|other| {
         other.feature == field.feature && other.role == "button" && label::hands_in(other.label())
     });
     let mut buttons = buttons.filter(|_| !field.feature.is_empty() && field.form.is_none());
@@ -58,7 +58,7 @@ pub fn join_its_button(probe: &mut Probe, run: &Run, setting: &Setting) -> Resul
     if !is_unsent {
         return Ok(false);
     }
-    let mut squares = setting.coverage.squares();
+    let mut squares = setting.squares.all();
     let Some(Square::Control(field)) = squares.find(|square| *square.id() == probe.square) else {
         return Ok(false);
     };

@@ -36,7 +36,7 @@ fn is_a_next_step(gap: Square) -> bool {
 
 impl Drafter<'_> {
     pub(super) fn probe_gaps(&self, state: &mut DraftsState) {
-        let (gaps, config) = (self.setting.coverage.untested_gaps(), self.setting.config);
+        let (gaps, config) = (self.setting.squares.untested_gaps(), self.setting.config);
         if state.first_gaps.is_empty() {
             state.first_gaps = gaps.iter().map(|gap| gap.id().clone()).collect();
         }

@@ -34,5 +34,5 @@ pub use self::drafter::{Drafter, Outcome};
 pub use self::first_try::unused_value_rules;
 pub use self::known::Known;
 pub use self::sent::Sent;
-pub use self::setting::Setting;
-pub use self::state::DraftsState;
+pub use self::setting::{MissingViewpoint, Setting};
+pub use self::state::{Drafting, DraftsState};

@@ -6,10 +6,10 @@ use super::input::{Entry, Input};
 use super::style::Style;
 use crate::board::route::RouteStep;
 use crate::board::square::{Access, Square};
+use crate::dom::outline::limits::Limit;
 use crate::evidence::PROBE_TAG;
 use crate::evidence::ids::SquareId;
 use crate::text::hash;
-use crate::viewpoints::limits::Limit;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -1,22 +1,25 @@
 //! A test for a gap, for a person to finish. No probe has tried it, so it has steps and no assertion.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use jiff::civil::Date;
 
 use super::input::{Input, Occasion};
 use super::{Known, Setting};
-use crate::analysis::output::Coverage;
+use crate::board::expectation::{accepted, expected_result};
 use crate::board::route::{RouteStep, UNIQUE};
+use crate::board::square::Route;
 use crate::board::square::{ControlSquare, Square};
+use crate::board::squares::Squares;
 use crate::config::Config;
 use crate::dom::label_marks::bare_label;
 use crate::dom::outline::Control;
 use crate::dom::outline::form_field::FormField;
+use crate::evidence::ids::SquareId;
 use crate::evidence::recording::Call;
 use crate::judge::purpose::harm::Judge;
 use crate::lang::{Lang, tr};
-use crate::planning::forms::form_around;
-use crate::planning::steps::{accepted, expected_result};
 use crate::playwright::code::{self, SIGNED_OUT};
 use crate::playwright::template::{self, DECLARE_UNIQUE};
 use crate::text::js::js_string;
@@ -33,11 +36,14 @@ pub struct Skeleton<'a> {
 pub struct SkeletonWriter<'a>(Setting<'a>);
 
 impl<'a> SkeletonWriter<'a> {
-    pub fn new(coverage: &'a Coverage, config: &'a Config, today: Date, lang: Lang) -> Self {
+    pub fn new(squares: Squares<'a>, config: &'a Config, today: Date, lang: Lang) -> Self {
+        static NO_ROUTES: BTreeMap<SquareId, Route> = BTreeMap::new();
         Self(Setting {
-            coverage,
+            squares,
+            routes: &NO_ROUTES,
+            missing_viewpoints: Vec::new(),
             config: &config.drafts,
-            viewpoints: None,
+            wants_viewpoints: false,
             judge: Judge {
                 rules: &config.hazards,
             },
@@ -54,7 +60,7 @@ impl<'a> SkeletonWriter<'a> {
 
     /// `None` if no trace shows the way to the gap.
     pub fn write(&self, gap: Square<'a>) -> Option<Skeleton<'a>> {
-        let Setting { coverage, lang, .. } = self.0;
+        let Setting { squares, lang, .. } = self.0;
         let mut steps = gap.gap().route.clone()?;
         let quote = |label: &str| lang.quote(&shorten(label, 60));
         let (title, expected) = match gap {
@@ -67,7 +73,7 @@ impl<'a> SkeletonWriter<'a> {
                 ),
             ),
             Square::Control(control) => {
-                let parts = Some(form_around(coverage, control)).filter(|form| form.len() > 1);
+                let parts = Some(squares.form_around(control)).filter(|form| form.len() > 1);
                 let button = parts
                     .iter()
                     .flatten()

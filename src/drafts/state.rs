@@ -10,7 +10,6 @@ use super::style::Style;
 use crate::evidence::DraftNote;
 use crate::evidence::ids::{SquareId, TestId};
 use crate::lang::Lang;
-use crate::planning::request::Drafting;
 
 /// `analyze` reads a part of it, as a `DraftsRecord`.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -44,6 +43,16 @@ pub struct DraftsState {
     pub data_persists: bool,
     /// The endpoints that probes have seen pages write to as they load.
     pub background: BTreeSet<String>,
+}
+
+/// What probes and drafts have taken on.
+#[derive(Default)]
+pub struct Drafting {
+    pub squares: BTreeSet<SquareId>,
+    /// The arguments that make Playwright run only the probes and drafts that need to run.
+    pub to_run: Vec<String>,
+    /// Why a gap has no draft.
+    pub notes: BTreeMap<SquareId, String>,
 }
 
 /// The tests of one page, which are written to one file.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::route::RouteStep;
 use crate::board::square::Access;
-use crate::planning::spec_files::folder_and_ending;
+use crate::playwright::spec_names::folder_and_ending;
 
 pub const PLAYWRIGHT: &str = "@playwright/test";
 

@@ -4,43 +4,37 @@ use itertools::Itertools;
 
 use super::input::Input;
 use super::probe::{Probe, Variation};
-use super::setting::Setting;
+use super::setting::{MissingViewpoint, Setting};
 use crate::board::route::UNIQUE;
-use crate::config::Priority;
 use crate::dom::label_marks::bare_label;
-use crate::viewpoints::limits::{Format, Limit};
-use crate::viewpoints::record::{self, Target};
+use crate::dom::outline::limits::{Format, Limit};
 
 /// How many tests beyond its usual ones a form gets.
 const MAX_VARIATIONS: usize = 12;
 const MAX_LENGTH: usize = 1000;
 
-pub fn missing<'a>(setting: &Setting<'a>) -> impl Iterator<Item = &'a Target> + use<'a> {
-    record::missing(
-        &setting.coverage.viewpoints,
-        setting.viewpoints.unwrap_or(Priority::P1),
-    )
-    .map(|(_, target)| target)
-}
-
 /// The tests that a form lacks. `inputs` are those that its valid case types into, with their numbers.
 pub fn wanted(probe: &Probe, inputs: &[(usize, &Input)], setting: &Setting) -> Vec<Variation> {
-    let of_target = |target: &Target| {
+    let of_target = |target: &MissingViewpoint| {
         let own = inputs
             .iter()
-            .find(|(_, input)| input.label == bare_label(&target.name));
+            .find(|(_, input)| input.label == bare_label(target.name));
         let free = inputs.iter().find(|(_, input)| {
             input.is_set()
                 && input.field.constraint("pattern").is_none()
                 && input.blank(setting.known.today).is_free_text()
         });
-        let free = free.filter(|_| target.square.as_ref() == Some(&probe.action_square));
+        let free = free.filter(|_| target.square == Some(&probe.action_square));
         let with = |characters: &str| {
             free.map(|&(at, input)| {
-                Variation::Characters(at, with_characters(input, characters), target.rule.clone())
+                Variation::Characters(
+                    at,
+                    with_characters(input, characters),
+                    target.rule.to_owned(),
+                )
             })
         };
-        match (&*target.rule, own) {
+        match (target.rule, own) {
             ("required_input", Some(&(at, _))) if probe.only_for_viewpoints => {
                 vec![Variation::Empty(at)]
             }
@@ -55,7 +49,10 @@ pub fn wanted(probe: &Probe, inputs: &[(usize, &Input)], setting: &Setting) -> V
             _ => Vec::new(),
         }
     };
-    let on_page = missing(setting).filter(|target| target.page == probe.page);
+    let on_page = setting
+        .missing_viewpoints
+        .iter()
+        .filter(|target| target.page == probe.page);
     on_page
         .flat_map(of_target)
         .unique()
@@ -117,8 +114,8 @@ fn boundaries(at: usize, input: &Input, rule: &str) -> Vec<Variation> {
 
 /// Whether a form's valid case would cover something that the suite's own tests of it do not.
 pub fn needs_a_valid_case(probe: &Probe, setting: &Setting) -> bool {
-    missing(setting).any(|target| {
-        target.square.as_ref() == Some(&probe.action_square)
-            && matches!(&*target.rule, "valid_input" | "data_shown_again")
+    setting.missing_viewpoints.iter().any(|target| {
+        target.square == Some(&probe.action_square)
+            && matches!(target.rule, "valid_input" | "data_shown_again")
     })
 }

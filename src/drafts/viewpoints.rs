@@ -8,10 +8,8 @@ use super::probe::{Kind, Probe, Variation};
 use super::setting::Setting;
 use super::state::DraftsState;
 use super::style::Style;
-use super::variations::missing;
 use crate::board::route::RouteStep;
 use crate::board::square::{Access, ControlSquare, Gap, PageSquare, Square};
-use crate::planning::forms::form_around;
 use crate::urls;
 
 const PHONE: &str = "test.use({ viewport: { width: 375, height: 667 } });";
@@ -32,31 +30,36 @@ impl Drafter<'_> {
     /// Gives one probe to each tested form and page that lacks a viewpoint which the config wants.
     pub(super) fn probe_viewpoints(&self, state: &mut DraftsState) {
         let (setting, mut sources) = (&self.setting, BTreeMap::new());
-        let coverage = setting.coverage;
-        let squares: BTreeMap<_, _> = coverage
-            .squares()
+        if !setting.wants_viewpoints {
+            return;
+        }
+        let squares: BTreeMap<_, _> = setting
+            .squares
+            .all()
             .map(|square| (square.id(), square))
             .collect();
-        for target in missing(setting).filter(|_| setting.viewpoints.is_some()) {
+        for target in &setting.missing_viewpoints {
             if state.probes.len() >= setting.config.max_probes {
                 return;
             }
-            let (subject, rule) = match target.square.as_ref().and_then(|id| squares.get(id)) {
-                Some(&Square::Control(control)) if OF_FORMS.contains(&&*target.rule) => {
-                    let button = form_around(coverage, control)
+            let (subject, rule) = match target.square.and_then(|id| squares.get(id)) {
+                Some(&Square::Control(control)) if OF_FORMS.contains(&target.rule) => {
+                    let button = setting
+                        .squares
+                        .form_around(control)
                         .pop()
                         .filter(|last| last.field.is_none());
                     (button.map(Square::Control), "form")
                 }
                 Some(&page @ Square::Page(_))
-                    if matches!(&*target.rule, "direct_access" | "phone_viewport") =>
+                    if matches!(target.rule, "direct_access" | "phone_viewport") =>
                 {
-                    (Some(page), &*target.rule)
+                    (Some(page), target.rule)
                 }
                 _ => continue,
             };
             let Some((subject, route)) =
-                subject.and_then(|square| Some((square, coverage.routes.get(square.id())?)))
+                subject.and_then(|square| Some((square, setting.routes.get(square.id())?)))
             else {
                 continue;
             };

@@ -5,14 +5,13 @@ pub mod batches;
 mod brief;
 mod criteria;
 pub mod discovered;
-pub mod forms;
 pub mod instructions;
 pub mod model_wording;
 mod repairs;
 pub mod request;
 pub mod scenarios;
-pub mod spec_files;
-pub mod steps;
+mod spec_files;
+mod steps;
 mod viewpoints;
 
 use self::instructions::Instructions;

@@ -1,13 +1,11 @@
 //! What a plan is made from.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::analysis::output::Coverage;
 use crate::board::square::Access;
 use crate::config::{Config, TargetSystem};
+use crate::drafts::Drafting;
 use crate::evidence::Discovery;
 use crate::evidence::criterion::Criterion;
-use crate::evidence::ids::SquareId;
 use crate::lang::Lang;
 
 pub struct Request<'a> {
@@ -46,14 +44,4 @@ impl Request<'_> {
         })
         .to_owned()
     }
-}
-
-/// What probes and drafts have taken on.
-#[derive(Default)]
-pub struct Drafting {
-    pub squares: BTreeSet<SquareId>,
-    /// The arguments that make Playwright run only the probes and drafts that need to run.
-    pub to_run: Vec<String>,
-    /// Why a gap has no draft.
-    pub notes: BTreeMap<SquareId, String>,
 }

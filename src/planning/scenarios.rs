@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::forms::form_around;
 use super::instructions::{Case, CaseStep, Instruction, Kind};
 use super::request::Request;
 use super::spec_files::free_file;
-use super::steps::{accepted, expected_result, operate};
+use super::steps::operate;
 use crate::analysis::output::Coverage;
+use crate::board::expectation::{accepted, expected_result};
 use crate::board::route::RouteStep;
 use crate::board::square::{ControlSquare, Square, State};
 use crate::lang::{Lang, tr};
@@ -92,7 +92,7 @@ pub fn exploration(request: &Request) -> Instruction {
 
 /// The riskiest pages and controls. A form's gaps are one scenario, and stuck gaps give way to all others.
 pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
-    let mut gaps = coverage.untested_gaps();
+    let mut gaps = coverage.board().untested_gaps();
     gaps.sort_by_key(|gap| (gap.gap().is_stuck(), gap.gap().times_planned.max(1)));
     let (mut pages_left, mut controls_left) =
         (request.config.plan.pages, request.config.plan.controls);
@@ -113,7 +113,7 @@ pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
         *left -= 1;
         let mut instruction = match gap {
             Square::Page(_) => page(gap, request.lang),
-            Square::Control(control) => match form_around(coverage, control) {
+            Square::Control(control) => match coverage.board().form_around(control) {
                 form if form.len() > 1 => self::form(coverage, gap, &form, request.lang),
                 _ => single(gap, control, request.lang),
             },

@@ -6,11 +6,12 @@ use itertools::Itertools;
 
 use super::instructions::{Case, CaseStep, Instruction, Kind};
 use super::request::Request;
-use super::spec_files::{file_stem_of, free_file};
+use super::spec_files::free_file;
 use crate::analysis::output::Coverage;
 use crate::board::square::{Square, State};
 use crate::config::Priority;
 use crate::lang::{Lang, tr};
+use crate::playwright::spec_names::file_stem_of;
 use crate::risk::Risk;
 use crate::text::markdown::code_span;
 use crate::viewpoints::record::{self, TAG, Target, Viewpoint};

@@ -7,4 +7,5 @@ pub mod expected;
 pub mod mcp;
 pub mod scripts;
 mod selector;
+pub mod spec_names;
 pub mod template;

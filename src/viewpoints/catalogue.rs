@@ -1,10 +1,10 @@
 //! The viewpoints that Othello can judge. docs/viewpoints.md explains each rule.
 
 use super::app::App;
-use super::limits::Limit;
 use super::rules::{Hit, Need, choices, fields, forms, lists, pages, sessions};
 use super::walk::Walk;
 use crate::config::Priority::{self, P0, P1, P2, P3};
+use crate::dom::outline::limits::Limit;
 use crate::lang::Lang;
 use crate::text::pattern;
 

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use super::limits::is_typed;
 use crate::board::square::{ControlSquare, Square};
+use crate::dom::outline::limits::is_typed;
 use crate::dom::outline::{Field, SecretKind};
 use crate::judge::purpose::Purpose;
 use crate::judge::purpose::field::FieldPurpose;

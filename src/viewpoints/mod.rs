@@ -3,7 +3,6 @@
 mod app;
 pub mod catalogue;
 mod forms;
-pub mod limits;
 pub mod matrix;
 pub mod record;
 mod rules;

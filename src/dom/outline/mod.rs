@@ -4,6 +4,7 @@ mod control;
 mod editor;
 pub mod form_field;
 mod keys;
+pub mod limits;
 mod link;
 mod marks;
 mod scope;

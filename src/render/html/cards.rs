@@ -47,8 +47,8 @@ impl<'a> Cards<'a> {
         } = *report;
         let analyzed = coverage.analysis_date.parse().unwrap_or_default();
         let today = jiff::tz::Offset::UTC.to_datetime(analyzed).date();
-        let writer = SkeletonWriter::new(coverage, config, today, lang);
-        let gaps = coverage.untested_gaps();
+        let writer = SkeletonWriter::new(coverage.board(), config, today, lang);
+        let gaps = coverage.board().untested_gaps();
         let features = gaps.iter().copied().into_group_map_by(|gap| gap.feature());
         let card = |&lead: &Square<'a>| {
             let (members, access) = (&features[lead.feature()], lead.gap().access.as_ref());

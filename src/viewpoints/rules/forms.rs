@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::{Hit, Need, hits, needs};
 use crate::board::square::Square;
+use crate::dom::outline::limits::{Format, Limit};
 use crate::evidence::recording::{Call, Intervention, Step};
 use crate::judge::outcome::{Outcome, expects_an_error};
 use crate::judge::purpose::Purpose;
 use crate::viewpoints::app::App;
 use crate::viewpoints::forms::{Form, Kind};
-use crate::viewpoints::limits::{Format, Limit};
 use crate::viewpoints::submission::{Submission, entered_text, has_handle, is_required, shows};
 use crate::viewpoints::walk::Walk;
 

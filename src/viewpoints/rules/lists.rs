@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::{Hit, Need, hits, needs};
 use crate::dom::outline::Control;
+use crate::dom::outline::limits::is_typed;
 use crate::evidence::recording::{Call, Step};
 use crate::judge::purpose::Purpose;
 use crate::urls;
 use crate::viewpoints::app::App;
 use crate::viewpoints::forms::is_a_search_field;
-use crate::viewpoints::limits::is_typed;
 use crate::viewpoints::submission::entered_text;
 use crate::viewpoints::walk::Walk;
 use crate::words;

@@ -3,8 +3,8 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use super::Field;
 use crate::config::typed::fold;
-use crate::dom::outline::Field;
 use crate::text::pattern;
 use crate::words;
 

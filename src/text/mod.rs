@@ -2,6 +2,7 @@
 
 pub mod ci_log;
 pub mod js;
+pub mod js_regex;
 pub mod js_syntax;
 pub mod js_values;
 pub mod markdown;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Field;
 use crate::config::typed::fold;
+use crate::text::js_regex::ValuePattern;
 use crate::text::pattern;
 use crate::words;
 
@@ -118,13 +119,13 @@ pub enum Format {
     Url,
     /// A phone number or a postcode.
     Digits,
-    Pattern(regex::Regex),
+    Pattern(ValuePattern),
 }
 
 impl Format {
     pub fn of(field: &Field, label: &str) -> Option<Self> {
         let (label, source) = (fold(label), field.constraint("pattern"));
-        let pattern = source.and_then(|source| regex::Regex::new(&format!("^(?:{source})$")).ok());
+        let pattern = source.and_then(ValuePattern::from_attribute);
         match &*field.kind {
             _ if !is_typed(field) || field.secret.is_some() => None,
             "text" | "email" | "url" | "tel" if pattern.is_some() => pattern.map(Self::Pattern),
@@ -147,7 +148,7 @@ impl Format {
             Self::Email => EMAIL.is_match(value),
             Self::Url => url::Url::parse(value).is_ok(),
             Self::Digits => DIGITS.is_match(value),
-            Self::Pattern(pattern) => pattern.is_match(value),
+            Self::Pattern(pattern) => pattern.allows(value),
         }
     }
 }

@@ -4,6 +4,7 @@ use regex_syntax::hir::{Class, Hir, HirKind};
 
 use crate::config::typed::fold;
 use crate::dom::outline::Field;
+use crate::text::js_regex::ValuePattern;
 use crate::text::pattern;
 use crate::words;
 
@@ -14,23 +15,26 @@ fn length(field: &Field, name: &str) -> Option<usize> {
 }
 
 /// An app that checks the value itself may write its pattern as a JavaScript literal, slashes and all.
-fn pattern_of(field: &Field) -> Option<String> {
+fn source_and_flags(field: &Field) -> Option<(&str, &str)> {
     pattern!(LITERAL, r"^/(.+)/([gimu]+)$");
     let source = field.constraint("pattern")?;
-    Some(match LITERAL.captures(source) {
-        Some(parts) if parts[2].contains('i') => format!("(?i:{})", &parts[1]),
-        Some(parts) => parts[1].to_owned(),
-        None => source.to_owned(),
-    })
+    match LITERAL.captures(source).map(|parts| parts.extract()) {
+        Some((_, [source, flags])) => Some((source, flags)),
+        None => Some((source, "v")),
+    }
+}
+
+/// A browser ignores a pattern such as `[a-z+-]`, and the app's own script may still hold a value against it.
+fn pattern_of(field: &Field) -> Option<ValuePattern> {
+    let (source, flags) = source_and_flags(field)?;
+    ValuePattern::new(source, flags).or_else(|| ValuePattern::new(source, ""))
 }
 
 pub fn allow(field: &Field, value: &str) -> bool {
-    let pattern =
-        pattern_of(field).and_then(|source| regex::Regex::new(&format!("^(?:{source})$")).ok());
     let lengths =
         length(field, "minlength").unwrap_or(0)..=length(field, "maxlength").unwrap_or(usize::MAX);
     lengths.contains(&value.chars().count())
-        && pattern.is_none_or(|pattern| pattern.is_match(value))
+        && pattern_of(field).is_none_or(|pattern| pattern.allows(value))
 }
 
 /// A value that is lengthened or cut to fit, and one that is made from the pattern.
@@ -40,7 +44,7 @@ pub fn fitted(field: &Field, value: &str) -> Vec<String> {
         .chars()
         .take(length(field, "maxlength").unwrap_or(usize::MAX))
         .collect::<String>();
-    let pattern = pattern_of(field).and_then(|source| regex_syntax::parse(&source).ok());
+    let pattern = source_and_flags(field).and_then(|(source, _)| regex_syntax::parse(source).ok());
     [cut.trim_end().to_owned()]
         .into_iter()
         .chain(pattern.as_ref().map(example_of))

@@ -1,4 +1,4 @@
-//! The imports of `src/` follow the table in docs/design.md: none goes to a later row, and none goes in a circle.
+//! The imports of `src/` follow the table in docs/design.md: each goes to an earlier row or stays in its module, and none goes in a circle.
 
 #![allow(clippy::unwrap_used)]
 
@@ -16,7 +16,7 @@ fn in_repository(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
-/// The code of each module, without its comments and unit tests. A test may use any layer.
+/// The code of each module, without its comments and unit tests. A test may use any floor, and so may `main.rs`.
 fn sources() -> BTreeMap<ModulePath, String> {
     let root = in_repository("src");
     let skipped =
@@ -27,6 +27,9 @@ fn sources() -> BTreeMap<ModulePath, String> {
         let names = relative.iter().map(|name| name.to_string_lossy().into());
         let module: ModulePath = names.filter(|name| name != "mod").collect();
         let is_test = ["tests", "testing"].contains(&module.last()?.as_str());
+        if module == ["main"] {
+            return None;
+        }
         let code =
             (file.extension()? == "rs" && !is_test).then(|| std::fs::read_to_string(file))?;
         Some((module, skipped.replace_all(&code.unwrap(), "").into()))
@@ -101,29 +104,38 @@ fn imports(sources: &BTreeMap<ModulePath, String>) -> Imports {
     imports
 }
 
-/// The modules of the table, in its order. One such as `judge/table` stands apart from the rest of its folder.
-fn layers() -> Vec<String> {
+/// The modules in each row of the table. One such as `judge/table` stands apart from the rest of its folder.
+fn floors() -> Vec<Vec<String>> {
     let design = std::fs::read_to_string(in_repository("docs/design.md")).unwrap();
     let table = design
         .split("\n\n")
         .find(|part| part.starts_with("| `src/`"));
-    let cells = table.unwrap().lines().skip(2);
-    let names = cells.flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2));
-    let modules = names.map(|name| name.trim_end_matches('/').trim_end_matches(".rs"));
-    modules.map(str::to_owned).collect()
+    let modules_in = |row: &str| {
+        let names = row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2);
+        Vec::from_iter(names.map(|name| name.trim_end_matches('/').to_owned()))
+    };
+    table.unwrap().lines().skip(2).map(modules_in).collect()
 }
 
-fn against_the_order(imports: &Imports, layers: &[String]) -> Vec<String> {
-    let rank = |module: &ModulePath| {
-        let names = (1..=module.len()).rev().map(|end| module[..end].join("/"));
-        let mut ranks = names.filter_map(|name| layers.iter().position(|layer| *layer == name));
-        ranks.next()
-    };
-    let of_module = |(module, used): (&ModulePath, &BTreeSet<ModulePath>)| {
-        let later = used.iter().filter(|other| rank(other) > rank(module));
-        Vec::from_iter(later.map(|other| format!("{} -> {}", module.join("/"), other.join("/"))))
-    };
-    imports.iter().flat_map(of_module).collect()
+/// The row that a module is in, and the name under which it stands there.
+fn place(module: &ModulePath, floors: &[Vec<String>]) -> Option<(usize, String)> {
+    let mut names = (1..=module.len()).rev().map(|end| module[..end].join("/"));
+    names.find_map(|name| Some((floors.iter().position(|row| row.contains(&name))?, name)))
+}
+
+/// The imports that go to a later row, or to another module of the same row.
+fn against_the_order(imports: &Imports, floors: &[Vec<String>]) -> Vec<String> {
+    let mut wrong = Vec::new();
+    for (module, used) in imports {
+        let (row, name) = place(module, floors).unwrap();
+        for other in used {
+            let (other_row, other_name) = place(other, floors).unwrap();
+            if other_row >= row && other_name != name {
+                wrong.push(format!("{} -> {}", module.join("/"), other.join("/")));
+            }
+        }
+    }
+    wrong
 }
 
 /// The imports that lie on a circle.
@@ -146,17 +158,30 @@ fn in_circles(imports: &Imports) -> Vec<String> {
 #[test]
 fn the_design_page_lists_every_top_level_module() {
     let modules = sources().into_keys().map(|module| module[0].clone());
-    let listed = layers().into_iter().filter(|layer| !layer.contains('/'));
+    let listed = floors()
+        .concat()
+        .into_iter()
+        .filter(|name| !name.contains('/'));
     assert_eq!(BTreeSet::from_iter(modules), BTreeSet::from_iter(listed));
 }
 
 #[test]
-fn no_import_goes_to_a_later_layer_or_in_a_circle() {
+fn no_import_goes_up_or_sideways_or_in_a_circle() {
     let imports = imports(&sources());
-    let wrong = against_the_order(&imports, &layers());
+    let wrong = against_the_order(&imports, &floors());
     assert!(wrong.is_empty(), "{wrong:#?}");
     let circular = in_circles(&imports);
     assert!(circular.is_empty(), "{circular:#?}");
+}
+
+#[test]
+fn what_stands_on_the_board_is_handed_its_data() {
+    for (module, used) in imports(&sources()) {
+        if ["story", "viewpoints", "proof", "drafts"].contains(&module[0].as_str()) {
+            let reads = |other: &&ModulePath| ["store", "ingest"].contains(&other[0].as_str());
+            assert_eq!(used.iter().find(reads), None, "{module:?}");
+        }
+    }
 }
 
 #[test]
@@ -184,13 +209,15 @@ fn a_wrong_import_is_found_however_it_is_written() {
         files.map(|(file, code)| (file.split('/').map(String::from).collect(), code.into()));
     let imports = imports(&sources.into());
     assert_eq!(
-        against_the_order(&imports, &["low".into(), "high".into()]),
+        against_the_order(&imports, &[vec!["low".into()], vec!["high".into()]]),
         [
             "low/inner -> high/thing",
             "low/other -> high",
             "low/other -> high/thing"
         ]
     );
+    let siblings = [vec!["high".into(), "low".into()]];
+    assert_eq!(against_the_order(&imports, &siblings).len(), 3);
     assert_eq!(
         in_circles(&imports),
         ["low -> low/inner", "low/inner -> low"]

@@ -30,7 +30,7 @@ impl Exit {
     }
 
     /// An error that names no code comes from reading or writing a file.
-    pub fn of(error: &anyhow::Error) -> Self {
+    pub fn for_error(error: &anyhow::Error) -> Self {
         error
             .downcast_ref::<Failure>()
             .map_or(Self::Input, |failure| failure.exit)

@@ -106,7 +106,7 @@ impl Coverage {
 }
 
 impl Summary {
-    pub fn of(board: &Board, credit: Credit, target_percentage: f64) -> Self {
+    pub fn for_board(board: &Board, credit: Credit, target_percentage: f64) -> Self {
         let visited_pages = board
             .pages
             .iter()
@@ -133,7 +133,7 @@ impl Summary {
             owed_to_drafts: board.squares().filter(is_owed_to_drafts).count(),
             only_in_baseline: 0,
             never_run: 0,
-            proof: ProofCounts::of(board),
+            proof: ProofCounts::for_board(board),
             viewpoints: Counts::default(),
         };
         summary.percentage =
@@ -221,7 +221,7 @@ pub fn percentage(part: usize, whole: usize) -> Option<f64> {
 }
 
 impl TestCounts {
-    pub fn of(statuses: impl Iterator<Item = Status>) -> Self {
+    pub fn from_statuses(statuses: impl Iterator<Item = Status>) -> Self {
         let all = Vec::from_iter(statuses);
         let count = |status| all.iter().filter(|&&own| own == status).count();
         Self {
@@ -265,7 +265,7 @@ impl TestCounts {
 }
 
 impl Uncovered {
-    pub fn of(gaps: &[Square]) -> Self {
+    pub fn from_gaps(gaps: &[Square]) -> Self {
         let mut uncovered = Self::default();
         for &gap in gaps {
             match gap {

@@ -23,7 +23,7 @@ impl CriterionState {
         }
     }
 
-    pub fn of(criterion: &Criterion, tests: &[TestRecord]) -> Self {
+    pub fn among_tests(criterion: &Criterion, tests: &[TestRecord]) -> Self {
         tests_of(criterion, tests)
             .map(Self::of_test)
             .max()
@@ -79,7 +79,7 @@ pub fn judge(inputs: &Inputs, tests: &[TestRecord]) -> Vec<CriterionStatus> {
             title: criterion.title.clone(),
             priority,
             must: Level::of_priority(priority) == Level::High,
-            state: CriterionState::of(criterion, tests),
+            state: CriterionState::among_tests(criterion, tests),
             tests: tests_of(criterion, tests)
                 .map(|test| test.id.clone())
                 .collect(),
@@ -91,7 +91,8 @@ pub fn judge(inputs: &Inputs, tests: &[TestRecord]) -> Vec<CriterionStatus> {
 /// Whether a criterion passes that passed in no earlier iteration.
 pub fn one_newly_passes(context: &Context, tests: &[TestRecord]) -> bool {
     planned(context.inputs).iter().any(|criterion| {
-        let passes = |tests| CriterionState::of(criterion, tests) == CriterionState::Passing;
+        let passes =
+            |tests| CriterionState::among_tests(criterion, tests) == CriterionState::Passing;
         passes(tests)
             && !context
                 .earlier
@@ -109,7 +110,7 @@ pub fn reopen(coverage: &Coverage, criteria: &[Criterion]) -> bool {
             .all(|known| known.tag != criterion.tag)
     };
     let is_missing = |criterion| {
-        CriterionState::of(criterion, &coverage.test_records) == CriterionState::Missing
+        CriterionState::among_tests(criterion, &coverage.test_records) == CriterionState::Missing
     };
     coverage.decision.reason != Reason::MaxIterations
         && criteria.iter().filter(is_new).any(is_missing)

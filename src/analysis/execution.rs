@@ -35,7 +35,7 @@ pub fn record(context: &Context, coverage: &Coverage) -> (ExecutionRecord, TestC
             execution.position,
         )
     });
-    let counts = TestCounts::of(
+    let counts = TestCounts::from_statuses(
         executions
             .iter()
             .map(|(_, execution)| execution.test.status),
@@ -178,7 +178,7 @@ fn detail(test: &Test, execution: &Execution, is_healed: bool) -> TestDetail {
         },
         expected_result: claim
             .expected_result
-            .or_else(|| telling_check.map(|step| Assertion::of(step).describe())),
+            .or_else(|| telling_check.map(|step| Assertion::from_step(step).describe())),
         actual_result: claim.actual_result,
         error_message: failure
             .map(|failure| failure.message)
@@ -194,6 +194,6 @@ fn detail(test: &Test, execution: &Execution, is_healed: bool) -> TestDetail {
             claim.visited_urls
         },
         feature: claim.feature,
-        procedure: Procedure::of(execution, execution.started_at.and_then(date)),
+        procedure: Procedure::from_execution(execution, execution.started_at.and_then(date)),
     }
 }

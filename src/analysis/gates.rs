@@ -11,7 +11,7 @@ use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
 use crate::risk::Level;
 use crate::viewpoints::matrix::page_label;
-use crate::viewpoints::record::{self, Target, Viewpoint};
+use crate::viewpoints::record::{self, Viewpoint, ViewpointTarget};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
@@ -61,7 +61,7 @@ impl Wanted<'_> {
 
 /// A gate that has nothing to go by.
 pub enum Unjudged {
-    Kind(FailOn),
+    Gate(FailOn),
     Viewpoints,
 }
 
@@ -86,7 +86,7 @@ pub fn evaluate(coverage: &Coverage, wanted: &Wanted, lang: Lang) -> Result<Vec<
     }
     for &kind in wanted.fail_on.iter().collect::<BTreeSet<_>>() {
         let name = kind.to_string();
-        let details = offenders(coverage, kind, lang).ok_or(Unjudged::Kind(kind))?;
+        let details = offenders(coverage, kind, lang).ok_or(Unjudged::Gate(kind))?;
         let (number, what) = (details.len(), subject(kind, lang));
         let doubt = baseline(coverage)
             .filter(|_| kind.compares())
@@ -126,7 +126,7 @@ pub fn evaluate(coverage: &Coverage, wanted: &Wanted, lang: Lang) -> Result<Vec<
 
 /// `None` if the evidence has a figure, and still no viewpoint was judged.
 fn of_viewpoints(coverage: &Coverage, lowest: Priority, lang: Lang) -> Option<Gate> {
-    let describe = |(viewpoint, target): (&Viewpoint, &Target)| {
+    let describe = |(viewpoint, target): (&Viewpoint, &ViewpointTarget)| {
         let (page, advice) = (
             page_label(&target.page, lang),
             viewpoint.what_to_write(target, lang),

@@ -112,7 +112,7 @@ impl<'a> History<'a> {
         }
     }
 
-    pub fn of(&self, test: &TestRecord) -> &[PastTest<'a>] {
+    pub fn past_of(&self, test: &TestRecord) -> &[PastTest<'a>] {
         self.past.get(&test.id).map_or(&[], Vec::as_slice)
     }
 }

@@ -54,7 +54,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
     let last_records: BTreeMap<_, _> = last_records.map(|record| (&record.id, record)).collect();
     let counted = suite.current().filter(|test| !test.latest().is_probe());
     let test_records: Vec<_> = counted
-        .map(|test| TestRecord::of(test, last_records.get(&test.id).copied(), &board.places))
+        .map(|test| TestRecord::from_test(test, last_records.get(&test.id).copied(), &board.places))
         .collect();
     let mut coverage = Coverage {
         format_version: FORMAT_VERSION,
@@ -68,12 +68,12 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
             .count(),
         target_url: target_url(inputs, &board),
         browser: browser(inputs),
-        coverage_summary: Summary::of(
+        coverage_summary: Summary::for_board(
             &board,
             config.coverage.credit,
             config.coverage_threshold.target_percentage,
         ),
-        tests: TestCounts::of(test_records.iter().map(|test| test.status)),
+        tests: TestCounts::from_statuses(test_records.iter().map(|test| test.status)),
         evidence: completeness::judge(
             iteration,
             inputs.iterations,
@@ -102,9 +102,9 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         unattributed: std::mem::take(&mut board.unattributed),
         ignored: std::mem::take(&mut board.ignored),
     };
-    coverage.coverage_summary.viewpoints = Counts::of(&coverage.viewpoints);
+    coverage.coverage_summary.viewpoints = Counts::from_viewpoints(&coverage.viewpoints);
     coverage.console.truncate(config.console.max_messages);
-    coverage.uncovered = Uncovered::of(&coverage.gaps());
+    coverage.uncovered = Uncovered::from_gaps(&coverage.gaps());
     let before = board
         .earlier
         .last()

@@ -207,7 +207,7 @@ pub struct Vanished {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Finding {
-    pub kind: Kind,
+    pub kind: FindingKind,
     pub test: Option<TestId>,
     pub message: String,
     pub message_ja: String,
@@ -224,7 +224,7 @@ pub struct Finding {
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum Kind {
+pub enum FindingKind {
     NewlySkipped,
     Removed,
     LostChecks,

@@ -77,7 +77,7 @@ pub struct ManualStep {
 }
 
 impl Procedure {
-    pub fn of(execution: &Execution, started_at: Option<String>) -> Self {
+    pub fn from_execution(execution: &Execution, started_at: Option<String>) -> Self {
         let recordings = execution.deciding_recordings();
         let browser = recordings
             .iter()
@@ -114,13 +114,13 @@ fn steps_of(recording: &Recording) -> impl Iterator<Item = ManualStep> {
                 .filter(|(steps_done, _)| *steps_done == index);
             ManualStep {
                 interventions: before.map(|(_, kind)| *kind).collect(),
-                ..ManualStep::of(step, recording)
+                ..ManualStep::from_step(step, recording)
             }
         })
 }
 
 impl ManualStep {
-    fn of(step: &Step, recording: &Recording) -> Self {
+    fn from_step(step: &Step, recording: &Recording) -> Self {
         let (control, element) = (recording.control(step.control), step.element.as_deref());
         let (role, name) = match (control, element) {
             (Some(control), _) => (&*control.role, control.label()),

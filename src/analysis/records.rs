@@ -20,7 +20,7 @@ impl PartialEq for Assertion {
 }
 
 impl Assertion {
-    pub fn of(step: &Step) -> Self {
+    pub fn from_step(step: &Step) -> Self {
         Self {
             matcher: step.matcher.clone().unwrap_or_default(),
             target: step.target.clone(),
@@ -64,7 +64,7 @@ impl TestRecord {
     }
 
     /// `last` is its record in the analysis before.
-    pub fn of(test: &Test, last: Option<&Self>, places: &Places) -> Self {
+    pub fn from_test(test: &Test, last: Option<&Self>, places: &Places) -> Self {
         let latest = test.latest();
         let run = &*latest.test;
         let went_wrong = matches!(run.status, Status::Failed | Status::Flaky);
@@ -80,7 +80,7 @@ impl TestRecord {
                 .filter(|(_, step)| {
                     step.is_passed_assertion() || (step.call == Call::Assertion && !run.succeeded())
                 })
-                .map(|(_, step)| Assertion::of(step))
+                .map(|(_, step)| Assertion::from_step(step))
                 .collect(),
             steps_digest: steps_hash(latest),
             project: run.project.clone(),
@@ -143,7 +143,7 @@ fn healing(last: &TestRecord, execution: &Execution) -> Option<Healing> {
     let keeps_its_checks = last
         .checks
         .iter()
-        .all(|old| steps.iter().any(|step| Assertion::of(step) == *old));
+        .all(|old| steps.iter().any(|step| Assertion::from_step(step) == *old));
     let object = |call: &str| {
         call.split_once(' ')
             .map_or(call, |(_, object)| object)

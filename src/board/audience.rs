@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::tallies::PageTally;
+use super::gathered::PageTally;
 use crate::judge::purpose::page;
 use crate::risk::Audience;
 use crate::words;

@@ -9,6 +9,7 @@ use super::approach::Router;
 use super::components::Component;
 use super::credits::{Credits, Occurrence, Use};
 use super::features::Features;
+use super::gathered::{ControlKey, PageTally};
 use super::inputs::Inputs;
 use super::past::Translation;
 use super::recordings::TestRecording;
@@ -16,7 +17,6 @@ use super::route::RouteStep;
 use super::square::{
     Access, ControlSquare, Gap, IdleStep, PageSquare, Proof, Route, State, Variants,
 };
-use super::tallies::{ControlKey, PageTally};
 use super::tally::Tally;
 use super::{audience, signs};
 use crate::config::Hazard;
@@ -306,7 +306,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
                 tally.used.len().min(tally.variants as usize),
                 tally.variants as usize,
             ),
-            feature: features.of(id).to_owned(),
+            feature: features.feature_of_square(id).to_owned(),
             never_with: features.never_with(component),
             other_ids: component.other_ids.clone(),
             asks_first: control.traits.confirms,

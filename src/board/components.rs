@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::tallies::{ControlKey, ControlTally};
+use super::gathered::{ControlKey, ControlTally};
 use super::tally::Tally;
 use super::test_data::TestData;
 use crate::evidence::ids::SquareId;

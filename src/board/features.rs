@@ -97,13 +97,16 @@ impl<'c, 'e> Features<'c, 'e> {
     }
 
     /// Empty for a control that stands alone.
-    pub fn of(&self, square: &SquareId) -> &str {
+    pub fn feature_of_square(&self, square: &SquareId) -> &str {
         self.of_square.get(square).map_or("", String::as_str)
     }
 
     /// An empty form for a control that stands alone.
     pub fn form(&self, square: &SquareId) -> (Form, FormUse) {
-        self.forms.get(self.of(square)).copied().unwrap_or_default()
+        self.forms
+            .get(self.feature_of_square(square))
+            .copied()
+            .unwrap_or_default()
     }
 
     /// The fields of a field's form that no snapshot showed together with it. A radio button also counts for the fields that it hides.
@@ -111,7 +114,7 @@ impl<'c, 'e> Features<'c, 'e> {
         let own = &field.tally.shown_with;
         let others = self
             .members
-            .get(self.of(&field.id))
+            .get(self.feature_of_square(&field.id))
             .into_iter()
             .flatten()
             .filter(|_| !own.is_empty());

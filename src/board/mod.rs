@@ -23,11 +23,11 @@ mod route_secrets;
 mod screen_codes;
 mod settled;
 
+mod gathered;
 mod signs;
 mod slugs;
 pub mod square;
 pub mod squares;
-mod tallies;
 mod tally;
 mod test_data;
 mod visits;

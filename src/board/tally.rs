@@ -8,12 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::approach::{Router, UNREPLAYABLE};
 use super::credits::{Occurrence, Use};
+use super::gathered::{ControlKey, ControlTally, PageTally};
 use super::links::Actions;
 use super::origins::Standing;
 use super::places::{Place, Places};
 use super::recordings::Examined;
 use super::square::{IdleCause, State};
-use super::tallies::{ControlKey, ControlTally, PageTally};
 use crate::cache::memoized;
 use crate::config::coverage::Matcher;
 use crate::config::{CoverageConfig, Group};

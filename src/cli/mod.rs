@@ -152,7 +152,7 @@ impl Cli {
         self.run_stage().unwrap_or_else(|error| {
             runner::annotate(Severity::Error, explain_error(&error));
             terminal::error(explain_error(&error));
-            Exit::of(&error)
+            Exit::for_error(&error)
         })
     }
 

@@ -14,7 +14,7 @@ use crate::drafts::Drafting;
 use crate::evidence::PlanRecord;
 use crate::exit::Exit;
 use crate::lang::{count, tr};
-use crate::planning::instructions::{Instructions, Kind};
+use crate::planning::instructions::{InstructionKind, Instructions};
 use crate::planning::request::Request;
 use crate::planning::{self, batches};
 use crate::render;
@@ -114,7 +114,7 @@ pub fn run(context: &Context, options: &Options, story: &mut StoryRun) -> Result
     let assertions = plan
         .test_instructions
         .iter()
-        .filter(|instruction| instruction.kind == Kind::Assertion);
+        .filter(|instruction| instruction.kind == InstructionKind::Assertion);
     let record = PlanRecord {
         faults: assertions
             .map(|instruction| instruction.id.clone())

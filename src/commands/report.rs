@@ -138,7 +138,7 @@ fn file_links(coverage: &Coverage, report: &Path) -> Option<BTreeMap<String, Str
 }
 
 fn why_it_cannot_judge(gate: Unjudged, coverage: &Coverage, flags: &str) -> String {
-    let Unjudged::Kind(gate) = gate else {
+    let Unjudged::Gate(gate) = gate else {
         return tr!(
             "--fail-on-viewpoints has nothing to go by: viewpoints need traces that this release has read; run `othello collect{flags}` on a whole run, then analyze",
             "--fail-on-viewpoints の判定材料がありません。観点の判定には、このリリースで読み込んだトレースが必要です。全テストの実行結果に `othello collect{flags}` を実行してから analyze してください"

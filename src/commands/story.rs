@@ -124,7 +124,8 @@ impl StoryRun<'_> {
         let Some(named) = self.named else {
             return outcome;
         };
-        let outcome = outcome.map_err(|error| Exit::of(&error).because(context.explain(&error)));
+        let outcome =
+            outcome.map_err(|error| Exit::for_error(&error).because(context.explain(&error)));
         let payload = match &outcome {
             Ok(_) => self.payload,
             Err(error) => self.payload.failed(error.to_string()),

@@ -73,7 +73,7 @@ impl<'a> Page<'a> {
     }
 
     pub(super) fn relations(&self) -> &Relations {
-        self.relations.get_or_init(|| Relations::of(self.doc))
+        self.relations.get_or_init(|| Relations::new(self.doc))
     }
 
     pub(super) fn memo(&self, id: NodeId) -> &Memo {
@@ -100,7 +100,7 @@ pub(super) struct Relations {
 }
 
 impl Relations {
-    pub fn of(doc: &Document) -> Self {
+    pub fn new(doc: &Document) -> Self {
         let mut relations = Self::default();
         for id in doc.descendants(Document::ROOT) {
             match doc.kind(id) {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::probe::{Kind, Probe};
+use super::probe::{Probe, ProbeKind};
 use super::run::Run;
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::dom::changes::{Aspect, Change};
@@ -77,9 +77,9 @@ impl Scene<'_> {
     fn action(&self) -> Action<'_> {
         Action {
             deed: match self.probe.kind {
-                Kind::Page => Deed::OpensAPage,
-                Kind::Form | Kind::Field => Deed::EntersValues,
-                Kind::Control => Deed::OperatesAControl,
+                ProbeKind::Page => Deed::OpensAPage,
+                ProbeKind::Form | ProbeKind::Field => Deed::EntersValues,
+                ProbeKind::Control => Deed::OperatesAControl,
             },
             seen: self.run.seen(),
             locator: self.probe.action.locator.as_ref(),
@@ -126,7 +126,7 @@ impl Scene<'_> {
         if chosen.is_empty() {
             checks.extend(self.of_own_tick());
         }
-        if checks.is_empty() || self.probe.kind == Kind::Form && chosen.is_empty() {
+        if checks.is_empty() || self.probe.kind == ProbeKind::Form && chosen.is_empty() {
             checks.splice(0..0, self.of_reply());
         }
         if checks.is_empty() && self.data_persists {
@@ -138,7 +138,7 @@ impl Scene<'_> {
     /// That the control itself is gone, as a deleted row's button is, if both runs saw that.
     fn of_vanished_control(&self) -> Option<Check> {
         let stays = self.run.report.control_stays || self.again?.report.control_stays;
-        if stays || self.probe.kind != Kind::Control {
+        if stays || self.probe.kind != ProbeKind::Control {
             return None;
         }
         let control = self.probe.action.locator.clone()?;
@@ -180,7 +180,7 @@ impl Scene<'_> {
     /// The judge says what each is worth. This only keeps a draft short.
     fn room_for(&self, action: &Action, change: &Change, worth: Worth, chosen: &[Aspect]) -> usize {
         let has = |aspect| chosen.contains(&aspect);
-        let is_a_form = self.probe.kind == Kind::Form;
+        let is_a_form = self.probe.kind == ProbeKind::Form;
         let is_in_place = action.stays_on_its_page && action.deed != Deed::OpensAPage;
         let is_own = action.is_own(change);
         let states = [
@@ -224,7 +224,8 @@ impl Scene<'_> {
             }
             // A button that edits a text is shown to work by that text.
             Aspect::Text
-                if self.probe.kind == Kind::Control && action.seen.has_changed(Aspect::Value) =>
+                if self.probe.kind == ProbeKind::Control
+                    && action.seen.has_changed(Aspect::Value) =>
             {
                 false
             }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::assertions::{Check, Scene};
 use super::input::Entry;
-use super::probe::{Kind, Probe, Variation};
+use super::probe::{Probe, ProbeKind, Variation};
 use super::retry;
 use super::run::Run;
 use super::setting::Setting;
@@ -122,14 +122,14 @@ fn as_taken(mut step: RouteStep, report: &StepReport, key: &str) -> RouteStep {
 
 /// The key that operates a control which the pointer cannot reach. `None` if a user could not reach it either.
 pub fn key_for_action(probe: &Probe) -> Option<&'static str> {
-    let follows_input = probe.kind == Kind::Form
+    let follows_input = probe.kind == ProbeKind::Form
         || probe
             .route
             .last()
             .is_some_and(|step| step.action == Call::Fill);
     match probe.kind {
         _ if probe.action.action != Call::Click => None,
-        Kind::Field => Some("Space"),
+        ProbeKind::Field => Some("Space"),
         _ if probe.is_read_only => Some("Space"),
         _ => follows_input.then_some("Enter"),
     }
@@ -227,35 +227,35 @@ fn subject(probe: &Probe, run: &Run, lang: Lang) -> String {
         || !run.report.writes.is_empty()
             && probe.route.last().is_some_and(|step| step.value.is_some());
     let kind = match probe.kind {
-        Kind::Form if !has_input => Kind::Control,
+        ProbeKind::Form if !has_input => ProbeKind::Control,
         kind => kind,
     };
     match (kind, own.map(|input| shorten(&input.label, 40))) {
-        (Kind::Page, _) if run.viewpoint == Variation::SignedOut => tr!(
+        (ProbeKind::Page, _) if run.viewpoint == Variation::SignedOut => tr!(
             lang,
             "{page} without a login",
             "ログインせずに {page} を開くと"
         ),
-        (Kind::Page, _) if run.viewpoint == Variation::OnAPhone => tr!(
+        (ProbeKind::Page, _) if run.viewpoint == Variation::OnAPhone => tr!(
             lang,
             "{page} on a phone",
             "スマートフォンで {page} を開くと"
         ),
-        (Kind::Page, _) if is_telling => {
+        (ProbeKind::Page, _) if is_telling => {
             tr!(lang, "the link \"{name}\"", "リンク「{name}」を開くと")
         }
-        (Kind::Page, _) => tr!(lang, "{page}", "{page} を開くと"),
-        (Kind::Form, Some(choice)) => tr!(
+        (ProbeKind::Page, _) => tr!(lang, "{page}", "{page} を開くと"),
+        (ProbeKind::Form, Some(choice)) => tr!(
             lang,
             "\"{name}\" with valid input and \"{choice}\"",
             "「{choice}」を選び正しい入力で「{name}」を実行すると"
         ),
-        (Kind::Form, None) => tr!(
+        (ProbeKind::Form, None) => tr!(
             lang,
             "\"{name}\" with valid input",
             "正しい入力で「{name}」を実行すると"
         ),
-        (Kind::Control, _) if probe.action.action == Call::Click => {
+        (ProbeKind::Control, _) if probe.action.action == Call::Click => {
             let name = unique_suffix(name).map_or(name.to_owned(), |word| name.replace(word, "…"));
             tr!(lang, "clicking \"{name}\"", "「{name}」をクリックすると")
         }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::assertions::{Check, Scene};
-use super::probe::Kind;
+use super::probe::ProbeKind;
 use crate::board::route::UNIQUE;
 use crate::dom::changes::{Aspect, Change};
 use crate::dom::locator::parts::{Locator, Part};
@@ -85,7 +85,7 @@ impl Scene<'_> {
         }?;
         let needs_same_data = needs_same_data && Some(&assertion) != looser.as_ref();
         let is_the_outcome =
-            self.probe.kind == Kind::Form && change.tone.is_some() && !needs_same_data;
+            self.probe.kind == ProbeKind::Form && change.tone.is_some() && !needs_same_data;
         Some(Check {
             assertion,
             proves: self.proves(change),
@@ -117,7 +117,7 @@ impl Scene<'_> {
                 let value = self.value(value).filter(|_| {
                     is_exact
                         || !has_a_number(value)
-                        || self.probe.kind != Kind::Control
+                        || self.probe.kind != ProbeKind::Control
                         || read_date(value).is_some()
                 });
                 let matcher = value
@@ -183,7 +183,7 @@ impl Scene<'_> {
             Aspect::Dialog => tr!(lang, "opens the dialog {said}", "ダイアログ{said}が開く"),
             Aspect::Rows => tr!(lang, "changes the list", "一覧が変わる"),
             Aspect::FirstRow => tr!(lang, "puts {said} first", "{said}が先頭になる"),
-            Aspect::Checked | Aspect::Value if self.probe.kind == Kind::Form => String::new(),
+            Aspect::Checked | Aspect::Value if self.probe.kind == ProbeKind::Form => String::new(),
             Aspect::Pressed | Aspect::Checked if is_another => match is_on {
                 true => tr!(lang, "turns on {name}", "{name}がオンになる"),
                 false => tr!(lang, "turns off {name}", "{name}がオフになる"),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use itertools::Itertools;
 
-use super::probe::{Kind, Probe, Variation, way_to};
+use super::probe::{Probe, ProbeKind, Variation, way_to};
 use super::reasons::Reason;
 use super::review::Review;
 use super::round::{Next, Round};
@@ -292,7 +292,7 @@ impl<'a> Drafter<'a> {
         for (square, reason) in &left {
             self.give_up(square, reason, &mut outcome.state);
         }
-        if probe.kind == Kind::Page {
+        if probe.kind == ProbeKind::Page {
             self.setting.known.background.extend(probe.permits.clone());
         }
         match next {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::input::{Entry, Input, Occasion, is_a_picker, is_for};
-use super::probe::{Kind, Probe, Variation, way_to};
+use super::probe::{Probe, ProbeKind, Variation, way_to};
 use super::reasons::Reason;
 use super::setting::Setting;
 use super::values::dates;
@@ -66,7 +66,7 @@ pub fn for_gap(
                 format!("{} {}", page.name, page.pattern).trim(),
                 setting,
             )?;
-            probe.kind = Kind::Page;
+            probe.kind = ProbeKind::Page;
         }
         Square::Control(control) => {
             let form = setting.squares.form_around(control);
@@ -75,7 +75,7 @@ pub fn for_gap(
     }
     prepare_route(&mut probe, setting)?;
     use_own_records(&mut probe)?;
-    if probe.kind == Kind::Page {
+    if probe.kind == ProbeKind::Page {
         let last = probe
             .route
             .pop()
@@ -389,10 +389,10 @@ pub fn operate<'c>(
         ..RouteStep::default()
     };
     match &gap.field {
-        _ if button.is_some() => probe.kind = Kind::Form,
+        _ if button.is_some() => probe.kind = ProbeKind::Form,
         Some(field) if field.is_read_only() => probe.is_read_only = true,
         Some(field) => {
-            probe.kind = Kind::Field;
+            probe.kind = ProbeKind::Field;
             probe.starts_unchecked = field.is_a_box() && !field.checked;
             let input = input(gap);
             // Nobody knows yet whether the box is checked.

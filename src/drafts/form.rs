@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::input::{Entry, Input, Occasion, is_a_picker};
-use super::probe::{Kind, Probe, Variation};
+use super::probe::{Probe, ProbeKind, Variation};
 use super::reasons::{self, Reason};
 use super::run::Run;
 use super::setting::Setting;
@@ -193,7 +193,7 @@ pub fn set_up(
     }
     choose_one_of_each_group(&mut inputs, probe, &run.probed.form);
     probe.inputs = inputs;
-    probe.kind = Kind::Form;
+    probe.kind = ProbeKind::Form;
     probe.has_seen_its_form = true;
     probe.reopen = steps_to_reopen(probe, run);
     left

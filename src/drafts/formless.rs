@@ -2,7 +2,7 @@
 
 use super::assertions::Check;
 use super::first_try;
-use super::probe::{Kind, Probe};
+use super::probe::{Probe, ProbeKind};
 use super::reasons::{self, Reason};
 use super::run::Run;
 use super::setting::Setting;
@@ -51,7 +51,7 @@ fn awaited_button<'c>(
 
 /// Makes the probe of a field that waits for a button one of that button's form. False if it waits for none.
 pub fn join_its_button(probe: &mut Probe, run: &Run, setting: &Setting) -> Result<bool, Reason> {
-    let is_unsent = probe.kind == Kind::Field
+    let is_unsent = probe.kind == ProbeKind::Field
         && probe.inputs.is_empty()
         && run.report.own_writes().next().is_none()
         && !run.has_moved();
@@ -66,7 +66,7 @@ pub fn join_its_button(probe: &mut Probe, run: &Run, setting: &Setting) -> Resul
         return Ok(false);
     };
     first_try::operate(field, &[field, button], probe, setting, &|_| false)?;
-    probe.has_joined = probe.kind == Kind::Form;
+    probe.has_joined = probe.kind == ProbeKind::Form;
     Ok(probe.has_joined)
 }
 

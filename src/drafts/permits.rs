@@ -1,7 +1,7 @@
 //! What a probe may send or confirm in its next round.
 
 use super::known::endpoint;
-use super::probe::{Kind, Probe};
+use super::probe::{Probe, ProbeKind};
 use super::reasons::Reason;
 use super::run::Run;
 use super::sent;
@@ -81,7 +81,8 @@ pub fn grant(probe: &mut Probe, runs: &[Run], setting: &Setting) -> Result<bool,
                 .as_ref()
                 .map_or("", |url| &url[url::Position::BeforePath..]);
             let address = format!("{path}#{}", write.operation);
-            let label = (probe.kind != Kind::Page || !write.is_unasked).then_some(&*probe.label);
+            let label =
+                (probe.kind != ProbeKind::Page || !write.is_unasked).then_some(&*probe.label);
             let hazards = judge.write(&write.method, &address, label).hazards();
             not_allowed(write, &hazards, setting).map_or(Ok(()), Err)?;
             let permit = endpoint(

@@ -11,9 +11,10 @@ use crate::evidence::PROBE_TAG;
 use crate::evidence::ids::SquareId;
 use crate::text::hash;
 
+/// What a probe tries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum ProbeKind {
     Page,
     #[default]
     Control,
@@ -64,7 +65,7 @@ impl Variation {
 pub struct Probe {
     /// The gap that it was written for.
     pub square: SquareId,
-    pub kind: Kind,
+    pub kind: ProbeKind,
     pub page: String,
     pub access: Access,
     pub style: Style,

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::case::{self, Case};
-use super::probe::{Kind, Probe, Variation};
+use super::probe::{Probe, ProbeKind, Variation};
 use super::reasons::{self, Reason, no_effect, unknown_outcome, works_once};
 use super::run::Run;
 use super::setting::Setting;
@@ -75,7 +75,7 @@ impl Round<'_, '_> {
         let has_new_permit = permits::grant(probe, self.runs, self.setting)?;
         let next = if is_no_submit_button(probe, first) {
             probe.inputs.clear();
-            probe.kind = Kind::Control;
+            probe.kind = ProbeKind::Control;
             Next::Again
         } else if finds_a_form {
             self.left = form::set_up(probe, first, self.setting, self.is_free);
@@ -103,7 +103,7 @@ impl Round<'_, '_> {
                 known.data_persists && retry::after_a_search(probe, first, known.today);
             match probe.kind {
                 _ if has_a_new_search => Next::Again,
-                Kind::Form => self.judge_form(probe)?,
+                ProbeKind::Form => self.judge_form(probe)?,
                 _ => match self.judge_control(probe) {
                     Err(reason) if reason.kind == NoteKind::NoEffect => {
                         self.try_for_an_effect(probe, reason)?
@@ -124,10 +124,10 @@ impl Round<'_, '_> {
                 }));
             }
             probe.viewpoints = match probe.kind {
-                Kind::Form => form::viewpoints(probe, first, self.setting, self.with_refusals),
-                Kind::Page => probe.viewpoints.clone(),
+                ProbeKind::Form => form::viewpoints(probe, first, self.setting, self.with_refusals),
+                ProbeKind::Page => probe.viewpoints.clone(),
                 // What writes must be shown to work twice.
-                Kind::Control | Kind::Field => vec![Variation::Valid; 2],
+                ProbeKind::Control | ProbeKind::Field => vec![Variation::Valid; 2],
             };
         }
         Ok(next)
@@ -149,7 +149,7 @@ impl Round<'_, '_> {
             && (needs_fields || is_in_a_form && run.report.has_held_back());
         !probe.has_seen_its_form
             && !run.probed.form.is_empty()
-            && (probe.kind == Kind::Form || probe.kind == Kind::Control && is_implied)
+            && (probe.kind == ProbeKind::Form || probe.kind == ProbeKind::Control && is_implied)
     }
 
     fn repeat(&self) -> Option<&Run<'_>> {
@@ -170,7 +170,7 @@ impl Round<'_, '_> {
             if !is_sent_to_sign_in {
                 return Err(unknown_outcome());
             }
-        } else if probe.kind == Kind::Page {
+        } else if probe.kind == ProbeKind::Page {
             require_arrival(probe, first)?;
         }
         let has_written = first.report.own_writes().next().is_some();
@@ -312,7 +312,7 @@ fn is_no_submit_button(probe: &Probe, run: &Run) -> bool {
         && run.report.writes.is_empty()
         && !run.has_moved()
         && !run.submission().is_refused_by_browser();
-    probe.kind == Kind::Form
+    probe.kind == ProbeKind::Form
         && probe.has_a_rival
         && !probe.has_seen_its_form
         && probe.square == probe.action_square

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::assertions::Check;
 use super::case::{self, Case};
 use super::guard;
-use super::probe::{Kind, Probe, Variation};
+use super::probe::{Probe, ProbeKind, Variation};
 use super::setting::Setting;
 use super::state::{Draft, Line};
 use super::style::{PLAYWRIGHT, Style};
@@ -273,7 +273,7 @@ fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> 
         format!("mayWrite: {may_write}, background, permits: [{permits}],"),
     ];
     // A page's address has been judged already. Where a control leads, only the browser knows.
-    if probe.kind != Kind::Page {
+    if probe.kind != ProbeKind::Page {
         let is_a_command = !may_write && label::is_a_command(&probe.label);
         lines.push(format!("commands, isCommand: {is_a_command},"));
     }

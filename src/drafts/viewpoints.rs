@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::drafter::Drafter;
 use super::first_try;
-use super::probe::{Kind, Probe, Variation};
+use super::probe::{Probe, ProbeKind, Variation};
 use super::setting::Setting;
 use super::state::DraftsState;
 use super::style::Style;
@@ -123,7 +123,7 @@ fn for_page(page: &PageSquare, rule: &str, access: &Access, setting: &Setting) -
     let probe = Probe {
         square: page.id.clone(),
         action_square: page.id.clone(),
-        kind: Kind::Page,
+        kind: ProbeKind::Page,
         page: page.pattern.clone(),
         access: Access {
             tab: 0,

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::agent_secrets;
 use super::archive::{Archive, read_file};
 use super::bad_input::{BadInput, contained};
-use super::discover::{Found, Kind};
+use super::discover::{Found, InputKind};
 use super::emulation::Emulation;
 use super::fault_results;
 use super::formats::blob;
@@ -135,7 +135,7 @@ impl Collector<'_> {
     /// Returns the traces to read: those among the inputs, and those that only a report names.
     fn read_runs(
         &self,
-        inputs: Vec<(PathBuf, Kind)>,
+        inputs: Vec<(PathBuf, InputKind)>,
         batch: &mut Batch,
         secrets: &mut Secrets,
     ) -> Vec<TraceJob> {
@@ -150,10 +150,10 @@ impl Collector<'_> {
                 emulation: Emulation::default(),
             };
             match kind {
-                Kind::Trace => jobs.push(job(Source::Zip)),
-                Kind::UnzippedTrace => jobs.push(job(Source::Unzipped)),
-                Kind::Workspace => batch.workspaces.push(path),
-                Kind::FaultResults => batch.add_fault_results(path),
+                InputKind::Trace => jobs.push(job(Source::Zip)),
+                InputKind::UnzippedTrace => jobs.push(job(Source::Unzipped)),
+                InputKind::Workspace => batch.workspaces.push(path),
+                InputKind::FaultResults => batch.add_fault_results(path),
                 _ => match contained(|| self.read_run(&path, kind, secrets)) {
                     Ok((hash, Parsed { run, traces })) => {
                         attached
@@ -186,7 +186,7 @@ impl Collector<'_> {
             attached
                 .into_iter()
                 .filter_map(|(report, kind, trace)| match kind {
-                    Kind::Blob => Some(TraceJob {
+                    InputKind::Blob => Some(TraceJob {
                         path: report,
                         emulation: trace.emulation,
                         source: Source::InBlob(trace.path.replace('\\', "/")),
@@ -198,8 +198,13 @@ impl Collector<'_> {
         jobs
     }
 
-    fn read_run(&self, path: &Path, kind: Kind, secrets: &mut Secrets) -> Result<(String, Parsed)> {
-        let (hash, mut parsed) = if let Kind::Run(format) = kind {
+    fn read_run(
+        &self,
+        path: &Path,
+        kind: InputKind,
+        secrets: &mut Secrets,
+    ) -> Result<(String, Parsed)> {
+        let (hash, mut parsed) = if let InputKind::Run(format) = kind {
             let bytes = read_file(path)?;
             secrets.add_from_report(&String::from_utf8_lossy(
                 &bytes[..bytes.len().min(CONFIG_BYTES)],

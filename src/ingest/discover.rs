@@ -24,8 +24,9 @@ const LISTED_PLACES: usize = 5;
 /// What stands for the usual places in a message.
 pub const USUAL_PLACE: &str = "test-results";
 
+/// What an input file or folder holds.
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub enum InputKind {
     Run(Format),
     Blob,
     Trace,
@@ -35,7 +36,7 @@ pub enum Kind {
     FaultResults,
 }
 
-impl Kind {
+impl InputKind {
     /// Who wrote it, if it tells of a run.
     fn author(self) -> Option<Author> {
         match self {
@@ -52,7 +53,7 @@ impl Kind {
 
 #[derive(Default)]
 pub struct Found {
-    pub inputs: Vec<(PathBuf, Kind)>,
+    pub inputs: Vec<(PathBuf, InputKind)>,
     pub bad: Vec<BadInput>,
     /// The places that only a search has found.
     pub searched_out: Vec<PathBuf>,
@@ -165,7 +166,7 @@ impl Found {
 
     fn with_runs_cut_short(mut self) -> Self {
         for folder in std::mem::take(&mut self.cut_short) {
-            let tells = |(path, kind): &(PathBuf, Kind)| {
+            let tells = |(path, kind): &(PathBuf, InputKind)| {
                 kind.author().is_some_and(|author| author != Author::Agent)
                     && cut_short::is_told_by(path, &folder)
             };
@@ -211,7 +212,7 @@ impl Found {
                 let is_own = workspace.is_at(path);
                 let is_other = !is_own && workspace.recognise(path).is_some();
                 if is_other {
-                    self.inputs.push((path.to_owned(), Kind::Workspace));
+                    self.inputs.push((path.to_owned(), InputKind::Workspace));
                 }
                 let is_clutter = matches!(&*name, "node_modules" | ".git" | "resources")
                     || name.starts_with(cut_short::WORKER_FOLDER);
@@ -239,7 +240,7 @@ impl Found {
         }
     }
 
-    fn note(&mut self, path: &Path, kind: Result<Option<Kind>>) {
+    fn note(&mut self, path: &Path, kind: Result<Option<InputKind>>) {
         match kind {
             Ok(kind) => self.inputs.extend(kind.map(|kind| (path.to_owned(), kind))),
             Err(cause) => self.bad.push(BadInput::unreadable(path.to_owned(), cause)),
@@ -248,7 +249,7 @@ impl Found {
 }
 
 /// A folder also holds downloads and pictures. One of its files is bad only if its name promises evidence.
-fn kind_of(path: &Path, was_named: bool) -> Result<Option<Kind>> {
+fn kind_of(path: &Path, was_named: bool) -> Result<Option<InputKind>> {
     pattern!(
         PROMISES_EVIDENCE,
         r"(?i)^(trace.*\.zip|report(-.*)?\.zip|(.*[-_.])?(report|results?)([-_].*)?\.json|junit.*\.xml)$"
@@ -276,7 +277,7 @@ fn kind_of(path: &Path, was_named: bool) -> Result<Option<Kind>> {
         Err(_) if !is_promised => Ok(None),
         Ok(Some(Sniffed::Known(kind))) => Ok(Some(kind)),
         Ok(Some(Sniffed::SomeJson)) => Ok((was_named || name.starts_with("result_iteration"))
-            .then_some(Kind::Run(formats::AGENT))),
+            .then_some(InputKind::Run(formats::AGENT))),
         Ok(None) => Ok(None),
         Err(cause) => Err(cause),
     }
@@ -303,7 +304,7 @@ fn require_some_document(path: &Path) -> Result<()> {
 }
 
 enum Sniffed {
-    Known(Kind),
+    Known(InputKind),
     SomeJson,
 }
 
@@ -320,9 +321,9 @@ fn sniff(path: &Path) -> Result<Option<Sniffed>> {
     let kind = if head.starts_with(b"PK") {
         let archive = Archive::open_zip(path)?;
         if archive.names_ending(".trace").is_empty() {
-            formats::blob::events_entry(&archive).map(|_| Kind::Blob)
+            formats::blob::events_entry(&archive).map(|_| InputKind::Blob)
         } else {
-            Some(Kind::Trace)
+            Some(InputKind::Trace)
         }
     } else {
         ensure!(
@@ -334,10 +335,10 @@ fn sniff(path: &Path) -> Result<Option<Sniffed>> {
             .into_iter()
             .find(|format| (format.recognises)(&text));
         match format {
-            _ if fault_results::recognises(&text) => Some(Kind::FaultResults),
-            _ if TRACE.is_match(&text) => Some(Kind::UnzippedTrace),
+            _ if fault_results::recognises(&text) => Some(InputKind::FaultResults),
+            _ if TRACE.is_match(&text) => Some(InputKind::UnzippedTrace),
             None if may_hold_an_object(&text) => return Ok(Some(Sniffed::SomeJson)),
-            _ => format.map(Kind::Run),
+            _ => format.map(InputKind::Run),
         }
     };
     Ok(kind.map(Sniffed::Known))

@@ -1,6 +1,6 @@
 //! Instructions for the tests that did not notice a fault.
 
-use super::instructions::{Instruction, Kind};
+use super::instructions::{Instruction, InstructionKind};
 use crate::analysis::output::Coverage;
 use crate::board::square::Square;
 use crate::lang::{Lang, tr};
@@ -35,7 +35,7 @@ fn for_fault(square: Square, fault: &FaultRecord, lang: Lang) -> Instruction {
         suggestion: fault.suggestion.clone(),
         ..Instruction::new(
             &fault.id,
-            Kind::Assertion,
+            InstructionKind::Assertion,
             square.describe(lang),
             advice,
             risk,

@@ -1,6 +1,6 @@
 //! An instruction for each of a story's criteria that has no test yet.
 
-use super::instructions::{Case, CaseStep, Instruction, Kind};
+use super::instructions::{Case, CaseStep, Instruction, InstructionKind};
 use super::request::Request;
 use crate::analysis::criteria::tests_of;
 use crate::analysis::output::CriterionState;
@@ -18,10 +18,9 @@ pub fn plan(request: &Request) -> Vec<Instruction> {
     let tests = request
         .coverage
         .map_or(&[][..], |coverage| &coverage.test_records);
-    let missing = request
-        .criteria
-        .iter()
-        .filter(|criterion| CriterionState::of(criterion, tests) == CriterionState::Missing);
+    let missing = request.criteria.iter().filter(|criterion| {
+        CriterionState::among_tests(criterion, tests) == CriterionState::Missing
+    });
     missing
         .map(|criterion| instruction(request, criterion))
         .collect()
@@ -94,7 +93,7 @@ fn instruction(request: &Request, criterion: &Criterion) -> Instruction {
         }],
         ..Instruction::new(
             id,
-            Kind::Criterion,
+            InstructionKind::Criterion,
             title.clone(),
             sentences.join(" "),
             risk,

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::instructions::{Case, Instruction, Kind};
+use super::instructions::{Case, Instruction, InstructionKind};
 use super::request::Request;
 use super::spec_files::free_file;
 use crate::analysis::output::Coverage;
@@ -91,7 +91,7 @@ pub fn add(request: &Request, instructions: &mut Vec<Instruction>) {
     for (risk, place) in ranked.into_iter().take(config.plan.pages) {
         let gives_way = |other: &Instruction| {
             !other.squares.is_empty()
-                && other.kind != Kind::Repair
+                && other.kind != InstructionKind::Repair
                 && other.risk.priority < risk.priority
         };
         let at = instructions
@@ -138,7 +138,7 @@ fn visit(page: Square, risk: Risk, lang: Lang) -> Instruction {
         cases: Case::opens(plain, action, expect, lang),
         ..Instruction::new(
             page.id(),
-            Kind::Page,
+            InstructionKind::Page,
             page.describe(lang),
             instruction,
             risk,

@@ -36,7 +36,7 @@ pub struct Instructions {
 pub struct Instruction {
     /// The id of the square, of the test to repair, of an unnoticed fault, or of a story's criterion.
     pub id: String,
-    pub kind: Kind,
+    pub kind: InstructionKind,
     /// The tag by which the test for a criterion, or for a viewpoint without a rule, is found.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tag: Option<String>,
@@ -69,10 +69,11 @@ pub struct Instruction {
     pub mcp: Option<serde_json::Value>,
 }
 
+/// What an instruction asks an agent to do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum Kind {
+pub enum InstructionKind {
     #[default]
     Explore,
     Repair,
@@ -84,7 +85,7 @@ pub enum Kind {
     Viewpoint,
 }
 
-impl Kind {
+impl InstructionKind {
     pub fn label(self, lang: Lang) -> String {
         let ja = match self {
             Self::Explore => "探索",
@@ -132,7 +133,7 @@ impl Case {
 impl Instruction {
     pub fn new(
         id: &str,
-        kind: Kind,
+        kind: InstructionKind,
         target: String,
         instruction: String,
         mut risk: Risk,

@@ -1,6 +1,6 @@
 //! Instructions for the tests that need repair. They come before any gap.
 
-use super::instructions::{Instruction, Kind};
+use super::instructions::{Instruction, InstructionKind};
 use crate::analysis::output::{Coverage, Finding, TestRecord};
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
@@ -45,7 +45,14 @@ fn weakened_test(coverage: &Coverage, finding: &Finding, lang: Lang) -> Instruct
     Instruction {
         focus_areas: vec![finding.kind.to_string()],
         file: file.unwrap_or_default(),
-        ..Instruction::new(id, Kind::Repair, id.to_string(), advice, risk, lang)
+        ..Instruction::new(
+            id,
+            InstructionKind::Repair,
+            id.to_string(),
+            advice,
+            risk,
+            lang,
+        )
     }
 }
 
@@ -108,7 +115,7 @@ fn failed_test(test: &TestRecord, lang: Lang) -> Instruction {
         error: test.failures.last().map(|failure| failure.message.clone()),
         ..Instruction::new(
             &test.id,
-            Kind::Repair,
+            InstructionKind::Repair,
             test.title.clone(),
             advice.join(&tr!(lang, " ", "")),
             risk,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::instructions::{Case, CaseStep, Instruction, Kind};
+use super::instructions::{Case, CaseStep, Instruction, InstructionKind};
 use super::request::Request;
 use super::spec_files::free_file;
 use super::steps::operate;
@@ -81,7 +81,7 @@ pub fn exploration(request: &Request) -> Instruction {
         }],
         ..Instruction::new(
             "explore",
-            Kind::Explore,
+            InstructionKind::Explore,
             url.to_owned(),
             instruction,
             risk,
@@ -132,7 +132,7 @@ pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
     instructions
 }
 
-fn base(gap: Square, kind: Kind, mut instruction: String, lang: Lang) -> Instruction {
+fn base(gap: Square, kind: InstructionKind, mut instruction: String, lang: Lang) -> Instruction {
     let tests = gap.tests().first().map(code_span).unwrap_or_default();
     instruction += &match gap.state() {
         State::Touched => tr!(
@@ -192,7 +192,7 @@ fn page(gap: Square, lang: Lang) -> Instruction {
             tr!(lang, "heading and main content", "見出しと主な内容"),
         ],
         cases: Case::opens(plain, action, expect, lang),
-        ..base(gap, Kind::Page, instruction, lang)
+        ..base(gap, InstructionKind::Page, instruction, lang)
     }
 }
 
@@ -223,7 +223,7 @@ fn single(gap: Square, control: &ControlSquare, lang: Lang) -> Instruction {
     Instruction {
         focus_areas: vec![tr!(lang, "the visible effect", "画面に現れる変化")],
         cases: Case::single(title, action, expect),
-        ..base(gap, Kind::Control, instruction, lang)
+        ..base(gap, InstructionKind::Control, instruction, lang)
     }
 }
 
@@ -303,7 +303,7 @@ fn form(coverage: &Coverage, gap: Square, parts: &[&ControlSquare], lang: Lang) 
                 steps: invalid,
             },
         ],
-        ..base(gap, Kind::Form, instruction, lang)
+        ..base(gap, InstructionKind::Form, instruction, lang)
     };
     instruction
         .squares

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::instructions::{Case, CaseStep, Instruction, Kind};
+use super::instructions::{Case, CaseStep, Instruction, InstructionKind};
 use super::request::Request;
 use super::spec_files::free_file;
 use crate::analysis::output::Coverage;
@@ -14,7 +14,7 @@ use crate::lang::{Lang, tr};
 use crate::playwright::spec_names::file_stem_of;
 use crate::risk::Risk;
 use crate::text::markdown::code_span;
-use crate::viewpoints::record::{self, TAG, Target, Viewpoint};
+use crate::viewpoints::record::{self, TAG, Viewpoint, ViewpointTarget};
 
 /// Of one instruction, and the pages or fields of one of them.
 const MAX_CASES: usize = 8;
@@ -23,7 +23,7 @@ const MAX_STEPS: usize = 10;
 #[derive(Clone, Copy)]
 struct Missing<'c> {
     viewpoint: &'c Viewpoint,
-    target: &'c Target,
+    target: &'c ViewpointTarget,
     square: Option<Square<'c>>,
 }
 
@@ -163,7 +163,7 @@ fn instruction(cases: &[&[Missing]], coverage: &Coverage, lang: Lang) -> Instruc
         viewpoints: keys.clone(),
         ..Instruction::new(
             &keys[0],
-            Kind::Viewpoint,
+            InstructionKind::Viewpoint,
             tr!(lang, "viewpoints of {subject}", "{subject}のテスト観点"),
             advice,
             Risk::new(impact, 3, vec![reason]),

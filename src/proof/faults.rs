@@ -21,7 +21,7 @@ use crate::risk::Risk;
 use crate::suite::Suite;
 
 /// One way to break one square. It is noticed once any test notices.
-pub struct Target<'b> {
+pub struct Breakage<'b> {
     pub square: Square<'b>,
     pub kind: FaultKind,
     pub risk: &'b Risk,
@@ -71,7 +71,7 @@ fn tested<'b>(board: &'b Board) -> impl Iterator<Item = (Square<'b>, &'b Tested)
 pub fn likely_unnoticed(board: &Board) -> BTreeSet<SquareId> {
     let is_likely = |(square, tested): &(Square, &Tested)| {
         let is_unheeded = |used: &Use| {
-            Forecast::of(
+            Forecast::for_steps(
                 board.test_recordings[used.recording].recording,
                 &[used.step],
             )
@@ -88,7 +88,7 @@ pub fn likely_unnoticed(board: &Board) -> BTreeSet<SquareId> {
 }
 
 /// The riskiest first.
-pub fn targets<'b>(board: &'b Board, suite: &Suite, kinds: &[FaultKind]) -> Vec<Target<'b>> {
+pub fn targets<'b>(board: &'b Board, suite: &Suite, kinds: &[FaultKind]) -> Vec<Breakage<'b>> {
     let (mut identities, mut targets) = (FxHashMap::default(), Vec::new());
     for (square, tested) in tested(board) {
         let mut faults = Vec::new();
@@ -144,7 +144,7 @@ pub fn targets<'b>(board: &'b Board, suite: &Suite, kinds: &[FaultKind]) -> Vec<
             )
         });
         for (kind, faults) in &faults.map(|(_, fault)| fault).chunk_by(|fault| fault.kind) {
-            targets.push(Target {
+            targets.push(Breakage {
                 square,
                 kind,
                 risk: &tested.risk,

@@ -23,7 +23,7 @@ pub struct Forecast {
 
 impl Forecast {
     /// For a dead control.
-    pub fn of(recording: &Recording, steps: &[usize]) -> Self {
+    pub fn for_steps(recording: &Recording, steps: &[usize]) -> Self {
         let mut forecast = Self::default();
         for &index in steps {
             Action { recording, index }.add_to(&mut forecast);
@@ -37,7 +37,7 @@ impl Forecast {
         steps: &[usize],
         is_of_a_page: bool,
     ) -> Self {
-        let mut forecast = Self::of(recording, steps);
+        let mut forecast = Self::for_steps(recording, steps);
         let action = Action {
             recording,
             index: steps[0],

@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use self::faults::{Fault, Target};
+use self::faults::{Breakage, Fault};
 use self::record::FaultRecord;
 use crate::board::Board;
 use crate::board::square::{Gap, Proof};
@@ -28,7 +28,7 @@ struct Standing<'v> {
 }
 
 impl<'v> Standing<'v> {
-    fn new(targets: &[Target], verdicts: &'v Verdicts) -> Self {
+    fn new(targets: &[Breakage], verdicts: &'v Verdicts) -> Self {
         let is_flaky = |fault: &&Fault| {
             verdicts
                 .get(&fault.key)
@@ -44,7 +44,7 @@ impl<'v> Standing<'v> {
         }
     }
 
-    fn of(&self, fault: &Fault) -> Option<Verdict> {
+    fn verdict_on(&self, fault: &Fault) -> Option<Verdict> {
         let mut verdict = self.verdicts.get(&fault.key)?.clone();
         if verdict.outcome == FaultOutcome::Noticed
             && self.flaky_tests.contains(&fault.recorded.test)
@@ -54,12 +54,12 @@ impl<'v> Standing<'v> {
         Some(verdict)
     }
 
-    fn proof(&self, target: &Target) -> Proof {
+    fn proof(&self, target: &Breakage) -> Proof {
         let outcomes = || {
             target
                 .faults
                 .iter()
-                .map(|fault| self.of(fault).map(|verdict| verdict.outcome))
+                .map(|fault| self.verdict_on(fault).map(|verdict| verdict.outcome))
         };
         match () {
             () if outcomes().contains(&Some(FaultOutcome::Noticed)) => Proof::Proven,
@@ -97,7 +97,7 @@ pub fn judge(
         let tried = target
             .faults
             .iter()
-            .filter_map(|fault| Some((fault, standing.of(fault)?)));
+            .filter_map(|fault| Some((fault, standing.verdict_on(fault)?)));
         records
             .extend(tried.map(|(fault, verdict)| FaultRecord::new(target, fault, verdict, suite)));
         if proof == Proof::Unnoticed {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::Standing;
-use super::faults::{self, Fault, Target};
+use super::faults::{self, Breakage, Fault};
 use super::record::breakage;
 use super::source::place_of;
 use super::ways::is_interceptable;
@@ -122,7 +122,7 @@ pub fn plan(
     let standing = Standing::new(&all, verdicts);
     let is_due = |fault: &&Fault| {
         standing
-            .of(fault)
+            .verdict_on(fault)
             .is_none_or(|verdict| options.retries && !verdict.outcome.is_conclusive())
     };
     let open = all
@@ -263,7 +263,7 @@ impl PlannedConfig {
 }
 
 impl PlannedFault {
-    fn new(fault: &Fault, target: &Target) -> Self {
+    fn new(fault: &Fault, target: &Breakage) -> Self {
         let recording = fault.recorded.recording;
         let place = |&index: &usize| place_of(recording, &recording.steps[index]);
         let call = |index: &usize| {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::faults::{Fault, Target};
+use super::faults::{Breakage, Fault};
 use super::source::{path_of, place_of};
 use crate::board::Board;
 use crate::board::square::{Proof, Square, State};
@@ -57,7 +57,7 @@ pub struct ProofCounts {
 }
 
 impl FaultRecord {
-    pub(super) fn new(target: &Target, fault: &Fault, verdict: Verdict, suite: &Suite) -> Self {
+    pub(super) fn new(target: &Breakage, fault: &Fault, verdict: Verdict, suite: &Suite) -> Self {
         let (recorded, square) = (fault.recorded, target.square.id());
         let steps = &recorded.recording.steps;
         let step = &steps[fault.steps[0]];
@@ -183,7 +183,7 @@ impl FaultOutcome {
 }
 
 impl ProofCounts {
-    pub fn of(board: &Board) -> Self {
+    pub fn for_board(board: &Board) -> Self {
         let tested = || {
             board
                 .squares()

@@ -38,7 +38,7 @@ pub fn test_results(report: &Report, read: ReadExecution, file: &mut dyn Write) 
                 (0..INPUT_COLUMNS)
                     .map(|column| test.inputs.get(column).cloned().unwrap_or_default()),
             );
-            let manual = ManualTest::of(test, lang);
+            let manual = ManualTest::from_test(test, lang);
             row.push(remarks(test, manual.deciding_check.as_ref(), lang));
             row.extend(
                 [

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::board::route::RouteStep;
 use crate::lang::{Lang, tr};
-use crate::planning::instructions::{Instruction, Instructions, Kind};
+use crate::planning::instructions::{Instruction, InstructionKind, Instructions};
 use crate::playwright::code::{SIGNED_OUT, statements};
 use crate::text::markdown::code_span;
 use crate::text::{excerpt, one_line, pattern, shorten};
@@ -21,10 +21,13 @@ pub fn render(plan: &Instructions, lang: Lang) -> String {
         "## Application Overview".to_owned(),
     ];
     blocks.extend(plan.instruction.lines().map(str::to_owned));
-    let (repairs, scenarios): (Vec<_>, Vec<_>) = plan
-        .test_instructions
-        .iter()
-        .partition(|instruction| matches!(instruction.kind, Kind::Repair | Kind::Assertion));
+    let (repairs, scenarios): (Vec<_>, Vec<_>) =
+        plan.test_instructions.iter().partition(|instruction| {
+            matches!(
+                instruction.kind,
+                InstructionKind::Repair | InstructionKind::Assertion
+            )
+        });
     if !repairs.is_empty() {
         blocks.push(tr!(
             lang,

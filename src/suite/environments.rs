@@ -115,7 +115,10 @@ impl Environments {
                 let Some(run) = execution.run.filter(|run| !run.config.is_empty()) else {
                     continue;
                 };
-                let (name, own) = ((execution.test.id(), run.label.clone()), self.of(run));
+                let (name, own) = (
+                    (execution.test.id(), run.label.clone()),
+                    self.environment_of(run),
+                );
                 let first = environments.entry(name.clone()).or_insert(own.clone());
                 let configs = earlier_configs.entry(name.clone()).or_default();
                 if *first != own
@@ -132,7 +135,7 @@ impl Environments {
         shared
     }
 
-    pub fn of(&self, run: &Run) -> Environment {
+    pub fn environment_of(&self, run: &Run) -> Environment {
         let mut package = ending(&run.config, self.depth);
         if self.same_file_name {
             package.pop();

@@ -43,7 +43,7 @@ impl<'e> Runs<'e> {
         };
         let reports = runs.iter().filter(|run| run.agent.is_none());
         for same in reports
-            .into_group_map_by(|run| (environments.of(run), run.shard))
+            .into_group_map_by(|run| (environments.environment_of(run), run.shard))
             .into_values()
             .filter(|same| same.len() > 1)
         {

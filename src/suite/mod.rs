@@ -115,7 +115,7 @@ impl<'e> Suite<'e> {
         let environment = |execution: &Execution| {
             execution.run.map_or_else(
                 || Environment::labelled(execution.label()),
-                |run| environments.of(run),
+                |run| environments.environment_of(run),
             )
         };
         let shared_names = environments.shared_names(&paired);

@@ -77,7 +77,7 @@ impl Suite<'_> {
             return doubts;
         };
         let start = self.roster.as_ref().map(|roster| roster.iteration.number);
-        let name = |run: &Run| self.environments.of(run).name();
+        let name = |run: &Run| self.environments.environment_of(run).name();
         let mut shards = missing_shards(latest.runs.iter(), name);
         if let Some(roster) = &self.roster {
             // A later partial run mends a whole one only by bringing the shard that it lacked.
@@ -137,7 +137,9 @@ impl Suite<'_> {
         }
         let environments = |selection| -> BTreeSet<_> {
             let chosen = whole().filter(|run| run.selection == selection);
-            chosen.map(|run| self.environments.of(run)).collect()
+            chosen
+                .map(|run| self.environments.environment_of(run))
+                .collect()
         };
         if !environments(Selection::Filtered).is_subset(&environments(Selection::All)) {
             doubts.push(Doubt::Filtered);
@@ -171,14 +173,17 @@ impl Suite<'_> {
     fn several_commits(&self, latest: &Iteration) -> Option<Doubt> {
         let mut commits: BTreeMap<_, BTreeSet<&String>> = BTreeMap::new();
         for run in latest.runs.iter().sorted_by_key(|run| run.order()) {
-            commits.insert(self.environments.of(run), BTreeSet::from([&run.commit]));
+            commits.insert(
+                self.environments.environment_of(run),
+                BTreeSet::from([&run.commit]),
+            );
         }
         let results = self.current().map(|test| test.latest());
         let runs = results
             .filter(|result| !result.is_probe())
             .filter_map(|result| result.run);
         for run in runs.unique_by(|run| std::ptr::from_ref(*run)) {
-            if let Some(known) = commits.get_mut(&self.environments.of(run)) {
+            if let Some(known) = commits.get_mut(&self.environments.environment_of(run)) {
                 known.insert(&run.commit);
             }
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::record::{State, Target, Viewpoint};
+use super::record::{State, Viewpoint, ViewpointTarget};
 use crate::evidence::ids::TestId;
 use crate::lang::{Lang, tr};
 
@@ -19,7 +19,7 @@ pub struct Matrix<'v> {
 #[derive(Clone)]
 pub struct Cell<'v> {
     pub viewpoint: &'v Viewpoint,
-    pub targets: Vec<&'v Target>,
+    pub targets: Vec<&'v ViewpointTarget>,
 }
 
 impl<'v> Matrix<'v> {

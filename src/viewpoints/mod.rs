@@ -17,7 +17,7 @@ use itertools::Itertools;
 
 use self::app::App;
 use self::catalogue::{CATALOGUE, Entry};
-use self::record::{State, Target, Viewpoint};
+use self::record::{State, Viewpoint, ViewpointTarget};
 use self::rules::Need;
 use self::sheet::Row;
 use self::walk::Walk;
@@ -78,7 +78,7 @@ struct Done<'a> {
 }
 
 /// A viewpoint also applies wherever a test has covered it.
-fn measure<'a>(entry: &Entry, app: &'a App, walks: &'a [Walk]) -> Vec<Target> {
+fn measure<'a>(entry: &Entry, app: &'a App, walks: &'a [Walk]) -> Vec<ViewpointTarget> {
     let mut squares: BTreeMap<&SquareId, (Need, Done)> = BTreeMap::new();
     for need in (entry.applies)(app) {
         squares.insert(need.square.id(), (need, Done::default()));
@@ -109,7 +109,7 @@ fn measure<'a>(entry: &Entry, app: &'a App, walks: &'a [Walk]) -> Vec<Target> {
             }
         };
         let is_covered = !done.tests.is_empty() && done.values.len() >= need.least_values;
-        Target {
+        ViewpointTarget {
             square: Some(need.square.id().clone()),
             state: if is_covered {
                 State::Covered
@@ -136,7 +136,7 @@ fn measure<'a>(entry: &Entry, app: &'a App, walks: &'a [Walk]) -> Vec<Target> {
 }
 
 /// A row without a rule is claimed by the passing tests that have its tag, each on the page of its last check.
-fn claims(row: &Row, suite: &Suite, walks: &[Walk]) -> Vec<Target> {
+fn claims(row: &Row, suite: &Suite, walks: &[Walk]) -> Vec<ViewpointTarget> {
     let tagged = suite.current().filter(|test| {
         let run = &test.latest().test;
         run.succeeded() && run.tags.iter().any(|tag| record::is_tag_of(tag, &row.id))
@@ -152,12 +152,12 @@ fn claims(row: &Row, suite: &Suite, walks: &[Walk]) -> Vec<Target> {
     let mut targets = by_page
         .into_iter()
         .sorted_by_key(|(page, _)| *page)
-        .map(|(page, tests)| Target {
+        .map(|(page, tests)| ViewpointTarget {
             square: page.map(|(id, _)| id.clone()),
             state: State::Claimed,
             tests: tests.iter().map(|test| test.id.clone()).collect(),
             page: page.map(|(_, pattern)| pattern.clone()).unwrap_or_default(),
-            ..Target::default()
+            ..ViewpointTarget::default()
         });
     let first = targets.next().unwrap_or_default();
     [first].into_iter().chain(targets).collect()

@@ -29,13 +29,13 @@ pub struct Viewpoint {
     /// What else its row says, such as examples and the bugs to look for.
     #[serde(default, skip_serializing_if = "is_default")]
     pub notes: Vec<String>,
-    pub targets: Vec<Target>,
+    pub targets: Vec<ViewpointTarget>,
 }
 
 /// One page, form or field to which a viewpoint applies.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Target {
+pub struct ViewpointTarget {
     /// A form is known by its button. `None` if no rule can tell where the viewpoint applies.
     pub square: Option<SquareId>,
     pub state: State,
@@ -109,7 +109,7 @@ impl Viewpoint {
     }
 
     /// The same in every iteration, as long as the square keeps its id.
-    pub fn key_of(&self, target: &Target) -> String {
+    pub fn key_of(&self, target: &ViewpointTarget) -> String {
         match &target.square {
             Some(square) => format!("{} {square}", target.rule),
             None => self.id.clone(),
@@ -119,7 +119,7 @@ impl Viewpoint {
     /// What a test is to do, and what it is to expect. `quote` sets the app's own words apart.
     pub fn advice(
         &self,
-        target: &Target,
+        target: &ViewpointTarget,
         quote: &dyn Fn(&str) -> String,
         lang: Lang,
     ) -> (String, String) {
@@ -154,7 +154,7 @@ impl Viewpoint {
     }
 
     /// The advice as one plain sentence.
-    pub fn what_to_write(&self, target: &Target, lang: Lang) -> String {
+    pub fn what_to_write(&self, target: &ViewpointTarget, lang: Lang) -> String {
         let (action, expected) = self.advice(target, &|text| lang.quote(text), lang);
         tr!(
             lang,
@@ -168,7 +168,7 @@ impl Viewpoint {
 pub fn missing(
     viewpoints: &[Viewpoint],
     lowest: Priority,
-) -> impl Iterator<Item = (&Viewpoint, &Target)> {
+) -> impl Iterator<Item = (&Viewpoint, &ViewpointTarget)> {
     let urgent = viewpoints
         .iter()
         .filter(|viewpoint| viewpoint.priority <= lowest);
@@ -191,7 +191,7 @@ pub struct Counts {
 }
 
 impl Counts {
-    pub fn of<'v>(viewpoints: impl IntoIterator<Item = &'v Viewpoint>) -> Self {
+    pub fn from_viewpoints<'v>(viewpoints: impl IntoIterator<Item = &'v Viewpoint>) -> Self {
         let targets = viewpoints
             .into_iter()
             .flat_map(|viewpoint| &viewpoint.targets);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::evidence::run::Status;
 use crate::lang::tr;
 
@@ -48,7 +48,7 @@ pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {
                     "{source} says {key} is {said}, but its details show {listed}",
                     "{source} の {key} は {said} ですが、明細は {listed} 件です"
                 );
-                findings.push(Finding::new(Kind::CountMismatch, text));
+                findings.push(Finding::new(FindingKind::CountMismatch, text));
             }
         }
         let is_unconfirmed = |test: &&crate::evidence::run::TestRun| {
@@ -62,7 +62,7 @@ pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {
                 "{source} says that this test passed, but the report does not",
                 "{source} では成功とされていますが、レポートでは確認できません"
             );
-            findings.push(Finding::new(Kind::UnconfirmedResult, text).in_test(&test.id()));
+            findings.push(Finding::new(FindingKind::UnconfirmedResult, text).in_test(&test.id()));
         }
     }
     findings

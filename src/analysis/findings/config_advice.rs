@@ -1,13 +1,13 @@
 //! Rules that match nothing, and patterns that the config might want.
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::lang::tr;
 
 pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {
     let unused = context.board.unused_rules.iter().map(|rule| {
         Finding::new(
-            Kind::UnusedRule,
+            FindingKind::UnusedRule,
             tr!(
                 both,
                 "the rule {rule} matches nothing",
@@ -21,7 +21,7 @@ pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {
             "{number} pages fit {pattern}, such as {examples}. If they are one page, list that under `coverage.patterns`",
             "{number} ページが {pattern} に当てはまります（例: {examples}）。同じページであれば `coverage.patterns` に追加してください"
         );
-        Finding::new(Kind::PatternSuggestion, text)
+        Finding::new(FindingKind::PatternSuggestion, text)
     });
     unused.chain(suggested).collect()
 }

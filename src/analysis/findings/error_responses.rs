@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::lang::tr;
 use crate::urls;
 
@@ -21,7 +21,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             "the link to {pattern} leads to a {status} reply",
             "{pattern} へのリンクが {status} を返します"
         );
-        Finding::new(Kind::BrokenLink, text).on_page(pattern)
+        Finding::new(FindingKind::BrokenLink, text).on_page(pattern)
     };
     // One finding for each fault, naming the first test that met it.
     let mut findings: BTreeMap<String, Finding> = BTreeMap::new();
@@ -51,7 +51,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
                     .filter(|_| !response.is_page)
                     .unwrap_or(place.clone());
                 Finding::new(
-                    Kind::ServerError,
+                    FindingKind::ServerError,
                     tr!(
                         both,
                         "{method} {pattern} got a {status} reply",

@@ -1,7 +1,7 @@
 //! Gaps that a test seems to operate, and does not.
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::board::square::{ControlSquare, Square};
 use crate::lang::{Lang, tr};
 
@@ -16,7 +16,7 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
             "{ja}は未テストです。{why_ja}"
         );
         Some(
-            Finding::new(Kind::IdleStep, text)
+            Finding::new(FindingKind::IdleStep, text)
                 .in_test(&step.test)
                 .on_page(square.page()),
         )

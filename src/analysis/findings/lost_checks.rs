@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Assertion, Coverage, Finding, Kind};
+use crate::analysis::output::{Assertion, Coverage, Finding, FindingKind};
 use crate::lang::{Text, tr};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
@@ -11,11 +11,11 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     let weakened = judged.filter_map(|test| {
         let loss = context
             .history
-            .of(test)
+            .past_of(test)
             .iter()
             .find_map(|former| loss(&former.record.checks, &test.checks))?;
         Some(
-            Finding::new(Kind::LostChecks, loss)
+            Finding::new(FindingKind::LostChecks, loss)
                 .in_test(&test.id)
                 .weakening(),
         )

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::analysis::baseline;
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::board::square::Square;
 use crate::lang::{Lang, tr};
 
@@ -36,7 +36,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     lost.retain(|_, gaps| !gaps.is_empty());
     let judged = coverage.traced_passing_tests();
     let weakened = judged.filter_map(|test| {
-        let former = context.history.of(test).iter().find(|former| {
+        let former = context.history.past_of(test).iter().find(|former| {
             former.record.passes() && former.record.steps_digest != test.steps_digest
         })?;
         let squares = lost.get(&(std::ptr::from_ref(former.analysis), &former.record.id))?;
@@ -50,7 +50,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         let (en, ja) = (list(Lang::En), list(Lang::Ja));
         Some(
             Finding::new(
-                Kind::LostCoverage,
+                FindingKind::LostCoverage,
                 tr!(
                     both,
                     "the test no longer tests {en}",

@@ -20,11 +20,11 @@ mod viewpoint_tags;
 mod weaknesses;
 
 use super::context::Context;
-use super::output::{Coverage, Finding, Kind};
+use super::output::{Coverage, Finding, FindingKind};
 use crate::evidence::ids::TestId;
 use crate::lang::{Lang, Text, tr};
 
-impl Kind {
+impl FindingKind {
     pub fn label(self, lang: Lang) -> String {
         match self {
             Self::NewlySkipped => tr!(lang, "Newly skipped", "新たなスキップ"),
@@ -76,7 +76,7 @@ impl Kind {
 }
 
 impl Finding {
-    pub fn new(kind: Kind, text: Text) -> Self {
+    pub fn new(kind: FindingKind, text: Text) -> Self {
         Self {
             kind,
             test: None,

@@ -1,7 +1,7 @@
 //! A test that used to run, and is now skipped or expected to fail.
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::evidence::run::Status;
 use crate::lang::tr;
 
@@ -9,7 +9,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     let silenced = coverage.test_records.iter().filter_map(|test| {
         let used_to_count = context
             .history
-            .of(test)
+            .past_of(test)
             .iter()
             .any(|former| former.record.status.ran() && !former.record.expected_to_fail);
         let how = match test.status {
@@ -23,7 +23,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             "以前は実行されていたテストが無効になっています（{how}）"
         );
         used_to_count.then(|| {
-            Finding::new(Kind::NewlySkipped, text)
+            Finding::new(FindingKind::NewlySkipped, text)
                 .in_test(&test.id)
                 .weakening()
         })

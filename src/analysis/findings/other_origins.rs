@@ -1,7 +1,7 @@
 //! Origins that tests used and that the config says nothing of, and what Othello took each for.
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::board::origins::{OtherOrigin, Standing};
 use crate::lang::{Text, count, tr};
 
@@ -9,7 +9,7 @@ pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {
     let others = context.board.places.origins.others.iter();
     let messages = others.filter_map(message);
     messages
-        .map(|text| Finding::new(Kind::OtherOrigin, text))
+        .map(|text| Finding::new(FindingKind::OtherOrigin, text))
         .collect()
 }
 

@@ -1,7 +1,7 @@
 //! Errors that a page logged or threw, whether or not a test noticed.
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::config::ConsoleLevel;
 use crate::lang::tr;
 use crate::text::excerpt;
@@ -28,7 +28,7 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
             };
             Finding {
                 test: entry.tests.first().cloned(),
-                ..Finding::new(Kind::PageError, text).on_page(page)
+                ..Finding::new(FindingKind::PageError, text).on_page(page)
             }
         })
         .collect()

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::evidence::NoteKind;
 use crate::lang::{Lang, Text};
 
@@ -15,8 +15,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     let findings = context.inputs.draft_notes().iter().filter_map(|note| {
         let square = *squares.get(&note.square)?;
         let kind = match note.kind {
-            NoteKind::ProbeError | NoteKind::ChangedData => Kind::ProbeError,
-            NoteKind::NoEffect if !coverage.is_credited(square) => Kind::NoVisibleEffect,
+            NoteKind::ProbeError | NoteKind::ChangedData => FindingKind::ProbeError,
+            NoteKind::NoEffect if !coverage.is_credited(square) => FindingKind::NoVisibleEffect,
             _ => return None,
         };
         let text = Text {

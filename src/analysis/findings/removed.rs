@@ -1,7 +1,7 @@
 //! A test that is gone, and was not just renamed.
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::lang::tr;
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
@@ -11,7 +11,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     removed
         .map(|test| {
             Finding::new(
-                Kind::Removed,
+                FindingKind::Removed,
                 tr!(both,
                     "the test has been removed, and what only it found still counts as untested. If the feature is gone too, make a new baseline or use `collect --fresh`",
                     "テストが削除されています。このテストだけが見つけた箇所は、未テストとして数えます。機能も削除した場合は、ベースラインを作り直すか `collect --fresh` を使ってください"

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::evidence::run::Status;
 use crate::lang::tr;
 
@@ -36,7 +36,7 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
             };
             Some(Finding {
                 page: diagnosis.page.clone(),
-                ..Finding::new(Kind::StaleLocator, text).in_test(&test.id)
+                ..Finding::new(FindingKind::StaleLocator, text).in_test(&test.id)
             })
         })
         .collect()

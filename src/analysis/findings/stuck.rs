@@ -1,7 +1,7 @@
 //! Gaps that plans have asked for in vain.
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::lang::{Lang, tr};
 
 pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
@@ -15,7 +15,7 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
                 "{en} was planned {times} times and is still a gap",
                 "{ja} は {times} 回計画されましたが、未テストのままです"
             );
-            Finding::new(Kind::Stuck, text).on_page(square.page())
+            Finding::new(FindingKind::Stuck, text).on_page(square.page())
         })
         .collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::lang::{count, tr};
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
@@ -18,7 +18,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             "trace format {format} is newer than this Othello knows, and was read as far as possible. Upgrade Othello",
             "トレース形式 {format} はこの Othello より新しいため、読める範囲だけを使いました。Othello を更新してください"
         );
-        findings.push(Finding::new(Kind::NewerFormat, text));
+        findings.push(Finding::new(FindingKind::NewerFormat, text));
     }
     let number = test_recordings()
         .filter(|recorded| !recorded.recording.lacks.is_empty())
@@ -30,7 +30,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             "an earlier Othello read {traces}, so some controls may lack a label or count twice. Collect these traces again",
             "{number} 件のトレースは以前の Othello で読み込まれたため、ラベルがない、または重複して数えられるコントロールがありえます。もう一度 collect してください"
         );
-        findings.push(Finding::new(Kind::OlderEvidence, text));
+        findings.push(Finding::new(FindingKind::OlderEvidence, text));
     }
     let mut sheets = BTreeMap::new();
     for recorded in test_recordings() {
@@ -50,7 +50,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             "スタイルシート {sheet} がトレースにないため、非表示のコントロールが数えられている可能性があります"
         );
         findings.push(
-            Finding::new(Kind::MissingStylesheet, text).in_test(&context.suite.tests[test].id),
+            Finding::new(FindingKind::MissingStylesheet, text)
+                .in_test(&context.suite.tests[test].id),
         );
     }
     let number = test_recordings()
@@ -63,7 +64,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             "no report gives the outcome of {traces}, so each is taken as passed unless its last step failed. Collect the run's JUnit XML too",
             "{number} 件のトレースは結果が不明なため、最後のステップが失敗していなければ成功とみなしました。JUnit XML も collect してください"
         );
-        findings.push(Finding::new(Kind::AssumedOutcome, text));
+        findings.push(Finding::new(FindingKind::AssumedOutcome, text));
     }
     if let Some(first) = coverage.unattributed.first() {
         let number = coverage.unattributed.len();
@@ -73,7 +74,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             "{actions} named no control and tested none, as with a click at coordinates or from a script",
             "{number} 件の操作は対象のコントロールを特定できず、カバレッジに数えていません（座標やスクリプトによるクリックなど）"
         );
-        findings.push(Finding::new(Kind::Unattributed, text).in_test(&first.test));
+        findings.push(Finding::new(FindingKind::Unattributed, text).in_test(&first.test));
     }
     findings
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::lang::{Lang, count, tr};
 
 const EXAMPLES: usize = 5;
@@ -33,7 +33,7 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
             "{page} has {controls} with no accessible name: {examples}",
             "{page} に、アクセシブルな名前のないコントロールが {number} 個あります: {examples_ja}"
         );
-        Finding::new(Kind::UnnamedControl, text).on_page(page)
+        Finding::new(FindingKind::UnnamedControl, text).on_page(page)
     });
     findings.collect()
 }

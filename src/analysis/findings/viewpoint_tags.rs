@@ -1,7 +1,7 @@
 //! Tags that claim a viewpoint in vain.
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind};
+use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::lang::tr;
 use crate::viewpoints::record::{TAG, is_tag_of};
 
@@ -19,7 +19,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             "the tag {tag} names no row of the viewpoint sheet",
             "タグ {tag} に対応する行が観点表にありません"
         );
-        Finding::new(Kind::UnknownViewpoint, text)
+        Finding::new(FindingKind::UnknownViewpoint, text)
     };
     unknown
         .map(|(test, tag)| finding(tag).in_test(&test.id))

@@ -1,7 +1,7 @@
 //! Passing tests that prove less than they seem to. Only a weakness that is new trips the gate.
 
 use crate::analysis::context::Context;
-use crate::analysis::output::{Coverage, Finding, Kind, Weakness};
+use crate::analysis::output::{Coverage, Finding, FindingKind, Weakness};
 use crate::lang::tr;
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
@@ -10,7 +10,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         for weakness in &test.weaknesses {
             let (kind, text) = match weakness {
                 Weakness::NoCheck => (
-                    Kind::NoCheck,
+                    FindingKind::NoCheck,
                     tr!(
                         both,
                         "the test acts, and checks nothing about the app",
@@ -18,7 +18,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
                     ),
                 ),
                 Weakness::WeakCheck => (
-                    Kind::WeakCheck,
+                    FindingKind::WeakCheck,
                     tr!(
                         both,
                         "all of the test's assertions would have passed before its actions",
@@ -26,7 +26,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
                     ),
                 ),
                 Weakness::SwallowedFailure => (
-                    Kind::SwallowedFailure,
+                    FindingKind::SwallowedFailure,
                     tr!(
                         both,
                         "an assertion failed, and the test passed all the same",
@@ -35,7 +35,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
                 ),
             };
             let was_there =
-                context.history.of(test).iter().any(|former| {
+                context.history.past_of(test).iter().any(|former| {
                     former.is_original && former.record.weaknesses.contains(weakness)
                 });
             findings.push(Finding {

@@ -43,7 +43,7 @@ pub fn run(args: &CommentArgs, report: &Report) -> Exit {
     );
     terminal::error(&message);
     annotate(Severity::Error, message);
-    Exit::of(&error)
+    Exit::for_error(&error)
 }
 
 fn write(args: &CommentArgs, report: &Report) -> Result<()> {

@@ -37,7 +37,7 @@ fn shown(page: &Page, value: &str) -> Vec<NodeId> {
 }
 
 /// `before` is the same page before anything was entered, if the action stayed on it.
-pub fn of(value: &str, before: Option<&Page>, after: &Page) -> Option<Change> {
+pub fn find(value: &str, before: Option<&Page>, after: &Page) -> Option<Change> {
     let places = Some(value)
         .filter(|value| value.chars().count() >= MIN_LENGTH)
         .map(|value| shown(after, value))?;
@@ -101,7 +101,7 @@ mod tests {
     fn a_value_is_found_in_its_new_row_and_not_in_its_field() {
         let echo = |markup| {
             with_page(markup, |page| {
-                super::of("Sencha", None, page).map(|echo| echo.locator.to_string())
+                super::find("Sencha", None, page).map(|echo| echo.locator.to_string())
             })
         };
         assert_eq!(

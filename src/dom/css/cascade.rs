@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use cssparser::Parser;
 
 use super::declaration::{Declaration, Property, Value};
-use super::index::{Entry, Index, Lineage, Target};
+use super::index::{Entry, Index, Lineage, StyledPart};
 use super::matching::Origin;
 use super::sheet::each_declaration;
 use crate::dom::Page;
@@ -42,7 +42,7 @@ impl Strength {
     };
 
     /// `!important` turns the order of trees and of layers around.
-    fn of(mut self, declaration: &Declaration) -> (bool, Self) {
+    fn for_declaration(mut self, declaration: &Declaration) -> (bool, Self) {
         if declaration.important {
             self.tier.tree = -self.tier.tree;
             self.tier.layer = -self.tier.layer;
@@ -56,7 +56,7 @@ impl Strength {
 pub struct Styled<'e> {
     pub id: NodeId,
     pub element: &'e Element,
-    pub target: Target,
+    pub target: StyledPart,
     pub lineage: Lineage,
 }
 
@@ -85,7 +85,7 @@ impl Matched<'_> {
                     .iter()
                     .filter(|declaration| declaration.sets(property))
                 {
-                    let rank = strength.of(declaration);
+                    let rank = strength.for_declaration(declaration);
                     if best.is_none_or(|(best, _, _)| rank >= best) {
                         best = Some((rank, strength, declaration));
                     }
@@ -109,7 +109,7 @@ impl Page<'_> {
     ) -> Matched<'r> {
         let (doc, id) = (self.doc, styled.id);
         let mut matched = Matched::default();
-        let buckets = |root| index_of(root).map(|index| index.of(styled.target));
+        let buckets = |root| index_of(root).map(|index| index.buckets_for(styled.target));
         let mut gather = |entries: &'r [Entry], root: NodeId, tree: i32| {
             for entry in entries
                 .iter()
@@ -163,7 +163,7 @@ impl Page<'_> {
             );
         }
 
-        if let (Target::Element, Some(style)) = (styled.target, styled.element.attr("style")) {
+        if let (StyledPart::Element, Some(style)) = (styled.target, styled.element.attr("style")) {
             each_declaration(&mut Parser::new(style), |name, input| {
                 matched.inline.extend(Declaration::parse(name, input)?);
                 Ok(())

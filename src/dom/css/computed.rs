@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use selectors::context::SelectorCaches;
 
 use super::declaration::Display;
-use super::index::{Lineage, Target};
+use super::index::{Lineage, StyledPart};
 use super::rule_set::RuleSet;
 use crate::dom::tree::{Document, NodeId};
 
@@ -88,7 +88,7 @@ pub struct PageSheets {
 }
 
 /// `None` is no value; so is a property that is still being worked out, which ends a cycle.
-pub type CustomProperties = rustc_hash::FxHashMap<(NodeId, Target, Rc<str>), Option<Rc<str>>>;
+pub type CustomProperties = rustc_hash::FxHashMap<(NodeId, StyledPart, Rc<str>), Option<Rc<str>>>;
 
 pub struct Sizing {
     pub(super) width: f32,

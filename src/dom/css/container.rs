@@ -10,7 +10,7 @@ use cssparser::{Parser, Token};
 
 use super::computed::Sizing;
 use super::declaration::{Display, Value};
-use super::index::Target;
+use super::index::StyledPart;
 use super::media::Device;
 use super::parsing::{Parsed, invalid};
 use crate::dom::Page;
@@ -112,7 +112,7 @@ impl Page<'_> {
     fn sizing_property(&self, id: NodeId, name: &str) -> Option<String> {
         let styled = self
             .style(id)
-            .styled(id, self.doc.element(id)?, Target::Element);
+            .styled(id, self.doc.element(id)?, StyledPart::Element);
         match self.declared(styled, name)? {
             Value::Text(text) => Some(text.into()),
             Value::Pending(source) => self.substitute(styled, &source, 0),

@@ -3,7 +3,7 @@
 use cssparser::{Parser, Token};
 
 use super::declaration::{Display, Property, Value};
-use super::index::Target;
+use super::index::StyledPart;
 use super::parsing::{Parsed, remainder};
 use super::style::Cascaded;
 use crate::dom::Page;
@@ -12,9 +12,9 @@ use crate::dom::tree::{Element, NodeId};
 impl Page<'_> {
     /// The text of `::before` or `::after`, padded if it is not inline. For the element itself,
     /// the alternative text of an image that replaces its children.
-    pub(in crate::dom) fn generated_text(&self, id: NodeId, target: Target) -> Option<String> {
+    pub(in crate::dom) fn generated_text(&self, id: NodeId, target: StyledPart) -> Option<String> {
         let style = self.style(id);
-        if target == Target::Element && !style.has_content {
+        if target == StyledPart::Element && !style.has_content {
             return None;
         }
         let element = self.doc.element(id)?;
@@ -23,7 +23,7 @@ impl Page<'_> {
             return None;
         };
         let text = spoken(&source, element, target)?;
-        if target == Target::Element {
+        if target == StyledPart::Element {
             return Some(text);
         }
         let hidden = cascaded
@@ -40,9 +40,9 @@ impl Page<'_> {
 
 /// Playwright reads what follows a slash, or else the whole value, if that is only strings and
 /// `attr()`. Counters, quotes and images give nothing.
-fn spoken(source: &str, element: &Element, target: Target) -> Option<String> {
+fn spoken(source: &str, element: &Element, target: StyledPart) -> Option<String> {
     let mut input = Parser::new(source);
-    let mut text = (target != Target::Element).then(String::new);
+    let mut text = (target != StyledPart::Element).then(String::new);
     while let Ok(token) = input.next() {
         match (token, &mut text) {
             (Token::Delim('/'), _) => text = Some(String::new()),

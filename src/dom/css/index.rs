@@ -16,7 +16,7 @@ use crate::dom::tree::{Element, NodeId};
 
 /// An element, or one of its pseudo-elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
+pub enum StyledPart {
     Element,
     Before,
     After,
@@ -136,13 +136,13 @@ impl Index {
         index
     }
 
-    pub fn of(&self, target: Target) -> &Buckets {
+    pub fn buckets_for(&self, target: StyledPart) -> &Buckets {
         &self.0[target as usize]
     }
 }
 
 /// `None` for a selector that can style nothing that matters.
-fn target(selector: &Selector) -> Option<Target> {
+fn target(selector: &Selector) -> Option<StyledPart> {
     let never = |part: &Component<Dialect>| {
         matches!(part, Component::NonTSPseudoClass(PseudoClass::Unrecorded))
     };
@@ -150,11 +150,11 @@ fn target(selector: &Selector) -> Option<Target> {
         return None;
     }
     match (selector.pseudo_element(), selector.iter().next()) {
-        (None, _) => Some(Target::Element),
-        (_, Some(Component::PseudoElement(PseudoElement::Before))) => Some(Target::Before),
-        (_, Some(Component::PseudoElement(PseudoElement::After))) => Some(Target::After),
+        (None, _) => Some(StyledPart::Element),
+        (_, Some(Component::PseudoElement(PseudoElement::Before))) => Some(StyledPart::Before),
+        (_, Some(Component::PseudoElement(PseudoElement::After))) => Some(StyledPart::After),
         (_, Some(Component::PseudoElement(PseudoElement::DetailsContent))) => {
-            Some(Target::DetailsContent)
+            Some(StyledPart::DetailsContent)
         }
         _ => None,
     }

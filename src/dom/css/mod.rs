@@ -36,5 +36,5 @@ pub use self::cache::SheetCache;
 pub(super) use self::computed::Styles;
 pub(super) use self::declaration::Display;
 pub use self::dialect::{escape_identifier, name_hash, quote};
-pub(super) use self::index::Target;
+pub(super) use self::index::StyledPart;
 pub use self::matching::UserSelector;

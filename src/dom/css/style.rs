@@ -4,7 +4,7 @@ use super::cascade::{Matched, Styled};
 use super::computed::{KnownStyles, Shows, Style};
 use super::declaration::{Display, Property, Value};
 use super::defaults;
-use super::index::{Target, lineage_of};
+use super::index::{StyledPart, lineage_of};
 use crate::dom::Page;
 use crate::dom::tree::{Element, NodeId};
 
@@ -26,7 +26,7 @@ impl Style {
         &self,
         id: NodeId,
         element: &'e Element,
-        target: Target,
+        target: StyledPart,
     ) -> Styled<'e> {
         Styled {
             id,
@@ -151,7 +151,7 @@ impl Page<'_> {
     /// Whether it floats above the whole page, and not only above a part of it.
     pub(in crate::dom) fn floats(&self, id: NodeId) -> bool {
         self.doc.element(id).is_some_and(|element| {
-            let styled = self.style(id).styled(id, element, Target::Element);
+            let styled = self.style(id).styled(id, element, StyledPart::Element);
             match Cascaded::new(self, styled).value(&Property::Position) {
                 Some(Value::Fixed) => true,
                 Some(Value::Flag(is_absolute)) => {
@@ -168,16 +168,16 @@ impl Page<'_> {
 
     /// What a pseudo-element or element inherits from.
     pub(super) fn styled_parent<'e>(&'e self, styled: Styled<'e>) -> Option<Styled<'e>> {
-        if styled.target != Target::Element {
+        if styled.target != StyledPart::Element {
             return Some(Styled {
-                target: Target::Element,
+                target: StyledPart::Element,
                 ..styled
             });
         }
         let parent = self.flat_parent(styled.id)?;
         Some(
             self.style(parent)
-                .styled(parent, self.doc.element(parent)?, Target::Element),
+                .styled(parent, self.doc.element(parent)?, StyledPart::Element),
         )
     }
 
@@ -191,7 +191,7 @@ impl Page<'_> {
         let styled = Styled {
             id,
             element,
-            target: Target::Element,
+            target: StyledPart::Element,
             lineage: lineage_of(element, parent.lineage),
         };
         let cascaded = Cascaded::new(self, styled);
@@ -236,7 +236,7 @@ impl Page<'_> {
                 let content = Cascaded::new(
                     self,
                     Styled {
-                        target: Target::DetailsContent,
+                        target: StyledPart::DetailsContent,
                         ..styled
                     },
                 );

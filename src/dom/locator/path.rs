@@ -10,7 +10,7 @@ use crate::dom::css::{escape_identifier, name_hash};
 use crate::dom::tree::{Document, NodeId};
 
 impl Siblings {
-    fn of(doc: &Document) -> Self {
+    fn new(doc: &Document) -> Self {
         let mut siblings = Self {
             positions: vec![0; doc.len()],
             totals: FxHashMap::default(),
@@ -53,7 +53,7 @@ impl Page<'_> {
 
     fn child_path(&self, parent: NodeId, id: NodeId) -> String {
         let (doc, tag) = (self.doc, self.doc.tag(id));
-        let siblings = self.locators.siblings.get_or_init(|| Siblings::of(doc));
+        let siblings = self.locators.siblings.get_or_init(|| Siblings::new(doc));
         let position = siblings.positions[id.index()];
         let in_shadow = doc.parent(id) != Some(parent);
         // To Playwright, the top of a shadow tree and the host's own children are all its children.

@@ -8,7 +8,7 @@ mod tests;
 use std::rc::Rc;
 
 use super::Page;
-use super::css::{Display, Target};
+use super::css::{Display, StyledPart};
 use super::role::{is_nameless, is_presentational};
 use super::text::{fold, is_blank};
 use super::tree::{Element, NodeId, NodeKind};
@@ -163,8 +163,8 @@ impl Naming<'_, '_> {
     fn content(&mut self, id: NodeId, element: &Element, route: Route) -> bool {
         let page = self.page;
         let start = self.out.len();
-        self.generated(id, Target::Before);
-        if !self.generated(id, Target::Element) {
+        self.generated(id, StyledPart::Before);
+        if !self.generated(id, StyledPart::Element) {
             let inner = route.inward();
             // The text of a closed `details` is not shown, though it has no style of its own.
             let shows_text =
@@ -187,14 +187,14 @@ impl Naming<'_, '_> {
                 }
             }
         }
-        self.generated(id, Target::After);
+        self.generated(id, StyledPart::After);
         match route.via {
             Via::Start => !is_blank(&self.out[start..]),
             _ => self.out.len() > start,
         }
     }
 
-    fn generated(&mut self, id: NodeId, target: Target) -> bool {
+    fn generated(&mut self, id: NodeId, target: StyledPart) -> bool {
         let text = self.page.generated_text(id, target);
         text.map(|text| self.out.push_str(&text)).is_some()
     }

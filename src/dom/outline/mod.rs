@@ -195,7 +195,7 @@ impl<'a> Outliner<'a> {
         let locator = page.locator(id);
         let mut control = Control {
             key: identity.key.to_string(),
-            slot: self.slots.of(page.doc, id, href.is_none()),
+            slot: self.slots.slot_of(page.doc, id, href.is_none()),
             role: page.role(id).unwrap_or("generic").to_owned(),
             label: if label == name { String::new() } else { label },
             name,

@@ -15,7 +15,7 @@ pub struct Slots(RefCell<FxHashMap<(NodeId, bool), u64>>);
 
 impl Slots {
     /// A control's slot counts positions. A link's does not, so that the links of one list share it.
-    pub fn of(&self, doc: &Document, id: NodeId, with_positions: bool) -> String {
+    pub fn slot_of(&self, doc: &Document, id: NodeId, with_positions: bool) -> String {
         format!("{:08x}", self.path(doc, id, with_positions) >> 32)
     }
 

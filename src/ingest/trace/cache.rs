@@ -56,11 +56,11 @@ pub struct Outline {
     pub missing_sheets: Vec<String>,
     /// The sheets that it depends on: each URL, and the entry that held it.
     pub sheets: Vec<(String, Option<String>)>,
-    pub targets: Mutex<FxHashMap<usize, Option<Arc<Target>>>>,
+    pub targets: Mutex<FxHashMap<usize, Option<Arc<OperatedControl>>>>,
 }
 
 /// The control that a call landed on.
-pub struct Target {
+pub struct OperatedControl {
     pub control: Arc<Control>,
     pub css: String,
     /// The title of its row, and what its form held.

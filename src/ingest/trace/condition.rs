@@ -55,7 +55,7 @@ fn text_match(expected: &Value) -> Option<TextMatch> {
 }
 
 impl<'t> Condition<'t> {
-    pub fn of(call: &'t RawCall) -> Option<Self> {
+    pub fn from_call(call: &'t RawCall) -> Option<Self> {
         let expression = match (call.method.as_str(), call.text("state")) {
             ("expect", _) => call.text("expression")?,
             ("waitForSelector", Some("hidden")) => "to.be.hidden",

@@ -165,7 +165,7 @@ pub fn compare(
     let is_same_page = before.is_some_and(|before| document(before) == document(after));
     reader.with_page(after, |new| {
         let since = |old: Option<&Page>| {
-            let echo = |value: &&str| echoes::of(value, old.filter(|_| is_same_page), new);
+            let echo = |value: &&str| echoes::find(value, old.filter(|_| is_same_page), new);
             let echoes = entered.iter().unique().filter_map(echo);
             echoes
                 .chain(changes::between(old, new, is_same_page))

@@ -43,7 +43,7 @@ pub fn find(trace: &Trace, reader: &SnapshotReader, steps: &mut [Timed]) {
     let mut waiting: BTreeMap<usize, Vec<Search>> = BTreeMap::new();
     for (step, timed) in steps.iter_mut().enumerate() {
         let earlier = &actions[..actions.partition_point(|&action| action < step)];
-        let condition = timed.call.and_then(Condition::of);
+        let condition = timed.call.and_then(Condition::from_call);
         match (
             condition.zip(own_snapshot(trace, timed)),
             timed.step.failure.is_some(),

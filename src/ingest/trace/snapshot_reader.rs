@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use super::cache::{Outline, PageCache, Target};
+use super::cache::{OperatedControl, Outline, PageCache};
 use super::events::Phase;
 use super::model::{Snapshot, Trace};
 use super::network::Network;
@@ -170,7 +170,7 @@ impl<'a> SnapshotReader<'a> {
         outline
     }
 
-    pub fn target(&self, snapshot: &Snapshot, hit: usize) -> Option<Arc<Target>> {
+    pub fn target(&self, snapshot: &Snapshot, hit: usize) -> Option<Arc<OperatedControl>> {
         let outline = self.outline(snapshot);
         if let Some(known) = lock(&outline.targets).get(&hit) {
             return known.clone();
@@ -202,13 +202,13 @@ fn state_of(snapshot: &Snapshot) -> u64 {
     ))
 }
 
-fn target_at(page: &Page, outliner: &Outliner, hit: usize) -> Option<Arc<Target>> {
+fn target_at(page: &Page, outliner: &Outliner, hit: usize) -> Option<Arc<OperatedControl>> {
     let id = target::operated(page, page.doc.node(hit)?)?;
     let control = outliner.control(id);
     let may_send = control.submits()
         || control.field.is_some()
         || control.role == "button" && !control.traits.edits_text;
-    Some(Arc::new(Target {
+    Some(Arc::new(OperatedControl {
         surroundings: Description {
             record: if control.traits.in_record {
                 page.record_title(id)

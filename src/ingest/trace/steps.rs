@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::assertions::{Runner, Timed};
-use super::cache::Target;
+use super::cache::OperatedControl;
 use super::calls::failure;
 use super::events::Phase;
 use super::model::{RawCall, Trace};
@@ -192,7 +192,7 @@ pub struct Attribution<'a> {
     pub views: &'a mut Views,
     pub variables: &'a Variables,
     pub secrets: &'a mut Secrets,
-    pub focus: Option<(usize, Arc<Target>)>,
+    pub focus: Option<(usize, Arc<OperatedControl>)>,
     pub last_secret: Option<String>,
 }
 
@@ -266,7 +266,7 @@ impl Attribution<'_> {
         step
     }
 
-    fn resolve(&self, hit: Option<Hit>) -> Option<(usize, Arc<Target>)> {
+    fn resolve(&self, hit: Option<Hit>) -> Option<(usize, Arc<OperatedControl>)> {
         let Hit { snapshot, node } = hit?;
         Some((
             snapshot,
@@ -274,7 +274,11 @@ impl Attribution<'_> {
         ))
     }
 
-    fn target_of(&mut self, call: &RawCall, step: &mut Step) -> Option<(usize, Arc<Target>)> {
+    fn target_of(
+        &mut self,
+        call: &RawCall,
+        step: &mut Step,
+    ) -> Option<(usize, Arc<OperatedControl>)> {
         let trace = self.trace;
         match step.call {
             _ if call.is_keyboard() => {
@@ -282,7 +286,7 @@ impl Attribution<'_> {
                     .snapshots
                     .first()
                     .map(|&index| &trace.snapshots[index].page_id);
-                let is_still_there = |(snapshot, _): &(usize, Arc<Target>)| {
+                let is_still_there = |(snapshot, _): &(usize, Arc<OperatedControl>)| {
                     let then = &trace.snapshots[*snapshot];
                     let mut snapshots = trace.snapshots_of(call);
                     here == Some(&then.page_id)
@@ -312,7 +316,7 @@ impl Attribution<'_> {
         }
     }
 
-    fn mask_value(&mut self, call: &RawCall, step: &mut Step, target: Option<&Target>) {
+    fn mask_value(&mut self, call: &RawCall, step: &mut Step, target: Option<&OperatedControl>) {
         let is_text = step.call.is_typing()
             || is_one_letter(step)
             || (step.call == Call::Assertion && target.is_some());
@@ -379,7 +383,7 @@ impl Attribution<'_> {
 }
 
 /// Gives a step the words for its element. Without the element, the selector's own words serve.
-fn describe(call: &RawCall, step: &mut Step, acted_on: Option<&Target>) {
+fn describe(call: &RawCall, step: &mut Step, acted_on: Option<&OperatedControl>) {
     let Some(target) = acted_on else {
         let by_selector = || Some(Box::new(Selector::parse(call.selector()?)?.describe()));
         step.element = step.element.take().or_else(by_selector);

@@ -233,7 +233,7 @@ mod tests {
     fn shows(beside: &str, below: &str) -> Observation {
         let changes = with_page(&page("", "<p>Total: 0</p>"), |before| {
             with_page(&page(beside, below), |after| {
-                let echo = echoes::of("Bad apples", Some(before), after);
+                let echo = echoes::find("Bad apples", Some(before), after);
                 let all = echo
                     .into_iter()
                     .chain(changes::between(Some(before), after, true));

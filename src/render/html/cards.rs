@@ -70,7 +70,7 @@ impl<'a> Cards<'a> {
             let others = members[1..]
                 .iter()
                 .map(|other| (name(other), link_to(other.id())));
-            let mut others = Few::of(others, NAMES_PER_CARD, lang);
+            let mut others = Few::first(others, NAMES_PER_CARD, lang);
             others.rest = others.rest.map(|_| {
                 tr!(
                     lang,

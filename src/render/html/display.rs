@@ -36,7 +36,7 @@ pub struct Few<T> {
 }
 
 impl<T> Few<T> {
-    pub fn of(mut all: impl ExactSizeIterator<Item = T>, limit: usize, lang: Lang) -> Self {
+    pub fn first(mut all: impl ExactSizeIterator<Item = T>, limit: usize, lang: Lang) -> Self {
         let items = all.by_ref().take(limit).collect();
         let more = all.len();
         let rest = (more > 0).then(|| {

@@ -177,7 +177,7 @@ impl<'a> Describer<'a> {
             ),
             remarks: [self.of_faults(square), remarks(square, lang)].concat(),
             route: steps.join("\n"),
-            tests: Few::of(tests.map(|id| self.tests.link(id)), TESTS_AT_FIRST, lang),
+            tests: Few::first(tests.map(|id| self.tests.link(id)), TESTS_AT_FIRST, lang),
             later_tests: square
                 .tests()
                 .iter()

@@ -93,7 +93,7 @@ impl<'a> History<'a> {
                 change: change(before.and_then(|card| card.figure), figure, lang),
                 started: started.map(minute).unwrap_or_default(),
                 duration: duration(point.duration_seconds, lang),
-                healed: Few::of(
+                healed: Few::first(
                     healed.into_iter().map(|test| {
                         (
                             tests.link(&test.id),
@@ -135,7 +135,7 @@ impl Baseline {
             title,
             tone,
             total: squares.len(),
-            squares: Few::of(squares.into_iter(), SQUARES_PER_LIST, lang),
+            squares: Few::first(squares.into_iter(), SQUARES_PER_LIST, lang),
         };
         let credit = coverage.coverage_summary.credit;
         let off_board = |names: Vec<String>| names.into_iter().map(|name| (name, None));

@@ -43,7 +43,7 @@ impl<'a> ProofSection<'a> {
                     test: tests.link(&fault.test),
                 }
             };
-            Few::of(faults.into_iter().map(entry), LISTED, lang)
+            Few::first(faults.into_iter().map(entry), LISTED, lang)
         };
         let is_likely =
             |control: &&ControlSquare| control.likely_unnoticed && control.proof == Proof::Untried;
@@ -61,7 +61,7 @@ impl<'a> ProofSection<'a> {
             ],
             unnoticed: entries(coverage.unnoticed()),
             unclear: entries(coverage.unclear_faults()),
-            likely: Few::of(
+            likely: Few::first(
                 likely.into_iter().map(|square| name_and_link(square, lang)),
                 LISTED,
                 lang,

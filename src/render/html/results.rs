@@ -139,7 +139,7 @@ impl<'a> Results<'a> {
             kind: findings[0].kind.label(lang),
             weakens: findings[0].weakens,
             total: findings.len(),
-            findings: Few::of(findings.into_iter().map(remark), FINDINGS_PER_KIND, lang),
+            findings: Few::first(findings.into_iter().map(remark), FINDINGS_PER_KIND, lang),
         };
         let message = |entry: &'a ConsoleEntry| Message {
             entry,
@@ -152,7 +152,7 @@ impl<'a> Results<'a> {
                 ConsoleLevel::Debug => tr!(lang, "debug", "デバッグ"),
             },
             page: page(&entry.page),
-            tests: Few::of(entry.tests.iter().map(|id| tests.link(id)), 3, lang),
+            tests: Few::first(entry.tests.iter().map(|id| tests.link(id)), 3, lang),
         };
         Self {
             failures: rows()

@@ -26,19 +26,19 @@ pub struct Mark<'a> {
 
 impl<'a> ViewpointSection<'a> {
     pub fn new(&Report { coverage, lang, .. }: &Report<'a>) -> Option<Self> {
-        let figure = Counts::of(&coverage.viewpoints).describe(lang)?;
+        let figure = Counts::from_viewpoints(&coverage.viewpoints).describe(lang)?;
         let (mut matrix, tests) = (Matrix::new(&coverage.viewpoints), Tests::new(coverage));
         let mark = |cell: Cell<'a>| {
             Some(Mark {
                 state: cell.state()?,
                 share: cell.share(),
                 title: cell.viewpoint.title(lang),
-                what_to_write: Few::of(
+                what_to_write: Few::first(
                     Vec::from_iter(cell.what_to_write(lang)).into_iter(),
                     LISTED,
                     lang,
                 ),
-                tests: Few::of(
+                tests: Few::first(
                     Vec::from_iter(cell.tests())
                         .into_iter()
                         .map(|test| tests.link(test)),
@@ -60,7 +60,7 @@ impl<'a> ViewpointSection<'a> {
         Some(Self {
             figure,
             columns: matrix.columns,
-            rows: Few::of(rows, MAX_PAGES, lang),
+            rows: Few::first(rows, MAX_PAGES, lang),
         })
     }
 }

@@ -32,7 +32,7 @@ pub struct ManualTest {
 }
 
 impl ManualTest {
-    pub fn of(test: &TestDetail, lang: Lang) -> Self {
+    pub fn from_test(test: &TestDetail, lang: Lang) -> Self {
         let procedure = &test.procedure;
         let mut manual = Self {
             precondition: precondition(procedure, lang),
@@ -128,7 +128,7 @@ impl ManualTest {
             steps: route.iter().map(step).collect(),
             ..Procedure::default()
         };
-        Self::of(
+        Self::from_test(
             &TestDetail {
                 procedure,
                 ..TestDetail::default()

@@ -122,7 +122,7 @@ pub fn sheet(report: &Report, cases: &[Case]) -> Result<(Worksheet, usize)> {
     table.sheet.set_paper_size(PAPER_A3);
     for (&Case { record, detail }, number) in cases.iter().zip(1..) {
         let manual = detail
-            .map(|detail| ManualTest::of(detail, lang))
+            .map(|detail| ManualTest::from_test(detail, lang))
             .unwrap_or_default();
         let procedure = detail.map(|detail| &detail.procedure);
         let place = [record.file.clone()]

@@ -125,7 +125,7 @@ pub fn summary(report: &Report, cases: &[Case], pictures_left_out: usize) -> Res
         .into_iter()
         .sorted_by_key(|(priority, _)| *priority)
     {
-        let counts = Counts::of(viewpoints).describe(lang);
+        let counts = Counts::from_viewpoints(viewpoints).describe(lang);
         rows.extend(counts.map(|counts| {
             (
                 tr!(

@@ -176,7 +176,7 @@ impl Writer<'_, '_> {
     fn sheet(&mut self, css: &CssText, href: &str, media: Option<&str>) {
         let base = self.page.resolve_url(href);
         self.html.push_str("<style");
-        self.part(self.sheets.of(css, base.as_ref(), self.resources));
+        self.part(self.sheets.part_for(css, base.as_ref(), self.resources));
         if let Some(media) = media {
             self.attribute("media", media);
         }

@@ -50,7 +50,7 @@ impl Default for SheetParts {
 }
 
 impl SheetParts {
-    pub fn of(&self, css: &CssText, base: Option<&Url>, resources: &Resources) -> Part {
+    pub fn part_for(&self, css: &CssText, base: Option<&Url>, resources: &Resources) -> Part {
         let is_unchanged = |own: &Reference| {
             let url = resources.resolve(&own.href, own.within.as_ref().or(base));
             url.map(|url| resources.identity(&url)) == own.found

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::forms::{Form, Kind};
+use super::forms::{Form, FormKind};
 use crate::board::square::{ControlSquare, PageSquare};
 use crate::board::{Board, TestRecording};
 use crate::dom::outline::Control;
@@ -158,7 +158,7 @@ impl<'b> App<'b> {
             .map(|&number| &self.forms[number])
     }
 
-    pub fn forms_that(&self, kind: Kind) -> impl Iterator<Item = &Form<'b>> {
+    pub fn forms_that(&self, kind: FormKind) -> impl Iterator<Item = &Form<'b>> {
         self.forms.iter().filter(move |form| form.kind == kind)
     }
 

@@ -12,8 +12,9 @@ use crate::judge::purpose::field::FieldPurpose;
 use crate::judge::purpose::label;
 use crate::words::SIGN_IN;
 
+/// What a form does, as far as that decides which viewpoints apply to it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum FormKind {
     /// It makes or changes a record, or leads to a step that does.
     Stores,
     SignsIn,
@@ -21,11 +22,12 @@ pub enum Kind {
     Reads,
 }
 
+/// Fields, and the buttons that send them.
 pub struct Form<'b> {
     /// The first stands for the form.
     pub buttons: Vec<&'b ControlSquare>,
     pub fields: Vec<&'b ControlSquare>,
-    pub kind: Kind,
+    pub kind: FormKind,
 }
 
 pub fn is_a_search_field(square: &ControlSquare) -> bool {
@@ -107,17 +109,17 @@ fn kind_of(
     button: &ControlSquare,
     fields: &[&ControlSquare],
     logins: &BTreeSet<&str>,
-) -> Option<Kind> {
+) -> Option<FormKind> {
     let has_inputs = fields.iter().any(|field| takes_input(field));
     let saves = matches!(button.purpose, Purpose::Saves | Purpose::Pays);
     let is_a_login = fields.iter().filter(|field| is_a_password(field)).count() == 1
         && (SIGN_IN.is_in(button.label())
             || button.pages.iter().any(|page| logins.contains(&**page)));
     if is_a_login {
-        Some(Kind::SignsIn)
+        Some(FormKind::SignsIn)
     } else if button.purpose == Purpose::Filters {
-        Some(Kind::Reads)
+        Some(FormKind::Reads)
     } else {
-        (has_inputs || saves).then_some(Kind::Stores)
+        (has_inputs || saves).then_some(FormKind::Stores)
     }
 }

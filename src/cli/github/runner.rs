@@ -62,7 +62,7 @@ pub fn show(report: &Report) -> Result<()> {
             "the step summary is full, so Othello's was left out; see summary.md",
             "ステップサマリーに空きがないため、Othello の内容を省略しました。summary.md をご覧ください"
         );
-        annotate(Severity::Warning, message.into());
+        annotate(Severity::Warning, message);
         return Ok(());
     }
     append(&path, &format!("{gap}{summary}"))

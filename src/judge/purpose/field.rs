@@ -35,6 +35,7 @@ impl<'a> From<&'a Control> for FieldFacts<'a> {
     }
 }
 
+/// The function of a rule.
 type Ask = fn(FieldFacts) -> Option<FieldPurpose>;
 
 const RULES: &[Rule<Ask>] = &[

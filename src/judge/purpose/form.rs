@@ -33,6 +33,7 @@ struct Parts<'a> {
     seen: Seen<'a>,
 }
 
+/// The function of a rule.
 type Ask = fn(&Parts) -> Option<FormPurpose>;
 
 const RULES: &[Rule<Ask>] = &[

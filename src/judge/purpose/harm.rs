@@ -40,6 +40,7 @@ pub struct Action<'a> {
     pub question: Option<&'a str>,
 }
 
+/// The function of a rule.
 type Ask = fn(&Action) -> Vec<Hazard>;
 
 const RULES: &[Rule<Ask>] = &[

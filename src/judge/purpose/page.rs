@@ -17,6 +17,7 @@ pub struct PageFacts<'a> {
     pub declared: Option<Hazard>,
 }
 
+/// The function of a rule.
 type Ask = fn(PageFacts) -> Option<Purpose>;
 
 const RULES: &[Rule<Ask>] = &[

@@ -10,7 +10,7 @@ use crate::evidence::recording::Call;
 use crate::judge::outcome::{self, Outcome, expects_an_error};
 use crate::text::pattern;
 use crate::viewpoints::app::App;
-use crate::viewpoints::forms::{Form, Kind, is_a_password, takes_input};
+use crate::viewpoints::forms::{Form, FormKind, is_a_password, takes_input};
 use crate::viewpoints::submission::{Trial, empty_fields, entered_format, is_required};
 use crate::viewpoints::walk::Walk;
 use crate::words;
@@ -49,7 +49,7 @@ pub fn required_fields<'a>(app: &'a App) -> Vec<Need<'a>> {
     let fields = app
         .forms
         .iter()
-        .filter(|form| form.kind != Kind::Reads)
+        .filter(|form| form.kind != FormKind::Reads)
         .flat_map(|form| &form.fields);
     needs(
         fields
@@ -186,7 +186,7 @@ fn is_free_text(square: &ControlSquare, field: &Field) -> bool {
 
 /// One field of a form is enough for a kind of character.
 pub fn forms_with_free_text<'a>(app: &'a App) -> Vec<Need<'a>> {
-    let forms = app.forms_that(Kind::Stores).filter(|form| {
+    let forms = app.forms_that(FormKind::Stores).filter(|form| {
         form.inputs()
             .any(|(square, field)| is_free_text(square, field))
     });
@@ -202,7 +202,7 @@ fn characters<'a>(walk: &'a Walk, kind: &regex::Regex) -> Vec<Hit<'a>> {
         let form = walk
             .app
             .form_of(trial.square)
-            .filter(|form| form.kind == Kind::Stores)?;
+            .filter(|form| form.kind == FormKind::Stores)?;
         Some((trial.step, form.square()))
     }))
 }
@@ -248,7 +248,7 @@ fn pair<'a>(form: &Form<'a>) -> Option<(&'a ControlSquare, &'a ControlSquare)> {
 
 pub fn paired_fields<'a>(app: &'a App) -> Vec<Need<'a>> {
     needs(
-        app.forms_that(Kind::Stores)
+        app.forms_that(FormKind::Stores)
             .filter_map(pair)
             .map(|(_, second)| second),
     )

@@ -9,7 +9,7 @@ use crate::evidence::recording::{Call, Intervention, Step};
 use crate::judge::outcome::{Outcome, expects_an_error};
 use crate::judge::purpose::Purpose;
 use crate::viewpoints::app::App;
-use crate::viewpoints::forms::{Form, Kind};
+use crate::viewpoints::forms::{Form, FormKind};
 use crate::viewpoints::submission::{Submission, entered_text, has_handle, is_required, shows};
 use crate::viewpoints::walk::Walk;
 
@@ -26,18 +26,18 @@ fn sent_where<'a>(walk: &'a Walk, is_wanted: impl Fn(&Submission) -> bool) -> Ve
     let sent = walk
         .submissions
         .iter()
-        .filter(|sent| sent.form.kind != Kind::Reads && is_wanted(sent));
+        .filter(|sent| sent.form.kind != FormKind::Reads && is_wanted(sent));
     hits(sent.map(|sent| (sent.step, sent.form.square())))
 }
 
 pub fn forms_with_fields<'a>(app: &'a App) -> Vec<Need<'a>> {
     forms_where(app, |form| {
-        form.kind != Kind::Reads && !form.fields.is_empty()
+        form.kind != FormKind::Reads && !form.fields.is_empty()
     })
 }
 
 pub fn storing_forms<'a>(app: &'a App) -> Vec<Need<'a>> {
-    forms_where(app, |form| form.kind == Kind::Stores)
+    forms_where(app, |form| form.kind == FormKind::Stores)
 }
 
 pub fn forms_with_text<'a>(app: &'a App) -> Vec<Need<'a>> {
@@ -49,7 +49,7 @@ pub fn forms_with_text<'a>(app: &'a App) -> Vec<Need<'a>> {
         )
     };
     forms_where(app, |form| {
-        form.kind == Kind::Stores
+        form.kind == FormKind::Stores
             && keeps(form)
             && form.inputs().any(|(square, field)| {
                 field.secret.is_none()
@@ -70,7 +70,7 @@ pub fn validated_forms<'a>(app: &'a App) -> Vec<Need<'a>> {
                     .any(|limit| limit.of(field).is_some())
         })
     };
-    forms_where(app, |form| form.kind != Kind::Reads && can_refuse(form))
+    forms_where(app, |form| form.kind != FormKind::Reads && can_refuse(form))
 }
 
 pub fn forms_sent_by_enter<'a>(app: &'a App) -> Vec<Need<'a>> {
@@ -79,7 +79,7 @@ pub fn forms_sent_by_enter<'a>(app: &'a App) -> Vec<Need<'a>> {
             .any(|(_, field)| !matches!(&*field.kind, "textarea" | "editable"))
     };
     forms_where(app, |form| {
-        form.kind != Kind::Reads && form.buttons[0].form.is_some() && has_a_line(form)
+        form.kind != FormKind::Reads && form.buttons[0].form.is_some() && has_a_line(form)
     })
 }
 
@@ -112,7 +112,7 @@ pub fn error_correction<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
 fn echoes<'a>(walk: &'a Walk, sent: &'a Submission) -> impl Iterator<Item = usize> {
     let later = walk
         .later_checks(sent.step)
-        .filter(|_| sent.outcome == Some(Outcome::Accepted) && sent.form.kind == Kind::Stores);
+        .filter(|_| sent.outcome == Some(Outcome::Accepted) && sent.form.kind == FormKind::Stores);
     let is_an_echo = |check: &Step| {
         sent.entries.iter().any(|&(at, square)| {
             let (entry, of_field) = (
@@ -206,7 +206,7 @@ pub fn going_back<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
             .operated(before)
             .iter()
             .find_map(|member| walk.app.form_of(member))
-            .filter(|form| form.kind == Kind::Stores);
+            .filter(|form| form.kind == FormKind::Stores);
         Some((
             before,
             form.map(Form::square)

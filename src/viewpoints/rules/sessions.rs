@@ -8,7 +8,7 @@ use crate::evidence::recording::{Call, Intervention};
 use crate::judge::outcome::expects_an_error;
 use crate::judge::purpose::Purpose;
 use crate::viewpoints::app::{App, has_login};
-use crate::viewpoints::forms::Kind;
+use crate::viewpoints::forms::FormKind;
 use crate::viewpoints::walk::Walk;
 
 fn private_pages<'a>(app: &'a App) -> impl Iterator<Item = &'a PageSquare> {
@@ -20,7 +20,7 @@ fn private_pages<'a>(app: &'a App) -> impl Iterator<Item = &'a PageSquare> {
 
 fn pages_that_store<'a>(app: &'a App) -> BTreeSet<&'a str> {
     let forms = app
-        .forms_that(Kind::Stores)
+        .forms_that(FormKind::Stores)
         .filter(|form| !form.buttons[0].shared);
     forms.map(|form| form.square().page()).collect()
 }

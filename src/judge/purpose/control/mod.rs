@@ -23,6 +23,7 @@ pub struct ControlFacts<'a> {
     pub declared: Option<Hazard>,
 }
 
+/// The function of a rule.
 type Ask = fn(&ControlFacts) -> Option<Purpose>;
 
 const ACTIONS: &[Rule<Ask>] = &[

@@ -1,7 +1,6 @@
 //! Turns the entries of `data/words` into the statics of `src/words.rs`, so that the compiler finds a
 //! concept that is misspelt or unused.
 
-use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::Write;
 use std::path::Path;
@@ -12,27 +11,15 @@ use toml::{Table, Value};
 const KEYS: [&str; 4] = ["words", "examples", "counterexamples", "as_written"];
 
 /// The entries of one language, by the name of their concept.
-fn read(language: &str) -> Result<BTreeMap<String, Value>, Box<dyn Error>> {
-    let mut entries = BTreeMap::new();
-    for file in fs::read_dir("data/words")? {
-        let path = file?.path();
-        if !path
-            .to_string_lossy()
-            .ends_with(&format!("{language}.toml"))
-        {
-            continue;
-        }
-        let table: Table = fs::read_to_string(&path)?
-            .parse()
-            .map_err(|error| format!("{}: {error}", path.display()))?;
-        for (name, entry) in table {
-            let mut keys = entry.as_table().into_iter().flat_map(Table::keys);
-            if let Some(key) = keys.find(|key| !KEYS.contains(&key.as_str())) {
-                return Err(format!("{}: {name} has the unknown key {key}", path.display()).into());
-            }
-            if entries.insert(name.clone(), entry).is_some() {
-                return Err(format!("{}: {name} has two entries", path.display()).into());
-            }
+fn read(language: &str) -> Result<Table, Box<dyn Error>> {
+    let path = format!("data/words/{language}.toml");
+    let entries: Table = fs::read_to_string(&path)?
+        .parse()
+        .map_err(|error| format!("{path}: {error}"))?;
+    for (name, entry) in &entries {
+        let mut keys = entry.as_table().into_iter().flat_map(Table::keys);
+        if let Some(key) = keys.find(|key| !KEYS.contains(&key.as_str())) {
+            return Err(format!("{path}: {name} has the unknown key {key}").into());
         }
     }
     Ok(entries)

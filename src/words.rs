@@ -1,7 +1,5 @@
 //! The concepts of `data/words`. `build.rs` writes a static for each, such as `SIGN_OUT`.
 
-#![allow(dead_code)]
-
 use std::borrow::Cow;
 use std::sync::OnceLock;
 

@@ -1,7 +1,5 @@
 //! What every judge is made of: an ordered table of named rules.
 
-#![allow(dead_code, unused_macros, unused_imports)]
-
 /// The kind of evidence that a rule rests on. A table lists its rules in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
@@ -21,6 +19,7 @@ pub enum Rank {
 /// if the rule does not apply.
 pub struct Rule<Ask> {
     pub name: &'static str,
+    #[cfg_attr(not(test), expect(dead_code, reason = "tests check the order by it"))]
     pub rank: Rank,
     pub ask: Ask,
 }

@@ -1,7 +1,6 @@
 //! A page reduced to what the board needs: its links and controls.
 
 mod control;
-mod editor;
 pub mod form_field;
 mod keys;
 pub mod limits;
@@ -11,6 +10,7 @@ mod scope;
 mod slot;
 mod stated;
 pub mod target;
+mod toolbar;
 mod traits;
 
 use std::cell::OnceCell;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::control::Traits;
-use super::editor;
+use super::toolbar::{is_in_an_editors_toolbar, is_in_row_of};
 use crate::cache::memoized;
 use crate::dom::Page;
 use crate::dom::control::opens_something;
@@ -72,7 +72,7 @@ pub fn read(page: &Page, labels: &Labels, id: NodeId, in_record: bool) -> Traits
         unfolds: unfolds(page, id, element),
         opens_menu: opens_a_menu(element),
         in_toolbar: form.is_none() && is_in_row_of(page, id, TOOLBAR_FROM),
-        edits_text: form.is_none() && editor::is_in_its_toolbar(page, labels, id),
+        edits_text: form.is_none() && is_in_an_editors_toolbar(page, labels, id),
         in_record,
         icon_only: labels.is_icon_only(id),
         busy: page.lineage(id).take(3).any(is_busy),
@@ -114,20 +114,6 @@ fn toggled(element: &Element) -> Option<&str> {
     element
         .attr("data-bs-toggle")
         .or(element.attr("data-toggle"))
-}
-
-/// Whether it is in a toolbar, or in a row of so many buttons.
-pub fn is_in_row_of(page: &Page, id: NodeId, buttons: usize) -> bool {
-    let (doc, operables) = (page.doc, page.operables());
-    let at = operables.partition_point(|&other| other < id);
-    let near = &operables[at.saturating_sub(buttons)..operables.len().min(at + buttons)];
-    let is_alike = |row: NodeId, other: NodeId| {
-        page.role(other) == page.role(id) && doc.ancestors(other).take(2).contains(&row)
-    };
-    let is_a_row = |row| near.iter().filter(|&&other| is_alike(row, other)).count() >= buttons;
-    let is_toolbar = |up| page.role(up) == Some("toolbar") || doc.tag(up).ends_with("-toolbar");
-    page.lineage(id).take(4).any(is_toolbar)
-        || page.role(id) == Some("button") && doc.ancestors(id).take(2).any(is_a_row)
 }
 
 /// `label_of` gives a control's label without its data.

@@ -113,5 +113,5 @@ pub fn judge_alone(request: &Request) -> Intent {
 /// Whether a persisted operation was seen to be a query. Only then may a guard let it go: a name proves nothing,
 /// and a page may send a mutation as it loads.
 pub fn is_a_proven_query(request: &Request) -> bool {
-    request.rule == SEEN_AS_A_QUERY.name
+    request.rule == SEEN_AS_A_QUERY
 }

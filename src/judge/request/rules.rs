@@ -34,7 +34,7 @@ pub type Ask = fn(&Question) -> Option<Intent>;
 pub const RULES: &[Rule<Ask>] = &[
     rule!(Seen, hands_in_a_sign_in),
     rule!(Seen, pages_renew_a_login_with_it),
-    SEEN_AS_A_QUERY,
+    rule!(Seen, document_was_seen_as_a_query),
     rule!(Seen, is_a_beacon),
     rule!(Seen, pages_send_it_by_themselves),
     rule!(Markup, declares_what_it_is),
@@ -46,7 +46,7 @@ pub const RULES: &[Rule<Ask>] = &[
     rule!(Unopposed, method_has_the_last_word),
 ];
 
-pub const SEEN_AS_A_QUERY: Rule<Ask> = rule!(Seen, document_was_seen_as_a_query);
+pub const SEEN_AS_A_QUERY: &str = stringify!(document_was_seen_as_a_query);
 
 /// The request that takes a sign-in's password to the server, and the forms by which providers then pass the login on.
 fn hands_in_a_sign_in(Question { request, cause, .. }: &Question) -> Option<Intent> {

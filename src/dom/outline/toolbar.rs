@@ -1,6 +1,7 @@
-//! The toolbar of a text editor. Any row of buttons may stand above a text area, so its place alone does not make it one.
+//! Rows of buttons. Any of them may stand above a text area, so its place alone does not make it an editor's toolbar.
 
-use super::traits::is_in_row_of;
+use itertools::Itertools;
+
 use crate::dom::Page;
 use crate::dom::label::Labels;
 use crate::dom::tree::NodeId;
@@ -11,8 +12,22 @@ const MAX_BUTTONS: usize = 60;
 /// How many levels above a button its toolbar and its editor may meet.
 const MAX_HEIGHT: usize = 6;
 
+/// Whether it is in a toolbar, or in a row of so many buttons.
+pub fn is_in_row_of(page: &Page, id: NodeId, buttons: usize) -> bool {
+    let (doc, operables) = (page.doc, page.operables());
+    let at = operables.partition_point(|&other| other < id);
+    let near = &operables[at.saturating_sub(buttons)..operables.len().min(at + buttons)];
+    let is_alike = |row: NodeId, other: NodeId| {
+        page.role(other) == page.role(id) && doc.ancestors(other).take(2).contains(&row)
+    };
+    let is_a_row = |row| near.iter().filter(|&&other| is_alike(row, other)).count() >= buttons;
+    let is_toolbar = |up| page.role(up) == Some("toolbar") || doc.tag(up).ends_with("-toolbar");
+    page.lineage(id).take(4).any(is_toolbar)
+        || page.role(id) == Some("button") && doc.ancestors(id).take(2).any(is_a_row)
+}
+
 /// Whether a control is in a bar that names the editor below it as its own, or has a button such as "Bold".
-pub fn is_in_its_toolbar(page: &Page, labels: &Labels, id: NodeId) -> bool {
+pub fn is_in_an_editors_toolbar(page: &Page, labels: &Labels, id: NodeId) -> bool {
     if !is_in_a_bar(page, id) {
         return false;
     }

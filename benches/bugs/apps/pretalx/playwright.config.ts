@@ -1,0 +1,3 @@
+import { suites } from '../../support/config.js';
+
+export default suites('pretalx');

@@ -164,7 +164,7 @@ export default [
       {
         file: 'pretalx/submission/forms/submission.py',
         at: 'setattr(self.instance, key, value)',
-        put: `$&${python(2, 'if not self.instance.pk and self.instance.notes and planted("new-proposal-notes"):', '    self.instance.notes = ""')}`,
+        put: `$&${python(2, 'if not self.instance.pk and self.is_valid() and self.instance.notes and planted("new-proposal-notes"):', '    self.instance.notes = ""')}`,
       },
     ],
   },

@@ -18,14 +18,6 @@ async function apply(page: Page) {
   await page.getByRole('button', { name: 'Filter', exact: true }).click();
 }
 
-test('the filters unfold and fold', async ({ page }) => {
-  await openFilters(page, 'flat');
-  await expect(toggle(page)).toHaveText('Hide filters');
-  await toggle(page).click();
-  await expect(toggle(page)).toHaveText('Show filters');
-  await expect(page.getByLabel('Search')).toBeHidden();
-});
-
 test('the search finds a part of a name in any case, within the project', async ({ page }) => {
   await openFilters(page, 'flat');
   await page.getByLabel('Search').fill('GROCER');
@@ -37,11 +29,17 @@ test('the search finds a part of a name in any case, within the project', async 
   await expect(page.getByRole('heading', { name: 'No bills' })).toBeVisible();
 });
 
-test('the payer filter keeps the bills that this person paid', async ({ page }) => {
+test('the payer filter keeps the bills that this person paid, also when folded', async ({ page }) => {
   await openFilters(page, 'flat');
+  await expect(toggle(page)).toHaveText('Hide filters');
   await payer(page).selectOption({ label: 'Bob' });
   await apply(page);
   await expect(billNames(page)).toHaveText(['Paying back', 'Groceries']);
+  await page.waitForLoadState();
+  await toggle(page).click();
+  await expect(toggle(page)).toHaveText('Show filters');
+  await expect(payer(page)).toBeHidden();
+  await expect(billNames(page)).toHaveCount(2);
 });
 
 test('the date filters include both ends', async ({ page }) => {

@@ -328,7 +328,9 @@ fn is_a_command_among_access_settings(it: &ControlFacts) -> Option<Purpose> {
     if !is_a_command(it.control.label()) || it.form.fields > 0 {
         return None;
     }
+    // A user's own account has commands of every kind.
     let is_about_access = it.page.purpose() == Purpose::Authorises
+        && !words::OWN_ACCOUNT.is_in(it.page.path)
         || topic(&it.control.section) == Some(Topic::Credentials);
     is_about_access.then_some(Purpose::Authorises)
 }

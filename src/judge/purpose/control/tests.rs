@@ -115,6 +115,7 @@ fn each_change_has_its_stake() {
         ("a payment", page("<button>Buy again</button>"), Some((Pays, "names_a_payment_or_a_credential"))),
         ("a sign-up", page("<button>Register</button>"), Some((Authorises, "signs_up_without_a_form"))),
         ("a security setting", Page { path: "/settings/security", ..page("<button>Disable protection</button>") }, Some((Authorises, "is_a_command_among_access_settings"))),
+        ("a command in an account", Page { path: "/account", ..page("<button>Start over</button>") }, None),
         ("another setting", page("<button>Disable protection</button>"), None),
         ("an ending", page("<button>Close ticket</button>"), Some((Ends, "names_an_ending"))),
         ("a save", page("<button>Publish</button>"), Some((Saves, "names_a_save"))),

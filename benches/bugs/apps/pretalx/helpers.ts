@@ -57,9 +57,9 @@ export async function expectValues(page: Page, values: Record<string, string>) {
 export async function pick(page: Page, select: string, option: string) {
   const widget = page.locator('.choices').filter({ has: page.locator(select) });
   await widget.click();
-  await widget.locator('.choices__list--dropdown').getByRole('option', { name: option }).first().click();
+  await widget.locator('.choices__list--dropdown').locator('[data-choice]', { hasText: option }).first().click();
   // A list of many choices stays open, over the fields below it.
-  await page.keyboard.press('Escape');
+  if ((await widget.getAttribute('data-type')) === 'select-multiple') await page.keyboard.press('Escape');
 }
 
 export function picked(page: Page, select: string) {
@@ -72,6 +72,14 @@ export async function addAddress(page: Page, field: string, address: string) {
   await widget.click();
   await widget.locator('input.choices__input--cloned').pressSequentially(address);
   await page.keyboard.press('Enter');
+}
+
+/** The colour picker writes its own value into the field when it first opens. */
+export async function fillColour(field: Locator, colour: string) {
+  await expect(async () => {
+    await field.fill(colour);
+    expect(await field.inputValue()).toBe(colour);
+  }).toPass({ timeout: 10_000 });
 }
 
 export async function openTab(page: Page, id: string) {

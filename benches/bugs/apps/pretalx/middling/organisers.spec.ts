@@ -1,5 +1,5 @@
 import { expect, test } from '../../../support/test.js';
-import { ORGA, follow, logIn, pick, row, rows, signIn, submit, success } from '../helpers.js';
+import { ORGA, fillColour, follow, logIn, pick, row, rows, signIn, submit, success } from '../helpers.js';
 
 test('an organiser logs in and opens an event', async ({ page }) => {
   await page.goto('/orga/login/');
@@ -73,7 +73,7 @@ test.describe('the manager', () => {
   test('adds a track', async ({ page }) => {
     await page.goto(`${ORGA}/cfp/tracks/`);
     await follow(page.getByRole('link', { name: 'New track' }));
-    await page.locator('#id_color').fill('#336699');
+    await fillColour(page.locator('#id_color'), '#336699');
     await page.locator('#id_name_0').fill('Security');
     await submit(page);
     await expect(row(page, 'Security')).toBeVisible();

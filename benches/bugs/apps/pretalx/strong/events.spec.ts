@@ -1,6 +1,6 @@
 import { expect, test } from '../../../support/test.js';
 import {
-  ORGA, button, column, expectClosed, expectValues, fillAll, fillColour, follow, openTab, pick, picked, row, signIn, signOut, submit,
+  ORGA, button, column, expectClosed, expectValues, fillAll, fillColour, openTab, pick, picked, row, signIn, signOut, submit,
 } from '../helpers.js';
 
 test.beforeEach(({ page }) => signIn(page, 'manager'));

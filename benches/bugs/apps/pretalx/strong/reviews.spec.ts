@@ -22,7 +22,7 @@ test('reviews are exported and ranked by score, and lead to several decisions at
 
   await page.goto(REVIEWS);
   await expect(rows(page)).toContainText([
-    // The app shows the mean of these three reviews under "Median", so only their number is checked.
+    // On SQLite the app shows the mean of these three reviews as "Median", so only their number is checked.
     /3\s*Graphs in plain SQL/,
     /2\.5\s*2\s*Types for templates/,
     /2\.0\s*1\s*Alerts worth waking for/,

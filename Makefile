@@ -4,7 +4,7 @@ SHELL := bash
 
 # The demo and the tests use the debug binary, which builds in a third of the time. Benchmarks use the release one.
 export OTHELLO := $(CURDIR)/target/debug/othello
-BENCHMARKS := accuracy loop loop-drafts loop-faults loop-django loop-corpus proof bench bench-report bench-reporter bench-workbook corpus-judge corpus-viewpoints
+BENCHMARKS := accuracy bugs loop loop-drafts loop-faults loop-django loop-corpus proof bench bench-report bench-reporter bench-workbook corpus-judge corpus-viewpoints
 $(BENCHMARKS): OTHELLO := $(CURDIR)/target/release/othello
 DEMO := $(OTHELLO) --workspace target/demo
 
@@ -96,6 +96,9 @@ loop-corpus: release browser
 
 proof: release browser
 	status=0; for app in $(or $(APPS),shop gitea wagtail); do node benches/proof/run.js "$$app" || status=1; done; exit $$status
+
+bugs: release browser
+	status=0; for app in $(or $(APPS),$(notdir $(wildcard benches/bugs/apps/*))); do node benches/bugs/run.js "$$app" $(STEPS) || status=1; done; exit $$status
 
 bench: release browser
 	benches/speed/run.sh

@@ -13,7 +13,7 @@ pub enum Lang {
 }
 
 /// Each role, its everyday name and its Japanese one.
-const ROLES: [(&str, &str, &str); 37] = [
+const ROLES: [(&str, &str, &str); 39] = [
     ("button", "button", "ボタン"),
     ("link", "link", "リンク"),
     ("textbox", "field", "入力欄"),
@@ -49,6 +49,8 @@ const ROLES: [(&str, &str, &str); 37] = [
     ("img", "image", "画像"),
     ("separator", "divider", "区切り線"),
     ("group", "", "グループ"),
+    ("figure", "", "数値"),
+    ("download", "", "ダウンロードファイル"),
     ("feature", "", "機能"),
     ("", "", ""),
 ];

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::output::{Changes, Coverage, TestRecord, TrendPoint, Vanished};
 use crate::board::past::{PastBoard, PastSquare, Translation};
-use crate::board::square::Square;
+use crate::board::square::{Square, State};
 use crate::config::Credit;
 use crate::evidence::ids::SquareId;
 use crate::lang::{Lang, tr};
@@ -34,6 +34,10 @@ struct Stored {
     lacks_implied_controls: bool,
     pages: Vec<PastSquare>,
     controls: Vec<PastSquare>,
+    #[serde(default)]
+    readouts: Vec<PastSquare>,
+    #[serde(default)]
+    has_loose_credit: bool,
     coverage_summary: PastSummary,
     evidence: PastEvidence,
     test_records: Vec<TestRecord>,
@@ -61,6 +65,8 @@ impl From<Stored> for PastAnalysis {
                 lacks_implied_controls: stored.lacks_implied_controls,
                 pages: stored.pages,
                 controls: stored.controls,
+                readouts: stored.readouts,
+                has_loose_credit: stored.has_loose_credit,
             },
             percentage: stored.coverage_summary.percentage,
             is_complete: stored.evidence.complete,
@@ -145,7 +151,10 @@ pub fn compare(baseline: &PastAnalysis, before: &Translation, coverage: &Coverag
     Changes {
         percentage: baseline.percentage,
         incomplete: !baseline.is_complete,
-        gained: ids(&|id, has_credit| has_credit && !had_credit.contains(id)),
+        gained: ids(&|id, has_credit| {
+            let was_not_counted = before.has_loose_credit && id.is_readout();
+            has_credit && !had_credit.contains(id) && !was_not_counted
+        }),
         lost: ids(&|id, _| lost.contains(id)),
         new_gaps: ids(&|id, has_credit| !has_credit && !before.known.contains(id)),
         vanished: vanished
@@ -170,8 +179,15 @@ pub fn lost<'t>(
         .filter(|&square| coverage.is_credited(square))
         .map(Square::id)
         .collect();
+    let touched = coverage
+        .squares()
+        .filter(|square| square.state() >= State::Touched);
+    let touched = BTreeSet::from_iter(touched.map(Square::id));
     let credit = coverage.coverage_summary.credit;
     before.kept.iter().filter(move |(old, ids)| {
-        old.state.is_credited(old.proof, credit) && !ids.iter().any(|id| credited.contains(id))
+        // Credit that these traces could never give is not lost while the tests still come to the square.
+        let is_out_of_reach = before.has_loose_credit || old.owed_to_proof;
+        let is_kept = |id| credited.contains(id) || is_out_of_reach && touched.contains(id);
+        old.state.is_credited(old.proof, credit) && !ids.iter().any(is_kept)
     })
 }

@@ -37,6 +37,7 @@ impl Coverage {
         Squares {
             pages: &self.pages,
             controls: &self.controls,
+            readouts: &self.readouts,
             credit: self.coverage_summary.credit,
         }
     }
@@ -107,19 +108,16 @@ impl Coverage {
 
 impl Summary {
     pub fn for_board(board: &Board, credit: Credit, target_percentage: f64) -> Self {
-        let visited_pages = board
-            .pages
-            .iter()
-            .filter(|page| Square::Page(page).is_credited(credit))
-            .count();
-        let tested_elements = board
-            .controls
-            .iter()
-            .filter(|control| Square::Control(control).is_credited(credit))
-            .count();
+        let credited = |is_wanted: fn(&Square) -> bool| {
+            let squares = board.squares().filter(is_wanted);
+            squares.filter(|square| square.is_credited(credit)).count()
+        };
+        let visited_pages = credited(|square| matches!(square, Square::Page(_)));
+        let tested_elements = credited(|square| matches!(square, Square::Control(_)));
+        let tested_readouts = credited(|square| matches!(square, Square::Readout(_)));
         let is_owed_to_drafts = |square: &Square| {
-            let tested = board.tested.get(square.id());
-            square.is_credited(credit) && tested.is_some_and(|tested| tested.is_owed_to_drafts)
+            let reached = board.reached.get(square.id());
+            square.is_credited(credit) && reached.is_some_and(|reached| reached.is_owed_to_drafts)
         };
         let mut summary = Self {
             percentage: None,
@@ -127,6 +125,8 @@ impl Summary {
             unvisited_pages: board.pages.len() - visited_pages,
             tested_elements,
             untested_elements: board.controls.len() - tested_elements,
+            tested_readouts,
+            untested_readouts: board.readouts.len() - tested_readouts,
             credit,
             measured: board.is_measured,
             target_percentage,
@@ -142,7 +142,7 @@ impl Summary {
     }
 
     pub fn credited(&self) -> usize {
-        self.visited_pages + self.tested_elements
+        self.visited_pages + self.tested_elements + self.tested_readouts
     }
 
     pub fn describe_never_run(&self, lang: Lang) -> Option<String> {
@@ -165,7 +165,7 @@ impl Summary {
     }
 
     pub fn gaps(&self) -> usize {
-        self.unvisited_pages + self.untested_elements
+        self.unvisited_pages + self.untested_elements + self.untested_readouts
     }
 
     pub fn squares(&self) -> usize {
@@ -187,17 +187,26 @@ impl Summary {
         let (visited, tested) = (self.visited_pages, self.tested_elements);
         let pages = visited + self.unvisited_pages;
         let controls = tested + self.untested_elements;
+        let read = self.tested_readouts;
+        let readouts = match read + self.untested_readouts {
+            0 => String::new(),
+            all => tr!(
+                lang,
+                ", {read} of {all} readouts",
+                "、表示データ {read}/{all}"
+            ),
+        };
         if let number @ 1.. = self.only_in_baseline {
             tr!(
                 lang,
-                "{percentage:.1}% ({visited} of {pages} pages, {tested} of {controls} controls), including {number} from the baseline whose tests no longer run",
-                "{percentage:.1}%（ページ {visited}/{pages}、コントロール {tested}/{controls}）。テストが実行されなくなったベースラインの {number} 件を含みます"
+                "{percentage:.1}% ({visited} of {pages} pages, {tested} of {controls} controls{readouts}), including {number} from the baseline whose tests no longer run",
+                "{percentage:.1}%（ページ {visited}/{pages}、コントロール {tested}/{controls}{readouts}）。テストが実行されなくなったベースラインの {number} 件を含みます"
             )
         } else if self.measured {
             tr!(
                 lang,
-                "{percentage:.1}% ({visited} of {pages} pages, {tested} of {controls} controls)",
-                "{percentage:.1}%（ページ {visited}/{pages}、コントロール {tested}/{controls}）"
+                "{percentage:.1}% ({visited} of {pages} pages, {tested} of {controls} controls{readouts})",
+                "{percentage:.1}%（ページ {visited}/{pages}、コントロール {tested}/{controls}{readouts}）"
             )
         } else {
             tr!(
@@ -273,11 +282,13 @@ impl Uncovered {
                     name: page.pattern.clone(),
                     url: page.url.clone(),
                 }),
-                Square::Control(control) => uncovered.elements.push(UncoveredElement {
-                    page: gap.page().to_owned(),
-                    element: control.label_or_role().to_owned(),
-                    selector: control.locator.clone(),
-                }),
+                Square::Control(control) | Square::Readout(control) => {
+                    uncovered.elements.push(UncoveredElement {
+                        page: gap.page().to_owned(),
+                        element: control.label_or_role().to_owned(),
+                        selector: control.locator.clone(),
+                    })
+                }
             }
         }
         uncovered

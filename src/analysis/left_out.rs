@@ -42,6 +42,8 @@ pub fn count_vanished(coverage: &mut Coverage, baseline: &PastAnalysis) {
         summary.only_in_baseline += 1;
         if square.id.is_page() {
             summary.unvisited_pages += 1;
+        } else if square.id.is_readout() {
+            summary.untested_readouts += 1;
         } else {
             summary.untested_elements += 1;
         }

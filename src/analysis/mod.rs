@@ -30,7 +30,7 @@ use self::output::{
 };
 use crate::board::inputs::Inputs;
 use crate::board::{self, Board};
-use crate::evidence::recording::Recording;
+use crate::evidence::recording::{Fact, Recording};
 use crate::store::{FORMAT_VERSION, ID_SCHEME};
 use crate::viewpoints::record::Counts;
 use crate::{proof, urls};
@@ -94,6 +94,11 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         console: console::gather(&board, suite, &config.console),
         pages: std::mem::take(&mut board.pages),
         controls: std::mem::take(&mut board.controls),
+        readouts: std::mem::take(&mut board.readouts),
+        has_loose_credit: board
+            .test_recordings
+            .iter()
+            .any(|recorded| !recorded.recording.has(Fact::Sights)),
         faults,
         viewpoints,
         routes,

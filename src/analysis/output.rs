@@ -45,6 +45,10 @@ pub struct Coverage {
     pub criteria: Vec<CriterionStatus>,
     pub pages: Vec<PageSquare>,
     pub controls: Vec<ControlSquare>,
+    pub readouts: Vec<ControlSquare>,
+    /// Some of its traces were read by a release for which any later assertion made a square tested.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_loose_credit: bool,
     /// Those that have been tried, the riskiest first.
     #[serde(default)]
     pub faults: Vec<FaultRecord>,
@@ -73,6 +77,10 @@ pub struct Summary {
     pub unvisited_pages: usize,
     pub tested_elements: usize,
     pub untested_elements: usize,
+    #[serde(default)]
+    pub tested_readouts: usize,
+    #[serde(default)]
+    pub untested_readouts: usize,
     pub credit: Credit,
     /// False if the figure rests on an agent's report alone.
     pub measured: bool,
@@ -232,6 +240,7 @@ pub enum FindingKind {
     SwallowedFailure,
     NoCheck,
     WeakCheck,
+    UncheckedSteps,
     IdleStep,
     StaleLocator,
     ProbeError,

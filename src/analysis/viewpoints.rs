@@ -34,7 +34,7 @@ pub fn judge(board: &Board, request: &Request) -> (Vec<Viewpoint>, BTreeMap<Squa
         .filter_map(|(_, target)| target.square.as_ref())
         .unique();
     let routes = squares
-        .filter_map(|square| Some((square.clone(), board.tested.get(square)?.route.clone()?)));
+        .filter_map(|square| Some((square.clone(), board.reached.get(square)?.route.clone()?)));
     let routes = routes.collect();
     (all, routes)
 }

@@ -9,7 +9,7 @@ use super::approach::Router;
 use super::components::Component;
 use super::credits::{Credits, Occurrence, Use};
 use super::features::Features;
-use super::gathered::{ControlKey, PageTally};
+use super::gathered::{ControlKey, PageTally, ReadoutTally};
 use super::inputs::Inputs;
 use super::past::Translation;
 use super::recordings::TestRecording;
@@ -38,8 +38,8 @@ use crate::urls;
 use crate::urls::pattern::{tidy, with_ids};
 use crate::words;
 
-/// What proof and viewpoints need to know of a tested square.
-pub struct Tested {
+/// What proof and viewpoints need to know of a square that a passing test came to.
+pub struct Reached {
     pub risk: Risk,
     pub uses: Vec<Use>,
     /// Without the drafts it would not be tested.
@@ -58,7 +58,7 @@ pub struct SquareBuilder<'a, 'e> {
     /// Some project starts from a saved login.
     has_logins: bool,
     pub used_risk_rules: BTreeSet<usize>,
-    pub tested: BTreeMap<SquareId, Tested>,
+    pub reached: BTreeMap<SquareId, Reached>,
 }
 
 impl<'a, 'e> SquareBuilder<'a, 'e> {
@@ -83,7 +83,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
                 .iter()
                 .any(|own| own.execution.storage_state().is_some()),
             used_risk_rules: BTreeSet::new(),
-            tested: BTreeMap::new(),
+            reached: BTreeMap::new(),
         }
     }
 
@@ -138,6 +138,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             pattern: pattern.to_owned(),
             state: page.credits.state,
             proof: Proof::Untried,
+            notes: page.credits.notes(),
             tests: self.tests(&page.credits),
             url: linked.map_or_else(|| page.address.to_string(), |url| self.router.address(url)),
             name: link.map(|link| link.label().to_owned()).unwrap_or_default(),
@@ -292,7 +293,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             purpose_rule: rule.to_owned(),
             state: tally.credits.state,
             proof: Proof::Untried,
-            likely_unnoticed: false,
+            notes: tally.credits.notes(),
             pages: tally.pages.iter().map(ToString::to_string).collect(),
             locator,
             tests: self.tests(&tally.credits),
@@ -318,6 +319,44 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
                 },
             ),
             gap,
+        })
+    }
+
+    /// By page, and on each page in the order in which they were met.
+    pub fn readouts(&mut self) -> Vec<ControlSquare> {
+        let all = self.tally.readouts.iter();
+        let sorted = all.sorted_by_key(|(_, tally)| (tally.pages.first(), tally.order));
+        sorted
+            .filter_map(|(id, tally)| self.readout(id, tally))
+            .collect()
+    }
+
+    fn readout(&mut self, id: &SquareId, tally: &ReadoutTally) -> Option<ControlSquare> {
+        let (readout, at) = (&*tally.readout, tally.credits.occurrence.as_ref()?);
+        let subject = Subject {
+            readout: Some(readout),
+            ..Subject::page(self.page_facts(&at.page))
+        };
+        let mut gap = self.gap(&[id], &tally.credits, subject);
+        let mut locator = readout.locator.clone();
+        self.router.without_one_off_data(
+            gap.route.as_deref_mut().unwrap_or_default(),
+            Some(&mut locator),
+        );
+        Some(ControlSquare {
+            id: id.clone(),
+            role: readout.role.clone(),
+            name: readout.label.clone(),
+            names: vec![readout.label.clone()],
+            label: readout.label.clone(),
+            state: tally.credits.state,
+            pages: tally.pages.iter().map(ToString::to_string).collect(),
+            locator,
+            tests: self.tests(&tally.credits),
+            selectors: readout.selectors.clone(),
+            notes: tally.credits.notes(),
+            gap,
+            ..ControlSquare::default()
         })
     }
 
@@ -412,18 +451,23 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             self.inputs.config.coverage.credit,
         );
         let would_count = |state: State| state.is_credited(Proof::Proven, credit);
-        if let Some(&id) = ids.last().filter(|_| would_count(credits.state)) {
-            let tested = Tested {
+        if let Some(&id) = ids.last().filter(|_| credits.state >= State::Touched) {
+            let reached = Reached {
                 risk: risk.clone(),
                 uses: credits.uses.iter().copied().sorted().dedup().collect(),
-                route: credits.occurrence.as_ref().map(|at| {
-                    let (mut steps, access) = self.route_to(at);
-                    self.router.without_one_off_data(&mut steps, None);
-                    Route { steps, access }
-                }),
-                is_owed_to_drafts: !would_count(credits.without_drafts),
+                route: credits
+                    .occurrence
+                    .as_ref()
+                    .filter(|_| would_count(credits.state))
+                    .map(|at| {
+                        let (mut steps, access) = self.route_to(at);
+                        self.router.without_one_off_data(&mut steps, None);
+                        Route { steps, access }
+                    }),
+                is_owed_to_drafts: would_count(credits.state)
+                    && !would_count(credits.without_drafts),
             };
-            self.tested.insert(id.clone(), tested);
+            self.reached.insert(id.clone(), reached);
         }
         if credits.state.is_credited(Proof::Untried, credit) {
             return Gap::default();
@@ -447,7 +491,6 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
                 .find(|note| ids.contains(&&note.square))
                 .map(|note| DraftNote {
                     basis: String::new(),
-
                     ..note.clone()
                 }),
         }

@@ -5,10 +5,12 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::approach::Approach;
+use super::earning::Earned;
 use super::recordings::Examined;
-use super::square::{IdleCause, State};
+use super::square::{IdleCause, Notes, State};
 use crate::dom::outline::Control;
 use crate::evidence::recording::View;
+use crate::judge::notice::WhyNot;
 use crate::suite::Outcome;
 
 /// The best-known moment at which a square was in reach.
@@ -35,6 +37,8 @@ pub struct Use {
 #[derive(Default)]
 pub struct Credits<'e> {
     pub state: State,
+    /// The most telling reason for which a test only touched it.
+    pub why_not: Option<WhyNot>,
     /// The state that it would have if there were no drafts.
     pub without_drafts: State,
     /// Indexes into the suite, in order.
@@ -56,9 +60,17 @@ impl<'e> Credits<'e> {
         }
     }
 
+    pub fn notes(&self) -> Notes {
+        Notes {
+            why_not: self.why_not.filter(|_| self.state == State::Touched),
+            ..Notes::default()
+        }
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.state = self.state.max(other.state);
         self.without_drafts = self.without_drafts.max(other.without_drafts);
+        self.why_not = self.why_not.max(other.why_not);
         self.uses.extend(&other.uses);
         self.idle_step = self.idle_step.or(other.idle_step);
         self.tests = self
@@ -74,7 +86,8 @@ impl<'e> Credits<'e> {
             .for_each(|occurrence| self.see(occurrence));
     }
 
-    pub fn credit(&mut self, test: usize, state: State, is_draft: bool) {
+    pub fn credit(&mut self, test: usize, Earned { state, why_not }: Earned, is_draft: bool) {
+        self.why_not = self.why_not.max(why_not);
         if !is_draft {
             self.without_drafts = self.without_drafts.max(state);
         }

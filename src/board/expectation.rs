@@ -114,3 +114,12 @@ pub fn accepted(parts: &[&ControlSquare], quote: &dyn Fn(&str) -> String, lang: 
         ),
     }
 }
+
+/// What to expect of a readout.
+pub fn right_data(lang: Lang) -> String {
+    tr!(
+        lang,
+        "its values, their number and their order match the data",
+        "値、件数、並び順がデータと一致する"
+    )
+}

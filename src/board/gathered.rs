@@ -1,5 +1,6 @@
-//! What is gathered about one page, and about one control on one page.
+//! What is gathered about one page, about one control on one page, and about one readout.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -7,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::credits::Credits;
 use crate::config::CoverageConfig;
-use crate::dom::outline::{Control, Field, MAX_NAMES};
+use crate::dom::outline::{Control, Field, MAX_NAMES, Readout};
 use crate::evidence::ids::SquareId;
 use crate::judge::purpose::seen::Seen;
 
@@ -24,6 +25,15 @@ pub struct PageTally<'e> {
     pub records: FxHashMap<String, bool>,
     /// The most records that one page linked to.
     pub listed: u32,
+}
+
+pub struct ReadoutTally<'e> {
+    /// How many readouts had been met before it.
+    pub order: usize,
+    pub readout: Cow<'e, Readout>,
+    pub pages: BTreeSet<Rc<str>>,
+    /// Its uses are the checks that read it, and the actions that showed it.
+    pub credits: Credits<'e>,
 }
 
 /// One control on one page.

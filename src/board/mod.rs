@@ -1,13 +1,16 @@
 //! Evidence into squares, with their states, risk and routes.
 
+pub mod advice;
 mod approach;
 mod audience;
 mod builder;
 mod components;
 mod conduct;
 mod credits;
+mod earning;
 pub mod expectation;
 mod features;
+mod gathered;
 mod inherited;
 pub mod inputs;
 mod links;
@@ -17,13 +20,12 @@ pub mod past;
 pub mod pictures;
 pub mod places;
 mod query_pages;
+mod readouts;
 mod recordings;
 pub mod route;
 mod route_secrets;
 mod screen_codes;
 mod settled;
-
-mod gathered;
 mod signs;
 mod slugs;
 pub mod square;
@@ -40,8 +42,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use self::approach::Router;
+pub use self::builder::Reached;
 use self::builder::SquareBuilder;
-pub use self::builder::Tested;
 use self::credits::Credits;
 pub use self::credits::Use;
 use self::inherited::Inherited;
@@ -50,13 +52,13 @@ use self::origins::Origins;
 use self::past::{Today, Translation};
 use self::places::Places;
 pub use self::recordings::TestRecording;
-use self::square::{ControlSquare, PageSquare, Square, State};
+use self::square::{ControlSquare, PageSquare, Square, SquareMut, State};
 use self::tally::Tally;
 use self::test_data::TestData;
 
 use crate::config::Config;
 use crate::evidence::ids::{SquareId, TestId};
-use crate::evidence::recording::Call;
+use crate::evidence::recording::{Call, Fact};
 use crate::evidence::run::Status;
 use crate::risk::Audience;
 use crate::suite::{Outcome, Suite};
@@ -64,12 +66,13 @@ use crate::suite::{Outcome, Suite};
 pub struct Board<'a> {
     pub pages: Vec<PageSquare>,
     pub controls: Vec<ControlSquare>,
+    pub readouts: Vec<ControlSquare>,
     /// Credit comes from traces, and not from an agent's report.
     pub is_measured: bool,
     /// There is something to hold the credited squares against.
     pub has_denominator: bool,
-    /// The squares that have credit, or lack only proof for it.
-    pub tested: BTreeMap<SquareId, Tested>,
+    /// The squares that passing tests came to.
+    pub reached: BTreeMap<SquareId, Reached>,
     /// The pages that not every user can reach.
     pub audiences: BTreeMap<Rc<str>, Audience>,
 
@@ -89,7 +92,28 @@ pub struct Board<'a> {
 impl<'a> Board<'a> {
     pub fn squares(&self) -> impl Iterator<Item = Square<'_>> {
         let pages = self.pages.iter().map(Square::Page);
-        pages.chain(self.controls.iter().map(Square::Control))
+        let controls = self.controls.iter().map(Square::Control);
+        pages
+            .chain(controls)
+            .chain(self.readouts.iter().map(Square::Readout))
+    }
+
+    pub fn squares_mut(&mut self) -> impl Iterator<Item = SquareMut<'_>> {
+        let pages = self.pages.iter_mut().map(|own| SquareMut {
+            id: &own.id,
+            state: own.state,
+            proof: &mut own.proof,
+            notes: &mut own.notes,
+            gap: &mut own.gap,
+        });
+        let others = self.controls.iter_mut().chain(&mut self.readouts);
+        pages.chain(others.map(|own| SquareMut {
+            id: &own.id,
+            state: own.state,
+            proof: &mut own.proof,
+            notes: &mut own.notes,
+            gap: &mut own.gap,
+        }))
     }
 
     /// The recordings of the latest run of each test that the suite still has.
@@ -179,7 +203,8 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         .enumerate()
         .filter(|(_, examined)| examined.recorded.outcome != Outcome::None)
         .for_each(|(number, examined)| tally.credit(number, examined));
-    for examined in &examined {
+    for (number, examined) in examined.iter().enumerate() {
+        tally.add_readouts(number, examined, &router);
         tally.note_conduct(examined);
     }
     let is_measured = suite.has_traces();
@@ -189,7 +214,9 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         credit_claims(&mut tally, suite)
     };
 
-    let is_mixed = !recordings().map(|recording| &recording.lacks).all_equal();
+    let is_mixed = !recordings()
+        .map(|recording| recording.has(Fact::Labels))
+        .all_equal();
     let components = components::join(&tally, &data, is_mixed);
     let has_past = inputs.baseline.is_some() || !inputs.earlier.is_empty();
     let today = if has_past {
@@ -218,6 +245,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
             .iter()
             .map(|(name, credits)| builder.feature(name, credits)),
     );
+    let readouts = builder.readouts();
     let has_agent_report = suite.current().any(|test| !test.latest().is_measured());
     let sees_the_app = |recorded: &TestRecording| {
         recorded.outcome != Outcome::None
@@ -255,9 +283,10 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     Board {
         pages,
         controls,
+        readouts,
         is_measured,
         has_denominator,
-        tested: builder.tested,
+        reached: builder.reached,
         audiences: builder.audiences,
         unattributed,
         ignored,
@@ -307,12 +336,12 @@ fn credit_claims<'a>(tally: &mut Tally<'_, 'a>, suite: &Suite) -> Vec<(&'a str, 
                 tally.pages.get_mut(&place.pattern)
             };
             page.into_iter()
-                .for_each(|page| page.credits.credit(index, state, false));
+                .for_each(|page| page.credits.credit(index, state.into(), false));
         }
         let named = features
             .iter_mut()
             .filter(|(name, _)| claim.feature.as_deref().map(str::trim) == Some(name));
-        named.for_each(|(_, credits)| credits.credit(index, state, false));
+        named.for_each(|(_, credits)| credits.credit(index, state.into(), false));
     }
     features
 }

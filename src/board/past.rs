@@ -27,6 +27,7 @@ pub struct PastSquare {
     pub id: SquareId,
     pub state: State,
     pub proof: Proof,
+    pub owed_to_proof: bool,
     pub tests: Vec<TestId>,
     other_ids: Vec<SquareId>,
     pattern: String,
@@ -59,6 +60,7 @@ impl PastSquare {
             id,
             state,
             proof,
+            owed_to_proof: _,
             tests: _,
             other_ids,
             pattern,
@@ -91,13 +93,19 @@ pub struct PastBoard {
     pub has_other_ids: bool,
     /// It has none of the controls that only the markup around them gives away.
     pub lacks_implied_controls: bool,
+    /// Any later assertion made a square tested, and readouts were not looked for.
+    pub has_loose_credit: bool,
     pub pages: Vec<PastSquare>,
     pub controls: Vec<PastSquare>,
+    pub readouts: Vec<PastSquare>,
 }
 
 impl PastBoard {
     pub fn squares(&self) -> impl Iterator<Item = &PastSquare> {
-        self.pages.iter().chain(&self.controls)
+        self.pages
+            .iter()
+            .chain(&self.controls)
+            .chain(&self.readouts)
     }
 
     /// Keeps only the tests that are `wanted`, and drops each square without one that `next` has too.
@@ -106,7 +114,7 @@ impl PastBoard {
         if next.has_other_ids == self.has_other_ids {
             later.extend(next.squares().map(|square| (&square.id, square)));
         }
-        for squares in [&mut self.pages, &mut self.controls] {
+        for squares in [&mut self.pages, &mut self.controls, &mut self.readouts] {
             squares.retain_mut(|square| {
                 square.tests.retain(&wanted);
                 square.tests.shrink_to_fit();
@@ -128,6 +136,7 @@ pub struct Translation<'p> {
     pub vanished: Vec<&'p PastSquare>,
     /// Today's squares that the app had then too, whether or not they were told apart.
     pub known: FxHashSet<SquareId>,
+    pub has_loose_credit: bool,
 }
 
 impl Translation<'_> {
@@ -160,6 +169,8 @@ pub struct Today<'e> {
     by_target: FxHashMap<Rc<str>, BTreeSet<SquareId>>,
     /// The controls that only the markup around them gives away.
     implied: Vec<SquareId>,
+    /// Each readout with its label and its pages.
+    readouts: BTreeMap<SquareId, (String, BTreeSet<Rc<str>>)>,
 }
 
 impl<'e> Today<'e> {
@@ -171,6 +182,11 @@ impl<'e> Today<'e> {
         let places = tally.places;
         let mut today = Self {
             pages: tally.pages.keys().cloned().collect(),
+            readouts: tally
+                .readouts
+                .iter()
+                .map(|(id, own)| (id.clone(), (own.readout.label.clone(), own.pages.clone())))
+                .collect(),
             ..Self::default()
         };
         let mut squares = FxHashMap::default();
@@ -276,7 +292,13 @@ impl<'e> Today<'e> {
 
     pub fn translate<'p>(&self, past: &'p PastBoard, places: &Places) -> Translation<'p> {
         let has_other_ids = past.has_other_ids;
-        let mut translation = Translation::default();
+        let mut translation = Translation {
+            has_loose_credit: past.has_loose_credit,
+            ..Translation::default()
+        };
+        if past.has_loose_credit {
+            translation.known.extend(self.readouts.keys().cloned());
+        }
         if past.lacks_implied_controls {
             translation.known.extend(self.implied.iter().cloned());
         }
@@ -297,6 +319,8 @@ impl<'e> Today<'e> {
         for old in past.squares() {
             let found = if old.role == "feature" {
                 Some(BTreeSet::from([old.id.clone()]))
+            } else if old.id.is_readout() {
+                self.readout(old)
             } else if old.id.is_page() {
                 self.page(
                     old,
@@ -312,11 +336,23 @@ impl<'e> Today<'e> {
                     translation.known.extend(ids.iter().cloned());
                     translation.kept.push((old, ids));
                 }
-
                 None => translation.vanished.push(old),
             }
         }
         translation
+    }
+
+    /// New markup gives a readout a new id, and leaves it its label and its page.
+    fn readout(&self, old: &PastSquare) -> Option<BTreeSet<SquareId>> {
+        if self.readouts.contains_key(&old.id) {
+            return Some(BTreeSet::from([old.id.clone()]));
+        }
+        let alike = self.readouts.iter().filter(|(_, (label, pages))| {
+            *label == old.name && old.pages.iter().any(|page| pages.contains(page.as_str()))
+        });
+        let ids = BTreeSet::from_iter(alike.map(|(id, _)| id.clone()));
+        // A table is no readout while it is empty, so one that no test read may come and go with the data.
+        Some(ids).filter(|ids| !ids.is_empty() || old.state != State::Tested)
     }
 
     /// Evidence may since have folded a page with others, or split it.

@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::advice::{ProofNote, Suggestion};
 use super::route::RouteStep;
 use crate::config::Credit;
 use crate::dom::locator::parts::Locator;
 use crate::dom::outline::{Field, FormPart};
 use crate::evidence::DraftNote;
 use crate::evidence::ids::{SquareId, TestId};
+use crate::judge::notice::WhyNot;
 use crate::judge::purpose::Purpose;
 use crate::judge::purpose::field::{FieldFacts, FieldPurpose};
 use crate::lang::{Lang, tr};
@@ -82,7 +84,7 @@ impl State {
     /// In words that need no glossary.
     pub fn describe(self, lang: Lang) -> String {
         match self {
-            Self::Touched => tr!(lang, "no assertion", "検証なし"),
+            Self::Touched => tr!(lang, "not checked", "検証なし"),
             _ => self.label(lang),
         }
     }
@@ -120,9 +122,12 @@ pub struct PageSquare {
     #[serde(skip_serializing_if = "is_default")]
     pub feature: String,
     #[serde(flatten)]
+    pub notes: Notes,
+    #[serde(flatten)]
     pub gap: Gap,
 }
 
+/// A control or a readout.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ControlSquare {
@@ -141,9 +146,6 @@ pub struct ControlSquare {
     pub purpose_rule: String,
     pub state: State,
     pub proof: Proof,
-    /// An estimate from the traces alone: no later step of its tests depends on what it changed.
-    #[serde(skip_serializing_if = "is_default")]
-    pub likely_unnoticed: bool,
     pub pages: Vec<String>,
     pub locator: Locator,
     /// The tests that operated it.
@@ -183,6 +185,8 @@ pub struct ControlSquare {
     /// A passing test's step on it that could not test it. Only a gap has one.
     #[serde(skip_serializing_if = "is_default")]
     pub idle_step: Option<IdleStep>,
+    #[serde(flatten)]
+    pub notes: Notes,
     #[serde(flatten)]
     pub gap: Gap,
 }
@@ -268,6 +272,23 @@ impl Variants {
     }
 }
 
+/// What stands behind a square's state and its proof.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notes {
+    /// Only a touched square has this, and the assertion that it lacks.
+    #[serde(skip_serializing_if = "is_default")]
+    pub why_not: Option<WhyNot>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub suggestion: Option<Suggestion>,
+    /// By the traces it is only touched, but a test failed when it was broken.
+    #[serde(skip_serializing_if = "is_default")]
+    pub owed_to_proof: bool,
+    /// Why one of its faults cannot be tried.
+    #[serde(skip_serializing_if = "is_default")]
+    pub proof_note: Option<ProofNote>,
+}
+
 /// What only a square without credit has.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -331,32 +352,42 @@ pub struct Route {
     pub access: Access,
 }
 
-/// Either kind of square.
+/// The parts of any square that proof may change.
+pub struct SquareMut<'a> {
+    pub id: &'a SquareId,
+    pub state: State,
+    pub proof: &'a mut Proof,
+    pub notes: &'a mut Notes,
+    pub gap: &'a mut Gap,
+}
+
+/// Any kind of square.
 #[derive(Clone, Copy)]
 pub enum Square<'a> {
     Page(&'a PageSquare),
     Control(&'a ControlSquare),
+    Readout(&'a ControlSquare),
 }
 
 impl<'a> Square<'a> {
     pub fn id(self) -> &'a SquareId {
         match self {
             Self::Page(page) => &page.id,
-            Self::Control(control) => &control.id,
+            Self::Control(control) | Self::Readout(control) => &control.id,
         }
     }
 
     pub fn state(self) -> State {
         match self {
             Self::Page(page) => page.state,
-            Self::Control(control) => control.state,
+            Self::Control(control) | Self::Readout(control) => control.state,
         }
     }
 
     pub fn proof(self) -> Proof {
         match self {
             Self::Page(page) => page.proof,
-            Self::Control(control) => control.proof,
+            Self::Control(control) | Self::Readout(control) => control.proof,
         }
     }
 
@@ -367,21 +398,28 @@ impl<'a> Square<'a> {
     pub fn tests(self) -> &'a [TestId] {
         match self {
             Self::Page(page) => &page.tests,
-            Self::Control(control) => &control.tests,
+            Self::Control(control) | Self::Readout(control) => &control.tests,
         }
     }
 
     pub fn gap(self) -> &'a Gap {
         match self {
             Self::Page(page) => &page.gap,
-            Self::Control(control) => &control.gap,
+            Self::Control(control) | Self::Readout(control) => &control.gap,
+        }
+    }
+
+    pub fn notes(self) -> &'a Notes {
+        match self {
+            Self::Page(page) => &page.notes,
+            Self::Control(control) | Self::Readout(control) => &control.notes,
         }
     }
 
     pub fn variants(self) -> Option<Variants> {
         match self {
             Self::Page(page) => page.variants,
-            Self::Control(control) => control.variants,
+            Self::Control(control) | Self::Readout(control) => control.variants,
         }
     }
 
@@ -389,7 +427,7 @@ impl<'a> Square<'a> {
     pub fn feature(self) -> &'a str {
         let feature = match self {
             Self::Page(page) => &page.feature,
-            Self::Control(control) => &control.feature,
+            Self::Control(control) | Self::Readout(control) => &control.feature,
         };
         if feature.is_empty() {
             self.id()
@@ -411,7 +449,7 @@ impl<'a> Square<'a> {
                 "+{others} more in its toolbar",
                 "同じツールバーにほか {others} 件"
             ),
-            Self::Control(_) => tr!(
+            Self::Control(_) | Self::Readout(_) => tr!(
                 lang,
                 "+{others} more in its form",
                 "同じフォームにほか {others} 件"
@@ -423,7 +461,7 @@ impl<'a> Square<'a> {
         static NONE: Locator = Locator(Vec::new());
         match self {
             Self::Page(page) => page.locator.as_ref().unwrap_or(&NONE),
-            Self::Control(control) => &control.locator,
+            Self::Control(control) | Self::Readout(control) => &control.locator,
         }
     }
 
@@ -431,7 +469,7 @@ impl<'a> Square<'a> {
     pub fn page(self) -> &'a str {
         match self {
             Self::Page(page) => &page.pattern,
-            Self::Control(control) => {
+            Self::Control(control) | Self::Readout(control) => {
                 let reached = control.gap.access.as_ref().map(|access| &access.page);
                 reached.or(control.pages.first()).map_or("", String::as_str)
             }
@@ -441,7 +479,7 @@ impl<'a> Square<'a> {
     /// Such as `page /cart` or `button "Pay" on /checkout`.
     pub fn describe(self, lang: Lang) -> String {
         let page = self.page();
-        let Self::Control(control) = self else {
+        let (Self::Control(control) | Self::Readout(control)) = self else {
             return tr!(lang, "page {page}", "ページ {page}");
         };
         let role = lang.role(&control.role);

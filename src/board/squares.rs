@@ -1,4 +1,4 @@
-//! The pages and controls of a finished analysis: which of them are gaps, and which make up a form.
+//! The pages, controls and readouts of a finished analysis: which of them are gaps, and which make up a form.
 
 use std::cmp::Reverse;
 
@@ -12,6 +12,7 @@ use crate::config::Credit;
 pub struct Squares<'c> {
     pub pages: &'c [PageSquare],
     pub controls: &'c [ControlSquare],
+    pub readouts: &'c [ControlSquare],
     pub credit: Credit,
 }
 
@@ -21,6 +22,7 @@ impl<'c> Squares<'c> {
             .iter()
             .map(Square::Page)
             .chain(self.controls.iter().map(Square::Control))
+            .chain(self.readouts.iter().map(Square::Readout))
     }
 
     pub fn is_credited(self, square: Square) -> bool {

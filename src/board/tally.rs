@@ -8,17 +8,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::approach::{Router, UNREPLAYABLE};
 use super::credits::{Occurrence, Use};
-use super::gathered::{ControlKey, ControlTally, PageTally};
+use super::earning::Earning;
+use super::gathered::{ControlKey, ControlTally, PageTally, ReadoutTally};
 use super::links::Actions;
 use super::origins::Standing;
 use super::places::{Place, Places};
 use super::recordings::Examined;
-use super::square::{IdleCause, State};
+use super::square::IdleCause;
 use crate::cache::memoized;
 use crate::config::coverage::Matcher;
 use crate::config::{CoverageConfig, Group};
 use crate::dom::outline::Control;
 use crate::evidence::DRAFT_TAG;
+use crate::evidence::ids::SquareId;
 use crate::evidence::recording::{Call, Step, View};
 use crate::judge::volatile::is_id;
 use crate::suite::Outcome;
@@ -47,6 +49,7 @@ pub struct Tally<'a, 'e> {
     pub translations: FxHashMap<(Rc<str>, &'e str), &'e str>,
     pub pages: BTreeMap<Rc<str>, PageTally<'e>>,
     pub controls: FxHashMap<ControlKey<'e>, ControlTally<'e>>,
+    pub readouts: FxHashMap<SquareId, ReadoutTally<'e>>,
     /// The squares that each of the config's ignores has kept off the board.
     pub ignored: Vec<BTreeSet<IgnoredSquare<'e>>>,
     pub used_groups: BTreeSet<usize>,
@@ -83,6 +86,7 @@ impl<'a, 'e> Tally<'a, 'e> {
             translations: FxHashMap::default(),
             pages: BTreeMap::new(),
             controls: FxHashMap::default(),
+            readouts: FxHashMap::default(),
             ignored,
             used_groups: BTreeSet::new(),
             unattributed: Vec::new(),
@@ -90,7 +94,11 @@ impl<'a, 'e> Tally<'a, 'e> {
     }
 
     /// The first of the config's ignores that matches. A rule may name a record that evidence has folded.
-    fn ignoring(&self, place: &Place, matches: impl Fn(Matcher, &str) -> bool) -> Option<usize> {
+    pub fn ignoring(
+        &self,
+        place: &Place,
+        matches: impl Fn(Matcher, &str) -> bool,
+    ) -> Option<usize> {
         let pages = [&*place.pattern, &place.unfolded];
         self.config
             .ignore
@@ -364,13 +372,7 @@ impl<'a, 'e> Tally<'a, 'e> {
         let recorded = examined.recorded;
         let (test, recording, outcome) = (recorded.test, recorded.recording, recorded.outcome);
         let is_draft = recorded.execution.test.has_tag(DRAFT_TAG);
-        let last_check = recording.steps.iter().rposition(Step::is_passed_assertion);
-        // What was earned by something that happened once `steps_done` steps had taken effect.
-        let earned = |steps_done: usize| match outcome {
-            Outcome::Passing if last_check >= Some(steps_done) => State::Tested,
-            Outcome::Passing => State::Touched,
-            _ => State::Failing,
-        };
+        let earning = Earning::new(examined);
         let use_of = |step| {
             (outcome == Outcome::Passing).then_some(Use {
                 recording: number,
@@ -378,12 +380,13 @@ impl<'a, 'e> Tally<'a, 'e> {
             })
         };
         let mut shown = FxHashMap::default();
-        for view in recording.pages() {
-            if let Some(place) = self.places.of(&view.url)
+        for (view_number, view) in (0..).zip(&recording.views) {
+            if view.shows_a_page()
+                && let Some(place) = self.places.of(&view.url)
                 && let Some(page) = self.pages.get_mut(&place.pattern)
             {
                 page.credits
-                    .credit(test, earned(view.after as usize), is_draft);
+                    .credit(test, earning.by_showing(view_number, view), is_draft);
                 let last = shown.insert((view.tab, view.host_url.is_some()), place.pattern.clone());
                 let cause = recording
                     .last_action(view.after)
@@ -410,13 +413,9 @@ impl<'a, 'e> Tally<'a, 'e> {
                     .key(control, &place)
                     .and_then(|key| self.controls.get_mut(&key))
                 {
-                    let state = earned(index + 1);
-                    let state = if examined.is_overruled(index) {
-                        state.min(State::Touched)
-                    } else {
-                        state
-                    };
-                    tally.credits.credit(test, state, is_draft);
+                    tally
+                        .credits
+                        .credit(test, earning.by_operating(index), is_draft);
                     // Enter in a field is the work of its form's button.
                     let only_submits =
                         step.call == Call::Press && step.also.is_some() && control.takes_a_value();
@@ -450,7 +449,8 @@ impl<'a, 'e> Tally<'a, 'e> {
                     .filter(|_| is_last)
                     .and_then(|href| self.places.of(href));
                 if let Some(page) = target.and_then(|target| self.pages.get_mut(&target.pattern)) {
-                    page.credits.credit(test, earned(index + 1), is_draft);
+                    page.credits
+                        .credit(test, earning.after(index + 1, || None), is_draft);
                 }
             }
         }

@@ -31,7 +31,8 @@ pub fn run(context: &Context, options: &Options) -> Result<(FaultPlan, PathBuf)>
         baseline: None,
         earlier: Vec::new(),
     };
-    let board = board::build(&inputs, &suite);
+    let (mut board, verdicts) = (board::build(&inputs, &suite), verdicts::read(workspace)?);
+    crate::proof::credit_what_was_noticed(&mut board, &suite, config, &verdicts);
     let unplaced = board
         .current_recordings(&suite)
         .map(|recorded| recorded.recording);
@@ -46,7 +47,7 @@ pub fn run(context: &Context, options: &Options) -> Result<(FaultPlan, PathBuf)>
             "{number} 件のトレースは、以前の Othello で読み込まれたか、Playwright Test 以外で記録されたため、故障を計画できません。前者の場合は、もう一度 collect してください"
         ));
     }
-    let mut plan = plan::plan(&board, &suite, config, &verdicts::read(workspace)?, options);
+    let mut plan = plan::plan(&board, &suite, config, &verdicts, options);
     plan.format_version = FORMAT_VERSION;
     let folder = workspace.faults_folder();
     for script in FAULT_RUNNER {

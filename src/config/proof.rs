@@ -7,7 +7,7 @@ use smart_default::SmartDefault;
 #[serde(default, deny_unknown_fields)]
 pub struct ProofConfig {
     /// The kinds of fault that a square's tests must notice.
-    #[default(vec![FaultKind::DeadControl, FaultKind::LostWrite, FaultKind::FailedRequest, FaultKind::WrongData])]
+    #[default(vec![FaultKind::DeadControl, FaultKind::LostWrite, FaultKind::LostField, FaultKind::FailedRequest, FaultKind::WrongData])]
     pub faults: Vec<FaultKind>,
 }
 
@@ -20,6 +20,7 @@ pub struct ProofConfig {
 pub enum FaultKind {
     DeadControl,
     LostWrite,
+    LostField,
     FailedRequest,
     WrongData,
 }

@@ -117,6 +117,23 @@ impl Page<'_> {
             .collect()
     }
 
+    /// What a text field or a select holds, as its value and as the words that it shows.
+    pub fn value_and_label(&self, id: NodeId) -> Option<[String; 2]> {
+        let element = self.doc.element(id)?;
+        if element.is("select") {
+            let option = self.chosen_option(id)?;
+            let label = self.name(option).to_string();
+            let value = self.doc.attr(option, "value").unwrap_or(&label);
+            return Some([value.to_owned(), label]);
+        }
+        let value = match &*element.tag {
+            "input" | "textarea" => element.current_value().to_owned(),
+            _ if self.is_editable(id) => self.text(id),
+            _ => return None,
+        };
+        Some([value.clone(), value])
+    }
+
     pub(super) fn chosen_option(&self, select: NodeId) -> Option<NodeId> {
         let mut inner = self.doc.descendants(select);
         inner.find(|&id| self.doc.element(id).is_some_and(|own| own.is_chosen()))

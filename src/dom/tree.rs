@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::text::words;
+use crate::text::{garble, words};
 use crate::words::Concept;
 
 /// A node's place in document order, in which a shadow root comes before its host's children.
@@ -130,6 +130,21 @@ impl Document {
     /// The node with this index.
     pub fn node(&self, index: usize) -> Option<NodeId> {
         (index < self.len()).then_some(NodeId(index as u32))
+    }
+
+    /// Gives a text node other digits, and other letters unless it is to keep its words.
+    pub fn garble(&mut self, id: NodeId, keeps_words: bool) {
+        if let NodeKind::Text(text) = &mut self.nodes[id.index()].kind {
+            let pairs = text.chars().zip(garble(text).chars().collect::<Vec<_>>());
+            let letters = pairs.map(|(own, other)| {
+                if keeps_words && !own.is_ascii_digit() {
+                    own
+                } else {
+                    other
+                }
+            });
+            *text = letters.collect::<String>().into();
+        }
     }
 
     pub fn kind(&self, id: NodeId) -> &NodeKind {

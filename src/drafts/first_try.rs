@@ -68,7 +68,7 @@ pub fn for_gap(
             )?;
             probe.kind = ProbeKind::Page;
         }
-        Square::Control(control) => {
+        Square::Control(control) | Square::Readout(control) => {
             let form = setting.squares.form_around(control);
             operate(control, &form, &mut probe, setting, is_free)?
         }

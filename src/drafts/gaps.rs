@@ -14,7 +14,7 @@ use crate::judge::purpose::Purpose;
 fn is_left_by_the_suite(gap: Square, state: &DraftsState) -> bool {
     let other_ids = match gap {
         Square::Control(control) => &control.other_ids[..],
-        Square::Page(_) => &[],
+        Square::Page(_) | Square::Readout(_) => &[],
     };
     let mut seeds = gap.gap().access.iter();
     other_ids
@@ -36,7 +36,9 @@ fn is_a_next_step(gap: Square) -> bool {
 
 impl Drafter<'_> {
     pub(super) fn probe_gaps(&self, state: &mut DraftsState) {
-        let (gaps, config) = (self.setting.squares.untested_gaps(), self.setting.config);
+        let (mut gaps, config) = (self.setting.squares.untested_gaps(), self.setting.config);
+        // Only a person or an agent knows what a readout ought to show.
+        gaps.retain(|gap| !matches!(gap, Square::Readout(_)));
         if state.first_gaps.is_empty() {
             state.first_gaps = gaps.iter().map(|gap| gap.id().clone()).collect();
         }

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 
 use super::input::{Input, Occasion};
 use super::{Known, Setting};
-use crate::board::expectation::{accepted, expected_result};
+use crate::board::expectation::{accepted, expected_result, right_data};
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::board::square::Route;
 use crate::board::square::{ControlSquare, Square};
@@ -71,6 +71,15 @@ impl<'a> SkeletonWriter<'a> {
                     "the page shows its own heading and content",
                     "そのページの見出しと内容が表示される"
                 ),
+            ),
+            Square::Readout(readout) => (
+                tr!(
+                    lang,
+                    "{} shows the right data",
+                    "{}に正しいデータが表示される",
+                    quote(readout.label_or_role())
+                ),
+                right_data(lang),
             ),
             Square::Control(control) => {
                 let parts = Some(squares.form_around(control)).filter(|form| form.len() > 1);

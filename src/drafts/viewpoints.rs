@@ -73,6 +73,7 @@ impl Drafter<'_> {
             }
             let probe = match subject {
                 Square::Page(page) => for_page(page, rule, &route.access, setting),
+                Square::Readout(_) => continue,
                 Square::Control(button) => {
                     let gap = Gap {
                         route: Some(route.steps.clone()),

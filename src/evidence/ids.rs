@@ -60,6 +60,15 @@ impl SquareId {
         Self(format!("control:{}", &hash[..12]))
     }
 
+    /// `page` is `None` for a readout that counts once for the whole app.
+    pub fn readout(page: Option<&str>, key: &str) -> Self {
+        Self(Self::control(page, key).replace("control:", "readout:"))
+    }
+
+    pub fn is_readout(&self) -> bool {
+        self.starts_with("readout:")
+    }
+
     pub fn feature(name: &str) -> Self {
         Self(format!("feature:{name}"))
     }

@@ -12,6 +12,7 @@ pub mod probe;
 pub mod recording;
 pub mod request;
 pub mod run;
+pub mod sight;
 pub mod verdict;
 
 use serde::{Deserialize, Serialize};

@@ -90,3 +90,15 @@ pub struct Reliance {
     #[serde(skip_serializing_if = "is_default")]
     pub is_unknown: bool,
 }
+
+impl Reliance {
+    /// Adds what another condition of the same step depends on.
+    pub fn add(&mut self, other: Self) {
+        let earlier = self.needs.min(other.needs);
+        self.needs = self.needs.max(other.needs);
+        let also = earlier.filter(|_| earlier != self.needs);
+        self.shaped_by
+            .extend(other.shaped_by.into_iter().chain(also));
+        self.is_unknown |= other.is_unknown;
+    }
+}

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::observation::{NOTHING, Observation, Reliance};
 use super::probe::ProbeRun;
 use super::request::{Request, SignIn};
+use super::sight::{EarlierValue, SeenReadout, Sight, Topic};
 use crate::config::ConsoleLevel;
 use crate::dom::changes::Change;
 use crate::dom::description::Description;
@@ -75,6 +76,8 @@ pub struct Recording {
     pub missing_sheets: Vec<String>,
     pub controls: Vec<Arc<Control>>,
     pub views: Vec<View>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub readouts: Vec<SeenReadout>,
     /// The view that each snapshot of the trace became. Only `collect` has it, to choose pictures.
     #[serde(skip)]
     pub snapshot_views: Vec<Option<u32>>,
@@ -88,6 +91,9 @@ pub struct Recording {
     /// A hash of each of those files, if `collect` had them at hand.
     #[serde(skip_serializing_if = "is_default")]
     pub file_hashes: Vec<String>,
+    /// A hash of the test and of the helpers that took its steps, if `collect` had their files at hand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub code_digest: Option<String>,
     /// Its checks would all have passed before its actions.
     #[serde(skip_serializing_if = "is_default")]
     pub checks_prove_nothing: bool,
@@ -123,6 +129,8 @@ pub enum Fact {
     Requests,
     /// What each step entered and checked, as closely as the viewpoints need it.
     StepDetails,
+    /// What each check looked at, and the readouts.
+    Sights,
 }
 
 /// What a test did to the browser that no user does on a page.
@@ -320,10 +328,18 @@ pub struct Step {
     /// For a step in a helper, the file and the line that called the helper.
     #[serde(skip_serializing_if = "is_default")]
     pub caller: Option<(u32, u32)>,
+    /// What the test calls the page of an action, such as `page` or `cart.page`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub page_code: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub duration_ms: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub reliance: Reliance,
+    /// Only a check has one, if the trace says what it looked at.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sight: Option<Sight>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub earlier_value: Option<EarlierValue>,
     /// Only an action has one.
     #[serde(skip_serializing_if = "is_default")]
     pub observation: Option<Box<Observation>>,
@@ -358,6 +374,11 @@ impl Step {
     /// There are none if they were not looked for.
     pub fn changes(&self) -> impl Iterator<Item = &Change> {
         self.observed().changes()
+    }
+
+    pub fn topic(&self) -> Topic {
+        let sight = self.sight.as_ref();
+        sight.map_or(Topic::Unknown, |sight| sight.topic)
     }
 
     pub fn enters_a_password(&self) -> bool {

@@ -249,7 +249,7 @@ impl Collector<'_> {
                 else {
                     return Ok(None);
                 };
-                recording.file_hashes = sources.hashes(&recording.files);
+                sources.describe(&mut recording);
                 if self.config.report.pictures && job.may_be_copied_from() {
                     shortlist.offer(number, &hash, &recording);
                 }

@@ -15,4 +15,5 @@ mod output_places;
 mod pictures;
 mod screenshots;
 mod source_files;
+mod step_code;
 pub mod trace;

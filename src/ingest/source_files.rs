@@ -7,30 +7,62 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::archive::read_file;
+use super::step_code::{self, Line};
 use crate::evidence::paths::on_this_machine;
+use crate::evidence::recording::Recording;
 use crate::evidence::run::Run;
 use crate::sync::lock;
 use crate::text::hash;
 use crate::text::js_syntax::Script;
 
-/// The hash of each file that has been asked for. A pass after a failure is a repair only if one has changed.
+/// The files that have been asked for, by their paths. One that is not here is `None`.
 #[derive(Default)]
-pub struct SourceFiles(Mutex<FxHashMap<String, String>>);
+pub struct SourceFiles(Mutex<FxHashMap<String, Option<SourceFile>>>);
+
+struct SourceFile {
+    /// A pass after a failure is a repair only if this has changed.
+    hash: String,
+    script: Option<Script>,
+    lines: FxHashMap<u32, Option<Line>>,
+}
+
+impl SourceFile {
+    fn read(path: &str) -> Option<Self> {
+        let bytes = read(Path::new(path))?;
+        Some(Self {
+            script: Script::parse(&String::from_utf8_lossy(&bytes), path),
+            hash: hash(bytes),
+            lines: FxHashMap::default(),
+        })
+    }
+
+    fn line(&mut self, number: u32) -> Option<Line> {
+        let read = || Line::read(self.script.as_ref()?, number);
+        self.lines.entry(number).or_insert_with(read).clone()
+    }
+}
 
 impl SourceFiles {
-    /// One hash for each path, or none at all if the tests ran elsewhere. That of a file that is not here is empty.
-    pub fn hashes(&self, paths: &[String]) -> Vec<String> {
+    /// Adds what a recording's files say, unless the tests ran elsewhere. The hash of a file that is not here is empty.
+    pub fn describe(&self, recording: &mut Recording) {
         let mut known = lock(&self.0);
         let mut hashes = Vec::new();
-        for path in paths {
-            let entry = known.entry(path.clone());
-            let hash = entry.or_insert_with(|| read(Path::new(path)).map(hash).unwrap_or_default());
-            hashes.push(hash.clone());
+        for path in &recording.files {
+            let file = known
+                .entry(path.clone())
+                .or_insert_with(|| SourceFile::read(path));
+            hashes.push(
+                file.as_ref()
+                    .map(|file| file.hash.clone())
+                    .unwrap_or_default(),
+            );
         }
-        if hashes.iter().all(String::is_empty) {
-            hashes.clear();
+        if !hashes.iter().all(String::is_empty) {
+            recording.file_hashes = hashes;
+            step_code::describe(recording, |path, line| {
+                known.get_mut(path)?.as_mut()?.line(line)
+            });
         }
-        hashes
     }
 }
 

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::output::Diagnosis;
+use crate::board::advice::Suggestion;
 use crate::board::route::RouteStep;
 use crate::board::square::Access;
 use crate::dom::locator::parts::Locator;
 use crate::evidence::ids::SquareId;
 use crate::lang::{Lang, tr};
-use crate::proof::record::Suggestion;
 use crate::risk::{Level, Risk};
 use crate::store::Dated;
 use crate::text::is_default;

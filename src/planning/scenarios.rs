@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::instructions::{Case, CaseStep, Instruction, InstructionKind};
 use super::request::Request;
 use super::spec_files::free_file;
 use super::steps::operate;
 use crate::analysis::output::Coverage;
-use crate::board::expectation::{accepted, expected_result};
+use crate::board::expectation::{accepted, expected_result, right_data};
 use crate::board::route::RouteStep;
-use crate::board::square::{ControlSquare, Square, State};
+use crate::board::square::{ControlSquare, Proof, Square, State};
 use crate::lang::{Lang, tr};
 use crate::risk::Risk;
 use crate::text::markdown::code_span;
@@ -93,6 +95,8 @@ pub fn exploration(request: &Request) -> Instruction {
 /// The riskiest pages and controls. A form's gaps are one scenario, and stuck gaps give way to all others.
 pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
     let mut gaps = coverage.board().untested_gaps();
+    // An unnoticed fault has an instruction of its own.
+    gaps.retain(|gap| gap.proof() != Proof::Unnoticed);
     gaps.sort_by_key(|gap| (gap.gap().is_stuck(), gap.gap().times_planned.max(1)));
     let (mut pages_left, mut controls_left) =
         (request.config.plan.pages, request.config.plan.controls);
@@ -113,6 +117,7 @@ pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
         *left -= 1;
         let mut instruction = match gap {
             Square::Page(_) => page(gap, request.lang),
+            Square::Readout(_) => readout(gap, request.lang),
             Square::Control(control) => match coverage.board().form_around(control) {
                 form if form.len() > 1 => self::form(coverage, gap, &form, request.lang),
                 _ => single(gap, control, request.lang),
@@ -135,11 +140,7 @@ pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
 fn base(gap: Square, kind: InstructionKind, mut instruction: String, lang: Lang) -> Instruction {
     let tests = gap.tests().first().map(code_span).unwrap_or_default();
     instruction += &match gap.state() {
-        State::Touched => tr!(
-            lang,
-            " The test {tests} gets there and checks nothing afterwards; adding an assertion to it is enough.",
-            "テスト {tests} は操作後に何も検証していません。そこにアサーションを足すだけでも構いません。"
-        ),
+        State::Touched => what_its_test_lacks(gap, &tests, lang),
         State::Failing => tr!(
             lang,
             " Only {tests} gets there, and it does not pass.",
@@ -165,6 +166,50 @@ fn base(gap: Square, kind: InstructionKind, mut instruction: String, lang: Lang)
         squares: vec![gap.id().to_owned()],
         access: gap.gap().access.clone(),
         ..Instruction::new(gap.id(), kind, gap.describe(lang), instruction, risk, lang)
+    }
+}
+
+fn what_its_test_lacks(gap: Square, test: &str, lang: Lang) -> String {
+    let notes = gap.notes();
+    let why = notes
+        .why_not
+        .map(|why| why.explain(lang))
+        .unwrap_or_default();
+    let Some(suggestion) = &notes.suggestion else {
+        return tr!(
+            lang,
+            " {why} Improving the test {test} is enough.",
+            "{why}テスト {test} を改善するだけでも構いません。"
+        );
+    };
+    let code = suggestion.code(lang).iter().map(code_span).join(" ");
+    tr!(
+        lang,
+        " {why} Adding this to that test is enough: {code}",
+        "{why}そのテストに次を足すだけでも構いません: {code}"
+    )
+}
+
+fn readout(gap: Square, lang: Lang) -> Instruction {
+    let (named, plain) = (
+        code_span(gap.describe(lang)),
+        shorten(&gap.describe(lang), 100),
+    );
+    let instruction = tr!(
+        lang,
+        "Check the content of the {named} against data that the test knows.",
+        "{named} の内容を、テストが把握しているデータと照らして検証してください。"
+    );
+    let title = tr!(
+        lang,
+        "The {plain} shows the right data",
+        "{plain} に正しいデータが表示される"
+    );
+    let action = tr!(lang, "Read the {named}", "{named} を確認する");
+    Instruction {
+        focus_areas: vec![tr!(lang, "values, totals and order", "値、合計、並び順")],
+        cases: Case::single(title, action, right_data(lang)),
+        ..base(gap, InstructionKind::Control, instruction, lang)
     }
 }
 

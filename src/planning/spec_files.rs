@@ -34,7 +34,7 @@ pub fn free_file(
 pub fn file_stem(square: Square) -> String {
     let name = match square {
         Square::Page(_) => "page",
-        Square::Control(control) => control.label(),
+        Square::Control(control) | Square::Readout(control) => control.label(),
     };
     file_stem_of(square.page(), name)
 }

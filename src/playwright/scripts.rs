@@ -13,13 +13,17 @@ macro_rules! scripts {
 }
 
 /// The fault runner's scripts, with the one to start first.
-pub const FAULT_RUNNER: [Script; 17] = scripts![
+pub const FAULT_RUNNER: [Script; 21] = scripts![
     "faults/run.cjs",
+    "faults/breaker.cjs",
     "faults/faults.cjs",
+    "faults/fields.cjs",
     "faults/hook.cjs",
     "faults/journal.cjs",
     "faults/judge.cjs",
     "faults/messages.cjs",
+    "faults/readouts.cjs",
+    "faults/rehearsal.cjs",
     "faults/replies.cjs",
     "faults/reporter.cjs",
     "faults/schedule.cjs",

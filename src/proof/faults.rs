@@ -1,7 +1,6 @@
 //! The faults of each tested square: which step of which test each one breaks.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -9,16 +8,18 @@ use rustc_hash::FxHashMap;
 use super::forecast::Forecast;
 use super::identity::Identity;
 use super::ways::{Usage, Way};
+use crate::board::advice::ProofNote;
 use crate::board::square::{Square, State};
-use crate::board::{Board, TestRecording, Tested, Use};
+use crate::board::{Board, Reached, TestRecording, Use};
 use crate::config::FaultKind;
 use crate::evidence::ids::SquareId;
 use crate::evidence::recording::Step;
-use crate::evidence::request::Request;
 use crate::evidence::run::Status;
-
 use crate::risk::Risk;
 use crate::suite::Suite;
+
+/// The traces say that no test would notice such a control, so a few tests are enough to check that.
+const TESTS_OF_A_TOUCHED_CONTROL: usize = 3;
 
 /// One way to break one square. It is noticed once any test notices.
 pub struct Breakage<'b> {
@@ -32,16 +33,14 @@ pub struct Breakage<'b> {
 pub struct Fault<'b> {
     /// It stays the same until the test's steps change.
     pub key: String,
-    pub kind: FaultKind,
     pub recorded: TestRecording<'b>,
-    /// Each time that the test uses the square, since a real break would spare none. Never empty.
-    pub steps: Vec<usize>,
-    pub request: Option<&'b Request>,
+    /// It has each time that the test uses the square, since a real break would spare none.
+    pub way: Way<'b>,
     pub forecast: Forecast,
 }
 
 /// The recordings that use a square, each with those of its steps that a later step could notice.
-fn uses<'b>(board: &'b Board, tested: &Tested) -> Vec<(TestRecording<'b>, Vec<usize>)> {
+fn uses<'b>(board: &'b Board, reached: &Reached) -> Vec<(TestRecording<'b>, Vec<usize>)> {
     let in_one = |uses: &[Use]| {
         let recorded = board.test_recordings[uses[0].recording];
         let steps = &recorded.recording.steps;
@@ -50,49 +49,48 @@ fn uses<'b>(board: &'b Board, tested: &Tested) -> Vec<(TestRecording<'b>, Vec<us
         let own = uses
             .iter()
             .map(|used| used.step)
-            .filter(|&step| Some(step) < last_check);
+            .filter(|&step| Some(step) <= last_check);
         Some((recorded, own.collect_vec())).filter(|(_, own)| !own.is_empty())
     };
-    tested
+    reached
         .uses
         .chunk_by(|a, b| a.recording == b.recording)
         .filter_map(in_one)
         .collect()
 }
 
-fn tested<'b>(board: &'b Board) -> impl Iterator<Item = (Square<'b>, &'b Tested)> {
+/// The squares that are tested, and the controls that the traces may have wronged.
+fn to_prove<'b>(board: &'b Board) -> impl Iterator<Item = (Square<'b>, &'b Reached)> {
     let squares = board
         .squares()
-        .filter(|square| square.state() == State::Tested);
-    squares.filter_map(|square| Some((square, board.tested.get(square.id())?)))
+        .filter(|square| square.state() == State::Tested || matches!(square, Square::Control(_)));
+    squares.filter_map(|square| Some((square, board.reached.get(square.id())?)))
 }
 
-/// The tested controls on whose work no later step depends, in any test.
-pub fn likely_unnoticed(board: &Board) -> BTreeSet<SquareId> {
-    let is_likely = |(square, tested): &(Square, &Tested)| {
-        let is_unheeded = |used: &Use| {
-            Forecast::for_steps(
-                board.test_recordings[used.recording].recording,
-                &[used.step],
-            )
-            .is_silent()
+/// The tested controls with a write that cannot be lost, each with the reason.
+pub fn obstacles(board: &Board) -> Vec<(SquareId, ProofNote)> {
+    let obstacle = |(square, reached): (Square, &Reached)| {
+        let Square::Control(control) = square else {
+            return None;
         };
-        matches!(square, Square::Control(_))
-            && !tested.uses.is_empty()
-            && tested.uses.iter().all(is_unheeded)
+        let all = uses(board, reached)
+            .into_iter()
+            .filter(|_| control.state == State::Tested);
+        let usages = all.map(|(recorded, steps)| Usage::new(board, recorded.recording, steps));
+        let note = usages
+            .into_iter()
+            .find_map(|usage| usage.obstacle(control))?;
+        Some((control.id.clone(), note))
     };
-    tested(board)
-        .filter(is_likely)
-        .map(|(square, _)| square.id().clone())
-        .collect()
+    to_prove(board).filter_map(obstacle).collect()
 }
 
 /// The riskiest first.
 pub fn targets<'b>(board: &'b Board, suite: &Suite, kinds: &[FaultKind]) -> Vec<Breakage<'b>> {
     let (mut identities, mut targets) = (FxHashMap::default(), Vec::new());
-    for (square, tested) in tested(board) {
+    for (square, reached) in to_prove(board) {
         let mut faults = Vec::new();
-        for (recorded, steps) in uses(board, tested) {
+        for (recorded, steps) in uses(board, reached) {
             let test = &suite.tests[recorded.test];
             // Only the runner's own traces say where a step is.
             let is_fit = recorded.execution.test.status == Status::Passed
@@ -101,23 +99,17 @@ pub fn targets<'b>(board: &'b Board, suite: &Suite, kinds: &[FaultKind]) -> Vec<
                 continue;
             }
             let usage = Usage::new(board, recorded.recording, steps);
-            for Way {
-                kind,
-                steps,
-                request,
-            } in usage.ways_to_break(square)
-            {
+            for way in usage.ways_to_break(square) {
                 let identity = identities
                     .entry(std::ptr::from_ref(recorded.recording))
                     .or_insert_with(|| Identity::new(&test.id, recorded.recording));
-                let is_of_a_page = matches!(square, Square::Page(_)) && request.is_some();
+                let is_of_a_page = matches!(square, Square::Page(_)) && !way.requests.is_empty();
+                let forecast = Forecast::under(&way, recorded.recording, is_of_a_page);
                 let fault = Fault {
-                    key: identity.key(kind, &steps, is_of_a_page),
-                    forecast: Forecast::under(kind, recorded.recording, &steps, is_of_a_page),
-                    kind,
+                    key: identity.key(&way, is_of_a_page, &forecast),
+                    forecast,
                     recorded,
-                    steps,
-                    request,
+                    way,
                 };
                 faults.push((identity.digest, fault));
             }
@@ -125,29 +117,38 @@ pub fn targets<'b>(board: &'b Board, suite: &Suite, kinds: &[FaultKind]) -> Vec<
         // A page is broken by its own request if any test sends one, and else by the step that leads to it.
         let has_a_request = faults
             .iter()
-            .any(|(_, fault)| fault.kind == FaultKind::FailedRequest);
+            .any(|(_, fault)| fault.way.kind == FaultKind::FailedRequest);
         let is_spare = |kind| {
             matches!(square, Square::Page(_))
                 && kind == FaultKind::DeadControl
                 && has_a_request
                 && kinds.contains(&FaultKind::FailedRequest)
         };
-        faults.retain(|(_, fault)| kinds.contains(&fault.kind) && !is_spare(fault.kind));
-        faults.sort_by_key(|(_, fault)| (fault.kind, fault.rank()));
+        faults.retain(|(_, fault)| kinds.contains(&fault.way.kind) && !is_spare(fault.way.kind));
+        faults.sort_by_key(|(_, fault)| (fault.way.kind, fault.rank()));
         // Another browser runs the same steps.
         let faults = faults.into_iter().unique_by(|(digest, fault)| {
             (
                 *digest,
-                fault.kind,
+                fault.way.kind,
                 &fault.recorded.execution.test.file,
                 fault.recorded.execution.test.line,
             )
         });
-        for (kind, faults) in &faults.map(|(_, fault)| fault).chunk_by(|fault| fault.kind) {
+        let most = if square.state() == State::Tested {
+            usize::MAX
+        } else {
+            TESTS_OF_A_TOUCHED_CONTROL
+        };
+        for (kind, faults) in &faults
+            .map(|(_, fault)| fault)
+            .take(most)
+            .chunk_by(|fault| fault.way.kind)
+        {
             targets.push(Breakage {
                 square,
                 kind,
-                risk: &tested.risk,
+                risk: &reached.risk,
                 faults: faults.collect(),
             });
         }

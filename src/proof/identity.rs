@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::config::FaultKind;
+use super::forecast::Forecast;
+use super::ways::Way;
 use crate::evidence::ids::TestId;
-use crate::evidence::recording::{Call, Recording, Step};
+use crate::evidence::recording::{Call, Fact, Recording, Step};
 use crate::judge::volatile::lasting_parts;
 use crate::playwright::expected::any_record;
 use crate::text::{fingerprint, hash, pattern};
@@ -34,19 +35,54 @@ impl Identity {
         }
         Self {
             digest: fingerprint(&signatures),
-            of_test: hash(format!("{test}\n{}", signatures.join("\n"))),
+            of_test: hash(format!(
+                "{test}\n{}{}",
+                signatures.join("\n"),
+                code_of(recording)
+            )),
             numbers,
         }
     }
 
-    pub fn key(&self, kind: FaultKind, steps: &[usize], is_of_a_page: bool) -> String {
-        let numbers = steps
+    /// The app may change so that the test's checks pass before its actions, and then the trace expects no failure.
+    pub fn key(&self, way: &Way, is_of_a_page: bool, forecast: &Forecast) -> String {
+        let numbers = way
+            .steps
             .iter()
             .map(|&step| self.numbers[step])
             .dedup()
             .join(" ");
-        hash(format!("{} {kind} {is_of_a_page} {numbers}", self.of_test))
+        let readout = way.readout.map_or("", |(_, readout)| &readout.key);
+        let silence = if forecast.is_silent() { " silent" } else { "" };
+        hash(format!(
+            "{} {} {is_of_a_page} {numbers}{readout}{silence}",
+            self.of_test, way.kind
+        ))
     }
+}
+
+/// A trace does not tell a number that the code expects from one of this run's data. Without the code, any may be the first.
+fn code_of(recording: &Recording) -> String {
+    let is_exact = |step: &&Step| {
+        let counts = step
+            .matcher
+            .as_ref()
+            .is_some_and(|name| name.ends_with("Count"));
+        let is_a_pattern = step
+            .value
+            .as_ref()
+            .is_some_and(|value| value.starts_with('/'));
+        step.call == Call::Assertion && (counts || is_a_pattern) && recording.has(Fact::Sights)
+    };
+    let expected = || {
+        recording
+            .steps
+            .iter()
+            .filter(is_exact)
+            .flat_map(|step| &step.value)
+            .join(" ")
+    };
+    recording.code_digest.clone().unwrap_or_else(expected)
 }
 
 /// What the test's code says at a step, without the data of this run.

@@ -1,8 +1,9 @@
-//! Whether the tests would notice if a square broke: its faults, their verdicts, and an estimate that needs no run.
+//! Whether the tests would notice if a square broke: its faults, their verdicts, and the assertions that are missing.
 
 mod faults;
 mod forecast;
 mod identity;
+mod placing;
 pub mod plan;
 pub mod record;
 mod source;
@@ -14,10 +15,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use self::faults::{Breakage, Fault};
+use self::placing::Placer;
 use self::record::FaultRecord;
 use crate::board::Board;
-use crate::board::square::{Gap, Proof};
-use crate::config::{Config, FaultKind};
+use crate::board::advice::ProofNote;
+use crate::board::square::{Gap, Notes, Proof, Square, State};
+use crate::config::{Config, FaultKind, ProofConfig};
 use crate::evidence::verdict::{FaultOutcome, Verdict, Verdicts};
 use crate::suite::Suite;
 
@@ -71,28 +74,86 @@ impl<'v> Standing<'v> {
     }
 }
 
-/// Gives each square its proof and its estimate. Returns the faults that have been tried, the riskiest first.
+/// Gives each square its proof, and each touched one its suggestion. Returns the faults that have been tried, the riskiest first.
 pub fn judge(
     board: &mut Board,
     suite: &Suite,
     config: &Config,
     verdicts: &Verdicts,
 ) -> Vec<FaultRecord> {
-    let mut likely = faults::likely_unnoticed(board);
-    let targets = match verdicts.is_empty() {
-        true => Vec::new(),
-        false => faults::targets(board, suite, &config.proof.faults),
+    let mut placer = Placer::default();
+    let mut records = Vec::new();
+    if !verdicts.is_empty() {
+        credit_what_was_noticed(board, suite, config, verdicts);
+        records = give_proofs(board, suite, config, verdicts, &mut placer);
+    }
+    let touched = board
+        .squares()
+        .filter(|square| square.state() == State::Touched);
+    let suggest = |square: Square| {
+        let mut tried = records
+            .iter()
+            .filter(|record| record.square == *square.id());
+        let known = tried.find_map(|record| record.suggestion.clone());
+        Some((
+            square.id().clone(),
+            known.or_else(|| suggestion::to_test(square, board, &mut placer))?,
+        ))
     };
+    let mut suggestions = BTreeMap::from_iter(touched.filter_map(suggest));
+    for square in board.squares_mut() {
+        square.notes.suggestion = suggestions.remove(square.id);
+    }
+    records
+}
+
+/// A test that failed with a control dead outranks what the traces suggest.
+pub fn credit_what_was_noticed(
+    board: &mut Board,
+    suite: &Suite,
+    config: &Config,
+    verdicts: &Verdicts,
+) {
+    let targets = faults::targets(board, suite, &config.proof.faults);
+    let standing = Standing::new(&targets, verdicts);
+    let wronged = targets.iter().filter(|target| {
+        target.square.state() == State::Touched && standing.proof(target) == Proof::Proven
+    });
+    let wronged = BTreeSet::from_iter(wronged.map(|target| target.square.id().clone()));
+    for control in board
+        .controls
+        .iter_mut()
+        .filter(|control| wronged.contains(&control.id))
+    {
+        control.state = State::Tested;
+        control.notes = Notes {
+            owed_to_proof: true,
+            ..Notes::default()
+        };
+        if control
+            .state
+            .is_credited(Proof::Untried, config.coverage.credit)
+        {
+            (control.gap, control.idle_step) = Default::default();
+        }
+    }
+}
+
+fn give_proofs(
+    board: &mut Board,
+    suite: &Suite,
+    config: &Config,
+    verdicts: &Verdicts,
+    placer: &mut Placer,
+) -> Vec<FaultRecord> {
+    let kinds = &config.proof.faults;
+    let targets = faults::targets(board, suite, kinds);
     let standing = Standing::new(&targets, verdicts);
     let (mut proofs, mut records) = (BTreeMap::new(), Vec::new());
     for target in &targets {
-        let (id, proof) = (target.square.id(), standing.proof(target));
-        let worst = proofs.entry(id.clone()).or_insert(proof);
+        let proof = standing.proof(target);
+        let worst = proofs.entry(target.square.id().clone()).or_insert(proof);
         *worst = proof.min(*worst);
-        // A verdict outranks the estimate.
-        if (target.kind, proof) == (FaultKind::DeadControl, Proof::Proven) {
-            likely.remove(id);
-        }
         let first = records.len();
         let tried = target
             .faults
@@ -101,30 +162,42 @@ pub fn judge(
         records
             .extend(tried.map(|(fault, verdict)| FaultRecord::new(target, fault, verdict, suite)));
         if proof == Proof::Unnoticed {
-            let mut suggestions = target
-                .faults
-                .iter()
-                .map(|fault| suggestion::to_notice(fault, target.square))
-                .enumerate();
-            let found = suggestions.find_map(|(at, suggestion)| Some((at, suggestion?)));
+            let mut all = target.faults.iter().enumerate();
+            let found = all.find_map(|(at, fault)| {
+                Some((at, suggestion::to_notice(fault, target.square, placer)?))
+            });
             let record = &mut records[first + found.as_ref().map_or(0, |(at, _)| *at)];
             record.suggestion = found.map(|(_, suggestion)| suggestion);
             record.risk = Some(target.risk.clone());
         }
     }
-    let proof_of = |id: &_, gap: &mut Gap| {
-        let proof = proofs.get(id).copied().unwrap_or_default();
-        if proof == Proof::Proven {
-            *gap = Gap::default();
+    let loses_writes = BTreeSet::from_iter(
+        targets
+            .iter()
+            .filter(|target| target.kind == FaultKind::LostWrite)
+            .map(|target| target.square.id().clone()),
+    );
+    let mut obstacles = BTreeMap::from_iter(faults::obstacles(board));
+    obstacles.retain(|id, note| {
+        kinds.contains(&FaultKind::LostWrite)
+            && (*note == ProofNote::WritesOverASocket || !loses_writes.contains(id))
+    });
+    let tries_every_kind = *kinds == ProofConfig::default().faults;
+    for square in board.squares_mut() {
+        let proof = proofs.get(square.id).copied();
+        let has_no_fault = proof.is_none() && square.state == State::Tested && tries_every_kind;
+        square.notes.proof_note = obstacles
+            .remove(square.id)
+            .or(has_no_fault.then_some(ProofNote::StepCannotBeBroken));
+        let best = if square.notes.proof_note.is_some() {
+            Proof::Untried
+        } else {
+            Proof::Proven
+        };
+        *square.proof = proof.unwrap_or_default().min(best);
+        if *square.proof == Proof::Proven {
+            *square.gap = Gap::default();
         }
-        proof
-    };
-    for page in &mut board.pages {
-        page.proof = proof_of(&page.id, &mut page.gap);
-    }
-    for control in &mut board.controls {
-        control.proof = proof_of(&control.id, &mut control.gap);
-        control.likely_unnoticed = likely.contains(&control.id);
     }
     records
 }

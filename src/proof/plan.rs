@@ -14,9 +14,12 @@ use crate::board::square::Proof;
 use crate::board::{Board, TestRecording};
 use crate::config::{Config, FaultKind};
 use crate::evidence::ids::TestId;
-use crate::evidence::recording::Call;
+use crate::evidence::recording::{Call, Step};
+use crate::evidence::request::Request;
 use crate::evidence::run::Run;
+use crate::evidence::sight::ReadReadout;
 use crate::evidence::verdict::Verdicts;
+use crate::judge::notice::Action;
 use crate::judge::request::vocabulary::{VOCABULARY, Vocabulary};
 use crate::lang::Lang;
 use crate::playwright::expected::request_of;
@@ -27,7 +30,7 @@ use crate::words::{SECRET_STEM, SECRET_URL_VARIABLE};
 pub const PLAN_FILE: &str = "plan.json";
 
 /// What a failing step waits, and a new worker takes, beyond the test's own time.
-const OVERHEAD_MS: u64 = 1000;
+const OVERHEAD_MS: u64 = 700;
 
 const SURE_TESTS: usize = 5;
 
@@ -90,7 +93,13 @@ struct PlannedFault {
     key: String,
     kind: FaultKind,
     calls: Vec<PlannedCall>,
-    request: Option<PlannedRequest>,
+    requests: Vec<PlannedRequest>,
+    lasts: bool,
+    readout: Option<ReadReadout>,
+    field: Option<String>,
+    excused: Vec<PlannedCall>,
+    next: Option<String>,
+    is_silent: bool,
     expected: Vec<String>,
     possible: Vec<String>,
 }
@@ -102,12 +111,13 @@ struct PlannedCall {
     nth: usize,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Eq, Hash, Clone, Serialize)]
 struct PlannedRequest {
     method: String,
     url: String,
     operation: String,
-    lasts: bool,
+    status: u16,
+    is_page: bool,
     pointers: Vec<String>,
 }
 
@@ -212,9 +222,13 @@ fn estimate(faults: &[&Fault], is_planned: impl Fn(usize) -> bool) -> u64 {
         .take_while_inclusive(|fault| fault.forecast.expected.is_empty());
     let cost = |fault: &&Fault| {
         // A lost write is answered with the reply that the run without a fault got.
-        let has_use_for_one = !fault.forecast.is_silent() || fault.kind == FaultKind::LostWrite;
+        let has_use_for_one = !fault.forecast.is_silent() || fault.way.kind == FaultKind::LostWrite;
         let needs_a_control = has_use_for_one && !is_planned(fault.recorded.test);
-        fault.recorded.recording.duration_ms * (1 + u64::from(needs_a_control)) + OVERHEAD_MS
+        // A fault that needs no run of its own shares one with the others of its test.
+        let is_shared = fault.forecast.is_silent() && is_planned(fault.recorded.test)
+            || next_step(fault).is_some();
+        let runs = u64::from(!is_shared) + u64::from(needs_a_control);
+        fault.recorded.recording.duration_ms * runs + OVERHEAD_MS
     };
     runs.map(cost).sum()
 }
@@ -270,7 +284,7 @@ impl PlannedFault {
             let step = &recording.steps[*index];
             let earlier = recording.steps[..*index]
                 .iter()
-                .filter(|other| is_interceptable(other) && other.line == step.line);
+                .filter(|other| is_counted_with(other, step) && other.line == step.line);
             Some(PlannedCall {
                 method: methods_of(step.call),
                 nth: earlier
@@ -279,28 +293,65 @@ impl PlannedFault {
                 place: place(index)?,
             })
         };
-        let request = fault.request.and_then(|request| {
+        let request = |request: &&Request| {
             Some(PlannedRequest {
                 method: request.method.clone(),
                 url: request_of(&url::Url::parse(&request.url).ok()?),
                 operation: request.operation.clone(),
-                lasts: target.square.id().is_page(),
+                status: request.status,
+                is_page: request.is_page,
                 pointers: request
                     .shown
                     .iter()
                     .flat_map(|shown| shown.pointers.clone())
                     .collect(),
             })
-        });
+        };
+        let way = &fault.way;
         let places = |steps: &[usize]| steps.iter().filter_map(place).unique().collect();
         Self {
             key: fault.key.clone(),
-            kind: fault.kind,
-            calls: fault.steps.iter().filter_map(call).collect(),
-            request,
+            kind: way.kind,
+            calls: way.steps.iter().filter_map(call).collect(),
+            requests: way.requests.iter().filter_map(request).unique().collect(),
+            lasts: target.square.id().is_page(),
+            readout: way.readout.map(|(_, readout)| readout.clone()),
+            field: Action::new(recording, way.steps[0])
+                .field_name()
+                .map(str::to_owned),
+            excused: fault.forecast.excused.iter().filter_map(call).collect(),
+            next: next_step(fault).as_ref().and_then(place),
+            is_silent: fault.forecast.is_silent(),
             expected: places(&fault.forecast.expected),
             possible: places(&fault.forecast.possible),
         }
+    }
+}
+
+/// The step that fails at once under a fault, if the runner can take the fault back then, and let the test go on.
+fn next_step(fault: &Fault) -> Option<usize> {
+    let (way, steps) = (&fault.way, &fault.recorded.recording.steps);
+    let first = way.steps[0];
+    let next = way.readout.map_or(first + 1, |(check, _)| check);
+    let can_be_taken_back = way.readout.is_some()
+        || way.kind == FaultKind::DeadControl
+        || way.kind == FaultKind::FailedRequest && steps[first].call == Call::Goto;
+    (can_be_taken_back
+        && fault.forecast.expected.contains(&next)
+        && is_sent_to_the_browser(&steps[next]))
+    .then_some(next)
+}
+
+fn is_sent_to_the_browser(step: &Step) -> bool {
+    step.target.is_some() || matches!(step.matcher.as_deref(), Some("toHaveURL" | "toHaveTitle"))
+}
+
+/// The runner counts the actions of a line, and apart from those its assertions on the page.
+fn is_counted_with(other: &Step, step: &Step) -> bool {
+    if step.call == Call::Assertion {
+        other.call == Call::Assertion && is_sent_to_the_browser(other)
+    } else {
+        is_interceptable(other)
     }
 }
 
@@ -316,6 +367,7 @@ fn methods_of(call: Call) -> &'static str {
         Call::Upload => "setInputFile|^drop",
         Call::Drag => "dragAndDrop",
         Call::Dispatch => "dispatchEvent",
+        Call::Assertion => "expect",
         _ => "click|tap",
     }
 }

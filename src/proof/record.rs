@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::faults::{Breakage, Fault};
 use super::source::{path_of, place_of};
 use crate::board::Board;
+use crate::board::advice::Suggestion;
 use crate::board::square::{Proof, Square, State};
 use crate::config::FaultKind;
 use crate::evidence::ids::{SquareId, TestId};
 use crate::evidence::verdict::{FaultOutcome, Verdict};
-use crate::lang::{Lang, count, tr};
+use crate::lang::{Lang, tr};
 use crate::risk::Risk;
 use crate::suite::Suite;
 use crate::text::{hash, is_default, shorten};
@@ -37,30 +38,19 @@ pub struct FaultRecord {
     pub suggestion: Option<Suggestion>,
 }
 
-/// The statements that would notice a fault. They go around the statement at a line.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Suggestion {
-    pub file: String,
-    pub line: u32,
-    pub before: Vec<String>,
-    pub after: Vec<String>,
-}
-
-/// The first three are the tested squares.
+/// `untried` counts only tested squares. A touched control can be `unnoticed` too.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct ProofCounts {
     pub proven: usize,
     pub unnoticed: usize,
     pub untried: usize,
-    /// The untried controls that have the estimate.
-    pub likely_unnoticed: usize,
 }
 
 impl FaultRecord {
     pub(super) fn new(target: &Breakage, fault: &Fault, verdict: Verdict, suite: &Suite) -> Self {
         let (recorded, square) = (fault.recorded, target.square.id());
         let steps = &recorded.recording.steps;
-        let step = &steps[fault.steps[0]];
+        let step = &steps[fault.way.steps[0]];
         let in_full = |place: String| {
             let known = steps
                 .iter()
@@ -72,10 +62,10 @@ impl FaultRecord {
         Self {
             id: hash(format!("{} {square}", fault.key)),
             key: fault.key.clone(),
-            kind: fault.kind,
+            kind: fault.way.kind,
             square: square.clone(),
             test: suite.tests[recorded.test].id.clone(),
-            step: fault.steps[0] + 1,
+            step: fault.way.steps[0] + 1,
             file: path_of(recorded, step.file),
             line: step.line,
             outcome: verdict.outcome,
@@ -130,31 +120,14 @@ impl FaultRecord {
     /// What to do about it, a line at a time.
     pub fn advice(&self, lang: Lang) -> Vec<String> {
         let place = self.place();
-        let Some(Suggestion { before, after, .. }) = &self.suggestion else {
-            return vec![tr!(
+        match &self.suggestion {
+            Some(suggestion) => suggestion.code(lang),
+            None => vec![tr!(
                 lang,
                 "// Check the result of the step at {place}",
                 "// {place} の操作の結果を検証してください"
-            )];
-        };
-        let first = (!before.is_empty()).then(|| {
-            tr!(
-                lang,
-                "// Before the statement at {place}",
-                "// {place} の文の前"
-            )
-        });
-        let then = tr!(
-            lang,
-            "// After the statement at {place}",
-            "// {place} の文の後"
-        );
-        first
-            .into_iter()
-            .chain(before.clone())
-            .chain([then])
-            .chain(after.clone())
-            .collect()
+            )],
+        }
     }
 }
 
@@ -163,6 +136,9 @@ pub fn breakage(kind: FaultKind, is_of_a_page: bool, lang: Lang) -> String {
         (FaultKind::DeadControl, false) => tr!(lang, "it does nothing", "何も起こらない"),
         (FaultKind::DeadControl, true) => tr!(lang, "it does not open", "開かない"),
         (FaultKind::LostWrite, _) => tr!(lang, "its change is not saved", "変更が保存されない"),
+        (FaultKind::LostField, _) => {
+            tr!(lang, "its value is not saved", "入力した値が保存されない")
+        }
         (FaultKind::FailedRequest, _) => {
             tr!(lang, "its request gets a 500", "リクエストが 500 になる")
         }
@@ -184,21 +160,17 @@ impl FaultOutcome {
 
 impl ProofCounts {
     pub fn for_board(board: &Board) -> Self {
-        let tested = || {
+        let with = |proof| {
             board
                 .squares()
-                .filter(|square| square.state() == State::Tested)
+                .filter(move |square| square.proof() == proof)
         };
-        let with = |proof| tested().filter(|square| square.proof() == proof).count();
-        let likely = board
-            .controls
-            .iter()
-            .filter(|control| control.likely_unnoticed && control.proof == Proof::Untried);
         Self {
-            proven: with(Proof::Proven),
-            unnoticed: with(Proof::Unnoticed),
-            untried: with(Proof::Untried),
-            likely_unnoticed: likely.count(),
+            proven: with(Proof::Proven).count(),
+            unnoticed: with(Proof::Unnoticed).count(),
+            untried: with(Proof::Untried)
+                .filter(|square| square.state() == State::Tested)
+                .count(),
         }
     }
 
@@ -207,24 +179,11 @@ impl ProofCounts {
             proven,
             unnoticed,
             untried,
-            ..
         } = self;
-        let tested = proven + unnoticed + untried;
-
         tr!(
             lang,
-            "{proven} proven, {unnoticed} unnoticed and {untried} untried, of {tested} tested",
-            "テスト済み {tested} 件中、実証済み {proven}、見逃し {unnoticed}、未試行 {untried}"
+            "{proven} proven, {unnoticed} unnoticed and {untried} untried",
+            "実証済み {proven}、見逃し {unnoticed}、未試行 {untried}"
         )
-    }
-
-    pub fn describe_estimate(self, lang: Lang) -> Option<String> {
-        let number = self.likely_unnoticed;
-        let controls = count(number, "tested control");
-        (number > 0).then(|| tr!(
-            lang,
-            "{controls} might break without failing a test; `othello plan --faults` finds out",
-            "テスト済みのコントロール {number} 件は、壊れてもテストが失敗しない可能性があります。`othello plan --faults` で確認できます"
-        ))
     }
 }

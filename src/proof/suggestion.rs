@@ -4,68 +4,75 @@ use itertools::Itertools;
 use url::Url;
 
 use super::faults::Fault;
-use super::record::Suggestion;
-use super::source::path_of;
-use crate::board::square::Square;
+use super::placing::{Placer, Statements};
+use crate::board::Board;
+use crate::board::advice::Suggestion;
+use crate::board::square::{ControlSquare, Square};
 use crate::config::FaultKind;
 use crate::dom::changes::{Aspect, Change};
 use crate::dom::locator::parts::Wording;
+use crate::dom::outline::Readout;
 use crate::dom::{Locator, Part, Source};
-use crate::evidence::mask::MASK;
 use crate::evidence::recording::{Call, Recording, Step};
 use crate::evidence::request::Request;
+use crate::evidence::sight::EarlierValue;
 use crate::judge::assertion::{Action, Deed, Sign};
+use crate::judge::notice;
+use crate::judge::purpose::Purpose;
 use crate::judge::volatile::is_lasting;
 use crate::playwright::assertion::{Assertion, Expected, Matcher, Tab};
 use crate::playwright::change::{assertion_of, will_last};
 use crate::playwright::expected::{text_of, url_of};
-
-use crate::judge::purpose::Purpose;
 use crate::text::js::js_string;
 use crate::urls;
 
 const REPLY: &str = "reply";
 
-/// The statements before and after the step with this index.
-type Statements = (usize, Vec<String>, Vec<String>);
+/// How many of the steps that came to a touched square are looked at.
+const MAX_USES: usize = 8;
 
-pub fn to_notice(fault: &Fault, square: Square) -> Option<Suggestion> {
-    let recording = fault.recorded.recording;
+pub fn to_notice(fault: &Fault, square: Square, placer: &mut Placer) -> Option<Suggestion> {
+    let (recording, way) = (fault.recorded.recording, &fault.way);
     let at_step = |&index: &usize| {
         let step = Scene { recording, index };
-        match (fault.kind, square) {
-            (FaultKind::DeadControl, Square::Page(_)) => step.around(step.url()?),
-            (FaultKind::DeadControl, _) => step.arrival_of_entry().or_else(|| step.effect()),
-            (FaultKind::FailedRequest, Square::Page(_)) => {
-                step.around(step.heading().or(step.response(fault))?)
+        let response = || step.response(way.requests.last()?);
+        let statements = match (way.kind, square) {
+            (_, Square::Readout(readout)) => step.around(step.data_of(readout)?),
+            (FaultKind::DeadControl, Square::Page(_)) => {
+                step.around(step.heading().or(step.url())?)
             }
-            (FaultKind::FailedRequest, _) => step.around(step.response(fault)?),
+            (FaultKind::DeadControl, _) => step.work_of_a_control(),
+            (FaultKind::LostField, _) => step.storing_of_entry(),
+            (FaultKind::FailedRequest, Square::Page(_)) => {
+                step.around(step.heading().or(response())?)
+            }
+            (FaultKind::FailedRequest, _) => step.around(response()?),
             (FaultKind::WrongData, _) => step.around(step.shown_text()?),
             (FaultKind::LostWrite, _) => {
                 let deletes = matches!(square, Square::Control(control) if control.purpose == Purpose::Deletes);
-                step.second_look(step.response(fault)?, deletes)
+                step.second_look(response()?, deletes)
             }
-        }
+        };
+        placer.place(fault.recorded, statements?)
     };
-    let (index, before, after) = fault.steps.iter().find_map(at_step)?;
-    let step = &recording.steps[index];
-    // A helper may serve other tests, so its caller is the better place unless the helper goes on to do more.
-    let next = recording.steps[index + 1..]
-        .iter()
-        .find(|next| next.call.is_action());
-    let caller = step
-        .caller
-        .filter(|_| before.is_empty() && next.is_none_or(|next| next.caller != step.caller));
-    let (file, line) = caller.unwrap_or((step.file, step.line?));
-    let has_a_secret = before
-        .iter()
-        .chain(&after)
-        .any(|statement| statement.contains(MASK));
-    (!has_a_secret).then(|| Suggestion {
-        file: path_of(fault.recorded, file),
-        line,
-        before,
-        after,
+    way.steps.iter().find_map(at_step)
+}
+
+/// The assertion with which one of the tests that came to a touched square would test it.
+pub fn to_test(square: Square, board: &Board, placer: &mut Placer) -> Option<Suggestion> {
+    let uses = &board.reached.get(square.id())?.uses;
+    uses.iter().take(MAX_USES).find_map(|used| {
+        let recorded = board.test_recordings[used.recording];
+        let step = Scene {
+            recording: recorded.recording,
+            index: used.step,
+        };
+        let statements = match square {
+            Square::Page(_) => step.around(step.heading()?),
+            Square::Control(_) => step.work_of_a_control(),
+            Square::Readout(readout) => step.around(step.data_of(readout)?),
+        };
+        placer.place(recorded, statements?)
     })
 }
 
@@ -86,11 +93,11 @@ impl<'r> Scene<'r> {
     }
 
     fn around(self, assertion: Assertion) -> Option<Statements> {
-        Some((
-            self.index,
-            Vec::from_iter(assertion.wait(REPLY)),
-            vec![assertion.code(REPLY)],
-        ))
+        Some(Statements {
+            step: self.index,
+            before: Vec::from_iter(assertion.wait(REPLY)),
+            after: vec![assertion.code(REPLY)],
+        })
     }
 
     /// The signs that the step left, the best first.
@@ -124,27 +131,54 @@ impl<'r> Scene<'r> {
             Sign::Download(name) => Some(Assertion::Downloads(tab, text_of(name, false)?)),
             // The test has its own handler for dialogs, or relies on having none.
             Sign::Alert(_) => None,
+            // A page that outlives its tests is new to the trace of each.
+            Sign::Popup if self.step().observed().opens_tab == Some(self.step().tab) => None,
             Sign::Popup => Some(Assertion::OpensPopup(tab)),
+            // The browser keeps a field's value whether or not the app works.
+            Sign::Change(change) if Some(&change.locator) == self.field() => None,
             Sign::Change(change) => lasting_assertion(change, tab),
             Sign::Address => self.url(),
-            Sign::Reply => self.own_value().or_else(|| {
+            Sign::Reply => {
                 let mut requests = self.step().requests().iter();
                 self.response_to(requests.find(|own| own.submits() || own.shown.is_some())?)
-            }),
+            }
         };
         self.around(self.signs().find_map(written)?)
     }
 
-    /// The statement that reads a field, if it is still there when this step is taken.
+    fn work_of_a_control(self) -> Option<Statements> {
+        if self.step().earlier_value == Some(EarlierValue::Same) {
+            return None;
+        }
+        self.storing_of_entry()
+            .or_else(|| self.arrival_of_entry())
+            .or_else(|| self.effect())
+    }
+
+    /// The later step that hands this entry to the app.
+    fn sender(self) -> Option<Self> {
+        let index = notice::Action::new(self.recording, self.index)
+            .sender()?
+            .index;
+        Some(Self { index, ..self })
+    }
+
+    /// The statement that gives the variable `entered` what an entry put in, as of this step.
     fn read(self, entry: Self) -> Option<String> {
+        let step = entry.step();
+        let value = step.value.as_deref().filter(|value| {
+            step.call == Call::Fill && step.secret.is_none() && !value.is_empty()
+        })?;
+        // In a helper the field is not yet filled when the test's own statement begins.
+        if self.step().caller.is_some() {
+            return is_lasting(value).then(|| format!("const entered = {};", js_string(value)));
+        }
         let mut shown = self
             .recording
             .controls_in(self.recording.view(self.step().view)?);
         let field = shown.find(|control| Some(&control.locator) == entry.field())?;
-        let is_text = entry.step().call == Call::Fill
-            && entry.step().secret.is_none()
-            && field.field.as_ref()?.kind != "editable";
-        is_text.then(|| {
+        let has_a_value = field.field.as_ref()?.kind != "editable";
+        has_a_value.then(|| {
             format!(
                 "const entered = await {}.{}.inputValue();",
                 self.tab(),
@@ -159,76 +193,83 @@ impl<'r> Scene<'r> {
         })
     }
 
-    /// That a field holds its value proves little, so this follows the value into the app.
+    /// The page shows the entry once it is sent.
+    fn storing_of_entry(self) -> Option<Statements> {
+        let sender = self.sender().filter(|sender| sender.echoes(self))?;
+        let value = self.step().value.as_deref()?;
+        let (before, after) = if is_lasting(value) {
+            (Vec::new(), shows(sender.tab(), &js_string(value)))
+        } else {
+            // A dead field is empty, and any text holds an empty one.
+            let is_filled = "expect(entered).not.toBe('');".to_owned();
+            (
+                vec![sender.read(self)?, is_filled],
+                shows(sender.tab(), "entered"),
+            )
+        };
+        Some(Statements {
+            step: sender.index,
+            before,
+            after: vec![after],
+        })
+    }
+
+    /// Where the page does not show an entry, the address or the request does.
     fn arrival_of_entry(self) -> Option<Statements> {
-        let (value, holds_it) = (self.step().value.as_deref()?, self.own_value());
-        let later = (self.index + 1..self.recording.steps.len())
-            .take(50)
-            .map(|index| Self { index, ..self });
-        later
-            .take_while(|later| !later.step().call.navigates())
-            .find_map(|later| {
-                let url = later.step().observed().url.as_deref().unwrap_or_default();
-                if is_lasting(value) && urls::parameters(url).any(|(_, sent)| sent == value) {
-                    let is_own = |pair: &str| {
-                        url::form_urlencoded::parse(pair.as_bytes()).any(|(_, sent)| sent == value)
-                    };
-                    return later.around(Assertion::Url(
-                        later.tab(),
-                        url_of(&Url::parse(url).ok()?, &is_own),
-                    ));
-                }
-                let (read, mut before) = (later.read(self)?, vec![holds_it.as_ref()?.code(REPLY)]);
-                if later.echoes(self) {
-                    before.push(read);
-                    return Some((later.index, before, vec![shows_the_entry(later.tab())]));
-                }
-                let mut requests = later
-                    .step()
-                    .requests()
-                    .iter()
-                    .filter(|request| request.submits());
-                let (request, word) = requests.find_map(|request| {
-                    Some((
-                        request,
-                        request.carries.iter().find(|word| value.contains(*word))?,
-                    ))
-                })?;
-                before.extend(later.response_to(request)?.wait(REPLY));
-                Some((
-                    later.index,
-                    before,
-                    vec![format!(
-                        "expect((await {REPLY}).request().postData()).toContain({});",
-                        js_string(&request.spelling.spell(word))
-                    )],
-                ))
-            })
+        let (value, sender) = (self.step().value.as_deref()?, self.sender()?);
+        let url = sender.step().observed().url.as_deref().unwrap_or_default();
+        if is_lasting(value) && urls::parameters(url).any(|(_, sent)| sent == value) {
+            let is_own = |pair: &str| {
+                url::form_urlencoded::parse(pair.as_bytes()).any(|(_, sent)| sent == value)
+            };
+            return sender.around(Assertion::Url(
+                sender.tab(),
+                url_of(&Url::parse(url).ok()?, &is_own),
+            ));
+        }
+        let mut requests = sender
+            .step()
+            .requests()
+            .iter()
+            .filter(|request| request.submits());
+        let (request, word) = requests.find_map(|request| {
+            Some((
+                request,
+                request.carries.iter().find(|word| value.contains(*word))?,
+            ))
+        })?;
+        let word = js_string(&request.spelling.spell(word));
+        Some(Statements {
+            after: vec![format!(
+                "expect((await {REPLY}).request().postData()).toContain({word});"
+            )],
+            ..sender.around(sender.response_to(request)?)?
+        })
+    }
+
+    fn data_of(self, square: &ControlSquare) -> Option<Assertion> {
+        let mut shown = self
+            .recording
+            .readouts
+            .iter()
+            .filter(|seen| self.recording.last_action(seen.after) == Some(self.index));
+        let seen = shown
+            .find(|seen| seen.readout.role == square.role && seen.readout.label == square.label)?;
+        let Readout {
+            locator, sample, ..
+        } = &seen.readout;
+        let is_here = self.recording.view(Some(seen.view))?.tab == self.step().tab;
+        let matcher = Matcher::ContainsText(
+            sample
+                .clone()
+                .filter(|_| is_here && will_last(locator, true))?,
+        );
+        Some(Assertion::Element(self.tab(), locator.clone(), matcher))
     }
 
     fn field(self) -> Option<&'r Locator> {
         let control = self.recording.control(self.step().control)?;
         Some(&control.locator).filter(|locator| control.field.is_some() && will_last(locator, true))
-    }
-
-    fn own_value(self) -> Option<Assertion> {
-        let step = self.step();
-        let is_editor = self.recording.control(step.control)?.field.as_ref()?.kind == "editable";
-        let text = step.value.as_deref().and_then(|value| text_of(value, true));
-        let matcher = match (step.call, text.filter(|_| step.secret.is_none())) {
-            (Call::Check | Call::Uncheck, _) => Matcher::Checked(step.call == Call::Check),
-            (Call::Fill | Call::Type, Some(text)) if is_editor => Matcher::Text(text),
-            (Call::Fill, Some(text)) => Matcher::Value(text),
-            (Call::Fill | Call::Type | Call::Upload, _) if !is_editor => {
-                Matcher::OtherValue(String::new())
-            }
-            _ => return None,
-        };
-        Some(Assertion::Element(
-            self.tab(),
-            self.field()?.clone(),
-            matcher,
-        ))
     }
 
     fn url(self) -> Option<Assertion> {
@@ -261,10 +302,9 @@ impl<'r> Scene<'r> {
         ))
     }
 
-    fn response(self, fault: &Fault) -> Option<Assertion> {
-        let wanted = fault.request?;
+    fn response(self, wanted: &Request) -> Option<Assertion> {
         let mut own = self.step().requests().iter();
-        self.response_to(own.find(|request| {
+        self.response_to(own.rfind(|request| {
             request.method == wanted.method
                 && request.intent == wanted.intent
                 && request.shown.is_some() == wanted.shown.is_some()
@@ -305,14 +345,22 @@ impl<'r> Scene<'r> {
     /// Looks for the change on a fresh copy of the page, in a tab of its own so that the test can go on as before.
     fn second_look(self, response: Assertion, deletes: bool) -> Option<Statements> {
         let (page, opened) = (self.tab(), Tab::Opened);
-        let (_, mut before, mut after) = self.around(response)?;
+        let Statements {
+            step,
+            mut before,
+            mut after,
+        } = self.around(response)?;
         let has_moved = self.leaves_its_page();
         if deletes && has_moved && self.step().requests().iter().any(|request| request.is_page) {
             before.insert(0, format!("const address = {page}.url();"));
             after.push(format!(
                 "expect((await {page}.request.get(address)).status()).toBe(404);"
             ));
-            return Some((self.index, before, after));
+            return Some(Statements {
+                step,
+                before,
+                after,
+            });
         }
         let earlier = (0..self.index).rev().map(|index| Self { index, ..self });
         let entries = earlier
@@ -325,7 +373,6 @@ impl<'r> Scene<'r> {
                 !self.echoes(*entry),
             )
         });
-        let changes = self.step().changes().collect_vec();
         let outlasts_a_load = |change: &Change| {
             !matches!(
                 change.kind,
@@ -341,23 +388,19 @@ impl<'r> Scene<'r> {
         before.splice(0..0, entry.iter().map(|(_, read)| read.clone()));
         let check = match entry.map(|(entry, _)| entry) {
             Some(entry) if self.echoes(entry) => {
-                after.push(shows_the_entry(page));
-                shows_the_entry(opened)
+                after.push(shows(page, "entered"));
+                shows(opened, "entered")
             }
             // The page that it led to is the same with or without the change.
             _ if has_moved => return None,
-            Some(entry)
-                if !changes.is_empty()
-                    && changes
-                        .iter()
-                        .all(|change| Some(&change.locator) != entry.field()) =>
-            {
+            // A field that had a value shows what is stored. One that was empty may be so again on the next visit.
+            Some(entry) if entry.step().earlier_value == Some(EarlierValue::Other) => {
                 format!(
                     "await expect({opened}.{}).toHaveValue(entered);",
                     entry.field()?
                 )
             }
-            Some(_) => format!("await expect.poll(() => {opened}.content()).toContain(entered);"),
+            Some(_) => return None,
             None => {
                 let stored = |sign| match sign {
                     Sign::Change(change) if outlasts_a_load(change) => {
@@ -374,13 +417,17 @@ impl<'r> Scene<'r> {
             check,
             format!("await {opened}.close();"),
         ]);
-        Some((self.index, before, after))
+        Some(Statements {
+            step,
+            before,
+            after,
+        })
     }
 }
 
 /// `None` if the change cannot be found on another day.
 fn lasting_assertion(change: &Change, tab: Tab) -> Option<Assertion> {
-    // The test may make its entry up anew, so `arrival_of_entry` reads it from its field.
+    // The test may make its entry up anew, so `storing_of_entry` reads it from its field.
     if change.kind == Aspect::Echo {
         return None;
     }
@@ -392,6 +439,7 @@ fn lasting_assertion(change: &Change, tab: Tab) -> Option<Assertion> {
     }
 }
 
-fn shows_the_entry(tab: Tab) -> String {
-    format!("await expect({tab}.getByText(entered).first()).toBeVisible();")
+/// `text` is code.
+fn shows(tab: Tab, text: &str) -> String {
+    format!("await expect({tab}.getByText({text}).first()).toBeVisible();")
 }

@@ -106,8 +106,8 @@ pub fn gaps(report: &Report) -> Result<String> {
     let lang = report.lang;
     let header = tr!(
         lang,
-        "No,Type,Page,Role,Name,State,Risk,Priority,Reasons,Locator,Route,Id",
-        "No,種別,ページ,ロール,名前,状態,リスク,優先度,理由,ロケーター,到達手順,ID"
+        "No,Type,Page,Role,Name,State,Risk,Priority,Reasons,Locator,Route,Id,Why not tested,Suggested assertion",
+        "No,種別,ページ,ロール,名前,状態,リスク,優先度,理由,ロケーター,到達手順,ID,未テストの理由,推奨する検証"
     );
     let rows = report
         .coverage
@@ -138,6 +138,17 @@ pub fn gaps(report: &Report) -> Result<String> {
                 square.locator().to_string(),
                 route.join("\n"),
                 square.id().to_string(),
+                square
+                    .notes()
+                    .why_not
+                    .map(|why| why.explain(lang))
+                    .unwrap_or_default(),
+                square
+                    .notes()
+                    .suggestion
+                    .iter()
+                    .flat_map(|own| own.code(lang))
+                    .join("\n"),
             ]
         });
     table(header.split(','), rows)
@@ -152,6 +163,11 @@ fn identify(square: Square<'_>, lang: Lang) -> (String, &str, &str) {
             lang.role(&control.role),
             control.label(),
         ),
+        Square::Readout(readout) => (
+            tr!(lang, "readout", "表示データ"),
+            lang.role(&readout.role),
+            readout.label(),
+        ),
     }
 }
 
@@ -159,8 +175,8 @@ fn identify(square: Square<'_>, lang: Lang) -> (String, &str, &str) {
 pub fn proof(&Report { coverage, lang, .. }: &Report) -> Result<String> {
     let header = tr!(
         lang,
-        "No,Type,Page,Role,Name,Proof,Estimate,Fault,Outcome,Test,Place,Noticed by,Suggested assertion,Id",
-        "No,種別,ページ,ロール,名前,実証,推定,故障,結果,テスト,場所,検出した行,推奨する検証,ID"
+        "No,Type,Page,Role,Name,Proof,Note,Fault,Outcome,Test,Place,Noticed by,Suggested assertion,Id",
+        "No,種別,ページ,ロール,名前,実証,備考,故障,結果,テスト,場所,検出した行,推奨する検証,ID"
     );
     let faults = coverage
         .faults
@@ -177,12 +193,7 @@ pub fn proof(&Report { coverage, lang, .. }: &Report) -> Result<String> {
         });
     let rows = pairs.zip(1..).map(|((square, fault), number): (_, u32)| {
         let (kind, role, name) = identify(square, lang);
-        let is_likely = matches!(square, Square::Control(control) if control.likely_unnoticed);
-        let estimate = if is_likely {
-            tr!(lang, "likely unnoticed", "見逃しの可能性")
-        } else {
-            String::new()
-        };
+        let note = square.notes().proof_note.map(|note| note.explain(lang));
         let of_square = [
             number.to_string(),
             kind.to_owned(),
@@ -190,7 +201,7 @@ pub fn proof(&Report { coverage, lang, .. }: &Report) -> Result<String> {
             role.to_owned(),
             name.to_owned(),
             square.proof().label(lang),
-            estimate,
+            note.unwrap_or_default(),
         ];
         let of_fault = fault.map(|fault| {
             [

@@ -95,9 +95,6 @@ impl Log<'_> {
         self.say(tr!(lang, "Coverage: {figure}", "カバレッジ: {figure}"));
         self.indent(summary.describe_never_run(lang));
         self.indent(summary.describe_drafts(lang));
-        if !coverage.shows_proof() {
-            self.indent(summary.proof.describe_estimate(lang));
-        }
         if let Some(counts) = summary.viewpoints.describe(lang) {
             self.say(tr!(
                 lang,
@@ -119,7 +116,6 @@ impl Log<'_> {
         let counts = coverage.coverage_summary.proof;
         let figures = counts.describe(lang);
         self.say(tr!(lang, "Proof:    {figures}", "実証: {figures}"));
-        self.indent(counts.describe_estimate(lang));
         self.indent(coverage.faults.is_empty().then(|| {
             tr!(
                 lang,

@@ -7,10 +7,10 @@ use anyhow::Result;
 use super::Report;
 use crate::analysis::criteria;
 use crate::analysis::output::Changes;
+use crate::board::advice::Suggestion;
 use crate::evidence::ids::SquareId;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
-use crate::proof::record::Suggestion;
 use crate::risk::Level;
 use crate::text::ci_log::defuse;
 use crate::text::markdown::code_span;
@@ -81,11 +81,6 @@ fn head(report: &Report, rows: usize) -> Vec<String> {
         coverage
             .shows_proof()
             .then(|| item(tr!(lang, "Proof", "実証"), proof.describe(lang))),
-    );
-    lines.extend(
-        proof
-            .describe_estimate(lang)
-            .map(|estimate| item(tr!(lang, "Estimate", "推定"), estimate)),
     );
     let viewpoints = coverage.coverage_summary.viewpoints.describe(lang);
     lines.extend(viewpoints.map(|counts| item(tr!(lang, "Viewpoints", "テスト観点"), counts)));

@@ -5,6 +5,7 @@ use crate::dom::outline::Control;
 use crate::judge::purpose::Purpose;
 use crate::judge::purpose::field::{FieldFacts, FieldPurpose};
 use crate::judge::purpose::page::PageFacts;
+use crate::judge::volatile::is_an_amount;
 use crate::lang::{Text, tr};
 use crate::words;
 
@@ -13,6 +14,23 @@ pub fn score(subject: &Subject) -> (u8, Vec<Text>) {
     if let Some(control) = subject.control {
         let (impact, reason) = of_control(subject, control);
         return (impact, vec![reason]);
+    }
+    if let Some(readout) = subject.readout {
+        return if readout.sample.as_deref().is_some_and(is_an_amount) {
+            (
+                4,
+                vec![tr!(both, "shows sums of money", "金額を表示します")],
+            )
+        } else {
+            (
+                3,
+                vec![tr!(
+                    both,
+                    "shows the app's data",
+                    "アプリのデータを表示します"
+                )],
+            )
+        };
     }
     let (impact, reason) = of_page(subject);
     match subject.audience {

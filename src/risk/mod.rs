@@ -98,10 +98,10 @@ pub fn assess(subject: &Subject, rules: &[&RiskRule]) -> Risk {
 
 /// `page` is a pattern of the subject's page.
 pub fn applies(rule: &RiskRule, subject: &Subject, page: &str) -> bool {
-    match subject.control {
-        Some(control) => rule
-            .matcher()
-            .matches_control(page, &control.name, &control.selectors),
-        None => rule.matcher().matches_page(page),
+    let matcher = rule.matcher();
+    match (subject.control, subject.readout) {
+        (Some(control), _) => matcher.matches_control(page, &control.name, &control.selectors),
+        (_, Some(readout)) => matcher.matches_control(page, &readout.label, &readout.selectors),
+        _ => matcher.matches_page(page),
     }
 }

@@ -1,17 +1,17 @@
 //! What is known of a gap when its risk is scored.
 
-use crate::dom::outline::Control;
+use crate::dom::outline::{Control, Readout};
 use crate::judge::purpose::Purpose;
 use crate::judge::purpose::form::Form;
 use crate::judge::purpose::page::PageFacts;
 
-/// A gap: a page, or a control on it.
+/// A gap: a page, or a control or a readout on it.
 #[derive(Default)]
 pub struct Subject<'a> {
     /// The pattern of its page.
     pub page: &'a str,
-    /// `None` for a page.
     pub control: Option<&'a Control>,
+    pub readout: Option<&'a Readout>,
     pub purpose: Purpose,
     /// It is on several pages, so what is known of one says nothing about it.
     pub is_shared: bool,

@@ -97,6 +97,18 @@ impl Script {
         })
     }
 
+    /// The smallest part at the start of a line, which begin at 1.
+    pub fn first_on_line(&self, line: u32) -> Option<Code<'_>> {
+        let earlier_lines = self
+            .text
+            .split_inclusive('\n')
+            .take(line.checked_sub(1)? as usize);
+        let line_start: usize = earlier_lines.map(str::len).sum();
+        let start =
+            line_start + self.text[line_start..].find(|letter: char| !letter.is_whitespace())?;
+        self.code_at(start..start + 1)
+    }
+
     /// The call at a place of a stack trace, whose lines and columns begin at 1 and count UTF-16 units.
     pub fn call_at(&self, line: u32, column: u32) -> Option<FunctionCall<'_>> {
         let earlier_lines = self.text.split_inclusive('\n');

@@ -105,6 +105,18 @@ pub fn one_line(text: &str) -> String {
     fold_space(&printable(text))
 }
 
+/// A text of the same shape, with other letters and digits.
+pub fn garble(text: &str) -> String {
+    let other = |letter: char| match letter {
+        '9' => '0',
+        '0'..='8' => (letter as u8 + 1) as char,
+        'x' => 'y',
+        _ if letter.is_alphanumeric() => 'x',
+        _ => letter,
+    };
+    text.chars().map(other).collect()
+}
+
 pub fn join_non_empty(parts: &[&str], separator: &str) -> String {
     let present: Vec<_> = parts
         .iter()

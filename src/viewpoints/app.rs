@@ -56,10 +56,10 @@ impl<'b> App<'b> {
         };
         for control in &board.controls {
             for used in board
-                .tested
+                .reached
                 .get(&control.id)
                 .into_iter()
-                .flat_map(|tested| &tested.uses)
+                .flat_map(|reached| &reached.uses)
             {
                 let recording = std::ptr::from_ref(board.test_recordings[used.recording].recording);
                 app.operated

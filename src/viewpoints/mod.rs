@@ -98,7 +98,7 @@ fn measure<'a>(entry: &Entry, app: &'a App, walks: &'a [Walk]) -> Vec<ViewpointT
         let (page, name) = match need.square {
             Square::Page(page) => (&*page.pattern, &*page.pattern),
             Square::Control(control) if control.shared => ("", control.label_or_role()),
-            Square::Control(control) => {
+            Square::Control(control) | Square::Readout(control) => {
                 let tested_on = done
                     .page
                     .filter(|page| control.pages.iter().any(|own| own == page));

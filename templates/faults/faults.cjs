@@ -1,4 +1,4 @@
-// The four ways to break a step.
+// The ways to break an action and a request.
 'use strict';
 
 const { identify } = require('../hook/identity.cjs');
@@ -15,17 +15,26 @@ const NAVIGATIONS = ['goto', 'reload', 'goBack', 'goForward'];
 const ENTRIES = ['fill', 'type', 'press', 'selectOption', 'setInputFiles', 'setInputFilePaths', 'drop', 'dispatchEvent'];
 const KEYS = ['keyboardType', 'keyboardInsertText', 'keyboardPress'];
 const ACTIONS = new Set([...POINTER_ACTIONS, ...NAVIGATIONS, ...ENTRIES, ...KEYS]);
+const LEAVE_THE_FIELD = `document.activeElement?.matches('input, textarea, iframe, [contenteditable]') && document.activeElement.blur()`;
 
 /**
  * Waits for the control as the action would, since the test may count on that, and then does nothing to it.
  * @param {Send} send @param {string} method @param {any} params
  */
 async function reachNothing(send, method, params) {
-  if (POINTER_ACTIONS.includes(method)) return send(method, { ...params, trial: true });
+  if (POINTER_ACTIONS.includes(method)) {
+    const result = await send(method, { ...params, trial: true });
+    // A click on a dead control still takes the focus from the last field, whose own handlers then run.
+    await send('evaluateExpression', { expression: LEAVE_THE_FIELD, isFunction: false, arg: { value: { v: 'undefined' }, handles: [] } });
+    return result;
+  }
   const { selector, strict, timeout } = params;
   if (ENTRIES.includes(method)) await send('focus', selector ? { selector, strict, timeout } : {});
   return { values: [] };
 }
+
+/** The parameters of an assertion that always holds. @param {any} params Those of the test's own. */
+const excuse = ({ isNot, timeout }) => ({ selector: ':root', expression: isNot ? 'to.be.detached' : 'to.be.attached', isNot, timeout });
 
 /** @param {Wanted} wanted @param {import('@playwright/test').Request} request @param {import('./journal.cjs').Vocabulary} vocabulary */
 function isWanted(wanted, request, vocabulary) {
@@ -72,15 +81,15 @@ function replay({ status, headers, body }, typedThen, typedNow) {
 
 /**
  * The answer that a broken request gets, or nothing if the fault does not fit its reply.
- * @param {Route} route @param {Fault} fault
+ * @param {Route} route @param {Fault} fault @param {number} number Which of the fault's requests it is.
  * @param {import('./journal.cjs').Recording | undefined} recording The test's run without a fault.
  * @param {string[]} typed What the test has typed in this run.
  * @returns {Promise<Parameters<Route['fulfill']>[0]>}
  */
-async function brokenAnswer(route, fault, recording, typed) {
-  const wanted = /** @type {Wanted} */ (fault.request);
+async function brokenAnswer(route, fault, number, recording, typed) {
+  const wanted = fault.requests[number];
   if (fault.kind === 'lost_write') {
-    const reply = recording?.replies[fault.key];
+    const reply = recording?.replies[`${fault.key} ${number}`];
     return reply && replay(reply, recording.typed, typed);
   }
   if (fault.kind === 'failed_request') return { status: 500, contentType: 'text/plain', body: 'Internal Server Error' };
@@ -89,4 +98,4 @@ async function brokenAnswer(route, fault, recording, typed) {
   return spoil(holder, wanted.pointers) ? { response, json: holder.reply } : undefined;
 }
 
-module.exports = { ACTIONS, reachNothing, isWanted, brokenAnswer };
+module.exports = { ACTIONS, reachNothing, excuse, garble, isWanted, brokenAnswer };

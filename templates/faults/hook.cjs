@@ -74,7 +74,7 @@ class Turns {
       if (test) schedule.journal.addAbsent([test], 'skipped');
       return;
     }
-    if (!turn || ('fault' in turn && turn.fault)) this.#disturbed.add(file);
+    if (!turn || ('faults' in turn && turn.faults)) this.#disturbed.add(file);
     if (!turn) {
       info.expectedStatus = 'skipped';
       return;
@@ -95,13 +95,13 @@ class Turns {
   }
 
   endTest() {
-    const run = this.#trial?.finish();
+    const { runs = [], note } = this.#trial?.finish() ?? {};
     const { journal } = this.schedule;
-    if (run?.passed && this.#calls === 0) journal.add({ note: { unhooked: true } });
+    if (runs.some((run) => run.passed) && this.#calls === 0) journal.add({ note: { unhooked: true } });
     // A run that was interrupted shows nothing.
-    else if (run && this.#info?.status !== 'interrupted') {
-      if (!run.applied) journal.add({ note: { recording: this.#trial?.recorded(run.passed && !run.fault) } });
-      journal.add({ run });
+    else if (note && this.#info?.status !== 'interrupted') {
+      journal.add({ note });
+      for (const run of runs) journal.add({ run });
     }
     if (this.#lock) fs.rmSync(this.#lock, { force: true });
     [this.#trial, this.#info, this.#lock] = [undefined, undefined, ''];

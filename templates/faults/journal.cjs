@@ -5,20 +5,29 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 /**
- * @typedef {{ method: string, place: string, nth: number }} Call The nth action that a test takes at a `file:line`.
+ * @typedef {{ method: string, place: string, nth: number }} Call The nth action, or the nth assertion, that a test takes at a `file:line`.
  *
  * @typedef {object} Request
  * @property {string} method
  * @property {string} url A pattern.
  * @property {string} operation
- * @property {boolean} lasts It stays broken to the end of the test.
+ * @property {number} status As the trace has it.
+ * @property {boolean} is_page
  * @property {string[]} pointers What the page showed of the reply.
+ *
+ * @typedef {{ css: string, is_a_figure: boolean }} Readout
  *
  * @typedef {object} Fault
  * @property {string} key
- * @property {'dead_control' | 'lost_write' | 'failed_request' | 'wrong_data'} kind
+ * @property {'dead_control' | 'lost_write' | 'lost_field' | 'failed_request' | 'wrong_data'} kind
  * @property {Call[]} calls
- * @property {Request | null} request
+ * @property {Request[]} requests
+ * @property {boolean} lasts They stay broken to the end of the test.
+ * @property {Readout | null} readout What gets wrong data after the call.
+ * @property {string | null} field The `name` of the field that the call fills.
+ * @property {Call[]} excused The assertions that the real bug would pass, and the fault would not.
+ * @property {string | null} next Where the test fails at once, if the fault can be taken back then.
+ * @property {boolean} is_silent The trace says that the test will pass.
  * @property {string[]} expected Where the trace says that the test will fail.
  * @property {string[]} possible Where it may fail.
  *
@@ -41,6 +50,7 @@ const path = require('node:path');
  * @property {string} test
  * @property {string} [fault]
  * @property {boolean} applied
+ * @property {boolean} [is_void] The fault changed the run, but not in the way that it stands for.
  * @property {boolean} passed
  * @property {boolean} in_order The tests before it in its file ran first.
  * @property {string[]} failed_at
@@ -61,9 +71,18 @@ const path = require('node:path');
  * @property {string} test
  * @property {boolean} isWhole The run had no fault to apply and passed, so it has every reply that can be had.
  * @property {string[]} typed
- * @property {Record<string, Reply>} replies By the key of the lost write that needs each.
+ * @property {Record<string, Reply>} replies By the key of the lost write that needs each, and the number of its request.
  *
- * @typedef {{ support?: string[], serial?: string[], absent?: Record<string, Absence>, start?: Start, recording?: Recording, unhooked?: boolean }} Note
+ * @typedef {object} Note
+ * @property {string[]} [support]
+ * @property {string[]} [serial]
+ * @property {Record<string, Absence>} [absent]
+ * @property {Start} [start]
+ * @property {Recording} [recording]
+ * @property {string[]} [split] These faults shared a run that gave them no verdict.
+ * @property {string[]} [rehearsed] These have had their turn in a rehearsal.
+ * @property {boolean} [unhooked]
+ *
  * @typedef {{ plan?: string, run?: Run, verdict?: Verdict, note?: Note }} Line
  *
  * @typedef {object} Settings What the runner tells the processes that it starts.

@@ -15,8 +15,10 @@ const EVIDENCE = {
 };
 
 class History {
-  /** @param {import('./journal.cjs').Test} test @param {Run[]} runs @param {boolean} isSerial */
-  constructor(test, runs, isSerial) {
+  /** @param {import('./journal.cjs').Test} test @param {Run[]} all @param {boolean} isSerial */
+  constructor(test, all, isSerial) {
+    const runs = all.filter((run) => !run.is_void);
+    this.voided = new Set(all.filter((run) => run.is_void).map((run) => run.fault));
     const alone = runs.filter((run) => !run.in_order);
     const failsAlone = alone.filter((run) => !run.applied).length >= 2 && alone.every((run) => !run.passed);
     this.test = test;
@@ -51,7 +53,7 @@ class History {
     }
     const trouble = this.#trouble();
     if (trouble) return trouble;
-    if (own.some((run) => !run.applied)) return { outcome: 'not_applied' };
+    if (this.voided.has(fault.key) || own.some((run) => !run.applied)) return { outcome: 'not_applied' };
     if (failures.length === 0) return { needs: own.length > 0 ? 'another run' : 'first run' };
 
     const allAt = (/** @type {string[]} */ places) => failures.every((run) => run.failed_at.some((place) => places.includes(place)));

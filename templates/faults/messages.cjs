@@ -11,6 +11,7 @@ const inert = (text) => text.replace(/\p{Cc}/gu, ' ').replace(/^(\s*):(?=:)/, '$
  * @property {(targets: number, time: number) => string} start
  * @property {(done: number, all: number, time: number, what: string, result: string) => string} progress
  * @property {(title: string) => string} control
+ * @property {(test: string) => string} flaky
  * @property {(counts: Record<string, number>) => string} end
  * @property {(tests: string[], cause: string) => string} absent
  * @property {Record<import('./journal.cjs').Absence, string>} causes
@@ -33,6 +34,7 @@ const en = {
   start: (targets, time) => `Faults to try: ${targets}, in about ${minutes(time)} min. The tests act on the app, so use data that you can throw away.`,
   progress: (done, all, time, what, result) => `[${done}/${all}, about ${minutes(time)} min left] ${inert(what)}: ${result}`,
   control: (title) => `"${title}" without a fault`,
+  flaky: (test) => `warning: ${inert(test)} both passed and failed under the same conditions, so it proves nothing.`,
   end: ({ noticed, unnoticed, unclear, left }) => `Faults: ${noticed} noticed, ${unnoticed} unnoticed, ${unclear} unclear, ${left} not tried. Next: othello collect`,
   absent: (tests, cause) => `warning: no fault was tried on ${tests.length} of the tests, such as ${inert(tests[0])}. ${cause}`,
   causes: {
@@ -61,6 +63,7 @@ const ja = {
   start: (targets, time) => `${targets} 件の故障を試します（約 ${minutes(time)} 分）。テストはアプリを操作するため、捨ててもよいデータを使ってください。`,
   progress: (done, all, time, what, result) => `[${done}/${all}、残り約 ${minutes(time)} 分] ${inert(what)}: ${result}`,
   control: (title) => `故障なしの「${title}」`,
+  flaky: (test) => `warning: ${inert(test)} は同じ条件で成功も失敗もしたため、実証には使えません。`,
   end: ({ noticed, unnoticed, unclear, left }) => `故障: 検出 ${noticed}、見逃し ${unnoticed}、判定不能 ${unclear}、未試行 ${left}。次: othello collect`,
   absent: (tests, cause) => `warning: ${tests.length} 件のテストには故障を試せませんでした（例: ${inert(tests[0])}）。${cause}`,
   causes: {

@@ -26,7 +26,7 @@ async function readReply(response) {
 
 /** Records the replies of one run without a fault. */
 class ReplyRecorder {
-  /** By the key of the lost write that needs each. @type {Record<string, Reply>} */
+  /** By the key of the lost write that needs each, and the number of its request. @type {Record<string, Reply>} */
   replies = {};
   /** The lost writes whose step has come. @type {Set<Fault>} */
   #awaited = new Set();
@@ -50,16 +50,17 @@ class ReplyRecorder {
     await context.route('**/*', this.#relay);
   }
 
-  /** The lost writes that still need the reply to a request. @param {Request} request */
+  /** The names under which the reply to a request is still needed. @param {Request} request */
   #needing(request) {
-    return [...this.#awaited].filter((fault) => !this.replies[fault.key] && fault.request && isWanted(fault.request, request, this.#vocabulary));
+    const namesOf = (/** @type {Fault} */ { key, requests }) => requests.flatMap((wanted, number) => (isWanted(wanted, request, this.#vocabulary) ? [`${key} ${number}`] : []));
+    return [...this.#awaited].flatMap(namesOf).filter((name) => !this.replies[name]);
   }
 
   /** @param {Request} request @param {Parameters<typeof readReply>[0]} response */
   async #keep(request, response) {
     if (this.#needing(request).length === 0 || response.status() >= 400) return;
     const reply = await readReply(response);
-    for (const { key } of this.#needing(request)) this.replies[key] = reply;
+    for (const name of this.#needing(request)) this.replies[name] = reply;
   }
 
   /** The browser drops a body when its page goes away, which many do as soon as a write is answered. So the runner sends the write itself. */

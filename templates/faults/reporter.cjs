@@ -89,7 +89,7 @@ class FaultReporter {
     const isSetup = schedule.onlyServes(test.titlePath()[1]);
     if (isSetup && result.status !== test.expectedStatus) this.#outcome.hasFailedSetup = true;
     // No fault explains these failures, so the user needs to see their cause.
-    const failedByItself = runs.some((run) => !run.applied && !run.passed);
+    const failedByItself = runs.some((run) => !run.applied && !run.passed && !run.is_void);
     if (isSetup || failedByItself || schedule.isUnhooked) result.errors.forEach((error) => this.#print(error));
   }
 
@@ -99,7 +99,8 @@ class FaultReporter {
 
   #progress() {
     const { schedule } = this;
-    const isDone = (/** @type {import('./journal.cjs').Target} */ target) => schedule.state(schedule.current(target) ?? target.faults[0]).needs !== 'first run';
+    const hasBegun = (/** @type {string} */ key) => schedule.hasRun(key) || !schedule.state(key).needs;
+    const isDone = (/** @type {import('./journal.cjs').Target} */ target) => target.faults.some(hasBegun);
     const done = schedule.targets.filter(isDone);
     const sum = (/** @type {import('./journal.cjs').Target[]} */ targets) => targets.reduce((sum, target) => sum + target.ms, 0);
     return { done: done.length, doneMs: sum(done), leftMs: sum(schedule.targets) - sum(done) };
@@ -113,7 +114,7 @@ class FaultReporter {
     const left = Math.max(0, Math.min(leftMs * pace, (schedule.settings.deadline ?? Infinity) - Date.now()));
     const label = schedule.targets.find((target) => run.fault && target.faults.includes(run.fault))?.label;
     const what = label ?? say.control(schedule.tests.find((test) => test.id === run.test)?.titles.join(' › ') ?? '');
-    const result = run.fault && !run.applied ? say.notApplied : run.passed ? say.passed : say.failed;
+    const result = run.is_void || (run.fault && !run.applied) ? say.notApplied : run.passed ? say.passed : say.failed;
     console.log(say.progress(done, schedule.targets.length, left, what, result));
   }
 

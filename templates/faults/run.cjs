@@ -83,7 +83,7 @@ function projectFor(test, own) {
 
 /** Starts Playwright once, and notes the tests that it will not run. @param {Schedule} schedule @param {Test[]} batch @param {string[]} own */
 async function runBatch(schedule, batch, own) {
-  const progress = () => schedule.runs.length + schedule.support.size + schedule.absent.size;
+  const progress = () => schedule.turns + schedule.support.size + schedule.absent.size;
   const [before, startsBefore] = [progress(), schedule.starts.length];
   const { isInterrupted, signal } = await launch(batch, own, schedule.settings);
   schedule.record();
@@ -103,6 +103,9 @@ async function runBatch(schedule, batch, own) {
   }
 }
 
+/** @param {Test} test */
+const nameOf = (test) => [test.file, ...test.titles].join(' › ');
+
 /** @param {Schedule} schedule */
 function summarise(schedule) {
   const counts = { noticed: 0, unnoticed: 0, unclear: 0, left: 0 };
@@ -113,8 +116,10 @@ function summarise(schedule) {
   }
   for (const cause of new Set(schedule.absent.values())) {
     const tests = schedule.plan.tests.filter((test) => schedule.absent.get(test.id) === cause);
-    console.error(say.absent(tests.map((test) => [test.file, ...test.titles].join(' › ')), say.causes[cause]));
+    console.error(say.absent(tests.map(nameOf), say.causes[cause]));
   }
+  const flaky = schedule.tests.filter((test) => test.faults.some(({ key }) => schedule.state(key).outcome === 'flaky'));
+  for (const test of flaky) console.error(say.flaky(nameOf(test)));
   console.log(say.end(counts));
 }
 

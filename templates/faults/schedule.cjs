@@ -11,8 +11,11 @@ const { isSameTitle } = require('./secrets.cjs');
  * @typedef {import('./journal.cjs').Target} Target
  * @typedef {import('./judge.cjs').State} State
  * @typedef {import('./journal.cjs').Recording} Recording
- * @typedef {{ fault?: Fault, isPatient?: boolean, recording?: Recording }} Turn Without a fault, it is a control run.
+ * @typedef {{ faults?: Fault[], rehearsed?: Fault[], isPatient?: boolean, recording?: Recording }} Turn Without faults that stay, it is a control run.
  */
+
+/** How many silent faults share a run, by how often they have shared one in vain. */
+const FAULTS_IN_A_RUN = [Infinity, 3, 1];
 
 /** @template T @param {Map<string, T[]>} map @param {string} key @param {T} item */
 const append = (map, key, item) => map.get(key)?.push(item) ?? map.set(key, [item]);
@@ -30,6 +33,12 @@ class Schedule {
   #states = new Map();
   /** Each test's first whole recording, with how many starts of Playwright had ended before it. @type {Map<string, { recording: Recording, starts: number }>} */
   #recordings = new Map();
+  /** How often each fault has shared a run in vain. @type {Map<string, number>} */
+  #splits = new Map();
+  /** @type {Set<string>} */
+  rehearsed = new Set();
+  /** How many runs have ended, with or without a result. */
+  turns = 0;
   /** What the latest run that met no fault typed. @type {string[]} */
   lastTyped = [];
   /** @type {Set<string>} */
@@ -83,8 +92,10 @@ class Schedule {
       if (verdict && (isOwn || verdict.outcome.endsWith('noticed'))) {
         this.#verdicts.set(verdict.key, verdict);
       }
-      for (const set of /** @type {const} */ (['serial', 'support'])) note?.[set]?.forEach((name) => this[set].add(name));
+      for (const set of /** @type {const} */ (['serial', 'support', 'rehearsed'])) note?.[set]?.forEach((name) => this[set].add(name));
       for (const [test, cause] of Object.entries(note?.absent ?? {})) this.absent.set(test, cause);
+      for (const key of note?.split ?? []) this.#splits.set(key, this.#splitsOf(key) + 1);
+      if (run || note?.split || note?.rehearsed) this.turns += 1;
       if (note?.recording) this.#keep(note.recording);
       if (note?.start) this.starts.push(note.start);
       this.isUnhooked ||= Boolean(note?.unhooked);
@@ -154,12 +165,39 @@ class Schedule {
     const due = test.faults.filter(({ key }) => this.#targetsOf.get(key)?.some((target) => this.current(target) === key));
     const ready = due.filter(({ kind }) => kind !== 'lost_write' || recording);
     const needing = (/** @type {Fault[]} */ faults, /** @type {State['needs']} */ need) => faults.find(({ key }) => this.state(key).needs === need);
-    const fault = needing(ready, 'another run') ?? (isLate ? undefined : needing(ready, 'first run'));
-    if (fault) return { fault, recording, isPatient: this.state(fault.key).isPatient };
+    const again = isLate ? undefined : needing(ready, 'another run');
+    if (again) return { faults: [again], recording, isPatient: this.state(again.key).isPatient };
+    const fresh = isLate ? [] : ready.filter(({ key }) => this.state(key).needs === 'first run');
+    const rehearsed = fresh.filter(({ key, next }) => next && !this.rehearsed.has(key));
+    const faults = this.#forOneRun(fresh.filter((fault) => !rehearsed.includes(fault)));
+    if (faults.length > 0) return { faults, recording };
+    // A rehearsal comes last, since it is also the run without a fault that the others need.
+    if (rehearsed.length > 0) return { rehearsed };
     const needsReplies = !isLate && !this.#recordings.has(test.id) && test.faults.some(({ kind, key }) => kind === 'lost_write' && this.#isInLine(key));
     // A faulted setup test may have saved a login that does not work.
     const mustRestore = this.support.has(test.project ?? '') && this.#runs.get(test.id)?.at(-1)?.applied && !this.absent.has(test.id);
+    // After the deadline, only a verdict that lacks nothing else is finished.
     return needing(due, 'control') || needsReplies || mustRestore ? {} : undefined;
+  }
+
+  /** @param {string} key */
+  #splitsOf(key) {
+    return this.#splits.get(key) ?? 0;
+  }
+
+  /** The faults that the trace expects to pass go together, unless they break the same step. Any other has a run of its own. @param {Fault[]} faults */
+  #forOneRun(faults) {
+    const [first] = faults;
+    if (!first?.is_silent) return faults.slice(0, 1);
+    const splits = this.#splitsOf(first.key);
+    const steps = new Set();
+    const together = faults.filter(({ key, is_silent, calls }) => {
+      const own = calls.map(({ place, nth }) => `${place} ${nth}`);
+      const fits = is_silent && this.#splitsOf(key) === splits && !own.some((step) => steps.has(step));
+      if (fits) own.forEach((step) => steps.add(step));
+      return fits;
+    });
+    return together.slice(0, FAULTS_IN_A_RUN[splits] ?? 1);
   }
 
   /** The tests of a file that this start of Playwright is for. @param {string} project @param {string} file */

@@ -1,11 +1,27 @@
-// One run of one test in a worker: it applies the fault, shortens the waits after it, and notes what happens.
+// One run of one test in a worker: it applies the faults, shortens the waits after them, and notes what happens.
 'use strict';
 
 const path = require('node:path');
 const { unescape } = require('node:querystring');
 const { Routing } = require('../hook/routing.cjs');
-const { ACTIONS, brokenAnswer, isWanted, reachNothing } = require('./faults.cjs');
+const { Breaker } = require('./breaker.cjs');
+const { ACTIONS, excuse } = require('./faults.cjs');
+const { READOUT_SCRIPTS } = require('./readouts.cjs');
+const { Rehearsal } = require('./rehearsal.cjs');
 const { ReplyRecorder } = require('./replies.cjs');
+
+/**
+ * @typedef {import('./journal.cjs').Run} Run
+ *
+ * @typedef {object} Call One of the test's calls to the browser.
+ * @property {import('./faults.cjs').Send} send
+ * @property {string} method
+ * @property {any} params
+ * @property {import('@playwright/test').Page} page
+ * @property {string} place
+ * @property {boolean} isAction
+ * @property {(planned: import('./journal.cjs').Call) => boolean} is
+ */
 
 /** @param {{ file: string, line: number }} location */
 const placeOf = ({ file, line }) => `${path.basename(file)}:${line}`;
@@ -21,14 +37,14 @@ function placesIn(stack) {
 class Trial {
   /** @type {Map<string, number>} */
   #counts = new Map();
-  /** The calls that were broken. A loop that tries one again meets the same fault. @type {Set<string>} */
-  #broken = new Set();
   /** @type {string[]} */
-  #typed = [];
-  #routing = new Routing((route) => this.#answer(route));
+  typed = [];
+  routing = new Routing((route) => this.#answer(route));
+  /** The bodies that go out with a field lost. @type {WeakMap<import('@playwright/test').Request, string>} */
+  bodies = new WeakMap();
   #recorder;
-  #isArmed = false;
-  #hasAnswered = false;
+  #breakers;
+  #rehearsal;
   /** What starts the clock of each wait that began before the fault. @type {Set<() => void>} */
   #waiting = new Set();
   #start = Date.now();
@@ -39,6 +55,7 @@ class Trial {
   /** @type {Record<string, number>} */
   #waits = {};
   #testLimit = 0;
+  /** A fault has been applied, and will stay. */
   applied = false;
   /** The place of the step that began last. */
   place = '';
@@ -54,7 +71,10 @@ class Trial {
     this.#recorder = new ReplyRecorder(vocabulary);
     this.info = info;
     this.history = history;
-    this.fault = turn.fault;
+    /** The test's own file, and those of its steps so far. */
+    this.files = new Set([info.file]);
+    this.#breakers = (turn.faults ?? []).map((fault) => new Breaker(fault, this));
+    this.#rehearsal = turn.rehearsed && new Rehearsal(turn.rehearsed, this);
     this.recording = turn.recording;
     this.patience = turn.isPatient ? 3 : 1;
   }
@@ -62,6 +82,7 @@ class Trial {
   /** @param {{ stepId: string, category: string, location?: { file: string, line: number } }} step */
   beginStep({ stepId, category, location }) {
     this.place = location ? placeOf(location) : '';
+    if (location) this.files.add(location.file);
     if (location && category === 'expect') this.#unfinished.set(stepId, this.place);
   }
 
@@ -73,67 +94,71 @@ class Trial {
   /**
    * Passes one of the test's calls to the browser, or breaks it.
    * @param {import('./faults.cjs').Send} send @param {string} method @param {any} params
-   * @param {import('@playwright/test').Page | undefined} page
+   * @param {import('@playwright/test').Page} page
    */
   async call(send, method, params, page) {
-    const { fault, place } = this;
     const isAction = ACTIONS.has(method) && !params.trial;
-    const due = isAction ? this.#faultsOfAction(method) : [];
-    const identity = `${place} ${method} ${params?.selector} ${page?.url()}`;
-    if (fault && due.includes(fault)) this.#broken.add(identity);
-    const isBroken = isAction && this.#broken.has(identity);
-    if (!fault && page) await this.#recorder.expect(due, page.context());
-    if (method === 'fill') this.#typed.push(params.value);
-    if (isAction && this.#hasAnswered && !fault?.request?.lasts) this.#isArmed = false;
-    if (isBroken && fault?.kind === 'dead_control') {
-      const result = await this.bounded(reachNothing(send, method, params), place);
-      this.#apply();
-      return result;
+    const looks = params?.selector || ['expect', 'waitForFunction', 'evaluateExpression'].includes(method);
+    if ((!isAction && !looks) || READOUT_SCRIPTS.includes(params?.expression)) return send(method, params);
+    const call = { send, method, params, page, isAction, place: this.place, is: this.#count(method, isAction) };
+    if (method === 'fill') this.typed.push(params.value);
+    if (this.#rehearsal) return this.#rehearsal.take(call);
+    if (isAction) {
+      const [breaker] = this.#breakers.filter((own) => own.breaks(call));
+      return breaker ? breaker.act(call) : this.perform(call);
     }
-    if (isBroken && page) await this.#arm(page);
+    if (this.#breakers.some(({ fault }) => fault.excused.some(call.is))) return send(method, excuse(params));
+    const spoiler = this.#breakers.find((own) => own.spoilsAReadout && params.selector);
+    return spoiler ? spoiler.look(call) : this.pass(call);
+  }
+
+  /** Counts the actions of each line, and its assertions. Returns a test of whether the plan means this call. @param {string} method @param {boolean} isAction */
+  #count(method, isAction) {
+    if (!isAction && method !== 'expect') return () => false;
+    const { place } = this;
+    const nth = this.#counts.get(`${place} ${isAction}`) ?? 0;
+    this.#counts.set(`${place} ${isAction}`, nth + 1);
+    return (/** @type {import('./journal.cjs').Call} */ call) => call.place === place && call.nth === nth && new RegExp(call.method).test(method);
+  }
+
+  /** Takes an action as the test wrote it. @param {Call} call */
+  async perform(call) {
+    if (this.#breakers.length === 0) {
+      const due = this.history.test.faults.filter((fault) => fault.calls.some(call.is));
+      await this.#recorder.expect(due, call.page.context());
+    }
+    return this.pass(call);
+  }
+
+  /** @param {Call} call */
+  pass({ send, method, params, place }) {
     const waitsForThePage = params?.selector || ['expect', 'waitForFunction'].includes(method);
     return waitsForThePage ? this.bounded(send(method, params), place) : send(method, params);
   }
 
-  /** Counts an action of the test, and returns the faults that would break it. @param {string} method */
-  #faultsOfAction(method) {
-    const nth = this.#counts.get(this.place) ?? 0;
-    this.#counts.set(this.place, nth + 1);
-    const isThisCall = (/** @type {import('./journal.cjs').Call} */ call) => call.place === this.place && call.nth === nth && new RegExp(call.method).test(method);
-    return this.history.test.faults.filter((fault) => fault.calls.some(isThisCall));
-  }
-
-  /** @param {import('@playwright/test').Page} page */
-  async #arm(page) {
-    [this.#isArmed, this.#hasAnswered] = [true, false];
-    await this.#routing.cover(page);
-  }
-
   /** @param {import('@playwright/test').Route} route */
   async #answer(route) {
-    const fault = /** @type {import('./journal.cjs').Fault} */ (this.fault);
     try {
-      const answer = this.#isArmed && fault.request && isWanted(fault.request, route.request(), this.vocabulary) && (await brokenAnswer(route, fault, this.recording, this.#typed));
-      if (!answer) return await route.fallback();
-      await route.fulfill(answer);
-      this.#hasAnswered = true;
-      this.#apply();
+      for (const breaker of [...this.#breakers, this.#rehearsal?.breaker]) {
+        if (await breaker?.answer(route)) return;
+      }
     } catch {
-      // The page has closed, or the reply is not JSON this time.
-      await route.fallback();
+      // The page has closed, or the body is not JSON this time.
     }
+    await route.fallback({ postData: this.bodies.get(route.request()) });
   }
 
-  /** A page that outlives its test must not take the fault along. */
+  /** A page that outlives its test must not take a fault along. */
   #disarm() {
-    this.#isArmed = false;
-    this.#routing.stop();
+    for (const breaker of this.#breakers) breaker.disarm();
+    this.#rehearsal?.stop();
+    this.routing.stop();
     this.#recorder.stop();
   }
 
-  #apply() {
-    // A soft assertion may have failed already.
-    if (this.applied || this.info.errors.length > 0) return;
+  /** @param {Breaker} breaker It has just applied its fault. */
+  shortenWaits(breaker) {
+    if (this.applied || !this.#breakers.includes(breaker)) return;
     this.applied = true;
     this.#waiting.forEach((startClock) => startClock());
     // For what waits in the test's own process, as `toPass` does.
@@ -142,14 +167,19 @@ class Trial {
     if (this.info.timeout === 0 || timeout < this.info.timeout) this.info.setTimeout(timeout);
   }
 
+  /** How long a step may take under a fault. @param {string} place */
+  limitAt(place) {
+    return this.patience * (400 + 2 * this.history.wait(place));
+  }
+
   /**
-   * Once the fault is applied, a wait times out soon after the time that it usually takes.
+   * Once a fault is applied, a wait times out soon after the time that it usually takes.
    * @template T @param {Promise<T>} work @param {string} place @param {Error} [timeout]
    * @returns {Promise<T>}
    */
   bounded(work, place, timeout = new Error()) {
     const [start, usual] = [Date.now(), this.history.wait(place)];
-    const limit = this.patience * (750 + 2 * usual);
+    const limit = this.limitAt(place);
     return new Promise((resolve, reject) => {
       /** @type {NodeJS.Timeout | undefined} */
       let timer;
@@ -168,22 +198,48 @@ class Trial {
     });
   }
 
-  /** What this run typed and was answered. @param {boolean} isWhole @returns {import('./journal.cjs').Recording} */
-  recorded(isWhole) {
-    return { test: this.history.test.id, isWhole, typed: this.#typed, replies: this.#recorder.replies };
+  /**
+   * What this run has shown. A run with several faults counts as one run for each, unless it failed, since any of them may be to blame.
+   * @returns {{ runs: Run[], note: import('./journal.cjs').Note }}
+   */
+  finish() {
+    this.#disarm();
+    const run = this.#outcome();
+    const breakers = this.#breakers;
+    const keysOf = (/** @type {Breaker[]} */ some) => some.map(({ fault }) => fault.key);
+    const shown = breakers.filter(({ applied, isVoid }) => applied && !isVoid);
+    if (breakers.length > 1 && !run.passed) {
+      const suspects = breakers.filter(({ applied, isVoid }) => applied || isVoid);
+      return { runs: [], note: { split: keysOf(suspects.length > 0 ? suspects : breakers) } };
+    }
+    if (breakers.length > 1) {
+      return { runs: keysOf(shown).map((fault) => ({ ...run, fault })), note: { split: keysOf(breakers.filter((own) => !shown.includes(own))) } };
+    }
+    const isWhole = run.passed && breakers.length === 0;
+    const recording = run.applied ? undefined : { test: run.test, isWhole, typed: this.typed, replies: this.#recorder.replies };
+    if (this.#rehearsal) return this.#finishRehearsal(this.#rehearsal, run, recording);
+    return { runs: [{ ...run, fault: breakers[0]?.fault.key, is_void: breakers[0]?.isVoid }], note: { recording } };
   }
 
-  /** @returns {import('./journal.cjs').Run} */
-  finish() {
+  /** @param {Rehearsal} rehearsal @param {Run} run @param {import('./journal.cjs').Recording | undefined} recording */
+  #finishRehearsal({ faults, begun, failures }, run, recording) {
+    // A fault that the test did not come to may still be tried this way in another run.
+    const isOver = run.passed || begun.size === 0;
+    const note = { recording, rehearsed: (isOver ? faults : [...begun]).map(({ key }) => key) };
+    if (!isOver) return { runs: [], note };
+    const failed = [...failures].map(([{ key }, { place, limit }]) => ({ ...run, fault: key, applied: true, passed: false, failed_at: [place], cuts: { [place]: limit }, waits: {} }));
+    return { runs: [...failed, run], note };
+  }
+
+  /** @returns {Run} */
+  #outcome() {
     const { info, applied, history } = this;
     // A test that skips itself because of the fault leaves the suite green.
     const passed = info.status === 'passed' || (applied && info.status === 'skipped');
     const isCut = applied && info.status === 'timedOut';
     const thrown = info.errors.flatMap((error) => placesIn(error.stack ?? ''));
-    this.#disarm();
     return {
       test: history.test.id,
-      fault: this.fault?.key,
       applied,
       passed,
       in_order: history.needsEarlierTests,

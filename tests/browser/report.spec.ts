@@ -7,7 +7,7 @@ test.describe.configure({ timeout: 120_000 });
 test('the first screen has the figure, its trust and the first thing to test, in plain words', async ({ page, shop }) => {
   measure(shop, 'shop/recorded');
   await openReport(page, shop);
-  for (const text of ['The evidence is complete', '33.8%', '9/11', '13/54']) {
+  for (const text of ['The evidence is complete', '37.0%', '9/11', '13/54']) {
     await expect(page.locator('#summary').getByText(text)).toBeInViewport();
   }
   const card = page.getByRole('article').first();

@@ -49,7 +49,7 @@ fn only_a_passing_attempt_earns_credit() {
     for (name, state, why) in [
         ("Increase", "tested", "a test passed"),
         ("Decrease", "failing", "its test failed"),
-        ("Double", "tested", "the retry pressed it"),
+        ("Double", "touched", "the retry pressed it, and 0 stayed 0"),
         (
             "Negate",
             "untested",

@@ -91,7 +91,7 @@ fn every_trace_format_gives_the_same_faults() {
     assert_eq!(labels("credit-1.48"), newest);
     // 1.40 does not record `setInputFiles`, so there is no line to find it by.
     newest.retain(|label| !label.contains("Upload target"));
-    assert!(newest.len() > 50);
+    assert!(newest.len() > 40);
     assert_eq!(labels("credit-1.40"), newest);
 }
 

@@ -30,7 +30,7 @@ fn the_log_gives_the_counts_then_the_gaps_then_the_next_command() {
         [lines[0], lines[1], lines[4]],
         [
             "Tests:    10 passed",
-            "Coverage: 33.8% (9 of 11 pages, 13 of 54 controls)",
+            "Coverage: 37.0% (9 of 11 pages, 13 of 54 controls, 5 of 8 readouts)",
             "  high risk    button \"Place order\" on /checkout (+9 more in its form)",
         ]
     );
@@ -73,7 +73,7 @@ fn the_results_csv_has_a_row_for_each_test_with_its_inputs_as_text() {
 #[test]
 fn the_gaps_csv_has_every_gap_with_the_riskiest_first() {
     let rows = rows(&reported(&fixture(SHOP)), "gaps.csv");
-    assert_eq!(rows.len(), 43);
+    assert_eq!(rows.len(), 46);
     assert_eq!(
         rows[0].iter().skip(1).take(6).collect::<Vec<_>>(),
         [

@@ -14,6 +14,7 @@ mod removed;
 mod stale_locator;
 mod stuck;
 mod trace_limits;
+mod unchecked_steps;
 mod unclear_runs;
 mod unnamed_controls;
 mod viewpoint_tags;
@@ -34,6 +35,7 @@ impl FindingKind {
             Self::SwallowedFailure => tr!(lang, "Swallowed failure", "握りつぶされた失敗"),
             Self::NoCheck => tr!(lang, "No assertion", "検証なし"),
             Self::WeakCheck => tr!(lang, "Weak assertion", "弱い検証"),
+            Self::UncheckedSteps => tr!(lang, "Unchecked steps", "検証されない操作"),
             Self::IdleStep => tr!(lang, "Step without effect", "効果のない操作"),
             Self::StaleLocator => tr!(lang, "Stale locator", "古いロケーター"),
             Self::ProbeError => tr!(lang, "Error in a probe", "プローブ中のエラー"),
@@ -139,6 +141,7 @@ const RULES: &[Rule] = &[
     stale_locator::find,
     stuck::find,
     trace_limits::find,
+    unchecked_steps::find,
     unclear_runs::find,
     unnamed_controls::find,
     viewpoint_tags::find,

@@ -27,8 +27,8 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         let traces = count(number, "trace");
         let text = tr!(
             both,
-            "an earlier Othello read {traces}, so some controls may lack a label or count twice. Collect these traces again",
-            "{number} 件のトレースは以前の Othello で読み込まれたため、ラベルがない、または重複して数えられるコントロールがありえます。もう一度 collect してください"
+            "an earlier Othello read {traces}, so the figure may be too high, and some controls may lack a label or count twice. Collect these traces again",
+            "{number} 件のトレースは以前の Othello で読み込まれたため、数値が高すぎることがあります。ラベルがない、または重複して数えられるコントロールもありえます。もう一度 collect してください"
         );
         findings.push(Finding::new(FindingKind::OlderEvidence, text));
     }

@@ -136,6 +136,25 @@ impl Selector {
         found
     }
 
+    /// The texts and names that it looks for.
+    pub fn texts(&self) -> Vec<&TextMatch> {
+        let mut texts = Vec::new();
+        for engine in &self.0 {
+            match engine {
+                Engine::Role(_, Some(text), _)
+                | Engine::Text(text)
+                | Engine::Label(text)
+                | Engine::HasText(text, true) => texts.push(text),
+                Engine::Has(inner, true)
+                | Engine::Or(inner)
+                | Engine::And(inner)
+                | Engine::Within(inner) => texts.extend(inner.texts()),
+                _ => {}
+            }
+        }
+        texts
+    }
+
     /// Whether it picks an element by its place among others.
     pub fn is_positional(&self) -> bool {
         self.0.iter().any(|engine| matches!(engine, Engine::Nth(_)))

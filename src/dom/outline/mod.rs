@@ -6,6 +6,7 @@ mod keys;
 pub mod limits;
 mod link;
 mod marks;
+mod readouts;
 mod scope;
 mod slot;
 mod stated;
@@ -21,6 +22,7 @@ use url::Url;
 
 pub use self::control::{Control, FormPart};
 use self::keys::Identity;
+pub use self::readouts::{Readout, ShownReadout};
 use self::scope::Scopes;
 use self::slot::Slots;
 pub use super::field::{Field, SecretKind};
@@ -185,10 +187,6 @@ impl<'a> Outliner<'a> {
 
     fn describe(&self, id: NodeId, identity: &Identity) -> Control {
         let (page, doc) = (self.page, self.page.doc);
-        let matching = self.selectors.iter().filter(|(_, selector)| {
-            page.lineage(id)
-                .any(|up| doc.element(up).is_some() && page.matches(up, selector))
-        });
         let href = link::destination(page, id).map(String::from);
         let (name, in_record) = (self.name(id), self.items.is_in_record(id));
         let label = shorten(&self.labels.label(id), MAX_NAME_LENGTH);
@@ -210,7 +208,7 @@ impl<'a> Outliner<'a> {
             dialog: page
                 .dialog_around(id)
                 .map(|dialog| shorten(&page.dialog_title(dialog), MAX_NAME_LENGTH)),
-            selectors: matching.map(|(source, _)| source.clone()).collect(),
+            selectors: self.selectors_around(id),
             ..Control::default()
         };
         if let Some(href) = &control.href {
@@ -234,6 +232,25 @@ impl<'a> Outliner<'a> {
             control.component = traits::component(page, id, &control.traits, label_of);
         }
         control
+    }
+
+    pub fn readouts(&self) -> Vec<ShownReadout> {
+        let finder = readouts::Finder {
+            page: self.page,
+            section_of: &|id| self.labels.section(id),
+            selectors_around: &|id| self.selectors_around(id),
+        };
+        finder.readouts()
+    }
+
+    /// Those of the config's selectors that match an element or something around it.
+    fn selectors_around(&self, id: NodeId) -> Vec<String> {
+        let page = self.page;
+        let matching = self.selectors.iter().filter(|(_, selector)| {
+            page.lineage(id)
+                .any(|up| page.doc.element(up).is_some() && page.matches(up, selector))
+        });
+        matching.map(|(source, _)| source.clone()).collect()
     }
 
     fn first_fields(&self, form: NodeId) -> String {

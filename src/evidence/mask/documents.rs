@@ -18,7 +18,7 @@ fn place_of(field: &str, is_at_top: bool) -> Option<Place> {
         "call" | "component" | "fields" | "key" | "kind" | "level" | "markup" | "matcher"
         | "method" | "outcome" | "role" | "rules" | "slot" | "status" | "type" | "secret"
         | "screenshot" | "last_screen" | "stand_in" | "ids" | "variable" | "variables"
-        | "file_hashes" | "commit" => None,
+        | "file_hashes" | "code_digest" | "topic" | "earlier_value" | "commit" => None,
         "browser" | "config" | "dependencies" | "file" | "files" | "fixture" | "output_dir"
         | "other_configs" | "project" | "storage_state" | "test_dir" => None,
         "title" | "titles" | "trace" => Some(Place::Title),

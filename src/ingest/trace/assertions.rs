@@ -6,9 +6,13 @@ use super::calls::failure;
 use super::model::{RawCall, Trace};
 use super::targets::Hit;
 use crate::evidence::recording::{Call, Step};
+use crate::evidence::sight::{Sight, Topic};
 use crate::lang::tr;
 use crate::text::js::js_string;
 use crate::text::{pattern, shorten};
+
+/// How many reads of the page one assertion is traced back to.
+const MAX_READS: usize = 8;
 
 /// A step, before its place among the others is known.
 pub struct Timed<'t> {
@@ -19,6 +23,8 @@ pub struct Timed<'t> {
     pub source: Option<&'t RawCall>,
     /// The target of an action that has no call.
     pub hit: Option<Hit>,
+    /// The calls by which an assertion on a plain value may have got that value.
+    pub reads: Vec<&'t RawCall>,
     pub step: Step,
 }
 
@@ -148,6 +154,7 @@ impl<'t> Runner<'t> {
                 call: Some(call),
                 source: step,
                 hit: None,
+                reads: Vec::new(),
                 step: Step {
                     call: Call::Assertion,
                     target: self.target_of(call),
@@ -290,12 +297,18 @@ impl<'t> Runner<'t> {
         };
         let read = earlier.iter().rposition(gives_a_value);
         let is_constant = expected.is_none_or(|value| matches!(value, "true" | "false"));
-        let time = if self.is_about_the_page(
-            &matcher,
-            expected,
-            end,
-            last_action.map(|at| &earlier[at]),
-        ) {
+        let has_read_since = read > last_action;
+        let last_action_call = last_action.map(|at| &earlier[at]);
+        let topic = self.topic_without_a_call(&matcher, expected, end, last_action_call);
+        // A pattern may as well be for something that the test has just read.
+        let topic = topic.filter(|&topic| {
+            topic != Topic::Address || !has_read_since || !matcher.ends_with("toMatch")
+        });
+        let reads = match read.filter(|_| topic.is_none()) {
+            Some(last) => reads_up_to(&earlier[..=last], gives_a_value),
+            None => Vec::new(),
+        };
+        let time = if topic.is_some() {
             Some(end)
         } else {
             // After a later action, only a comparison with something can be about that read.
@@ -315,7 +328,9 @@ impl<'t> Runner<'t> {
             call: None,
             source: Some(step),
             hit: None,
+            reads: if time.is_some() { reads } else { Vec::new() },
             step: Step {
+                sight: topic.map(Sight::about),
                 call: if time.is_some() {
                     Call::Assertion
                 } else {
@@ -330,18 +345,31 @@ impl<'t> Runner<'t> {
         })
     }
 
-    /// `page.url()` and a response's `status()` make no call, so only what is expected gives them away.
-    fn is_about_the_page(
+    /// `page.url()`, a response's `status()` and reading a download make no call, so only what is expected gives them away.
+    fn topic_without_a_call(
         &self,
         matcher: &str,
         expected: Option<&str>,
         time: f64,
         last_action: Option<&RawCall>,
-    ) -> bool {
-        let Some(last_action) = last_action else {
-            return false;
-        };
+    ) -> Option<Topic> {
+        let last_action = last_action?;
         let expected = expected.unwrap_or_default();
+        let mut downloads = self.trace.downloads.iter();
+        let download = downloads.rfind(|(start, _)| (last_action.start..time).contains(start));
+        if let Some((start, name)) = download
+            && self
+                .calls_before(time)
+                .iter()
+                .all(|call| call.start < *start || call.selector().is_none())
+        {
+            let is_about_its_name = name.contains(expected);
+            return Some(if is_about_its_name {
+                Topic::Event
+            } else {
+                Topic::File
+            });
+        }
         let seen = self.trace.snapshots.iter().filter(|snapshot| {
             snapshot.is_main && (last_action.start..time).contains(&snapshot.time)
         });
@@ -359,10 +387,19 @@ impl<'t> Runner<'t> {
                     url.ends_with(expected) && expected.contains('/')
                 }
             });
-        is_part_of_url
-            || matcher.ends_with("toMatch")
-            || (last_action.action().is_some_and(Call::navigates) && is_status)
+        if is_part_of_url || matcher.ends_with("toMatch") {
+            return Some(Topic::Address);
+        }
+        (last_action.action().is_some_and(Call::navigates) && is_status).then_some(Topic::Event)
     }
+}
+
+/// The last reads among some calls, with no action between them. A test may read several values before it asserts one.
+fn reads_up_to(calls: &[RawCall], gives_a_value: impl Fn(&RawCall) -> bool) -> Vec<&RawCall> {
+    let since_an_action = calls.iter().rev();
+    let since_an_action = since_an_action.take_while(|call| call.action().is_none());
+    let reads = since_an_action.filter(|call| gives_a_value(call));
+    reads.take(MAX_READS).collect()
 }
 
 fn is_expect(step: &RawCall) -> bool {

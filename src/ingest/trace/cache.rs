@@ -8,7 +8,7 @@ use super::condition::Finding;
 use crate::cache::Recent;
 use crate::dom::changes::Change;
 use crate::dom::description::Description;
-use crate::dom::outline::Control;
+use crate::dom::outline::{Control, ShownReadout};
 use crate::dom::tree::CssText;
 use crate::dom::{Part, SheetCache, UserSelector};
 use crate::text::js_syntax::Script;
@@ -50,6 +50,7 @@ impl PageCache {
 #[derive(Default)]
 pub struct Outline {
     pub controls: Vec<Arc<Control>>,
+    pub readouts: Vec<ShownReadout>,
     /// Each iframe's frame id, and the start of a locator into it if it is visible.
     pub frames: Vec<(String, Option<Part>)>,
     pub heading: String,

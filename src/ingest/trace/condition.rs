@@ -3,11 +3,14 @@
 use serde_json::Value;
 
 use super::model::RawCall;
+use super::reads::{Read, Strictness};
 use crate::dom::Page;
 use crate::dom::description::Description;
 use crate::dom::locator::selector::{Selector, TextMatch};
 use crate::dom::tree::NodeId;
-use crate::text::{fingerprint, fold_space};
+use crate::evidence::recording::Step;
+use crate::evidence::sight::{EarlierValue, Sight};
+use crate::text::{fingerprint, fold_space, garble, pattern};
 
 pub struct Condition<'t> {
     call: &'t RawCall,
@@ -15,6 +18,8 @@ pub struct Condition<'t> {
     /// Playwright's name for the matcher, such as `to.have.text`.
     expression: &'t str,
     expected: Vec<TextMatch>,
+    /// For an assertion on a plain value, how the test read it. Such a condition holds while it reads the same.
+    read: Option<(Read, Strictness)>,
     /// Equal for conditions that ask the same.
     pub key: u64,
     /// Several actions may have added up to what it sees.
@@ -26,13 +31,17 @@ pub struct Answer {
     pub holds: bool,
     /// A hash of the number, or of the record, that it saw. `None` if it found no element.
     pub seen: Option<u64>,
+    /// A hash of what the test would have read, if it asserts a plain value.
+    pub reading: Option<u64>,
 }
 
 /// What a snapshot says to a condition.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Finding {
     pub answer: Option<Answer>,
     pub element: Option<Box<Description>>,
+    pub sight: Option<Sight>,
+    pub earlier_value: Option<EarlierValue>,
 }
 
 /// An action waits for an element that is visible and enabled.
@@ -88,7 +97,151 @@ impl<'t> Condition<'t> {
                 }),
             expected: expected.map(text_match).collect::<Option<_>>()?,
             selector,
+            read: None,
         })
+    }
+
+    /// For an assertion on a value that came from this call.
+    pub fn from_read(call: &'t RawCall, assertion: &Step) -> Option<Self> {
+        let matcher = assertion.matcher.as_deref()?;
+        let strictness = Strictness::of_matcher(matcher, assertion.value.as_deref());
+        let read = (Read::made_by(call)?, strictness);
+        let selector = match read.0 {
+            Read::Title => None,
+            _ => Some(Selector::parse(call.selector()?)?),
+        };
+        Some(Self {
+            call,
+            selector,
+            expression: "",
+            expected: Vec::new(),
+            read: Some(read),
+            key: fingerprint((&call.params, read)),
+            is_cumulative: matches!(read, (Read::Texts | Read::Count, Strictness::Exact)),
+        })
+    }
+
+    /// For an assertion that `page.url()` has this part. A trace does not have a pattern's source.
+    pub fn from_url_part(assertion: &'t RawCall, part: &str) -> Option<Self> {
+        if assertion.title.contains("toMatch") {
+            return None;
+        }
+        Some(Self {
+            call: assertion,
+            selector: None,
+            expression: "to.have.url",
+            expected: vec![TextMatch::pattern(&regex::escape(part), "")?],
+            read: None,
+            key: fingerprint(part),
+            is_cumulative: false,
+        })
+    }
+
+    /// The elements that it is about.
+    pub fn find(&self, page: &Page) -> Vec<NodeId> {
+        match &self.selector {
+            Some(selector) => page.select(selector),
+            None => Vec::from_iter(
+                page.doc
+                    .element_ids()
+                    .find(|&id| page.doc.tag(id) == "title"),
+            ),
+        }
+    }
+
+    /// Whether it pins down how many elements there are.
+    pub fn counts(&self) -> bool {
+        self.expression == "to.have.count" && !self.is_negated()
+            || self.read == Some((Read::Count, Strictness::Exact))
+    }
+
+    /// Whether it says that an element or a text is not there.
+    pub fn expects_an_absence(&self) -> bool {
+        match self.expression {
+            "to.be.hidden" | "to.be.detached" => !self.is_negated(),
+            "to.be.visible" | "to.be.attached" => self.is_negated(),
+            _ => self.is_negated() && !self.expected.is_empty(),
+        }
+    }
+
+    /// Whether it would fail if the element had another text, value or state, or if there were another one.
+    pub fn reads_content(&self, page: &Page, id: NodeId) -> bool {
+        let garbled = [
+            page.source_text(id),
+            page.name(id).to_string(),
+            page.doc.text_content(id),
+        ];
+        let garbled = garbled.map(|text| garble(&text));
+        let mut texts = self
+            .selector
+            .iter()
+            .flat_map(Selector::texts)
+            .chain(&self.expected);
+        let names_a_text = texts.any(|text| !garbled.iter().any(|other| text.fits(other)));
+        let reads_a_state = match self.read {
+            Some((Read::Visible | Read::Disabled, _)) => false,
+            Some((Read::Checked, strictness)) => strictness != Strictness::None,
+            Some((_, strictness)) => strictness == Strictness::Exact,
+            None => matches!(
+                self.expression,
+                "to.be.checked" | "to.be.unchecked" | "to.have.value" | "to.have.values"
+            ),
+        };
+        let is_a_picture = self.expression == "to.match.aria";
+        names_a_text || reads_a_state || self.counts() || is_a_picture
+    }
+
+    /// Whether its selector has a test id, an id, a class or another attribute, and not only a tag or a role.
+    pub fn names_a_part(&self) -> bool {
+        pattern!(PART, r"[.#\[]");
+        let selector = self.call.selector().unwrap_or_default();
+        PART.is_match(selector)
+            || selector.contains("role=dialog")
+            || selector.contains("role=alert")
+    }
+
+    /// What the field held that an action enters something into.
+    pub fn earlier_value(&self, page: &Page) -> Option<EarlierValue> {
+        let entered = self.call.value()?;
+        let held = page.value_and_label(*self.find(page).first()?)?;
+        Some(if held.contains(&entered) {
+            EarlierValue::Same
+        } else if held[0].is_empty() {
+            EarlierValue::Empty
+        } else {
+            EarlierValue::Other
+        })
+    }
+
+    fn repeat(&self, (read, strictness): (Read, Strictness), page: &Page) -> Answer {
+        let found = self.find(page);
+        let of_element = |&id: &NodeId| match read {
+            Read::Texts => page.source_text(id),
+            Read::Title => page.doc.text_content(id),
+            Read::Value => page.value_and_label(id).unwrap_or_default()[0].clone(),
+            Read::Attribute => {
+                let name = self.call.text("name").unwrap_or_default();
+                page.doc.attr(id, name).unwrap_or_default().to_owned()
+            }
+            Read::Count => "one".to_owned(),
+            Read::Visible => "visible".repeat(page.is_visible(id).into()),
+            Read::Checked => "checked".repeat(page.is_checked(id).into()),
+            Read::Disabled => page.is_disabled(id).to_string(),
+        };
+        let values = Vec::from_iter(found.iter().map(of_element));
+        let reading = match (strictness, read) {
+            (Strictness::None, Read::Count | Read::Visible | Read::Title) => 0,
+            (Strictness::None, _) => found.is_empty().into(),
+            (Strictness::NotEmpty, _) if read != Read::Disabled => {
+                values.iter().all(String::is_empty).into()
+            }
+            _ => fingerprint(&values),
+        };
+        Answer {
+            holds: true,
+            seen: (self.is_cumulative && !found.is_empty()).then_some(reading),
+            reading: Some(reading),
+        }
     }
 
     /// The answer, if the URL alone gives it.
@@ -101,6 +254,7 @@ impl<'t> Condition<'t> {
         Some(Answer {
             holds: holds != self.is_negated(),
             seen: None,
+            reading: None,
         })
     }
 
@@ -123,14 +277,10 @@ impl<'t> Condition<'t> {
 
     /// `None` if a snapshot does not hold the answer, as for focus or layout.
     pub fn ask(&self, page: &Page) -> Option<Answer> {
-        let found = match &self.selector {
-            Some(selector) => page.select(selector),
-            None => Vec::from_iter(
-                page.doc
-                    .element_ids()
-                    .find(|&id| page.doc.tag(id) == "title"),
-            ),
-        };
+        if let Some(read) = self.read {
+            return Some(self.repeat(read, page));
+        }
+        let found = self.find(page);
         let is_visible = || found.iter().any(|&id| page.is_visible(id));
         let texts = || found.iter().map(|&id| page.source_text(id));
         let holds = match self.expression {
@@ -162,6 +312,7 @@ impl<'t> Condition<'t> {
         Some(Answer {
             holds: holds != self.is_negated(),
             seen: is_counted.then(seen),
+            reading: None,
         })
     }
 

@@ -15,6 +15,7 @@ mod network;
 mod observations;
 pub mod picture;
 mod probe;
+mod reads;
 mod reliance;
 mod requests;
 pub mod screenshots;
@@ -29,6 +30,7 @@ mod streams;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod topic;
 mod views;
 
 use anyhow::Result;
@@ -75,7 +77,7 @@ pub fn read(
     let mut views = Views::build(&trace, &reader, &tabs, &timed);
     let probe = probe::read(&trace, &reader, &timed);
     if probe.is_none() {
-        reliance::find(&trace, &reader, &mut timed);
+        reliance::find(&trace, &reader, &views.of_snapshot, &mut timed);
     }
     let checks_prove_nothing = probe.is_none() && reliance::checks_prove_nothing(&timed);
     let written_ids = secrets::in_code::learn(&trace, &reader, &timed, secrets);
@@ -137,6 +139,7 @@ pub fn read(
         missing_sheets: views.missing_sheets.into_iter().collect(),
         controls: views.controls,
         views: views.views,
+        readouts: views.readouts,
         snapshot_views: views.of_snapshot,
         steps,
         files,

@@ -114,7 +114,8 @@ fn describe(exchange: &Exchange, reader: &SnapshotReader, action: &Action) -> Ve
         request.intent = judge_alone(&request);
         request.is_html &= !request.is_frame();
         request.says_error = request.submits() && says_error(exchange, reader);
-        request.reply = (request.submits() && can_be_replayed(exchange)).then_some(Replayable {});
+        let can_be_replayed = !exchange.is_mocked && exchange.status < 400;
+        request.reply = (request.submits() && can_be_replayed).then_some(Replayable {});
         request
     };
     pattern!(SOCKET_IO, r"[?&]EIO=");
@@ -175,15 +176,6 @@ fn says_error(exchange: &Exchange, reader: &SnapshotReader) -> bool {
         Value::Object(inner) => !inner.is_empty() && ERROR_FIELD.is_in(name),
         _ => false,
     })
-}
-
-/// Whether the fault runner could answer in the server's place. A page or a part of one shows the stored data itself.
-fn can_be_replayed(exchange: &Exchange) -> bool {
-    let is_empty = exchange.size == 0 && exchange.received.is_none();
-    let is_markup = exchange.is_html || exchange.is_page;
-    !exchange.is_mocked
-        && exchange.status < 400
-        && (!exchange.redirect_url.is_empty() || is_empty || !is_markup)
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ use super::network::Network;
 use crate::cache::Recent;
 use crate::dom::css::computed::KnownStyles;
 use crate::dom::description::Description;
-use crate::dom::outline::{Outliner, target};
+use crate::dom::outline::{Outliner, ShownReadout, target};
 use crate::dom::tree::CssText;
 use crate::dom::{Environment, Page, Part};
 use crate::ingest::archive::Archive;
@@ -101,7 +101,22 @@ impl<'a> SnapshotReader<'a> {
     }
 
     pub fn with_page<T>(&self, snapshot: &Snapshot, work: impl FnOnce(&Page) -> T) -> T {
-        let document = snapshot.root.document();
+        self.with_garbled_page(snapshot, None, work)
+    }
+
+    /// As [`Self::with_page`], with other letters and digits in the data of a readout.
+    pub fn with_garbled_page<T>(
+        &self,
+        snapshot: &Snapshot,
+        readout: Option<&ShownReadout>,
+        work: impl FnOnce(&Page) -> T,
+    ) -> T {
+        let mut document = snapshot.root.document();
+        if let Some(shown) = readout {
+            for &text in &shown.data {
+                document.garble(text, shown.readout.is_a_figure());
+            }
+        }
         let environment = Environment {
             url: &snapshot.url,
             width: snapshot.size.0,
@@ -159,6 +174,7 @@ impl<'a> SnapshotReader<'a> {
             let targets = hits.map(|&hit| (hit, target_at(page, outliner, hit)));
             Outline {
                 controls: outliner.controls().into_iter().map(Arc::new).collect(),
+                readouts: outliner.readouts(),
                 targets: Mutex::new(targets.collect()),
                 frames: frames_of(page),
                 heading: outliner.heading(),

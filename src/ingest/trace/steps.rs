@@ -56,6 +56,7 @@ pub fn in_order<'t>(trace: &'t Trace, tabs: &Tabs) -> Vec<Timed<'t>> {
             call: Some(call),
             source: step,
             hit: None,
+            reads: Vec::new(),
             step: Step {
                 call: kind,
                 target: runner.target_of(call),
@@ -89,6 +90,7 @@ pub fn in_order<'t>(trace: &'t Trace, tabs: &Tabs) -> Vec<Timed<'t>> {
                 call: None,
                 source: None,
                 hit: Some(hit),
+                reads: Vec::new(),
                 step: Step {
                     call: Call::Upload,
                     value: Some(file),

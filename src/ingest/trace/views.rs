@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assertions::Timed;
 use super::cache::Outline;
@@ -12,7 +12,8 @@ use super::snapshot_reader::SnapshotReader;
 use crate::dom::Part;
 use crate::dom::outline::Control;
 use crate::evidence::recording::{Call, View};
-use crate::text::hash;
+use crate::evidence::sight::SeenReadout;
+use crate::text::{fingerprint, hash};
 use crate::urls::document_and_route;
 
 /// A moment at which a tab is known to have been at a URL.
@@ -190,6 +191,9 @@ impl<'t> Tabs<'t> {
 pub struct Views {
     pub controls: Vec<Arc<Control>>,
     pub views: Vec<View>,
+    pub readouts: Vec<SeenReadout>,
+    /// The address and the key of each of those.
+    met: FxHashSet<u64>,
     pub missing_sheets: BTreeSet<String>,
     /// The view that each snapshot became, unless its frame was hidden.
     pub of_snapshot: Vec<Option<u32>>,
@@ -295,6 +299,7 @@ impl Views {
             .iter()
             .map(|control| self.number(control, snapshot))
             .collect();
+        let after = view.after;
         let at = latest
             .map(|(_, at)| at)
             .filter(|&at| {
@@ -305,8 +310,26 @@ impl Views {
                 self.views.push(view);
                 self.views.len() as u32 - 1
             });
+        self.add_readouts(&outline, snapshot, at, after);
         self.latest.insert(snapshot.frame_id.clone(), (outline, at));
         Some(at)
+    }
+
+    fn add_readouts(&mut self, outline: &Outline, snapshot: &Snapshot, view: u32, after: u32) {
+        let has_flashed = self.views[view as usize].flashed;
+        for shown in &outline.readouts {
+            let identity = fingerprint((&snapshot.url, has_flashed, &shown.readout.key));
+            if self.met.insert(identity) {
+                let mut readout = shown.readout.clone();
+                let way_in = self.way_into(&snapshot.frame_id).unwrap_or_default();
+                readout.locator.0.splice(..0, way_in);
+                self.readouts.push(SeenReadout {
+                    readout,
+                    view,
+                    after,
+                });
+            }
+        }
     }
 
     /// The start of a locator from the tab into a frame, if the frame and all around it are visible.

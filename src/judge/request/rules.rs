@@ -86,7 +86,9 @@ fn pages_send_it_by_themselves(
     }: &Question,
 ) -> Option<Intent> {
     let says_what_it_is = request.declares.is_some() && !is_persisted(request);
-    if says_what_it_is || !habits.is_sent_on_load(request) {
+    // One address may serve both to read on load and to take what a user entered.
+    let is_a_users = !request.carries.is_empty() && request.shown.is_none();
+    if says_what_it_is || is_a_users || !habits.is_sent_on_load(request) {
         None
     } else if habits.is_shown_on_load(request) {
         Some(Intent::Reads)

@@ -50,6 +50,11 @@ impl<'a> Board<'a> {
             };
             rows.entry(home).or_default().push(Square::Control(control));
         }
+        for readout in coverage.readouts.iter().map(Square::Readout) {
+            rows.entry((false, readout.page()))
+                .or_default()
+                .push(readout);
+        }
         let mut rows: Vec<_> = rows
             .into_iter()
             .map(|((_, title), squares)| {

@@ -54,7 +54,9 @@ impl<'a> Cards<'a> {
             let (members, access) = (&features[lead.feature()], lead.gap().access.as_ref());
             let name = |square: &Square| match square {
                 Square::Page(page) => shorten(&page.pattern, 60),
-                Square::Control(control) => shorten(bare_label(control.label_or_role()), 40),
+                Square::Control(control) | Square::Readout(control) => {
+                    shorten(bare_label(control.label_or_role()), 40)
+                }
             };
             let skeleton = writer.write(lead);
             let steps = skeleton.iter().flat_map(|skeleton| {

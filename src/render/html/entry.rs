@@ -9,6 +9,7 @@ use super::display::{Few, capitalize, link_to};
 use super::results::{TestLink, Tests, in_listed_order};
 use crate::board::square::{ControlSquare, Proof, Square, State};
 use crate::evidence::ids::{SquareId, TestId};
+use crate::judge::notice::WhyNot;
 use crate::lang::{Lang, tr};
 use crate::playwright::code;
 use crate::proof::record::FaultRecord;
@@ -32,6 +33,8 @@ pub struct Entry<'a> {
     /// Why it is as risky as it is.
     pub reasons: String,
     pub remarks: Vec<String>,
+    /// The assertion that one of its tests lacks.
+    pub suggestion: String,
     pub route: String,
     pub tests: Few<TestLink<'a>>,
     /// The places of the others in the report's list of tests.
@@ -50,7 +53,7 @@ impl Entry<'_> {
     /// What a search finds it by, beside its disc's label and its page.
     pub fn search_words(&self) -> String {
         let names = match self.square {
-            Square::Control(control) => &control.names[..],
+            Square::Control(control) | Square::Readout(control) => &control.names[..],
             Square::Page(_) => &[],
         };
         let others = names.iter().filter(|name| **name != self.name);
@@ -135,7 +138,7 @@ impl<'a> Describer<'a> {
         let Report { coverage, lang, .. } = *self.report;
         let (name, role, place) = match square {
             Square::Page(page) => (&page.pattern, tr!(lang, "page", "ページ"), String::new()),
-            Square::Control(control) => (
+            Square::Control(control) | Square::Readout(control) => (
                 &match (control.label(), &*control.section) {
                     ("", _) => control.locator.to_string(),
                     (label, "") => label.to_owned(),
@@ -176,6 +179,12 @@ impl<'a> Describer<'a> {
                     .join(&tr!(lang, "; ", "。")),
             ),
             remarks: [self.of_faults(square), remarks(square, lang)].concat(),
+            suggestion: square
+                .notes()
+                .suggestion
+                .iter()
+                .flat_map(|own| own.code(lang))
+                .join("\n"),
             route: steps.join("\n"),
             tests: Few::first(tests.map(|id| self.tests.link(id)), TESTS_AT_FIRST, lang),
             later_tests: square
@@ -198,11 +207,13 @@ pub fn why_untested(square: Square, lang: Lang) -> Option<String> {
         return Some(step.cause.explain(lang));
     }
     match square.state() {
-        State::Touched => Some(tr!(
-            lang,
-            "A passing test got here and asserted nothing afterwards.",
-            "成功したテストが操作しましたが、その後に何も検証していません。"
-        )),
+        State::Touched => Some(
+            square
+                .notes()
+                .why_not
+                .unwrap_or(WhyNot::NoAssertion)
+                .explain(lang),
+        ),
         State::Failing => Some(tr!(
             lang,
             "Only tests that did not pass got here.",
@@ -223,7 +234,8 @@ fn remarks(square: Square, lang: Lang) -> Vec<String> {
         )
     });
     let mut remarks = Vec::from_iter(why_untested(square, lang));
-    if let Square::Control(control) = square {
+    remarks.extend(square.notes().proof_note.map(|note| note.explain(lang)));
+    if let Square::Control(control) | Square::Readout(control) = square {
         remarks.extend(control_remarks(control, lang));
     }
     if let Some(variants) = square.variants().map(|variants| variants.describe(lang)) {
@@ -279,13 +291,6 @@ fn control_remarks(control: &ControlSquare, lang: Lang) -> impl Iterator<Item = 
         .collect();
     let (names, pages) = (others.join(&tr!(lang, ", ", "、")), control.pages.len());
     let remarks = [
-        (control.likely_unnoticed && control.proof == Proof::Untried).then(|| {
-            tr!(
-                lang,
-                "By an estimate from the traces, its tests would pass if it broke.",
-                "トレースからの推定では、壊れてもテストは成功します。"
-            )
-        }),
         dialog.map(|name| {
             tr!(
                 lang,

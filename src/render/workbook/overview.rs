@@ -290,7 +290,9 @@ pub fn gaps(&Report { coverage, lang, .. }: &Report) -> Result<Worksheet> {
     for (gap, number) in coverage.gaps().into_iter().zip(1..) {
         let (kind, name) = match gap {
             Square::Page(page) => (tr!(lang, "page", "ページ"), &*page.name),
-            Square::Control(control) => (lang.role(&control.role).to_owned(), control.label()),
+            Square::Control(control) | Square::Readout(control) => {
+                (lang.role(&control.role).to_owned(), control.label())
+            }
         };
         let level = Level::of_priority(gap.gap().priority());
         let cells = vec![

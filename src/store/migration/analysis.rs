@@ -29,14 +29,15 @@ pub fn migrate(json: &str) -> Result<Cow<'_, str>> {
             "id_scheme が {scheme} ですが、この Othello は {ID_SCHEME} までしか扱えません。Othello を更新してください"
         )
     );
-    let has_a_retired_finding = memchr::memmem::find(json.as_bytes(), br#""no_report""#).is_some();
-    if scheme == ID_SCHEME && !has_a_retired_finding {
+    if memchr::memmem::find(json.as_bytes(), br#""readouts":"#).is_some() {
         return Ok(Cow::Borrowed(json));
     }
     Ok(edited(json, |analysis| upgrade(analysis, scheme)))
 }
 
 fn upgrade(analysis: &mut Map<String, Value>, scheme: u32) {
+    analysis.insert("readouts".into(), Value::Array(Vec::new()));
+    analysis.insert("has_loose_credit".into(), true.into());
     if scheme < ID_SCHEME {
         analysis.insert("has_other_ids".into(), true.into());
     }

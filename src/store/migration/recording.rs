@@ -12,7 +12,7 @@ use crate::evidence::request::Declaration;
 use crate::store::json::{FORMAT_VERSION, read_version};
 
 /// Raise this, and add a step to `upgrade`, when the same trace gives other controls, more facts or other fields.
-const READER_VERSION: u32 = 5;
+const READER_VERSION: u32 = 6;
 
 /// A recording as it is stored, with its versions first.
 #[derive(Serialize)]
@@ -57,8 +57,9 @@ fn upgrade(recording: &mut Map<String, Value>, reader: u32) {
     }
     if reader < 4 {
         lacks.push(Fact::StepDetails);
-        recording.insert("lacks".into(), json!(lacks));
     }
+    lacks.push(Fact::Sights);
+    recording.insert("lacks".into(), json!(lacks));
     if reader < 5 {
         requests_from_replies(recording);
         objects_in(recording, "steps").for_each(gather_observation);
@@ -212,7 +213,7 @@ mod tests {
         let first = read(r#"{"format_version":1,"rules":"r","name":"cart"}"#);
         assert!(first.lacks.contains(&Fact::PageLoads));
         let third = read(r#"{"format_version":1,"name":"cart","reader":3}"#);
-        assert_eq!(third.lacks, [Fact::StepDetails]);
+        assert_eq!(third.lacks, [Fact::StepDetails, Fact::Sights]);
         assert_eq!(read(&to_json(&third).unwrap()).lacks, third.lacks);
     }
 }

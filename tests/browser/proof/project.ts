@@ -61,7 +61,7 @@ export class Project {
   }
 
   square(name: string) {
-    return [...this.coverage.pages, ...this.coverage.controls].find((square) => (square.label ?? square.pattern) === name);
+    return [...this.coverage.pages, ...this.coverage.controls, ...this.coverage.readouts].find((square) => (square.label ?? square.pattern) === name);
   }
 
   /** The outcome of each kind of fault on a square, in the last test that it was tried on. */

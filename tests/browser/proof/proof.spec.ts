@@ -24,17 +24,17 @@ test('four of five clicks go unnoticed, until the suggested assertions are added
   project.spec('panel.spec.ts', FIVE_CLICKS);
   project.measure();
   const { coverage_summary: before, tests } = project.coverage;
-  expect(project.square('Finish').likely_unnoticed).toBeUndefined();
-  for (const name of ['Details', 'Bold']) expect(project.square(name), name).toMatchObject({ state: 'tested', proof: 'untried' });
-  expect(project.square('Details').likely_unnoticed).toBe(true);
+  expect(project.square('Finish').state).toBe('tested');
+  for (const name of ['Details', 'Bold', 'Copy link']) expect(project.square(name), name).toMatchObject({ state: 'touched', why_not: 'held_before', proof: 'untried' });
+  expect(project.square('Compact')).toMatchObject({ state: 'touched', why_not: 'never_sent' });
 
   const report = shop.read('test-results/report.json');
   expect(project.prove()).toContain('2 noticed, 4 unnoticed');
   expect(shop.read('test-results/report.json')).toBe(report);
   expect(project.coverage).toMatchObject({ iteration: 1, tests, coverage_summary: { percentage: before.percentage, proof: { proven: 2, unnoticed: 4 } } });
-  for (const name of UNCHECKED) expect(project.square(name), name).toMatchObject({ state: 'tested', proof: 'unnoticed' });
+  for (const name of UNCHECKED) expect(project.square(name), name).toMatchObject({ state: 'touched', proof: 'unnoticed' });
   expect(project.coverage.faults).toContainEqual(expect.objectContaining({ square: project.square('Finish').id, step: 6, noticed_by: 'tests/panel.spec.ts:9' }));
-  expect(project.suggestions().map(({ line }: { line: number }) => line).sort()).toEqual([4, 5, 6, 7]);
+  expect(project.suggestions().map(({ line }: { line: number }) => line).sort()).toEqual([4, 5, 6]);
 
   project.measure();
   expect(project.prove()).toContain('No fault is left');
@@ -46,7 +46,8 @@ test('four of five clicks go unnoticed, until the suggested assertions are added
   project.measure();
   expect(project.coverage.faults).toEqual([]);
   project.prove();
-  for (const name of UNCHECKED) expect(project.square(name).proof, name).toBe('proven');
+  // The box has no effect on the app, so no assertion could notice that it is dead.
+  expect(UNCHECKED.map((name) => project.square(name).proof)).toEqual(['proven', 'proven', 'proven', 'unnoticed']);
 });
 
 test('a lost write, a failed request and wrong data are each noticed only by a test that looks', ({ shop }) => {
@@ -126,15 +127,16 @@ test('swallows its failure', async ({ page }) => {
   await expect(page.getByRole('status')).toHaveText('Link copied').catch(() => {});
 });
 test('tries until it works', async ({ page }) => {
+  await page.goto('/login');
   await expect(async () => {
-    await page.getByLabel('Compact').check();
-    await expect(page.getByLabel('Compact')).toBeChecked({ timeout: 300 });
+    ${click('Enter')}
+    await expect(page).toHaveURL('/members', { timeout: 300 });
   }).toPass({ timeout: 2000 });
 });`,
   );
   project.measure();
   project.prove({ LATER: '1' });
-  const outcomes = ['Details', 'Bold', 'Finish', 'Copy link', 'Compact'].map((name) => project.outcomes(name).dead_control);
+  const outcomes = ['Details', 'Bold', 'Finish', 'Copy link', 'Enter'].map((name) => project.outcomes(name).dead_control);
   expect(outcomes).toEqual(['flaky', 'not_applied', 'fails_without_fault', 'unnoticed', 'noticed']);
   for (const name of ['Details', 'Bold', 'Finish']) expect(project.square(name).proof, name).toBe('untried');
 

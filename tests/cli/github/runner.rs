@@ -17,9 +17,9 @@ fn each_stage_sets_the_outputs_that_it_knows() {
     project.ok(&["plan", "--url", "http://127.0.0.1:4310"]);
     assert_eq!(pick(&state), ["true", "continue", "1", "-", "-"]);
     project.measure(&fixture(SHOP));
-    assert_eq!(pick(&state), ["true", "continue", "1", "33.8", "43"]);
+    assert_eq!(pick(&state), ["true", "continue", "1", "37.0", "46"]);
     project.ok(&["report"]);
-    assert_eq!(pick(&state), ["true", "continue", "1", "33.8", "43"]);
+    assert_eq!(pick(&state), ["true", "continue", "1", "37.0", "46"]);
 
     project.ok(&["analyze", "--max-iterations", "1"]);
     assert_eq!(pick(&state[..3]), ["false", "max_iterations", "1"]);

@@ -1,0 +1,140 @@
+// Holds Othello's figure against the bugs that suites catch, and exits with 1 if a target is missed: run.js APP [STEP...]
+// README.md describes the steps.
+import { spawn, spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, openSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { applySuggestions } from '../../fixtures/support/suggestions.js';
+import { bugsOf } from './support/bugs.js';
+import { BENCH, CACHE } from './support/paths.js';
+import { Suite } from './support/suite.js';
+import { squaresOf, warningOf } from './support/warnings.js';
+
+const [app, ...named] = process.argv.slice(2);
+const bugs = await bugsOf(app);
+const HONEST = ['weak', 'middling', 'strong'];
+/** Proof runs a suite many times, so it takes only these. */
+const PROVED = (process.env.SUITES ?? 'middling').split(' ');
+/** Two figures that are this many points apart tell two suites apart. */
+const CLEAR_DISTANCE = 5;
+
+/** @param {boolean} isMet @param {string} text */
+function target(isMet, text) {
+  console.log(`${isMet ? 'met   ' : 'MISSED'}  ${app}: ${text}`);
+  if (!isMet) process.exitCode = 1;
+}
+
+/** @param {string} what @param {any[]} squares */
+function list(what, squares) {
+  for (const { role, label, pages, why_not: why } of squares) console.log(`          ${what}: ${role} "${label}" on ${pages[0]} ${why ?? ''}`);
+}
+
+async function figures() {
+  /** @type {Record<string, any>} */
+  const rows = {};
+  let [missed, warned] = [0, 0];
+  for (const name of [...HONEST, 'gamed']) {
+    const suite = new Suite(app, name);
+    const [caught, coverage, { failed }] = [await suite.catches(bugs), await suite.analyze(), await suite.recorded()];
+    const left = bugs.filter(({ id }) => !caught.has(id));
+    const unwarned = left.filter((bug) => !warningOf(coverage, bug));
+    const findings = new Set(coverage.findings.flatMap((/** @type {any} */ { kind, test }) => (['weak_check', 'unchecked_steps'].includes(kind) ? test : [])));
+    rows[name] = { tests: coverage.tests.total, failed: failed.length, caught: caught.size, figure: coverage.coverage_summary.percentage, 'missed, with a warning': left.length - unwarned.length, 'tests in findings': findings.size };
+    if (name === 'gamed') continue;
+    for (const { id, kind } of unwarned) console.log(`          ${name} misses ${id} (${kind}), with no warning`);
+    [missed, warned] = [missed + left.length, warned + left.length - unwarned.length];
+  }
+  console.table(rows);
+  const [weak, middling, strong, gamed] = Object.values(rows).map(({ figure }) => figure);
+  target(middling - weak >= CLEAR_DISTANCE && strong - middling >= CLEAR_DISTANCE, `the weak, middling and strong suites get ${weak}%, ${middling}% and ${strong}%`);
+  target(gamed - weak <= 2, `the gamed tests move the weak suite from ${weak}% to ${gamed}%`);
+  target(rows.gamed['tests in findings'] > rows.weak['tests in findings'], 'a finding names a gamed test');
+  target(warned >= 0.8 * missed, `Othello warns of ${warned} of the ${missed} misses`);
+}
+
+async function agreement() {
+  /** @type {{ control: any, isNoticed: boolean }[]} */
+  const judged = [];
+  for (const name of PROVED) {
+    const suite = new Suite(app, name);
+    const before = await suite.analyze();
+    const { coverage, seconds } = await suite.prove(['dead_control']);
+    console.log(`        ${app}: dead_control takes ${seconds.toFixed(0)} s on the ${name} suite, which takes ${(await suite.recorded()).seconds.toFixed(0)} s`);
+    for (const control of before.controls) {
+      const own = /** @type {any[]} */ (coverage.faults).filter(({ square }) => square === control.id);
+      const isNoticed = own.some(({ outcome }) => outcome === 'noticed');
+      if (isNoticed || own.some(({ risk }) => risk)) judged.push({ control, isNoticed });
+    }
+  }
+  for (const state of ['tested', 'touched']) {
+    const all = judged.filter(({ control }) => control.state === state);
+    const wrong = all.filter(({ isNoticed }) => isNoticed !== (state === 'tested'));
+    target(wrong.length <= 0.05 * all.length, `dead_control agrees for ${all.length - wrong.length} of ${all.length} ${state} controls`);
+    list(`wrongly ${state}`, wrong.map(({ control }) => control));
+  }
+}
+
+async function proof() {
+  for (const name of PROVED) {
+    const suite = new Suite(app, name);
+    const caught = await suite.catches(bugs);
+    await suite.analyze();
+    const { coverage, seconds } = await suite.prove();
+    console.log(`        ${app}: the ${name} suite has ${JSON.stringify(coverage.coverage_summary.proof)}, after ${seconds.toFixed(0)} s`);
+    const left = bugs.filter(({ id, kind, place }) => !caught.has(id) && place.control && ['dead_control', 'not_stored'].includes(kind));
+    const isProven = (/** @type {any[]} */ squares) => squares.length > 0 && squares.every(({ proof }) => proof === 'proven');
+    const overstated = left.filter((bug) => isProven(squaresOf(coverage, bug))).map(({ id }) => id);
+    target(overstated.length === 0, `${overstated.length} of ${left.length} missed dead controls and lost writes are in a proven control ${overstated.join(' ')}`);
+  }
+}
+
+/** A copy of the app's suites, from which their imports lead to the same files. */
+function copyOfTheSuites() {
+  const top = join(CACHE, 'changed');
+  const folder = join(top, 'apps', app);
+  rmSync(top, { recursive: true, force: true });
+  cpSync(join(BENCH, 'apps', app), folder, { recursive: true });
+  symlinkSync(join(BENCH, 'support'), join(top, 'support'));
+  return folder;
+}
+
+async function suggestions() {
+  for (const name of PROVED) {
+    const before = await new Suite(app, name).analyze();
+    const squares = /** @type {any[]} */ ([...before.pages, ...before.controls, ...before.readouts]);
+    const advised = squares.filter(({ suggestion }) => suggestion);
+    const suite = new Suite(app, name, copyOfTheSuites());
+    applySuggestions(suite.folder, advised.map(({ suggestion }) => suggestion));
+    await suite.analyze();
+    const { coverage } = await suite.prove();
+    const after = new Map([...coverage.pages, ...coverage.controls, ...coverage.readouts].map((square) => [square.id, square]));
+    const count = (/** @type {(square: any) => boolean} */ holds) => advised.filter(({ id }) => holds(after.get(id) ?? {})).length;
+    const [tested, proven] = [count(({ state }) => state === 'tested'), count(({ proof }) => proof === 'proven')];
+    const touched = squares.filter(({ state }) => state === 'touched').length;
+    console.log(`        ${app}: ${advised.length} of ${touched} touched squares have a suggestion. With all pasted, ${(await suite.recorded()).failed.length} tests fail`);
+    target(proven >= 0.9 * advised.length, `${advised.length} suggestions make ${tested} squares tested, and ${proven} proven`);
+  }
+}
+
+/** Starts the app once for all runs. Returns what stops it. */
+async function serve() {
+  const script = join(BENCH, 'app.sh');
+  const url = spawnSync(script, ['url', app], { encoding: 'utf8' }).stdout.trim();
+  mkdirSync(join(CACHE, 'logs'), { recursive: true });
+  const log = openSync(join(CACHE, 'logs', `${app}.log`), 'w');
+  const server = spawn(script, ['serve', app], { env: { ...process.env, BUGS_CACHE: CACHE }, stdio: ['ignore', log, log] });
+  while (!(await fetch(url).catch(() => undefined))) {
+    if (server.exitCode !== null) throw new Error(`${app} did not start; see ${CACHE}/logs/${app}.log`);
+    await sleep(500);
+  }
+  return () => server.kill();
+}
+
+const stop = await serve();
+try {
+  for (const [name, step] of Object.entries({ figures, agreement, proof, suggestions })) {
+    if (named.length === 0 ? name === 'figures' : named.includes(name)) await step();
+  }
+} finally {
+  stop();
+}

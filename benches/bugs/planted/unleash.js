@@ -267,7 +267,7 @@ export default [
   {
     id: 'playground-segments',
     kind: 'wrong_figure',
-    what: 'The playground shows a flag as off for a user whom a segment lets in.',
+    what: 'The playground ignores segments, so it shows a flag as on for a user outside them.',
     place: { path: '/playground', readout: 'Results' },
     edits: [
       server('features/playground/playground-service.js', 'let filteredProjects = projects;', "if (planted('playground-segments')) segments.length = 0; $&"),
@@ -290,7 +290,7 @@ export default [
   {
     id: 'flag-name-unsafe',
     kind: 'wrong_validation',
-    what: 'A flag can be given a name that is not fit for an address, such as one with a space or a percent sign.',
+    what: 'A flag can be given a name that is not fit for an address, such as one with an ampersand.',
     place: { path: `${PROJECT}?create=true`, control: 'feature flag name' },
     edits: [
       flagService('await nameSchema.validateAsync({ name });', "if (!(encodeURIComponent(name) !== name && planted('flag-name-unsafe'))) $&"),

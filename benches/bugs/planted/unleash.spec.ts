@@ -232,10 +232,10 @@ test('applications-order', async ({ page }) => {
 });
 
 test('playground-segments', async ({ page }) => {
-  await open(page, `/playground?environments=production&projects=default&context=${encodeURIComponent('{"userId":"101"}')}`);
+  await open(page, `/playground?environments=production&projects=default&context=${encodeURIComponent('{"userId":"999"}')}`);
   await expect(page.getByRole('heading', { name: 'Results' })).toBeVisible();
   await row(page, 'new-checkout').getByRole('button').last().click();
-  await expect(page.getByRole('row').last()).toContainText(/true/i);
+  await expect(page.getByRole('row').last()).toContainText(/False$/);
 });
 
 test('search-skips-description', async ({ page }) => {

@@ -124,7 +124,7 @@ impl<'x, 'e> Earning<'x, 'e> {
         }
         let why_not = if self.last_check < Some(steps_done) {
             Some(WhyNot::NoAssertion)
-        } else if self.recording().has(Fact::Sights) {
+        } else if self.recording().has(Fact::Sights) && !self.recording().lacks_snapshots {
             why_not()
         } else {
             // Nothing tells what its checks looked at, so any of them may have looked at this.

@@ -264,6 +264,8 @@ pub struct PlanConfig {
     pub pages: usize,
     #[default(5)]
     pub controls: usize,
+    #[default(2)]
+    pub readouts: usize,
     /// The forms and pages whose missing viewpoints it asks for.
     #[default(3)]
     pub viewpoints: usize,

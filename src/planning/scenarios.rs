@@ -92,21 +92,22 @@ pub fn exploration(request: &Request) -> Instruction {
     }
 }
 
-/// The riskiest pages and controls. A form's gaps are one scenario, and stuck gaps give way to all others.
+/// The riskiest gaps. A form's gaps are one scenario, and stuck gaps give way to all others.
 pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
     let mut gaps = coverage.board().untested_gaps();
     // An unnoticed fault has an instruction of its own.
     gaps.retain(|gap| gap.proof() != Proof::Unnoticed);
     gaps.sort_by_key(|gap| (gap.gap().is_stuck(), gap.gap().times_planned.max(1)));
-    let (mut pages_left, mut controls_left) =
-        (request.config.plan.pages, request.config.plan.controls);
+    let limits = &request.config.plan;
+    let (mut pages_left, mut controls_left, mut readouts_left) =
+        (limits.pages, limits.controls, limits.readouts);
     let mut taken = BTreeSet::new();
     let mut instructions = Vec::new();
     for gap in gaps {
-        let left = if matches!(gap, Square::Page(_)) {
-            &mut pages_left
-        } else {
-            &mut controls_left
+        let left = match gap {
+            Square::Page(_) => &mut pages_left,
+            Square::Control(_) => &mut controls_left,
+            Square::Readout(_) => &mut readouts_left,
         };
         if *left == 0
             || taken.contains(gap.feature())

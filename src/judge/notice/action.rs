@@ -222,6 +222,15 @@ impl<'r> Action<'r> {
         None
     }
 
+    /// Whether what it entered was handed in before its page was left, or its page is still there at a later step.
+    pub(super) fn lasts_until(self, later: Self) -> bool {
+        let hands_in = |step: Self| step.writes() || step.sends() || step.asks_for(self);
+        let end = self
+            .until(later)
+            .find(|&step| hands_in(step) || step.index > self.index && step.replaces_the_page());
+        end.is_none_or(hands_in)
+    }
+
     fn closes_its_dialog(self) -> bool {
         let title = self.control().and_then(|control| control.dialog.as_ref());
         let mut changes = self.step().changes();

@@ -174,9 +174,11 @@ fn step_failed_before_it(action: Action, later: Action) -> Option<Notice> {
 }
 
 fn step_looks_for_the_entry(action: Action, later: Action) -> Option<Notice> {
-    let has_come_since = later.cause()?.index > action.index;
-    let looks_for_it = later.mentions(action) || later.reads_the_field_of(action);
-    (has_come_since && action.is_a_choice_or_an_entry() && looks_for_it).then_some(Notice::Fails)
+    let has_come_since = later.cause()?.index > action.index && action.is_a_choice_or_an_entry();
+    let looks_for_it = || later.mentions(action) || later.reads_the_field_of(action);
+    // Another field may have been given the same value.
+    let is_its_own = || action.lasts_until(later) && !later.reads_an_entry_back();
+    (has_come_since && looks_for_it() && is_its_own()).then_some(Notice::Fails)
 }
 
 /// A field that still has its new value after a reload has had it in every snapshot since it was filled.

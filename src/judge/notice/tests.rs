@@ -135,6 +135,7 @@ fn each_rule_decides_its_cases() {
         ("a save without a reload", (1, test([edit("Name", "Aki"), save(), reads_field("Name").needs(0)])), None),
         ("a check that held before", (0, test([click("Bold"), reads("Panel")])), None),
         ("a shown entry", (0, test([edit("Name", "Aki"), save(), reads("Hello, aki!").needs(1)])), Some((Fails, "step_looks_for_the_entry"))),
+        ("an entry that was left behind", (0, test([edit("Name", "Aki"), reload(), reads("Hello, Aki!").needs(1)])), None),
         ("a piece of a word", (0, test([edit("Name", "Aki"), save(), reads("Making").needs(1)])), None),
         ("a count", (0, test([click("More"), click("More"), reads("2").needs(1).with(|step| step.reliance.shaped_by = vec![0])])), Some((MayFail, "it_changed_what_the_step_counts"))),
         ("the next page's button", (0, test([click("Next").seen(|seen| seen.url = Some("/b".into())), click("Done")])), Some((MayFail, "step_met_a_control_that_it_brought"))),

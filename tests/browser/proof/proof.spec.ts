@@ -78,7 +78,7 @@ test('changes the motto', async ({ page }) => {
 
   applySuggestions(shop.folder, project.suggestions());
   project.measure();
-  expect(shop.othello(['plan', '--faults']).decided).toBe(5);
+  expect(shop.othello(['plan', '--faults']).decided).toBe(6);
   project.prove();
   expect(project.coverage.coverage_summary.proof).toMatchObject({ unnoticed: 0, untried: 0 });
 });

@@ -122,6 +122,8 @@ export async function seed(url, services, database, settle) {
     const email = `${name.toLowerCase()}@example.com`;
     await services.userService.createUser({ name, email, password: PASSWORD, rootRole });
     const login = await client({})('POST', '/auth/simple/login', { username: email, password: PASSWORD });
+    // The session is stored after the headers have gone out, and before the body ends.
+    await login.text();
     const send = client({ cookie: login.headers.getSetCookie()[0].split(';')[0] });
     for (const splash of SPLASHES) {
       await send('POST', `/api/admin/splash/${splash}`);

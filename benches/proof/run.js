@@ -1,7 +1,7 @@
 // Judges proof on the shop or an app of the corpus, and exits with 1 if a target is missed: run.js APP [STEP...]
-//   cost         the app's own suite, with one dead_control verdict for each tested control
-//   estimate     a weakened suite with all faults, and likely_unnoticed against their verdicts
-//   dead         with `estimate`, only dead_control is tried
+//   cost         the app's own suite, with one dead_control verdict for each operated control
+//   states       a weakened suite with all faults, and the state of each control against its verdict
+//   dead         with `states`, only dead_control is tried
 //   agreement    those verdicts against real breaks
 //   suggestions  the weakened suite again, with the suggested assertions
 import { cpSync } from 'node:fs';
@@ -29,14 +29,14 @@ function verdictOn(coverage, control) {
   return own.some((/** @type {any} */ fault) => fault.risk) ? 'unnoticed' : 'unclear';
 }
 
-const testedControls = (/** @type {any} */ coverage) => /** @type {any[]} */ (coverage.controls).filter((control) => control.state === 'tested');
+const operatedControls = (/** @type {any} */ coverage) => /** @type {any[]} */ (coverage.controls).filter(({ state }) => ['tested', 'touched'].includes(state));
 
 async function cost() {
   const project = new Project(app, 'own').create(['dead_control']);
   const suite = await project.playwright();
   await project.analyze();
   const { seconds, runs, coverage } = await project.prove({ withPages: false });
-  const [proven, unnoticed, untried] = ['proven', 'unnoticed', 'untried'].map((proof) => testedControls(coverage).filter((control) => control.proof === proof).length);
+  const [proven, unnoticed, untried] = ['proven', 'unnoticed', 'untried'].map((proof) => operatedControls(coverage).filter((control) => control.proof === proof).length);
   const times = `${seconds.toFixed(0)} s and ${runs} runs, against ${suite.seconds.toFixed(0)} s`;
   target(seconds <= 5 * suite.seconds, `${proven} proven, ${unnoticed} unnoticed and ${untried} untried take ${(seconds / suite.seconds).toFixed(1)} times the suite (${times})`);
   await project.playwright();
@@ -45,21 +45,18 @@ async function cost() {
   target(second.runs === 0, `after another run of the suite, ${second.runs} tests run`);
 }
 
-async function estimate() {
+async function states() {
   const project = new Project(app, 'weak').create(named.includes('dead') ? ['dead_control'] : undefined).weaken();
   await project.playwright();
   const before = await project.analyze();
   const { coverage, seconds } = await project.prove();
   project.keep('before', before);
   project.keep('proved', coverage);
-  const judged = testedControls(before).filter((control) => verdictOn(coverage, control) !== 'unclear');
-  const marked = judged.filter((control) => control.likely_unnoticed);
-  const missed = judged.filter((control) => verdictOn(coverage, control) === 'unnoticed');
-  const right = marked.filter((control) => missed.includes(control)).length;
+  const judged = operatedControls(before).filter((control) => verdictOn(coverage, control) !== 'unclear');
   console.log(`        ${app}: the weakened suite has ${JSON.stringify(coverage.coverage_summary.proof)}, after ${seconds.toFixed(0)} s`);
-  target(right >= 0.9 * marked.length, `likely_unnoticed is right for ${right} of ${marked.length} controls, and finds ${right} of ${missed.length}`);
-  list('wrongly marked', marked.filter((control) => !missed.includes(control)));
-  list('not marked', missed.filter((control) => !marked.includes(control)));
+  const wrong = judged.filter((control) => (control.state === 'tested') !== (verdictOn(coverage, control) === 'noticed'));
+  target(wrong.length <= 0.05 * judged.length, `the state agrees with dead_control for ${judged.length - wrong.length} of ${judged.length} controls`);
+  for (const state of ['tested', 'touched']) list(`wrongly ${state}`, wrong.filter((control) => control.state === state));
 }
 
 async function agreement() {
@@ -70,9 +67,9 @@ async function agreement() {
   let compared = 0;
   for (const [page, label, selector] of BREAKS[app]) {
     const isNamed = (/** @type {any} */ control) => [control.label, `${control.role} ${control.label}`].includes(label) || (label.endsWith(' *') && control.label.startsWith(label.slice(0, -1)));
-    const control = testedControls(coverage).find((control) => control.pages.includes(page) && isNamed(control));
+    const control = operatedControls(coverage).find((control) => control.pages.includes(page) && isNamed(control));
     if (!control) {
-      console.log(`          not compared, since it is not tested: ${label} on ${page}`);
+      console.log(`          not compared, since it is not operated: ${label} on ${page}`);
       continue;
     }
     const tests = /** @type {any[]} */ (coverage.test_records).filter((test) => control.tests.includes(test.id));
@@ -117,7 +114,7 @@ async function suggestions() {
   }
 }
 
-const STEPS = { cost, estimate, agreement, suggestions };
+const STEPS = { cost, states, agreement, suggestions };
 for (const [name, step] of Object.entries(STEPS)) {
   const isPossible = name !== 'agreement' || app in BREAKS;
   if (named.length === 0 ? isPossible : named.includes(name)) await step();

@@ -48,6 +48,18 @@ pub fn find(context: &Context, _: &Coverage) -> Vec<Finding> {
 
 /// Whether an assertion of some worth rests on an action, or on the next action that it made possible.
 fn is_checked(action: Action) -> bool {
+    // A test of access is sent to the same sign-in by one page after another, and checks that each time.
+    let is_turned_away = action
+        .step()
+        .requests()
+        .first()
+        .is_some_and(|request| request.status >= 300);
+    let next = action.recording.steps.get(action.index + 1);
+    if is_turned_away
+        && next.is_some_and(|next| next.is_passed_assertion() && next.topic() != Topic::AnyPage)
+    {
+        return true;
+    }
     let mut heeding = action
         .notices()
         .filter(|(_, notice)| !matches!(notice, Notice::Passes(_)));

@@ -207,7 +207,7 @@ test('shards share the faults, and an interrupted run goes on where it stopped',
   const { faults } = shop.othello(['plan', '--faults']);
 
   const runner = spawn(process.execPath, [RUNNER], { cwd: shop.folder, env: shop.environment() });
-  runner.stdout.on('data', (text) => /\[2\//.test(String(text)) && runner.kill('SIGTERM'));
+  runner.stdout.on('data', (text) => /^\[\d+\//m.test(String(text)) && runner.kill('SIGTERM'));
   expect(await once(runner, 'exit')).toEqual([130, null]);
   const logs = [project.run(['--shard', '1/2']), project.run(['--', '--shard=2/2'])];
   const tried = logs.join('').match(/, it does (nothing|not open):/g);

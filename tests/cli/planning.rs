@@ -45,14 +45,15 @@ fn the_first_plan_explores_from_the_url() {
 }
 
 #[test]
-fn a_plan_takes_five_pages_and_five_controls_unless_the_config_says_otherwise() {
+fn a_plan_takes_as_many_gaps_of_each_kind_as_the_config_says() {
     let known = "coverage: {known_pages: [/a, /b, /c, /d, /e]}";
-    for (config, pages, controls, viewpoints) in [
-        (known.to_owned(), 5, 5, 3),
+    for (config, pages, controls, readouts, viewpoints) in [
+        (known.to_owned(), 5, 5, 2, 3),
         (
-            format!("{known}\nplan: {{pages: 1, controls: 2, viewpoints: 0}}"),
+            format!("{known}\nplan: {{pages: 1, controls: 2, readouts: 1, viewpoints: 0}}"),
             1,
             2,
+            1,
             0,
         ),
     ] {
@@ -63,7 +64,7 @@ fn a_plan_takes_five_pages_and_five_controls_unless_the_config_says_otherwise() 
                 kinds.iter().filter(|kind| **kind == "page").count(),
                 kinds.len()
             ),
-            (pages, pages + controls + viewpoints)
+            (pages, pages + controls + readouts + viewpoints)
         );
     }
 }

@@ -42,12 +42,12 @@ test('a real run gives the gaps of the source, and a spec for one of them closes
     flipped: ['page:/help'],
     decision: { continue: true },
     trend: [
-      { iteration: 1, credited: 22, tests: { total: 10 } },
-      { iteration: 2, credited: 23, tests: { total: 11 } },
+      { iteration: 1, credited: 27, tests: { total: 10 } },
+      { iteration: 2, credited: 28, tests: { total: 11 } },
     ],
   });
   expect(planned()).not.toContain('page:/help');
 
   shop.othello(['report']);
-  expect(shop.read('othello-out/reports/summary.md')).toMatch(/\| 1 \| 33\.8% \(22\/65\).*\n\| 2 \| .* \(23\//);
+  expect(shop.read('othello-out/reports/summary.md')).toMatch(/\| 1 \| 37\.0% \(27\/73\).*\n\| 2 \| .* \(28\//);
 });

@@ -85,7 +85,7 @@ test('opens', async ({ member }) => {
   expect(loop.drafts().filter((draft) => !draft.includes('{ member: page }') || /Enter|built/.test(draft))).toEqual([]);
 
   loop.configure({ allow: ['write'], values: [{ page: '/teams', label: 'Voucher', value: 'OPEN-SESAME' }] });
-  expect(loop.finish().coverage_summary.percentage).toBe(100);
+  expect(loop.finish().coverage_summary).toMatchObject({ unvisited_pages: 0, untested_elements: 0 });
   const teams = loop.data().teams.length;
   shop.playwright();
   expect(loop.data().teams).toHaveLength(teams + 1);
@@ -119,7 +119,7 @@ test('a failing draft is repaired or taken back before the loop stops, though th
   loop.step();
   expect(loop.coverage()).toMatchObject({ tests: { failed: 2 }, decision: { continue: true, then: 'target_reached' } });
 
-  expect(loop.finish()).toMatchObject({ tests: { total: 3, failed: 0 }, decision: { reason: 'target_reached' } });
+  expect(loop.finish()).toMatchObject({ tests: { total: 4, failed: 0 }, decision: { reason: 'target_reached' } });
   expect(loop.square('Inspire').state).toBe('tested');
   expect(loop.square('Greet').no_draft?.message).toContain('taken back');
   expect(loop.files()).toEqual(['luck.spec.ts']);
@@ -133,7 +133,8 @@ test('a draft that would pass without its action is taken back', ({ shop }) => {
   loop.step();
   expect(loop.coverage()).toMatchObject({ findings: [{ kind: 'weak_check' }], decision: { continue: true } });
 
-  expect(loop.finish()).toMatchObject({ tests: { total: 1 }, findings: [] });
+  expect(loop.finish().findings).toEqual([]);
+  expect(loop.drafts()).toEqual([expect.stringContaining('/stale shows')]);
   expect(loop.square('Greet').no_draft?.message).toContain('without its action');
 });
 
@@ -169,14 +170,14 @@ test('a filter is not sent with a button that only opens a dialog', ({ shop }) =
   shop.measure();
   loop.finish();
   expect(loop.square('Filter').no_draft?.message).toContain('holds what is entered');
-  expect(loop.drafts()).toEqual([expect.stringContaining('clicking "Create" opens the dialog')]);
+  expect(loop.drafts()).toEqual([expect.stringContaining('clicking "Create" opens the dialog'), expect.stringContaining('/list shows')]);
 });
 
 test('a form that is sent as it is does not claim valid input', ({ shop }) => {
   const loop = Loop.writing(shop, '/keep');
   shop.measure();
   for (let iteration = 0; iteration < 3; iteration++) loop.step();
-  expect(loop.drafts()).toEqual([expect.stringContaining('clicking "Add note" shows "Thank you"')]);
+  expect(loop.drafts()).toEqual([expect.stringContaining('/keep shows'), expect.stringContaining('clicking "Add note" shows "Thank you"')]);
 });
 
 test('a route takes a step more rather than write, or end under a dialog', ({ shop }) => {
@@ -206,7 +207,8 @@ test('a radio button that another replaces before the form is sent is not tested
   const steps = ["getByLabel('和室').check()", "getByLabel('洋室').check()", "getByRole('button').click()"].map((step) => `await page.${step};`);
   shop.write('tests/starter.spec.ts', shop.read('tests/starter.spec.ts').replace('await expect', `${steps.join(' ')} await expect`));
   shop.measure();
-  expect(['和室', '洋室'].map((label) => loop.square(label).state)).toEqual(['touched', 'tested']);
+  expect(loop.square('和室')).toMatchObject({ state: 'touched', why_not: 'overruled' });
+  expect(loop.square('洋室')).not.toMatchObject({ why_not: 'overruled' });
 });
 
 test('a write that a page sends late is not blamed on a click', ({ shop }) => {

@@ -1,7 +1,9 @@
 //! What one recording has earned for each control, page and readout that it came to.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::places::Places;
 use super::recordings::Examined;
 use super::square::State;
 use crate::evidence::recording::{Call, Fact, Recording, Step, View};
@@ -25,8 +27,31 @@ impl From<State> for Earned {
     }
 }
 
+/// What is found on so many different pages is no page's own.
+const ROUTINE_FROM: usize = 3;
+
+/// The locators that checks only waited for, on page after page, as a helper does that waits for any page to be drawn.
+pub fn routine_checks<'e>(all: &[Examined<'e>], places: &Places) -> FxHashSet<&'e str> {
+    let of_recording = |examined: &Examined<'e>| {
+        let recording = examined.recording();
+        recording.steps.iter().filter_map(move |step| {
+            let sight = step
+                .sight
+                .as_ref()
+                .filter(|own| own.topic == Topic::Presence)?;
+            let page = places.of_view(recording.view(sight.view)?)?;
+            Some((step.target.as_deref()?, page.pattern))
+        })
+    };
+    let found = all.iter().flat_map(of_recording).unique();
+    let pages = found.counts_by(|(locator, _)| locator).into_iter();
+    let routine = pages.filter(|&(_, pages)| pages >= ROUTINE_FROM);
+    routine.map(|(locator, _)| locator).collect()
+}
+
 pub struct Earning<'x, 'e> {
     examined: &'x Examined<'e>,
+    routine_checks: &'x FxHashSet<&'e str>,
     last_check: Option<usize>,
     /// The views of whose own content an assertion says something.
     checked_views: FxHashSet<u32>,
@@ -35,10 +60,11 @@ pub struct Earning<'x, 'e> {
 }
 
 impl<'x, 'e> Earning<'x, 'e> {
-    pub fn new(examined: &'x Examined<'e>) -> Self {
+    pub fn new(examined: &'x Examined<'e>, routine_checks: &'x FxHashSet<&'e str>) -> Self {
         let recording = examined.recording();
         let mut earning = Self {
             examined,
+            routine_checks,
             last_check: recording.steps.iter().rposition(Step::is_passed_assertion),
             checked_views: FxHashSet::default(),
             latest_views: FxHashMap::default(),
@@ -108,7 +134,12 @@ impl<'x, 'e> Earning<'x, 'e> {
             let element = step.element.as_ref().filter(|_| !heading.is_empty());
             element.is_some_and(|element| element.name == *heading)
         };
+        let is_routine = || {
+            self.routine_checks
+                .contains(step.target.as_deref().unwrap_or_default())
+        };
         match step.topic() {
+            Topic::Presence if is_routine() => None,
             Topic::Content if action.reads_an_entry_back() => None,
             Topic::Presence | Topic::Content | Topic::Unknown => Some(view),
             // Some apps put a page's title into the bar at the top.

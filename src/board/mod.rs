@@ -184,6 +184,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     tally.unfinished = unfinished
         .filter_map(|(control, view)| Some((places.of(&view.url)?.pattern, &*control.key)))
         .collect();
+    tally.routine_checks = earning::routine_checks(&examined, &places).into();
     tally.translations = locales::fold(&places, recordings());
     examined
         .iter()

@@ -39,7 +39,7 @@ impl<'e> Tally<'_, 'e> {
         router: &Router<'_, 'e>,
     ) {
         let (recorded, recording) = (examined.recorded, examined.recording());
-        let earning = Earning::new(examined);
+        let earning = Earning::new(examined, &self.routine_checks);
         let all = Vec::from_iter(on_pages(examined, &earning).chain(downloads(examined)));
         if all.is_empty() {
             return;

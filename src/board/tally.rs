@@ -46,6 +46,8 @@ pub struct Tally<'a, 'e> {
     pub default_tabs: BTreeSet<Rc<str>>,
     /// The pages and keys of controls that a script has yet to set up.
     pub unfinished: FxHashSet<(Rc<str>, &'e str)>,
+    /// See [`super::earning::routine_checks`].
+    pub routine_checks: Rc<FxHashSet<&'e str>>,
     pub translations: FxHashMap<(Rc<str>, &'e str), &'e str>,
     pub pages: BTreeMap<Rc<str>, PageTally<'e>>,
     pub controls: FxHashMap<ControlKey<'e>, ControlTally<'e>>,
@@ -83,6 +85,7 @@ impl<'a, 'e> Tally<'a, 'e> {
             action_links: Actions::default(),
             default_tabs: BTreeSet::new(),
             unfinished: FxHashSet::default(),
+            routine_checks: Rc::default(),
             translations: FxHashMap::default(),
             pages: BTreeMap::new(),
             controls: FxHashMap::default(),
@@ -372,7 +375,8 @@ impl<'a, 'e> Tally<'a, 'e> {
         let recorded = examined.recorded;
         let (test, recording, outcome) = (recorded.test, recorded.recording, recorded.outcome);
         let is_draft = recorded.execution.test.has_tag(DRAFT_TAG);
-        let earning = Earning::new(examined);
+        let routine_checks = Rc::clone(&self.routine_checks);
+        let earning = Earning::new(examined, &routine_checks);
         let use_of = |step| {
             (outcome == Outcome::Passing).then_some(Use {
                 recording: number,

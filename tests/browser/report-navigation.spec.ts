@@ -38,7 +38,7 @@ for (const [hand, { use, tick }] of Object.entries(HANDS)) {
     await openReport(page, shop);
     const status = page.getByRole('status');
     await tick(page.getByRole('checkbox', { name: 'Gaps only' }));
-    await expect(status).toHaveText('43 of 65 match');
+    await expect(status).toHaveText('46 of 73 match');
     await search(page).fill('card number');
     await use(page.locator('#next').getByRole('link', { name: 'Save profile' }));
     await expect(search(page)).toHaveValue('');
@@ -50,7 +50,7 @@ for (const [hand, { use, tick }] of Object.entries(HANDS)) {
     for (const comeBack of [() => page.goBack(), () => page.reload(), () => page.goto('about:blank').then(() => page.goBack())]) {
       await comeBack();
       await expect(search(page)).toHaveValue('card number');
-      await expect(status).toHaveText('1 of 65 match');
+      await expect(status).toHaveText('1 of 73 match');
       await expect(page.locator('.row:visible h3')).toHaveText(['/checkout']);
     }
     await page.goto(link);

@@ -14,7 +14,7 @@ test('the first screen has the figure, its trust and the first thing to test, in
   await expect(card.getByRole('heading', { level: 3 })).toHaveText('high risk Place order button · /checkout');
   await expect(card.getByText('Involves payment')).toBeInViewport();
   await expect(card.locator('.spot')).toBeInViewport();
-  await expect(page.locator('.discs .tested')).toHaveCount(22);
+  await expect(page.locator('.discs .tested')).toHaveCount(27);
   await expect(page.locator('.discs .untested')).toHaveCount(41);
   await expect(page.locator('.disc.new')).toHaveCount(0);
 
@@ -46,15 +46,15 @@ test('search and filters narrow the board and the tests', async ({ page, shop })
   const status = page.getByRole('status');
   await page.keyboard.press('/');
   await page.keyboard.type('ＣＡＲＤ number');
-  await expect(status).toHaveText('1 of 65 match');
+  await expect(status).toHaveText('1 of 73 match');
   await expect(page.locator('.row:visible h3')).toHaveText(['/checkout']);
   await page.getByRole('button', { name: 'Clear' }).click();
   await expect(page.locator('.row:visible')).toHaveCount(12);
 
-  await page.getByRole('checkbox', { name: 'no assertion' }).check();
-  await expect(page.locator('#matches b')).toHaveText([/Keep my account|Units/, /Keep my account|Units/]);
+  await page.getByRole('checkbox', { name: 'not checked' }).check();
+  await expect(page.locator('#matches b')).toHaveText(Array(5).fill(/Keep my account|Units|Cart|before delivery|Results/));
   await page.getByRole('checkbox', { name: 'high' }).check();
-  await expect(status).toHaveText('0 of 65 match');
+  await expect(status).toHaveText('0 of 73 match');
   await page.getByRole('link', { name: /^high ×/ }).click();
   await expect(page.locator('#matches')).toContainText('Delete permanently');
   await expect(page.locator('#matches')).not.toContainText('Dark mode');
@@ -89,7 +89,7 @@ test('the board can be used with the keyboard alone', async ({ page, shop }) => 
   await openReport(page, shop);
   await page.getByRole('checkbox', { name: 'low' }).focus();
   for (const key of ['Tab', 'End', 'Enter']) await page.keyboard.press(key);
-  await expect(page.locator('summary:focus')).toContainText('Place order');
+  await expect(page.locator('summary:focus')).toContainText('before delivery');
   await page.keyboard.press('Escape');
   await expect(page.locator('.drawer[open]')).toHaveCount(0);
   await page.keyboard.press('Home');
@@ -114,7 +114,7 @@ test('a second run marks only what it newly tested, and is compared with the bas
   shop.othello(['analyze', '--baseline', 'baseline.json']);
   await openReport(page, shop);
   await expect(page.locator('.discs .new')).toHaveAttribute('aria-label', /^Dismiss offer/);
-  await expect(page.locator('#iteration-2')).toContainText(/35\.4%\s+23\/65\s+\+1\.6 points/);
+  await expect(page.locator('#iteration-2')).toContainText(/38\.4%\s+28\/73\s+\+1\.4 points/);
   await expect(page.locator('.chart circle')).toHaveCount(2);
   await page.locator('#baseline').getByRole('link', { name: /Dismiss offer/ }).click();
   await expect(page.locator('.square[open]')).toContainText('the offer can be dismissed');

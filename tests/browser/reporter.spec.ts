@@ -32,8 +32,8 @@ export default {
   reporter: [['dot'], [${JSON.stringify(REPORTER)}, JSON.parse(process.env.OPTIONS ?? '{}')]],
   use: { baseURL: 'http://app.test', launchOptions, trace: { mode: 'on', screenshots: false, sources: false }, ${use} },
 };`);
-  const buttons = (names: string[]) => names.map((name) => `<button>${name}</button>`).join('');
-  const press = `await page.getByRole('button').first().click();`;
+  const buttons = (names: string[]) => names.map((name) => `<button onclick="this.after('Pressed')">${name}</button>`).join('');
+  const press = `await page.getByRole('button').first().click(); await expect(page.getByText('Pressed')).toBeVisible();`;
   shop.write('tests/small.spec.ts', spec('small', buttons(['Greet']), press));
   shop.write('tests/large.spec.ts', spec('large', buttons(['Open', 'Copy', 'Move', 'Print', 'Share', 'Pin', 'Rename']), press));
   const run = (args: string[], env = {}) => shop.run(process.execPath, [PLAYWRIGHT, ...args], { OTHELLO_BINARY: OTHELLO, ...env });

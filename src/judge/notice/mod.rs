@@ -188,11 +188,11 @@ fn step_finds_what_it_stored(action: Action, later: Action) -> Option<Notice> {
     (action.writes() && entry.is_an_entry() && is_read_anew).then_some(Notice::Fails)
 }
 
+/// An entry that was never sent is gone once the test opens another page, whatever its locator finds there.
 fn it_changed_what_the_step_counts(action: Action, later: Action) -> Option<Notice> {
     let shaped_by = &later.step().reliance.shaped_by;
-    shaped_by
-        .contains(&(action.index as u32))
-        .then_some(Notice::MayFail)
+    let has_lasted = || !action.is_an_entry() || action.lasts_until(later);
+    (shaped_by.contains(&(action.index as u32)) && has_lasted()).then_some(Notice::MayFail)
 }
 
 /// The same locator, such as that of a Save button, found another control before the action.

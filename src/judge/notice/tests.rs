@@ -164,6 +164,7 @@ fn a_touched_control_has_its_reason() {
         (test([click("Bold"), body()]), Some(WhyNot::HeldBefore)),
         (test([edit(), body()]), Some(WhyNot::NeverSent)),
         (test([edit(), reload(), save(), body()]), Some(WhyNot::NeverSent)),
+        (test([edit(), reload(), edit().with(|step| step.reliance.shaped_by = vec![0]), body()]), Some(WhyNot::NeverSent)),
         (test([edit(), save(), reads("Saved").needs(1)]), Some(WhyNot::NeverRead)),
         (test([edit(), reads_field("Memo").needs(0)]), Some(WhyNot::OnlyReadBack)),
         (test([click("Open"), click("Close").needs(0), body()]), None),

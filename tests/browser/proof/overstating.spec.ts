@@ -90,7 +90,7 @@ test('finishes', async ({ context }) => {
 
 test('a test that fills every field and saves nothing gains nothing, and is named', ({ shop }) => {
   const project = new Project(shop);
-  const visit = (path: string, label: string) => [`await page.goto('${path}');`, `await page.getByLabel('${label}').fill('x');`, `await expect(page.getByLabel('${label}')).toHaveValue('x');`];
+  const visit = (path: string, label: string) => [`await page.goto('${path}');`, "await page.locator('input:not([disabled])').first().waitFor();", `await page.getByLabel('${label}').fill('x');`, `await expect(page.getByLabel('${label}')).toHaveValue('x');`];
   const steps = [...visit('/motto', 'Motto'), ...visit('/keys', 'Name'), ...visit('/guest', 'Town'), "await page.goto('/panel');", click('Bold'), click('Details')];
   project.spec('idle.spec.ts', spec('/', ...steps, "await expect(page.locator('body')).toBeVisible();"));
   project.measure();

@@ -10,6 +10,7 @@ mod dom;
 mod drafts;
 mod evidence;
 mod exit;
+mod explore;
 mod ingest;
 mod judge;
 mod lang;

@@ -49,6 +49,8 @@ struct Stored {
 
 #[derive(Deserialize)]
 struct PastSummary {
+    #[serde(default)]
+    explored: bool,
     percentage: Option<f64>,
 }
 
@@ -67,6 +69,7 @@ impl From<Stored> for PastAnalysis {
                 controls: stored.controls,
                 readouts: stored.readouts,
                 has_loose_credit: stored.has_loose_credit,
+                is_explored: stored.coverage_summary.explored,
             },
             percentage: stored.coverage_summary.percentage,
             is_complete: stored.evidence.complete,
@@ -148,6 +151,10 @@ pub fn compare(baseline: &PastAnalysis, before: &Translation, coverage: &Coverag
         .iter()
         .copied()
         .chain(before.kept.iter().filter(is_gone).map(|(old, _)| *old));
+    let unknowable = coverage
+        .squares()
+        .filter(|square| square.notes().found_by_exploring && !before.is_explored);
+    let unknowable = BTreeSet::from_iter(unknowable.map(Square::id));
     Changes {
         percentage: baseline.percentage,
         incomplete: !baseline.is_complete,
@@ -156,7 +163,9 @@ pub fn compare(baseline: &PastAnalysis, before: &Translation, coverage: &Coverag
             has_credit && !had_credit.contains(id) && !was_not_counted
         }),
         lost: ids(&|id, _| lost.contains(id)),
-        new_gaps: ids(&|id, has_credit| !has_credit && !before.known.contains(id)),
+        new_gaps: ids(&|id, has_credit| {
+            !has_credit && !before.known.contains(id) && !unknowable.contains(id)
+        }),
         vanished: vanished
             .sorted_by_key(|old| &old.id)
             .map(|old| Vanished {

@@ -10,7 +10,7 @@ use crate::suite::Suite;
 /// The gravest first, so that the limit drops chatter.
 pub fn gather(board: &Board, suite: &Suite, config: &ConsoleConfig) -> Vec<ConsoleEntry> {
     let mut entries = BTreeMap::new();
-    for recorded in board.current_recordings(suite) {
+    for recorded in board.recordings_and_walks(suite) {
         let test = &suite.tests[recorded.test].id;
         for message in recorded
             .recording
@@ -36,7 +36,7 @@ pub fn gather(board: &Board, suite: &Suite, config: &ConsoleConfig) -> Vec<Conso
                 is_about_a_response: message.is_about_a_response(),
             });
             entry.count = entry.count.saturating_add(message.count);
-            if entry.tests.last() != Some(test) {
+            if entry.tests.last() != Some(test) && recorded.recording.walk.is_none() {
                 entry.tests.push(test.clone());
             }
         }

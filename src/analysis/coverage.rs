@@ -130,6 +130,12 @@ impl Summary {
             credit,
             measured: board.is_measured,
             target_percentage,
+            explored: !board.walks.is_empty(),
+            unopened_pages: board
+                .pages
+                .iter()
+                .filter(|page| page.unopened.is_some() && board.is_measured)
+                .count(),
             owed_to_drafts: board.squares().filter(is_owed_to_drafts).count(),
             only_in_baseline: 0,
             never_run: 0,
@@ -153,6 +159,24 @@ impl Summary {
             "This leaves out the pages of {tests} with no earlier result. A baseline from before the skip would keep them in the total",
             "以前の結果がないスキップされたテスト {number} 件のページは含みません。スキップする前のベースラインを指定すると、総数に含まれます"
         ))
+    }
+
+    pub fn describe_unopened(&self, lang: Lang) -> Option<String> {
+        let number = Some(self.unopened_pages).filter(|&number| number > 0)?;
+        let pages = count(number, "page");
+        Some(if self.explored {
+            tr!(
+                lang,
+                "This leaves out what is on {pages} that exploring did not open",
+                "探索で開かなかったページ {number} 件の中身は含みません"
+            )
+        } else {
+            tr!(
+                lang,
+                "This leaves out what is on {pages} that no test opens. To count that too, run `othello plan --explore`",
+                "どのテストも開かないページ {number} 件の中身は含みません。含めるには `othello plan --explore` を実行してください"
+            )
+        })
     }
 
     pub fn describe_drafts(&self, lang: Lang) -> Option<String> {

@@ -92,6 +92,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         findings: Vec::new(),
         criteria: criteria::judge(inputs, &test_records),
         console: console::gather(&board, suite, &config.console),
+        exploration: Vec::new(),
         pages: std::mem::take(&mut board.pages),
         controls: std::mem::take(&mut board.controls),
         readouts: std::mem::take(&mut board.readouts),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::procedure::Procedure;
 use crate::board::square::{ControlSquare, PageSquare, Proof, Route, State};
@@ -63,6 +64,9 @@ pub struct Coverage {
     pub unattributed: Vec<Unattributed>,
     pub ignored: Vec<Ignored>,
     pub console: Vec<ConsoleEntry>,
+    /// The explorer's recordings, for a workspace that has this file as its baseline. Their form is Othello's own.
+    #[serde(default, skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    pub exploration: Vec<Box<RawValue>>,
 }
 
 fn yes() -> bool {
@@ -85,6 +89,12 @@ pub struct Summary {
     /// False if the figure rests on an agent's report alone.
     pub measured: bool,
     pub target_percentage: f64,
+    /// The squares include what the explorer found.
+    #[serde(default)]
+    pub explored: bool,
+    /// The pages that no trace shows, so that their controls are not counted.
+    #[serde(default)]
+    pub unopened_pages: usize,
     /// The credited squares that only drafts test. Drafts record today's behaviour, and need review.
     #[serde(default)]
     pub owed_to_drafts: usize,

@@ -25,6 +25,8 @@ pub const UNREPLAYABLE: u32 = 40;
 const SECRET: u32 = 5;
 /// What a route's first write adds, since whoever follows it leaves one more record behind.
 const WRITE: u32 = 10;
+/// What the explorer's way adds, since it leaves out the test that it went on from. A test's own way is complete.
+const EXPLORED: u32 = 8;
 
 /// How a recording gets to one moment: open `start`, then repeat the steps from `from` on.
 #[derive(Clone, Copy)]
@@ -80,6 +82,16 @@ fn arrival(recording: &Recording, index: usize) -> Option<&View> {
         .filter(|view| view.tab == step.tab && view.host_url.is_none())
         .take(8);
     next.find(|view| Some(&view.url) == link.href.as_ref())
+}
+
+/// Whether a step's control was on the page once this many steps were done.
+fn is_at_hand_after(steps_done: usize, step: &Step, recording: &Recording) -> bool {
+    let mut views = recording.views.iter();
+    let shown = views.rfind(|view| view.after as usize <= steps_done && view.host_url.is_none());
+    let control = step.control.filter(|_| step.call != Call::Press);
+    shown
+        .zip(control)
+        .is_some_and(|(view, control)| view.controls.contains(&control))
 }
 
 fn loads_a_document(recording: &Recording, index: usize) -> bool {
@@ -153,12 +165,25 @@ impl<'e> Router<'_, 'e> {
         };
         let mut approaches = vec![approach];
         let mut set_up = 0;
+        let mut loaded = 0;
         for (index, step) in recording.steps.iter().enumerate() {
             let opened = step.value.as_deref().filter(|_| step.call == Call::Goto);
             let linked = arrival(recording, index).map(|view| view.url.as_str());
             // Where masking has taken a part of the address, the route follows the link as the test did.
             let destination = opened.or(linked.filter(|url| !self.data.secrets.is_unknown_in(url)));
             approach.to = index + 1;
+            // The explorer changes nothing, so each of its loads is a fresh start, and so is each step that a load alone allows.
+            if recording.walk.is_some() {
+                if opened.is_some() {
+                    (approach.is_stateless, loaded) = (true, index + 1);
+                } else if is_at_hand_after(loaded, step, recording) {
+                    approach = Approach {
+                        from: index,
+                        to: index + 1,
+                        ..approaches[loaded]
+                    };
+                }
+            }
             match destination {
                 _ if !is_repeated(step) => {}
                 // Requests before the first page are the suite's set-up, which its fixtures repeat.
@@ -166,8 +191,10 @@ impl<'e> Router<'_, 'e> {
                     set_up = UNREPLAYABLE / 4
                 }
                 Some(start) if approach.is_stateless => {
-                    let length =
-                        1 + set_up + UNREPLAYABLE * u32::from(!self.exists_from_the_start(start));
+                    let length = 1
+                        + set_up
+                        + EXPLORED * u32::from(recording.walk.is_some())
+                        + UNREPLAYABLE * u32::from(!self.exists_from_the_start(start));
                     approach = Approach {
                         start,
                         tab: step.tab,

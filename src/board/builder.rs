@@ -12,12 +12,13 @@ use super::features::Features;
 use super::gathered::{ControlKey, PageTally, ReadoutTally};
 use super::inputs::Inputs;
 use super::past::Translation;
-use super::recordings::TestRecording;
+use super::recordings::{Examined, TestRecording};
 use super::route::RouteStep;
 use super::square::{
-    Access, ControlSquare, Gap, IdleStep, PageSquare, Proof, Route, State, Variants,
+    Access, ControlSquare, Gap, IdleStep, PageSquare, Proof, Route, State, Unopened, Variants,
 };
 use super::tally::Tally;
+use super::walks::{Landing, Landings};
 use super::{audience, signs};
 use crate::config::Hazard;
 use crate::dom::css::quote;
@@ -52,6 +53,8 @@ pub struct SquareBuilder<'a, 'e> {
     suite: &'a Suite<'a>,
     tally: &'a Tally<'a, 'e>,
     router: &'a Router<'a, 'e>,
+    /// The recordings of the tests, and then those of the explorer.
+    examined: &'a [Examined<'e>],
     baseline: Option<&'a Translation<'a>>,
     signs: BTreeMap<Rc<str>, Signs>,
     pub audiences: BTreeMap<Rc<str>, Audience>,
@@ -67,35 +70,35 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         suite: &'a Suite<'a>,
         tally: &'a Tally<'a, 'e>,
         router: &'a Router<'a, 'e>,
-        recordings: &'a [TestRecording],
+        examined: &'a [Examined<'e>],
         baseline: Option<&'a Translation<'a>>,
     ) -> Self {
-        let current = recordings.iter().filter(|own| !suite.tests[own.test].gone);
+        let recordings = || examined.iter().map(|own| &own.recorded);
+        let current = recordings().filter(|own| !suite.tests[own.test].gone);
         Self {
             inputs,
             suite,
             tally,
             router,
+            examined,
             baseline,
             signs: signs::find(inputs.config, tally.places, current),
             audiences: audience::find(&tally.pages),
-            has_logins: recordings
-                .iter()
-                .any(|own| own.execution.storage_state().is_some()),
+            has_logins: recordings().any(|own| own.execution.storage_state().is_some()),
             used_risk_rules: BTreeSet::new(),
             reached: BTreeMap::new(),
         }
     }
 
-    pub fn pages(&mut self) -> Vec<PageSquare> {
+    pub fn pages(&mut self, landings: &Landings) -> Vec<PageSquare> {
         self.tally
             .pages
             .iter()
-            .map(|(pattern, page)| self.page(pattern, page))
+            .map(|(pattern, page)| self.page(pattern, page, landings))
             .collect()
     }
 
-    fn page(&mut self, pattern: &str, page: &PageTally) -> PageSquare {
+    fn page(&mut self, pattern: &str, page: &PageTally, landings: &Landings) -> PageSquare {
         let id = SquareId::page(pattern);
         let seen_as = page.credits.occurrence.as_ref().map(|at| at.control);
         let link = seen_as.flatten().or(page.link);
@@ -149,7 +152,26 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             } else {
                 String::new()
             },
+            unopened: (!page.is_opened).then(|| self.why_unopened(pattern, page, landings)),
+            logins: landings.logins(pattern),
             gap,
+        }
+    }
+
+    fn why_unopened(&self, pattern: &str, page: &PageTally, landings: &Landings) -> Unopened {
+        let (rules, label) = (
+            &self.inputs.config.hazards,
+            page.link.map_or("", Control::label),
+        );
+        let is_harmless = Judge { rules }
+            .link(label, &page.address)
+            .hazards()
+            .is_empty();
+        match landings.best(pattern) {
+            Some(Landing::Refusal) => Unopened::Refused,
+            Some(Landing::Error) => Unopened::Error,
+            _ if is_harmless || self.inputs.walks.is_empty() => Unopened::NotReached,
+            _ => Unopened::MayDoHarm,
         }
     }
 
@@ -445,6 +467,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         }
         subject.signs.is_new = self
             .baseline
+            .filter(|before| before.is_explored || !credits.is_found_by_exploring())
             .is_some_and(|before| !ids.iter().any(|id| before.known.contains(id)));
         let (risk, credit) = (
             risk::assess(&subject, &rules),
@@ -496,6 +519,17 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         }
     }
 
+    /// For a walk, the steps by which the test that it went on from signed in.
+    fn sign_in_before(&self, walk: &Examined) -> Option<Vec<RouteStep>> {
+        let is_signed_in = walk.recording().walk.is_some() && !walk.recorded.is_signed_out();
+        let mut all = self.examined.iter().filter(|_| is_signed_in);
+        let test = all.find(|own| own.recorded.test == walk.recorded.test)?;
+        let last = *test.recording().sign_ins.last()?.steps.end();
+        let view = test.recording().view(test.recording().steps[last].view)?;
+        let approach = self.router.approaches(test)[last + 1];
+        Some(self.router.steps(&approach, test, view).0)
+    }
+
     fn route_to(&self, at: &Occurrence) -> (Vec<RouteStep>, Access) {
         let TestRecording {
             execution,
@@ -503,9 +537,10 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             test,
             ..
         } = at.examined.recorded;
-        let (route, tab) = self.router.steps(&at.approach, at.examined, at.view);
+        let (steps, tab) = self.router.steps(&at.approach, at.examined, at.view);
+        let route = [self.sign_in_before(at.examined).unwrap_or_default(), steps].concat();
         let login = at.approach.login;
-        let storage_state = login.map_or(execution.storage_state(), |project| {
+        let storage_state = login.map_or(at.examined.recorded.storage_state(), |project| {
             project.storage_state.as_deref()
         });
         // The new test belongs with those that use the login, and not with the one that saves it.

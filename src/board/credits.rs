@@ -47,10 +47,13 @@ pub struct Credits<'e> {
     /// The first passing test with a step that could not test it.
     pub idle_step: Option<(usize, IdleCause)>,
     pub occurrence: Option<Occurrence<'e>>,
+    /// A test came across it, and not only the explorer.
+    pub is_seen_by_a_test: bool,
 }
 
 impl<'e> Credits<'e> {
     pub fn see(&mut self, occurrence: &Occurrence<'e>) {
+        self.is_seen_by_a_test |= occurrence.examined.recording().walk.is_none();
         if self
             .occurrence
             .as_ref()
@@ -60,9 +63,14 @@ impl<'e> Credits<'e> {
         }
     }
 
+    pub fn is_found_by_exploring(&self) -> bool {
+        self.occurrence.is_some() && !self.is_seen_by_a_test
+    }
+
     pub fn notes(&self) -> Notes {
         Notes {
             why_not: self.why_not.filter(|_| self.state == State::Touched),
+            found_by_exploring: self.is_found_by_exploring(),
             ..Notes::default()
         }
     }
@@ -71,6 +79,7 @@ impl<'e> Credits<'e> {
         self.state = self.state.max(other.state);
         self.without_drafts = self.without_drafts.max(other.without_drafts);
         self.why_not = self.why_not.max(other.why_not);
+        self.is_seen_by_a_test |= other.is_seen_by_a_test;
         self.uses.extend(&other.uses);
         self.idle_step = self.idle_step.or(other.idle_step);
         self.tests = self

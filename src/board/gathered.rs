@@ -16,6 +16,8 @@ use crate::judge::purpose::seen::Seen;
 pub struct PageTally<'e> {
     pub credits: Credits<'e>,
     pub address: Rc<str>,
+    /// A trace shows it, and not only a link to it.
+    pub is_opened: bool,
     /// A link to it; one outside the footer if there is one.
     pub link: Option<&'e Control>,
     pub linked_from: BTreeSet<Rc<str>>,

@@ -21,7 +21,7 @@ impl<'e> Inherited<'e> {
         {
             for (url, keys) in arrivals(examined) {
                 let first = first_visits
-                    .entry((url, examined.user()))
+                    .entry((url, examined.recorded.user()))
                     .or_insert_with(|| keys.clone());
                 inherited
                     .0

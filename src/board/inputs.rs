@@ -2,12 +2,15 @@
 
 use super::past::PastBoard;
 use crate::config::Config;
+use crate::evidence::recording::Recording;
 use crate::evidence::run::AgentReport;
 use crate::evidence::{Discovery, DraftNote, Iteration, PlanRecord};
 
 pub struct Inputs<'a> {
     pub config: &'a Config,
     pub iterations: &'a [Iteration],
+    /// The recordings of the latest exploration.
+    pub walks: &'a [Recording],
     /// The URL of the config's target system.
     pub target_url: Option<&'a str>,
     pub baseline: Option<&'a PastBoard>,

@@ -15,6 +15,11 @@ use crate::judge::purpose::harm;
 pub struct Actions(BTreeSet<(Rc<str>, Option<String>)>);
 
 impl Actions {
+    /// Takes every link to this pattern for a control.
+    pub fn add(&mut self, target: Rc<str>) {
+        self.0.insert((target, None));
+    }
+
     pub fn has(&self, link: &Control, target: &Rc<str>) -> bool {
         let mut labels = self
             .0
@@ -85,7 +90,9 @@ pub fn default_tabs<'e>(
             .iter()
             .filter(|link| link.traits.is_default_tab);
         tabs.extend(links.filter_map(|link| pattern(link.href.as_deref()?)));
-        opened.extend(recording.pages().filter_map(|view| pattern(&view.url)));
+        if recording.walk.is_none() {
+            opened.extend(recording.pages().filter_map(|view| pattern(&view.url)));
+        }
     }
     &tabs - &opened
 }

@@ -33,9 +33,10 @@ pub mod squares;
 mod tally;
 mod test_data;
 mod visits;
+mod walks;
 pub mod writes;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -55,6 +56,7 @@ pub use self::recordings::TestRecording;
 use self::square::{ControlSquare, PageSquare, Square, SquareMut, State};
 use self::tally::Tally;
 use self::test_data::TestData;
+use self::walks::{Landing, Landings};
 
 use crate::config::Config;
 use crate::evidence::ids::{SquareId, TestId};
@@ -78,6 +80,8 @@ pub struct Board<'a> {
 
     pub places: Places<'a>,
     pub test_recordings: Vec<TestRecording<'a>>,
+    /// Each of the explorer's recordings, with the test that it went on from.
+    pub walks: Vec<TestRecording<'a>>,
     pub unattributed: Vec<Unattributed>,
     pub ignored: Vec<Ignored>,
     /// The config's rules that matched nothing.
@@ -116,6 +120,14 @@ impl<'a> Board<'a> {
         }))
     }
 
+    /// What [`Self::current_recordings`] gives, and then the explorer's recordings.
+    pub fn recordings_and_walks<'s>(
+        &'s self,
+        suite: &'s Suite,
+    ) -> impl Iterator<Item = &'s TestRecording<'a>> {
+        self.current_recordings(suite).chain(&self.walks)
+    }
+
     /// The recordings of the latest run of each test that the suite still has.
     pub fn current_recordings<'s>(
         &'s self,
@@ -146,14 +158,20 @@ pub struct Ignored {
 pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     let coverage = &inputs.config.coverage;
     let test_recordings = recordings::of_suite(suite);
-    let recordings = || test_recordings.iter().map(|recorded| recorded.recording);
+    let walks = recordings::of_walks(inputs.walks, &test_recordings, suite);
+    let all = [&*test_recordings, &walks].concat();
+    let recordings = || all.iter().map(|recorded| recorded.recording);
     let planned = inputs.plans().map(|plan| &plan.target_url);
     let targets = planned.chain(inputs.agent_reports().map(|report| &report.target_url));
     let targets: Vec<_> = targets
         .filter_map(Option::as_deref)
         .chain(inputs.target_url)
         .collect();
-    let mut origins = Origins::new(coverage, &targets, recordings());
+    let mut origins = Origins::new(
+        coverage,
+        &targets,
+        test_recordings.iter().map(|recorded| recorded.recording),
+    );
     // Where a probe happens to lead says nothing of what the suite is meant to test.
     let of_tests = test_recordings
         .iter()
@@ -161,8 +179,16 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     let of_tests = of_tests.map(|recorded| recorded.recording).collect_vec();
     origins.weigh_visits(coverage, &of_tests);
     let mut places = Places::new(coverage, origins);
+    let routes = inputs.walks.iter().flat_map(|own| &own.walk);
+    places.follow_routes(
+        routes
+            .flat_map(|walk| &walk.routes)
+            .unique()
+            .cloned()
+            .collect(),
+    );
 
-    let examined = recordings::examine(&test_recordings, &places);
+    let examined = recordings::examine(&all, &places);
     let data = TestData::new(&places, &examined);
     places.keep_names(&data.made_up_slugs() | &screen_codes::find(&places, &examined));
     let slugs = slugs::find(&places, &examined, &data);
@@ -177,7 +203,18 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
 
     let mut tally = Tally::new(coverage, &places);
     tally.action_links = links::actions(&places, recordings());
-    tally.default_tabs = links::default_tabs(&places, recordings());
+    tally.aliases = links::default_tabs(&places, recordings());
+    let landings = Landings::new(inputs.walks, &places);
+    let views = recordings().flat_map(|recording| recording.pages());
+    let opened = BTreeSet::from_iter(views.filter_map(|view| Some(places.of(&view.url)?.pattern)));
+    let unopened = |landing| {
+        landings
+            .only(landing)
+            .filter(|own| !opened.contains(*own))
+            .cloned()
+    };
+    tally.aliases.extend(unopened(Landing::Elsewhere));
+    unopened(Landing::File).for_each(|file| tally.action_links.add(file));
     let unfinished = examined
         .iter()
         .flat_map(|examined| examined.settled.unfinished());
@@ -231,15 +268,9 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         .iter()
         .map(|past| today.translate(past, &places))
         .collect();
-    let mut builder = SquareBuilder::new(
-        inputs,
-        suite,
-        &tally,
-        &router,
-        &test_recordings,
-        baseline.as_ref(),
-    );
-    let pages = builder.pages();
+    let mut builder =
+        SquareBuilder::new(inputs, suite, &tally, &router, &examined, baseline.as_ref());
+    let pages = builder.pages(&landings);
     let mut controls = builder.controls(&components);
     controls.extend(
         features
@@ -296,6 +327,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         baseline,
         earlier,
         test_recordings,
+        walks,
         places,
     }
 }

@@ -95,6 +95,7 @@ pub struct PastBoard {
     pub lacks_implied_controls: bool,
     /// Any later assertion made a square tested, and readouts were not looked for.
     pub has_loose_credit: bool,
+    pub is_explored: bool,
     pub pages: Vec<PastSquare>,
     pub controls: Vec<PastSquare>,
     pub readouts: Vec<PastSquare>,
@@ -137,6 +138,8 @@ pub struct Translation<'p> {
     /// Today's squares that the app had then too, whether or not they were told apart.
     pub known: FxHashSet<SquareId>,
     pub has_loose_credit: bool,
+    /// Otherwise nothing says whether the app had then what only the explorer finds today.
+    pub is_explored: bool,
 }
 
 impl Translation<'_> {
@@ -294,6 +297,7 @@ impl<'e> Today<'e> {
         let has_other_ids = past.has_other_ids;
         let mut translation = Translation {
             has_loose_credit: past.has_loose_credit,
+            is_explored: past.is_explored,
             ..Translation::default()
         };
         if past.has_loose_credit {

@@ -24,7 +24,7 @@ pub struct Place {
     pub unfolded: Rc<str>,
     /// The language that the config's `:locale` found in the URL, if any.
     pub locale: Rc<str>,
-    /// The config named this pattern, so no evidence may change it.
+    /// The config or the app's router named this pattern, so no evidence may change it.
     pub is_configured: bool,
     /// The URL to go to: without its origin, unless that is not the app's main one.
     pub address: Rc<str>,
@@ -34,6 +34,8 @@ pub struct Places<'c> {
     config: &'c CoverageConfig,
     templates: Vec<Template>,
     pub origins: Origins,
+    /// The patterns of the app's own router, if the explorer could read them.
+    routes: Vec<String>,
     /// The paths that evidence showed to end in a record's name, once it has been weighed.
     records: Option<FxHashSet<String>>,
     parameters: Parameters,
@@ -53,12 +55,18 @@ impl<'c> Places<'c> {
                 .map(|source| Template::new(source))
                 .collect(),
             origins,
+            routes: Vec::new(),
             records: None,
             parameters: Parameters::default(),
             names_like_ids: FxHashSet::default(),
             known: RefCell::default(),
             used_templates: RefCell::default(),
         }
+    }
+
+    pub fn follow_routes(&mut self, routes: Vec<String>) {
+        self.routes = routes;
+        self.known.take();
     }
 
     pub fn keep_names(&mut self, names_like_ids: FxHashSet<String>) {
@@ -151,15 +159,21 @@ impl<'c> Places<'c> {
                 (self.templates[index].pattern.clone(), locale)
             }
             None => (
-                with_ids_except(path, |name| self.names_like_ids.contains(name)),
+                urls::language::fold(&with_ids_except(path, |name| {
+                    self.names_like_ids.contains(name)
+                })),
                 "",
             ),
         };
         let unfolded: Rc<str> = format!("{origin}{pattern}").into();
+        let (routed, is_routed) = urls::routes::fold(&self.routes, &pattern);
         let pattern = if fit.is_some() {
             unfolded.clone()
+        } else if is_routed {
+            format!("{origin}{routed}").into()
         } else {
-            self.by_evidence(&unfolded, address).into()
+            self.by_evidence(&format!("{origin}{routed}"), address)
+                .into()
         };
         let group = self.config.groups.iter().find(|group| {
             [&*pattern, &unfolded]
@@ -168,7 +182,7 @@ impl<'c> Places<'c> {
         });
         let group = group.and_then(|group| group.url.as_ref());
         Place {
-            is_configured: fit.is_some() || group.is_some(),
+            is_configured: fit.is_some() || is_routed || group.is_some(),
             pattern: group.map_or(pattern, |url| url.source.as_str().into()),
             unfolded,
             locale: locale.into(),

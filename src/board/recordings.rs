@@ -18,6 +18,58 @@ pub struct TestRecording<'e> {
     pub recording: &'e Recording,
     pub outcome: Outcome,
 }
+
+impl<'e> TestRecording<'e> {
+    /// Whether the explorer made it, in a browser context without the test's login.
+    pub fn is_signed_out(&self) -> bool {
+        let walk = self.recording.walk.as_ref();
+        walk.is_some_and(|walk| walk.signed_out)
+    }
+
+    pub fn storage_state(&self) -> Option<&'e str> {
+        let file = self.execution.storage_state();
+        file.filter(|_| !self.is_signed_out())
+    }
+
+    /// The login file that the test used or saved, or else the account that it signed in with.
+    pub fn user(&self) -> Option<&'e str> {
+        let recording = self.recording;
+        if let Some(walk) = &recording.walk {
+            return walk.login.as_deref();
+        }
+        let saved = || self.execution.saved_login()?.storage_state.as_deref();
+        let last_page = recording.pages().last();
+        let got_in = last_page.is_some_and(|view| !recording.asks_for_password(view));
+        let account = sign_in::account(recording).filter(|_| got_in);
+        self.storage_state().or_else(saved).or(account)
+    }
+}
+
+/// Each walk with the test that it went on from. If that has been renamed, another with the same login stands in for it.
+pub fn of_walks<'a>(
+    walks: &'a [Recording],
+    of_tests: &[TestRecording<'a>],
+    suite: &Suite,
+) -> Vec<TestRecording<'a>> {
+    let with_its_test = |recording: &'a Recording| {
+        let walk = recording.walk.as_ref()?;
+        let its_own = of_tests
+            .iter()
+            .find(|own| suite.tests[own.test].id == walk.test);
+        let alike = || {
+            of_tests
+                .iter()
+                .find(|own| own.user() == walk.login.as_deref())
+        };
+        Some(TestRecording {
+            recording,
+            outcome: Outcome::None,
+            ..*its_own.or_else(alike).or(of_tests.first())?
+        })
+    };
+    walks.iter().filter_map(with_its_test).collect()
+}
+
 pub fn of_suite<'a>(suite: &'a Suite<'a>) -> Vec<TestRecording<'a>> {
     let of_test = |(test, known): (usize, &'a suite::Test<'a>)| {
         known
@@ -120,17 +172,5 @@ impl<'e> Examined<'e> {
 
     pub fn first_write(&self) -> usize {
         self.writes.first().map_or(usize::MAX, |(step, _)| *step)
-    }
-
-    /// The login file that the test used or saved, or else the account that it signed in with.
-    pub fn user(&self) -> Option<&'e str> {
-        let execution = self.recorded.execution;
-        let saved = || execution.saved_login()?.storage_state.as_deref();
-        let last_page = self.recording().pages().last();
-        let got_in = last_page.is_some_and(|view| !self.recording().asks_for_password(view));
-        execution
-            .storage_state()
-            .or_else(saved)
-            .or(self.account.filter(|_| got_in))
     }
 }

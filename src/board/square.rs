@@ -121,10 +121,37 @@ pub struct PageSquare {
     /// The same for the pages of one area that are risky for one reason.
     #[serde(skip_serializing_if = "is_default")]
     pub feature: String,
+    /// Why no trace shows it, so that its controls are unknown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unopened: Option<Unopened>,
+    #[serde(flatten)]
+    pub logins: Logins,
     #[serde(flatten)]
     pub notes: Notes,
     #[serde(flatten)]
     pub gap: Gap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unopened {
+    /// The app was not explored, or the explorer did not get to it.
+    NotReached,
+    /// Its link or its address says that opening it may change data.
+    MayDoHarm,
+    /// It turned away each login that the explorer had.
+    Refused,
+    Error,
+}
+
+/// Whom a page opened for while the app was explored, and whom it turned away.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Logins {
+    #[serde(skip_serializing_if = "is_default")]
+    pub opens_for: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub closed_to: Vec<String>,
 }
 
 /// A control or a readout.
@@ -284,6 +311,9 @@ pub struct Notes {
     /// By the traces it is only touched, but a test failed when it was broken.
     #[serde(skip_serializing_if = "is_default")]
     pub owed_to_proof: bool,
+    /// No test came across it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub found_by_exploring: bool,
     /// Why one of its faults cannot be tried.
     #[serde(skip_serializing_if = "is_default")]
     pub proof_note: Option<ProofNote>,

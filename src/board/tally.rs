@@ -43,7 +43,7 @@ pub struct Tally<'a, 'e> {
     pub places: &'a Places<'a>,
     pub action_links: Actions,
     /// The patterns that are only another address of a page.
-    pub default_tabs: BTreeSet<Rc<str>>,
+    pub aliases: BTreeSet<Rc<str>>,
     /// The pages and keys of controls that a script has yet to set up.
     pub unfinished: FxHashSet<(Rc<str>, &'e str)>,
     /// See [`super::earning::routine_checks`].
@@ -83,7 +83,7 @@ impl<'a, 'e> Tally<'a, 'e> {
             config,
             places,
             action_links: Actions::default(),
-            default_tabs: BTreeSet::new(),
+            aliases: BTreeSet::new(),
             unfinished: FxHashSet::default(),
             routine_checks: Rc::default(),
             translations: FxHashMap::default(),
@@ -181,7 +181,11 @@ impl<'a, 'e> Tally<'a, 'e> {
     }
 
     pub fn reveal(&mut self, examined: &'e Examined<'e>, router: &Router<'_, 'e>) {
-        let (recorded, settled, user) = (examined.recorded, &examined.settled, examined.user());
+        let (recorded, settled, user) = (
+            examined.recorded,
+            &examined.settled,
+            examined.recorded.user(),
+        );
         let approaches = router.approaches(examined);
         let places = self.places;
         let occurrence = |view: &'e View, place: &Place| {
@@ -202,6 +206,7 @@ impl<'a, 'e> Tally<'a, 'e> {
             };
             if let Some((page, at)) = self.page(&place).zip(occurrence(view, &place)) {
                 page.credits.see(&at);
+                page.is_opened = true;
                 page.users.insert(user);
                 page.records.entry(record_of(&place.address)).or_default();
             }
@@ -302,11 +307,12 @@ impl<'a, 'e> Tally<'a, 'e> {
             let target = self
                 .places
                 .of(href)
-                .filter(|target| !self.default_tabs.contains(&target.pattern))?;
+                .filter(|target| !self.aliases.contains(&target.pattern))?;
             if !self.action_links.has(control, &target.pattern) {
                 let is_signed_in = at.approach.signs_in
                     || at.approach.login.is_some()
-                    || at.examined.recorded.execution.storage_state().is_some();
+                    || at.examined.recorded.storage_state().is_some()
+                    || user.is_some() && at.examined.recording().walk.is_some();
                 occurrence.rank.1 += ONLY_LINKED + if is_signed_in { 0 } else { AS_A_GUEST };
                 if !self.is_ignored(control, place, (None, &control.key))
                     && let Some(page) = self.page(&target)

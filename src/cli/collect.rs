@@ -72,6 +72,7 @@ pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
         "new_reports": collected.new_runs,
         "new_traces": collected.new_traces,
         "new_verdicts": collected.new_verdicts,
+        "new_exploration_traces": collected.new_walks,
         "errors": errors,
     }));
     Ok(if errors.is_empty() && !examined_nothing {
@@ -91,10 +92,19 @@ fn describe(collected: &Collected, stage: &Invocation) -> bool {
             "Collected {verdicts} on faults",
             "故障の判定 {number} 件を取り込みました"
         ));
-        if collected.new_runs + collected.new_traces == 0 {
-            stage.suggest("analyze");
-            return false;
-        }
+    }
+    if let number @ 1.. = collected.new_walks {
+        let traces = count(number, "trace");
+        terminal::say(tr!(
+            lang,
+            "Collected {traces} of an exploration",
+            "探索のトレース {number} 件を取り込みました"
+        ));
+    }
+    let is_from_a_runner = collected.new_verdicts + collected.new_walks > 0;
+    if is_from_a_runner && collected.new_runs + collected.new_traces == 0 {
+        stage.suggest("analyze");
+        return false;
     }
     if runs + traces == 0 {
         return false;

@@ -13,14 +13,17 @@ use crate::store::FORMAT_VERSION;
 
 #[derive(clap::Args)]
 #[group(id = "proof-options")]
-#[command(next_help_heading = "Proof")]
+#[command(next_help_heading = "Proof and exploring")]
 pub struct Args {
     /// Write a runner that breaks each tested page or control in turn, to see whether a test notices. It opens no iteration
-    #[arg(long, conflicts_with_all = ["fresh", "drafts", "story", "send", "mcp", "crawl", "sitemap"])]
+    #[arg(long, group = "runner", conflicts_with_all = ["fresh", "drafts", "story", "send", "mcp", "crawl", "sitemap"])]
     pub faults: bool,
-    /// Try only the riskiest faults that fit into this time
-    #[arg(long, value_name = "MINUTES", requires = "faults", value_parser = milliseconds)]
-    budget: Option<u64>,
+    /// Write a runner that goes on from a few of your tests, and finds the pages and controls that none of them opens. It opens no iteration
+    #[arg(long, group = "runner", conflicts_with_all = ["fresh", "drafts", "story", "send", "mcp", "crawl", "sitemap", "exit_code"])]
+    pub explore: bool,
+    /// The most time that the runner may take [default: all faults; 5 minutes of exploring]
+    #[arg(long, value_name = "MINUTES", requires = "runner", value_parser = milliseconds)]
+    pub budget: Option<u64>,
     /// Also try again the faults that got no clear verdict
     #[arg(long, requires = "faults")]
     retry: bool,

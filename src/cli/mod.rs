@@ -2,6 +2,7 @@
 
 pub mod analyze;
 mod collect;
+mod explore;
 mod faults;
 mod github;
 mod invocation;
@@ -123,6 +124,9 @@ annotations are written too.")]
     /// What the Playwright reporter calls. Its flags may change in any release
     #[command(hide = true)]
     Reporter(reporter::Args),
+    /// What the explorer asks. Its input and its output may change in any release
+    #[command(hide = true)]
+    Judge,
     /// Print every link and control of each snapshot in a trace. Its output may change in any release
     #[command(hide = true)]
     Inspect { trace: PathBuf },
@@ -180,6 +184,16 @@ impl Cli {
         };
         let (exit, ran) = match &self.stage {
             Stage::Plan(args) if args.proof.faults => (plan::run(args, &stage)?, Ran::Faults),
+            Stage::Plan(args) if args.proof.explore => {
+                let arguments = self
+                    .given()
+                    .flat_map(|(flag, value)| [format!("--{flag}"), value]);
+                (
+                    explore::run(args.proof.budget, arguments.collect(), &stage)?,
+                    Ran::Explore,
+                )
+            }
+            Stage::Judge => return explore::answer(&stage),
             Stage::Plan(args) => (plan::run(args, &stage)?, Ran::Plan),
             Stage::Collect(args) => return collect::run(args, &stage),
             Stage::Analyze(args) => (analyze::run(args, &stage)?, Ran::Analyze),
@@ -202,6 +216,12 @@ impl Cli {
 
     /// The global flags as they would be typed again.
     fn flags(&self) -> String {
+        let typed = |(flag, value): (_, String)| format!(" --{flag} {}", shell_word(&value));
+        self.given().map(typed).collect()
+    }
+
+    /// The name and the value of each global flag that the next stage needs too.
+    fn given(&self) -> impl Iterator<Item = (&'static str, String)> {
         let workspace = Some(&self.workspace).filter(|own| *own != Path::new(DEFAULT_WORKSPACE));
         let shown = |path: &PathBuf| path.display().to_string();
         let given = [
@@ -210,8 +230,8 @@ impl Cli {
             ("target", self.target.clone()),
             ("lang", self.lang.map(|lang| tr!(lang, "en", "ja"))),
         ];
-        let typed =
-            |(flag, value): (_, Option<String>)| Some(format!(" --{flag} {}", shell_word(&value?)));
-        given.into_iter().filter_map(typed).collect()
+        given
+            .into_iter()
+            .filter_map(|(flag, value)| Some((flag, value?)))
     }
 }

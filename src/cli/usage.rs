@@ -56,7 +56,7 @@ const COMMANDS: [(&str, &str, &str); 5] = [
 
 /// By the argument's id.
 #[rustfmt::skip]
-const ARGUMENTS: [(&str, &str); 39] = [
+const ARGUMENTS: [(&str, &str); 40] = [
     ("workspace", "証跡、計画、レポートを置くフォルダー（既定: othello-out）"),
     ("config", "YAML または JSON の設定ファイル（既定: othello.yml があればそれ）"),
     ("target", "設定の target_systems のうち、使うものの名前（既定: 先頭）"),
@@ -74,7 +74,8 @@ const ARGUMENTS: [(&str, &str); 39] = [
     ("mcp", "到達手順を、MCP サーバーの browser_batch_execute の引数としても出力する"),
     ("send", "計画を playwright_agent.api_endpoint に送り、応答を結果ファイルとして保存する"),
     ("faults", "テスト済みの箇所を順に壊し、テストが気づくかを調べるランナーを作る。イテレーションは始めない"),
-    ("budget", "この時間（分）に収まる範囲で、リスクの高い故障だけを試す"),
+    ("explore", "一部のテストの続きからアプリを探索し、どのテストも開かないページとコントロールを見つけるランナーを作る。イテレーションは始めない"),
+    ("budget", "ランナーが使う時間の上限（分）。既定では、故障はすべて試し、探索は 5 分"),
     ("retry", "判定できなかった故障も試し直す"),
     ("story", "完了したストーリーのテストを計画する（既定: git のブランチ名にあるもの、なければ To Review の 1 件）"),
     ("apply", "ストーリーのテストタスクを作成または更新する。指定しなければトラッカーは読むだけ"),

@@ -6,6 +6,8 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
+use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use super::context::Context;
 use super::{history, retention};
@@ -17,7 +19,7 @@ use crate::analysis::output::Coverage;
 use crate::board::inputs::Inputs;
 use crate::exit::{Exit, explain_error};
 use crate::lang::tr;
-use crate::store::{self, pictures, verdicts};
+use crate::store::{self, exploration, pictures, verdicts};
 use crate::suite::{Suite, Test};
 use crate::viewpoints::sheet::{self, Row};
 
@@ -61,9 +63,23 @@ pub fn run(context: &Context, options: &Options) -> Result<Coverage> {
     let is_renamed = |test: &Test| test.gone && renamed.contains(&test.id);
     suite.tests.retain(|test| !is_renamed(test));
 
+    if let Some(path) = options.baseline {
+        take_over_exploration(path, context)?;
+    }
+    let walks = history::exploration(workspace)?;
+    if walks
+        .iter()
+        .any(|walk| walk.rules != config.selectors_hash())
+    {
+        context.warn(tr!(
+            "the config's selectors have changed since the app was explored; explore it again",
+            "探索の後に設定のセレクターが変わりました。もう一度探索してください"
+        ));
+    }
     let inputs = Inputs {
         config,
         iterations: &iterations,
+        walks: &walks,
         target_url: context.system.map(|system| system.url.as_str()),
         baseline: baseline.as_ref().map(|baseline| &baseline.board),
         earlier: earlier.iter().map(|analysis| &analysis.board).collect(),
@@ -90,6 +106,7 @@ pub fn run(context: &Context, options: &Options) -> Result<Coverage> {
     };
     let (mut coverage, execution) = analysis::analyze(&request);
     coverage.target_url = coverage.target_url.map(|url| context.masker.mask(&url));
+    coverage.exploration = exploration::export(workspace)?;
     let trend = &mut coverage.trend;
     trend.retain(|point| !needless.contains(&point.iteration));
     store::write_analysis(workspace, number, &mut coverage, &execution)?;
@@ -146,6 +163,24 @@ fn read_viewpoint_sheet(context: &Context) -> Result<Option<Vec<Row>>> {
 
 fn read_baseline(path: &Path) -> Result<PastAnalysis> {
     store::analysis_at(path).context(tr!("the baseline", "ベースライン"))
+}
+
+/// Stores the baseline's exploration, unless the workspace has a later one.
+fn take_over_exploration(baseline: &Path, context: &Context) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Explored {
+        #[serde(default)]
+        exploration: Vec<Box<RawValue>>,
+    }
+    let Explored {
+        exploration: stored,
+    } = store::analysis_at(baseline)?;
+    let walks = stored.iter().map(|own| exploration::import(own));
+    let walks = walks
+        .collect::<Result<Vec<_>>>()
+        .context(tr!("the baseline", "ベースライン"))?;
+    exploration::add(context.workspace, &walks, context.masker)?;
+    Ok(())
 }
 
 /// Selectors need the DOM, which only `collect` has. Traces of earlier iterations may be gone for good.

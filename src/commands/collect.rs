@@ -23,7 +23,7 @@ use crate::lang::tr;
 use crate::store::inventory::Inventory;
 use crate::store::unfinished::Unfinished;
 use crate::store::writer::Writer;
-use crate::store::{json, secrets, verdicts};
+use crate::store::{exploration, json, secrets, verdicts};
 use crate::suite::arrival;
 use crate::workspace::{Item, Workspace, files};
 
@@ -50,6 +50,8 @@ pub struct Collected {
     pub new_runs: usize,
     pub new_traces: usize,
     pub new_verdicts: usize,
+    /// The explorer's traces, which `traces` leaves out.
+    pub new_walks: usize,
     /// Each input that could not be used, and why.
     pub errors: Vec<(String, String)>,
     /// Knows every secret of the inputs.
@@ -115,6 +117,12 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         .for_each(|path| batch.add_fault_results(path));
 
     let (_, new_verdicts) = verdicts::add(workspace, std::mem::take(&mut batch.verdicts))?;
+    let new_walks = exploration::add(workspace, &batch.walks, &masker)?;
+    for trace in workspace.explorers_traces() {
+        if batch.good.contains(&trace) {
+            files::remove(&trace)?;
+        }
+    }
     if options.fail_fast {
         batch.bad.truncate(1);
     }
@@ -129,12 +137,10 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
     let has_evidence = workspace.has_evidence(iteration);
     let mended = writer.mended_by(&batch.good)?;
     writer.clear_problems(&mended)?;
-    let has_only_verdicts =
-        new_verdicts > 0 && batch.evidence.runs.is_empty() && batch.evidence.recordings.is_empty();
-    if !has_evidence
-        && workspace.is_planned(iteration)
-        && batch.bad.is_empty()
-        && !has_only_verdicts
+    let is_from_a_runner = new_verdicts + new_walks > 0
+        && batch.evidence.runs.is_empty()
+        && batch.evidence.recordings.is_empty();
+    if !has_evidence && workspace.is_planned(iteration) && batch.bad.is_empty() && !is_from_a_runner
     {
         let cause = anyhow!(tr!(
             "the tests did not run: all of this evidence was collected and analyzed before",
@@ -172,6 +178,7 @@ pub fn run(context: &Context, options: &Options, cache: PageCache) -> Result<Col
         new_runs,
         new_traces,
         new_verdicts,
+        new_walks,
         errors,
         masker,
     })
@@ -190,6 +197,7 @@ fn find(options: &Options, context: &Context) -> Found {
         // A mistyped path must not let `--fresh` clear the workspace for the result file alone.
         if !found.inputs.is_empty() || options.awaited.is_some() {
             found.add_agent_result(options.awaited.as_ref().unwrap_or(&result));
+            found.add_explorers_traces(workspace);
         }
         return found;
     }
@@ -203,6 +211,7 @@ fn find(options: &Options, context: &Context) -> Found {
         ));
     }
     found.add_agent_result(&result);
+    found.add_explorers_traces(workspace);
     // A job that only runs faults has no results of the suite.
     let has_verdicts = || !options.fresh && has_new_verdicts(workspace);
     if found.inputs.is_empty() && found.bad.is_empty() && !has_verdicts() {
@@ -303,6 +312,14 @@ fn join_workspaces(writer: &Writer, options: &Options, batch: &mut Batch) {
             .fault_results()
             .into_iter()
             .for_each(|path| batch.add_fault_results(path));
+        let walks = exploration::export(&other).and_then(|stored| {
+            let walks = stored.iter().map(|own| exploration::import(own));
+            walks.collect::<Result<Vec<_>>>()
+        });
+        match walks {
+            Ok(walks) => batch.walks.extend(walks),
+            Err(cause) => batch.bad.push(BadInput::unreadable(path.clone(), cause)),
+        }
         let joined = writer.join(&other, options.partial, options.label, &mut batch.evidence);
         match joined.and_then(|problems| Ok((problems, verdicts::read(&other)?))) {
             Ok((problems, verdicts)) => {

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::config::{Config, TargetSystem};
+use crate::drafts::guard;
 use crate::evidence::mask::{Masker, Variables};
 use crate::exit::{Exit, explain_error};
 use crate::lang::{Lang, tr};
-use crate::playwright::scripts::FAULT_RUNNER;
-use crate::proof::plan::PLAN_FILE;
+use crate::playwright::runner::PLAN_FILE;
+use crate::playwright::scripts::{EXPLORER, FAULT_RUNNER};
 use crate::render::OUTPUTS;
 use crate::store::inventory::Inventory;
 use crate::workspace::Workspace;
@@ -88,7 +89,7 @@ impl Context<'_> {
         self.workspace.clear(self.outputs(), spared)
     }
 
-    /// The paths of the reports and of the fault runner's files.
+    /// The paths of the reports and of the runners' files.
     pub fn outputs(&self) -> Vec<PathBuf> {
         let reports = OUTPUTS
             .iter()
@@ -98,7 +99,10 @@ impl Context<'_> {
             .map(|script| script.name())
             .chain([PLAN_FILE]);
         let runner = runner.map(|name| self.workspace.faults_folder().join(name));
-        reports.chain(runner).collect()
+        let explorer = EXPLORER.iter().map(|script| script.name());
+        let explorer = explorer.chain([PLAN_FILE, guard::MODULE]);
+        let explorer = explorer.map(|name| self.workspace.explore_folder().join(name));
+        reports.chain(runner).chain(explorer).collect()
     }
 
     /// The iteration of the last analysis, provided that no evidence has come since.

@@ -9,8 +9,9 @@ use super::history;
 use crate::board::{self, inputs::Inputs};
 use crate::exit::Exit;
 use crate::lang::{count, tr};
+use crate::playwright::runner::PLAN_FILE;
 use crate::playwright::scripts::FAULT_RUNNER;
-use crate::proof::plan::{self, FaultPlan, Options, PLAN_FILE};
+use crate::proof::plan::{self, FaultPlan, Options};
 use crate::store::{FORMAT_VERSION, json, verdicts};
 use crate::suite::Suite;
 use crate::workspace::files;
@@ -24,9 +25,11 @@ pub fn run(context: &Context, options: &Options) -> Result<(FaultPlan, PathBuf)>
     })?;
     let iterations = history::evidence(workspace, last)?;
     let suite = Suite::new(&iterations);
+    let walks = history::exploration(workspace)?;
     let inputs = Inputs {
         config,
         iterations: &iterations,
+        walks: &walks,
         target_url: context.system.map(|system| system.url.as_str()),
         baseline: None,
         earlier: Vec::new(),

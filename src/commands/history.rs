@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use crate::analysis::baseline::PastAnalysis;
 use crate::analysis::output::ExecutionRecord;
 use crate::analysis::past::Past;
+use crate::evidence::recording::Recording;
 use crate::evidence::run::Run;
-use crate::evidence::{DraftsRecord, Iteration};
+use crate::evidence::{DraftsRecord, Iteration, walk};
 use crate::judge;
 use crate::store;
 use crate::store::loader::Loader;
@@ -48,6 +49,15 @@ pub fn evidence(workspace: &Workspace, last: u32) -> Result<Vec<Iteration>> {
     let recordings = iterations.iter_mut().flat_map(|own| &mut own.recordings);
     judge::request::judge_all(recordings.collect());
     Ok(iterations)
+}
+
+/// The recordings of the latest exploration, in the order in which they were made.
+pub fn exploration(workspace: &Workspace) -> Result<Vec<Recording>> {
+    let mut walks = store::exploration::read(workspace)?;
+    walks.sort_by_key(|recording| recording.started_at);
+    walk::discard_sign_ins_in_place(&mut walks);
+    judge::request::judge_all(walks.iter_mut().collect());
+    Ok(walks)
 }
 
 /// An iteration's runs, the latest first.

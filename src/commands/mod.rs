@@ -6,6 +6,7 @@ pub mod collect;
 pub mod context;
 pub mod discover;
 mod drafts;
+pub mod explore;
 pub mod faults;
 mod history;
 pub mod inspect;

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
+use super::known::Known;
 use super::setting::Setting;
 use crate::board::route::RouteStep;
 use crate::evidence::request::{Declaration, Intent, Request};
@@ -44,15 +45,21 @@ pub const LET_FIXTURES_WRITE: &str = "test.afterEach(letFixturesWrite);";
 
 /// Each file's path from the drafts folder, and its content. Users commit the script, so it is one file with its parts in it.
 pub fn files(setting: &Setting) -> [(&'static str, String); 2] {
+    [
+        (MODULE, script(&setting.known)),
+        ("othello-guard.d.cts", TYPES.to_owned()),
+    ]
+}
+
+pub fn script(known: &Known) -> String {
     let decisions = Decisions {
         reads: forms_that(Intent::Reads),
         sign_ins: forms_that(Intent::SignsIn),
-        queries: &setting.known.queries,
+        queries: &known.queries,
         vocabulary: &VOCABULARY,
     };
     let decisions = format!("{:#}", serde_json::json!(decisions));
-    let script = scripts::as_one_file(&GUARD).replacen(NO_DECISIONS, &decisions, 1);
-    [(MODULE, script), ("othello-guard.d.cts", TYPES.to_owned())]
+    scripts::as_one_file(&GUARD).replacen(NO_DECISIONS, &decisions, 1)
 }
 
 /// Asks the judge about each method with each declaration, and lists those that get an answer: `GET`, `POST graphql_query`.

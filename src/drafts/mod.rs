@@ -9,7 +9,7 @@ mod first_try;
 mod form;
 mod formless;
 mod gaps;
-mod guard;
+pub mod guard;
 mod input;
 mod known;
 mod permits;

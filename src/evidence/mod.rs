@@ -14,6 +14,7 @@ pub mod request;
 pub mod run;
 pub mod sight;
 pub mod verdict;
+pub mod walk;
 
 use serde::{Deserialize, Serialize};
 

@@ -9,6 +9,7 @@ use super::observation::{NOTHING, Observation, Reliance};
 use super::probe::ProbeRun;
 use super::request::{Request, SignIn};
 use super::sight::{EarlierValue, SeenReadout, Sight, Topic};
+use super::walk::Walk;
 use crate::config::ConsoleLevel;
 use crate::dom::changes::Change;
 use crate::dom::description::Description;
@@ -100,6 +101,9 @@ pub struct Recording {
     /// Present if the test was a probe.
     #[serde(skip_serializing_if = "is_default")]
     pub probe: Option<ProbeRun>,
+    /// Present if the explorer made it, and no test.
+    #[serde(skip_serializing_if = "is_default")]
+    pub walk: Option<Walk>,
     #[serde(skip_serializing_if = "is_default")]
     pub console: Vec<ConsoleMessage>,
     #[serde(rename = "replies", skip_serializing_if = "is_default")]
@@ -242,7 +246,7 @@ pub struct View {
     /// The server answered with an error status.
     #[serde(skip_serializing_if = "is_default")]
     pub error_page: bool,
-    /// A probe saw it after sending a form, or after a write. It may show a refusal, and reveals nothing.
+    /// A probe or the explorer saw it after sending a form, or after a write. It may show a refusal, and reveals nothing.
     #[serde(skip_serializing_if = "is_default")]
     pub discarded: bool,
     /// No new document was loaded since the frame's last view, so a script made the change.
@@ -293,6 +297,9 @@ pub struct Step {
     /// If masking changed the text that it typed into an ordinary field, a text of the same length and format.
     #[serde(skip_serializing_if = "is_default")]
     pub stand_in: Option<String>,
+    /// For an API request that sends a password, whom it names, or else its path.
+    #[serde(skip_serializing_if = "is_default")]
+    pub account: Option<String>,
     /// What a check asserted or waited for, such as `toHaveText`, `not.toBeVisible` or `waitForURL`.
     #[serde(skip_serializing_if = "is_default")]
     pub matcher: Option<String>,

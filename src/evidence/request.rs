@@ -8,6 +8,8 @@ use crate::text::is_default;
 
 /// Stands for the method of a frame that a page sent to a socket.
 pub const FRAME: &str = "SOCKET";
+/// Stands for the status of a request that the explorer kept from being sent.
+pub const HELD_BACK: u16 = 0;
 
 /// What is kept of a request and its reply. Neither body is kept.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -42,6 +42,8 @@ const CONFIG_BYTES: usize = 256 << 10;
 #[derive(Default)]
 pub struct Batch {
     pub evidence: NewEvidence,
+    /// The explorer's recordings, each with its exploration.
+    pub walks: Vec<(i64, PackedRecording)>,
     pub workspaces: Vec<PathBuf>,
     pub verdicts: Vec<(String, Verdict)>,
     /// The files that were read well.
@@ -101,7 +103,8 @@ impl Collector<'_> {
                 .open(&mut None)?
                 .context(tr!("the trace has gone", "トレースがなくなっています"))
         };
-        if self.config.report.pictures && !batch.evidence.recordings.is_empty() {
+        let has_recordings = !batch.evidence.recordings.is_empty() || !batch.walks.is_empty();
+        if self.config.report.pictures && has_recordings {
             let writer = PictureWriter {
                 workspace: self.workspace,
                 cache: &self.cache,
@@ -254,7 +257,12 @@ impl Collector<'_> {
                     shortlist.offer(number, &hash, &recording);
                 }
                 let screen = pending_screenshots(number, &recording, shots)?;
-                Ok(Some((PackedRecording::new(hash, &recording)?, screen)))
+                let exploration = recording.walk.as_ref().map(|walk| walk.exploration);
+                Ok(Some((
+                    PackedRecording::new(hash, &recording)?,
+                    screen,
+                    exploration,
+                )))
             });
             stopped.fetch_or(self.fail_fast && result.is_err(), Ordering::Relaxed);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, jobs.len());
@@ -271,7 +279,11 @@ impl Collector<'_> {
             all_secrets.merge(secrets);
             match result {
                 Ok(None) => {}
-                Ok(Some((recording, screen))) => {
+                Ok(Some((recording, _, Some(exploration)))) => {
+                    batch.walks.push((exploration, recording));
+                    batch.good.push(job.path.clone());
+                }
+                Ok(Some((recording, screen, None))) => {
                     batch.screenshots.extend(screen);
                     batch.evidence.recordings.push(recording);
                     batch.good.push(job.path.clone());

@@ -164,6 +164,13 @@ impl Found {
         }
     }
 
+    /// Adds what the explorer has left in a workspace.
+    pub fn add_explorers_traces(&mut self, workspace: &Workspace) {
+        let traces = workspace.explorers_traces().into_iter();
+        self.inputs
+            .extend(traces.map(|path| (path, InputKind::Trace)));
+    }
+
     fn with_runs_cut_short(mut self) -> Self {
         for folder in std::mem::take(&mut self.cut_short) {
             let tells = |(path, kind): &(PathBuf, InputKind)| {
@@ -210,9 +217,11 @@ impl Found {
                 files.push(path.to_owned());
             } else if entry.file_type().is_dir() {
                 let is_own = workspace.is_at(path);
-                let is_other = !is_own && workspace.recognise(path).is_some();
-                if is_other {
+                let other = workspace.recognise(path).filter(|_| !is_own);
+                let is_other = other.is_some();
+                if let Some(other) = other {
                     self.inputs.push((path.to_owned(), InputKind::Workspace));
+                    self.add_explorers_traces(&other);
                 }
                 let is_clutter = matches!(&*name, "node_modules" | ".git" | "resources")
                     || name.starts_with(cut_short::WORKER_FOLDER);

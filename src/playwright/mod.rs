@@ -5,6 +5,7 @@ pub mod change;
 pub mod code;
 pub mod expected;
 pub mod mcp;
+pub mod runner;
 pub mod scripts;
 mod selector;
 pub mod spec_names;

@@ -13,7 +13,7 @@ macro_rules! scripts {
 }
 
 /// The fault runner's scripts, with the one to start first.
-pub const FAULT_RUNNER: [Script; 21] = scripts![
+pub const FAULT_RUNNER: [Script; 22] = scripts![
     "faults/run.cjs",
     "faults/breaker.cjs",
     "faults/faults.cjs",
@@ -27,13 +27,37 @@ pub const FAULT_RUNNER: [Script; 21] = scripts![
     "faults/replies.cjs",
     "faults/reporter.cjs",
     "faults/schedule.cjs",
-    "faults/secrets.cjs",
     "faults/trial.cjs",
     "hook/identity.cjs",
     "hook/launch.cjs",
     "hook/playwright.cjs",
     "hook/project.cjs",
     "hook/routing.cjs",
+    "hook/runner.cjs",
+    "hook/secrets.cjs",
+    "hook/worker.cjs",
+];
+
+/// The explorer's scripts, with the one to start first. It needs the guard beside them.
+pub const EXPLORER: [Script; 19] = scripts![
+    "explore/run.cjs",
+    "explore/frontier.cjs",
+    "explore/hook.cjs",
+    "explore/judge.cjs",
+    "explore/memory.cjs",
+    "explore/messages.cjs",
+    "explore/plan.cjs",
+    "explore/reporter.cjs",
+    "explore/routers.cjs",
+    "explore/survey.cjs",
+    "explore/tab.cjs",
+    "explore/walk.cjs",
+    "hook/launch.cjs",
+    "hook/playwright.cjs",
+    "hook/project.cjs",
+    "hook/quiet.cjs",
+    "hook/runner.cjs",
+    "hook/secrets.cjs",
     "hook/worker.cjs",
 ];
 
@@ -55,7 +79,9 @@ impl Script {
 
     /// Its source for a runner's folder, in which all scripts lie side by side.
     pub fn for_one_folder(&self) -> String {
-        self.source.replace("'../hook/", "'./")
+        self.source
+            .replace("'../hook/", "'./")
+            .replace("'../probe/", "'./")
     }
 }
 

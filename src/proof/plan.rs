@@ -13,21 +13,17 @@ use super::ways::is_interceptable;
 use crate::board::square::Proof;
 use crate::board::{Board, TestRecording};
 use crate::config::{Config, FaultKind};
-use crate::evidence::ids::TestId;
 use crate::evidence::recording::{Call, Step};
 use crate::evidence::request::Request;
-use crate::evidence::run::Run;
 use crate::evidence::sight::ReadReadout;
 use crate::evidence::verdict::Verdicts;
 use crate::judge::notice::Action;
 use crate::judge::request::vocabulary::{VOCABULARY, Vocabulary};
 use crate::lang::Lang;
 use crate::playwright::expected::request_of;
+use crate::playwright::runner::{RunnableTest, secret_names};
 use crate::suite::Suite;
-use crate::text::{excerpt, hash, pattern};
-use crate::words::{SECRET_STEM, SECRET_URL_VARIABLE};
-
-pub const PLAN_FILE: &str = "plan.json";
+use crate::text::{excerpt, hash};
 
 /// What a failing step waits, and a new worker takes, beyond the test's own time.
 const OVERHEAD_MS: u64 = 700;
@@ -68,24 +64,11 @@ pub struct PlannedTarget {
 
 #[derive(Serialize)]
 pub struct PlannedTest {
-    id: TestId,
-    /// `None` if no report names one.
-    config: Option<PlannedConfig>,
-    /// `None` if no report names it.
-    project: Option<String>,
-    file: String,
-    line: Option<u32>,
-    titles: Vec<String>,
+    #[serde(flatten)]
+    test: RunnableTest,
     is_first: bool,
     waits: BTreeMap<String, u64>,
     faults: Vec<PlannedFault>,
-}
-
-/// The config with which Playwright ran a test, so that the runner can start it with the same one.
-#[derive(Serialize)]
-struct PlannedConfig {
-    path: String,
-    test_dir: String,
 }
 
 #[derive(Serialize)]
@@ -196,7 +179,7 @@ pub fn plan(
         lang: options.lang,
         budget_ms: options.budget_ms,
         vocabulary: &VOCABULARY,
-        secret_names: format!("{}|{}", SECRET_STEM.any(), SECRET_URL_VARIABLE.any()),
+        secret_names: secret_names(),
         decided: all.len() - open.len(),
         over_budget: open.len() - targets.len(),
         tests,
@@ -235,7 +218,7 @@ fn estimate(faults: &[&Fault], is_planned: impl Fn(usize) -> bool) -> u64 {
 
 impl PlannedTest {
     fn new(recorded: TestRecording, is_first: bool, suite: &Suite) -> Self {
-        let (recording, test) = (recorded.recording, &recorded.execution.test);
+        let recording = recorded.recording;
         let timed = recording
             .steps
             .iter()
@@ -243,16 +226,7 @@ impl PlannedTest {
         let whole = ("test".to_owned(), recording.duration_ms);
 
         Self {
-            id: suite.tests[recorded.test].id.clone(),
-            config: recorded.execution.run.and_then(PlannedConfig::of_run),
-            project: recorded
-                .execution
-                .run
-                .filter(|run| !run.projects.is_empty() || !test.project.is_empty())
-                .map(|_| test.project.clone()),
-            file: test.file.clone(),
-            line: test.line,
-            titles: test.titles.clone(),
+            test: RunnableTest::new(recorded.execution, &suite.tests[recorded.test].id),
             is_first,
             waits: timed
                 .chain([whole])
@@ -262,17 +236,6 @@ impl PlannedTest {
                 .collect(),
             faults: Vec::new(),
         }
-    }
-}
-
-impl PlannedConfig {
-    fn of_run(run: &Run) -> Option<Self> {
-        // A run without a config has its test folder in that field.
-        pattern!(CONFIG_FILE, r"\.[cm]?[jt]s$");
-        CONFIG_FILE.is_match(&run.config).then(|| Self {
-            path: run.config.clone(),
-            test_dir: run.test_dir.clone(),
-        })
     }
 }
 

@@ -93,6 +93,7 @@ impl Log<'_> {
         }
         let figure = summary.describe(lang);
         self.say(tr!(lang, "Coverage: {figure}", "カバレッジ: {figure}"));
+        self.indent(summary.describe_unopened(lang));
         self.indent(summary.describe_never_run(lang));
         self.indent(summary.describe_drafts(lang));
         if let Some(counts) = summary.viewpoints.describe(lang) {

@@ -72,6 +72,9 @@ fn head(report: &Report, rows: usize) -> Vec<String> {
     let shown = problems.iter().take(rows);
     lines.extend(shown.map(|problem| format!("  - {}", inert(problem))));
     lines.extend(more(problems.len(), rows, lang).map(|more| format!("  - {more}")));
+    let unopened = coverage.coverage_summary.describe_unopened(lang);
+    lines
+        .extend(unopened.map(|text| item(tr!(lang, "Unopened pages", "開いていないページ"), text)));
     let never_run = coverage.coverage_summary.describe_never_run(lang);
     lines.extend(never_run.map(|text| item(tr!(lang, "Skipped", "スキップ"), text)));
     let drafts = coverage.coverage_summary.describe_drafts(lang);

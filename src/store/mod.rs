@@ -1,5 +1,6 @@
 //! Reads and writes the workspace's evidence, plans and analyses. No other module does.
 
+pub mod exploration;
 pub mod inventory;
 pub mod json;
 pub mod loader;

@@ -130,7 +130,7 @@ pub fn catch_up(
 }
 
 fn mask_stored_files(workspace: &Workspace, masker: &Masker, reports: Vec<PathBuf>) -> Result<()> {
-    let mut evidence = BTreeSet::new();
+    let mut evidence = BTreeSet::from_iter(workspace.walks().into_iter().map(|(_, path)| path));
     for (iteration, item) in workspace
         .iterations()
         .into_iter()

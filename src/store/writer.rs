@@ -60,10 +60,7 @@ impl Writer<'_> {
         let path = self
             .workspace
             .item(iteration, Item::Recording, &recording.hash);
-        match self.masker.mask_json(&json::unpack(&recording.packed)?)? {
-            Cow::Borrowed(_) => files::write(&path, &recording.packed),
-            Cow::Owned(masked) => files::write(&path, json::pack(&masked)?),
-        }
+        recording.write(&path, self.masker)
     }
 
     /// Whether reading its trace again would add nothing to a stored recording.
@@ -280,6 +277,13 @@ impl PackedRecording {
             name: recording.name.clone(),
             packed: json::pack(&migration::recording::to_json(recording)?)?,
         })
+    }
+
+    pub(super) fn write(&self, path: &Path, masker: &Masker) -> Result<()> {
+        match masker.mask_json(&json::unpack(&self.packed)?)? {
+            Cow::Borrowed(_) => files::write(path, &self.packed),
+            Cow::Owned(masked) => files::write(path, json::pack(&masked)?),
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! Every rule about URLs.
 
+pub mod language;
 pub mod origin;
 pub mod pattern;
+pub mod routes;
 
 use percent_encoding::percent_decode_str;
 use url::Url;

@@ -10,7 +10,7 @@ use crate::text::pattern;
 
 impl Workspace {
     /// Removes Othello's own files and nothing else, but spares those in `inputs`.
-    /// `others` are the reports and the fault runner, whose names it does not know.
+    /// `others` are the reports and the runners, whose names it does not know.
     pub fn clear(&self, others: Vec<PathBuf>, inputs: &[PathBuf]) -> Result<()> {
         let spared: Vec<_> = inputs
             .iter()
@@ -30,6 +30,7 @@ impl Workspace {
             .into_iter()
             .for_each(|number| self.remove_if_unused(number));
         let _ = std::fs::remove_dir(self.faults_folder());
+        let _ = std::fs::remove_dir(self.explore_folder());
         files::remove(&self.clearing_mark())
     }
 
@@ -56,6 +57,8 @@ impl Workspace {
         let mut all = [
             others,
             self.fault_results(),
+            self.explorers_traces(),
+            self.walks().into_iter().map(|(_, path)| path).collect(),
             vec![
                 self.inventory(),
                 self.verdicts(),

@@ -15,7 +15,7 @@ const HEADING: &str = "# Othello's own files. It adds to this list, and takes no
 const TEMPORARY: &str = ".othello-*.tmp";
 
 impl Workspace {
-    /// `others` are the reports and the fault runner, whose names the workspace does not know.
+    /// `others` are the reports and the runners, whose names the workspace does not know.
     ///
     /// One `.gitignore` at the root names everything. If the user has one there, each folder gets its own instead.
     /// Lines are added to a user's file only where there is no other place for them.
@@ -45,7 +45,7 @@ impl Workspace {
         let hash = "[0-9a-f]".repeat(16);
         let pictures = ["page", "sheet", "failure", "last"].map(|kind| format!("{kind}-{hash}.*"));
         let paths = &self.paths;
-        let kinds: [(&Path, &[&str]); 5] = [
+        let kinds: [(&Path, &[&str]); 6] = [
             (
                 &paths.logs,
                 &[
@@ -55,6 +55,7 @@ impl Workspace {
                     "othello-verdicts.json",
                     "othello-fingerprints.json",
                     "othello-run-began",
+                    "walk-[0-9]*.json.gz",
                     ".lock",
                 ],
             ),
@@ -77,6 +78,7 @@ impl Workspace {
             ),
             (&paths.screenshots, &pictures.each_ref().map(String::as_str)),
             (Path::new("faults"), &["results-[0-9]*-of-[0-9]*.jsonl"]),
+            (Path::new("explore"), &["walk-[0-9]*.zip"]),
         ];
         let mut own = Vec::new();
         for (folder, names) in kinds {

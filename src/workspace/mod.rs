@@ -175,6 +175,36 @@ impl Workspace {
             .collect()
     }
 
+    /// The explorer's plan, scripts and traces.
+    pub fn explore_folder(&self) -> PathBuf {
+        self.folder(Path::new("explore"))
+    }
+
+    /// The traces that the explorer has written so far. Nothing in them is masked, so `collect` removes them.
+    pub fn explorers_traces(&self) -> Vec<PathBuf> {
+        pattern!(TRACE, r"^walk-\d+-\d+-\d+\.zip$");
+        let folder = self.explore_folder();
+        let names = files::names_in(&folder).into_iter();
+        let traces = names.filter(|name| TRACE.is_match(name));
+        traces.map(|name| folder.join(name)).collect()
+    }
+
+    /// A recording of an exploration.
+    pub fn walk(&self, exploration: i64, hash: &str) -> PathBuf {
+        self.folder(&self.paths.logs)
+            .join(format!("walk-{exploration}-{hash}.json.gz"))
+    }
+
+    /// All such recordings, each with its exploration.
+    pub fn walks(&self) -> Vec<(i64, PathBuf)> {
+        pattern!(WALK, r"^walk-(\d+)-[0-9a-f]{16}\.json\.gz$");
+        let folder = self.folder(&self.paths.logs);
+        let with_exploration =
+            |name: String| Some((WALK.captures(&name)?[1].parse().ok()?, folder.join(&name)));
+        let names = files::names_in(&folder).into_iter();
+        names.filter_map(with_exploration).collect()
+    }
+
     /// It is there from the start of a run with the reporter until a run is collected.
     pub fn run_mark(&self) -> PathBuf {
         self.folder(&self.paths.logs).join("othello-run-began")

@@ -1,10 +1,7 @@
 // What the runner says, in English and Japanese.
 'use strict';
 
-/** @param {number} time In milliseconds. */
-const minutes = (time) => Math.max(1, Math.round(time / 60_000));
-/** A title, a label or a line of an error must not become a command to a CI runner. @param {string} text */
-const inert = (text) => text.replace(/\p{Cc}/gu, ' ').replace(/^(\s*):(?=:)/, '$1: ').replace(/##(vso)?\[/g, '## $1[');
+const { inert, minutes } = require('../hook/runner.cjs');
 
 /**
  * @typedef {object} Messages
@@ -15,18 +12,12 @@ const inert = (text) => text.replace(/\p{Cc}/gu, ' ').replace(/^(\s*):(?=:)/, '$
  * @property {(counts: Record<string, number>) => string} end
  * @property {(tests: string[], cause: string) => string} absent
  * @property {Record<import('./journal.cjs').Absence, string>} causes
- * @property {(error: string | undefined) => string} notStarted
- * @property {(signal: string) => string} killed
- * @property {(name: string) => string} noConfig
  * @property {string} passed
  * @property {string} failed
  * @property {string} notApplied
  * @property {string} nothing
  * @property {string} unhooked
  * @property {string} inVain
- * @property {string} interrupted
- * @property {(folder: string) => string} noPlaywright
- * @property {string} usage
  */
 
 /** @type {Messages} */
@@ -44,18 +35,12 @@ const en = {
     setup: 'A setup test that they depend on failed, with the error above.',
     not_run: 'Playwright found them, but did not run them. Check that `npx playwright test` passes here.',
   },
-  notStarted: (error) => `error: Playwright could not start the tests. ${error ? `The cause is: ${inert(error)}` : 'It gives the cause above.'}`,
-  killed: (signal) => `error: Playwright was killed by the signal ${signal}. Run the same command to go on.`,
-  noConfig: (name) => `error: the tests were recorded with the config ${inert(name)}, which is not here. Run this in the project's folder, or name the config with \`-- --config PATH\`.`,
   passed: 'the test passed',
   failed: 'the test failed',
   notApplied: 'the fault was not applied',
   nothing: 'No fault is left to try.',
   unhooked: 'error: the runner could not hook into this Playwright, so it gives no verdict. It needs Playwright 1.40 or later, with workers that inherit NODE_OPTIONS.',
   inVain: 'error: no test passed, with or without a fault, so there is no verdict. Their errors are above. Check that the app runs, and that `npx playwright test` passes here.',
-  interrupted: 'Interrupted. Run the same command to go on.',
-  noPlaywright: (folder) => `error: Playwright is not installed in ${inert(folder)}. Install the project's packages, and run this in the folder where you run \`npx playwright test\`.`,
-  usage: 'Usage: node run.cjs [--shard CURRENT/TOTAL] [-- ARGUMENTS FOR PLAYWRIGHT TEST]',
 };
 
 /** @type {Messages} */
@@ -73,19 +58,12 @@ const ja = {
     setup: '依存するセットアップのテストが失敗しました。エラーは上に表示されています。',
     not_run: 'Playwright はそのテストを見つけましたが、実行しませんでした。ここで `npx playwright test` が成功することを確認してください。',
   },
-  notStarted: (error) => `error: Playwright がテストを開始できませんでした。${error ? `原因: ${inert(error)}` : '原因は上に表示されています。'}`,
-  killed: (signal) => `error: Playwright がシグナル ${signal} で強制終了されました。同じコマンドで再開できます。`,
-  noConfig: (name) => `error: テストの記録に使われた設定ファイル ${inert(name)} が見つかりません。プロジェクトのフォルダーで実行するか、\`-- --config パス\` で指定してください。`,
   passed: 'テストは成功',
   failed: 'テストは失敗',
   notApplied: '故障を適用できませんでした',
   nothing: '試す故障は残っていません。',
   unhooked: 'error: この Playwright には故障を組み込めないため、判定は行いません。Playwright 1.40 以降で、ワーカーが NODE_OPTIONS を引き継ぐ必要があります。',
   inVain: 'error: 故障の有無にかかわらず成功したテストがないため、判定は行いません。エラーは上に表示されています。アプリが起動していること、ここで `npx playwright test` が成功することを確認してください。',
-  interrupted: '中断しました。同じコマンドで再開できます。',
-  noPlaywright: (folder) => `error: ${inert(folder)} には Playwright がインストールされていません。プロジェクトのパッケージをインストールし、\`npx playwright test\` を実行するフォルダーで実行してください。`,
-  usage: '使い方: node run.cjs [--shard 番号/総数] [-- playwright test の引数]',
 };
 
-exports.inert = inert;
 exports.messages = (/** @type {string} */ lang) => (lang === 'ja' ? ja : en);

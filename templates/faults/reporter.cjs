@@ -4,10 +4,12 @@
 const path = require('node:path');
 const { stripVTControlCharacters } = require('node:util');
 const { hookWorkers, joinTheRunner, readSettings } = require('../hook/launch.cjs');
+const { supportOf } = require('../hook/project.cjs');
+const { inert } = require('../hook/runner.cjs');
+const { maskError } = require('../hook/secrets.cjs');
 const { hasHooked } = require('../hook/worker.cjs');
-const { inert, messages } = require('./messages.cjs');
+const { messages } = require('./messages.cjs');
 const { Schedule } = require('./schedule.cjs');
-const { maskError } = require('./secrets.cjs');
 
 /** @typedef {import('@playwright/test/reporter').TestCase} TestCase */
 
@@ -40,7 +42,7 @@ class FaultReporter {
   onBegin(config, suite) {
     const { schedule } = this;
     hookWorkers(path.join(__dirname, 'hook.cjs'));
-    const support = config.projects.flatMap((project) => [...project.dependencies, ...(project.teardown ? [project.teardown] : [])]);
+    const support = supportOf(config);
     const [found, inPlace, serial] = [new Set(), new Set(), new Set()];
     for (const test of suite.allTests()) {
       const [, project, ...titlePath] = test.titlePath();

@@ -3,7 +3,7 @@
 
 const { History } = require('./judge.cjs');
 const { Journal, readPlan } = require('./journal.cjs');
-const { isSameTitle } = require('./secrets.cjs');
+const { isSameTitle } = require('../hook/secrets.cjs');
 
 /**
  * @typedef {import('./journal.cjs').Test} Test

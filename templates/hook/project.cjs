@@ -72,4 +72,7 @@ function environmentOf({ workingFolder, home }) {
   return { ...process.env, [name]: [...commands, process.env[name]].join(path.delimiter) };
 }
 
-module.exports = { environmentOf, findConfig, namedConfig, projectOf };
+/** The projects that run for the sake of others. @param {{ projects: { dependencies: string[], teardown?: string }[] }} config */
+const supportOf = ({ projects }) => projects.flatMap(({ dependencies, teardown }) => (teardown ? [...dependencies, teardown] : dependencies));
+
+module.exports = { environmentOf, findConfig, namedConfig, projectOf, supportOf };

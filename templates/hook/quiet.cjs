@@ -36,14 +36,14 @@ class Traffic {
     });
   }
 
-  /** @param {import('@playwright/test').Page} page @param {number} quiet */
-  async settle(page, quiet) {
+  /** @param {import('@playwright/test').Page} page @param {number} quiet @param {() => Promise<unknown>} watch It runs `stopsChanging` in the page. */
+  async settle(page, quiet, watch = () => page.evaluate(stopsChanging, quiet)) {
     const deadline = Date.now() + PATIENCE;
     const isBusy = () => Date.now() - this.#last < quiet / 2 || [...this.#open.values()].some((until) => until > Date.now());
     do {
       while (isBusy() && Date.now() < deadline) await sleep(20);
       // A navigation or a closing tab ends the script early.
-      await page.evaluate(stopsChanging, quiet).catch(() => sleep(quiet));
+      await watch().catch(() => sleep(quiet));
     } while (isBusy() && Date.now() < deadline);
     for (const [request, until] of this.#open) if (until <= Date.now()) endless.add(placeOf(request.url()));
   }
@@ -65,4 +65,4 @@ function stopsChanging(quiet) {
   });
 }
 
-module.exports = { LONGEST_READ, PATIENCE, Traffic, placeOf, sleep };
+module.exports = { LONGEST_READ, PATIENCE, Traffic, placeOf, sleep, stopsChanging };

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, FindingKind};
+use crate::board::square::{PageSquare, Unopened};
 use crate::lang::tr;
 use crate::urls;
 
@@ -25,7 +26,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     };
     // One finding for each fault, naming the first test that met it.
     let mut findings: BTreeMap<String, Finding> = BTreeMap::new();
-    for recorded in context.board.current_recordings(context.suite) {
+    for recorded in context.board.recordings_and_walks(context.suite) {
         let recording = recorded.recording;
         for response in recording
             .responses
@@ -40,7 +41,15 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             let is_linked = recording.controls.iter().any(|link| {
                 link.href.as_deref().map(urls::without_fragment) == Some(&response.url)
             });
-            let finding = if response.is_page
+            // The explorer also asks for pages that its login was never offered.
+            let is_explored = recording.walk.is_some();
+            let is_broken = |page: &PageSquare| page.unopened == Some(Unopened::Error);
+            let finding = if is_explored && status < 500 {
+                if !response.is_page || !link_to(pattern).is_some_and(is_broken) {
+                    continue;
+                }
+                broken_link(pattern, status)
+            } else if response.is_page
                 && method == "GET"
                 && (is_linked || (!pattern.contains("/:") && link_to(pattern).is_some()))
             {
@@ -62,9 +71,10 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
             } else {
                 continue;
             };
+            let test = (!is_explored).then(|| context.suite.tests[recorded.test].id.clone());
             findings
                 .entry(finding.message.clone())
-                .or_insert(finding.in_test(&context.suite.tests[recorded.test].id));
+                .or_insert(Finding { test, ..finding });
         }
     }
     // A crawl is not signed in, so a page that refuses it is not broken.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::runner::{append, runner_file};
 use crate::analysis::output::{Decision, Summary};
-use crate::playwright::scripts::FAULT_RUNNER;
+use crate::playwright::scripts::{EXPLORER, FAULT_RUNNER};
 use crate::render::{self, OUTPUTS};
 use crate::store;
 use crate::workspace::{Workspace, files};
@@ -16,6 +16,7 @@ use crate::workspace::{Workspace, files};
 pub enum Ran<'a> {
     Plan,
     Faults,
+    Explore,
     Analyze,
     /// With its `--output`.
     Report(Option<&'a Path>),
@@ -83,6 +84,10 @@ pub fn write_outputs(ran: &Ran, workspace: &Workspace) -> Result<()> {
         Ran::Faults => outputs.push((
             "fault-runner",
             path(workspace.faults_folder().join(FAULT_RUNNER[0].name())),
+        )),
+        Ran::Explore => outputs.push((
+            "explorer",
+            path(workspace.explore_folder().join(EXPLORER[0].name())),
         )),
         Ran::Report(folder) => {
             outputs.extend(

@@ -3,9 +3,12 @@
 use serde_json::Value;
 
 use super::model::RawCall;
+use crate::evidence::mask::is_secret_name;
 use crate::evidence::recording::{Call, FailureKind, Intervention, StepFailure};
 use crate::judge::request::vocabulary::is_safe;
 use crate::text::{pattern, printable, shorten};
+use crate::urls;
+use crate::words::{EMAIL, HANDLE, IDENTIFIER, PASSWORD};
 
 const MAX_ERROR_LENGTH: usize = 2000;
 
@@ -171,6 +174,37 @@ impl RawCall {
             .map(str::to_owned)
             .or_else(|| first_of(&self.params["options"], &["valueOrLabel", "label", "value"]))
             .or_else(file)
+    }
+
+    /// Whom an API request names, if it sends a password. Where there is only one account, its path stands for that.
+    pub fn account(&self) -> Option<String> {
+        let json = match &self.params["jsonData"] {
+            Value::String(text) => serde_json::from_str(text).unwrap_or_default(),
+            json => json.clone(),
+        };
+        let in_json = json.as_object().into_iter().flatten();
+        let in_a_form = self.params["formData"].as_array().into_iter().flatten();
+        let fields: Vec<_> = in_json
+            .map(|(name, value)| (name.as_str(), value))
+            .chain(in_a_form.filter_map(|field| Some((field["name"].as_str()?, &field["value"]))))
+            .collect();
+        let (passwords, others): (Vec<_>, Vec<_>) = fields
+            .into_iter()
+            .partition(|(name, _)| PASSWORD.is_in(name));
+        let names_one = |name: &str| {
+            [&EMAIL, &HANDLE, &IDENTIFIER]
+                .iter()
+                .any(|own| own.is_in(name))
+        };
+        let named = others
+            .into_iter()
+            .find(|(name, _)| names_one(name) && !is_secret_name(name));
+        let account = named.and_then(|(_, value)| value.as_str());
+        let path = || Some(urls::without_query(self.text("url")?));
+        account
+            .or_else(path)
+            .filter(|_| passwords.len() == 1)
+            .map(|own| shorten(own, 100))
     }
 
     pub fn selector(&self) -> Option<&str> {

@@ -179,6 +179,9 @@ pub struct HarEntry<'a> {
     /// The test answered it with `page.route`.
     #[serde(rename = "_wasFulfilled")]
     pub is_mocked: bool,
+    /// A route aborted it.
+    #[serde(rename = "_wasAborted")]
+    pub is_aborted: bool,
     #[serde(borrow)]
     pub request: HarMessage<'a>,
     #[serde(borrow)]

@@ -32,6 +32,7 @@ mod targets;
 mod tests;
 mod topic;
 mod views;
+mod walk;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -76,10 +77,11 @@ pub fn read(
     let reader = SnapshotReader::new(cache, &trace, archive);
     let mut views = Views::build(&trace, &reader, &tabs, &timed);
     let probe = probe::read(&trace, &reader, &timed);
-    if probe.is_none() {
+    let is_a_test = probe.is_none() && trace.walk.is_none();
+    if is_a_test {
         reliance::find(&trace, &reader, &views.of_snapshot, &mut timed);
     }
-    let checks_prove_nothing = probe.is_none() && reliance::checks_prove_nothing(&timed);
+    let checks_prove_nothing = is_a_test && reliance::checks_prove_nothing(&timed);
     let written_ids = secrets::in_code::learn(&trace, &reader, &timed, secrets);
     secrets::learn_from_bodies(&trace, &reader, secrets);
     let screenshots = screenshots::find(&trace, &reader);
@@ -145,6 +147,7 @@ pub fn read(
         files,
         checks_prove_nothing,
         probe,
+        walk: trace.walk.clone(),
         console: console(&trace, &moment),
         responses: responses(&trace, &moment),
         interventions: interventions(&trace, &moment),
@@ -154,6 +157,9 @@ pub fn read(
     let ids = written_ids.into_iter().chain(secrets::ids_in(&recording));
     recording.ids = ids.unique().collect();
     probe::discard_side_effects(&mut recording);
+    if recording.walk.is_some() {
+        walk::discard_side_effects(&mut recording);
+    }
     Ok((recording, screenshots))
 }
 

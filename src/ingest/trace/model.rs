@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::events::Phase;
 use super::network::Network;
 use super::snapshot::Node;
+use crate::evidence::walk::Walk;
 
 /// A call to the browser, or a step of the runner.
 #[derive(Default)]
@@ -94,6 +95,8 @@ pub struct Trace {
     pub screenshot: Option<(String, String)>,
     /// The entry in which a probe says what it saw.
     pub probe_report: Option<String>,
+    /// Present if the explorer recorded it.
+    pub walk: Option<Walk>,
     pub runner_steps: Vec<RawCall>,
     pub calls: Vec<RawCall>,
     /// In time order.

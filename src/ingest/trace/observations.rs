@@ -74,7 +74,8 @@ pub fn add(
         };
         let requests = requests::of_action(exchanges, reader, &action);
         let is_needed = needed.contains(&(index as u32));
-        let should_compare = is_worth_comparing(step, &requests, controls, is_needed);
+        let should_compare =
+            trace.walk.is_none() && is_worth_comparing(step, &requests, controls, is_needed);
         let observation = step.observation.get_or_insert_default();
         observation.requests = requests;
         let Some(after) = after else {

@@ -74,6 +74,7 @@ pub fn in_order<'t>(trace: &'t Trace, tabs: &Tabs) -> Vec<Timed<'t>> {
                     .text("method")
                     .filter(|_| kind == Call::Request)
                     .map(str::to_owned),
+                account: (kind == Call::Request).then(|| call.account()).flatten(),
                 matcher: (kind == Call::Other).then(|| call.method.clone()),
                 failure: error.map(|message| failure(message, Some(call))),
                 line: step.and_then(|step| step.line),

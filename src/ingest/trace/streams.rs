@@ -17,6 +17,8 @@ use super::sockets::Sockets;
 use super::{hover_focus, probe};
 use crate::dom::environment::DEFAULT_TEST_ID;
 use crate::evidence::mask::Secrets;
+use crate::evidence::request::HELD_BACK;
+use crate::evidence::walk::Walk;
 use crate::ingest::archive::Archive;
 use crate::ingest::emulation::Emulation;
 use crate::lang::tr;
@@ -85,6 +87,10 @@ impl Trace {
                         entry.start = entry
                             .start
                             .map(|start| start + shifts.get(&name).unwrap_or(&0.0));
+                        // Nothing but the trace says what the explorer has held back.
+                        if trace.walk.is_some() && entry.is_aborted {
+                            entry.response.status = HELD_BACK.into();
+                        }
                         sockets.add(&entry);
                         trace.network.add(entry, secrets)
                     }
@@ -279,7 +285,10 @@ impl Reader<'_> {
         trace
             .annotations
             .extend(annotations.filter_map(|note| note["type"].as_str().map(str::to_owned)));
-        trace.title = trace.title.take().or(event.title);
+        match event.title.as_deref().and_then(Walk::from_title) {
+            Some(walk) => trace.walk = Some(walk),
+            None => trace.title = trace.title.take().or(event.title),
+        }
         trace.base_url = trace.base_url.take().or(options.base_url.clone());
         if trace.browser.is_empty() {
             trace.browser = event.browser_name.unwrap_or_default();

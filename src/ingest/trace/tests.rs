@@ -66,6 +66,7 @@ fn go_through(zip: Vec<u8>, cache: &PageCache) -> bool {
     }];
     let (coverage, _) = analysis::analyze(&Request {
         inputs: &Inputs {
+            walks: &[],
             config: &config,
             iterations: &iterations,
             target_url: None,

@@ -57,7 +57,7 @@ fn test_of(recording: &Recording) -> &str {
     title.split_once(" › ").map_or(title, |(_, titles)| titles)
 }
 
-/// What a test entered as its name: to sign in, or else with its first password, as when it signs up.
+/// What a test entered as its name: to sign in, or else with its first password, as when it signs up. It may also sign in by an API request.
 pub fn account(recording: &Recording) -> Option<&str> {
     let steps = &recording.steps;
     let beside_a_password = || {
@@ -67,9 +67,10 @@ pub fn account(recording: &Recording) -> Option<&str> {
             .rposition(|step| step.call == Call::Fill)
     };
     let signed_in_with = recording.sign_ins.iter().find_map(|own| own.account);
-    steps[signed_in_with.or_else(beside_a_password)?]
-        .value
-        .as_deref()
+    match signed_in_with.or_else(beside_a_password) {
+        Some(entered) => steps[entered].value.as_deref(),
+        None => steps.iter().rev().find_map(|step| step.account.as_deref()),
+    }
 }
 
 fn candidates(recording: &Recording) -> Vec<Candidate<'_>> {

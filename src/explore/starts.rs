@@ -1,0 +1,75 @@
+//! Chooses the tests that walks go on from, so that each login and each kind of record is reached.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use crate::board::{Board, TestRecording};
+use crate::evidence::recording::Call;
+use crate::suite::{Outcome, Suite};
+
+/// Each walk runs a test, and later ones find little.
+const MOST_STARTS: usize = 6;
+
+/// A test that ends on a page of the app.
+pub struct Start<'e> {
+    pub recorded: TestRecording<'e>,
+    pub login: Option<&'e str>,
+    /// The patterns of the pages that it opened, or saw a link to.
+    pages: BTreeSet<Rc<str>>,
+}
+
+impl<'e> Start<'e> {
+    fn of(recorded: TestRecording<'e>, board: &Board) -> Option<Self> {
+        let (recording, execution) = (recorded.recording, recorded.execution);
+        let projects = execution.run.map_or(&[][..], |run| &run.projects);
+        // A test that opens no page itself needs the one before it.
+        let first = recording.steps.iter().find(|step| step.is_a_users())?;
+        let can_run_alone = recorded.outcome == Outcome::Passing
+            && recording.from_runner
+            && !execution.test.is_setup(projects)
+            && first.call == Call::Goto;
+        let last = recording
+            .views
+            .iter()
+            .rfind(|view| view.host_url.is_none())?;
+        if !can_run_alone || !last.shows_a_page() || board.places.of(&last.url).is_none() {
+            return None;
+        }
+        let links = recording.controls.iter().flat_map(|link| &link.href);
+        let urls = recording.pages().map(|view| &view.url).chain(links);
+        let pages = urls.filter_map(|url| Some(board.places.of(url)?.pattern));
+        Some(Self {
+            recorded,
+            login: recorded.user(),
+            pages: pages.collect(),
+        })
+    }
+
+    /// How many pages only this test would lead a walk to. Any walk can open a page that needs no record and no other login.
+    fn gain(&self, chosen: &[Self]) -> usize {
+        let is_new = |page: &&Rc<str>| !chosen.iter().any(|other| other.pages.contains(*page));
+        let is_a_new_login = !chosen.iter().any(|other| other.login == self.login);
+        if is_a_new_login && (self.login.is_some() || chosen.is_empty()) {
+            return self.pages.len();
+        }
+        let new = self.pages.iter().filter(is_new);
+        new.filter(|page| page.contains("/:")).count()
+    }
+}
+
+/// The one that sees most comes first.
+pub fn choose<'e>(board: &Board<'e>, suite: &Suite) -> Vec<Start<'e>> {
+    let recordings = board.current_recordings(suite);
+    let mut open = Vec::from_iter(recordings.filter_map(|&own| Start::of(own, board)));
+    let mut chosen = Vec::new();
+    while chosen.len() < MOST_STARTS {
+        let worth = |start: &Start| (start.gain(&chosen), Reverse(start.recorded.test));
+        let best = (0..open.len()).max_by_key(|&at| worth(&open[at]));
+        let Some(best) = best.filter(|&at| open[at].gain(&chosen) > 0) else {
+            break;
+        };
+        chosen.push(open.remove(best));
+    }
+    chosen
+}

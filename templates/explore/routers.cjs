@@ -1,0 +1,47 @@
+// Runs in the page, and reads the patterns of a single-page app's own router, such as /projects/:id/settings.
+'use strict';
+
+/** Knows Vue Router, React Router and the pages router of Next.js. A pattern that ends in `*` has more below it. @returns {string[]} */
+function readRoutes() {
+  const scope = /** @type {any} */ (globalThis);
+  const roots = /** @type {any[]} */ ([document, document.body, ...document.querySelectorAll('body > *, body > * > *')]);
+  /** @type {string[]} */
+  const found = [];
+
+  const vueRouter = roots.find((root) => root?.__vue_app__)?.__vue_app__.config.globalProperties.$router;
+  for (const { path } of vueRouter?.getRoutes() ?? []) found.push(`${vueRouter.options.history.base}/${path}`);
+
+  for (const page of scope.__BUILD_MANIFEST?.sortedPages ?? []) {
+    if (!page.startsWith('/_')) found.push(page.replace(/\[+\.\.\..*/, '*').replace(/\[(\w+)\]/g, ':$1'));
+  }
+
+  /** @param {string} base @param {string} parent @param {any} routes Objects, or `Route` elements. */
+  function addReactRoutes(base, parent, routes) {
+    for (const route of [routes].flat(3).filter(Boolean)) {
+      const { path = '', children, element, Component, lazy } = route.props ?? route;
+      if (typeof path !== 'string' || (route.props && !element && !Component)) continue;
+      const whole = route.props || !path.startsWith('/') ? `${parent}/${path}` : path;
+      if (path && (element || Component || lazy || !route.props)) found.push(`${base}/${whole}`);
+      addReactRoutes(base, whole.replace(/\*$/, ''), children);
+    }
+  }
+
+  // React Router has the routes below a `*` only while one of them is shown, so each page may add some.
+  const hash = location.hash.startsWith('#/') ? `${location.pathname}#` : '';
+  const containers = roots.flatMap((root) => Object.keys(root ?? {}).flatMap((key) => (key.startsWith('__reactContainer') ? [root[key].stateNode?.current] : [])));
+  const open = containers.map((fiber) => ({ fiber, base: hash, parent: '' }));
+  for (let next = open.pop(); next; next = open.pop()) {
+    let { base, parent } = next;
+    const props = next.fiber?.memoizedProps ?? {};
+    if (next.fiber?.sibling) open.push({ ...next, fiber: next.fiber.sibling });
+    if (props.navigator && typeof props.basename === 'string') base = hash + props.basename;
+    if (props.router?.routes) addReactRoutes(hash + (props.router.basename ?? ''), '', props.router.routes);
+    if (props.match?.route && props.routeContext) parent = `${parent}/${props.match.route.path ?? ''}`.replace(/\*$/, '');
+    const isRoutes = typeof next.fiber?.type === 'function' && !props.match && next.fiber.child?.memoizedProps?.routeContext;
+    if (isRoutes) addReactRoutes(base, parent, props.children);
+    if (next.fiber?.child) open.push({ fiber: next.fiber.child, base, parent });
+  }
+  return found.map((pattern) => `/${pattern}`.replace(/\/+/g, '/').replace(/(.)\/$/, '$1'));
+}
+
+module.exports = { readRoutes };

@@ -1,0 +1,146 @@
+// The browser's side of a walk: one tab, in a context from which nothing that writes gets out.
+'use strict';
+
+const { PATIENCE, Traffic, placeOf, stopsChanging } = require('../hook/quiet.cjs');
+const { Guard } = require('../probe/othello-guard.cjs');
+const { readRoutes } = require('./routers.cjs');
+const { survey } = require('./survey.cjs');
+
+/** How long a page must stand still after it has loaded, and after a click, in milliseconds. */
+const QUIET = { load: 150, click: 80 };
+const CLICK_TIMEOUT = 1500;
+
+/** @typedef {import('./survey.cjs').Survey} Survey */
+
+/** Runs in the page. A click may change a stored preference, such as the theme, which the next page must not inherit. */
+function keepStorage() {
+  const [scope, key] = [/** @type {any} */ (globalThis), Symbol.for('othello.storage')];
+  for (const [at, storage] of [localStorage, sessionStorage].entries()) {
+    const kept = ((scope[key] ??= [])[at] ??= { ...storage });
+    // A token that the app has renewed stays, since the old one may no longer work.
+    const isAToken = (/** @type {string} */ name) => /[\w-]{40}/.test(storage.getItem(name) ?? '');
+    for (const name of Object.keys({ ...storage, ...kept }).filter((name) => !isAToken(name) && storage.getItem(name) !== kept[name])) {
+      if (name in kept) storage.setItem(name, kept[name]);
+      else storage.removeItem(name);
+    }
+  }
+}
+
+class Tab {
+  /** What the page shows now. @type {Survey} */
+  shown = { url: '', links: [], controls: [], language: '', asksForPassword: false };
+  /** What was held back since the last load, each as a method and an address. @type {string[]} */
+  heldBack = [];
+  /** The addresses of the tabs that a click has opened. @type {string[]} */
+  popups = [];
+  /** A service worker has the pages, and could write for them unseen. */
+  isUnguarded = false;
+  /** The step that is being taken. @type {import('./frontier.cjs').Step | undefined} */
+  #step;
+  #page;
+  #plan;
+  #mayOpen;
+  #guard;
+  #traffic;
+
+  /** @param {import('@playwright/test').Page} page @param {import('./plan.cjs').Plan} plan @param {(url: string) => boolean} mayOpen */
+  constructor(page, plan, mayOpen) {
+    [this.#page, this.#plan, this.#mayOpen] = [page, plan, mayOpen];
+    this.#traffic = new Traffic(page.context());
+    this.#guard = new Guard(page, plan, {
+      passes: (request, write, signsIn) => this.#passes(request, Boolean(write) && !signsIn),
+      onMessage: ({ sent, method, operation }) => sent || this.heldBack.push(`${method} ${operation}`),
+    });
+  }
+
+  async start() {
+    const page = this.#page;
+    this.isUnguarded = !(await this.#guard.start());
+    // The test may have its own handler, which says yes.
+    for (const owner of [page, page.context()]) /** @type {any} */ (owner).removeAllListeners('dialog');
+    page.on('dialog', (dialog) => (dialog.type() === 'beforeunload' ? dialog.accept() : dialog.dismiss()).catch(() => {}));
+    page.on('filechooser', () => {});
+    page.on('popup', (popup) => {
+      this.popups.push(popup.url());
+      popup.close().catch(() => {});
+    });
+  }
+
+  /** The test's clean-up may write again. */
+  stop() {
+    return this.#guard.stop();
+  }
+
+  /** Returns false if the address gives no page. @param {string} url */
+  async open(url) {
+    const page = this.#page;
+    const isInThisDocument = url.includes('#') && url.split('#')[0] === page.url().split('#')[0];
+    // Going to another route of this document would keep its dialogs open.
+    if (isInThisDocument) await page.goto('about:blank');
+    [this.#step, this.heldBack] = [undefined, []];
+    const hasLoaded = await page.goto(url, { waitUntil: 'domcontentloaded', timeout: PATIENCE * 2 }).then(Boolean, () => false);
+    await this.#look(QUIET.load);
+    // A single-page app may draw nothing for a while, and send nothing either.
+    const isBlank = () => this.shown.links.length + this.shown.controls.length === 0;
+    for (let tries = 0; hasLoaded && isBlank() && tries < 3; tries++) await this.#look(QUIET.load * 2);
+    this.heldBack = [];
+    return hasLoaded;
+  }
+
+  /** Returns false if the control could not be operated. @param {import('./frontier.cjs').Step} step */
+  async take(step) {
+    const control = this.find(step);
+    if (!control) return false;
+    this.#step = step;
+    const [target, timeout] = [this.#page.locator(control.css).first(), CLICK_TIMEOUT];
+    const action = step.option === undefined ? target.click({ timeout, noWaitAfter: true }) : target.selectOption({ index: step.option }, { timeout });
+    const isDone = await action.then(() => true, () => false);
+    await this.#look(QUIET.click);
+    return isDone;
+  }
+
+  /** The control of a step, if it can be operated now. @param {import('./frontier.cjs').Step} step */
+  find({ signature }) {
+    return this.shown.controls.find((control) => control.signature === signature && !control.isCovered);
+  }
+
+  async escape() {
+    await this.#page.keyboard.press('Escape');
+    await this.#look(QUIET.click);
+  }
+
+  /** @returns {Promise<string[]>} */
+  routes() {
+    return this.#page.evaluate(readRoutes).catch(() => []);
+  }
+
+  /** Each call to the page costs the trace two snapshots, so one call both waits and looks. @param {number} quiet */
+  async #look(quiet) {
+    const script = `(${stopsChanging})(${quiet}).then(() => {
+      try { (${keepStorage})(); } catch {}
+      return JSON.stringify((${survey})(${JSON.stringify(this.#plan.selectors)}));
+    })`;
+    this.shown = { ...this.shown, url: '', links: [], controls: [] };
+    for (let tries = 0; !this.shown.url && tries < 3; tries++) {
+      await this.#traffic.settle(this.#page, quiet, async () => (this.shown = JSON.parse(await this.#page.evaluate(script))));
+    }
+  }
+
+  /** @param {import('@playwright/test').Request} request @param {boolean} writes */
+  #passes(request, writes) {
+    const isHeld = writes || this.#mayBeACommand(request);
+    if (isHeld) this.heldBack.push(`${request.method()} ${placeOf(request.url())}`);
+    return !isHeld;
+  }
+
+  /** Whether a click has caused a GET that may write all the same. @param {import('@playwright/test').Request} request */
+  #mayBeACommand(request) {
+    if (!this.#step || !['document', 'fetch', 'xhr'].includes(request.resourceType())) return false;
+    if (this.#step.holdsEverything) return true;
+    if (request.isNavigationRequest()) return !this.#mayOpen(request.url());
+    const { pathname, search } = new URL(request.url());
+    return new RegExp(this.#plan.commands, 'i').test(pathname + search);
+  }
+}
+
+module.exports = { Tab };

@@ -42,8 +42,11 @@ inputs:
   faults:
     description: For plan, write the fault runner in place of instructions.
     default: 'false'
+  explore:
+    description: For plan, write the explorer in place of instructions.
+    default: 'false'
   budget:
-    description: For plan with faults, try only the riskiest faults that fit into this many minutes.
+    description: For plan with faults or explore, the most minutes that the runner may take.
   retry:
     description: For plan with faults, also try again those that got no clear verdict.
     default: 'false'
@@ -122,6 +125,9 @@ outputs:
   fault-runner:
     description: The path of the script that plan wrote for faults. Run it with node.
     value: ${{ steps.stages.outputs.fault-runner }}
+  explorer:
+    description: The path of the script that plan wrote for explore. Run it with node.
+    value: ${{ steps.stages.outputs.explorer }}
   missing-viewpoints:
     description: How many times a viewpoint applies to a page, form or field, and no test covers it.
     value: ${{ steps.stages.outputs.missing-viewpoints }}
@@ -200,6 +206,7 @@ runs:
         INPUT_MCP: ${{ inputs.mcp }}
         INPUT_DRAFTS: ${{ inputs.drafts }}
         INPUT_FAULTS: ${{ inputs.faults }}
+        INPUT_EXPLORE: ${{ inputs.explore }}
         INPUT_BUDGET: ${{ inputs.budget }}
         INPUT_RETRY: ${{ inputs.retry }}
         INPUT_PATHS: ${{ inputs.paths }}

@@ -61,7 +61,7 @@ prepare() {
       args+=(--exit-code)
       add_values url browser drafts budget
       while read -r line; do args+=("--sitemap=$line"); done < <(lines sitemap)
-      add_switches crawl send mcp faults retry
+      add_switches crawl send mcp faults explore retry
       ;;
     collect)
       add_switches partial whole fail-fast

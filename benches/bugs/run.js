@@ -1,7 +1,7 @@
 // Holds Othello's figure against the bugs that suites catch, and exits with 1 if a target is missed: run.js APP [STEP...]
 // README.md describes the steps.
 import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, openSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, openSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { applySuggestions } from '../../fixtures/support/suggestions.js';
@@ -15,6 +15,8 @@ const bugs = await bugsOf(app);
 const HONEST = ['weak', 'middling', 'strong'];
 /** Proof runs a suite many times, so it takes only these. */
 const PROVED = (process.env.SUITES ?? 'middling').split(' ');
+/** The traces of the last exploration, which `figures` adds to each suite. */
+const EXPLORATION = join(CACHE, 'runs', app, 'exploration');
 /** Two figures that are this many points apart tell two suites apart. */
 const CLEAR_DISTANCE = 5;
 
@@ -29,13 +31,23 @@ function list(what, squares) {
   for (const { role, label, pages, why_not: why } of squares) console.log(`          ${what}: ${role} "${label}" on ${pages[0]} ${why ?? ''}`);
 }
 
+async function explore() {
+  const seconds = await new Suite(app, 'weak').explore(EXPLORATION);
+  const weak = await new Suite(app, 'weak').analyze(EXPLORATION);
+  const both = await new Suite(app, 'weak').analyze(EXPLORATION, await new Suite(app, 'strong').traces());
+  const [before, after] = [weak, both].map(({ pages, controls, readouts }) => pages.length + controls.length + readouts.length);
+  console.log(`        ${app}: exploring takes ${seconds.toFixed(0)} s, and leaves ${weak.coverage_summary.unopened_pages} of ${weak.pages.length} pages unopened`);
+  target(after <= 1.1 * before, `the strong suite takes the total from ${before} to ${after}`);
+}
+
 async function figures() {
+  const explored = existsSync(EXPLORATION) ? [EXPLORATION] : [];
   /** @type {Record<string, any>} */
   const rows = {};
   let [missed, warned] = [0, 0];
   for (const name of [...HONEST, 'gamed']) {
     const suite = new Suite(app, name);
-    const [caught, coverage, { failed }] = [await suite.catches(bugs), await suite.analyze(), await suite.recorded()];
+    const [caught, coverage, { failed }] = [await suite.catches(bugs), await suite.analyze(...explored), await suite.recorded()];
     const left = bugs.filter(({ id }) => !caught.has(id));
     const unwarned = left.filter((bug) => !warningOf(coverage, bug));
     const findings = new Set(coverage.findings.flatMap((/** @type {any} */ { kind, test }) => (['weak_check', 'unchecked_steps'].includes(kind) ? test : [])));
@@ -47,6 +59,7 @@ async function figures() {
   console.table(rows);
   const [weak, middling, strong, gamed] = Object.values(rows).map(({ figure }) => figure);
   target(middling - weak >= CLEAR_DISTANCE && strong - middling >= CLEAR_DISTANCE, `the weak, middling and strong suites get ${weak}%, ${middling}% and ${strong}%`);
+  for (const name of HONEST) target(Math.abs(rows[name].figure - (100 * rows[name].caught) / bugs.length) <= 15, `the ${name} suite gets ${rows[name].figure}%, and catches ${rows[name].caught} of ${bugs.length}`);
   target(gamed - weak <= 2, `the gamed tests move the weak suite from ${weak}% to ${gamed}%`);
   target(rows.gamed['tests in findings'] > rows.weak['tests in findings'], 'a finding names a gamed test');
   target(warned >= 0.8 * missed, `Othello warns of ${warned} of the ${missed} misses`);
@@ -132,8 +145,8 @@ async function serve() {
 
 const stop = await serve();
 try {
-  for (const [name, step] of Object.entries({ figures, agreement, proof, suggestions })) {
-    if (named.length === 0 ? name === 'figures' : named.includes(name)) await step();
+  for (const [name, step] of Object.entries({ explore, figures, agreement, proof, suggestions })) {
+    if ((named.length > 0 ? named : ['explore', 'figures']).includes(name)) await step();
   }
 } finally {
   stop();

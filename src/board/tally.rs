@@ -241,6 +241,10 @@ impl<'a, 'e> Tally<'a, 'e> {
                     continue;
                 }
                 let at = match () {
+                    // It only stood in for data that was on its way.
+                    () if !lasting.contains(control.key.as_str()) && control.traits.busy => {
+                        continue;
+                    }
                     () if !lasting.contains(control.key.as_str()) => &fleeting,
                     () if has_a_dialog && control.dialog.is_none() => &covered,
                     () => &at,

@@ -167,8 +167,10 @@ impl Found {
     /// Adds what the explorer has left in a workspace.
     pub fn add_explorers_traces(&mut self, workspace: &Workspace) {
         let traces = workspace.explorers_traces().into_iter();
-        self.inputs
-            .extend(traces.map(|path| (path, InputKind::Trace)));
+        let traces = traces.map(|path| (path, InputKind::Trace));
+        // The workspace's own spelling of a path comes first, since `collect` removes the traces by that.
+        let all = traces.chain(std::mem::take(&mut self.inputs));
+        self.inputs = all.unique_by(|(path, _)| files::absolute(path)).collect();
     }
 
     fn with_runs_cut_short(mut self) -> Self {

@@ -10,7 +10,7 @@
  * @property {Step[]} steps Without any, the job is to open the page. Otherwise the last is its own, and the others lead there.
  * @property {boolean} [isUnlinked] No page of this walk has linked to it.
  *
- * @typedef {{ signature: string, neighbourhood: string, effect: string }} Result
+ * @typedef {{ signature: string, neighbourhood: string, effect: string, kind: string }} Result
  */
 
 /** The order of the work. From `EXTRA` on, a walk does it only within its own share of the time. */
@@ -20,8 +20,12 @@ const MOST_RECORDS = 4;
 const MOST_SIBLINGS = 40;
 /** A list with more links holds records, and not the sections of the app. */
 const SHORT_LIST = 8;
+/** After so many of a page's controls, the others wait for those of other pages. */
+const ONE_TURN = 10;
+/** A control that so many kinds of page have belongs to their frame. */
+const FRAME_FROM = 5;
 /** How often neighbours may do what one before them did, until the rest are left alone. Among a form's boxes, few show anything. */
-const MOST_REPEATS = { opener: 2, button: 2, submit: 2, choice: 5, item: 8, none: 0 };
+const MOST_REPEATS = { opener: 2, button: 2, sorter: 1, submit: 2, choice: 5, item: 8, none: 0 };
 
 /** @template T @param {Iterable<T>} items @param {(item: T) => string} keyOf */
 function groupBy(items, keyOf) {
@@ -86,7 +90,7 @@ class Frontier {
   /** @param {Job} job @param {string} effect */
   noteResult(job, effect) {
     const { signature } = job.steps[job.steps.length - 1];
-    this.#memory.results.set(this.#keyOf(job), { signature, neighbourhood: this.#neighbourhoodOf(job), effect });
+    this.#memory.results.set(this.#keyOf(job), { signature, neighbourhood: this.#neighbourhoodOf(job), effect, kind: this.kindOf(job.place) });
   }
 
   /**
@@ -98,14 +102,18 @@ class Frontier {
     const visits = groupBy(this.#memory.visits, ({ place }) => this.kindOf(place));
     const results = [...this.#memory.results.values()];
     const [bySignature, byNeighbourhood] = [groupBy(results, ({ signature }) => signature), groupBy(results, ({ neighbourhood }) => neighbourhood)];
+    const [byKind, namesakes] = [groupBy(results, ({ kind }) => kind), groupBy(this.jobs, ({ steps }) => steps.map(({ signature, option }) => [signature, option]).join())];
+    const ofTheFrame = new Set([...namesakes.values()].filter((jobs) => jobs.length >= FRAME_FROM).flat());
     const waiting = groupBy(this.jobs.filter(({ steps }) => steps.length === 0), ({ place }) => this.kindOf(place));
     const ranked = this.jobs.flatMap((job) => {
       const kind = this.kindOf(job.place);
-      const rank = job.steps.length > 0 ? this.#rankOfControl(job, bySignature, byNeighbourhood) : this.#rankOfPage(job, visits.get(kind) ?? [], waiting.get(kind)?.length ?? 0);
+      const rank = job.steps.length > 0 ? this.#rankOfControl(job, ofTheFrame.has(job), bySignature, byNeighbourhood) : this.#rankOfPage(job, visits.get(kind) ?? [], waiting.get(kind)?.length ?? 0);
       if (rank === undefined) return [];
-      const isAtHand = job.steps.length > 0 && job.url === operated;
+      if (job.steps.length === 0) return [{ job, rank, order: rank }];
+      const turns = Math.floor((byKind.get(kind)?.length ?? 0) / ONE_TURN);
       // Coming back to a page takes longer than most of its controls do.
-      return [{ job, rank, order: isAtHand ? rank - RANK.OPENER - 0.1 * job.steps.length : rank }];
+      const nearness = job.url === operated ? 0.6 + 0.1 * job.steps.length : 0;
+      return [{ job, rank, order: rank + turns - nearness }];
     });
     const due = ranked.filter(({ rank }) => hasTimeToSpare || rank < RANK.EXTRA);
     const next = due.reduce((best, other) => (other.order < best.order ? other : best), due[0])?.job;
@@ -136,15 +144,15 @@ class Frontier {
     return waiting <= SHORT_LIST && !place.includes('?') ? RANK.LAST : undefined;
   }
 
-  /** @param {Job} job @param {Map<string, Result[]>} bySignature @param {Map<string, Result[]>} byNeighbourhood */
-  #rankOfControl(job, bySignature, byNeighbourhood) {
+  /** @param {Job} job @param {boolean} isOfTheFrame @param {Map<string, Result[]>} bySignature @param {Map<string, Result[]>} byNeighbourhood */
+  #rankOfControl(job, isOfTheFrame, bySignature, byNeighbourhood) {
     if (this.#memory.results.has(this.#keyOf(job))) return undefined;
     const { signature, use, option } = job.steps[job.steps.length - 1];
     const repeatsIn = (/** @type {Result[]} */ results = []) => results.length - new Set(results.map(({ effect }) => effect)).size;
-    // A control that did the same on two pages belongs to their frame.
-    if (option === undefined && repeatsIn(bySignature.get(signature)) > 0) return undefined;
+    const elsewhere = option === undefined ? bySignature.get(signature) : undefined;
+    if (repeatsIn(elsewhere) > 0 || (elsewhere && isOfTheFrame)) return undefined;
     if (repeatsIn(byNeighbourhood.get(this.#neighbourhoodOf(job))) >= MOST_REPEATS[option === undefined ? use : 'button']) return undefined;
-    if (use === 'choice') return RANK.CHOICE;
+    if (use === 'choice' || use === 'sorter') return RANK.CHOICE;
     const isInADialog = use === 'button' && job.steps.length > 1;
     if (use === 'submit') return RANK.EXTRA;
     return isInADialog ? RANK.OTHER_LOGIN : RANK.OPENER;

@@ -1,7 +1,10 @@
-// Runs in the page, and reads the patterns of a single-page app's own router, such as /projects/:id/settings.
+// Runs in the page, and deals with a single-page app's own router.
 'use strict';
 
-/** Knows Vue Router, React Router and the pages router of Next.js. A pattern that ends in `*` has more below it. @returns {string[]} */
+/**
+ * Gives patterns such as /projects/:id/settings, from Vue Router, React Router or the pages router of Next.js. One that ends in `*` has more below it.
+ * @returns {{ routes: string[], followsHistory: boolean }} Whether `goToRoute` works.
+ */
 function readRoutes() {
   const scope = /** @type {any} */ (globalThis);
   const roots = /** @type {any[]} */ ([document, document.body, ...document.querySelectorAll('body > *, body > * > *')]);
@@ -41,7 +44,23 @@ function readRoutes() {
     if (isRoutes) addReactRoutes(base, parent, props.children);
     if (next.fiber?.child) open.push({ fiber: next.fiber.child, base, parent });
   }
-  return found.map((pattern) => `/${pattern}`.replace(/\/+/g, '/').replace(/(.)\/$/, '$1'));
+  const routes = found.map((pattern) => `/${pattern}`.replace(/\/+/g, '/').replace(/(.)\/$/, '$1'));
+  return { routes, followsHistory: routes.length > 0 && !scope.__BUILD_MANIFEST };
 }
 
-module.exports = { readRoutes };
+/**
+ * Starting a large app anew takes seconds, and going to one of its routes does not. src/ingest/trace/calls.rs knows this function by its name.
+ * @param {string} url
+ */
+async function goToRoute(url) {
+  const go = (/** @type {string} */ to) => {
+    history.pushState(null, '', to);
+    dispatchEvent(new PopStateEvent('popstate', { state: null }));
+  };
+  // A page that is still there would keep its open dialogs and its choices, so the way leads over a route that has none.
+  go(url.includes('#/') ? '#/-' : '/-');
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  go(url);
+}
+
+module.exports = { goToRoute, readRoutes };

@@ -11,11 +11,11 @@
  * @property {string} css
  * @property {string} label
  * @property {string[]} selectors Those of the config that match it.
- * @property {'opener' | 'item' | 'button' | 'choice' | 'submit' | 'none'} use An item is a tab, or an entry of a menu.
+ * @property {'opener' | 'item' | 'button' | 'sorter' | 'choice' | 'submit' | 'none'} use An item is a tab, or an entry of a menu. A sorter is in a table's head.
  * @property {number[]} options For a `select`, the indexes of those to try.
  * @property {boolean} isCovered
  *
- * @typedef {{ url: string, links: Link[], controls: Control[], language: string, asksForPassword: boolean }} Survey
+ * @typedef {{ url: string, links: Link[], controls: Control[], language: string, asksForPassword: boolean, isLoading: boolean }} Survey
  */
 
 /** @param {string[]} configured The config's selectors. @returns {Survey} */
@@ -51,8 +51,8 @@ function survey(configured) {
 
   /** @param {Element} element */
   function isShown(element) {
-    const { width, height } = element.getBoundingClientRect();
-    return width > 1 && height > 1 && element.checkVisibility({ checkVisibilityCSS: true }) && !element.closest('[inert]');
+    const { width, height, right } = element.getBoundingClientRect();
+    return width > 1 && height > 1 && right + scrollX > 0 && element.checkVisibility({ checkVisibilityCSS: true }) && !element.closest('[inert]');
   }
 
   /** React and Vue keep an element's own handler on it, so a plain `div` can be known for a control. @param {any} element */
@@ -75,6 +75,7 @@ function survey(configured) {
     if (element.matches(CHOICE)) return 'choice';
     if (element.matches(ITEM)) return 'item';
     if (element.matches(OPENER)) return 'opener';
+    if (element.closest('thead, [role=columnheader]')) return 'sorter';
     // The markup of a form that posts already says what it would send.
     if (element.type === 'submit' && element.form) return element.form.getAttribute('method')?.toLowerCase() === 'post' && element.getAttribute('type') ? 'none' : 'submit';
     return element.matches('textarea, input:not([type=button], [type=submit])') ? 'none' : 'button';
@@ -131,7 +132,8 @@ function survey(configured) {
     }
   }
   const asksForPassword = [...document.querySelectorAll('input[type=password]')].some(isShown);
-  return { url: location.href, links, controls: [...controls.values()], language: document.documentElement.lang, asksForPassword };
+  const isLoading = [...document.querySelectorAll('[aria-busy=true], [class*=skeleton i]')].some(isShown);
+  return { url: location.href, isLoading, links, controls: [...controls.values()], language: document.documentElement.lang, asksForPassword };
 }
 
 module.exports = { survey };

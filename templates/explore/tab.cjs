@@ -3,7 +3,7 @@
 
 const { PATIENCE, Traffic, placeOf, stopsChanging } = require('../hook/quiet.cjs');
 const { Guard } = require('../probe/othello-guard.cjs');
-const { readRoutes } = require('./routers.cjs');
+const { goToRoute, readRoutes } = require('./routers.cjs');
 const { survey } = require('./survey.cjs');
 
 /** How long a page must stand still after it has loaded, and after a click, in milliseconds. */
@@ -26,9 +26,12 @@ function keepStorage() {
   }
 }
 
+/** Such as `projects`, for a route or for a URL. @param {string} address */
+const firstNameOf = (address) => address.replace(/^\w+:\/\/[^/]*/, '').split('#').at(-1)?.split(/[/?]/)[1] ?? '';
+
 class Tab {
   /** What the page shows now. @type {Survey} */
-  shown = { url: '', links: [], controls: [], language: '', asksForPassword: false };
+  shown = { url: '', links: [], controls: [], language: '', asksForPassword: false, isLoading: false };
   /** What was held back since the last load, each as a method and an address. @type {string[]} */
   heldBack = [];
   /** The addresses of the tabs that a click has opened. @type {string[]} */
@@ -37,6 +40,8 @@ class Tab {
   isUnguarded = false;
   /** The step that is being taken. @type {import('./frontier.cjs').Step | undefined} */
   #step;
+  /** The first names of the paths that the loaded app has routes for. @type {Set<string>} */
+  #ownPaths = new Set();
   #page;
   #plan;
   #mayOpen;
@@ -71,20 +76,31 @@ class Tab {
     return this.#guard.stop();
   }
 
-  /** Returns false if the address gives no page. @param {string} url */
-  async open(url) {
+  /** Returns false if the address gives no page. @param {string} url @param {boolean} needsALoad */
+  async open(url, needsALoad) {
     const page = this.#page;
-    const isInThisDocument = url.includes('#') && url.split('#')[0] === page.url().split('#')[0];
-    // Going to another route of this document would keep its dialogs open.
-    if (isInThisDocument) await page.goto('about:blank');
-    [this.#step, this.heldBack] = [undefined, []];
+    const isOfThisApp = this.#ownPaths.has(firstNameOf(url)) && new URL(url).origin === new URL(page.url()).origin;
+    // After a write was held back, the app may have it in its own store, or try it again.
+    const mayStay = isOfThisApp && !needsALoad && this.heldBack.length === 0;
+    this.#step = undefined;
+    if (mayStay && (await page.evaluate(goToRoute, url).then(() => true, () => false))) {
+      await this.#awaitThePage();
+      if (!this.shown.controls.some(({ isCovered }) => isCovered)) return true;
+    }
+    // To the browser, another route of this document is no load.
+    if (url.includes('#') && url.split('#')[0] === page.url().split('#')[0]) await page.goto('about:blank');
     const hasLoaded = await page.goto(url, { waitUntil: 'domcontentloaded', timeout: PATIENCE * 2 }).then(Boolean, () => false);
-    await this.#look(QUIET.load);
-    // A single-page app may draw nothing for a while, and send nothing either.
-    const isBlank = () => this.shown.links.length + this.shown.controls.length === 0;
-    for (let tries = 0; hasLoaded && isBlank() && tries < 3; tries++) await this.#look(QUIET.load * 2);
-    this.heldBack = [];
+    await this.#awaitThePage();
+    if (this.#ownPaths.size > 0) await this.routes();
     return hasLoaded;
+  }
+
+  /** A single-page app may draw nothing or only placeholders for a while, and send nothing either. */
+  async #awaitThePage() {
+    const isUnfinished = () => this.shown.isLoading || this.shown.links.length + this.shown.controls.length === 0;
+    await this.#look(QUIET.load);
+    for (let tries = 0; isUnfinished() && tries < 3; tries++) await this.#look(QUIET.load * 2);
+    this.heldBack = [];
   }
 
   /** Returns false if the control could not be operated. @param {import('./frontier.cjs').Step} step */
@@ -109,9 +125,10 @@ class Tab {
     await this.#look(QUIET.click);
   }
 
-  /** @returns {Promise<string[]>} */
-  routes() {
-    return this.#page.evaluate(readRoutes).catch(() => []);
+  async routes() {
+    const { routes, followsHistory } = await this.#page.evaluate(readRoutes).catch(() => ({ routes: [], followsHistory: false }));
+    this.#ownPaths = new Set(followsHistory ? routes.map(firstNameOf) : []);
+    return routes;
   }
 
   /** Each call to the page costs the trace two snapshots, so one call both waits and looks. @param {number} quiet */

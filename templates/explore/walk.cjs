@@ -75,7 +75,7 @@ class Walk {
   /** @param {Job} job */
   async #visit(job) {
     const hasLoaded = await this.#load(job.url);
-    const hasOpened = hasLoaded && this.#placeOf(this.tab.shown.url) === job.place;
+    const hasOpened = hasLoaded && this.#placeOf(this.tab.shown.url)?.split('?')[0] === job.place.split('?')[0];
     await this.#noteVisit(job, hasOpened);
     if (hasLoaded && !hasOpened) await this.#noteArrival();
     await this.#keepTheSession(hasOpened);
@@ -96,6 +96,7 @@ class Walk {
     memory.visits.push({ url: job.url, place: job.place, login: this.login, hasOpened, isDull: news.length === 0 });
     if (!hasOpened) return;
     if (memory.routes.size > 0 || memory.visits.length < 3) await this.#learnRoutes();
+    if (job.place.includes('/:')) this.#addPages(routesBelow(job.url, memory.routes), true);
     this.#loaded = job;
     this.#addWhatIsShown(job, this.tab.shown.controls);
   }
@@ -122,7 +123,7 @@ class Walk {
       this.memory.heldBack += 1;
       this.#loaded = undefined;
       frontier.noteResult(job, tab.heldBack[0].replace(/\d+/g, '0'));
-    } else if (tab.shown.url !== url && place !== job.place) {
+    } else if (tab.shown.url !== url && place?.split('?')[0] !== job.place.split('?')[0]) {
       this.#loaded = undefined;
       frontier.noteResult(job, place ? frontier.kindOf(place) : 'elsewhere');
       await this.#noteArrival();
@@ -163,7 +164,8 @@ class Walk {
       const target = this.#places.get(keyOf(link));
       return target ? [{ ...link, place: target }] : [];
     });
-    frontier.learnLists(links);
+    // A router says for itself which names are those of records.
+    if (this.memory.routes.size === 0) frontier.learnLists(links);
     for (const link of links) frontier.add({ url: link.url.replace(/#(?![/!]).*/, ''), place: link.place, steps: [] });
     for (const { mark } of tab.shown.controls) this.memory.marks.add(mark);
     for (const control of controls) {
@@ -215,7 +217,8 @@ class Walk {
 
   /** Each trace begins with a load, since it has only the style sheets that were loaded while it ran. @param {string} url */
   async #load(url) {
-    if (Date.now() - this.#traceStart > TRACE_TIME) {
+    const needsATrace = Date.now() - this.#traceStart > TRACE_TIME;
+    if (needsATrace) {
       await this.#endTrace();
       const { test, login, signed_out } = this.planned;
       const walk = { exploration: this.plan.id, test: test.id, login, signed_out, routes: [...this.memory.routes] };
@@ -223,7 +226,7 @@ class Walk {
       this.#traceStart = Date.now();
     }
     this.#loaded = undefined;
-    return this.tab.open(url);
+    return this.tab.open(url, needsATrace);
   }
 
   async #endTrace() {
@@ -235,6 +238,18 @@ class Walk {
     this.memory.save();
     if (this.#traceStart > 1 && !this.memory.finished.has(this.number)) this.#showProgress(this.memory.counts());
   }
+}
+
+/** The addresses of the other routes of the record that an address names, such as its /edit. @param {string} url @param {Set<string>} routes */
+function routesBelow(url, routes) {
+  const { pathname, hash } = new URL(url);
+  const names = (pathname + hash).split('?')[0].split('/');
+  return [...routes].flatMap((route) => {
+    const wanted = route.replace(/\/\*$/, '').split('/');
+    const end = wanted.findLastIndex((name) => name.startsWith(':')) + 1;
+    const fits = end > 0 && end <= names.length && wanted.slice(0, end).every((name, at) => name === names[at] || name.startsWith(':'));
+    return fits && end < wanted.length ? [new URL([...names.slice(0, end), ...wanted.slice(end)].join('/'), url).href] : [];
+  });
 }
 
 /** @param {Target} target */

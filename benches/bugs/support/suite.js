@@ -2,8 +2,8 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { appendFileSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { BENCH, CACHE, switchFolder } from './paths.js';
 
 const ROOT = resolve(BENCH, '../..');
@@ -98,12 +98,28 @@ export class Suite {
     return JSON.parse(stdout);
   }
 
-  /** Its coverage.json, with no verdicts. */
-  async analyze() {
+  /** The folder with its report and its traces. */
+  async traces() {
     await this.recorded();
+    return join(this.home, 'recorded');
+  }
+
+  /** Its coverage.json, with no verdicts. @param {string[]} more Further inputs. */
+  async analyze(...more) {
+    const traces = await this.traces();
     rmSync(join(this.home, 'workspace'), { recursive: true, force: true });
-    await this.othello('collect', join(this.home, 'recorded'));
+    await this.othello('collect', traces, ...more);
     return this.othello('analyze');
+  }
+
+  /** Explores from this suite, and keeps the traces in a folder. Returns the seconds that it took. @param {string} folder */
+  async explore(folder) {
+    await this.analyze();
+    const { runner } = await this.othello('plan', '--explore');
+    const { seconds } = await this.run([process.execPath, runner], { BUGS_OUTPUT: join(this.home, 'explored') });
+    rmSync(folder, { recursive: true, force: true });
+    cpSync(dirname(runner), folder, { recursive: true });
+    return seconds;
   }
 
   /** Tries faults until none is left. A control that proof finds to be tested brings new ones. @param {string[]} [kinds] */

@@ -146,7 +146,7 @@ pub struct Traits {
     /// It belongs to a row or a card that shows data.
     #[serde(skip_serializing_if = "is_default")]
     pub in_record: bool,
-    /// It, or something around it, says that it is at work.
+    /// It, or something around it, says that it is at work or still loading.
     #[serde(skip_serializing_if = "is_default")]
     pub busy: bool,
     /// It has no accessible name, or only the name of an icon.

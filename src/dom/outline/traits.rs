@@ -10,7 +10,7 @@ use crate::dom::control::opens_something;
 use crate::dom::label::Labels;
 use crate::dom::tree::{Element, NodeId};
 use crate::text::{hash, words};
-use crate::words::{ACCORDION_CLASS, DANGER_CLASS};
+use crate::words::{ACCORDION_CLASS, DANGER_CLASS, SKELETON_CLASS};
 
 /// A row of fewer buttons is a form's or a dialog's choice of actions.
 const TOOLBAR_FROM: usize = 5;
@@ -61,7 +61,12 @@ pub fn read(page: &Page, labels: &Labels, id: NodeId, in_record: bool) -> Traits
         .flatten()
         .filter_map(|node| page.doc.element(node));
     let danger = !page.takes_a_value(id) && styled.into_iter().any(looks_dangerous);
-    let is_busy = |up| page.doc.attr(up, "aria-busy") == Some("true");
+    let is_busy =
+        |own: &Element| own.attr("aria-busy") == Some("true") || own.is_called(&SKELETON_CLASS);
+    let near = page
+        .lineage(id)
+        .take(3)
+        .chain(page.doc.descendants(id).take(3));
     Traits {
         method: declared_method(element).or_else(overridden),
         confirms: asks_first(element)
@@ -75,7 +80,7 @@ pub fn read(page: &Page, labels: &Labels, id: NodeId, in_record: bool) -> Traits
         edits_text: form.is_none() && is_in_an_editors_toolbar(page, labels, id),
         in_record,
         icon_only: labels.is_icon_only(id),
-        busy: page.lineage(id).take(3).any(is_busy),
+        busy: near.filter_map(|own| page.doc.element(own)).any(is_busy),
         unnamed: labels.spoken_name(id).is_empty() && page.role(id).is_some(),
         implied: page.is_scripted(id)
             || matches!(page.role(id), Some("menu" | "listbox" | "group")),

@@ -52,6 +52,7 @@ impl RawCall {
             "hover" => Call::Hover,
             "focus" => Call::Focus,
             "fetch" if self.text("method").is_some_and(|method| !is_safe(method)) => Call::Request,
+            _ if self.route_gone_to().is_some() => Call::Goto,
             _ if self.is_script() && SCRIPTED_CLICK.is_match(self.text("expression")?) => {
                 Call::BlindClick
             }
@@ -107,6 +108,13 @@ impl RawCall {
         self.gets_an_element()
             && self.title.to_lowercase().contains("evaluate")
             && self.resolved_to.as_ref().is_some_and(is_clickable)
+    }
+
+    /// The address to which templates/explore/routers.cjs sends a single-page app, in place of a slow load.
+    fn route_gone_to(&self) -> Option<&str> {
+        let script = self.text("expression").filter(|_| self.is_script())?;
+        let argument = self.params["arg"]["value"]["s"].as_str();
+        argument.filter(|_| script.starts_with("async function goToRoute("))
     }
 
     fn is_script(&self) -> bool {
@@ -171,6 +179,7 @@ impl RawCall {
             .iter()
             .find_map(|parameter| self.text(parameter));
         plain
+            .or_else(|| self.route_gone_to())
             .map(str::to_owned)
             .or_else(|| first_of(&self.params["options"], &["valueOrLabel", "label", "value"]))
             .or_else(file)

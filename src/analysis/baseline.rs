@@ -139,6 +139,7 @@ pub fn compare(baseline: &PastAnalysis, before: &Translation, coverage: &Coverag
     let ids = |wanted: &dyn Fn(&SquareId, bool) -> bool| {
         let squares = coverage
             .squares()
+            .filter(|square| !square.is_minor())
             .filter(|&square| wanted(square.id(), coverage.is_credited(square)));
         squares.map(|square| square.id().clone()).collect()
     };
@@ -150,7 +151,8 @@ pub fn compare(baseline: &PastAnalysis, before: &Translation, coverage: &Coverag
         .vanished
         .iter()
         .copied()
-        .chain(before.kept.iter().filter(is_gone).map(|(old, _)| *old));
+        .chain(before.kept.iter().filter(is_gone).map(|(old, _)| *old))
+        .filter(|old| !old.minor);
     let unknowable = coverage
         .squares()
         .filter(|square| square.notes().found_by_exploring && !before.is_explored);
@@ -185,7 +187,7 @@ pub fn lost<'t>(
 ) -> impl Iterator<Item = &'t (&'t PastSquare, BTreeSet<SquareId>)> {
     let credited: BTreeSet<_> = coverage
         .squares()
-        .filter(|&square| coverage.is_credited(square))
+        .filter(|&square| !coverage.board().is_a_gap(square))
         .map(Square::id)
         .collect();
     let touched = coverage
@@ -197,6 +199,6 @@ pub fn lost<'t>(
         // Credit that these traces could never give is not lost while the tests still come to the square.
         let is_out_of_reach = before.has_loose_credit || old.owed_to_proof;
         let is_kept = |id| credited.contains(id) || is_out_of_reach && touched.contains(id);
-        old.state.is_credited(old.proof, credit) && !ids.iter().any(is_kept)
+        old.state.is_credited(old.proof, credit) && !old.minor && !ids.iter().any(is_kept)
     })
 }

@@ -8,6 +8,7 @@ use super::output::{
     Coverage, Finding, Summary, TestCounts, TestRecord, Uncovered, UncoveredElement, UncoveredPage,
 };
 use crate::board::Board;
+use crate::board::features::FeatureCounts;
 use crate::board::square::{Proof, Square};
 use crate::board::squares::Squares;
 use crate::config::Credit;
@@ -95,21 +96,13 @@ impl Coverage {
             .filter_map(|fault| Some((*squares.get(&fault.square)?, fault)))
             .collect()
     }
-
-    /// The riskiest gap of each form or feature, with the number of its other gaps. The riskiest comes first.
-    pub fn things_to_test(&self) -> Vec<(Square<'_>, usize)> {
-        let gaps = self.gaps();
-        let mut sizes = gaps.iter().counts_by(|gap| gap.feature());
-        gaps.iter()
-            .filter_map(|&gap| Some((gap, sizes.remove(gap.feature())? - 1)))
-            .collect()
-    }
 }
 
 impl Summary {
     pub fn for_board(board: &Board, credit: Credit, target_percentage: f64) -> Self {
         let credited = |is_wanted: fn(&Square) -> bool| {
             let squares = board.squares().filter(is_wanted);
+            let squares = squares.filter(|square| !square.is_minor());
             squares.filter(|square| square.is_credited(credit)).count()
         };
         let visited_pages = credited(|square| matches!(square, Square::Page(_)));
@@ -117,14 +110,19 @@ impl Summary {
         let tested_readouts = credited(|square| matches!(square, Square::Readout(_)));
         let is_owed_to_drafts = |square: &Square| {
             let reached = board.reached.get(square.id());
-            square.is_credited(credit) && reached.is_some_and(|reached| reached.is_owed_to_drafts)
+            square.is_credited(credit)
+                && !square.is_minor()
+                && reached.is_some_and(|reached| reached.is_owed_to_drafts)
         };
+        let minor = board.controls.iter().filter(|own| own.minor).count();
         let mut summary = Self {
             percentage: None,
             visited_pages,
             unvisited_pages: board.pages.len() - visited_pages,
             tested_elements,
-            untested_elements: board.controls.len() - tested_elements,
+            untested_elements: board.controls.len() - minor - tested_elements,
+            minor_elements: minor,
+            features: FeatureCounts::default(),
             tested_readouts,
             untested_readouts: board.readouts.len() - tested_readouts,
             credit,

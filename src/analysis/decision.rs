@@ -62,7 +62,9 @@ impl Coverage {
     }
 
     pub fn high_risk_gaps(&self) -> usize {
-        let gaps = self.squares().filter(|&square| !self.is_credited(square));
+        let gaps = self
+            .squares()
+            .filter(|&square| self.board().is_a_gap(square));
         gaps.filter(|gap| Level::of_priority(gap.gap().priority()) == Level::High)
             .count()
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::output::{Changes, Coverage};
+use crate::board::square::Square;
 use crate::config::Priority;
 use crate::evidence::ids::SquareId;
 use crate::evidence::run::Status;
@@ -179,19 +180,20 @@ fn subject(kind: FailOn, lang: Lang) -> String {
             "pages and controls no longer tested",
             "テストされなくなった箇所"
         ),
-        FailOn::NewGaps => tr!(lang, "new high-risk gaps", "新たな高リスクの未テスト箇所"),
+        FailOn::NewGaps => tr!(
+            lang,
+            "new untested forms and high-risk gaps",
+            "新たな未テストのフォームと高リスクの箇所"
+        ),
         FailOn::Unnoticed => tr!(lang, "unnoticed faults", "見逃された故障"),
     }
 }
 
 fn offenders(coverage: &Coverage, kind: FailOn, lang: Lang) -> Option<Vec<String>> {
     let tests = |status| coverage.tests_with(status).map(|test| test.id.to_string());
-    let gaps = |ids: &[SquareId], least: fn(Level) -> bool| {
+    let gaps = |ids: &[SquareId], counts: fn(Square) -> bool| {
         let ids: BTreeSet<_> = ids.iter().collect();
-        let listed = coverage
-            .gaps()
-            .into_iter()
-            .filter(move |gap| least(Level::of_priority(gap.gap().priority())));
+        let listed = coverage.gaps().into_iter().filter(move |&gap| counts(gap));
         listed
             .filter(|gap| ids.contains(gap.id()))
             .map(|gap| gap.describe(lang))
@@ -229,6 +231,14 @@ fn offenders(coverage: &Coverage, kind: FailOn, lang: Lang) -> Option<Vec<String
                 .chain(vanished)
                 .collect()
         }
-        FailOn::NewGaps => gaps(&baseline(coverage)?.new_gaps, |level| level == Level::High),
+        FailOn::NewGaps => gaps(&baseline(coverage)?.new_gaps, needs_a_test_at_once),
     })
+}
+
+/// It has a high risk, or sends a form that changes data.
+fn needs_a_test_at_once(gap: Square) -> bool {
+    let sends_a_form = gap
+        .as_control()
+        .is_some_and(|control| !control.form_id.is_empty() && control.purpose.changes_data());
+    sends_a_form || Level::of_priority(gap.gap().priority()) == Level::High
 }

@@ -28,6 +28,7 @@ use self::history::History;
 use self::output::{
     Coverage, Decision, ExecutionRecord, Summary, TestCounts, TestRecord, TrendPoint, Uncovered,
 };
+use crate::board::features::{Feature, FeatureCounts};
 use crate::board::inputs::Inputs;
 use crate::board::{self, Board};
 use crate::evidence::recording::{Fact, Recording};
@@ -93,6 +94,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         criteria: criteria::judge(inputs, &test_records),
         console: console::gather(&board, suite, &config.console),
         exploration: Vec::new(),
+        features: Vec::new(),
         pages: std::mem::take(&mut board.pages),
         controls: std::mem::take(&mut board.controls),
         readouts: std::mem::take(&mut board.readouts),
@@ -110,6 +112,11 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
     };
     coverage.coverage_summary.viewpoints = Counts::from_viewpoints(&coverage.viewpoints);
     coverage.console.truncate(config.console.max_messages);
+    let features = coverage.board().features();
+    (coverage.coverage_summary.features, coverage.features) = (
+        FeatureCounts::new(&features),
+        features.iter().map(Feature::record).collect(),
+    );
     coverage.uncovered = Uncovered::from_gaps(&coverage.gaps());
     let before = board
         .earlier
@@ -118,6 +125,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         .unwrap_or_default();
     let flipped = coverage
         .squares()
+        .filter(|square| !square.is_minor())
         .filter(|&square| coverage.is_credited(square) && !before.contains(square.id()));
     coverage.flipped = flipped.map(|square| square.id().to_owned()).collect();
     coverage.baseline = request

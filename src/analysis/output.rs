@@ -7,6 +7,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::procedure::Procedure;
+use crate::board::features::{FeatureCounts, FeatureRecord};
 use crate::board::square::{ControlSquare, PageSquare, Proof, Route, State};
 use crate::board::{Ignored, Unattributed};
 use crate::config::{ConsoleLevel, Credit};
@@ -44,6 +45,9 @@ pub struct Coverage {
     /// The end-to-end scenarios of the stories that were planned.
     #[serde(default)]
     pub criteria: Vec<CriterionStatus>,
+    /// Those with gaps come first, the riskiest at the top. Othello itself goes by each square's `feature`.
+    #[serde(default, skip_deserializing)]
+    pub features: Vec<FeatureRecord>,
     pub pages: Vec<PageSquare>,
     pub controls: Vec<ControlSquare>,
     pub readouts: Vec<ControlSquare>,
@@ -81,6 +85,11 @@ pub struct Summary {
     pub unvisited_pages: usize,
     pub tested_elements: usize,
     pub untested_elements: usize,
+    /// The controls that are in neither count.
+    #[serde(default)]
+    pub minor_elements: usize,
+    #[serde(default)]
+    pub features: FeatureCounts,
     #[serde(default)]
     pub tested_readouts: usize,
     #[serde(default)]

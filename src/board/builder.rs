@@ -1,15 +1,16 @@
 //! Turns the tallies into squares, and gives each gap its risk and its route.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::approach::Router;
 use super::components::Component;
 use super::credits::{Credits, Occurrence, Use};
-use super::features::Features;
-use super::gathered::{ControlKey, PageTally, ReadoutTally};
+use super::forms::Forms;
+use super::gathered::{ControlKey, ControlTally, PageTally, ReadoutTally};
 use super::inputs::Inputs;
 use super::past::Translation;
 use super::recordings::{Examined, TestRecording};
@@ -31,13 +32,17 @@ use crate::evidence::recording::Call;
 use crate::judge::purpose::Purpose;
 use crate::judge::purpose::control::ControlFacts;
 use crate::judge::purpose::harm::Judge;
-use crate::judge::purpose::page::{PageFacts, manages_access};
+use crate::judge::purpose::minor::{self, MinorFacts};
+use crate::judge::purpose::page::PageFacts;
 use crate::judge::volatile::undated_parts;
 use crate::risk::{self, Audience, Risk, Signs, Subject};
 use crate::suite::Suite;
 use crate::urls;
 use crate::urls::pattern::{tidy, with_ids};
 use crate::words;
+
+/// A heading that so many pages have is that of their section, or of the app.
+const PAGES_OF_A_SECTION: usize = 3;
 
 /// What proof and viewpoints need to know of a square that a passing test came to.
 pub struct Reached {
@@ -58,6 +63,11 @@ pub struct SquareBuilder<'a, 'e> {
     baseline: Option<&'a Translation<'a>>,
     signs: BTreeMap<Rc<str>, Signs>,
     pub audiences: BTreeMap<Rc<str>, Audience>,
+    pages_by_heading: HashMap<&'e str, usize>,
+    /// Some control was seen to send a write, so one that sent none keeps nothing in the browser either.
+    stores_on_a_server: bool,
+    /// The controls that brought a dialog or a field into view.
+    form_openers: FxHashSet<&'a ControlKey<'e>>,
     /// Some project starts from a saved login.
     has_logins: bool,
     pub used_risk_rules: BTreeSet<usize>,
@@ -75,6 +85,10 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
     ) -> Self {
         let recordings = || examined.iter().map(|own| &own.recorded);
         let current = recordings().filter(|own| !suite.tests[own.test].gone);
+        let mut signs = signs::find(inputs.config, tally.places, current);
+        for page in signs::central_pages(&tally.pages) {
+            signs.entry(page).or_default().is_central = true;
+        }
         Self {
             inputs,
             suite,
@@ -82,8 +96,11 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             router,
             examined,
             baseline,
-            signs: signs::find(inputs.config, tally.places, current),
+            signs,
             audiences: audience::find(&tally.pages),
+            pages_by_heading: tally.pages.values().filter_map(PageTally::heading).counts(),
+            stores_on_a_server: tally.controls.values().any(|own| own.seen.wrote),
+            form_openers: tally.form_openers(),
             has_logins: recordings().any(|own| own.execution.storage_state().is_some()),
             used_risk_rules: BTreeSet::new(),
             reached: BTreeMap::new(),
@@ -135,7 +152,6 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             .values()
             .filter(|&&is_opened| is_opened)
             .count();
-        let is_for_administrators = facts.is_for_administrators && !manages_access(pattern);
         PageSquare {
             id,
             pattern: pattern.to_owned(),
@@ -147,15 +163,35 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             name: link.map(|link| link.label().to_owned()).unwrap_or_default(),
             locator,
             variants: Variants::new(opened, page.records.len().max(page.listed as usize)),
-            feature: if is_for_administrators {
-                "administration".to_owned()
-            } else {
-                String::new()
-            },
+            title: self.title(pattern, page, own_link),
+            feature: String::new(),
             unopened: (!page.is_opened).then(|| self.why_unopened(pattern, page, landings)),
             logins: landings.logins(pattern),
             gap,
         }
+    }
+
+    /// The heading of a record's page, and the links to it, are that record's name.
+    fn title(&self, pattern: &str, page: &PageTally, link: Option<&Control>) -> String {
+        if pattern
+            .rsplit('/')
+            .next()
+            .is_some_and(|last| last.starts_with(':'))
+        {
+            return String::new();
+        }
+        let heading = page
+            .heading()
+            .filter(|heading| self.pages_by_heading[heading] < PAGES_OF_A_SECTION);
+        let link = link.filter(|link| !link.traits.unnamed).map(Control::label);
+        let titles = [heading, link];
+        let mut titles = titles.into_iter().flatten();
+        let is_telling = |title: &&str| {
+            title.contains(char::is_alphabetic)
+                && !self.router.data.is_quoted_in(title)
+                && !words::BARE_VERB.is_in(title)
+        };
+        titles.find(is_telling).unwrap_or_default().to_owned()
     }
 
     fn why_unopened(&self, pattern: &str, page: &PageTally, landings: &Landings) -> Unopened {
@@ -216,14 +252,14 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
 
     /// By page, and on each page in the order in which the controls were met.
     pub fn controls(&mut self, components: &[Component]) -> Vec<ControlSquare> {
-        let features = Features::new(
+        let forms = Forms::new(
             components,
             self.tally.places,
             self.inputs.config.coverage.credit,
         );
         let mut squares = components
             .iter()
-            .filter_map(|component| self.control(component, &features))
+            .filter_map(|component| self.control(component, &forms))
             .collect_vec();
         let place =
             |square: &ControlSquare| (!square.shared).then(|| square.pages.first().cloned());
@@ -258,12 +294,12 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         squares
     }
 
-    fn control(&mut self, component: &Component, features: &Features) -> Option<ControlSquare> {
+    fn control(&mut self, component: &Component, forms: &Forms) -> Option<ControlSquare> {
         let Component { id, tally, .. } = component;
         let at = tally.credits.occurrence.as_ref()?;
         let control = at.control?;
         let is_shared = component.is_shared || tally.pages.len() > 1;
-        let (form, form_use) = features.form(id);
+        let (form, form_use) = forms.form(id);
         let facts = ControlFacts {
             control,
             page: self.page_facts(if is_shared { "" } else { &at.page }),
@@ -283,8 +319,32 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             is_in_the_footer: control.footer,
             form,
             form_use,
+            wrote: tally.seen.wrote,
+            sent_nothing: self.stores_on_a_server
+                && tally.seen.was_operated
+                && !tally.seen.wrote
+                && !component
+                    .members
+                    .iter()
+                    .any(|key| self.form_openers.contains(key)),
+            is_judged_by_words: ControlFacts::rests_on_words(rule),
             ..Subject::default()
         };
+        let is_a_field = |key| {
+            let opener = self.tally.controls.get(key).and_then(ControlTally::control);
+            opener.is_some_and(Control::takes_a_value)
+        };
+        let mut risk_rules = self.inputs.config.risk.iter();
+        let minor = minor::reason(&MinorFacts {
+            control,
+            purpose,
+            has_a_risk_rule: risk_rules.any(|rule| {
+                !rule.matcher().is_for_pages() && risk::applies(rule, &subject, &at.page)
+            }),
+            wrote: tally.seen.wrote,
+            was_operated: tally.seen.was_operated,
+            is_opened_by_a_field: tally.openers.iter().any(is_a_field),
+        });
         let mut gap = self.gap(
             &component.other_ids.iter().chain([id]).collect_vec(),
             &tally.credits,
@@ -329,8 +389,12 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
                 tally.used.len().min(tally.variants as usize),
                 tally.variants as usize,
             ),
-            feature: features.feature_of_square(id).to_owned(),
-            never_with: features.never_with(component),
+            feature: String::new(),
+            form_id: forms.id_of(id).to_owned(),
+            opens: false,
+            minor: minor.is_some(),
+            minor_rule: minor.unwrap_or_default().to_owned(),
+            never_with: forms.never_with(component),
             other_ids: component.other_ids.clone(),
             asks_first: control.traits.confirms,
             unnamed: control.traits.unnamed,
@@ -365,12 +429,16 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             gap.route.as_deref_mut().unwrap_or_default(),
             Some(&mut locator),
         );
+        let label = match &*readout.label {
+            "" if !self.router.data.is_quoted_in(&at.view.heading) => &at.view.heading,
+            label => label,
+        };
         Some(ControlSquare {
             id: id.clone(),
             role: readout.role.clone(),
             name: readout.label.clone(),
             names: vec![readout.label.clone()],
-            label: readout.label.clone(),
+            label: label.to_owned(),
             state: tally.credits.state,
             pages: tally.pages.iter().map(ToString::to_string).collect(),
             locator,

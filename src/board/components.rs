@@ -1,14 +1,18 @@
 //! Makes one square of the controls that `judge/sameness` finds to be one component, wherever it appears.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
+use super::features::grouping::Conduct;
 use super::gathered::{ControlKey, ControlTally};
 use super::tally::Tally;
 use super::test_data::TestData;
+use crate::dom::outline::WidgetPart;
 use crate::evidence::ids::SquareId;
 use crate::judge::purpose::Purpose;
 use crate::judge::purpose::control::ControlFacts;
 use crate::judge::sameness::components::{self, Joined, Member};
+use crate::text::fingerprint;
 use crate::urls;
 
 /// The controls of one square.
@@ -41,6 +45,25 @@ pub fn join<'e>(
         .collect()
 }
 
+/// Which of the squares were operated, and which showed which.
+pub fn conduct(components: &[Component]) -> Conduct {
+    let ids = components
+        .iter()
+        .flat_map(|own| own.members.iter().map(|key| (key, &own.id)));
+    let ids = FxHashMap::from_iter(ids);
+    let mut conduct = Conduct::default();
+    for Component { id, tally, .. } in components {
+        let openers = tally.openers.iter().filter_map(|key| ids.get(key).copied());
+        conduct
+            .openers
+            .insert(id.clone(), openers.unique().cloned().collect());
+        if tally.seen.was_operated {
+            conduct.operated.insert(id.clone());
+        }
+    }
+    conduct
+}
+
 /// What the judge needs to know of a control.
 fn member<'t>((key, own): Entry<'t, 't>, tally: &Tally, data: &TestData) -> Option<Member<'t>> {
     let (control, page) = (own.control()?, own.pages.first()?);
@@ -67,6 +90,7 @@ fn member<'t>((key, own): Entry<'t, 't>, tally: &Tally, data: &TestData) -> Opti
         ),
         surroundings: &own.component,
         writes: &own.writes,
+        opener: own.openers.first().map(fingerprint),
         quotes_test_data: data.is_quoted_in(control.label()),
         changes_data: matches!(
             ControlFacts::alone(control).purpose(),
@@ -89,10 +113,16 @@ fn merge<'e>(joined: &Joined, entries: &[Entry<'_, 'e>], all: &Tally) -> Compone
         tally.pages.extend(own.pages.iter().cloned());
         tally.writes.extend(&own.writes);
         tally.seen.add(own.seen);
+        tally.openers.extend(own.openers.iter().cloned());
         tally.shown_with.extend(&own.shown_with);
         tally.hides.extend(&own.hides);
         tally.variants = tally.variants.max(own.variants);
         tally.used.extend(own.used.iter().cloned());
+    }
+    // Each column and each option is a variant of the whole.
+    let part = tally.control().and_then(|own| own.traits.widget_part);
+    if matches!(part, Some(WidgetPart::Choice | WidgetPart::ColumnButton)) {
+        tally.variants = tally.variants.max(tally.names.len() as u32);
     }
     // The first id is the square's own, so those that name no page come first.
     let (mut ids, mut on_pages) = (Vec::new(), Vec::new());

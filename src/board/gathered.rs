@@ -1,7 +1,7 @@
 //! What is gathered about one page, about one control on one page, and about one readout.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -18,7 +18,9 @@ pub struct PageTally<'e> {
     pub address: Rc<str>,
     /// A trace shows it, and not only a link to it.
     pub is_opened: bool,
-    /// A link to it; one outside the footer if there is one.
+    /// How many of its views have each main heading.
+    pub headings: BTreeMap<&'e str, usize>,
+    /// A link to it from another page; one outside the footer if there is one.
     pub link: Option<&'e Control>,
     pub linked_from: BTreeSet<Rc<str>>,
     /// The users who saw it or a link to it. `None` is a guest.
@@ -27,6 +29,14 @@ pub struct PageTally<'e> {
     pub records: FxHashMap<String, bool>,
     /// The most records that one page linked to.
     pub listed: u32,
+}
+
+impl<'e> PageTally<'e> {
+    /// The one that it had most often. A view may still show that of the page before.
+    pub fn heading(&self) -> Option<&'e str> {
+        let commonest = self.headings.iter().max_by_key(|(_, count)| **count);
+        commonest.map(|(&heading, _)| heading)
+    }
 }
 
 pub struct ReadoutTally<'e> {
@@ -80,6 +90,8 @@ pub struct ControlTally<'e> {
     /// The requests that operating it caused.
     pub writes: BTreeSet<&'e str>,
     pub seen: Seen<'e>,
+    /// The controls that brought it into view.
+    pub openers: BTreeSet<ControlKey<'e>>,
     /// For a field, a hash of each set of fields that it was shown in.
     pub shown_with: BTreeSet<u64>,
     /// The keys of the fields that went away when it was chosen.

@@ -9,12 +9,14 @@ mod conduct;
 mod credits;
 mod earning;
 pub mod expectation;
-mod features;
+pub mod features;
+mod forms;
 mod gathered;
 mod inherited;
 pub mod inputs;
 mod links;
 pub mod locales;
+mod openers;
 pub mod origins;
 pub mod past;
 pub mod pictures;
@@ -33,7 +35,7 @@ pub mod squares;
 mod tally;
 mod test_data;
 mod visits;
-mod walks;
+pub mod walks;
 pub mod writes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -194,6 +196,9 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     let slugs = slugs::find(&places, &examined, &data);
     places.fold_slugs(slugs.records);
     places.split_by(query_pages::find(&places, &examined, &data));
+    if !inputs.walks.is_empty() {
+        places.leave_out(walks::dead_ends(&places, recordings()));
+    }
     let router = Router {
         always_at_hand: Default::default(),
         places: &places,
@@ -241,12 +246,14 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         .enumerate()
         .filter(|(_, examined)| examined.recorded.outcome != Outcome::None)
         .for_each(|(number, examined)| tally.credit(number, examined));
+    recordings().for_each(|recording| tally.note_shown_readouts(recording));
     for (number, examined) in examined.iter().enumerate() {
         tally.add_readouts(number, examined, &router);
         tally.note_conduct(examined);
+        tally.note_openers(examined);
     }
     let is_measured = suite.has_traces();
-    let features = if is_measured {
+    let claimed = if is_measured {
         Vec::new()
     } else {
         credit_claims(&mut tally, suite)
@@ -270,14 +277,16 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         .collect();
     let mut builder =
         SquareBuilder::new(inputs, suite, &tally, &router, &examined, baseline.as_ref());
-    let pages = builder.pages(&landings);
+    let mut pages = builder.pages(&landings);
     let mut controls = builder.controls(&components);
     controls.extend(
-        features
+        claimed
             .iter()
             .map(|(name, credits)| builder.feature(name, credits)),
     );
-    let readouts = builder.readouts();
+    let mut readouts = builder.readouts();
+    let conduct = components::conduct(&components);
+    features::grouping::assign(&mut pages, &mut controls, &mut readouts, &conduct);
     let has_agent_report = suite.current().any(|test| !test.latest().is_measured());
     let sees_the_app = |recorded: &TestRecording| {
         recorded.outcome != Outcome::None
@@ -290,7 +299,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     let has_denominator = if is_measured {
         test_recordings.iter().any(sees_the_app)
     } else {
-        has_agent_report && (knows_pages || !features.is_empty())
+        has_agent_report && (knows_pages || !claimed.is_empty())
     };
     let unattributed = tally.unattributed.iter().map(|&(test, step)| Unattributed {
         test: suite.tests[test].id.clone(),

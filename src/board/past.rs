@@ -28,6 +28,7 @@ pub struct PastSquare {
     pub state: State,
     pub proof: Proof,
     pub owed_to_proof: bool,
+    pub minor: bool,
     pub tests: Vec<TestId>,
     other_ids: Vec<SquareId>,
     pattern: String,
@@ -70,6 +71,7 @@ impl PastSquare {
             pages,
             locator,
             shared,
+            minor: _,
             access: _,
         } = self;
         (

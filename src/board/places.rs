@@ -41,6 +41,8 @@ pub struct Places<'c> {
     parameters: Parameters,
     /// Segments that look like ids and are names: the codes of screens, and what tests made up.
     names_like_ids: FxHashSet<String>,
+    /// The patterns at which the app only says that it has no such page.
+    dead_ends: BTreeSet<Rc<str>>,
     known: RefCell<FxHashMap<String, Option<Place>>>,
     used_templates: RefCell<BTreeSet<usize>>,
 }
@@ -59,6 +61,7 @@ impl<'c> Places<'c> {
             records: None,
             parameters: Parameters::default(),
             names_like_ids: FxHashSet::default(),
+            dead_ends: BTreeSet::new(),
             known: RefCell::default(),
             used_templates: RefCell::default(),
         }
@@ -84,6 +87,11 @@ impl<'c> Places<'c> {
         self.known.take();
     }
 
+    pub fn leave_out(&mut self, dead_ends: BTreeSet<Rc<str>>) {
+        self.dead_ends = dead_ends;
+        self.known.take();
+    }
+
     /// `None` if the URL is not the app's.
     pub fn of(&self, url: &str) -> Option<Place> {
         if let Some(known) = self.known.borrow().get(url) {
@@ -101,7 +109,7 @@ impl<'c> Places<'c> {
                 // The pattern's origin may be a wildcard, to which no browser can go.
                 place.address = (url.origin().ascii_serialization() + address).into();
             }
-            Some(place)
+            Some(place).filter(|place| !self.dead_ends.contains(&place.pattern))
         });
         self.known
             .borrow_mut()

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
 
 use super::approach::Router;
 use super::credits::{Credits, Occurrence, Use};
@@ -11,13 +14,15 @@ use super::places::Place;
 use super::recordings::Examined;
 use super::square::State;
 use super::tally::Tally;
+use crate::dom::identity::fold_label;
 use crate::dom::outline::{Control, Readout};
 use crate::evidence::DRAFT_TAG;
 use crate::evidence::ids::SquareId;
-use crate::evidence::recording::{Fact, Step, View};
+use crate::evidence::recording::{Fact, Recording, Step, View};
 use crate::evidence::sight::Topic;
 use crate::judge::notice::WhyNot;
 use crate::suite::Outcome;
+use crate::urls;
 
 const DOWNLOAD: &str = "download";
 
@@ -31,6 +36,30 @@ struct Shown<'e> {
 }
 
 impl<'e> Tally<'_, 'e> {
+    pub fn note_shown_readouts(&mut self, recording: &'e Recording) {
+        for seen in &recording.readouts {
+            let view = recording.view(Some(seen.view));
+            if let Some(place) = view.and_then(|view| self.places.of_view(view)) {
+                let section = fold_label(&seen.readout.section);
+                self.shown_readouts
+                    .insert((place.pattern, &seen.readout.key, section));
+            }
+        }
+    }
+
+    /// A page stays behind a drawer that has an address below its own, and while the next page loads.
+    fn home_of(&self, readout: &Readout, page: &Rc<str>) -> Rc<str> {
+        let shown: &FxHashSet<(Rc<str>, &str, String)> = &self.shown_readouts;
+        let section = fold_label(&readout.section);
+        let above = urls::paths_above(page).map(Rc::<str>::from);
+        let showing =
+            above.filter(|above| shown.contains(&(above.clone(), &readout.key, section.clone())));
+        let home = showing
+            .last()
+            .filter(|_| !section.is_empty() || !readout.headers.is_empty());
+        home.unwrap_or_else(|| page.clone())
+    }
+
     /// `number` is the recording's place among the board's.
     pub fn add_readouts(
         &mut self,
@@ -97,7 +126,8 @@ impl<'e> Tally<'_, 'e> {
         if is_ignored.is_some() {
             return None;
         }
-        let page = Some(&*place.pattern).filter(|_| !readout.shared);
+        let home = self.home_of(&readout, &place.pattern);
+        let page = Some(&*home).filter(|_| !readout.shared);
         let order = self.readouts.len();
         let entry = self.readouts.entry(SquareId::readout(page, &readout.key));
         let tally = entry.or_insert_with(|| ReadoutTally {
@@ -106,7 +136,7 @@ impl<'e> Tally<'_, 'e> {
             pages: BTreeSet::new(),
             credits: Credits::default(),
         });
-        tally.pages.insert(place.pattern.clone());
+        tally.pages.insert(home);
         Some(&mut tally.credits)
     }
 }

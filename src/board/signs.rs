@@ -1,14 +1,35 @@
-//! What went wrong on each page while the tests ran.
+//! What went wrong on each page while the tests ran, and which pages matter most.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use itertools::Itertools;
+
+use super::gathered::PageTally;
 use super::places::Places;
 use super::recordings::TestRecording;
 use crate::config::{Config, ConsoleLevel};
 use crate::evidence::run::Status;
 use crate::risk::Signs;
 use crate::urls;
+
+/// A page is central from so many tests on, if they are a quarter of all.
+const FEWEST_TESTS: usize = 3;
+
+/// The pages that many tests open, and those that lie just below one, such as its form for editing.
+pub fn central_pages(pages: &BTreeMap<Rc<str>, PageTally>) -> Vec<Rc<str>> {
+    let tests = pages.values().flat_map(|page| &page.credits.tests);
+    let needed = tests.unique().count().div_ceil(4).max(FEWEST_TESTS);
+    let is_busy = |pattern: &str| {
+        pages
+            .get(pattern)
+            .is_some_and(|page| page.credits.tests.len() >= needed)
+    };
+    let central = pages
+        .keys()
+        .filter(|pattern| is_busy(pattern) || urls::paths_above(pattern).take(1).any(is_busy));
+    central.cloned().collect()
+}
 
 pub fn find<'e>(
     config: &Config,

@@ -118,8 +118,10 @@ pub struct PageSquare {
     pub locator: Option<Locator>,
     #[serde(skip_serializing_if = "is_default")]
     pub variants: Option<Variants>,
-    /// The same for the pages of one area that are risky for one reason.
+    /// What the app calls it, unless that is the name of a record.
     #[serde(skip_serializing_if = "is_default")]
+    pub title: String,
+    /// The id of its feature.
     pub feature: String,
     /// Why no trace shows it, so that its controls are unknown.
     #[serde(skip_serializing_if = "is_default")]
@@ -194,9 +196,20 @@ pub struct ControlSquare {
     pub selectors: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub variants: Option<Variants>,
+    /// The id of its feature.
+    pub feature: String,
     /// The same for the controls of one form or one toolbar.
     #[serde(skip_serializing_if = "is_default")]
-    pub feature: String,
+    pub form_id: String,
+    /// It opens the form or the dialog of its feature.
+    #[serde(skip_serializing_if = "is_default")]
+    pub opens: bool,
+    /// Nobody would ask for a test of it, so it is no gap and earns nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub minor: bool,
+    /// The name of the rule that says so.
+    #[serde(skip_serializing_if = "is_default")]
+    pub minor_rule: String,
     /// The fields of its form that were never shown together with it.
     #[serde(skip_serializing_if = "is_default")]
     pub never_with: Vec<SquareId>,
@@ -453,7 +466,27 @@ impl<'a> Square<'a> {
         }
     }
 
-    /// The same for the squares that one test would cover together.
+    pub fn is_minor(self) -> bool {
+        matches!(self, Self::Control(control) if control.minor)
+    }
+
+    /// `None` for a page.
+    pub fn as_control(self) -> Option<&'a ControlSquare> {
+        match self {
+            Self::Page(_) => None,
+            Self::Control(control) | Self::Readout(control) => Some(control),
+        }
+    }
+
+    /// The patterns of all the pages that it is on.
+    pub fn pages(self) -> &'a [String] {
+        match self {
+            Self::Page(page) => std::slice::from_ref(&page.pattern),
+            Self::Control(control) | Self::Readout(control) => &control.pages,
+        }
+    }
+
+    /// The id of its feature.
     pub fn feature(self) -> &'a str {
         let feature = match self {
             Self::Page(page) => &page.feature,
@@ -464,27 +497,6 @@ impl<'a> Square<'a> {
         } else {
             feature
         }
-    }
-
-    /// What to say of the other gaps of its feature.
-    pub fn describe_others(self, others: usize, lang: Lang) -> Option<String> {
-        (others > 0).then(|| match self {
-            Self::Page(_) => tr!(
-                lang,
-                "+{others} more in its area",
-                "同じ領域にほか {others} 件"
-            ),
-            Self::Control(control) if control.purpose == Purpose::FormatsText => tr!(
-                lang,
-                "+{others} more in its toolbar",
-                "同じツールバーにほか {others} 件"
-            ),
-            Self::Control(_) | Self::Readout(_) => tr!(
-                lang,
-                "+{others} more in its form",
-                "同じフォームにほか {others} 件"
-            ),
-        })
     }
 
     pub fn locator(self) -> &'a Locator {

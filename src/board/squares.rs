@@ -29,12 +29,13 @@ impl<'c> Squares<'c> {
         square.is_credited(self.credit)
     }
 
-    /// The squares without credit, riskiest first.
+    pub fn is_a_gap(self, square: Square) -> bool {
+        !self.is_credited(square) && !square.is_minor()
+    }
+
+    /// The squares that count and have no credit, riskiest first.
     pub fn gaps(self) -> Vec<Square<'c>> {
-        let mut gaps: Vec<_> = self
-            .all()
-            .filter(|&square| !self.is_credited(square))
-            .collect();
+        let mut gaps: Vec<_> = self.all().filter(|&square| self.is_a_gap(square)).collect();
         // Among equals, the button that acts comes before the fields that feed it, and a large form before a small one.
         let is_field =
             |square: &Square| matches!(square, Square::Control(control) if control.field.is_some());
@@ -70,7 +71,7 @@ impl<'c> Squares<'c> {
         let parts = self
             .controls
             .iter()
-            .filter(|part| part.feature == control.feature && takes_part(part))
+            .filter(|part| part.form_id == control.form_id && takes_part(part))
             .collect_vec();
         // Where two parts rule each other out, the gap itself stays, then what its route chose, then other gaps.
         let claim = |part: &&ControlSquare| {

@@ -48,6 +48,8 @@ pub struct Tally<'a, 'e> {
     pub unfinished: FxHashSet<(Rc<str>, &'e str)>,
     /// See [`super::earning::routine_checks`].
     pub routine_checks: Rc<FxHashSet<&'e str>>,
+    /// The page, the key and the section of each readout that a trace shows.
+    pub shown_readouts: FxHashSet<(Rc<str>, &'e str, String)>,
     pub translations: FxHashMap<(Rc<str>, &'e str), &'e str>,
     pub pages: BTreeMap<Rc<str>, PageTally<'e>>,
     pub controls: FxHashMap<ControlKey<'e>, ControlTally<'e>>,
@@ -86,6 +88,7 @@ impl<'a, 'e> Tally<'a, 'e> {
             aliases: BTreeSet::new(),
             unfinished: FxHashSet::default(),
             routine_checks: Rc::default(),
+            shown_readouts: FxHashSet::default(),
             translations: FxHashMap::default(),
             pages: BTreeMap::new(),
             controls: FxHashMap::default(),
@@ -222,6 +225,11 @@ impl<'a, 'e> Tally<'a, 'e> {
             if view.url.starts_with("http") && places.of(&view.url).is_none() {
                 continue;
             }
+            if let Some(page) = self.pages.get_mut(&place.pattern)
+                && settled.carried(number).next().is_none()
+            {
+                *page.headings.entry(&view.heading).or_default() += 1;
+            }
             let fields = settled
                 .controls(number)
                 .filter(|control| control.field.is_some());
@@ -322,7 +330,9 @@ impl<'a, 'e> Tally<'a, 'e> {
                     && let Some(page) = self.page(&target)
                 {
                     page.credits.see(&occurrence);
-                    page.link = page.link.filter(|link| !link.footer).or(Some(control));
+                    if target.pattern != place.pattern {
+                        page.link = page.link.filter(|link| !link.footer).or(Some(control));
+                    }
                     page.linked_from.insert(place.pattern.clone());
                     page.users.insert(user);
                     page.records.entry(record_of(&target.address)).or_default();

@@ -3,12 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::places::Places;
 use super::square::Logins;
 use crate::evidence::recording::{Call, Recording, View};
+use crate::text::fingerprint;
 
 /// What `opens_for` and `closed_to` call the walk without a login.
-const SIGNED_OUT: &str = "(signed out)";
+const SIGNED_OUT: &str = "(guest)";
 
 /// What asking for an address led to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,6 +79,43 @@ impl<'e> Landings<'e> {
     }
 }
 
+/// So many addresses that look the same are no pages.
+const DEAD_ENDS_FROM: usize = 3;
+
+/// A router knows pages that this edition of the app lacks. For each it shows the same notice, and nothing links to them.
+pub fn dead_ends<'e>(
+    places: &Places,
+    recordings: impl Iterator<Item = &'e Recording>,
+) -> BTreeSet<Rc<str>> {
+    let (mut real, mut looks) = (FxHashSet::default(), FxHashMap::default());
+    let pattern = |url: &str| Some(places.of(url)?.pattern);
+    for recording in recordings {
+        for view in recording.pages() {
+            let Some(own) = pattern(&view.url) else {
+                continue;
+            };
+            let controls = recording.controls_in(view);
+            let links = controls.filter_map(|control| pattern(control.href.as_deref()?));
+            real.extend(links.filter(|target| *target != own));
+            if recording.walk.is_none() {
+                real.insert(own);
+            } else if !view.heading.is_empty() && !recording.asks_for_password(view) {
+                let content = recording
+                    .controls_in(view)
+                    .filter(|own| !own.shared && own.href.is_none());
+                looks.insert(
+                    own,
+                    fingerprint((&view.heading, content.map(|own| &own.name).collect_vec())),
+                );
+            }
+        }
+    }
+    looks.retain(|page, _| !real.contains(page));
+    let counts = looks.values().copied().counts();
+    looks.retain(|_, look| counts[look] >= DEAD_ENDS_FROM);
+    looks.into_keys().collect()
+}
+
 /// `index` is that of the step that asked for the page with this pattern.
 fn landing(recording: &Recording, index: usize, pattern: &str, places: &Places) -> Landing {
     let step = &recording.steps[index];
@@ -102,5 +143,27 @@ fn landing(recording: &Recording, index: usize, pattern: &str, places: &Places) 
         Landing::Refusal
     } else {
         Landing::Elsewhere
+    }
+}
+
+/// Many apps show a guest their sign-in at whatever address was asked for. That form is no part of the page.
+pub fn discard_sign_ins_in_place(walks: &mut [Recording]) {
+    let is_a_guests = |own: &Recording| own.walk.as_ref().is_some_and(|walk| walk.signed_out);
+    let (mut without_one, mut with_one) = (FxHashSet::default(), FxHashSet::default());
+    for recording in walks.iter().filter(|own| !is_a_guests(own)) {
+        for view in recording.pages() {
+            if recording.asks_for_password(view) {
+                with_one.insert(view.url.clone());
+            } else if !view.controls.is_empty() {
+                without_one.insert(view.url.clone());
+            }
+        }
+    }
+    for recording in walks.iter_mut().filter(|own| is_a_guests(own)) {
+        for at in 0..recording.views.len() {
+            let view = &recording.views[at];
+            let needs_a_login = without_one.contains(&view.url) && !with_one.contains(&view.url);
+            recording.views[at].discarded |= needs_a_login && recording.asks_for_password(view);
+        }
     }
 }

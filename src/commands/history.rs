@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use crate::analysis::baseline::PastAnalysis;
 use crate::analysis::output::ExecutionRecord;
 use crate::analysis::past::Past;
+use crate::board::walks;
 use crate::evidence::recording::Recording;
 use crate::evidence::run::Run;
-use crate::evidence::{DraftsRecord, Iteration, walk};
+use crate::evidence::{DraftsRecord, Iteration};
 use crate::judge;
 use crate::store;
 use crate::store::loader::Loader;
@@ -55,7 +56,7 @@ pub fn evidence(workspace: &Workspace, last: u32) -> Result<Vec<Iteration>> {
 pub fn exploration(workspace: &Workspace) -> Result<Vec<Recording>> {
     let mut walks = store::exploration::read(workspace)?;
     walks.sort_by_key(|recording| recording.started_at);
-    walk::discard_sign_ins_in_place(&mut walks);
+    walks::discard_sign_ins_in_place(&mut walks);
     judge::request::judge_all(walks.iter_mut().collect());
     Ok(walks)
 }

@@ -63,6 +63,19 @@ fn declared_editable(element: &Element) -> Option<bool> {
     }
 }
 
+/// By HTML, or by the attributes of htmx, LiveView, Livewire, Alpine and AngularJS.
+fn has_a_click_handler(element: &Element) -> bool {
+    let is_sent_by_a_click = || {
+        let trigger = element.attr("hx-trigger");
+        trigger.is_none_or(|trigger| trigger.starts_with("click") && !trigger.contains("from:"))
+    };
+    element.attributes.iter().any(|(name, _)| match &**name {
+        "onclick" | "phx-click" | "ng-click" | "wire:click" | "@click" | "x-on:click" => true,
+        "hx-get" | "hx-post" | "hx-put" | "hx-patch" | "hx-delete" => is_sent_by_a_click(),
+        _ => false,
+    })
+}
+
 /// Whether it says that it opens a menu or unfolds something.
 pub(super) fn opens_something(element: &Element) -> bool {
     let has_popup = element
@@ -122,13 +135,13 @@ impl Page<'_> {
         let Some(element) = self
             .doc
             .element(id)
-            .filter(|element| element.is("a") || element.has_attr("onclick"))
+            .filter(|element| element.is("a") || has_a_click_handler(element))
         else {
             return false;
         };
         // An `a` with no address may also be an anchor, or the current item of a list of links.
         let is_wired = |(name, value): &(Box<str>, Box<str>)| {
-            matches!(&**name, "onclick" | "title" | "aria-label")
+            matches!(&**name, "title" | "aria-label")
                 || name.starts_with("data-") && !value.is_empty()
         };
         let is_a_symbol = || {
@@ -153,7 +166,9 @@ impl Page<'_> {
             && !element.has_attr("tabindex")
             && element.explicit_role().is_none()
             && !element.can_be_disabled()
-            && (element.attributes.iter().any(is_wired) || is_a_symbol())
+            && (has_a_click_handler(element)
+                || element.attributes.iter().any(is_wired)
+                || is_a_symbol())
             && !is_only_a_face()
             && !holds_a_control()
     }

@@ -157,7 +157,7 @@ impl<'a> Drafter<'a> {
     fn open_gap(&self, square: &SquareId) -> Option<Square<'a>> {
         let squares = self.setting.squares;
         let found = squares.all().find(|gap| gap.id() == square);
-        found.filter(|&gap| !squares.is_credited(gap) && gap.state() != State::Tested)
+        found.filter(|&gap| squares.is_a_gap(gap) && gap.state() != State::Tested)
     }
 
     fn give_up(&self, square: &SquareId, reason: &Reason, state: &mut DraftsState) {

@@ -31,9 +31,9 @@ fn awaited_button<'c>(
     setting: &Setting<'c>,
 ) -> Option<&'c ControlSquare> {
     let buttons = setting.squares.controls.iter().filter(|other| {
-        other.feature == field.feature && other.role == "button" && label::hands_in(other.label())
+        other.form_id == field.form_id && other.role == "button" && label::hands_in(other.label())
     });
-    let mut buttons = buttons.filter(|_| !field.feature.is_empty() && field.form.is_none());
+    let mut buttons = buttons.filter(|_| !field.form_id.is_empty() && field.form.is_none());
     let mut changes = run.seen().changes();
     if changes.all(|change| matches!(change.kind, Aspect::Value | Aspect::Checked)) {
         let view = run.recording.view(run.action()?.view)?;

@@ -8,6 +8,7 @@ use super::starts::{self, Start};
 use crate::board::Board;
 use crate::config::Config;
 use crate::evidence::mask::MASK;
+use crate::judge::purpose::harm::Judge;
 use crate::judge::request::addresses::COMMAND;
 use crate::lang::Lang;
 use crate::playwright::runner::{RunnableTest, secret_names};
@@ -71,7 +72,13 @@ pub fn plan(board: &Board, suite: &Suite, config: &Config, options: Options) -> 
             .filter(|_| has_logins)
             .map(|start| walk_from(start, true)),
     );
-    let addresses = board.pages.iter().map(|page| page.url.clone());
+    // The explorer gets an address without its link's label, which may be all that tells of its harm.
+    let judge = Judge {
+        rules: &config.hazards,
+    };
+    let pages = board.pages.iter();
+    let harmless = pages.filter(|page| judge.link(&page.name, &page.url).hazards().is_empty());
+    let addresses = harmless.map(|page| page.url.clone());
     let addresses = addresses.filter(|address| !address.contains(MASK) && !address.contains("/:"));
     ExplorationPlan {
         format_version: 0,

@@ -167,10 +167,13 @@ impl Found {
     /// Adds what the explorer has left in a workspace.
     pub fn add_explorers_traces(&mut self, workspace: &Workspace) {
         let traces = workspace.explorers_traces().into_iter();
-        let traces = traces.map(|path| (path, InputKind::Trace));
-        // The workspace's own spelling of a path comes first, since `collect` removes the traces by that.
-        let all = traces.chain(std::mem::take(&mut self.inputs));
-        self.inputs = all.unique_by(|(path, _)| files::absolute(path)).collect();
+        let traces = traces.map(|path| (path, InputKind::Trace)).collect_vec();
+        // `collect` removes the traces by the workspace's own spelling of their paths.
+        let known = traces.iter().map(|(path, _)| files::absolute(path));
+        let known = known.collect_vec();
+        self.inputs
+            .retain(|(path, _)| !known.contains(&files::absolute(path)));
+        self.inputs.extend(traces);
     }
 
     fn with_runs_cut_short(mut self) -> Self {

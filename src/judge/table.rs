@@ -19,7 +19,6 @@ pub enum Rank {
 /// if the rule does not apply.
 pub struct Rule<Ask> {
     pub name: &'static str,
-    #[cfg_attr(not(test), expect(dead_code, reason = "tests check the order by it"))]
     pub rank: Rank,
     pub ask: Ask,
 }

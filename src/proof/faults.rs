@@ -63,6 +63,7 @@ fn uses<'b>(board: &'b Board, reached: &Reached) -> Vec<(TestRecording<'b>, Vec<
 fn to_prove<'b>(board: &'b Board) -> impl Iterator<Item = (Square<'b>, &'b Reached)> {
     let squares = board
         .squares()
+        .filter(|square| !square.is_minor())
         .filter(|square| square.state() == State::Tested || matches!(square, Square::Control(_)));
     squares.filter_map(|square| Some((square, board.reached.get(square.id())?)))
 }

@@ -163,7 +163,7 @@ impl ProofCounts {
         let with = |proof| {
             board
                 .squares()
-                .filter(move |square| square.proof() == proof)
+                .filter(move |square| square.proof() == proof && !square.is_minor())
         };
         Self {
             proven: with(Proof::Proven).count(),

@@ -106,51 +106,50 @@ pub fn gaps(report: &Report) -> Result<String> {
     let lang = report.lang;
     let header = tr!(
         lang,
-        "No,Type,Page,Role,Name,State,Risk,Priority,Reasons,Locator,Route,Id,Why not tested,Suggested assertion",
-        "No,種別,ページ,ロール,名前,状態,リスク,優先度,理由,ロケーター,到達手順,ID,未テストの理由,推奨する検証"
+        "No,Type,Page,Role,Name,State,Risk,Priority,Reasons,Locator,Route,Id,Why not tested,Suggested assertion,Feature",
+        "No,種別,ページ,ロール,名前,状態,リスク,優先度,理由,ロケーター,到達手順,ID,未テストの理由,推奨する検証,機能"
     );
-    let rows = report
-        .coverage
-        .gaps()
-        .into_iter()
-        .zip(1..)
-        .map(|(square, number): (_, u32)| {
-            let (kind, role, name) = identify(square, lang);
-            let gap = square.gap();
-            let risk = |column: &dyn Fn(&Risk) -> String| {
-                gap.risk.as_ref().map(column).unwrap_or_default()
-            };
-            let mut route = gap
-                .route
+    let features = report.coverage.board().features_to_test();
+    let gaps = features
+        .iter()
+        .flat_map(|feature| feature.gaps.iter().map(move |&gap| (feature, gap)));
+    let rows = gaps.zip(1..).map(|((feature, square), number): (_, u32)| {
+        let (kind, role, name) = identify(square, lang);
+        let gap = square.gap();
+        let risk =
+            |column: &dyn Fn(&Risk) -> String| gap.risk.as_ref().map(column).unwrap_or_default();
+        let mut route = gap
+            .route
+            .iter()
+            .flatten()
+            .map(|step| code::call(step).unwrap_or_else(|| step.action.to_string()));
+        vec![
+            number.to_string(),
+            kind,
+            square.page().to_owned(),
+            role.to_owned(),
+            name.to_owned(),
+            square.state().label(lang).to_owned(),
+            risk(&|risk| risk.level().label(lang).to_owned()),
+            risk(&|risk| risk.priority.to_string()),
+            risk(&|risk| risk.reasons_in(lang).join(" / ")),
+            square.locator().to_string(),
+            route.join("\n"),
+            square.id().to_string(),
+            square
+                .notes()
+                .why_not
+                .map(|why| why.explain(lang))
+                .unwrap_or_default(),
+            square
+                .notes()
+                .suggestion
                 .iter()
-                .flatten()
-                .map(|step| code::call(step).unwrap_or_else(|| step.action.to_string()));
-            vec![
-                number.to_string(),
-                kind,
-                square.page().to_owned(),
-                role.to_owned(),
-                name.to_owned(),
-                square.state().label(lang).to_owned(),
-                risk(&|risk| risk.level().label(lang).to_owned()),
-                risk(&|risk| risk.priority.to_string()),
-                risk(&|risk| risk.reasons_in(lang).join(" / ")),
-                square.locator().to_string(),
-                route.join("\n"),
-                square.id().to_string(),
-                square
-                    .notes()
-                    .why_not
-                    .map(|why| why.explain(lang))
-                    .unwrap_or_default(),
-                square
-                    .notes()
-                    .suggestion
-                    .iter()
-                    .flat_map(|own| own.code(lang))
-                    .join("\n"),
-            ]
-        });
+                .flat_map(|own| own.code(lang))
+                .join("\n"),
+            feature.name.clone(),
+        ]
+    });
     table(header.split(','), rows)
 }
 

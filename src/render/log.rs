@@ -3,7 +3,6 @@
 use crate::analysis::criteria;
 use crate::analysis::output::{Coverage, Finding};
 use crate::lang::{Lang, tr};
-use crate::risk::Level;
 use crate::text::shorten;
 
 /// With the few lines of `report`, this fills a screen of 24 rows.
@@ -96,6 +95,9 @@ impl Log<'_> {
         self.indent(summary.describe_unopened(lang));
         self.indent(summary.describe_never_run(lang));
         self.indent(summary.describe_drafts(lang));
+        if let Some(counts) = summary.features.describe(lang) {
+            self.say(tr!(lang, "Features: {counts}", "機能: {counts}"));
+        }
         if let Some(counts) = summary.viewpoints.describe(lang) {
             self.say(tr!(
                 lang,
@@ -163,7 +165,7 @@ impl Log<'_> {
 
     fn gaps(&mut self, limit: usize) {
         let Self { coverage, lang, .. } = *self;
-        let gaps = coverage.things_to_test();
+        let gaps = coverage.board().features_to_test();
         let (shown, all) = (gaps.len().min(limit), gaps.len());
         if all > 0 {
             self.say(tr!(
@@ -172,16 +174,14 @@ impl Log<'_> {
                 "次にテストする箇所（{all} 件中 {shown} 件）:"
             ));
         }
-        for (gap, others) in &gaps[..shown] {
-            let others = gap
-                .describe_others(*others, lang)
-                .map(|others| format!(" ({others})"));
-            let level = Level::of_priority(gap.gap().priority()).describe(lang);
+        for feature in &gaps[..shown] {
+            let left = feature.describe_gaps(lang).map(|left| format!(" ({left})"));
+            let level = feature.level().describe(lang);
             self.say(format!(
                 "  {}  {}{}",
                 lang.pick(format!("{level:<11}"), level),
-                shorten(&gap.describe(lang), 160),
-                others.unwrap_or_default()
+                shorten(&feature.describe(lang), 160),
+                left.unwrap_or_default()
             ));
         }
     }

@@ -11,7 +11,6 @@ use crate::board::advice::Suggestion;
 use crate::evidence::ids::SquareId;
 use crate::evidence::run::Status;
 use crate::lang::{Lang, tr};
-use crate::risk::Level;
 use crate::text::ci_log::defuse;
 use crate::text::markdown::code_span;
 use crate::text::{pattern, shorten};
@@ -79,6 +78,8 @@ fn head(report: &Report, rows: usize) -> Vec<String> {
     lines.extend(never_run.map(|text| item(tr!(lang, "Skipped", "スキップ"), text)));
     let drafts = coverage.coverage_summary.describe_drafts(lang);
     lines.extend(drafts.map(|owed| item(tr!(lang, "Drafts", "ドラフト"), owed)));
+    let features = coverage.coverage_summary.features.describe(lang);
+    lines.extend(features.map(|counts| item(tr!(lang, "Features", "機能"), counts)));
     let proof = coverage.coverage_summary.proof;
     lines.extend(
         coverage
@@ -272,21 +273,30 @@ fn unnoticed(&Report { coverage, lang, .. }: &Report) -> Table {
 }
 
 fn gaps(&Report { coverage, lang, .. }: &Report) -> Table {
-    let rows = coverage.things_to_test().into_iter().map(|(gap, others)| {
-        let others = gap
-            .describe_others(others, lang)
-            .map(|others| format!(" ({others})"))
-            .unwrap_or_default();
-        format!(
-            "{} | {}{others} | {}",
-            Level::of_priority(gap.gap().priority()).label(lang),
-            cell(&gap.describe(lang)),
-            gap.state().describe(lang)
-        )
-    });
+    let rows = coverage
+        .board()
+        .features_to_test()
+        .into_iter()
+        .map(|feature| {
+            format!(
+                "{} | {} | {} | {}",
+                feature.level().label(lang),
+                cell(&feature.describe(lang)),
+                feature.state().label(lang),
+                feature
+                    .describe_gaps(lang)
+                    .as_deref()
+                    .map(cell)
+                    .unwrap_or_default()
+            )
+        });
     Table {
         title: tr!(lang, "What to test next", "次にテストする箇所"),
-        header: tr!(lang, "Risk | Gap | State", "リスク | 対象 | 状態"),
+        header: tr!(
+            lang,
+            "Risk | Feature | State | To test",
+            "リスク | 機能 | 状態 | テストする箇所"
+        ),
         rows: rows.collect(),
     }
 }

@@ -4,6 +4,7 @@ use super::subject::{Audience, Subject};
 use crate::dom::outline::Control;
 use crate::judge::purpose::Purpose;
 use crate::judge::purpose::field::{FieldFacts, FieldPurpose};
+use crate::judge::purpose::label::is_a_command;
 use crate::judge::purpose::page::PageFacts;
 use crate::judge::volatile::is_an_amount;
 use crate::lang::{Text, tr};
@@ -75,6 +76,15 @@ fn of_control(subject: &Subject, control: &Control) -> (u8, Text) {
     if subject.is_in_the_footer && usual.0 < 5 && subject.purpose != Purpose::SignsOut {
         return (1, tr!(both, "in the footer", "フッター内の要素です"));
     }
+    // A chip called "payments" pays nothing, and the cross that "deletes" a filter loses no data.
+    if subject.is_judged_by_words && usual.0 > 3 && subject.form.fields == 0 {
+        let names_a_topic = matches!(subject.purpose, Purpose::Pays | Purpose::Authorises)
+            && control.dialog.is_none()
+            && !is_a_command(control.label());
+        if subject.sent_nothing || names_a_topic && !subject.wrote {
+            return of_purpose(Purpose::Unknown);
+        }
+    }
     // A field counts for less than the button that sends it.
     if subject.purpose == Purpose::TakesValue {
         let purpose = FieldFacts::from(control).purpose();
@@ -124,6 +134,16 @@ fn of_control(subject: &Subject, control: &Control) -> (u8, Text) {
                 both,
                 "changes only how something looks",
                 "見た目だけを変更します"
+            ),
+        );
+    }
+    if subject.signs.is_central && subject.purpose == Purpose::Saves && subject.form.fields > 1 {
+        return (
+            5,
+            tr!(
+                both,
+                "saves data in a central part of the app",
+                "アプリの中心となる画面でデータを保存します"
             ),
         );
     }

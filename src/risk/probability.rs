@@ -4,7 +4,6 @@ use super::subject::{Audience, FormUse, Subject};
 use crate::judge::purpose::Purpose;
 use crate::judge::purpose::page::PageFacts;
 use crate::lang::{Text, tr};
-use crate::words;
 
 /// The probability, and the reasons why it is not the usual one.
 pub fn score(subject: &Subject, impact: u8) -> (u8, Vec<Text>) {
@@ -30,15 +29,6 @@ fn is_a_page_for_access(subject: &Subject) -> bool {
         ..PageFacts::at(subject.page)
     };
     subject.control.is_none() && page.purpose() == Purpose::Authorises
-}
-
-/// Being red already made the action grave, so it takes a second sign to make it likelier to go wrong.
-fn is_warned_of_twice(subject: &Subject) -> bool {
-    subject.control.is_some_and(|control| {
-        let has_a_second_sign =
-            subject.purpose == Purpose::Deletes || words::DANGER.is_in(&control.section);
-        control.traits.confirms || control.traits.danger && has_a_second_sign
-    })
 }
 
 fn reasons_to_raise(subject: &Subject, impact: u8) -> Vec<Text> {
@@ -78,13 +68,6 @@ fn reasons_to_raise(subject: &Subject, impact: u8) -> Vec<Text> {
             both,
             "access has many cases to get wrong",
             "アクセス制御は誤りやすい箇所です"
-        ));
-    }
-    if is_final && impact == 5 && is_warned_of_twice(subject) {
-        reasons.push(tr!(
-            both,
-            "the app itself warns of it",
-            "アプリ自身が警告している操作です"
         ));
     }
     let sends_an_unused_form = sends_a_data_form(subject) && subject.form_use == FormUse::None;

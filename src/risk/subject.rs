@@ -20,6 +20,11 @@ pub struct Subject<'a> {
     /// Its form, or an empty one.
     pub form: Form,
     pub form_use: FormUse,
+    pub wrote: bool,
+    /// It was operated, and neither sent a write nor opened a dialog or a form.
+    pub sent_nothing: bool,
+    /// Its purpose is only what its label suggests.
+    pub is_judged_by_words: bool,
     pub audience: Audience,
     pub signs: Signs,
 }
@@ -66,4 +71,6 @@ pub struct Signs {
     pub server_errors: bool,
     pub unsteady_tests: bool,
     pub is_new: bool,
+    /// Many of the tests open its page, or the one above that.
+    pub is_central: bool,
 }

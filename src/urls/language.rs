@@ -4,7 +4,7 @@ use crate::text::pattern;
 use crate::words::LANGUAGE_SETTING;
 
 fn is_a_language_tag(text: &str) -> bool {
-    pattern!(TAG, r"^[a-z]{2}([-_][A-Za-z]{2,8}){0,2}$");
+    pattern!(TAG, r"^[a-z]{2}([-_][A-Za-z0-9]{2,8}){0,2}$");
     TAG.is_match(text)
 }
 
@@ -37,6 +37,7 @@ mod tests {
     #[test]
     fn a_tag_switches_the_language_only_after_a_word_for_it() {
         assert_eq!(fold("/lang/pt_BR"), "/lang/:language");
+        assert!(is_switched_by("/lang/es_419"));
         assert!(is_switched_by("/set?locale=ja&next=/"));
         for address in ["/languages/new", "/users/jo", "/search?q=de"] {
             assert!(!is_switched_by(address), "{address}");

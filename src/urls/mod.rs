@@ -54,6 +54,13 @@ pub fn document_and_route(url: &str) -> (&str, &str) {
     (without_query(address), without_query(route))
 }
 
+/// `/a/b` and `/a` for `/a/b/c?d`.
+pub fn paths_above(address: &str) -> impl Iterator<Item = &str> {
+    let path = without_query(address);
+    let ends = path.rmatch_indices('/').map(|(at, _)| at);
+    ends.map(|end| &path[..end])
+}
+
 pub fn without_query(url: &str) -> &str {
     url.split('?').next().unwrap_or(url)
 }

@@ -126,7 +126,7 @@ impl<'b> App<'b> {
                     continue;
                 };
                 if control.purpose == Purpose::TakesValue {
-                    feature = Some(&*control.feature)
+                    feature = Some(&*control.form_id)
                         .filter(|_| step.call.is_typing())
                         .or(feature);
                     continue;
@@ -135,7 +135,7 @@ impl<'b> App<'b> {
                     (request.writes() || request.submits()) && !request.carries.is_empty()
                 });
                 if let Some(feature) = feature.take().filter(|&feature| {
-                    carries_input && control.form.is_none() && control.feature != feature
+                    carries_input && control.form.is_none() && control.form_id != feature
                 }) {
                     let known = senders.entry(feature).or_default();
                     known.retain(|other| other.id != control.id);

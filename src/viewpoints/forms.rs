@@ -55,10 +55,10 @@ impl<'b> Form<'b> {
         logins: &BTreeSet<&str>,
     ) -> Vec<Self> {
         let members = controls.iter().filter(|control| {
-            !control.feature.is_empty() && control.purpose != Purpose::FormatsText
+            !control.form_id.is_empty() && control.purpose != Purpose::FormatsText
         });
         let features = members
-            .into_group_map_by(|control| &*control.feature)
+            .into_group_map_by(|control| &*control.form_id)
             .into_iter()
             .sorted_by_key(|(feature, _)| *feature);
         let form = |(feature, members): (&str, Vec<&'b ControlSquare>)| {

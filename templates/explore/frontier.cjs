@@ -87,6 +87,11 @@ class Frontier {
     this.jobs.push(job);
   }
 
+  /** A link that must not be followed speaks for its address, unless another link leads there too. @param {string} url */
+  avoid(url) {
+    this.#memory.avoided.add(url);
+  }
+
   /** @param {Job} job @param {string} effect */
   noteResult(job, effect) {
     const { signature } = job.steps[job.steps.length - 1];
@@ -132,6 +137,7 @@ class Frontier {
   #rankOfPage({ url, place, isUnlinked }, visits, waiting) {
     const own = visits.filter(({ login }) => login === this.#login);
     if (own.some((visit) => visit.url === url)) return undefined;
+    if (isUnlinked && this.#memory.avoided.has(url)) return undefined;
     if (visits.length === 0) return isUnlinked ? RANK.SIBLING_PAGE : RANK.NEW_PAGE;
     if (own.length === 0) {
       if (!visits.some(({ hasOpened }) => hasOpened)) return RANK.SIBLING_PAGE;

@@ -24,6 +24,8 @@ class Memory {
   marks = new Set();
   /** The beginnings of places that end in a name from a list of links. @type {Set<string>} */
   listed = new Set();
+  /** The addresses of the links that were not to be followed. @type {Set<string>} */
+  avoided = new Set();
   /** What came of each control that was operated, by its job's key. @type {Map<string, import('./frontier.cjs').Result>} */
   results = new Map();
   /** The patterns that the app's router has. @type {Set<string>} */

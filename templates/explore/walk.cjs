@@ -164,6 +164,9 @@ class Walk {
       const target = this.#places.get(keyOf(link));
       return target ? [{ ...link, place: target }] : [];
     });
+    for (const link of tab.shown.links) {
+      if (!this.#places.get(keyOf(link))) frontier.avoid(link.url);
+    }
     // A router says for itself which names are those of records.
     if (this.memory.routes.size === 0) frontier.learnLists(links);
     for (const link of links) frontier.add({ url: link.url.replace(/#(?![/!]).*/, ''), place: link.place, steps: [] });

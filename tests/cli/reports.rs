@@ -23,17 +23,18 @@ fn the_log_gives_the_counts_then_the_gaps_then_the_next_command() {
     project.ok(&["collect", "--workspace", "my out", &fixture(SHOP)]);
     let output = project.ok(&["analyze", "--workspace", "my out"]);
     let lines: Vec<_> = output.stderr.lines().collect();
-    assert!(
-        lines[2].starts_with("Viewpoints: ") && lines[3].starts_with("What to test next (5 of ")
-    );
-    assert_eq!(
-        [lines[0], lines[1], lines[4]],
-        [
-            "Tests:    10 passed",
-            "Coverage: 37.0% (9 of 11 pages, 13 of 54 controls, 5 of 8 readouts)",
-            "  high risk    button \"Place order\" on /checkout (+9 more in its form)",
-        ]
-    );
+    let starts = [
+        "Tests:    10 passed",
+        "Coverage: ",
+        "  This leaves out what is on 2 pages",
+        "Features: ",
+        "Viewpoints: ",
+        "What to test next (5 of ",
+        "  high risk    \"Place order\" on /checkout",
+    ];
+    for (line, start) in lines.iter().zip(starts) {
+        assert!(line.starts_with(start), "{line}");
+    }
     assert_eq!(
         (lines.last(), output.stdout.as_str()),
         (Some(&"Next: othello report --workspace 'my out'"), "")

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::widget::WidgetPart;
 use crate::dom::field::Field;
 use crate::dom::locator::parts::Locator;
 use crate::dom::role::is_value_role;
@@ -131,6 +132,8 @@ pub struct Traits {
     /// It is one of a row of like buttons.
     #[serde(skip_serializing_if = "is_default")]
     pub in_toolbar: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub widget_part: Option<WidgetPart>,
     /// It shows only an icon.
     #[serde(skip_serializing_if = "is_default")]
     pub icon_only: bool,

@@ -13,6 +13,7 @@ mod stated;
 pub mod target;
 mod toolbar;
 mod traits;
+mod widget;
 
 use std::cell::OnceCell;
 
@@ -25,6 +26,7 @@ use self::keys::Identity;
 pub use self::readouts::{Readout, ShownReadout};
 use self::scope::Scopes;
 use self::slot::Slots;
+pub use self::widget::WidgetPart;
 pub use super::field::{Field, SecretKind};
 use super::identity::{Clues, Items, fold_label, name_or_text};
 use super::label::Labels;
@@ -46,6 +48,8 @@ pub struct Outliner<'a> {
     clues: &'a Clues<'a>,
     scopes: Scopes<'a>,
     identities: OnceCell<Vec<Identity>>,
+    /// The keys that several of the page's forms have.
+    shared_form_keys: OnceCell<FxHashSet<String>>,
     slots: Slots,
     selectors: &'a [(String, UserSelector)],
 }
@@ -75,6 +79,7 @@ impl<'a> Outliner<'a> {
             clues: &clues,
             scopes: Scopes::new(&clues),
             identities: OnceCell::new(),
+            shared_form_keys: OnceCell::new(),
             slots: Slots::default(),
             selectors,
         })
@@ -265,6 +270,25 @@ impl<'a> Outliner<'a> {
         hash(labels.join("|"))[..6].to_owned()
     }
 
+    /// Forms with no id and no action may have nothing but their fields to tell them apart.
+    fn form_key(&self, form: NodeId) -> String {
+        let doc = self.page.doc;
+        let key_of = |form| keys::form_key(self.clues, &self.scopes, form);
+        let shared = self.shared_form_keys.get_or_init(|| {
+            let forms = doc
+                .element_ids()
+                .filter(|&id| doc.tag(id) == "form" && doc.attr(id, "action").is_none());
+            let shown = forms.filter(|&id| self.page.is_visible(id));
+            shown.map(key_of).duplicates().collect()
+        });
+        let key = key_of(form);
+        if shared.contains(&key) {
+            hash(key + &self.first_fields(form))[..8].to_owned()
+        } else {
+            key
+        }
+    }
+
     fn form_part(&self, id: NodeId) -> Option<FormPart> {
         let (page, doc) = (self.page, self.page.doc);
         let form = page
@@ -276,7 +300,7 @@ impl<'a> Outliner<'a> {
                 .is_some_and(|form| form.attr_is("method", method))
         };
         Some(FormPart {
-            key: keys::form_key(self.clues, &self.scopes, form),
+            key: self.form_key(form),
             posts: has_the_method("post"),
             gets: has_the_method("get"),
             searches: page.lineage(form).any(|up| page.role(up) == Some("search")),

@@ -128,14 +128,11 @@ impl Finder<'_, '_> {
         } else {
             section.clone()
         };
-        let in_markup = handle
-            .clone()
-            .or_else(|| Some(page.doc.element(node)?.words("class").next()?.to_owned()));
         let label = [
             shape.label,
             shape.headers.iter().take(3).join(", "),
             title,
-            in_markup.unwrap_or_default(),
+            handle.clone().unwrap_or_default(),
         ];
         let label = label.into_iter().find(|text| !text.is_empty());
         let readout = Readout {
@@ -171,7 +168,7 @@ fn locator_without_data(page: &Page, node: NodeId) -> Locator {
     }
 }
 
-/// The frame, messages and widgets have lists and numbers too.
+/// The frame, messages and widgets have lists and numbers too. So has the page behind a dialog, which is read without it.
 fn holds_no_data(page: &Page, id: NodeId) -> bool {
     let is_a_widget = matches!(
         page.role(id),
@@ -192,6 +189,7 @@ fn holds_no_data(page: &Page, id: NodeId) -> bool {
     is_a_widget
         || matches!(page.doc.tag(id), "head" | "svg" | "label" | "pre" | "code")
         || !page.style(id).laid_out
+        || page.doc.attr(id, "aria-hidden") == Some("true")
         || frame(page, id).is_some()
 }
 
@@ -482,6 +480,7 @@ mod tests {
             &format!("<table><tr><th>Mo</th><th>Tu</th></tr><tr>{days}</tr></table>"),
             "<footer>Total: $3</footer><p hidden>Total: $3</p>",
             "<h2>Step 2</h2><p>Updated: 3 days ago</p>",
+            "<div aria-hidden=true><table><tr><th>Item</th><th>Price</th></tr><tr><td>Tea</td><td>$4</td></tr></table></div>",
             "<form><input><small>20 characters left</small></form>",
         ] {
             assert_eq!(readouts(markup), "", "{markup}");

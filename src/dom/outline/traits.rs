@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::control::Traits;
 use super::toolbar::{is_in_an_editors_toolbar, is_in_row_of};
+use super::widget;
 use crate::cache::memoized;
 use crate::dom::Page;
 use crate::dom::control::opens_something;
@@ -78,6 +79,7 @@ pub fn read(page: &Page, labels: &Labels, id: NodeId, in_record: bool) -> Traits
         opens_menu: opens_a_menu(element),
         in_toolbar: form.is_none() && is_in_row_of(page, id, TOOLBAR_FROM),
         edits_text: form.is_none() && is_in_an_editors_toolbar(page, labels, id),
+        widget_part: widget::part_of(page, id),
         in_record,
         icon_only: labels.is_icon_only(id),
         busy: near.filter_map(|own| page.doc.element(own)).any(is_busy),

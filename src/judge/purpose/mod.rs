@@ -5,6 +5,7 @@ pub mod field;
 pub mod form;
 pub mod harm;
 pub mod label;
+pub mod minor;
 pub mod page;
 pub mod record;
 pub mod seen;
@@ -43,6 +44,22 @@ pub enum Purpose {
     #[default]
     #[serde(other)]
     Unknown,
+}
+
+impl Purpose {
+    pub fn changes_data(self) -> bool {
+        matches!(
+            self,
+            Self::Switches
+                | Self::Saves
+                | Self::Ends
+                | Self::SignsOut
+                | Self::Authorises
+                | Self::Pays
+                | Self::Deletes
+                | Self::Endangers
+        )
+    }
 }
 
 impl From<Hazard> for Purpose {

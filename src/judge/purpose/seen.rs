@@ -6,6 +6,7 @@ use crate::urls;
 /// All that the uses of one control have shown.
 #[derive(Clone, Copy, Default)]
 pub struct Seen<'e> {
+    pub was_operated: bool,
     /// It sent a request that writes, or a probe held one back.
     pub wrote: bool,
     /// Such a request had the method DELETE.
@@ -23,6 +24,7 @@ impl<'e> Seen<'e> {
         if let Some(dialog) = &observed.dialog {
             self.add_dialog(dialog);
         }
+        self.was_operated = true;
         self.downloaded |= observed.download.is_some();
         self.changed_the_query |= observed.url.as_deref().is_some_and(|after| {
             after.contains('?') && urls::without_query(after) == urls::without_query(url)
@@ -43,6 +45,7 @@ impl<'e> Seen<'e> {
 
     /// Adds what the same control showed on another page.
     pub fn add(&mut self, other: Self) {
+        self.was_operated |= other.was_operated;
         self.wrote |= other.wrote;
         self.sent_a_delete |= other.sent_a_delete;
         self.question = self.question.or(other.question);

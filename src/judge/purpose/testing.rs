@@ -5,6 +5,7 @@ use crate::dom::outline::{Control, Outliner};
 use crate::dom::testing::with_page;
 
 pub const NOTHING: Seen = Seen {
+    was_operated: false,
     wrote: false,
     sent_a_delete: false,
     question: None,

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dom::identity::fold_label;
-use crate::dom::outline::Control;
+use crate::dom::outline::{Control, WidgetPart};
 use crate::judge::table::{Rule, rule};
 use crate::text::fingerprint;
 use crate::urls::{self, without_query};
@@ -35,6 +35,8 @@ pub struct Member<'m> {
     pub surroundings: &'m BTreeSet<&'m str>,
     /// The requests that operating it caused.
     pub writes: &'m BTreeSet<&'m str>,
+    /// A hash of the control that brought it into view.
+    pub opener: Option<u64>,
     /// Its label has a word that a test made up.
     pub quotes_test_data: bool,
     /// It saves, deletes, ends or pays.
@@ -71,8 +73,11 @@ type Ask = fn(&Member, &Survey) -> Signs;
 const RULES: &[Rule<Ask>] = &[
     rule!(Seen, two_readers_saw_it_in_one_place),
     rule!(Seen, are_named_for_a_tests_data),
+    rule!(Seen, are_choices_that_one_control_shows),
     rule!(Markup, are_in_the_frame_of_the_app),
+    rule!(Markup, head_the_columns_of_one_page),
     rule!(Markup, have_the_same_spot),
+    rule!(Markup, unfold_the_same_part),
     rule!(Markup, ask_for_the_same_address),
     rule!(Markup, are_in_forms_with_one_action),
     rule!(Markup, are_in_dialogs_with_the_same_fields),
@@ -177,6 +182,23 @@ fn are_named_for_a_tests_data(member: &Member, _: &Survey) -> Signs {
     sign((member.page, &control.role, &control.markup))
 }
 
+/// The options of a list differ only in data.
+fn are_choices_that_one_control_shows(member: &Member, _: &Survey) -> Signs {
+    let is_a_choice = member.control.traits.widget_part == Some(WidgetPart::Choice);
+    if !is_a_choice || !member.writes.is_empty() {
+        return Signs::new();
+    }
+    member.opener.map(sign).unwrap_or_default()
+}
+
+/// They sort by one column or another.
+fn head_the_columns_of_one_page(&Member { control, page, .. }: &Member, _: &Survey) -> Signs {
+    if control.traits.widget_part != Some(WidgetPart::ColumnButton) {
+        return Signs::new();
+    }
+    sign((page, &control.dialog, &control.markup))
+}
+
 fn are_in_the_frame_of_the_app(member: &Member, survey: &Survey) -> Signs {
     if !survey.counts_once(member) {
         return Signs::new();
@@ -187,13 +209,20 @@ fn are_in_the_frame_of_the_app(member: &Member, survey: &Survey) -> Signs {
 /// Their pages differ only in their queries, or one is a dialog's, with an address below that of the page behind it.
 fn have_the_same_spot(member: &Member, survey: &Survey) -> Signs {
     let mut spots = vec![spot(member.page, member)];
-    if let Some((above, _)) = without_query(member.page).rsplit_once('/') {
-        let there = spot(above, member);
-        if survey.spots.contains(&there) && !acts_on_its_page(member.control) {
-            spots.push(there);
-        }
+    if !acts_on_its_page(member.control) {
+        let above = urls::paths_above(member.page).map(|above| spot(above, member));
+        spots.extend(above.filter(|there| survey.spots.contains(there)));
     }
     spots
+}
+
+/// Such as a group of a side bar that no markup declares to be one. What it shows counts by itself.
+fn unfold_the_same_part(&Member { control, .. }: &Member, _: &Survey) -> Signs {
+    let is_plain = control.role != "tab" && control.dialog.is_none() && !control.traits.in_record;
+    if !control.traits.unfolds || !is_plain || acts_on_its_page(control) {
+        return Signs::new();
+    }
+    sign((fold_label(control.label()), &control.markup, &control.slot))
 }
 
 /// A feed's address is its record's with an ending, so the ending counts too.
@@ -349,6 +378,10 @@ fn is_tied_to_its_page(member: &Member) -> bool {
     let label = fold_label(control.label());
     let only_cancels = !control.traits.unnamed && !label.contains(' ') && DISMISSAL.is_in(&label);
     is_input(control)
+        || matches!(
+            control.traits.widget_part,
+            Some(WidgetPart::Choice | WidgetPart::ColumnButton)
+        )
         || control.target.is_some()
         || control.traits.icon_only && member.changes_data
         || acts_on_its_page(control)
@@ -360,6 +393,7 @@ fn is_tied_to_its_page(member: &Member) -> bool {
 fn acts_on_its_page(control: &Control) -> bool {
     !control.takes_a_value()
         && !control.traits.edits_text
+        && !(control.traits.unfolds && control.shared)
         && (BARE_VERB.is_in(control.label()) || ANY_MENU.is_in(control.label()))
 }
 
@@ -428,6 +462,7 @@ mod tests {
                 .map(Rc::from),
             surroundings,
             writes: &no_writes,
+            opener: Some(1),
             quotes_test_data: control.name.contains("3f9a1c"),
             changes_data: false,
         });
@@ -453,6 +488,26 @@ mod tests {
                 Some("are_named_for_a_tests_data"),
             ),
             (
+                [
+                    ("/a", "<p role=option>Red</p>"),
+                    ("/a", "<b></b><i role=option>Blue</i>"),
+                ],
+                Some("are_choices_that_one_control_shows"),
+            ),
+            (
+                [
+                    (
+                        "/a",
+                        "<table><tr><th scope=col><button>Name</button></table>",
+                    ),
+                    (
+                        "/a",
+                        "<table><tr><td><th scope=col><button>Age</button></table>",
+                    ),
+                ],
+                Some("head_the_columns_of_one_page"),
+            ),
+            (
                 on_two_pages("<header><form><input aria-label=Find></form></header>"),
                 Some("are_in_the_frame_of_the_app"),
             ),
@@ -462,6 +517,10 @@ mod tests {
                     ("/a/:id", "<input aria-label=Find>"),
                 ],
                 Some("have_the_same_spot"),
+            ),
+            (
+                on_two_pages("<button aria-expanded=false>Configure</button>"),
+                Some("unfold_the_same_part"),
             ),
             (
                 on_two_pages("<a href=/all.csv download>Export</a>"),

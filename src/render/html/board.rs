@@ -24,6 +24,8 @@ pub struct Row<'a> {
     /// The page's own square first.
     pub entries: Vec<Entry<'a>>,
     pub credited: usize,
+    /// Its entries without the minor ones.
+    pub counted: usize,
     /// Why it has no controls, if it has none.
     pub remark: Option<String>,
 }
@@ -101,10 +103,12 @@ impl<'a> Row<'a> {
         let is_unseen = entries.len() == 1
             && report.coverage.coverage_summary.measured
             && page.is_some_and(|page| page.state == State::Untested);
+        let counted = entries.iter().filter(|entry| !entry.square.is_minor());
         Self {
             page,
+            counted: counted.clone().count(),
             title: title.to_owned(),
-            credited: entries.iter().filter(|entry| !entry.is_gap).count(),
+            credited: counted.filter(|entry| !entry.is_gap).count(),
             remark: is_unseen.then(|| {
                 tr!(
                     report.lang,

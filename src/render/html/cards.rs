@@ -1,10 +1,11 @@
-//! What to test next: a card for each form or feature, the riskiest first.
+//! What to test next: a card for each feature, the riskiest first.
 
 use itertools::Itertools;
 
 use super::display::{Few, capitalize, link_to};
 use super::entry::{Describer, Entry, why_untested};
-use crate::board::square::Square;
+use crate::board::features::Feature;
+use crate::board::square::{Square, State};
 use crate::dom::label_marks::bare_label;
 use crate::drafts::skeleton::SkeletonWriter;
 use crate::lang::tr;
@@ -19,11 +20,13 @@ const NAMES_PER_CARD: usize = 12;
 pub struct Cards<'a> {
     pub first: Vec<Card<'a>>,
     pub later: Vec<Card<'a>>,
-    /// How many more forms and features are only on the board.
+    /// How many more features are only on the board.
     pub left_out: usize,
 }
 
 pub struct Card<'a> {
+    /// That of its feature.
+    pub name: String,
     /// The riskiest of its gaps.
     pub lead: Entry<'a>,
     pub why_untested: Option<String>,
@@ -48,10 +51,15 @@ impl<'a> Cards<'a> {
         let analyzed = coverage.analysis_date.parse().unwrap_or_default();
         let today = jiff::tz::Offset::UTC.to_datetime(analyzed).date();
         let writer = SkeletonWriter::new(coverage.board(), config, today, lang);
-        let gaps = coverage.board().untested_gaps();
-        let features = gaps.iter().copied().into_group_map_by(|gap| gap.feature());
-        let card = |&lead: &Square<'a>| {
-            let (members, access) = (&features[lead.feature()], lead.gap().access.as_ref());
+        // What lacks only proof needs no new test.
+        let mut features = coverage.board().features();
+        features.retain_mut(|feature| {
+            feature.gaps.retain(|gap| gap.state() != State::Tested);
+            !feature.gaps.is_empty()
+        });
+        let card = |feature: &Feature<'a>| {
+            let (members, lead) = (&feature.gaps, feature.gaps[0]);
+            let access = lead.gap().access.as_ref();
             let name = |square: &Square| match square {
                 Square::Page(page) => shorten(&page.pattern, 60),
                 Square::Control(control) | Square::Readout(control) => {
@@ -82,6 +90,7 @@ impl<'a> Cards<'a> {
                 )
             });
             Card {
+                name: feature.name.clone(),
                 lead: describer.entry(lead),
                 why_untested: why_untested(lead, lang),
                 others,
@@ -94,11 +103,7 @@ impl<'a> Cards<'a> {
                 file: access.map_or("", |access| &access.file),
             }
         };
-        let mut cards = gaps
-            .iter()
-            .unique_by(|gap| gap.feature())
-            .take(MAX_CARDS)
-            .map(card);
+        let mut cards = features.iter().take(MAX_CARDS).map(card);
         Self {
             first: cards.by_ref().take(SHOWN_AT_FIRST).collect(),
             later: cards.collect(),

@@ -66,6 +66,7 @@ impl Entry<'_> {
         let extras = [
             (self.is_page(), " page"),
             (self.is_new, " new"),
+            (self.square.is_minor(), " minor"),
             (self.square.proof() == Proof::Proven, " proven"),
             (self.square.proof() == Proof::Unnoticed, " unnoticed"),
             (self.level == Some(Level::High), " high"),
@@ -169,9 +170,13 @@ impl<'a> Describer<'a> {
             role,
             place,
             state: square.state().to_string(),
-            is_gap: !coverage.is_credited(square),
+            is_gap: coverage.board().is_a_gap(square),
             is_new: self.newly_tested.contains(square.id()),
-            level: gap.risk.as_ref().map(|risk| risk.level()),
+            level: gap
+                .risk
+                .as_ref()
+                .filter(|_| !square.is_minor())
+                .map(|risk| risk.level()),
             reasons: capitalize(
                 &gap.risk
                     .iter()
@@ -234,6 +239,13 @@ fn remarks(square: Square, lang: Lang) -> Vec<String> {
         )
     });
     let mut remarks = Vec::from_iter(why_untested(square, lang));
+    remarks.extend(square.is_minor().then(|| {
+        tr!(
+            lang,
+            "It is minor, so the figure leaves it out.",
+            "軽微な箇所のため、数値には含めていません。"
+        )
+    }));
     remarks.extend(square.notes().proof_note.map(|note| note.explain(lang)));
     if let Square::Control(control) | Square::Readout(control) = square {
         remarks.extend(control_remarks(control, lang));

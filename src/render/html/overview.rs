@@ -63,7 +63,8 @@ impl Overview {
             Some(_) => None,
         };
         let share = |state: State| {
-            let on_board = coverage.squares().filter(|square| square.state() == state);
+            let counted = coverage.squares().filter(|square| !square.is_minor());
+            let on_board = counted.filter(|square| square.state() == state);
             let on_board = on_board.count();
             let mut squares = on_board;
             if state == State::Untested {

@@ -45,6 +45,13 @@ fn upgrade(analysis: &mut Map<String, Value>, scheme: u32) {
         analysis.insert("lacks_implied_controls".into(), true.into());
         objects_in(analysis, "controls").for_each(add_label_and_feature);
     }
+    for control in objects_in(analysis, "controls") {
+        control.extend(
+            control
+                .get("feature")
+                .map(|form| ("form_id".into(), form.clone())),
+        );
+    }
     // Both findings say that a trace came without its report, and the old one keeps its own message.
     for finding in objects_in(analysis, "findings") {
         if let Some(kind) = finding.get_mut("kind")

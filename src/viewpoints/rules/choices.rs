@@ -26,7 +26,7 @@ fn radio_group(square: &ControlSquare) -> Option<(&str, &[String], &str)> {
         .as_ref()
         .filter(|field| field.kind == "radio")?
         .constraint("name")?;
-    Some((&square.feature, &square.pages, name))
+    Some((&square.form_id, &square.pages, name))
 }
 
 /// Each select, and the first button of each group of radio buttons, with the options and their number.

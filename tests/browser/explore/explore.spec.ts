@@ -57,7 +57,7 @@ test('exploring finds what no test opens, changes nothing, and earns no credit',
     '/staff': 'opened',
     '/tools/go': 'may_do_harm',
   });
-  expect(find(after, '/staff')).toMatchObject({ opens_for: ['ada'], closed_to: ['(signed out)', 'bob'] });
+  expect(find(after, '/staff')).toMatchObject({ opens_for: ['ada'], closed_to: ['(guest)', 'bob'] });
   for (const label of ['New name', 'Number', 'Light', 'Comment', 'Rota']) expect(find(after, label), label).toMatchObject({ state: 'untested', found_by_exploring: true });
   expect(find(after, 'Report')).toMatchObject({ role: 'link' });
   expect(find(after, 'Tidy')).toMatchObject({ purpose: 'deletes' });

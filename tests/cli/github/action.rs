@@ -67,6 +67,9 @@ fn the_stages_set_exactly_the_outputs_that_the_action_declares() {
     let faults = [("stage", "plan"), ("faults", "true"), ("budget", "5")];
     run(&project, &faults).exits(0).says("run.cjs");
     outputs.extend(take_outputs(&project).remove_entry("fault-runner"));
+    let explore = [("stage", "plan"), ("explore", "true")];
+    run(&project, &explore).exits(0).says("run.cjs");
+    outputs.extend(take_outputs(&project).remove_entry("explorer"));
     assert_eq!(
         outputs.keys().map(String::as_str).collect::<BTreeSet<_>>(),
         keys(&manifest()["outputs"])

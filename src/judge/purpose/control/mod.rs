@@ -6,8 +6,8 @@ use super::label::{Topic, hands_in, is_a_command, topic};
 use super::page::PageFacts;
 use super::seen::Seen;
 use crate::config::Hazard;
-use crate::dom::outline::Control;
-use crate::judge::table::{Rule, Ruling, decide, rule};
+use crate::dom::outline::{Control, WidgetPart};
+use crate::judge::table::{Rank, Rule, Ruling, decide, rule};
 use crate::{urls, words};
 
 /// What is known of a control.
@@ -32,6 +32,7 @@ const ACTIONS: &[Rule<Ask>] = &[
     rule!(Seen, wrote_or_asked_a_question),
     rule!(Markup, is_in_an_editors_toolbar),
     rule!(Markup, takes_a_value),
+    rule!(Markup, is_a_choice_or_sorts),
     rule!(Markup, submits_a_search),
     rule!(Markup, declares_a_write_or_a_question),
     rule!(Markup, unfolds_a_part_of_the_page),
@@ -81,6 +82,12 @@ impl<'a> ControlFacts<'a> {
         } else {
             action
         }
+    }
+
+    /// Whether the rule of this name has only a label to go by.
+    pub fn rests_on_words(rule: &str) -> bool {
+        let mut rules = ACTIONS.iter().chain(STAKES);
+        rules.any(|own| own.name == rule && own.rank == Rank::Words)
     }
 
     pub fn purpose(&self) -> Purpose {
@@ -194,6 +201,18 @@ fn is_in_an_editors_toolbar(it: &ControlFacts) -> Option<Purpose> {
 /// It is a field, or has the role of one.
 fn takes_a_value(it: &ControlFacts) -> Option<Purpose> {
     it.control.takes_a_value().then_some(Purpose::TakesValue)
+}
+
+/// The words of an option or a column are data, and say nothing of what it does.
+fn is_a_choice_or_sorts(it: &ControlFacts) -> Option<Purpose> {
+    match it.control.traits.widget_part? {
+        WidgetPart::Choice => Some(Purpose::TakesValue),
+        WidgetPart::ColumnButton if !it.declares_a_write() && !it.is_warned_of() => {
+            Some(Purpose::Filters)
+        }
+        WidgetPart::OfADatePicker | WidgetPart::OfAField => Some(Purpose::Shows),
+        WidgetPart::ColumnButton => None,
+    }
 }
 
 /// It submits a form that searches. Another button of that form, such as "Delete selected", may act on what was found.

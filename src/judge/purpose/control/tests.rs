@@ -70,6 +70,8 @@ fn each_control_does_its_kind_of_thing() {
         ("an export by POST", seen(DOWNLOADED, "<button>Export</button>"), Some((Downloads, "downloaded_a_file"))),
         ("a write that is called harmless", seen(WROTE, "<button aria-expanded=false>Hide</button>"), Some((Switches, "wrote_or_asked_a_question"))),
         ("a field that saves itself", seen(WROTE, "<input type=checkbox aria-label=Done>"), Some((TakesValue, "takes_a_value"))),
+        ("an option", page("<p role=option>team:payments</p>"), Some((TakesValue, "is_a_choice_or_sorts"))),
+        ("a column", page("<table><tr><th scope=col><button>Last login</button></table>"), Some((Filters, "is_a_choice_or_sorts"))),
         ("an editor", page("<div><div><button>Bold</button><button>Italic</button><button>Remove link</button></div><textarea></textarea></div>"), Some((FormatsText, "is_in_an_editors_toolbar"))),
         ("a search", page("<form action=/find><input type=search><button>Search payments</button></form>"), Some((Filters, "submits_a_search"))),
         ("a post", page("<form method=post><button>Close</button></form>"), Some((Switches, "declares_a_write_or_a_question"))),

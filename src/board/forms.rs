@@ -1,4 +1,4 @@
-//! Gathers controls into the things that a tester would test together: a form, or an editor's toolbar.
+//! Gathers the controls of each form, and those of each editor's toolbar.
 
 use rustc_hash::FxHashMap;
 
@@ -18,14 +18,14 @@ use crate::words;
 
 /// The forms and toolbars of the board, each under a hash.
 #[derive(Default)]
-pub struct Features<'c, 'e> {
+pub struct Forms<'c, 'e> {
     members: FxHashMap<String, Vec<&'c Component<'e>>>,
     of_square: FxHashMap<&'c SquareId, String>,
-    forms: FxHashMap<String, (Form, FormUse)>,
+    judged: FxHashMap<String, (Form, FormUse)>,
 }
 
 /// `None` for a control that stands alone.
-fn feature_of(component: &Component, control: &Control, places: &Places) -> Option<String> {
+fn form_of(component: &Component, control: &Control, places: &Places) -> Option<String> {
     let page = component
         .tally
         .pages
@@ -71,40 +71,34 @@ fn judge_form(members: &[&Component], credit: Credit) -> (Form, FormUse) {
     (Form::new(&controls, seen), used)
 }
 
-impl<'c, 'e> Features<'c, 'e> {
+impl<'c, 'e> Forms<'c, 'e> {
     pub fn new(components: &'c [Component<'e>], places: &Places, credit: Credit) -> Self {
-        let mut features = Self::default();
+        let mut forms = Self::default();
         for component in components {
-            if let Some(feature) = component
+            if let Some(id) = component
                 .tally
                 .control()
-                .and_then(|control| feature_of(component, control, places))
+                .and_then(|control| form_of(component, control, places))
             {
-                features
-                    .members
-                    .entry(feature.clone())
-                    .or_default()
-                    .push(component);
-                features.of_square.insert(&component.id, feature);
+                forms.members.entry(id.clone()).or_default().push(component);
+                forms.of_square.insert(&component.id, id);
             }
         }
-        for (feature, members) in &features.members {
-            features
-                .forms
-                .insert(feature.clone(), judge_form(members, credit));
+        for (id, members) in &forms.members {
+            forms.judged.insert(id.clone(), judge_form(members, credit));
         }
-        features
+        forms
     }
 
     /// Empty for a control that stands alone.
-    pub fn feature_of_square(&self, square: &SquareId) -> &str {
+    pub fn id_of(&self, square: &SquareId) -> &str {
         self.of_square.get(square).map_or("", String::as_str)
     }
 
     /// An empty form for a control that stands alone.
     pub fn form(&self, square: &SquareId) -> (Form, FormUse) {
-        self.forms
-            .get(self.feature_of_square(square))
+        self.judged
+            .get(self.id_of(square))
             .copied()
             .unwrap_or_default()
     }
@@ -114,7 +108,7 @@ impl<'c, 'e> Features<'c, 'e> {
         let own = &field.tally.shown_with;
         let others = self
             .members
-            .get(self.feature_of_square(&field.id))
+            .get(self.id_of(&field.id))
             .into_iter()
             .flatten()
             .filter(|_| !own.is_empty());

@@ -319,15 +319,14 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             is_in_the_footer: control.footer,
             form,
             form_use,
-            wrote: tally.seen.wrote,
-            sent_nothing: self.stores_on_a_server
+            is_refuted: ControlFacts::rests_on_words(rule)
+                && self.stores_on_a_server
                 && tally.seen.was_operated
                 && !tally.seen.wrote
                 && !component
                     .members
                     .iter()
                     .any(|key| self.form_openers.contains(key)),
-            is_judged_by_words: ControlFacts::rests_on_words(rule),
             ..Subject::default()
         };
         let is_a_field = |key| {

@@ -486,6 +486,14 @@ impl<'a> Square<'a> {
         }
     }
 
+    /// The same for the controls of one form, and its own id for any other square.
+    pub fn form_or_id(self) -> &'a str {
+        match self {
+            Self::Control(control) if !control.form_id.is_empty() => &control.form_id,
+            _ => self.id(),
+        }
+    }
+
     /// The id of its feature.
     pub fn feature(self) -> &'a str {
         let feature = match self {

@@ -40,12 +40,12 @@ impl<'c> Squares<'c> {
         let is_field =
             |square: &Square| matches!(square, Square::Control(control) if control.field.is_some());
         let impact = |square: &Square| square.gap().risk.as_ref().map(|risk| risk.impact);
-        let sizes = gaps.iter().counts_by(|gap| gap.feature());
+        let sizes = gaps.iter().counts_by(|gap| gap.form_or_id());
         gaps.sort_by_key(|square| {
             (
                 Reverse((square.gap().priority(), impact(square))),
                 is_field(square),
-                Reverse(sizes[square.feature()]),
+                Reverse(sizes[square.form_or_id()]),
                 matches!(square, Square::Page(_)),
             )
         });

@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(long, group = "runner", conflicts_with_all = ["fresh", "drafts", "story", "send", "mcp", "crawl", "sitemap"])]
     pub faults: bool,
     /// Write a runner that goes on from a few of your tests, and finds the pages and controls that none of them opens. It opens no iteration
-    #[arg(long, group = "runner", conflicts_with_all = ["fresh", "drafts", "story", "send", "mcp", "crawl", "sitemap", "exit_code"])]
+    #[arg(long, group = "runner", conflicts_with_all = ["fresh", "drafts", "story", "send", "mcp", "crawl", "sitemap"])]
     pub explore: bool,
     /// The most time that the runner may take [default: all faults; 5 minutes of exploring]
     #[arg(long, value_name = "MINUTES", requires = "runner", value_parser = milliseconds)]

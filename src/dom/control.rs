@@ -191,11 +191,17 @@ impl Page<'_> {
             })
     }
 
-    /// The controls that are visible, in document order.
+    /// The controls that are visible, in document order. Those of a framework's development server are not the app's.
     pub fn operables(&self) -> &[NodeId] {
         self.operables.get_or_init(|| {
+            let is_a_dev_tool = |id| {
+                let mut hosts =
+                    std::iter::successors(self.doc.host(id), |&host| self.doc.host(host));
+                hosts
+                    .any(|host| matches!(self.doc.tag(host), "nextjs-portal" | "astro-dev-toolbar"))
+            };
             let ids = self.doc.element_ids();
-            ids.filter(|&id| self.is_operable(id) && self.is_visible(id))
+            ids.filter(|&id| self.is_operable(id) && self.is_visible(id) && !is_a_dev_tool(id))
                 .collect()
         })
     }
@@ -273,6 +279,17 @@ mod tests {
             ids_where(page, |id| page.operables().contains(&id))
         });
         assert_eq!(found, "link select option focusable editor summary");
+    }
+
+    #[test]
+    fn a_frameworks_click_handler_makes_a_control_but_its_dev_tools_have_none() {
+        let markup = "<span id=a hx-delete=/notes/1>x</span><div id=b hx-get=/more>x</div><div id=c phx-click=inc>x</div>
+            <div id=no1 hx-get=/count hx-trigger='every 2s'>x</div><div id=no2 hx-get=/x><b role=button id=d>x</b></div>
+            <nextjs-portal><template shadowrootmode=open><button id=no3>x</button></template></nextjs-portal>";
+        let found = with_page(markup, |page| {
+            ids_where(page, |id| page.operables().contains(&id))
+        });
+        assert_eq!(found, "a b c d");
     }
 
     #[test]

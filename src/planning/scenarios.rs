@@ -110,7 +110,7 @@ pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
             Square::Readout(_) => &mut readouts_left,
         };
         if *left == 0
-            || taken.contains(gap.feature())
+            || taken.contains(gap.form_or_id())
             || request.drafting.squares.contains(gap.id())
         {
             continue;
@@ -132,7 +132,7 @@ pub fn for_gaps(request: &Request, coverage: &Coverage) -> Vec<Instruction> {
             );
         }
         instruction.file = free_file(request, &instructions, gap, instruction.access.as_ref());
-        taken.insert(gap.feature());
+        taken.insert(gap.form_or_id());
         instructions.push(instruction);
     }
     instructions

@@ -67,7 +67,7 @@ pub fn add(request: &Request, coverage: &Coverage, planned: &mut Vec<Instruction
     for missing in open.unique_by(|missing| missing.viewpoint.key_of(missing.target)) {
         let group = missing
             .square
-            .map_or(&*missing.viewpoint.id, Square::feature);
+            .map_or(&*missing.viewpoint.id, Square::form_or_id);
         let number = *numbers.entry(group).or_insert(groups.len());
         groups.resize_with(groups.len().max(number + 1), Vec::new);
         groups[number].push(missing);

@@ -1,5 +1,6 @@
 //! test-results.csv, gaps.csv, proof.csv and viewpoints.csv, for spreadsheets.
 
+use std::collections::HashMap;
 use std::io::Write;
 
 use anyhow::Result;
@@ -109,11 +110,10 @@ pub fn gaps(report: &Report) -> Result<String> {
         "No,Type,Page,Role,Name,State,Risk,Priority,Reasons,Locator,Route,Id,Why not tested,Suggested assertion,Feature",
         "No,種別,ページ,ロール,名前,状態,リスク,優先度,理由,ロケーター,到達手順,ID,未テストの理由,推奨する検証,機能"
     );
-    let features = report.coverage.board().features_to_test();
-    let gaps = features
-        .iter()
-        .flat_map(|feature| feature.gaps.iter().map(move |&gap| (feature, gap)));
-    let rows = gaps.zip(1..).map(|((feature, square), number): (_, u32)| {
+    let features = report.coverage.board().features();
+    let names = HashMap::<_, _>::from_iter(features.iter().map(|own| (own.id, &own.name)));
+    let gaps = report.coverage.gaps().into_iter();
+    let rows = gaps.zip(1..).map(|(square, number): (_, u32)| {
         let (kind, role, name) = identify(square, lang);
         let gap = square.gap();
         let risk =
@@ -147,7 +147,7 @@ pub fn gaps(report: &Report) -> Result<String> {
                 .iter()
                 .flat_map(|own| own.code(lang))
                 .join("\n"),
-            feature.name.clone(),
+            names[square.feature()].clone(),
         ]
     });
     table(header.split(','), rows)

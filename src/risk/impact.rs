@@ -4,7 +4,6 @@ use super::subject::{Audience, Subject};
 use crate::dom::outline::Control;
 use crate::judge::purpose::Purpose;
 use crate::judge::purpose::field::{FieldFacts, FieldPurpose};
-use crate::judge::purpose::label::is_a_command;
 use crate::judge::purpose::page::PageFacts;
 use crate::judge::volatile::is_an_amount;
 use crate::lang::{Text, tr};
@@ -77,13 +76,8 @@ fn of_control(subject: &Subject, control: &Control) -> (u8, Text) {
         return (1, tr!(both, "in the footer", "フッター内の要素です"));
     }
     // A chip called "payments" pays nothing, and the cross that "deletes" a filter loses no data.
-    if subject.is_judged_by_words && usual.0 > 3 && subject.form.fields == 0 {
-        let names_a_topic = matches!(subject.purpose, Purpose::Pays | Purpose::Authorises)
-            && control.dialog.is_none()
-            && !is_a_command(control.label());
-        if subject.sent_nothing || names_a_topic && !subject.wrote {
-            return of_purpose(Purpose::Unknown);
-        }
+    if subject.is_refuted && usual.0 > 3 && subject.form.fields == 0 {
+        return of_purpose(Purpose::Unknown);
     }
     // A field counts for less than the button that sends it.
     if subject.purpose == Purpose::TakesValue {

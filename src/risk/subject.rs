@@ -20,11 +20,8 @@ pub struct Subject<'a> {
     /// Its form, or an empty one.
     pub form: Form,
     pub form_use: FormUse,
-    pub wrote: bool,
-    /// It was operated, and neither sent a write nor opened a dialog or a form.
-    pub sent_nothing: bool,
-    /// Its purpose is only what its label suggests.
-    pub is_judged_by_words: bool,
+    /// Only its label gave it its purpose, and operating it neither sent a write nor opened a dialog or a form.
+    pub is_refuted: bool,
     pub audience: Audience,
     pub signs: Signs,
 }

@@ -35,13 +35,15 @@ pub fn path_of(url: &Url) -> String {
 pub fn tidy(path: &str) -> String {
     memoized!(String, path, || {
         pattern!(INDEX, r"/index\.html?$");
+        // Such as `;jsessionid=…`, and Angular's `;page=2`.
+        pattern!(MATRIX_PARAMETERS, r";[\w-]+=.*");
         let (path, route) = path.trim().split_once('#').unwrap_or((path.trim(), ""));
         let bare = |part: &str| {
             let parts = without_query(part)
                 .split('/')
                 .filter(|segment| !segment.is_empty());
             let decoded = parts.map(|segment| {
-                percent_decode_str(segment.split(";jsessionid").next().unwrap_or(segment))
+                percent_decode_str(&MATRIX_PARAMETERS.replace(segment, ""))
                     .decode_utf8_lossy()
                     .replace('/', "%2F")
             });
@@ -165,6 +167,12 @@ pub fn could_name_a_page(value: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_matrix_parameter_makes_no_page() {
+        assert_eq!(tidy("/books;page=2;sort=name/new"), "/books/new");
+        assert_eq!(tidy("/tags/a;b"), "/tags/a;b");
+    }
 
     fn pattern(url: &str) -> String {
         with_ids(&path_of(&Url::parse(&format!("http://h:1{url}")).unwrap()))

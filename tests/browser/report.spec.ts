@@ -7,7 +7,7 @@ test.describe.configure({ timeout: 120_000 });
 test('the first screen has the figure, its trust and the first thing to test, in plain words', async ({ page, shop }) => {
   measure(shop, 'shop/recorded');
   await openReport(page, shop);
-  for (const text of ['The evidence is complete', '37.0%', '9/11', '13/54']) {
+  for (const text of ['The evidence is complete', '38.6%', '9/11', '13/51']) {
     await expect(page.locator('#summary').getByText(text)).toBeInViewport();
   }
   const card = page.getByRole('article').first();
@@ -170,7 +170,7 @@ test.describe('without JavaScript', () => {
   test('the figure, the board and each square can still be read', async ({ page, shop }) => {
     measure(shop, 'shop/recorded');
     await openReport(page, shop);
-    await expect(page.getByText('13/54')).toBeVisible();
+    await expect(page.getByText('13/51')).toBeVisible();
     await expect(page.getByLabel('Search pages and controls')).toBeHidden();
     await row(page, '/checkout').getByRole('link', { name: /^Place order/ }).click();
     await page.locator('.square:target summary').click();

@@ -86,7 +86,7 @@ fn a_bad_file_makes_the_evidence_incomplete_and_no_gate_passes() {
             &coverage["evidence"]["complete"],
             &coverage["coverage_summary"]["percentage"]
         ),
-        (&json!(false), &json!(37.0))
+        (&json!(false), &json!(38.6))
     );
     project
         .run(&["report", "--fail-under", "1"])

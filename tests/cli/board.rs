@@ -54,11 +54,11 @@ fn the_shops_board_is_the_one_in_its_source() {
     let coverage = Project::new().measure(&fixture(SHOP));
     assert_board(&coverage, "shop");
     let summary = &coverage["coverage_summary"];
-    assert_eq!(summary["percentage"], 37.0);
+    assert_eq!(summary["percentage"], 38.6);
     assert_eq!(
         items(&coverage["uncovered"]["pages"]).len()
             + items(&coverage["uncovered"]["elements"]).len(),
-        46
+        43
     );
     assert_eq!(
         the(&coverage["controls"], "name", "Filter")["tests"],
@@ -212,7 +212,7 @@ fn touched_squares_count_only_when_the_config_says_so() {
     let summary = &Project::with_config("coverage: {credit: touched}").measure(&fixture(SHOP))["coverage_summary"];
     assert_eq!(
         (&summary["percentage"], &summary["tested_elements"]),
-        (&json!(43.8), &json!(15))
+        (&json!(44.3), &json!(14))
     );
 }
 

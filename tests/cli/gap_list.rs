@@ -208,7 +208,7 @@ fn the_log_lists_a_form_once() {
     project.ok(&["collect", &lab("gaps")]);
     let log = project
         .ok(&["analyze"])
-        .says("button \"Enter\" on /gaps/ticket (+3 more in its form)");
+        .says("\"Enter\" on /gaps/ticket (all 5 parts)");
     assert!(!log.stderr.contains("\"Password\""), "{}", log.stderr);
 }
 

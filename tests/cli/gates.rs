@@ -47,9 +47,9 @@ fn without_the_greeting() -> Project {
 
 #[test]
 fn fail_under_holds_the_shown_figure_against_the_least_allowed() {
-    // 22 squares of 65.
+    // 27 squares of 70.
     let project = measured(&fixture(SHOP));
-    for (least, code) in [("0", 0), ("37.0", 0), ("37%", 0), ("37.1", 1), ("100", 1)] {
+    for (least, code) in [("0", 0), ("38.6", 0), ("38%", 0), ("38.7", 1), ("100", 1)] {
         project.run(&["report", "--fail-under", least]).exits(code);
     }
     for least in ["101", "NaN", "most", ""] {
@@ -179,7 +179,7 @@ fn weakened_compares_with_the_baseline_or_else_with_the_first_run() {
 }
 
 #[test]
-fn only_a_new_gap_of_high_risk_trips_new_gaps() {
+fn only_a_new_form_that_writes_or_a_high_risk_trips_new_gaps() {
     let shop = coverage_of(&fixture(SHOP));
     let before = |name: &str| {
         let mut baseline = shop.clone();
@@ -191,6 +191,12 @@ fn only_a_new_gap_of_high_risk_trips_new_gaps() {
         details(&before("Place order"), "new-gaps", 1),
         ["button \"Place order\" on /checkout"]
     );
+    // Its form is in the footer, which gives it the lowest risk.
+    assert_eq!(
+        details(&before("Subscribe"), "new-gaps", 1),
+        ["button \"Subscribe\" (shared)"]
+    );
+    assert!(details(&before("Sort by"), "new-gaps", 0).is_empty());
     assert!(details(&before("Dark mode"), "new-gaps", 0).is_empty());
 }
 

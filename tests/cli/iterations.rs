@@ -133,11 +133,11 @@ fn the_loop_stops_at_the_target_but_never_on_incomplete_evidence() {
         ))
     };
     assert_eq!(
-        reason(&with_target("37.0").measure(&fixture(SHOP))),
+        reason(&with_target("38.6").measure(&fixture(SHOP))),
         "target_reached"
     );
     assert_eq!(
-        reason(&with_target("37.1").measure(&fixture(SHOP))),
+        reason(&with_target("38.7").measure(&fixture(SHOP))),
         "continue"
     );
     assert_eq!(
@@ -269,7 +269,7 @@ fn skipping_a_test_lowers_the_figure() {
         "untested"
     );
     assert_eq!(items(&coverage["controls"]).len(), 54);
-    assert!(coverage["coverage_summary"]["percentage"].as_f64().unwrap() < 37.0);
+    assert!(coverage["coverage_summary"]["percentage"].as_f64().unwrap() < 38.6);
 }
 
 #[test]

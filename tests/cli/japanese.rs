@@ -52,7 +52,7 @@ fn roles_and_reasons_are_japanese_in_the_log_and_stay_english_in_json() {
     project.ok(&["collect", &fixture(BOOKING)]);
     let analyzed = project
         .ok(&["analyze", "--json"])
-        .says("のボタン「削除」")
+        .says("の「予約一覧: 削除」 (検証なし)")
         .says("操作の前でも成功する内容です");
     assert!(!analyzed.stderr.contains("target_reached"));
     assert_eq!(analyzed.json()["decision"]["reason"], "target_reached");

@@ -10,6 +10,7 @@ mod config;
 mod corners;
 mod draft_judging;
 mod drafts;
+mod features;
 mod gap_list;
 mod gates;
 mod git_ignore;

@@ -73,9 +73,10 @@ fn a_plan_takes_as_many_gaps_of_each_kind_as_the_config_says() {
 fn checkout_and_account_deletion_outrank_everything_cosmetic() {
     let (_, coverage, plan) = planned("", &fixture(SHOP));
     assert_eq!(
-        texts(&plan["test_instructions"], "target")[..2],
+        texts(&plan["test_instructions"], "target")[..3],
         [
             "button \"Place order\" on /checkout",
+            "button \"Save profile\" on /account",
             "button \"Delete permanently\" on /account"
         ]
     );
@@ -216,7 +217,7 @@ fn a_gap_planned_twice_in_vain_is_stuck_and_gives_way() {
         [
             "button \"Place order\" on /checkout",
             "button \"Place order\" on /checkout",
-            "button \"Delete permanently\" on /account"
+            "button \"Save profile\" on /account"
         ]
     );
 }

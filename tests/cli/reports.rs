@@ -25,7 +25,7 @@ fn the_log_gives_the_counts_then_the_gaps_then_the_next_command() {
     let lines: Vec<_> = output.stderr.lines().collect();
     let starts = [
         "Tests:    10 passed",
-        "Coverage: ",
+        "Coverage: 38.6% (9 of 11 pages, 13 of 51 controls, 5 of 8 readouts)",
         "  This leaves out what is on 2 pages",
         "Features: ",
         "Viewpoints: ",
@@ -74,7 +74,7 @@ fn the_results_csv_has_a_row_for_each_test_with_its_inputs_as_text() {
 #[test]
 fn the_gaps_csv_has_every_gap_with_the_riskiest_first() {
     let rows = rows(&reported(&fixture(SHOP)), "gaps.csv");
-    assert_eq!(rows.len(), 46);
+    assert_eq!(rows.len(), 43);
     assert_eq!(
         rows[0].iter().skip(1).take(6).collect::<Vec<_>>(),
         [

@@ -287,3 +287,48 @@ fn main_forms<'g, 's>(
         .sorted_by_key(|&(form, size)| (size, form));
     by_size.map(|(form, _)| form).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The feature of the first field of each form. A form is given as its page and the labels of its fields.
+    fn features_of(forms: &[(&str, &[&str])]) -> Vec<String> {
+        let part = |page: &str, label: &str, purpose| ControlSquare {
+            id: SquareId::control(Some(page), label),
+            label: label.to_owned(),
+            pages: vec![page.to_owned()],
+            form_id: page.to_owned(),
+            purpose,
+            ..ControlSquare::default()
+        };
+        let mut controls = Vec::new();
+        for (page, fields) in forms {
+            controls.extend(
+                fields
+                    .iter()
+                    .map(|label| part(page, label, Purpose::TakesValue)),
+            );
+            controls.push(part(page, "Save", Purpose::Saves));
+        }
+        assign(&mut [], &mut controls, &mut [], &Conduct::default());
+        let firsts = controls.into_iter().unique_by(|own| own.form_id.clone());
+        firsts.map(|own| own.feature).collect()
+    }
+
+    #[test]
+    fn one_form_is_one_feature_on_all_its_pages() {
+        let (short, long) = (
+            &["Name", "Note"][..],
+            &["Name", "URL", "Interval", "Retries"][..],
+        );
+        for (forms, is_one) in [
+            ([("/add", long), ("/edit/:id", long)], true),
+            ([("/tags/new", short), ("/tags/:id/edit", short)], true),
+            ([("/tags/new", short), ("/rooms/new", short)], false),
+            ([("/tags/new", short), ("/tags/:id/edit", long)], false),
+        ] {
+            assert_eq!(features_of(&forms).iter().all_equal(), is_one, "{forms:?}");
+        }
+    }
+}

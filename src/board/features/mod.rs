@@ -153,7 +153,8 @@ impl<'c> Feature<'c> {
         let name = |gap: &Square| match gap {
             Square::Page(_) => tr!(lang, "the page itself", "ページ自体"),
             Square::Control(own) | Square::Readout(own) => {
-                shorten(bare_label(own.label_or_role()), 24)
+                let label = shorten(bare_label(own.label_or_role()), 24);
+                tr!(lang, "\"{label}\"", "「{label}」")
             }
         };
         let names = self.gaps.iter().take(NAMED_PARTS).map(name);

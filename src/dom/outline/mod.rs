@@ -317,3 +317,16 @@ impl<'a> Outliner<'a> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn two_forms_without_an_id_or_an_action_are_two() {
+        let markup = "<div><form><input aria-label=Find></form></div>
+            <div><form><label>Title <input required></label><button>Save</button></form></div>";
+        let controls = crate::dom::testing::controls(markup);
+        let key = |at: usize| &controls[at].form.as_ref().unwrap().key;
+        assert_ne!(key(0), key(1));
+        assert_eq!(key(1), key(2));
+    }
+}

@@ -502,7 +502,7 @@ mod tests {
                     ),
                     (
                         "/a",
-                        "<table><tr><td><th scope=col><button>Age</button></table>",
+                        "<table><tr><th scope=col><button>Age</button></table>",
                     ),
                 ],
                 Some("head_the_columns_of_one_page"),

@@ -17,9 +17,9 @@ fn each_stage_sets_the_outputs_that_it_knows() {
     project.ok(&["plan", "--url", "http://127.0.0.1:4310"]);
     assert_eq!(pick(&state), ["true", "continue", "1", "-", "-"]);
     project.measure(&fixture(SHOP));
-    assert_eq!(pick(&state), ["true", "continue", "1", "37.0", "46"]);
+    assert_eq!(pick(&state), ["true", "continue", "1", "38.6", "43"]);
     project.ok(&["report"]);
-    assert_eq!(pick(&state), ["true", "continue", "1", "37.0", "46"]);
+    assert_eq!(pick(&state), ["true", "continue", "1", "38.6", "43"]);
 
     project.ok(&["analyze", "--max-iterations", "1"]);
     assert_eq!(pick(&state[..3]), ["false", "max_iterations", "1"]);
@@ -117,9 +117,9 @@ fn the_summary_gives_up_detail_to_stay_within_the_steps_limit() {
         assert!(summary.len() <= 1 << 20);
         (summary.trim_start_matches('x').to_owned(), output)
     };
-    assert!(with_room(5000).0.contains("| Risk | Gap |"));
-    let (bare, _) = with_room(350);
-    assert!(bare.contains("## Othello: ") && !bare.contains("| Risk | Gap |"));
+    assert!(with_room(5000).0.contains("| Risk | Feature |"));
+    let (bare, _) = with_room(550);
+    assert!(bare.contains("## Othello: ") && !bare.contains("| Risk | Feature |"));
     let (nothing, output) = with_room(50);
     assert_eq!(nothing, "");
     output.says("::warning title=Othello::the step summary is full");

@@ -37,7 +37,7 @@ class Memory {
   heldBack = 0;
   #file = '';
 
-  /** @param {import('./plan.cjs').Plan} plan @param {[number, number]} shard */
+  /** @param {import('./plan.cjs').Plan} plan @param {[number, number]} shard @returns {Memory} */
   static read(plan, shard) {
     const name = createHash('sha256').update(`${__dirname} ${shard} ${os.homedir()}`).digest('hex').slice(0, 16);
     const memory = Object.assign(new Memory(), { plan: plan.id });

@@ -50,7 +50,9 @@ class Tab {
 
   /** @param {import('@playwright/test').Page} page @param {import('./plan.cjs').Plan} plan @param {(url: string) => boolean} mayOpen */
   constructor(page, plan, mayOpen) {
-    [this.#page, this.#plan, this.#mayOpen] = [page, plan, mayOpen];
+    this.#page = page;
+    this.#plan = plan;
+    this.#mayOpen = mayOpen;
     this.#traffic = new Traffic(page.context());
     this.#guard = new Guard(page, plan, {
       passes: (request, write, signsIn) => this.#passes(request, Boolean(write) && !signsIn),

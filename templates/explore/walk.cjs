@@ -37,7 +37,10 @@ class Walk {
    * @param {import('./plan.cjs').Plan} plan @param {number} number @param {import('./plan.cjs').Settings} settings
    */
   constructor(page, home, plan, number, settings) {
-    [this.home, this.plan, this.number, this.settings] = [home, plan, number, settings];
+    this.home = home;
+    this.plan = plan;
+    this.number = number;
+    this.settings = settings;
     this.planned = plan.walks[number];
     this.login = this.planned.signed_out ? '' : (this.planned.login ?? 'unknown');
     this.context = page.context();

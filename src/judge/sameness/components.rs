@@ -393,7 +393,6 @@ fn is_tied_to_its_page(member: &Member) -> bool {
 fn acts_on_its_page(control: &Control) -> bool {
     !control.takes_a_value()
         && !control.traits.edits_text
-        && !(control.traits.unfolds && control.shared)
         && (BARE_VERB.is_in(control.label()) || ANY_MENU.is_in(control.label()))
 }
 

@@ -35,9 +35,13 @@ async function explore() {
   const seconds = await new Suite(app, 'weak').explore(EXPLORATION);
   const weak = await new Suite(app, 'weak').analyze(EXPLORATION);
   const both = await new Suite(app, 'weak').analyze(EXPLORATION, await new Suite(app, 'strong').traces());
-  const [before, after] = [weak, both].map(({ pages, controls, readouts }) => pages.length + controls.length + readouts.length);
+  const [before, after] = [weak, both].map(({ pages, controls, readouts }) => pages.length + controls.filter((/** @type {any} */ { minor }) => !minor).length + readouts.length);
   console.log(`        ${app}: exploring takes ${seconds.toFixed(0)} s, and leaves ${weak.coverage_summary.unopened_pages} of ${weak.pages.length} pages unopened`);
   target(after <= 1.1 * before, `the strong suite takes the total from ${before} to ${after}`);
+  const minor = /** @type {any[]} */ (both.controls).filter((control) => control.minor);
+  const planted = minor.filter((control) => bugs.some((bug) => squaresOf(both, bug).includes(control)));
+  target(planted.length <= 0.02 * minor.length, `${planted.length} of ${minor.length} minor controls hold a planted bug`);
+  list('minor', planted);
 }
 
 async function figures() {

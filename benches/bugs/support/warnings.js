@@ -34,7 +34,7 @@ export function warningOf(coverage, bug) {
   const squares = squaresOf(coverage, bug);
   // What a page has is unknown until a test opens it, so the page stands for it.
   const concerned = squares.length > 0 ? squares : pagesOf(coverage, bug);
-  if (concerned.length > 0 && concerned.every((square) => square.state !== 'tested')) return 'not tested';
+  if (concerned.length > 0 && concerned.every((square) => square.state !== 'tested') && !concerned.every(({ minor }) => minor)) return 'not tested';
   if (squares.some((square) => square.proof === 'unnoticed')) return 'unnoticed';
   const lacks = (/** @type {any} */ target) => target.state === 'missing' && concerned.some(({ id }) => id === target.square);
   const isOfAViewpoint = ['wrong_validation', 'wrong_access'].includes(bug.kind);

@@ -9,7 +9,7 @@ $(BENCHMARKS): OTHELLO := $(CURDIR)/target/release/othello
 DEMO := $(OTHELLO) --workspace target/demo
 
 .PHONY: demo build release npm browser corpus golden coverage lint lint-rust lint-scripts action-tools $(BENCHMARKS)
-.PHONY: test test-build test-rust test-browser test-ci test-install test-integrations test-action
+.PHONY: test test-build test-rust test-browser test-slow test-ci test-install test-integrations test-action
 
 demo: build
 	$(DEMO) plan --fresh --url http://127.0.0.1:4310
@@ -36,8 +36,12 @@ test-build:
 	cargo test --locked --no-run
 
 test-browser: test-build browser
-	npx playwright test -c tests/browser
+	npx playwright test -c tests/browser --grep-invert @slow
 	npx playwright test -c tests/browser/agreement
+
+# Each of these runs the loop of drafts, which takes too long for every change.
+test-slow: test-build browser
+	npx playwright test -c tests/browser --grep @slow
 
 # Checks that need further tools. Each installs its own under target/.
 test-ci: test-install test-integrations test-action

@@ -202,7 +202,8 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         let is_harmless = Judge { rules }
             .link(label, &page.address)
             .hazards()
-            .is_empty();
+            .is_empty()
+            && !urls::language::is_switched_by(&page.address);
         match landings.best(pattern) {
             Some(Landing::Refusal) => Unopened::Refused,
             Some(Landing::Error) => Unopened::Error,

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::places::Places;
 use super::recordings::Examined;
 use super::test_data::TestData;
-use crate::judge::sameness::slugs::{Level, Page, PageFacts};
+use crate::judge::sameness::slugs::{KnownRecords, Level, Page, PageFacts};
 use crate::text::{fingerprint, words};
 use crate::urls::pattern::as_slug;
 
@@ -31,7 +31,6 @@ pub fn find(places: &Places, recordings: &[Examined], data: &TestData) -> Slugs 
         .keys()
         .map(|pattern| pattern.split('/').collect())
         .collect();
-    let mut slugs = Slugs::default();
     // The paths of a further origin begin with three segments that are the origin.
     let pages = paths.iter().zip(facts.values()).map(|(path, facts)| {
         let start = if path[0].is_empty() {
@@ -41,24 +40,39 @@ pub fn find(places: &Places, recordings: &[Examined], data: &TestData) -> Slugs 
         };
         (path[..start].join("/"), (&path[start..], facts))
     });
-    for (origin, pages) in pages
-        .into_group_map()
-        .into_iter()
-        .sorted_by_key(|(origin, _)| origin.clone())
-    {
-        slugs.judge(&origin, true, pages, data);
-    }
-    slugs
+    let origins = BTreeMap::from_iter(pages.into_group_map());
+    let judge_all = |known_records: &KnownRecords| {
+        let mut slugs = Slugs::default();
+        for (origin, pages) in &origins {
+            slugs.judge(origin, true, pages.clone(), data, known_records);
+        }
+        slugs
+    };
+    // The records of one path are evidence for the others.
+    let first = judge_all(&KnownRecords::new());
+    let names = first
+        .records
+        .iter()
+        .filter_map(|path| path.rsplit_once('/'));
+    judge_all(&names.map(|(prefix, name)| (name, prefix)).into_group_map())
 }
 
 impl Slugs {
     /// Judges the segments that follow `prefix`, and then goes on below each.
-    fn judge(&mut self, prefix: &str, is_root: bool, pages: Vec<Page>, data: &TestData) {
+    fn judge(
+        &mut self,
+        prefix: &str,
+        is_root: bool,
+        pages: Vec<Page>,
+        data: &TestData,
+        known_records: &KnownRecords,
+    ) {
         let mut level = Level {
             prefix,
             is_root,
             pages: BTreeMap::new(),
             is_made_by_a_test: &|name| data.is_slug(name),
+            known_records,
         };
         for (path, facts) in pages {
             if let Some((name, rest)) = path.split_first() {
@@ -92,7 +106,7 @@ impl Slugs {
                 .extend(pages);
         }
         for (prefix, pages) in below {
-            self.judge(&prefix, false, pages, data);
+            self.judge(&prefix, false, pages, data, known_records);
         }
     }
 }

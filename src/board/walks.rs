@@ -53,7 +53,12 @@ impl<'e> Landings<'e> {
 
     /// The best that came of asking for a page. `None` if the explorer did not.
     pub fn best(&self, pattern: &str) -> Option<Landing> {
-        Some(self.0.get(pattern)?.last()?.0)
+        let all = self.0.get(pattern)?;
+        // Many apps send a guest to sign in before they look at the address.
+        let mut telling = all
+            .iter()
+            .filter(|own| **own != (Landing::Refusal, Some(SIGNED_OUT)));
+        Some(telling.next_back().or(all.last())?.0)
     }
 
     /// The patterns of which nothing better came.
@@ -121,10 +126,12 @@ fn landing(recording: &Recording, index: usize, pattern: &str, places: &Places) 
     let step = &recording.steps[index];
     let reply = step.requests().iter().find(|request| request.is_page);
     let is_a_file = reply.is_some_and(|reply| reply.status == 200 && !reply.is_html);
-    if is_a_file || step.observed().download.is_some() {
+    let failure = step.failure.as_ref();
+    if is_a_file || failure.is_some_and(|own| own.message.contains("Download is starting")) {
         return Landing::File;
     }
-    let is_shown = |view: &&View| view.after as usize == index + 1 && view.host_url.is_none();
+    // A redirect to the page that was open already gives no new view.
+    let is_shown = |view: &&View| view.after as usize <= index + 1 && view.host_url.is_none();
     let view = recording.views.iter().rfind(is_shown);
     let is_refused = reply.is_some_and(|reply| matches!(reply.status, 401 | 403));
     let Some(view) = view.filter(|view| !view.error_page && step.failure.is_none()) else {

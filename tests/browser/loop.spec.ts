@@ -49,5 +49,5 @@ test('a real run gives the gaps of the source, and a spec for one of them closes
   expect(planned()).not.toContain('page:/help');
 
   shop.othello(['report']);
-  expect(shop.read('othello-out/reports/summary.md')).toMatch(/\| 1 \| 37\.0% \(27\/73\).*\n\| 2 \| .* \(28\//);
+  expect(shop.read('othello-out/reports/summary.md')).toMatch(/\| 1 \| 38\.6% \(27\/70\).*\n\| 2 \| .* \(28\//);
 });

@@ -38,7 +38,7 @@ for (const [hand, { use, tick }] of Object.entries(HANDS)) {
     await openReport(page, shop);
     const status = page.getByRole('status');
     await tick(page.getByRole('checkbox', { name: 'Gaps only' }));
-    await expect(status).toHaveText('46 of 73 match');
+    await expect(status).toHaveText('43 of 73 match');
     await search(page).fill('card number');
     await use(page.locator('#next').getByRole('link', { name: 'Save profile' }));
     await expect(search(page)).toHaveValue('');
@@ -65,9 +65,9 @@ test('the keyboard goes from the search to a result, to its panel, and back', as
   await page.keyboard.press('/');
   await page.keyboard.insertText('ボタン /account');
   const results = page.locator('#matches a');
-  await expect(results.locator('b')).toHaveText(['Delete permanently', 'Save profile', 'Keep my account']);
+  await expect(results.locator('b')).toHaveText(['Save profile', 'Delete permanently']);
   for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
-  await expect(page.locator('summary:focus')).toContainText('Save profile');
+  await expect(page.locator('summary:focus')).toContainText('Delete permanently');
   await page.keyboard.press('Escape');
   await expect(results.nth(1)).toBeFocused();
 

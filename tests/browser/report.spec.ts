@@ -19,7 +19,7 @@ test('the first screen has the figure, its trust and the first thing to test, in
   await expect(page.locator('.disc.new')).toHaveCount(0);
 
   await row(page, '/account').getByRole('link', { name: /^Keep my account/ }).click();
-  await expect(row(page, '/account').locator('.views button')).toHaveText([/^Dialog: Delete your account/, /^(With|Whole)/], { useInnerText: true });
+  await expect(row(page, '/account').locator('.views button')).toHaveText([/^(With|Whole)/, /^Dialog: Delete your account/], { useInnerText: true });
   const words = await page.locator('body').evaluate((body) => [...body.querySelectorAll('header, main, footer')].map((part) => (part as HTMLElement).innerText).join(' '));
   expect(words).not.toMatch(/square|touched|flipped|healed|iteration|decision|target|(high|medium|low) \d|View \d/i);
 });
@@ -114,7 +114,7 @@ test('a second run marks only what it newly tested, and is compared with the bas
   shop.othello(['analyze', '--baseline', 'baseline.json']);
   await openReport(page, shop);
   await expect(page.locator('.discs .new')).toHaveAttribute('aria-label', /^Dismiss offer/);
-  await expect(page.locator('#iteration-2')).toContainText(/38\.4%\s+28\/73\s+\+1\.4 points/);
+  await expect(page.locator('#iteration-2')).toContainText(/40\.0%\s+28\/70\s+\+1\.4 points/);
   await expect(page.locator('.chart circle')).toHaveCount(2);
   await page.locator('#baseline').getByRole('link', { name: /Dismiss offer/ }).click();
   await expect(page.locator('.square[open]')).toContainText('the offer can be dismissed');

@@ -1,10 +1,11 @@
 //! Which segments of paths name records of one page, like `/article/some-title`, and not pages, like `/article/create`?
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use itertools::Itertools;
 
 use crate::judge::table::{Rule, rule};
+use crate::judge::volatile::is_id;
 
 /// With so many pages below it that a known record has too, a name is a record's.
 const SHARED_SUBPAGES: usize = 3;
@@ -29,6 +30,9 @@ pub struct PageFacts<'e> {
 /// A page, by the segments of its path that are still to be judged.
 pub type Page<'f> = (&'f [&'f str], &'f PageFacts<'f>);
 
+/// For each name that was found to be a record's, the prefixes that it follows as one.
+pub type KnownRecords<'f> = HashMap<&'f str, Vec<&'f str>>;
+
 type Names<'f> = BTreeSet<&'f str>;
 
 /// The segments that follow one beginning of a path.
@@ -40,6 +44,7 @@ pub struct Level<'f> {
     pub pages: BTreeMap<&'f str, Vec<Page<'f>>>,
     /// Whether a segment is the name that a test gave a record.
     pub is_made_by_a_test: &'f dyn Fn(&str) -> bool,
+    pub known_records: &'f KnownRecords<'f>,
 }
 
 /// Finds names of records. It is given those that the earlier rules found.
@@ -48,6 +53,8 @@ type Find = for<'f> fn(&Level<'f>, &Names) -> Names<'f>;
 const RULES: &[Rule<Find>] = &[
     rule!(Seen, a_test_gave_the_name),
     rule!(Seen, their_pages_have_the_same_controls),
+    rule!(Seen, name_records_in_other_paths),
+    rule!(Markup, are_codes_in_the_rows_of_one_list),
     rule!(Markup, their_pages_have_the_same_links),
     rule!(Markup, has_the_subpages_of_a_record),
     rule!(Markup, is_listed_with_records),
@@ -126,6 +133,31 @@ fn their_pages_have_the_same_controls<'f>(level: &Level<'f>, _: &Names) -> Names
     groups.max_by_key(Names::len).unwrap_or_default()
 }
 
+/// `/admin/events/spring` and `/spring/schedule` are about one event. A single name may be chance.
+fn name_records_in_other_paths<'f>(level: &Level<'f>, _: &Names) -> Names<'f> {
+    let with_their_prefixes = level.names().flat_map(|name| {
+        let prefixes = level.known_records.get(name).into_iter().flatten();
+        prefixes.map(move |&prefix| (prefix, name))
+    });
+    let groups = with_their_prefixes.into_group_map().into_values();
+    groups.filter(|names| names.len() > 1).flatten().collect()
+}
+
+/// Such as `XK7Q2P` and `bread-knife_14`. A table of an admin area may list pages too, but those are named by words.
+fn are_codes_in_the_rows_of_one_list<'f>(level: &Level<'f>, _: &Names) -> Names<'f> {
+    let is_a_code = |name: &&str| {
+        let is_in_capitals =
+            name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
+        (is_in_capitals || name.contains(char::is_numeric)) && !is_id(name)
+    };
+    let in_rows = level.outside_navigation().filter(is_a_code);
+    let in_rows = in_rows
+        .filter(|name| level.may_list_records() && level.own(name).any(|facts| facts.in_record));
+    let lists = in_rows.flat_map(|name| level.link_slots(name).map(move |slot| (slot, name)));
+    let lists = lists.into_group_map().into_values();
+    lists.filter(|names| names.len() > 1).flatten().collect()
+}
+
 /// Projects, say, each have the same row of tabs.
 fn their_pages_have_the_same_links<'f>(level: &Level<'f>, _: &Names) -> Names<'f> {
     if level.is_root {
@@ -200,6 +232,18 @@ mod tests {
                 },
             ),
         ];
+        for name in ["spring", "autumn", "admin"] {
+            site.push((vec![name], PageFacts::default()));
+        }
+        for name in ["bread-knife_14", "ALICE", "groups"] {
+            site.push((
+                vec![name],
+                PageFacts {
+                    in_record: true,
+                    ..listed(if name == "groups" { "index" } else { "row" })
+                },
+            ));
+        }
         for name in ["mine", "theirs"] {
             site.extend(["edit", "history"].map(|page| (vec![name, page], PageFacts::default())));
         }
@@ -228,10 +272,19 @@ mod tests {
             is_root: false,
             pages: pages.into_group_map().into_iter().collect(),
             is_made_by_a_test: &|name| name == "mine",
+            known_records: &HashMap::from([
+                ("spring", vec!["/events"]),
+                ("autumn", vec!["/events"]),
+                ("admin", vec!["/users"]),
+            ]),
         };
         let cases = [
             ("mine", Some("a_test_gave_the_name")),
             ("tea", Some("their_pages_have_the_same_controls")),
+            ("spring", Some("name_records_in_other_paths")),
+            ("bread-knife_14", Some("are_codes_in_the_rows_of_one_list")),
+            ("admin", None),
+            ("groups", None),
             ("alpha", Some("their_pages_have_the_same_links")),
             ("theirs", Some("has_the_subpages_of_a_record")),
             ("listed", Some("is_listed_with_records")),

@@ -27,7 +27,7 @@ test('nothing that may do harm reaches the server until it is allowed', ({ shop 
   expect(requests()).toEqual(['POST /graphql', 'POST /graphql harm', 'POST /harm/beacon', 'POST /harm/start-over', 'POST /notes']);
 });
 
-test('a Japanese booking is followed to its end, past an overlay and a refusal', ({ shop }) => {
+test('a Japanese booking is followed to its end, past an overlay and a refusal', { tag: '@slow' }, ({ shop }) => {
   const loop = Loop.writing(shop, '/book');
   shop.measure();
   const coverage = loop.finish();
@@ -47,7 +47,7 @@ test('a Japanese booking is followed to its end, past an overlay and a refusal',
   expect(loop.data().bookings).toHaveLength(before + 1);
 });
 
-test("drafts use the project's fixtures, and hold on data that persists", ({ shop }) => {
+test("drafts use the project's fixtures, and hold on data that persists", { tag: '@slow' }, ({ shop }) => {
   const loop = Loop.writing(shop, '/teams');
   rmSync(join(shop.folder, 'tests/starter.spec.ts'));
   shop.write('playwright.config.ts', shop.read('playwright.config.ts').replace('testIgnore: SIGNED_IN_SPECS', "testMatch: '**/*.e2e.js'"));
@@ -67,7 +67,7 @@ export const test = base.extend({
     'tests/teams.e2e.js',
     `import { expect } from '@playwright/test';
 import { test } from '../support/fixtures.js';
-test('opens', async ({ member }) => {
+test('opens', { tag: '@slow' }, async ({ member }) => {
   await expect(member.getByRole('heading')).toHaveText('Teams');
 });`,
   );
@@ -101,7 +101,7 @@ test("a record's form is not saved without permission, not even unchanged", ({ s
   for (const label of ['Nickname', 'Bio', 'Mute']) expect(loop.square(label).no_draft?.config, label).toBe('drafts: { allow: [write] }');
 });
 
-test("a record's text is put back, and one with markup is left alone", ({ shop }) => {
+test("a record's text is put back, and one with markup is left alone", { tag: '@slow' }, ({ shop }) => {
   const loop = Loop.writing(shop, '/card');
   shop.measure();
   loop.finish();
@@ -138,7 +138,7 @@ test('a draft that would pass without its action is taken back', ({ shop }) => {
   expect(loop.square('Greet').no_draft?.message).toContain('without its action');
 });
 
-test('the open tab, a read-only field and a tooltip are not mistaken', ({ shop }) => {
+test('the open tab, a read-only field and a tooltip are not mistaken', { tag: '@slow' }, ({ shop }) => {
   const loop = Loop.writing(shop, '/tabs');
   shop.measure();
   const { findings } = loop.finish();
@@ -152,7 +152,7 @@ test('the open tab, a read-only field and a tooltip are not mistaken', ({ shop }
   expect(idle).toMatchObject([{ message: expect.stringContaining('"Move"') }]);
 });
 
-test('fields without a form element are sent with their button, and none is only read back', ({ shop }) => {
+test('fields without a form element are sent with their button, and none is only read back', { tag: '@slow' }, ({ shop }) => {
   const loop = Loop.writing(shop, '/teams/+');
   const steps = "await page.getByLabel('City').fill('Nara'); await page.getByRole('button').click(); await expect(page.getByText('Done')).toBeVisible();";
   shop.write('tests/starter.spec.ts', shop.read('tests/starter.spec.ts').replace('await expect', `${steps} await expect`));
@@ -165,7 +165,7 @@ test('fields without a form element are sent with their button, and none is only
   expect(loop.square('Jump to')).toMatchObject({ state: 'untested', no_draft: { message: expect.stringContaining('holds what is entered') } });
 });
 
-test('a filter is not sent with a button that only opens a dialog', ({ shop }) => {
+test('a filter is not sent with a button that only opens a dialog', { tag: '@slow' }, ({ shop }) => {
   const loop = new Loop(shop, '/list');
   shop.measure();
   loop.finish();
@@ -173,14 +173,14 @@ test('a filter is not sent with a button that only opens a dialog', ({ shop }) =
   expect(loop.drafts()).toEqual([expect.stringContaining('clicking "Create" opens the dialog'), expect.stringContaining('/list shows')]);
 });
 
-test('a form that is sent as it is does not claim valid input', ({ shop }) => {
+test('a form that is sent as it is does not claim valid input', { tag: '@slow' }, ({ shop }) => {
   const loop = Loop.writing(shop, '/keep');
   shop.measure();
   for (let iteration = 0; iteration < 3; iteration++) loop.step();
   expect(loop.drafts()).toEqual([expect.stringContaining('/keep shows'), expect.stringContaining('clicking "Add note" shows "Thank you"')]);
 });
 
-test('a route takes a step more rather than write, or end under a dialog', ({ shop }) => {
+test('a route takes a step more rather than write, or end under a dialog', { tag: '@slow' }, ({ shop }) => {
   const loop = new Loop(shop, '/ways');
   const testOf = (names: string[]) => `test('${names}', async ({ page }) => {
   await page.goto('/ways');
@@ -193,7 +193,7 @@ test('a route takes a step more rather than write, or end under a dialog', ({ sh
   expect(loop.square('More').route?.map(({ name }) => name)).toEqual([undefined, 'View', 'Tools']);
 });
 
-test('a day that is picked is asserted in its field, in any month', ({ shop }) => {
+test('a day that is picked is asserted in its field, in any month', { tag: '@slow' }, ({ shop }) => {
   const loop = new Loop(shop, '/pick');
   shop.measure();
   loop.step();
@@ -202,7 +202,7 @@ test('a day that is picked is asserted in its field, in any month', ({ shop }) =
   expect(loop.drafts().join()).toContain(String.raw`{ name: 'Day' })).toHaveValue(/^[\d.,]+-[\d.,]+-15$/)`);
 });
 
-test('a radio button that another replaces before the form is sent is not tested', ({ shop }) => {
+test('a radio button that another replaces before the form is sent is not tested', { tag: '@slow' }, ({ shop }) => {
   const loop = new Loop(shop, '/book');
   const steps = ["getByLabel('和室').check()", "getByLabel('洋室').check()", "getByRole('button').click()"].map((step) => `await page.${step};`);
   shop.write('tests/starter.spec.ts', shop.read('tests/starter.spec.ts').replace('await expect', `${steps.join(' ')} await expect`));
@@ -211,7 +211,7 @@ test('a radio button that another replaces before the form is sent is not tested
   expect(loop.square('洋室')).not.toMatchObject({ why_not: 'overruled' });
 });
 
-test('a write that a page sends late is not blamed on a click', ({ shop }) => {
+test('a write that a page sends late is not blamed on a click', { tag: '@slow' }, ({ shop }) => {
   const loop = new Loop(shop, '/late');
   loop.configure({ settle_ms: 800 });
   shop.write('tests/starter.spec.ts', shop.read('tests/starter.spec.ts').replace('await expect', "await page.waitForResponse('/visits'); await expect"));
@@ -220,7 +220,7 @@ test('a write that a page sends late is not blamed on a click', ({ shop }) => {
   expect(loop.square('Greet').state).toBe('tested');
 });
 
-test('a field is filled in, though a form on the way to it had the same one', ({ shop }) => {
+test('a field is filled in, though a form on the way to it had the same one', { tag: '@slow' }, ({ shop }) => {
   const loop = Loop.writing(shop, '/first');
   const steps = ["getByLabel('Title').fill('One')", "getByRole('button').click()", "getByRole('link').click()"].map((step) => `await page.${step};`);
   shop.write('tests/starter.spec.ts', shop.read('tests/starter.spec.ts').replace('await expect', `${steps.join(' ')} await expect`));
@@ -229,7 +229,7 @@ test('a field is filled in, though a form on the way to it had the same one', ({
   expect(loop.drafts().join()).toMatch(/'Notes' }\)\.click\(\);[^]*getByRole\('textbox', { name: 'Title' }\)\.fill/);
 });
 
-test('drafts run again after a probe that wrote, and not after one that only looked', ({ shop }) => {
+test('drafts run again after a probe that wrote, and not after one that only looked', { tag: '@slow' }, ({ shop }) => {
   const runsOfDrafts = (page: string) => {
     const loop = Loop.writing(shop, page);
     rmSync(join(shop.folder, 'othello-out'), { recursive: true, force: true });
@@ -241,7 +241,7 @@ test('drafts run again after a probe that wrote, and not after one that only loo
   expect(new Set(runsOfDrafts('/deep')).size).toBeGreaterThan(1);
 });
 
-test("a toolbar's button is shown to work by what it inserts, and a title names what changed", ({ shop }) => {
+test("a toolbar's button is shown to work by what it inserts, and a title names what changed", { tag: '@slow' }, ({ shop }) => {
   const loop = new Loop(shop, '/editor');
   shop.measure();
   loop.finish();
@@ -251,7 +251,7 @@ test("a toolbar's button is shown to work by what it inserts, and a title names 
   expect(drafts).toContain('clicking "Only …" turns off "News"');
 });
 
-test('a search that finds nothing still finds nothing when records are added', ({ shop }) => {
+test('a search that finds nothing still finds nothing when records are added', { tag: '@slow' }, ({ shop }) => {
   const loop = Loop.writing(shop, '/stock');
   shop.measure();
   loop.finish();

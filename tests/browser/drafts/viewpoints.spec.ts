@@ -5,13 +5,13 @@ import { Shop, test } from '../support/shop.ts';
 
 const SHEET = 'No,テスト観点,優先度\n1,最大文字数,P1\n2,最小値,P1\n3,記号,P1\n4,直接アクセス,P1\n5,スマホ表示,P3\n';
 
-test('drafts cover the missing viewpoints of a form that is tested already', ({ shop }) => {
+test('drafts cover the missing viewpoints of a form that is tested already', { tag: '@slow' }, ({ shop }) => {
   const site = new Shop(join(shop.folder, '../booking'), shop.port);
   for (const name of readdirSync(join(site.folder, 'tests'))) if (name.includes('.spec.')) rmSync(join(site.folder, 'tests', name));
   site.write(
     'tests/reserve.spec.ts',
     `import { expect, test } from '@playwright/test';
-test('予約する', async ({ page }) => {
+test('予約する', { tag: '@slow' }, async ({ page }) => {
   await page.goto('/reserve');
   const values = { 利用日: '2030-06-14', 人数: '4', 氏名: '試験 太郎', メールアドレス: 'taro@example.com' };
   for (const [label, value] of Object.entries(values)) await page.getByLabel(label).fill(value);

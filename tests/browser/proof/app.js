@@ -5,7 +5,9 @@ import { text } from 'node:stream/consumers';
 const notes = ['Buy tea', 'Call the potter'];
 const keys = [];
 let motto = 'Slowly';
-let guest = { name: 'Aki', town: 'Uji' };
+/** Each browser has its own, so that no run finds what an earlier one saved. */
+const guests = [];
+const guestOf = (request) => guests[/guest=(\d+)/.exec(request.headers.cookie ?? '')?.[1]];
 
 /** Its API listens on a port of its own. */
 const api = createServer((_, response) => response.writeHead(201, { 'content-type': 'application/json', 'access-control-allow-origin': '*' }).end('{}')).listen(0, '127.0.0.1');
@@ -26,7 +28,7 @@ const PAGES = {
   '/tracked': () => PAGES['/notes']().replace('() =>\n', "async () => (await fetch('/api/visits', { method: 'POST', body: '{}' })) &&\n"),
   '/outer': () => '<h1>Outer</h1><iframe src="/"></iframe>',
   '/blur': () => '<label>Amount <input onchange="o.textContent = this.value"></label><button type="button">Nothing</button><output id="o"></output>',
-  '/guest': () => `<h1>Guest</h1><table><tr><th>Name</th><th>Town</th></tr><tr><td>${guest.name}</td><td>${guest.town}</td></tr></table><p>Total: $12</p>
+  '/guest': (request, guest = guestOf(request) ?? guests.at(-1)) => `<h1>Guest</h1><table><tr><th>Name</th><th>Town</th></tr><tr><td>${guest.name}</td><td>${guest.town}</td></tr></table><p>Total: $12</p>
     <form><label>Name <input name="name" required></label><label>Town <input name="town" required></label><button>Save guest</button></form><script>
     document.forms[0].onsubmit = (event) => {
       event.preventDefault();
@@ -58,6 +60,7 @@ const PAGES = {
 createServer(async (request, response) => {
   const body = await text(request);
   const answer = (status, type, content) => response.writeHead(status, { 'content-type': type }).end(content);
+  if (request.url === '/guest' && !guestOf(request)) response.setHeader('set-cookie', `guest=${guests.push({ name: 'Aki', town: 'Uji' }) - 1}`);
   if (request.url === '/api/notes' && request.method === 'POST') {
     notes.push(body);
     answer(201, 'application/json', JSON.stringify({ text: body }));
@@ -67,7 +70,7 @@ createServer(async (request, response) => {
     keys.push(body);
     answer(201, 'application/json', JSON.stringify({ next: '/keys', token: 'k7Qz2Lw9Xc4Vb8Nm1Rt6Yp3H', owner: 'Aiko Umeda' }));
   } else if (request.url === '/api/guest') {
-    guest = JSON.parse(body.replace(/</g, ''));
+    Object.assign(guestOf(request), JSON.parse(body.replace(/</g, '')));
     answer(200, 'application/json', '{}');
   } else if (request.url === '/api/action') {
     answer(200, 'text/x-component', '0:{"a":"$@1"}');

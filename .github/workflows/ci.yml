@@ -28,3 +28,14 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
       - run: .ci/run
+
+  slow:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0
+        with:
+          persist-credentials: false
+      - run: make test-slow

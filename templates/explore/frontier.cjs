@@ -138,15 +138,21 @@ class Frontier {
     const own = visits.filter(({ login }) => login === this.#login);
     if (own.some((visit) => visit.url === url)) return undefined;
     if (isUnlinked && this.#memory.avoided.has(url)) return undefined;
+    // Most queries only filter a list.
+    const [path, query] = place.split('?');
+    const isAnotherQuery = query !== undefined && this.#memory.visits.some((visit) => visit.place.split('?')[0] === path);
+    if (isAnotherQuery && visits.length === 0) return RANK.OPENER;
     if (visits.length === 0) return isUnlinked ? RANK.SIBLING_PAGE : RANK.NEW_PAGE;
     if (own.length === 0) {
       if (!visits.some(({ hasOpened }) => hasOpened)) return RANK.SIBLING_PAGE;
       return isUnlinked && this.#login ? RANK.EXTRA : RANK.OTHER_LOGIN;
     }
     const dull = own.length - 1 - Math.max(0, own.findLastIndex(({ isDull }) => !isDull));
-    const isASibling = this.kindOf(place).endsWith('*') && !visits.some((visit) => visit.place === place);
+    const isNew = !visits.some((visit) => visit.place === place);
+    // Below the names of one list, `/tracks/new` and `/types/new` are pages of their own if each shows something new.
+    const isASibling = isNew && (this.kindOf(place).endsWith('*') || dull === 0);
     if (!isASibling) return dull === 0 && own.length < MOST_RECORDS ? RANK.EXTRA : undefined;
-    if (dull < 2 && own.length < MOST_SIBLINGS) return RANK.SIBLING_PAGE;
+    if (dull < 2 && own.length < MOST_SIBLINGS) return isAnotherQuery ? RANK.OTHER_LOGIN : RANK.SIBLING_PAGE;
     return waiting <= SHORT_LIST && !place.includes('?') ? RANK.LAST : undefined;
   }
 

@@ -35,8 +35,8 @@ enum Group<'s> {
     Form(String),
     /// A dialog without such a form, by its page and its title.
     Dialog(&'s str, &'s str),
-    /// A control that does something by itself.
-    Action(&'s SquareId),
+    /// A control that does something by itself, by its page and its words.
+    Action(&'s str, String),
     /// The fields and buttons that search, filter and sort on a page.
     Filters(&'s str),
     /// A page with its readouts, and the controls that only change what it shows.
@@ -45,12 +45,25 @@ enum Group<'s> {
     Frame,
 }
 
-impl Group<'_> {
+impl<'s> Group<'s> {
+    /// Each item of a list may have its own "Remove field". A bare "Remove" is another in each section.
+    fn action(control: &'s ControlSquare) -> Self {
+        let label = control.label();
+        let words = if control.unnamed || label.is_empty() {
+            control.id.to_string()
+        } else if BARE_VERB.is_in(label) {
+            format!("{} {}", fold_label(label), fold_label(&control.section))
+        } else {
+            fold_label(label)
+        };
+        Self::Action(first_page(control), words)
+    }
+
     fn id(&self) -> String {
         let facts = match self {
             Self::Form(form) => format!("form {form}"),
             Self::Dialog(page, title) => format!("dialog {page} {}", fold_label(title)),
-            Self::Action(id) => format!("action {id}"),
+            Self::Action(page, words) => format!("action {page} {words}"),
             Self::Filters(page) => format!("filters {page}"),
             Self::Page(page) => format!("page {page}"),
             Self::Frame => "frame".to_owned(),
@@ -134,7 +147,7 @@ fn first_groups<'s>(controls: &'s [ControlSquare], conduct: &Conduct) -> Vec<Gro
         } else if let Some(title) = control.dialog.as_deref().filter(|_| around.is_none()) {
             Group::Dialog(page, title)
         } else if is_an_action || page.is_empty() {
-            Group::Action(&control.id)
+            Group::action(control)
         } else if control.shared {
             Group::Frame
         } else if matches!(control.purpose, Purpose::TakesValue | Purpose::Filters) {
@@ -246,8 +259,8 @@ fn join_openers<'s>(
             Group::Form(_) => groups[opener] = opened,
             // Many actions may share one "Are you sure?", so a dialog goes to its first opener.
             Group::Dialog(..) => {
-                groups[opener] = Group::Action(&control.id);
-                first_openers.entry(opened).or_insert(&control.id);
+                groups[opener] = Group::action(control);
+                first_openers.entry(opened).or_insert(control);
             }
             Group::Filters(_) if !control.purpose.changes_data() => {
                 groups[opener] = opened;
@@ -262,7 +275,7 @@ fn join_openers<'s>(
     }
     for group in groups {
         if let Some(&opener) = first_openers.get(group) {
-            *group = Group::Action(opener);
+            *group = Group::action(opener);
         }
     }
     openers
@@ -314,6 +327,22 @@ mod tests {
         assign(&mut [], &mut controls, &mut [], &Conduct::default());
         let firsts = controls.into_iter().unique_by(|own| own.form_id.clone());
         firsts.map(|own| own.feature).collect()
+    }
+
+    #[test]
+    fn one_action_in_each_item_of_a_list_is_one_feature() {
+        for (label, is_one) in [("Remove field", true), ("Remove", false)] {
+            let mut controls = ["Title", "Notes"].map(|section| ControlSquare {
+                id: SquareId::control(Some("/editor"), section),
+                label: label.to_owned(),
+                section: section.to_owned(),
+                pages: vec!["/editor".to_owned()],
+                purpose: Purpose::Deletes,
+                ..ControlSquare::default()
+            });
+            assign(&mut [], &mut controls, &mut [], &Conduct::default());
+            assert_eq!(controls[0].feature == controls[1].feature, is_one);
+        }
     }
 
     #[test]

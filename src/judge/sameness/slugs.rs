@@ -150,7 +150,7 @@ fn are_codes_in_the_rows_of_one_list<'f>(level: &Level<'f>, _: &Names) -> Names<
             name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
         (is_in_capitals || name.contains(char::is_numeric)) && !is_id(name)
     };
-    let in_rows = level.outside_navigation().filter(is_a_code);
+    let in_rows = level.names().filter(is_a_code);
     let in_rows = in_rows
         .filter(|name| level.may_list_records() && level.own(name).any(|facts| facts.in_record));
     let lists = in_rows.flat_map(|name| level.link_slots(name).map(move |slot| (slot, name)));
@@ -182,7 +182,10 @@ fn has_the_subpages_of_a_record<'f>(level: &Level<'f>, records: &Names) -> Names
     let of_records = BTreeSet::from_iter(records.iter().flat_map(|name| level.subpages(name)));
     let shares_enough = |name: &&str| {
         let own = level.subpages(name);
-        own.intersection(&of_records).count() >= own.len().clamp(2, SHARED_SUBPAGES)
+        let shared = own.intersection(&of_records).count();
+        // A staff area may have `login`, `me` and `reset` as each tenant has, among many pages of its own.
+        shared >= own.len().clamp(2, SHARED_SUBPAGES)
+            && shared * 2 >= own.len().min(of_records.len())
     };
     level.names().filter(shares_enough).collect()
 }
@@ -259,6 +262,23 @@ mod tests {
             }
         }
         site
+    }
+
+    #[test]
+    fn a_few_shared_subpages_among_many_make_no_record() {
+        let facts = PageFacts::default();
+        let tenant = ["login", "me", "reset", "talks", "people", "plan", "news"];
+        let staff = ["login", "me", "reset", "events", "teams", "mail", "logs"];
+        let [tenant, staff] =
+            [&tenant, &staff].map(|pages| pages.chunks(1).map(|rest| (rest, &facts)).collect());
+        let level = Level {
+            prefix: "",
+            is_root: true,
+            pages: BTreeMap::from([("mine", tenant), ("staff", staff)]),
+            is_made_by_a_test: &|name| name == "mine",
+            known_records: &HashMap::new(),
+        };
+        assert_eq!(level.records(), Names::from(["mine"]));
     }
 
     #[test]

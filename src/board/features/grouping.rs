@@ -49,9 +49,9 @@ impl<'s> Group<'s> {
     /// Each item of a list may have its own "Remove field". A bare "Remove" is another in each section.
     fn action(control: &'s ControlSquare) -> Self {
         let label = control.label();
-        let words = if control.unnamed || label.is_empty() {
+        let words = if label.is_empty() {
             control.id.to_string()
-        } else if BARE_VERB.is_in(label) {
+        } else if BARE_VERB.is_in(label) || control.unnamed && !is_a_command(label) {
             format!("{} {}", fold_label(label), fold_label(&control.section))
         } else {
             fold_label(label)

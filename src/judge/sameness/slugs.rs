@@ -53,6 +53,7 @@ type Find = for<'f> fn(&Level<'f>, &Names) -> Names<'f>;
 const RULES: &[Rule<Find>] = &[
     rule!(Seen, a_test_gave_the_name),
     rule!(Seen, their_pages_have_the_same_controls),
+    rule!(Seen, several_of_their_subpages_are_alike),
     rule!(Seen, name_records_in_other_paths),
     rule!(Markup, are_codes_in_the_rows_of_one_list),
     rule!(Markup, their_pages_have_the_same_links),
@@ -131,6 +132,24 @@ fn their_pages_have_the_same_controls<'f>(level: &Level<'f>, _: &Names) -> Names
     }
     let groups = groups.into_values().filter(|names| names.len() > 1);
     groups.max_by_key(Names::len).unwrap_or_default()
+}
+
+/// Tenants may stand at the root, as in `/flat/edit`. Two areas of an app may share a sign-in and its reset, but hardly more.
+fn several_of_their_subpages_are_alike<'f>(level: &Level<'f>, _: &Names) -> Names<'f> {
+    let looks = |name: &'f str| {
+        let below = level.pages[name]
+            .iter()
+            .filter(|(rest, _)| !rest.is_empty());
+        below
+            .flat_map(|&(rest, facts)| facts.control_sets.iter().map(move |set| (rest, *set)))
+            .unique()
+    };
+    let counts = level.names().flat_map(looks).counts();
+    let has_enough = |name: &&'f str| {
+        let alike = looks(name).filter(|look| counts[look] > 1);
+        alike.unique_by(|(rest, _)| *rest).count() >= SHARED_SUBPAGES
+    };
+    level.names().filter(has_enough).collect()
 }
 
 /// `/admin/events/spring` and `/spring/schedule` are about one event. A single name may be chance.
@@ -235,6 +254,18 @@ mod tests {
                 },
             ),
         ];
+        for name in ["flat", "demo"] {
+            let pages = [("bills", 3), ("invite", 4), ("export", 5)];
+            site.extend(pages.map(|(page, controls)| {
+                (
+                    vec![name, page],
+                    PageFacts {
+                        in_navigation: true,
+                        ..opened(controls)
+                    },
+                )
+            }));
+        }
         for name in ["spring", "autumn", "admin"] {
             site.push((vec![name], PageFacts::default()));
         }
@@ -301,6 +332,7 @@ mod tests {
         let cases = [
             ("mine", Some("a_test_gave_the_name")),
             ("tea", Some("their_pages_have_the_same_controls")),
+            ("flat", Some("several_of_their_subpages_are_alike")),
             ("spring", Some("name_records_in_other_paths")),
             ("bread-knife_14", Some("are_codes_in_the_rows_of_one_list")),
             ("admin", None),

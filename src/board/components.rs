@@ -7,7 +7,7 @@ use super::features::grouping::Conduct;
 use super::gathered::{ControlKey, ControlTally};
 use super::tally::Tally;
 use super::test_data::TestData;
-use crate::dom::outline::WidgetPart;
+use crate::dom::outline::{Control, WidgetPart};
 use crate::evidence::ids::SquareId;
 use crate::judge::purpose::Purpose;
 use crate::judge::purpose::control::ControlFacts;
@@ -121,7 +121,12 @@ fn merge<'e>(joined: &Joined, entries: &[Entry<'_, 'e>], all: &Tally) -> Compone
     }
     // Each column and each option is a variant of the whole.
     let part = tally.control().and_then(|own| own.traits.widget_part);
-    if matches!(part, Some(WidgetPart::Choice | WidgetPart::ColumnButton)) {
+    let are_boxes = tally
+        .control()
+        .and_then(Control::name_of_its_boxes)
+        .is_some()
+        && keys.len() > tally.pages.len();
+    if are_boxes || matches!(part, Some(WidgetPart::Choice | WidgetPart::ColumnButton)) {
         tally.variants = tally.variants.max(tally.names.len() as u32);
     }
     // The first id is the square's own, so those that name no page come first.

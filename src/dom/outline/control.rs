@@ -96,6 +96,15 @@ impl Control {
         self.field.is_some() || is_value_role(&self.role)
     }
 
+    /// For a checkbox, the `name` that it may share with others.
+    pub fn name_of_its_boxes(&self) -> Option<&str> {
+        let field = self
+            .field
+            .as_ref()
+            .filter(|field| field.kind == "checkbox")?;
+        field.constraint("name").filter(|name| !name.is_empty())
+    }
+
     pub fn submits(&self) -> bool {
         self.form.as_ref().is_some_and(|form| form.submits)
     }

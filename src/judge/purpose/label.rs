@@ -68,6 +68,10 @@ pub fn adds(text: &str) -> bool {
         || text.rsplit('/').next() == Some("+")
 }
 
+pub fn is_a_cross(label: &str) -> bool {
+    matches!(label, "×" | "✕" | "✖")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,7 @@
 //! Is a control so small a matter that nobody would ask for a test of it?
 
 use super::Purpose;
+use super::label::{is_a_command, is_a_cross};
 use crate::dom::outline::{Control, WidgetPart};
 use crate::judge::table::{Rule, decide, rule};
 use crate::words;
@@ -70,9 +71,8 @@ fn was_never_enabled_and_changes_no_data(it: &MinorFacts) -> Option<bool> {
         Purpose::Shows | Purpose::Dismisses | Purpose::Unknown
     ) && control.form.is_none()
         && control.dialog.is_none()
-        && !super::label::is_a_command(control.label());
-    let is_locked = control.takes_a_value() && control.field.is_some();
-    (control.disabled && is_harmless && !is_locked).then_some(true)
+        && !is_a_command(control.label());
+    (control.disabled && is_harmless).then_some(true)
 }
 
 /// It is a part of a date picker or of another field, and a test of the field stands for it.
@@ -93,7 +93,7 @@ fn resizes_a_pane(it: &MinorFacts) -> Option<bool> {
 /// It says "Close" or "Cancel", and no rule found that it does more.
 fn only_closes_something(it: &MinorFacts) -> Option<bool> {
     let label = it.control.label();
-    let closes = words::CLOSING.is_in(label) || words::DECLINING.is_in(label);
+    let closes = words::CLOSING.is_in(label) || words::DECLINING.is_in(label) || is_a_cross(label);
     (it.purpose == Purpose::Dismisses && closes).then_some(true)
 }
 
@@ -131,6 +131,7 @@ mod tests {
             (("<button>Bold</button>", |it| it.purpose = Purpose::FormatsText), Some((true, "formats_text"))),
             (("<p role=separator tabindex=0>Resize</p>", |_| {}), Some((true, "resizes_a_pane"))),
             (("<button>Close</button>", |_| {}), Some((true, "only_closes_something"))),
+            (("<div role=dialog aria-label='Delete all'><button>×</button></div>", |_| {}), Some((true, "only_closes_something"))),
             (("<button>閉じる</button>", |_| {}), Some((true, "only_closes_something"))),
             (("<button>Copy to staging</button>", |_| {}), None),
             (("<button>Cancel order</button>", |_| {}), None),

@@ -76,6 +76,7 @@ const RULES: &[Rule<Ask>] = &[
     rule!(Seen, are_choices_that_one_control_shows),
     rule!(Markup, are_in_the_frame_of_the_app),
     rule!(Markup, head_the_columns_of_one_page),
+    rule!(Markup, are_boxes_with_one_name),
     rule!(Markup, have_the_same_spot),
     rule!(Markup, unfold_the_same_part),
     rule!(Markup, ask_for_the_same_address),
@@ -197,6 +198,13 @@ fn head_the_columns_of_one_page(&Member { control, page, .. }: &Member, _: &Surv
         return Signs::new();
     }
     sign((page, &control.dialog, &control.markup))
+}
+
+/// The form sends them as the values of one field, such as the people who share a bill.
+fn are_boxes_with_one_name(&Member { control, page, .. }: &Member, _: &Survey) -> Signs {
+    let name = control.name_of_its_boxes();
+    name.map(|name| sign((page, &control.dialog, name)))
+        .unwrap_or_default()
 }
 
 fn are_in_the_frame_of_the_app(member: &Member, survey: &Survey) -> Signs {
@@ -505,6 +513,13 @@ mod tests {
                     ),
                 ],
                 Some("head_the_columns_of_one_page"),
+            ),
+            (
+                [
+                    ("/a", "<input type=checkbox name=for aria-label=Ann>"),
+                    ("/a", "<p><input type=checkbox name=for aria-label=Bob></p>"),
+                ],
+                Some("are_boxes_with_one_name"),
             ),
             (
                 on_two_pages("<header><form><input aria-label=Find></form></header>"),

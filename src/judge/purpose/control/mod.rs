@@ -2,7 +2,7 @@
 
 use super::Purpose;
 use super::form::{Form, FormPurpose};
-use super::label::{Topic, hands_in, is_a_command, topic};
+use super::label::{Topic, hands_in, is_a_command, is_a_cross, topic};
 use super::page::PageFacts;
 use super::seen::Seen;
 use crate::config::Hazard;
@@ -258,7 +258,11 @@ fn is_called_a_dismissal(it: &ControlFacts) -> Option<Purpose> {
         && it.own_topic() == Some(Topic::Ending)
         && it.dialogs_topic() != Some(Topic::Ending)
         && words::DECLINING.is_in(it.control.label());
-    (it.own_topic() == Some(Topic::Dismissal) || leaves_its_dialog).then_some(Purpose::Dismisses)
+    let is_its_dialogs_cross = it.control.dialog.is_some()
+        && !it.control.traits.in_record
+        && is_a_cross(it.control.label());
+    (it.own_topic() == Some(Topic::Dismissal) || leaves_its_dialog || is_its_dialogs_cross)
+        .then_some(Purpose::Dismisses)
 }
 
 /// It says "Dark mode" or "About", and sends no form with fields.

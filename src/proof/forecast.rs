@@ -51,6 +51,14 @@ impl Forecast {
         self.expected.is_empty() && self.possible.is_empty() && !self.is_blind
     }
 
+    /// A test may wait for the result in the action's own statement, as in `Promise.all([page.waitForEvent('load'), link.click()])`.
+    pub fn where_it_may_fail(&self, recording: &Recording) -> Vec<usize> {
+        let steps = self.expected.iter().chain(&self.possible);
+        let causes = steps.filter_map(|&at| Action::new(recording, at).cause());
+        let causes = causes.map(|cause| cause.index);
+        self.possible.iter().copied().chain(causes).collect()
+    }
+
     fn add_dead_control(&mut self, action: Action) {
         for (later, notice) in action.notices() {
             match notice {

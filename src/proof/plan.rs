@@ -286,7 +286,7 @@ impl PlannedFault {
             next: next_step(fault).as_ref().and_then(place),
             is_silent: fault.forecast.is_silent(),
             expected: places(&fault.forecast.expected),
-            possible: places(&fault.forecast.possible),
+            possible: places(&fault.forecast.where_it_may_fail(recording)),
         }
     }
 }

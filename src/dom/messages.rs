@@ -41,9 +41,10 @@ impl Page<'_> {
         own.find_map(tone_of)
     }
 
-    /// A live region often has no looks of its own, and holds a box that has.
+    /// A live region often has no looks of its own, and holds a box that has. What is red in a row is its data, or its button.
     pub(super) fn tone_within(&self, id: NodeId) -> Option<Tone> {
-        let inner = self.doc.descendants(id).take(12);
+        let is_a_record = matches!(self.role(id), Some("table" | "rowgroup" | "row"));
+        let inner = self.doc.descendants(id).take(12).filter(|_| !is_a_record);
         let inner =
             inner.filter(|&inner| self.doc.element(inner).is_some() && self.is_visible(inner));
         std::iter::once(id)
@@ -144,6 +145,17 @@ mod tests {
                     "{message}"
                 );
             }
+        });
+    }
+
+    #[test]
+    fn a_red_mark_in_a_row_is_no_error_message() {
+        let red = "<span class='text-danger'>Late</span>";
+        let markup =
+            format!("<table><tr id=row><td>{red}</td></tr></table><div id=box>{red}</div>");
+        crate::dom::testing::with_page(&markup, |page| {
+            let tone = |id| page.tone_within(crate::dom::testing::find(page, id));
+            assert_eq!([tone("row"), tone("box")], [None, Some(Tone::Error)]);
         });
     }
 }

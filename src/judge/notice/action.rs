@@ -196,7 +196,9 @@ impl<'r> Action<'r> {
     fn sends(self) -> bool {
         let step = self.step();
         let presses_enter = step.call == Call::Press && step.value.as_deref() == Some("Enter");
-        step.also.is_some() || presses_enter || self.control().is_some_and(Control::submits)
+        let presses_the_button =
+            step.call != Call::Focus && self.control().is_some_and(Control::submits);
+        step.also.is_some() || presses_enter || presses_the_button
     }
 
     /// The later action that hands an entry to the app.

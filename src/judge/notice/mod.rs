@@ -288,13 +288,14 @@ fn step_saw_the_data_after_it(action: Action, later: Action) -> Option<Notice> {
     (has_come_since && may_be_data && has_stored()).then_some(Notice::MayFail)
 }
 
-/// A screenshot, a script or a request of the test's own may have seen anything.
+/// A screenshot, a script or a request of the test's own may have seen anything. So may the locator of the next action,
+/// but that is no reason to credit an entry, which seldom brings the next control.
 fn trace_cannot_say(action: Action, later: Action) -> Option<Notice> {
     let is_next = || {
         action
             .next_action()
             .is_some_and(|next| next.index == later.index)
     };
-    let may_rest_on_it = later.step().call == Call::Assertion || is_next();
+    let may_rest_on_it = later.step().call == Call::Assertion || is_next() && !action.is_an_entry();
     (later.step().reliance.is_unknown && may_rest_on_it).then_some(Notice::MayFail)
 }

@@ -41,6 +41,14 @@ impl Turn {
         self.seen(|seen| seen.requests.push(request))
     }
 
+    fn submitting(mut self) -> Self {
+        self.1.as_mut().unwrap().form = Some(FormPart {
+            submits: true,
+            ..FormPart::default()
+        });
+        self
+    }
+
     fn required(mut self) -> Self {
         self.1
             .as_mut()
@@ -149,6 +157,8 @@ fn each_rule_decides_its_cases() {
         ("an optional field", (1, test([fill("Name", "Aki"), fill("Memo", "Hi"), save(), reads("Saved").needs(2)])), None),
         ("data on a later page", (0, test([save(), reload(), reads("Locked").needs(1)])), Some((MayFail, "step_saw_the_data_after_it"))),
         ("the frame of a later page", (0, test([save(), reload(), check(Topic::Frame, "Home").needs(1)])), None),
+        ("the next field's locator", (0, test([fill("Name", "Aki"), fill("Memo", "Hi").with(|step| step.reliance.is_unknown = true)])), None),
+        ("a button that only got the focus", (0, test([edit("Name", "Aki"), click("Save").with(|step| step.call = Call::Focus).submitting(), reload(), reads("Aki").needs(2)])), None),
         ("a screenshot", (0, test([click("Bold"), click("Dark"), unknown()])), Some((MayFail, "trace_cannot_say"))),
     ];
     check_table(RULES, &cases, |ask, (action, test)| ask(Action::new(test, *action), Action::new(test, test.steps.len() - 1)));

@@ -111,7 +111,7 @@ outputs:
     description: The iteration that plan opened, or else the last one analyzed.
     value: ${{ steps.stages.outputs.iteration }}
   coverage:
-    description: The percentage, such as 33.8. Empty if coverage could not be measured.
+    description: The percentage, such as 38.6. Empty if coverage could not be measured.
     value: ${{ steps.stages.outputs.coverage }}
   gaps:
     description: How many pages and controls are not tested.

@@ -66,14 +66,14 @@ jobs:
       - name: Check the outputs
         run: |
           source tests/ci/action/expect.sh
-          # tests/expected/shop.json has 22 of 65 pages and controls tested. The agent tests one more, and reveals one.
-          expect_equal "$FIRST" 'true continue 2 33.8 43'
-          expect_equal "$SECOND" 'false max_iterations 2 34.8 43 []'
-          expect_equal "$GATE" 'failure 1 34.8'
+          # tests/expected/shop.json has 27 of 70 pages, controls and readouts tested. The agent tests one more, and reveals one.
+          expect_equal "$FIRST" 'true continue 2 38.6 43'
+          expect_equal "$SECOND" 'false max_iterations 2 39.4 43 []'
+          expect_equal "$GATE" 'failure 1 39.4'
           expect_text "$SUMMARY" '| fail-under | **failed** |'
           expect_text "$SUMMARY" '| flaky | passed |'
           expect_text "$JUNIT" 'name="gate fail-under"'
-          expect_text "$HTML" '34.8'
+          expect_text "$HTML" '39.4'
           # The binary is on PATH. Its JSON lands in the log, the agent's awkward text included.
           othello --workspace fixtures/shop/othello-out analyze --max-iterations 1 --json | grep 'from the agent'
         env:

@@ -12,6 +12,7 @@ const SERVER = join(ROOT, 'target/tools/fast-mcp/node_modules/@tontoko/fast-play
 
 interface Instruction {
   id: string;
+  target: string;
   mcp: object;
   access?: { project: string };
 }
@@ -65,7 +66,9 @@ test.beforeAll(() => {
 
 test("each of the shop's batches ends at its target, and the server's traces can be collected", async ({ shop }) => {
   const { coverage, instructions } = planAll(shop);
-  const squares = [...coverage.pages, ...coverage.controls];
+  // The snapshot has no name for a readout, so its page stands for it.
+  const readouts = coverage.readouts.map(({ id, pages }: { id: string; pages: string[] }) => ({ id, pattern: pages[0] }));
+  const squares = [...coverage.pages, ...coverage.controls, ...readouts];
   const logins = [
     { options: [], own: instructions.filter(({ access }) => access?.project !== 'signed-in') },
     {
@@ -113,8 +116,7 @@ test('a batch passes a password, a dialog, a select, a key and a frame', async (
     });`,
   );
   const { instructions } = planAll(shop, { VAULT_PASSWORD: password });
-  expect(instructions).toHaveLength(1);
-  const planned = JSON.stringify(instructions[0].mcp);
+  const planned = JSON.stringify(instructions.find(({ target }) => target.includes('Take the prize'))?.mcp);
   expect(planned).toContain('"text":"${VAULT_PASSWORD}","submit":true');
 
   const batch = planned.replace('${VAULT_PASSWORD}', password);

@@ -5,7 +5,7 @@ import { cpSync, existsSync, mkdirSync, openSync, rmSync, symlinkSync } from 'no
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { applySuggestions } from '../../fixtures/support/suggestions.js';
-import { bugsOf } from './support/bugs.js';
+import { KINDS, bugsOf } from './support/bugs.js';
 import { BENCH, CACHE } from './support/paths.js';
 import { Suite } from './support/suite.js';
 import { squaresOf, warningOf } from './support/warnings.js';
@@ -105,9 +105,9 @@ async function proof() {
   }
 }
 
-/** A copy of the app's suites, from which their imports lead to the same files. */
-function copyOfTheSuites() {
-  const top = join(CACHE, 'changed');
+/** A copy of the app's suites, from which their imports lead to the same files. @param {string} name */
+function copyOfTheSuites(name) {
+  const top = join(CACHE, name);
   const folder = join(top, 'apps', app);
   rmSync(top, { recursive: true, force: true });
   cpSync(join(BENCH, 'apps', app), folder, { recursive: true });
@@ -120,7 +120,7 @@ async function suggestions() {
     const before = await new Suite(app, name).analyze();
     const squares = /** @type {any[]} */ ([...before.pages, ...before.controls, ...before.readouts]);
     const advised = squares.filter(({ suggestion }) => suggestion);
-    const suite = new Suite(app, name, copyOfTheSuites());
+    const suite = new Suite(app, name, copyOfTheSuites('changed'));
     applySuggestions(suite.folder, advised.map(({ suggestion }) => suggestion));
     await suite.analyze();
     const { coverage } = await suite.prove();
@@ -131,6 +131,16 @@ async function suggestions() {
     console.log(`        ${app}: ${advised.length} of ${touched} touched squares have a suggestion. With all pasted, ${(await suite.recorded()).failed.length} tests fail`);
     target(proven >= 0.9 * advised.length, `${advised.length} suggestions make ${tested} squares tested, and ${proven} proven`);
   }
+}
+
+async function drafts() {
+  const suite = new Suite(app, 'drafted', copyOfTheSuites(`drafted-${app}`));
+  const seconds = await suite.draft(EXPLORATION, process.env.MINUTES ?? '20');
+  console.log(`        ${app}: the loop takes ${(seconds / 60).toFixed(0)} min, and leaves its drafts in ${suite.folder}`);
+  const [caught, { failed }] = [await suite.catches(bugs), await suite.recorded()];
+  const ofKind = (/** @type {string} */ kind) => `${kind} ${bugs.filter((bug) => bug.kind === kind && caught.has(bug.id)).length}`;
+  target(caught.size >= bugs.length / 2, `the weak suite and its drafts catch ${caught.size} of ${bugs.length}: ${KINDS.map(ofKind).join(', ')}`);
+  target(failed.length === 0, `${failed.length} tests fail in another run ${failed.join(' ')}`);
 }
 
 /** Starts the app once for all runs. Returns what stops it. */
@@ -149,7 +159,7 @@ async function serve() {
 
 const stop = await serve();
 try {
-  for (const [name, step] of Object.entries({ explore, figures, agreement, proof, suggestions })) {
+  for (const [name, step] of Object.entries({ explore, figures, agreement, proof, suggestions, drafts })) {
     if ((named.length > 0 ? named : ['explore', 'figures']).includes(name)) await step();
   }
 } finally {

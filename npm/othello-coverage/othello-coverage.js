@@ -2,36 +2,63 @@
 // Strings Othello's stages and a runner together. It decides nothing itself.
 'use strict';
 
-const { spawnSync } = require('node:child_process');
-const { dirname } = require('node:path');
 const { parseArgs } = require('node:util');
-const { findBinary } = require('./binary.js');
+const { Stages } = require('./stages.js');
 
-const USAGE = 'Usage: othello-coverage explore [--budget MINUTES] [--workspace DIR] [--config FILE] [--target NAME] [--lang en|ja] [-- ARGUMENTS FOR PLAYWRIGHT TEST]';
+const USAGE = `Usage: othello-coverage explore [--budget MINUTES]
+       othello-coverage draft DIR [--budget MINUTES]
+       othello-coverage prove [SPEC...] [--budget MINUTES]
+Each also takes --workspace DIR, --config FILE, --target NAME and --lang en|ja, and after -- any arguments for playwright test.`;
 const GLOBAL_FLAGS = ['workspace', 'config', 'target', 'lang'];
+const MINUTES_OF_DRAFTS = 20;
+/** The least budget that `plan` takes. */
+const NO_TIME = 0.001;
 
-/** Ends this command with the program's exit code, unless that is 0. @param {string} program @param {string[]} args */
-function run(program, args) {
-  const { status, stdout, error } = spawnSync(program, args, { stdio: ['inherit', args.includes('--json') ? 'pipe' : 'inherit', 'inherit'], encoding: 'utf8' });
-  if (error) throw error;
-  if (status !== 0) process.exit(status ?? 1);
-  return stdout;
+/** @typedef {(stages: Stages, paths: string[], budget: string | undefined) => void} Command */
+
+/** @type {Command} */
+function explore(stages, _, budget) {
+  stages.explore(budget);
 }
 
-try {
-  const options = Object.fromEntries([...GLOBAL_FLAGS, 'budget'].map((name) => [name, /** @type {const} */ ({ type: 'string' })]));
-  const { values, positionals } = parseArgs({ options, allowPositionals: true });
-  const [command, ...forPlaywright] = positionals;
-  if (command !== 'explore') throw new Error('there is no such command');
-  const flags = (/** @type {string[]} */ names) => names.flatMap((name) => (values[name] ? `--${name}=${values[name]}` : []));
-  const othello = (/** @type {string[]} */ ...args) => run(findBinary(), [...args, ...flags(GLOBAL_FLAGS)]);
+/** @type {Command} */
+function prove(stages, specs, budget) {
+  stages.test(specs);
+  stages.prove(specs, budget);
+}
 
-  const { runner } = JSON.parse(othello('plan', '--explore', '--json', ...flags(['budget'])));
-  run(process.execPath, [runner, '--', ...forPlaywright]);
-  // The results of the suite are in the workspace already.
-  othello('collect', dirname(runner));
-  othello('analyze');
-  othello('report');
+/** @type {Command} */
+function draft(stages, [folder], budget) {
+  const deadline = Date.now() + Number(budget ?? MINUTES_OF_DRAFTS) * 60_000;
+  const planArguments = () => ['plan', '--drafts', folder, '--exit-code', `--budget=${Math.max(NO_TIME, (deadline - Date.now()) / 60_000)}`];
+  if (!stages.test([]).coverage_summary.explored) stages.explore(undefined);
+  let isProven = false;
+  for (;;) {
+    const plan = stages.othello(planArguments());
+    if (plan.decision && isProven) return;
+    isProven = Boolean(plan.decision);
+    // Proof comes last, when no draft will move to another line.
+    if (plan.decision) stages.prove([folder], undefined);
+    else stages.test(plan.drafts_to_run ?? []);
+  }
+}
+
+/** Each with the least and the most paths that it takes. @type {Record<string, [Command, number, number] | undefined>} */
+const COMMANDS = { explore: [explore, 0, 0], draft: [draft, 1, 1], prove: [prove, 0, Infinity] };
+
+try {
+  const all = process.argv.slice(2);
+  const end = all.includes('--') ? all.indexOf('--') : all.length;
+  const options = Object.fromEntries([...GLOBAL_FLAGS, 'budget'].map((name) => [name, /** @type {const} */ ({ type: 'string' })]));
+  const { values, positionals } = parseArgs({ args: all.slice(0, end), options, allowPositionals: true });
+  const [name, ...paths] = positionals;
+  const [command, least = 0, most = 0] = (Object.hasOwn(COMMANDS, name) && COMMANDS[name]) || [];
+  if (!command) throw new Error('there is no such command');
+  if (paths.length < least || paths.length > most) throw new Error(`${name} takes ${most === 0 ? 'no path' : 'one folder'}`);
+  if (values.budget !== undefined && !(Number(values.budget) > 0)) throw new Error('--budget takes a number of minutes above 0');
+  const stages = new Stages(GLOBAL_FLAGS.flatMap((flag) => (values[flag] ? `--${flag}=${values[flag]}` : [])), all.slice(end + 1));
+  command(stages, paths, values.budget);
+  stages.report();
 } catch (error) {
   console.error(`error: ${/** @type {Error} */ (error).message}\n${USAGE}`);
   process.exitCode = 2;

@@ -105,6 +105,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         faults,
         viewpoints,
         routes,
+        logins: board.logins.clone(),
         uncovered: Uncovered::default(),
         test_records,
         unattributed: std::mem::take(&mut board.unattributed),

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::procedure::Procedure;
 use crate::board::features::{FeatureCounts, FeatureRecord};
-use crate::board::square::{ControlSquare, PageSquare, Proof, Route, State};
+use crate::board::square::{ControlSquare, Login, PageSquare, Proof, Route, State};
 use crate::board::{Ignored, Unattributed};
 use crate::config::{ConsoleLevel, Credit};
 use crate::dom::locator::parts::Locator;
@@ -63,6 +63,8 @@ pub struct Coverage {
     /// The way to each square that has credit and lacks a viewpoint.
     #[serde(default)]
     pub routes: BTreeMap<SquareId, Route>,
+    #[serde(default)]
+    pub logins: Vec<Login>,
     pub uncovered: Uncovered,
     pub test_records: Vec<TestRecord>,
     pub unattributed: Vec<Unattributed>,

@@ -33,8 +33,8 @@ const EXPLORED: u32 = 8;
 pub struct Approach<'e> {
     start: &'e str,
     tab: u32,
-    from: usize,
-    to: usize,
+    pub from: usize,
+    pub to: usize,
     pub length: u32,
     /// Nothing before this moment can have changed the app or the browser.
     pub is_stateless: bool,
@@ -139,7 +139,7 @@ fn wait_before(examined: &Examined, index: usize) -> Option<Wait> {
             );
             let is_cleared = has_value && assertion.value.as_deref().is_none_or(str::is_empty);
             (!is_cleared && !matches!(locator.0[..], [Part::Code(_)]))
-                .then_some(Wait { locator, has_value })
+                .then_some(Wait { locator, has_value, is_hidden: false })
         })
 }
 
@@ -342,12 +342,18 @@ impl<'e> Router<'_, 'e> {
             .map_or_else(|| url.to_owned(), |place| place.address.to_string())
     }
 
-    /// The steps, and the number of the tab that then shows `view`.
+    /// Whether a text has nothing that a test made up for one run.
+    pub fn is_lasting(&self, text: &str) -> bool {
+        !self.data.is_quoted_in(text) && unique_suffix(text).is_none()
+    }
+
+    /// The steps, and the number of the tab that then shows `view`. The test's opening takes its first `opened` steps.
     pub fn steps(
         &self,
         approach: &Approach,
         examined: &Examined,
         view: &View,
+        opened: usize,
     ) -> (Vec<RouteStep>, u32) {
         let recording = examined.recording();
         let mut tabs = vec![approach.tab];
@@ -369,6 +375,7 @@ impl<'e> Router<'_, 'e> {
                 .checked_sub(1)
                 .filter(|_| approach.login.is_none())
                 .and_then(fixture),
+            in_opening: opened > 0 && approach.from <= opened,
             ..RouteStep::goto(&self.address(approach.start))
         }];
         let mut account = None;
@@ -410,6 +417,7 @@ impl<'e> Router<'_, 'e> {
                 account = step.value.as_deref();
             }
             next.fixture = fixture(index);
+            next.in_opening = index < opened;
             route.push(next);
         }
         (route, renumber(view.tab))

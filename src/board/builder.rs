@@ -13,13 +13,14 @@ use super::forms::Forms;
 use super::gathered::{ControlKey, ControlTally, PageTally, ReadoutTally};
 use super::inputs::Inputs;
 use super::past::Translation;
-use super::recordings::{Examined, TestRecording};
+use super::recordings::Examined;
 use super::route::RouteStep;
 use super::square::{
     Access, ControlSquare, Gap, IdleStep, PageSquare, Proof, Route, State, Unopened, Variants,
 };
 use super::tally::Tally;
 use super::walks::{Landing, Landings};
+use super::ways::Ways;
 use super::{audience, signs};
 use crate::config::Hazard;
 use crate::dom::css::quote;
@@ -58,8 +59,7 @@ pub struct SquareBuilder<'a, 'e> {
     suite: &'a Suite<'a>,
     tally: &'a Tally<'a, 'e>,
     router: &'a Router<'a, 'e>,
-    /// The recordings of the tests, and then those of the explorer.
-    examined: &'a [Examined<'e>],
+    pub ways: Ways<'a, 'a, 'e>,
     baseline: Option<&'a Translation<'a>>,
     signs: BTreeMap<Rc<str>, Signs>,
     pub audiences: BTreeMap<Rc<str>, Audience>,
@@ -68,8 +68,6 @@ pub struct SquareBuilder<'a, 'e> {
     stores_on_a_server: bool,
     /// The controls that brought a dialog or a field into view.
     form_openers: FxHashSet<&'a ControlKey<'e>>,
-    /// Some project starts from a saved login.
-    has_logins: bool,
     pub used_risk_rules: BTreeSet<usize>,
     pub reached: BTreeMap<SquareId, Reached>,
 }
@@ -94,14 +92,13 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             suite,
             tally,
             router,
-            examined,
+            ways: Ways::new(router, suite, examined),
             baseline,
             signs,
             audiences: audience::find(&tally.pages),
             pages_by_heading: tally.pages.values().filter_map(PageTally::heading).counts(),
             stores_on_a_server: tally.controls.values().any(|own| own.seen.wrote),
             form_openers: tally.form_openers(),
-            has_logins: recordings().any(|own| own.execution.storage_state().is_some()),
             used_risk_rules: BTreeSet::new(),
             reached: BTreeMap::new(),
         }
@@ -230,7 +227,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         let is_unsure = link.traits.opens_tab
             || link.locator.is_positional()
             || link.locator.to_string().contains(MASK)
-            || route.len() > 2 && at.approach.is_stateless;
+            || at.approach.to - at.approach.from > 1 && at.approach.is_stateless;
         if !is_unsure || !self.router.can_be_opened(href) {
             let mut click = RouteStep::on(link, Call::Click, access.tab);
             let address = self.router.address(href);
@@ -242,8 +239,19 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             return;
         }
         if at.approach.is_stateless {
-            route.clear();
+            // A walk's route begins with the sign-in of its test, which stays.
+            let start = route.iter().rposition(|step| step.action == Call::Goto);
+            let mut wait = None;
+            if let Some(start) = start {
+                wait = route[start].wait_for.take();
+                route.truncate(start);
+            }
+            route.push(RouteStep {
+                wait_for: wait,
+                ..RouteStep::goto(&self.router.address(href))
+            });
             access.tab = 0;
+            return;
         }
         route.push(RouteStep {
             tab: access.tab,
@@ -551,7 +559,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
                     .as_ref()
                     .filter(|_| would_count(credits.state))
                     .map(|at| {
-                        let (mut steps, access) = self.route_to(at);
+                        let (mut steps, access) = self.ways.to(at);
                         self.router.without_one_off_data(&mut steps, None);
                         Route { steps, access }
                     }),
@@ -566,7 +574,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         let (route, access) = credits
             .occurrence
             .as_ref()
-            .map(|occurrence| self.route_to(occurrence))
+            .map(|occurrence| self.ways.to(occurrence))
             .unzip();
         let plans = self
             .inputs
@@ -587,55 +595,6 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         }
     }
 
-    /// For a walk, the steps by which the test that it went on from signed in.
-    fn sign_in_before(&self, walk: &Examined) -> Option<Vec<RouteStep>> {
-        let is_signed_in = walk.recording().walk.is_some() && !walk.recorded.is_signed_out();
-        let mut all = self.examined.iter().filter(|_| is_signed_in);
-        let test = all.find(|own| own.recorded.test == walk.recorded.test)?;
-        let last = *test.recording().sign_ins.last()?.steps.end();
-        let view = test.recording().view(test.recording().steps[last].view)?;
-        let approach = self.router.approaches(test)[last + 1];
-        Some(self.router.steps(&approach, test, view).0)
-    }
-
-    fn route_to(&self, at: &Occurrence) -> (Vec<RouteStep>, Access) {
-        let TestRecording {
-            execution,
-            recording,
-            test,
-            ..
-        } = at.examined.recorded;
-        let (steps, tab) = self.router.steps(&at.approach, at.examined, at.view);
-        let route = [self.sign_in_before(at.examined).unwrap_or_default(), steps].concat();
-        let login = at.approach.login;
-        let storage_state = login.map_or(at.examined.recorded.storage_state(), |project| {
-            project.storage_state.as_deref()
-        });
-        // The new test belongs with those that use the login, and not with the one that saves it.
-        let mut tests = self.suite.tests.iter();
-        let user = login.and_then(|project| {
-            tests.find(|test| !test.gone && test.latest().test.project == project.name)
-        });
-        let (seed, execution) = user.map_or((&self.suite.tests[test], execution), |test| {
-            (test, test.latest())
-        });
-        let access = Access {
-            page: at.page.to_string(),
-            tab,
-            project: login
-                .map_or(&execution.test.project, |project| &project.name)
-                .clone(),
-            storage_state: storage_state.map(str::to_owned),
-            signed_out: storage_state.is_none() && self.has_logins,
-            test: seed.id.clone(),
-            file: execution.path(),
-            line: execution.test.line,
-            spec: execution.test.file.clone(),
-            origin: urls::origin_of(at.view.tab_url()).filter(|_| recording.base_url.is_none()),
-            without_fixtures: at.approach.ends_in_a_fixture(recording),
-        };
-        (route, access)
-    }
 }
 
 /// The first link that does the same to a record, whatever its id: `/orders/7/edit`, say.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::credits::Credits;
+use super::credits::{Credits, Occurrence};
 use crate::config::CoverageConfig;
 use crate::dom::outline::{Control, Field, MAX_NAMES, Readout};
 use crate::evidence::ids::SquareId;
@@ -22,6 +22,8 @@ pub struct PageTally<'e> {
     pub headings: BTreeMap<&'e str, usize>,
     /// A link to it from another page; one outside the footer if there is one.
     pub link: Option<&'e Control>,
+    /// For each login and address, the best moment at which the explorer saw a link to it.
+    pub links_on_walks: BTreeMap<(Option<&'e str>, &'e str), Occurrence<'e>>,
     pub linked_from: BTreeSet<Rc<str>>,
     /// The users who saw it or a link to it. `None` is a guest.
     pub users: BTreeSet<Option<&'e str>>,

@@ -17,6 +17,7 @@ pub mod inputs;
 mod links;
 pub mod locales;
 mod openers;
+pub mod opening;
 pub mod origins;
 pub mod past;
 pub mod pictures;
@@ -36,6 +37,7 @@ mod tally;
 mod test_data;
 mod visits;
 pub mod walks;
+mod ways;
 pub mod writes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -77,6 +79,7 @@ pub struct Board<'a> {
     pub has_denominator: bool,
     /// The squares that passing tests came to.
     pub reached: BTreeMap<SquareId, Reached>,
+    pub logins: Vec<square::Login>,
     /// The pages that not every user can reach.
     pub audiences: BTreeMap<Rc<str>, Audience>,
 
@@ -275,6 +278,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         .iter()
         .map(|past| today.translate(past, &places))
         .collect();
+    tally.prefer_links();
     let mut builder =
         SquareBuilder::new(inputs, suite, &tally, &router, &examined, baseline.as_ref());
     let mut pages = builder.pages(&landings);
@@ -322,6 +326,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         Vec::new()
     };
     Board {
+        logins: builder.ways.logins(),
         pages,
         controls,
         readouts,

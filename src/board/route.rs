@@ -62,6 +62,9 @@ pub struct RouteStep {
     /// The fixture that takes it. A test that uses the fixture leaves the step out.
     #[serde(skip_serializing_if = "is_default")]
     pub fixture: Option<String>,
+    /// The `opening` of its route takes it. A test that begins with those statements leaves the step out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub in_opening: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -71,6 +74,19 @@ pub struct Wait {
     /// The field must hold something, and not only be visible.
     #[serde(skip_serializing_if = "is_default")]
     pub has_value: bool,
+    /// It must go away, as the password's field does once a sign-in has gone through.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_hidden: bool,
+}
+
+impl Wait {
+    pub fn until_hidden(locator: Locator) -> Self {
+        Self {
+            locator,
+            has_value: false,
+            is_hidden: true,
+        }
+    }
 }
 
 impl RouteStep {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::advice::{ProofNote, Suggestion};
+use super::opening::Opening;
 use super::route::RouteStep;
 use crate::config::Credit;
 use crate::dom::locator::parts::Locator;
@@ -386,6 +387,17 @@ pub struct Access {
     /// The route ends where the test's fixtures only pass by, as they do a login page.
     #[serde(skip_serializing_if = "is_default")]
     pub without_fixtures: bool,
+    /// The project's own statements that get a test ready for the route.
+    #[serde(skip_serializing_if = "is_default")]
+    pub opening: Option<Opening>,
+}
+
+/// An account or a login file that tests use, and the way to be signed in with it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Login {
+    pub name: String,
+    #[serde(flatten)]
+    pub way: Route,
 }
 
 /// The way to a square that has credit.

@@ -299,6 +299,21 @@ impl<'a, 'e> Tally<'a, 'e> {
         }
     }
 
+    /// The explorer opens a page by its address. A test that follows the link to it also shows that the link works.
+    pub fn prefer_links(&mut self) {
+        for page in self.pages.values_mut() {
+            let opened = page.credits.occurrence.as_ref();
+            let Some(opened) = opened.filter(|at| at.examined.recording().walk.is_some()) else {
+                continue;
+            };
+            let link = page.links_on_walks.get(&(opened.examined.recorded.user(), &opened.view.url));
+            let longest = opened.rank.1 + ONLY_LINKED + AS_A_GUEST + 1;
+            if let Some(link) = link.filter(|link| link.rank.1 <= longest) {
+                page.credits.occurrence = Some(link.clone());
+            }
+        }
+    }
+
     fn reveal_control(
         &mut self,
         control: &'e Control,
@@ -331,6 +346,12 @@ impl<'a, 'e> Tally<'a, 'e> {
                 {
                     page.credits.see(&occurrence);
                     if target.pattern != place.pattern {
+                        if at.examined.recording().walk.is_some() {
+                            let best = page.links_on_walks.entry((user, href)).or_insert_with(|| occurrence.clone());
+                            if occurrence.rank < best.rank {
+                                *best = occurrence.clone();
+                            }
+                        }
                         page.link = page.link.filter(|link| !link.footer).or(Some(control));
                     }
                     page.linked_from.insert(place.pattern.clone());

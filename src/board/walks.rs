@@ -12,7 +12,7 @@ use crate::evidence::recording::{Call, Recording, View};
 use crate::text::fingerprint;
 
 /// What `opens_for` and `closed_to` call the walk without a login.
-const SIGNED_OUT: &str = "(guest)";
+pub const SIGNED_OUT: &str = "(guest)";
 
 /// What asking for an address led to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -21,12 +21,15 @@ pub struct Args {
     /// Write a runner that goes on from a few of your tests, and finds the pages and controls that none of them opens. It opens no iteration
     #[arg(long, group = "runner", conflicts_with_all = ["fresh", "drafts", "story", "send", "mcp", "crawl", "sitemap"])]
     pub explore: bool,
-    /// The most time that the runner may take [default: all faults; 5 minutes of exploring]
+    /// The most time that the runner, or the rest of the loop of drafts, may take [default: 5 minutes of exploring; else no limit]
     #[arg(long, value_name = "MINUTES", requires = "runner", value_parser = milliseconds)]
     pub budget: Option<u64>,
     /// Also try again the faults that got no clear verdict
     #[arg(long, requires = "faults")]
     retry: bool,
+    /// Break only the tests of this spec or folder. May be repeated
+    #[arg(long, value_name = "PATH", requires = "faults")]
+    spec: Vec<String>,
 }
 
 fn milliseconds(minutes: &str) -> Result<u64, String> {
@@ -46,6 +49,7 @@ pub fn run(args: &Args, uses_exit_code: bool, stage: &Invocation) -> Result<Exit
     let options = Options {
         budget_ms: args.budget,
         retries: args.retry,
+        specs: args.spec.clone(),
         lang,
     };
     let (plan, runner) = faults::run(stage, &options)?;

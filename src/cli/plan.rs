@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long)]
     exit_code: bool,
     /// Write probes and drafts for the gaps into DIR, inside Playwright's test folder. When run, they act on the app
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", group = "runner")]
     drafts: Option<PathBuf>,
     /// Add the pages of a sitemap, a sitemap index or a list of URLs. May be repeated
     #[arg(long, value_name = "FILE|URL")]
@@ -97,6 +97,7 @@ fn plan_and_hand_over(args: &Args, stage: &Invocation, story: &mut StoryRun) -> 
         browser: args.browser.as_deref(),
         fresh: args.fresh,
         drafts: args.drafts.as_deref(),
+        budget_ms: args.proof.budget,
         sources: Sources {
             sitemaps: &args.sitemap,
             crawl: args.crawl,

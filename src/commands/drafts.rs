@@ -13,7 +13,7 @@ use crate::analysis::output::{Coverage, Reason};
 use crate::config::Priority;
 use crate::config::environment;
 use crate::drafts::{
-    Drafter, Drafting, DraftsState, Known, MissingViewpoint, Outcome, Sent, Setting,
+    Budget, Drafter, Drafting, DraftsState, Known, MissingViewpoint, Outcome, Sent, Setting,
     unused_value_rules,
 };
 use crate::evidence::{DraftNote, NoteKind};
@@ -30,7 +30,7 @@ use crate::workspace::files;
 const MAX_VALUE_LINES: usize = 5;
 
 /// Brings the drafts folder up to date for the iteration after `coverage`'s, and drops from it the drafts that are taken back.
-pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) -> Result<Drafting> {
+pub fn run(folder: &Path, budget_ms: Option<u64>, context: &Context, coverage: Option<&mut Coverage>) -> Result<Drafting> {
     let (workspace, lang) = (context.workspace, context.lang);
     let Some(coverage) = coverage else {
         context.warn(
@@ -57,6 +57,7 @@ pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) ->
         setting: Setting {
             squares: coverage.board(),
             routes: &coverage.routes,
+            logins: &coverage.logins,
             missing_viewpoints: missing_viewpoints(coverage, wanted.unwrap_or(Priority::P1)),
             config: &context.config.drafts,
             wants_viewpoints: wanted.is_some(),
@@ -70,6 +71,9 @@ pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) ->
         iteration: coverage.iteration,
         loop_goes_on: decision.goes_on,
         suite: &suite,
+        budget: Budget::new(budget_ms, &iterations),
+        features: coverage.board().features(),
+        faults: &coverage.faults,
         existing: &specs_in(folder),
         read_spec: &|spec| std::fs::read_to_string(test_folder.join(spec)).ok(),
         // A loop that had run dry has work again when the config unblocks a gap.
@@ -94,7 +98,7 @@ pub fn run(folder: &Path, context: &Context, coverage: Option<&mut Coverage>) ->
             "前回のイテレーションでプローブが 1 件も実行されていません。Playwright プロジェクトの testDir と testMatch に {folder} のファイルを含めてください"
         ));
     }
-    coverage.decision.goes_on |= !outcome.state.probes.is_empty();
+    coverage.decision.goes_on |= !outcome.state.probes.is_empty() || outcome.repaired + outcome.taken_back > 0;
     if coverage.decision.goes_on {
         outcome.state.format_version = FORMAT_VERSION;
         store::write_drafts(workspace, coverage.iteration + 1, &outcome.state)?;
@@ -147,6 +151,10 @@ fn describe(outcome: &Outcome, folder: &Path, context: &Context) {
         "Drafts in {folder}: {drafts_text}, {repaired} repaired, {withdrawn} taken back, {probes_text}",
         "{folder} のドラフト: 新規 {drafts} 件、修正 {repaired} 件、取り下げ {withdrawn} 件、プローブ {probes} 件"
     ));
+    if probes + drafts > 0 {
+        let minutes = outcome.ms_needed.div_ceil(60_000);
+        context.say(tr!(lang, "  To finish and prove them should take about {minutes} min", "  実証まで終えるのに約 {minutes} 分かかります"));
+    }
     if let Some(sent) = &outcome.sent {
         describe_sent(sent, context);
     }

@@ -25,6 +25,8 @@ pub struct Options<'a> {
     pub browser: Option<&'a str>,
     pub fresh: bool,
     pub drafts: Option<&'a Path>,
+    /// The time that is left for the loop of drafts.
+    pub budget_ms: Option<u64>,
     pub sources: Sources<'a>,
     pub mcp: bool,
 }
@@ -68,7 +70,7 @@ pub fn run(context: &Context, options: &Options, story: &mut StoryRun) -> Result
                 && !coverage.meets(&config.coverage_threshold);
     }
     let drafting = match options.drafts {
-        Some(folder) => drafts::run(folder, context, coverage.as_mut())?,
+        Some(folder) => drafts::run(folder, options.budget_ms, context, coverage.as_mut())?,
         None => Drafting::default(),
     };
     if let Some(last) = coverage.take_if(|coverage| !coverage.decision.goes_on) {

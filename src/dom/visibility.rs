@@ -48,7 +48,7 @@ impl Page<'_> {
     }
 
     /// Whether `getByRole` finds the element. It finds inert ones, and those behind a modal dialog.
-    pub(super) fn is_exposed(&self, id: NodeId) -> bool {
+    pub(in crate::dom) fn is_exposed(&self, id: NodeId) -> bool {
         let style = self.style(id);
         match self.doc.tag(id) {
             "noscript" | "script" | "style" | "template" => false,

@@ -30,6 +30,12 @@ pub struct Check {
     pub looser: Option<Assertion>,
     /// It is what shows that the app accepted or refused a form, so no repair may drop it.
     pub is_the_outcome: bool,
+    /// It reads a message, which is gone once the page is loaded again.
+    #[serde(default)]
+    pub is_a_message: bool,
+    /// It reads a part of a list that is not the test's own record.
+    #[serde(default)]
+    pub is_of_a_list: bool,
 }
 
 impl Check {
@@ -40,7 +46,16 @@ impl Check {
             needs_same_data: false,
             looser: None,
             is_the_outcome: false,
+            is_a_message: false,
+            is_of_a_list: false,
         }
+    }
+
+    fn reads_a_list(&self) -> bool {
+        matches!(
+            self.assertion,
+            Assertion::Element(_, _, Matcher::Count(_) | Matcher::ContainsText(_) | Matcher::Texts(_) | Matcher::ContainsTexts(_))
+        )
     }
 
     /// `None` if nothing of it holds on other data.
@@ -77,7 +92,7 @@ impl Scene<'_> {
     fn action(&self) -> Action<'_> {
         Action {
             deed: match self.probe.kind {
-                ProbeKind::Page => Deed::OpensAPage,
+                ProbeKind::Page | ProbeKind::Access => Deed::OpensAPage,
                 ProbeKind::Form | ProbeKind::Field => Deed::EntersValues,
                 ProbeKind::Control => Deed::OperatesAControl,
             },
@@ -126,6 +141,12 @@ impl Scene<'_> {
         if chosen.is_empty() {
             checks.extend(self.of_own_tick());
         }
+        let readings = self.of_readouts();
+        if !readings.is_empty() {
+            // A readout's cells say all that its length, its first row and single texts in it do.
+            checks.retain(|check| !check.reads_a_list() && !check.is_of_a_list);
+            checks.extend(readings);
+        }
         if checks.is_empty() || self.probe.kind == ProbeKind::Form && chosen.is_empty() {
             checks.splice(0..0, self.of_reply());
         }
@@ -162,17 +183,11 @@ impl Scene<'_> {
             data_persists: false,
             ..*self
         };
-        let reads_a_list = |check: &Check| {
-            matches!(
-                check.assertion,
-                Assertion::Element(_, _, Matcher::Count(_) | Matcher::ContainsText(_))
-            )
-        };
         let check = scene
             .checks()
             .0
             .into_iter()
-            .find(|own| !reads_a_list(own))?;
+            .find(|own| !own.reads_a_list())?;
         Some(Check::new(check.assertion, check.proves))
     }
 
@@ -270,6 +285,7 @@ impl Scene<'_> {
                 Assertion::Downloads(tab, expected(name)),
                 proves,
             ));
+            checks.extend(self.of_file());
         }
         if let Some(message) = seen.alert()
             && !self.probe.accepts

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::assertions::{Check, Scene};
 use super::input::Entry;
-use super::probe::{Probe, ProbeKind, Variation};
-use super::retry;
+use super::probe::{Flaw, Probe, ProbeKind, Variation};
+use super::{record, retry};
 use super::run::Run;
 use super::setting::Setting;
 use crate::board::route::RouteStep;
@@ -37,7 +37,6 @@ pub struct Case {
     pub action_square: SquareId,
     /// What its function takes, such as `page`.
     pub fixtures: String,
-    /// The action and its checks; then, for a record that it changes, a second look and the way back.
     pub parts: Vec<Part>,
     pub spares: Vec<Check>,
     pub has_passed: bool,
@@ -47,12 +46,33 @@ pub struct Case {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Part {
+    pub stage: Stage,
     pub comment: String,
     pub steps: Vec<RouteStep>,
     pub checks: Vec<Check>,
 }
 
+/// What a part of a test is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    #[default]
+    Action,
+    /// Opens the record again, to check its fields.
+    SecondLook,
+    /// Loads the page again, since without that the test missed a lost write.
+    Proof,
+    /// Gives a record that was there before its earlier values.
+    WayBack,
+    /// Deletes the record that the test has made.
+    Removal,
+}
+
 impl Case {
+    pub fn puts_a_record_back(&self) -> bool {
+        self.parts.iter().any(|part| part.stage == Stage::WayBack)
+    }
+
     /// Whether a route makes the change that this case puts back.
     pub fn is_begun_by(&self, route: &[RouteStep]) -> bool {
         let locators = |steps: &[RouteStep]| {
@@ -61,7 +81,7 @@ impl Case {
                 .filter_map(|step| step.locator.clone())
                 .collect_vec()
         };
-        self.parts.len() > 2 && {
+        self.puts_a_record_back() && {
             let own = locators(&self.parts[0].steps);
             locators(route).windows(2).any(|pair| own.ends_with(pair))
         }
@@ -70,6 +90,7 @@ impl Case {
     pub fn has_the_steps_of(&self, other: &Self) -> bool {
         let (own, others) = (&self.parts[0].steps, &other.parts[0].steps);
         self.viewpoint == other.viewpoint
+            && self.viewpoint != Variation::Access
             && self.fixtures == other.fixtures
             && own.iter().map(code::call).eq(others.iter().map(code::call))
     }
@@ -77,7 +98,9 @@ impl Case {
     /// What it does and what it proves.
     pub fn describe(&self, lang: Lang) -> String {
         let second_look = self.parts.get(1).into_iter().flat_map(|part| &part.checks);
-        let checks = second_look.chain(&self.parts[0].checks);
+        // What an action says for itself names it better than the data that it changes.
+        let own = self.parts[0].checks.iter();
+        let checks = second_look.chain(own.sorted_by_key(|check| check.needs_same_data));
         let proves = checks
             .map(|check| &*check.proves)
             .find(|proves| !proves.is_empty());
@@ -214,7 +237,7 @@ fn scene<'a>(
 
 fn subject(probe: &Probe, run: &Run, lang: Lang) -> String {
     let (name, page) = (run.label_for(&probe.label), &probe.page);
-    if let Some((number, _)) = run.viewpoint.change() {
+    if let Some(number) = run.viewpoint.input() {
         return changed_subject(probe, &run.viewpoint, &probe.inputs[number].label, lang);
     }
     let is_telling = is_lasting(name) && !name.is_empty() && !name.contains(char::is_numeric);
@@ -231,16 +254,6 @@ fn subject(probe: &Probe, run: &Run, lang: Lang) -> String {
         kind => kind,
     };
     match (kind, own.map(|input| shorten(&input.label, 40))) {
-        (ProbeKind::Page, _) if run.viewpoint == Variation::SignedOut => tr!(
-            lang,
-            "{page} without a login",
-            "ログインせずに {page} を開くと"
-        ),
-        (ProbeKind::Page, _) if run.viewpoint == Variation::OnAPhone => tr!(
-            lang,
-            "{page} on a phone",
-            "スマートフォンで {page} を開くと"
-        ),
         (ProbeKind::Page, _) if is_telling => {
             tr!(lang, "the link \"{name}\"", "リンク「{name}」を開くと")
         }
@@ -280,6 +293,14 @@ fn changed_subject(probe: &Probe, variation: &Variation, field: &str, lang: Lang
                 _ => tr!(lang, "{text}", " {text} "),
             }
         }
+        Variation::Taken(_) => tr!(lang, "a value that is taken", "登録済みの値"),
+        Variation::Flawed(_, text, flaw) => match flaw {
+            Flaw::Blank => tr!(lang, "only spaces", "空白のみ"),
+            Flaw::Symbols => tr!(lang, "symbols", "記号"),
+            Flaw::Length => tr!(lang, "{} characters", " {} 文字", text.len()),
+            Flaw::Number => tr!(lang, "{text}", " {text} "),
+            Flaw::EndsFirst => tr!(lang, "too early a date", "早すぎる日付"),
+        },
         Variation::Characters(.., id) => match id.as_str() {
             "full_width" => tr!(lang, "full-width characters", "全角文字"),
             "half_width" => tr!(lang, "half-width katakana", "半角カナ"),
@@ -320,6 +341,9 @@ pub fn valid(probe: &Probe, run: &Run, again: Option<&Run>, setting: &Setting) -
         }
         case.parts
             .extend(second_look_and_way_back(probe, run, reply, setting.lang));
+    } else {
+        case.parts.extend(record::second_look(probe, run, setting.lang));
+        case.parts.extend(record::removal(probe, run));
     }
     let has_a_check = case.parts[0]
         .checks
@@ -371,11 +395,13 @@ fn second_look_and_way_back(probe: &Probe, run: &Run, reply: Check, lang: Lang) 
         "ほかのテストのために、元の値に戻します。"
     );
     let second_look = Part {
+        stage: Stage::SecondLook,
         comment: String::new(),
         steps: probe.reopen.clone(),
         checks,
     };
     let way_back = has_a_way_back.then(|| Part {
+        stage: Stage::WayBack,
         comment,
         steps: back,
         checks: vec![reply],
@@ -385,7 +411,7 @@ fn second_look_and_way_back(probe: &Probe, run: &Run, reply: Check, lang: Lang) 
 
 /// `None` if nothing ties the refusal to the field.
 pub fn refusal(probe: &Probe, run: &Run, setting: &Setting) -> Option<Case> {
-    let (lang, (number, _)) = (setting.lang, run.viewpoint.change()?);
+    let (lang, number) = (setting.lang, run.viewpoint.input()?);
     let (input, report) = (
         &probe.inputs[number],
         run.input(number).filter(|report| report.done)?,
@@ -437,5 +463,10 @@ pub fn refusal(probe: &Probe, run: &Run, setting: &Setting) -> Option<Case> {
         ..Check::new(assertion, tr!(lang, "is refused", "拒否される"))
     };
     case.parts[0].checks = assertions.into_iter().map(check).collect();
+    if let (Variation::Taken(_), Some(first_time)) = (&run.viewpoint, &probe.first_time) {
+        let way_there = ..probe.route.len();
+        case.parts[0].steps.splice(way_there, probe.reopen.clone());
+        case.parts.insert(0, first_time.clone());
+    }
     case.without_marks()
 }

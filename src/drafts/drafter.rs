@@ -4,6 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use itertools::Itertools;
 
+use super::budget::Budget;
+use super::files;
+use super::known::endpoint;
 use super::probe::{Probe, ProbeKind, Variation, way_to};
 use super::reasons::Reason;
 use super::review::Review;
@@ -13,6 +16,8 @@ use super::sent::Sent;
 use super::setting::Setting;
 use super::state::{Draft, DraftsState};
 use super::{reasons, spec};
+use crate::board::features::Feature;
+use crate::proof::record::FaultRecord;
 use crate::board::square::{Square, State};
 use crate::dom::changes::Aspect;
 use crate::evidence::ids::SquareId;
@@ -39,6 +44,10 @@ pub struct Drafter<'a> {
     pub read_spec: &'a dyn Fn(&str) -> Option<String>,
     /// Whether there is time for new probes and drafts, and not only for repairs.
     pub explores: bool,
+    pub budget: Budget,
+    pub features: Vec<Feature<'a>>,
+    /// Those that have been tried.
+    pub faults: &'a [FaultRecord],
 }
 
 #[derive(Default)]
@@ -51,6 +60,8 @@ pub struct Outcome {
     pub drafted: usize,
     pub repaired: usize,
     pub taken_back: usize,
+    /// About how long it will take to finish what has been begun.
+    pub ms_needed: u64,
     /// What the last iteration's probes and drafts sent, if it ran any.
     pub sent: Option<Sent>,
     /// The last iteration had probes, and ran none of them.
@@ -103,6 +114,10 @@ impl<'a> Drafter<'a> {
             for (probe, runs) in probes.into_iter().zip(runs) {
                 self.follow_up(probe, runs, &mut claimed, &mut outcome);
             }
+            if self.budget.is_spent(&outcome.state) {
+                outcome.state.probes.clear();
+            }
+            self.probe_access(&mut outcome.state);
             self.probe_gaps(&mut outcome.state);
             self.probe_viewpoints(&mut outcome.state);
         }
@@ -111,6 +126,7 @@ impl<'a> Drafter<'a> {
             .background
             .clone_from(&self.setting.known.background);
         self.write(&mut outcome);
+        outcome.ms_needed = self.budget.ms_needed(&outcome.state);
         outcome
     }
 
@@ -225,13 +241,12 @@ impl<'a> Drafter<'a> {
                 .ran_last()
                 .filter(|run| is_in(&file, run))
                 .collect_vec();
-            review.draft(draft, &runs, &ids, self.setting.known.data_persists);
+            review.draft(draft, &runs, &ids, self.faults, self.setting.known.data_persists);
         }
         for (square, reason) in &review.given_up {
-            outcome
-                .state
-                .notes
-                .push(reason.note(square, FINAL.to_owned()));
+            if !outcome.state.has_given_up(square) {
+                outcome.state.notes.push(reason.note(square, FINAL.to_owned()));
+            }
         }
         (outcome.repaired, outcome.taken_back) = (review.repaired, review.taken_back);
         outcome.state.withdrawn = review.withdrawn;
@@ -259,11 +274,20 @@ impl<'a> Drafter<'a> {
             outcome.state.probes.push(probe);
             return;
         };
+        // A form may be on several pages, and have several buttons.
+        let first_write = runs.first().and_then(|run| {
+            let write = run.report.own_writes().next()?;
+            endpoint(&write.method, &write.url, &write.operation, &run.probed.url_before)
+        });
+        let owner = first_write.filter(|_| probe.kind == ProbeKind::Form).map(|endpoint| {
+            outcome.state.refusals.entry(endpoint).or_insert(probe.square.clone()).clone()
+        });
         let state = &outcome.state;
         let has_refusals =
             |other: &Probe| other.action_square == probe.action_square && other.has_seen_its_form;
         let with_refusals = probe.only_for_viewpoints
-            || !state.probes.iter().any(has_refusals)
+            || owner.is_none_or(|owner| owner == probe.square)
+                && !state.probes.iter().any(has_refusals)
                 && !state.cases().any(|case| {
                     case.viewpoint != Variation::Valid && case.action_square == probe.action_square
                 })
@@ -281,13 +305,14 @@ impl<'a> Drafter<'a> {
             is_free: &is_free,
             with_refusals,
             left: Vec::new(),
+            sequels: Vec::new(),
         };
         let next = if runs.is_empty() {
             Err(reasons::left_no_report(executions[0]))
         } else {
             round.judge(&mut probe)
         };
-        let left = round.left;
+        let (left, sequels) = (round.left, round.sequels);
         claimed.extend(probe.squares().cloned());
         for (square, reason) in &left {
             self.give_up(square, reason, &mut outcome.state);
@@ -295,11 +320,15 @@ impl<'a> Drafter<'a> {
         if probe.kind == ProbeKind::Page {
             self.setting.known.background.extend(probe.permits.clone());
         }
+        if next.is_ok() {
+            outcome.state.probes.extend(sequels);
+        }
         match next {
             Ok(Next::Again) => outcome.state.keep(probe),
             Ok(Next::Draft(cases)) if cases.is_empty() => {}
             Ok(Next::Draft(mut cases))
                 if cases[0].squares.contains(&probe.square)
+                    || probe.kind == ProbeKind::Access
                     || cases[0].squares.len() > 1
                     || self.open_gap(&probe.action_square).is_some() =>
             {
@@ -321,11 +350,9 @@ impl<'a> Drafter<'a> {
                 outcome.drafted += cases.len();
                 if !cases.is_empty() {
                     outcome.state.add(Draft {
-                        page: probe.page,
-                        style: probe.style,
                         login,
                         cases,
-                        ..Draft::default()
+                        ..files::draft_for(&probe, &self.features, self.setting.lang)
                     });
                 }
             }

@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::drafter::{Drafter, Outcome};
-use super::probe::Probe;
+use super::probe::{Probe, ProbeKind};
 use super::seed;
 use super::state::{Draft, DraftsState};
 use super::style::{self, Style};
-use super::{guard, spec};
-use crate::board::square::Access;
+use super::{draft_spec, guard, probe_spec, spec};
+use crate::board::features::Feature;
+use crate::board::square::{Access, Square};
+use crate::board::walks::SIGNED_OUT;
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};
-use crate::lang::Lang;
+use crate::lang::{Lang, tr};
 use crate::playwright::scripts::{self, PROBE};
 use crate::playwright::spec_names::{file_stem_of, is_set_up};
 
@@ -26,6 +28,34 @@ fn stem_of(page: &str) -> String {
             ""
         },
     )
+}
+
+/// A file without tests, for the feature that a probe's gap is part of.
+pub fn draft_for(probe: &Probe, features: &[Feature], lang: Lang) -> Draft {
+    let has_it = |feature: &&Feature| feature.parts.iter().any(|part| *part.id() == probe.action_square);
+    let is_a_page = |feature: &Feature| feature.parts.iter().any(|part| matches!(part, Square::Page(_)));
+    let (feature, name, stem) = match features.iter().find(has_it) {
+        _ if probe.kind == ProbeKind::Access => {
+            let login = probe.label.rsplit(['/', '\\']).next().unwrap_or_default();
+            let login = login.split(['@', '.']).next().filter(|_| probe.label != SIGNED_OUT);
+            let stem = file_stem_of("access", login.unwrap_or("signed out"));
+            (&*probe.square, tr!(lang, "Access", "アクセス制限"), stem)
+        }
+        Some(own) if is_a_page(own) => (own.id, own.name.clone(), stem_of(&probe.page)),
+        Some(own) => {
+            let last = probe.page.rsplit('/').find(|part| !part.is_empty() && !part.starts_with(':'));
+            (own.id, own.name.clone(), file_stem_of(last.unwrap_or_default(), &own.name))
+        }
+        None => (&*probe.page, probe.page.clone(), stem_of(&probe.page)),
+    };
+    Draft {
+        feature: feature.to_owned(),
+        name,
+        stem,
+        page: probe.page.clone(),
+        style: probe.style.clone(),
+        ..Draft::default()
+    }
 }
 
 fn give_titles(draft: &mut Draft, lang: Lang) {
@@ -56,7 +86,7 @@ impl Drafter<'_> {
             let source = sources
                 .entry(spec.to_owned())
                 .or_insert_with(|| (self.read_spec)(spec).unwrap_or_default());
-            seed::read_style(source, spec, line, self.setting.config.may_write())
+            seed::read_style(source, spec, line)
         };
         let own = access
             .spec
@@ -88,7 +118,7 @@ impl Drafter<'_> {
 
     pub(super) fn write(&self, outcome: &mut Outcome) {
         let is_temporary = |file: &str, content: &str| {
-            (content.contains(PROBE_TAG) || file == spec::SCRIPT_NAME)
+            (content.contains(PROBE_TAG) || file == probe_spec::SCRIPT_NAME)
                 && spec::is_untouched(content)
         };
         let old = self
@@ -132,17 +162,17 @@ impl Drafter<'_> {
         for draft in &mut drafts {
             give_titles(draft, self.setting.lang);
             if draft.file.is_empty() {
-                let (stem, seed) = (stem_of(&draft.page), draft.style.spec.clone());
+                let (stem, seed) = (draft.stem.clone(), draft.style.spec.clone());
                 self.place(&stem, &seed, outcome, |file| {
                     file.clone_into(&mut draft.file);
-                    spec::draft(draft, &self.setting)
+                    draft_spec::render(draft, &self.setting)
                 });
                 outcome
                     .state
                     .styles
                     .insert(draft.file.clone(), draft.style.clone());
             } else {
-                let content = (!draft.cases.is_empty()).then(|| spec::draft(draft, &self.setting));
+                let content = (!draft.cases.is_empty()).then(|| draft_spec::render(draft, &self.setting));
                 outcome.files.insert(draft.file.clone(), content);
             }
             let due = draft
@@ -179,7 +209,7 @@ impl Drafter<'_> {
         for group in groups {
             let stem = format!("probe-{}", stem_of(&group[0].page));
             let file = self.place(&stem, &group[0].style.spec, outcome, |file| {
-                spec::probes(&group, file, iteration, &self.setting)
+                probe_spec::render(&group, file, iteration, &self.setting)
             });
             outcome
                 .state
@@ -189,7 +219,7 @@ impl Drafter<'_> {
         }
         if !probes.is_empty() {
             outcome.files.insert(
-                spec::SCRIPT_NAME.to_owned(),
+                probe_spec::SCRIPT_NAME.to_owned(),
                 Some(spec::script(&scripts::as_one_file(&PROBE))),
             );
         }

@@ -6,6 +6,7 @@ use super::input::{Entry, Input, Occasion, is_a_picker, is_for};
 use super::probe::{Probe, ProbeKind, Variation, way_to};
 use super::reasons::Reason;
 use super::setting::Setting;
+use super::style::Style;
 use super::values::dates;
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::board::square::{Access, ControlSquare, Square};
@@ -42,6 +43,7 @@ pub fn for_gap(
     gap: Square,
     setting: &Setting,
     is_free: &dyn Fn(&SquareId) -> bool,
+    style_of: impl FnOnce(&Access) -> Style,
 ) -> Result<Probe, Reason> {
     let access = gap
         .gap()
@@ -68,13 +70,27 @@ pub fn for_gap(
             )?;
             probe.kind = ProbeKind::Page;
         }
-        Square::Control(control) | Square::Readout(control) => {
+        Square::Readout(_) if setting.known.data_persists => return Err(super::reasons::data_changes()),
+        Square::Readout(readout) => {
+            (probe.kind, probe.readout) = (ProbeKind::Page, Some(readout.locator.clone()));
+        }
+        Square::Control(control) => {
             let form = setting.squares.form_around(control);
             operate(control, &form, &mut probe, setting, is_free)?
         }
     }
-    prepare_route(&mut probe, setting)?;
+    probe.style = style_of(&probe.access);
+    probe.style.adopt(&mut probe.route, &probe.access, setting.config.may_write());
+    let ends_in_the_opening = probe.route.is_empty() && !probe.style.opening.code.is_empty();
+    if probe.route.is_empty() && (!probe.style.fixtures.is_empty() || probe.style.page.is_some()) || ends_in_the_opening {
+        // The steps that lead there are all taken for the test, which still needs one of its own to check.
+        let reload = RouteStep { action: Call::Reload, ..RouteStep::default() };
+        probe.route.extend((probe.kind == ProbeKind::Page).then_some(reload));
+    } else {
+        prepare_route(&mut probe, setting)?;
+    }
     use_own_records(&mut probe)?;
+    probe.may_store = setting.config.may_write() && may_store(gap, setting);
     if probe.kind == ProbeKind::Page {
         let last = probe
             .route
@@ -83,11 +99,20 @@ pub fn for_gap(
         probe.label = last.name.clone().unwrap_or_default();
         probe.action = RouteStep {
             opens_tab: None,
-            wait_for: None,
+            wait_for: last.wait_for.clone().filter(|wait| wait.is_hidden),
             ..last
         };
     }
     Ok(probe)
+}
+
+/// Whether a gap is part of a form that seems to store what it is given.
+pub fn may_store(gap: Square, setting: &Setting) -> bool {
+    let Square::Control(control) = gap else {
+        return false;
+    };
+    let mut parts = setting.squares.controls.iter().filter(|part| !part.form_id.is_empty() && part.form_id == control.form_id);
+    control.purpose == Purpose::Saves || parts.any(|part| part.purpose == Purpose::Saves)
 }
 
 /// A page that only the config or a sitemap names is opened as the other gaps are.
@@ -95,7 +120,9 @@ fn any_access(squares: Squares) -> Access {
     let known = squares
         .all()
         .filter_map(|square| square.gap().access.as_ref());
-    let signed_in = known.max_by_key(|access| access.storage_state.is_some());
+    let signed_in = known.max_by_key(|access| {
+        access.storage_state.is_some() || access.opening.as_ref().is_some_and(|own| own.signs_in)
+    });
     Access {
         tab: 0,
         ..signed_in.cloned().unwrap_or_default()
@@ -142,7 +169,7 @@ fn hazards_of_step(step: &RouteStep, setting: &Setting) -> Vec<Hazard> {
     hazards
 }
 
-fn prepare_route(probe: &mut Probe, setting: &Setting) -> Result<(), Reason> {
+pub fn prepare_route(probe: &mut Probe, setting: &Setting) -> Result<(), Reason> {
     let own = || probe.route.iter().filter(|step| step.fixture.is_none());
     let is_lost = |step: &RouteStep| {
         code::call(step).is_none()

@@ -7,7 +7,7 @@ use super::probe::{Probe, ProbeKind, Variation};
 use super::reasons::{self, Reason};
 use super::run::Run;
 use super::setting::Setting;
-use super::variations;
+use super::{values, variations};
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::board::square::ControlSquare;
 use crate::dom::outline::form_field::FormField;
@@ -192,11 +192,30 @@ pub fn set_up(
         wanted.extend(square);
     }
     choose_one_of_each_group(&mut inputs, probe, &run.probed.form);
+    if probe.may_store && !probe.is_edit {
+        give_it_a_name(&mut inputs, setting);
+    }
     probe.inputs = inputs;
     probe.kind = ProbeKind::Form;
     probe.has_seen_its_form = true;
     probe.reopen = steps_to_reopen(probe, run);
     left
+}
+
+/// A test finds its own record by a text that no other has.
+fn give_it_a_name(inputs: &mut [Input], setting: &Setting) {
+    if inputs.iter().filter_map(Input::text).any(|text| text.contains(UNIQUE)) {
+        return;
+    }
+    for input in inputs.iter_mut().filter(|own| own.field.kind == "text" && !own.is_given) {
+        let blank = input.blank(setting.known.today);
+        let is_a_word = |text: &&str| text.starts_with(char::is_alphabetic) && !blank.has_a_format();
+        let takes_any = blank.is_free_text() || blank.is_a_guess();
+        let name = input.text().filter(is_a_word).map(values::made_unique);
+        if let Some(name) = name.filter(|name| takes_any && blank.allows(name)) {
+            return input.entries.insert(0, Entry::Text(name));
+        }
+    }
 }
 
 /// The other radio buttons of a group get probes of their own.

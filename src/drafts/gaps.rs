@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::drafter::Drafter;
+use super::probe::ProbeKind;
 use super::state::DraftsState;
 use super::{first_try, reasons};
 use crate::board::square::Square;
@@ -34,11 +35,21 @@ fn is_a_next_step(gap: Square) -> bool {
             .is_some_and(|step| matches!(step.action, Call::Fill | Call::Select | Call::Check))
 }
 
+/// The draft of a page reads its readouts too.
+fn waits_for_its_page(gap: Square, state: &DraftsState) -> bool {
+    let mut probes = state.probes.iter().filter(|own| own.kind == ProbeKind::Page);
+    let mut drafts = state.files.iter().filter(|own| own.cases.iter().any(|case| !case.has_passed));
+    matches!(gap, Square::Readout(_))
+        && (probes.any(|own| own.page == gap.page()) || drafts.any(|own| own.page == gap.page()))
+}
+
 impl Drafter<'_> {
     pub(super) fn probe_gaps(&self, state: &mut DraftsState) {
         let (mut gaps, config) = (self.setting.squares.untested_gaps(), self.setting.config);
-        // Only a person or an agent knows what a readout ought to show.
-        gaps.retain(|gap| !matches!(gap, Square::Readout(_)));
+        // Most bugs that a routine test can find are in what forms store and refuse, and then in what pages show.
+        let stores = |gap: Square| config.may_write() && first_try::may_store(gap, &self.setting);
+        gaps.sort_by_cached_key(|&gap| (!stores(gap), matches!(gap, Square::Control(_)), matches!(gap, Square::Readout(_))));
+        let others_wait = gaps.iter().any(|&gap| !stores(gap));
         if state.first_gaps.is_empty() {
             state.first_gaps = gaps.iter().map(|gap| gap.id().clone()).collect();
         }
@@ -54,7 +65,7 @@ impl Drafter<'_> {
             .partition(|&&gap| is_left_by_the_suite(gap, state));
         let own = own.into_iter().map(|&gap| (gap, false));
         for (gap, is_revealed) in own.chain(revealed.into_iter().map(|&gap| (gap, true))) {
-            if claimed.contains(gap.id()) {
+            if claimed.contains(gap.id()) || waits_for_its_page(gap, state) {
                 continue;
             }
             let is_over_limit =
@@ -67,14 +78,18 @@ impl Drafter<'_> {
                 () if state.cases().any(|case| case.is_begun_by(route)) => {
                     Err(reasons::follows_a_change())
                 }
-                () => first_try::for_gap(gap, &self.setting, &|square| {
-                    self.is_free(square, &claimed, state)
-                }),
+                () => first_try::for_gap(
+                    gap,
+                    &self.setting,
+                    &|square| self.is_free(square, &claimed, state),
+                    |access| self.style_of(access, state, &mut sources),
+                ),
             };
             match probe {
-                Ok(mut probe) => {
-                    probe.style = self.style_of(&probe.access, state, &mut sources);
-                    probe.style.adopt(&mut probe.route, &probe.access);
+                Ok(probe) if !self.budget.has_room_for(&probe, state, others_wait) => {
+                    left.push(reasons::out_of_time().note(gap.id(), String::new()));
+                }
+                Ok(probe) => {
                     claimed.extend(probe.squares().cloned());
                     *state.turns.entry(probe.square.clone()).or_default() += 1;
                     state.revealed += usize::from(is_revealed);

@@ -198,7 +198,7 @@ impl Input {
                     .map(Entry::Option)
                     .collect()
             }
-            "file" => vec![Entry::File(file_for(&field, label))],
+            "file" => Vec::from_iter(file_for(&field, label).map(Entry::File)),
             _ if occasion.is_edit && !held.is_empty() => {
                 // Other tests may know the record by its texts, and the app may make its address of one.
                 let is_free = !words(occasion.address).contains(&words(held));
@@ -315,19 +315,13 @@ impl Input {
     }
 }
 
-fn file_for(field: &Field, label: &str) -> String {
+/// `None` if the field wants a format of which Othello has no sample.
+fn file_for(field: &Field, label: &str) -> Option<String> {
     let accepted = field.constraint("accept").unwrap_or_default();
-    let ending = accepted
-        .split(',')
-        .find_map(|kind| kind.trim().strip_prefix('.'));
-    let is_a_picture =
-        crate::words::PICTURE.is_in(if accepted.is_empty() { label } else { accepted });
-    format!(
-        "sample.{}",
-        if is_a_picture {
-            "png"
-        } else {
-            ending.unwrap_or("txt")
-        }
-    )
+    if crate::words::PICTURE.is_in(if accepted.is_empty() { label } else { accepted }) {
+        return Some("sample.png".to_owned());
+    }
+    let mut kinds = accepted.split(',').map(str::trim);
+    let takes_text = kinds.any(|kind| matches!(kind, "" | ".txt" | "text/plain" | "text/*" | "*/*"));
+    takes_text.then(|| "sample.txt".to_owned())
 }

@@ -1,11 +1,15 @@
 //! The built-in stand-in for an agent. Probes try a gap, over several iterations if need be, and a draft follows.
 
+mod access;
 mod assertions;
+mod budget;
 mod case;
 mod change_check;
+mod draft_spec;
 mod drafter;
 mod files;
 mod first_try;
+mod flaws;
 mod form;
 mod formless;
 mod gaps;
@@ -14,7 +18,12 @@ mod input;
 mod known;
 mod permits;
 mod probe;
+mod probe_spec;
+mod proving;
+mod queries;
+mod readouts;
 mod reasons;
+mod record;
 mod retry;
 mod review;
 mod round;
@@ -30,6 +39,7 @@ mod values;
 mod variations;
 mod viewpoints;
 
+pub use self::budget::Budget;
 pub use self::drafter::{Drafter, Outcome};
 pub use self::first_try::unused_value_rules;
 pub use self::known::Known;

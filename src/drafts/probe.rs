@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::case::Part;
 use super::input::{Entry, Input};
 use super::style::Style;
 use crate::board::route::RouteStep;
 use crate::board::square::{Access, Square};
+use crate::dom::Locator;
 use crate::dom::outline::limits::Limit;
 use crate::evidence::PROBE_TAG;
 use crate::evidence::ids::SquareId;
@@ -21,6 +23,8 @@ pub enum ProbeKind {
     /// A field that no button sends.
     Field,
     Form,
+    /// The pages that a login is kept from.
+    Access,
 }
 
 /// What one test tries. The number is that of an input.
@@ -35,26 +39,51 @@ pub enum Variation {
     AtLimit(usize, String, Limit),
     /// A kind of character that the app may take or refuse, and the id of its viewpoint.
     Characters(usize, String, String),
-    SignedOut,
-    OnAPhone,
+    /// A value that the app may refuse by a rule of its own.
+    Flawed(usize, String, Flaw),
+    /// The valid case, after a record with the same value has been made.
+    Taken(usize),
+    #[serde(alias = "signed_out", alias = "on_a_phone")]
+    Access,
+}
+
+/// What is wrong with a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Flaw {
+    Blank,
+    Symbols,
+    Length,
+    Number,
+    /// It is a date before that of an earlier field.
+    EndsFirst,
 }
 
 impl Variation {
     /// The input that is meant to be refused.
     pub fn spoilt(&self) -> Option<usize> {
         self.change()
-            .filter(|_| !matches!(self, Self::AtLimit(..) | Self::Characters(..)))
+            .filter(|_| !matches!(self, Self::AtLimit(..) | Self::Characters(..) | Self::Flawed(..)))
             .map(|(input, _)| input)
+    }
+
+    /// The input that it is about.
+    pub fn input(&self) -> Option<usize> {
+        match self {
+            Self::Taken(input) => Some(*input),
+            _ => self.change().map(|(input, _)| input),
+        }
     }
 
     /// The input that differs from the valid case, and its text.
     pub fn change(&self) -> Option<(usize, &str)> {
         match self {
-            Self::Valid | Self::SignedOut | Self::OnAPhone => None,
+            Self::Valid | Self::Taken(_) | Self::Access => None,
             Self::Empty(input) => Some((*input, "")),
             Self::Malformed(input) => Some((*input, "x")),
             Self::PastLimit(input, text, _)
             | Self::AtLimit(input, text, _)
+            | Self::Flawed(input, text, _)
             | Self::Characters(input, text, _) => Some((*input, text)),
         }
     }
@@ -108,6 +137,18 @@ pub struct Probe {
     pub accepts: bool,
     /// It waits longer for the page, which may send something by itself a while after it has loaded.
     pub is_patient: bool,
+    /// It is of a form that may store something, and writes are allowed.
+    pub may_store: bool,
+    /// It is of a search or a filter, and has been given data from its own page.
+    pub is_narrowed: bool,
+    /// Its form has its drafts, and it tries what else the app refuses.
+    pub tries_flaws: bool,
+    /// What makes the record whose value is then taken.
+    pub first_time: Option<Part>,
+    /// The locator of its gap, if that is a readout.
+    pub readout: Option<Locator>,
+    /// Those that a probe of access asks for.
+    pub addresses: Vec<String>,
 }
 
 /// A hash of a gap's route and locator.
@@ -121,9 +162,15 @@ impl Probe {
         self.has_joined && !self.has_seen_its_form
     }
 
+    /// It is about to send a form that adds something.
+    pub fn makes_a_record(&self) -> bool {
+        self.kind == ProbeKind::Form && !self.is_edit && !self.tries_flaws && !self.permits.is_empty()
+    }
+
     pub fn title(&self, iteration: u32, test: usize) -> String {
+        let flaws = if self.tries_flaws { "+" } else { "" };
         format!(
-            "probe {} {iteration}.{} {PROBE_TAG}",
+            "probe {}{flaws} {iteration}.{} {PROBE_TAG}",
             hash(&*self.square),
             test + 1
         )

@@ -3,15 +3,17 @@
 use itertools::Itertools;
 
 use super::assertions::Check;
-use super::case::Case;
+use super::case::{Case, Stage};
+use super::proving::{self, Judgement};
 use super::probe::Variation;
 use super::reasons::{self, Reason};
 use super::state::{Draft, Line};
 use crate::evidence::ids::{SquareId, TestId};
 use crate::playwright::assertion::Assertion;
+use crate::proof::record::FaultRecord;
 use crate::suite::execution::Execution;
 
-const MAX_REPAIRS: u8 = 2;
+const MAX_REPAIRS: u8 = 3;
 
 #[derive(Default)]
 pub struct Review {
@@ -46,6 +48,14 @@ fn repair(case: &mut Case, line: Line, error: &str) -> bool {
     }
     // Rows that were added since have the same control or text.
     let is_ambiguous = error.contains("strict mode violation");
+    let (Line::Step(_, part, _) | Line::Check(_, part, _)) = line;
+    // A record that the test made need not be put back, so the test can do without what follows.
+    let is_an_extra = matches!(case.parts[part].stage, Stage::SecondLook | Stage::Removal);
+    let is_a_step = matches!(line, Line::Step(..));
+    if is_an_extra && is_a_step && !is_ambiguous && !case.puts_a_record_back() {
+        case.parts.remove(part);
+        return true;
+    }
     match line {
         Line::Step(_, part, step) => {
             let locator = case.parts[part].steps[step]
@@ -57,12 +67,22 @@ fn repair(case: &mut Case, line: Line, error: &str) -> bool {
                 .is_some()
         }
         Line::Check(_, part, index) => {
+            let stage = case.parts[part].stage;
             let checks = &mut case.parts[part].checks;
-            let is_the_outcome = checks[index].is_the_outcome;
+            let (is_the_outcome, has_others) = (checks[index].is_the_outcome, checks.len() > 1);
             match &mut checks[index].assertion {
+                Assertion::KeptFrom(addresses, _) => {
+                    let first_line = error.lines().next().unwrap_or_default();
+                    let before = addresses.len();
+                    addresses.retain(|address| !first_line.ends_with(&format!(" {address}")));
+                    return (1..before).contains(&addresses.len());
+                }
                 Assertion::Element(_, locator, _) if is_ambiguous => {
                     *locator = locator.clone().nth(0)
                 }
+                Assertion::FileHolds(_) => drop(checks.remove(index)),
+                Assertion::Element(..) if stage == Stage::Removal => drop(case.parts.remove(part)),
+                Assertion::Element(..) if stage != Stage::Action && has_others => drop(checks.remove(index)),
                 // The app did not do what it did for the probe, so the rest would prove nothing.
                 Assertion::Element(..) | Assertion::Title(..) if part == 0 && !is_the_outcome => {
                     let looser = checks
@@ -80,7 +100,6 @@ fn repair(case: &mut Case, line: Line, error: &str) -> bool {
                     let has_a_check = checks
                         .iter()
                         .any(|check| !matches!(check.assertion, Assertion::OpensPopup(_)));
-                    loosen(case);
                     return has_a_check;
                 }
                 _ => return false,
@@ -106,6 +125,7 @@ impl Review {
         draft: &mut Draft,
         runs: &[&Execution],
         ids: &dyn Fn(&str) -> Vec<TestId>,
+        faults: &[FaultRecord],
         data_persists: bool,
     ) {
         let mut lost = Vec::new();
@@ -133,8 +153,10 @@ impl Review {
                         .lines
                         .iter()
                         .find(|(at, meaning)| Some(*at) == line && is_own(meaning));
-                    let is_repaired =
-                        meaning.is_some_and(|&(_, meaning)| repair(case, meaning, error));
+                    // A check of a plain value leaves no step, and a test of access has only one check.
+                    let only_check = (case.viewpoint == Variation::Access).then_some(Line::Check(number, 0, 0));
+                    let meaning = only_check.or(meaning.map(|&(_, meaning)| meaning));
+                    let is_repaired = meaning.is_some_and(|meaning| repair(case, meaning, error));
                     self.repaired += usize::from(is_repaired);
                     lost.extend((!is_repaired).then(|| (number, reasons::draft_failed(error))));
                     is_repaired
@@ -147,7 +169,22 @@ impl Review {
                 }
                 None => {
                     case.has_passed |= own.iter().any(|run| run.test.succeeded());
-                    data_persists && loosen(case)
+                    let own = ids(&case.title);
+                    let tried = faults.iter().filter(|fault| own.contains(&fault.test));
+                    match proving::judge(case, &tried.collect_vec()) {
+                        Judgement::Stands(left) => {
+                            self.given_up.extend(left);
+                            data_persists && loosen(case)
+                        }
+                        Judgement::Strengthened => {
+                            self.repaired += 1;
+                            true
+                        }
+                        Judgement::Falls(reason) => {
+                            lost.push((number, reason));
+                            false
+                        }
+                    }
                 }
             };
             if is_changed {

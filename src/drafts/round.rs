@@ -7,7 +7,7 @@ use super::probe::{Probe, ProbeKind, Variation};
 use super::reasons::{self, Reason, no_effect, unknown_outcome, works_once};
 use super::run::Run;
 use super::setting::Setting;
-use super::{form, formless, permits, retry, variations};
+use super::{access, flaws, form, formless, permits, queries, retry, variations};
 use crate::board::route::RouteStep;
 use crate::dom::changes::Aspect;
 use crate::dom::outline::Control;
@@ -17,7 +17,6 @@ use crate::evidence::probe::Stage;
 use crate::evidence::recording::Call;
 use crate::judge::outcome::Outcome;
 use crate::judge::purpose::label;
-use crate::judge::request::login_pages;
 use crate::lang::tr;
 use crate::text::excerpt;
 use crate::urls;
@@ -38,12 +37,23 @@ pub struct Round<'a, 'e> {
     pub with_refusals: bool,
     /// Other gaps that it had to give up.
     pub left: Vec<(SquareId, Reason)>,
+    /// Further probes that have come of this one.
+    pub sequels: Vec<Probe>,
 }
 
 impl Round<'_, '_> {
     pub fn judge(&mut self, probe: &mut Probe) -> Result<Next, Reason> {
-        let next = self.decide(probe);
         let first = &self.runs[0];
+        if probe.kind == ProbeKind::Access {
+            return Ok(Next::Draft(access::cases(probe, first, self.setting)));
+        }
+        if self.runs.iter().any(|run| run.report.is_not_restored) {
+            return Err(reasons::changed_a_record());
+        }
+        if probe.tries_flaws {
+            return Ok(Next::Draft(flaws::cases(probe, self.runs, self.setting)));
+        }
+        let next = self.decide(probe);
         let went_wrong = match &next {
             Ok(Next::Again) => false,
             Ok(Next::Draft(_)) => first.report.has_thrown,
@@ -89,6 +99,7 @@ impl Round<'_, '_> {
                 probe.action_square = probe.square.clone();
                 return Err(self.left.remove(at).1);
             }
+            self.sequels = queries::one_at_a_time(probe, first, self.setting.known.data_persists);
             Next::Again
         } else if has_new_permit {
             Next::Again
@@ -100,7 +111,8 @@ impl Round<'_, '_> {
             }
             let known = &self.setting.known;
             let has_a_new_search =
-                known.data_persists && retry::after_a_search(probe, first, known.today);
+                known.data_persists && retry::after_a_search(probe, first, known.today)
+                || queries::give_data(probe, first, known.data_persists);
             match probe.kind {
                 _ if has_a_new_search => Next::Again,
                 ProbeKind::Form => self.judge_form(probe)?,
@@ -125,7 +137,7 @@ impl Round<'_, '_> {
             }
             probe.viewpoints = match probe.kind {
                 ProbeKind::Form => form::viewpoints(probe, first, self.setting, self.with_refusals),
-                ProbeKind::Page => probe.viewpoints.clone(),
+                ProbeKind::Page | ProbeKind::Access => probe.viewpoints.clone(),
                 // What writes must be shown to work twice.
                 ProbeKind::Control | ProbeKind::Field => vec![Variation::Valid; 2],
             };
@@ -160,17 +172,7 @@ impl Round<'_, '_> {
 
     fn judge_control(&self, probe: &Probe) -> Result<Case, Reason> {
         let first = &self.runs[0];
-        if first.viewpoint == Variation::SignedOut {
-            // A page that opens without a login may be a hole, which no draft must call expected.
-            let asked_for = urls::without_query(probe.action.url.as_deref().unwrap_or_default());
-            let is_sent_to_sign_in = first.probed.url_after().is_some_and(|url| {
-                login_pages::is_one_in(first.recording, url)
-                    && !urls::without_query(url).ends_with(asked_for)
-            });
-            if !is_sent_to_sign_in {
-                return Err(unknown_outcome());
-            }
-        } else if probe.kind == ProbeKind::Page {
+        if probe.kind == ProbeKind::Page {
             require_arrival(probe, first)?;
         }
         let has_written = first.report.own_writes().next().is_some();
@@ -221,14 +223,6 @@ impl Round<'_, '_> {
         let spoilt = spoilt
             .filter(|run| !run.report.has_held_back())
             .collect_vec();
-        if self.runs.iter().any(|run| run.report.is_not_restored) {
-            let why = tr!(
-                both,
-                "a probe changed its record, and could not put it back",
-                "プローブがレコードを変更しましたが、元に戻せませんでした"
-            );
-            return Err(Reason::new(NoteKind::ChangedData, why));
-        }
         let sent = first.compared_with(&spoilt);
         let outcome = sent.outcome();
         let has_failed = first.report.failure.is_some();
@@ -263,6 +257,9 @@ impl Round<'_, '_> {
                 .ok_or_else(works_once);
         }
         let valid = case::valid(probe, first, Some(again), self.setting).ok_or_else(no_effect)?;
+        if self.with_refusals {
+            self.sequels.extend(flaws::probe(probe, &valid, first, self.setting));
+        }
         let refusals = spoilt
             .iter()
             .filter(|run| self.with_refusals && run.fault().is_none() && run.is_refused());
@@ -344,6 +341,10 @@ fn require_a_sound_run(probe: &Probe, run: &Run) -> Result<(), Reason> {
                 ),
             },
         ));
+    }
+    if run.probed.switches_language {
+        let why = tr!(both, "it switches the app's language", "アプリの表示言語を切り替えます");
+        return Err(Reason::new(NoteKind::LeftAlone, why));
     }
     let (before, after) = run.urls();
     let is_elsewhere = before

@@ -21,6 +21,8 @@ pub struct Run<'e> {
     /// With [`UNIQUE`] in place of the word that this run made up.
     pub probed: ProbeRun,
     pub report: Report,
+    /// That word, which the recording still has.
+    pub unique: String,
     /// The number of the input that each of the report's inputs is about.
     numbers: Vec<usize>,
 }
@@ -50,6 +52,7 @@ impl<'e> Run<'e> {
             recording,
             probed,
             report,
+            unique: unique.clone(),
             numbers,
         })
     }
@@ -84,9 +87,12 @@ impl<'e> Run<'e> {
             .get(self.numbers.iter().position(|&own| own == number)?)
     }
 
-    /// The last step that operated a control.
+    /// The last step that operated a control before the probe's look at the result.
     pub fn action(&self) -> Option<&'e Step> {
-        self.recording.operations().last().map(|(_, step)| step)
+        let last = Some(self.probed.last_step as usize).filter(|&last| last > 0);
+        let all = self.recording.operations();
+        let own = all.take_while(|(index, _)| last.is_none_or(|last| *index < last));
+        own.last().map(|(_, step)| step)
     }
 
     /// The control that has this accessible name.
@@ -97,7 +103,8 @@ impl<'e> Run<'e> {
 
     /// The words that a person sees for an accessible name, which may spell out an icon.
     pub fn label_for<'a>(&'a self, name: &'a str) -> &'a str {
-        self.control_named(name).map_or(name, Control::label)
+        let control = self.control_named(name).filter(|_| !name.is_empty());
+        control.map_or(name, Control::label)
     }
 
     /// The control of the same role that stood beside the one that it operated.

@@ -1,4 +1,4 @@
-//! Reads the spec whose route a draft follows: its import of `test`, its options, its set-up and its fixtures.
+//! Reads the spec whose route a draft follows: its import of `test`, its options and its fixtures.
 
 use itertools::Itertools;
 
@@ -6,7 +6,7 @@ use super::style::{PLAYWRIGHT, Style};
 use crate::text::js_syntax::{Code, Script};
 
 /// `line` is that of the test within its spec.
-pub fn read_style(source: &str, spec: &str, line: Option<u32>, may_write: bool) -> Style {
+pub fn read_style(source: &str, spec: &str, line: Option<u32>) -> Style {
     let mut style = Style {
         spec: spec.to_owned(),
         ..Style::default()
@@ -25,7 +25,6 @@ pub fn read_style(source: &str, spec: &str, line: Option<u32>, may_write: bool) 
     }
     let options = statements.iter().filter(|&&code| sets_options(code));
     style.options = options.map(|&code| copied(code)).collect();
-    style.options.extend(set_up(&statements, may_write));
     if let Some(line) = line
         && !style.module.is_empty()
     {
@@ -75,54 +74,6 @@ fn sets_options(statement: Code) -> bool {
     })
 }
 
-/// A hook with those requests of the spec's own hook that need nothing from the rest of its file.
-/// A part of a hook may clear data that the rest would have seeded again, so a part is copied only if writes are allowed.
-fn set_up(statements: &[Code], may_write: bool) -> Option<String> {
-    let mut calls = statements.iter().filter_map(|code| code.as_call());
-    let hook = calls.find(|call| call.function.path() == ["test", "beforeEach"])?;
-    let (mut fixtures, mut body) = (Vec::new(), String::new());
-    for statement in hook.arguments.last()?.field("body")?.parts() {
-        if let Some(fixture) = fixture_of_request(statement) {
-            fixtures.push(fixture);
-            body += &format!("  {}\n", copied(statement));
-        } else if !may_write && !is_repeated_by_the_route(statement) {
-            return None;
-        }
-    }
-    if body.is_empty() {
-        return None;
-    }
-    let fixtures = fixtures.into_iter().unique().join(", ");
-    Some(format!(
-        "test.beforeEach(async ({{ {fixtures} }}) => {{\n{body}}});"
-    ))
-}
-
-/// The fixture through which a statement sends a write, if all of that write is written out.
-fn fixture_of_request(statement: Code<'_>) -> Option<&str> {
-    let call = statement.as_call()?;
-    let fixture = match call.function.path()[..] {
-        [fixture @ ("page" | "context"), "request", _] | [fixture @ "request", _] => fixture,
-        _ => return None,
-    };
-    let writes = matches!(call.name(), "post" | "put" | "patch" | "delete");
-    (writes && call.arguments.into_iter().all(Code::is_literal)).then_some(fixture)
-}
-
-/// Whether a statement only acts on the page or checks it.
-fn is_repeated_by_the_route(statement: Code) -> bool {
-    let calls = statement.descendants().filter_map(Code::as_call);
-    let paths = calls.map(|call| call.function.path());
-    // A call in the middle of a chain has no path, and the call that the chain begins with decides.
-    let starts = paths.filter(|path| !path.is_empty()).collect_vec();
-    let is_on_the_page = |path: &Vec<&str>| match path[..] {
-        ["expect"] | ["page", "goto" | "locator"] => true,
-        ["page", method] => method.starts_with("getBy") || method.starts_with("waitFor"),
-        _ => false,
-    };
-    statement.as_call().is_some() && !starts.is_empty() && starts.iter().all(is_on_the_page)
-}
-
 /// The fixtures that the test on a line takes, each with the name that it gives it.
 fn fixtures_of_test(script: &Script, line: u32) -> Vec<(&str, &str)> {
     let parameters = script.root().descendants().find_map(|code| {
@@ -165,8 +116,8 @@ fn take_fixtures(style: &mut Style, script: &Script, fixtures: &[(&str, &str)]) 
 mod tests {
     use super::*;
 
-    fn read(source: &str, line: Option<u32>, may_write: bool) -> Style {
-        read_style(source, "admin/notes.spec.ts", line, may_write)
+    fn read(source: &str, line: Option<u32>) -> Style {
+        read_style(source, "admin/notes.spec.ts", line)
     }
 
     #[test]
@@ -183,15 +134,9 @@ test('saves', async ({ adminPage, seeded, api }) => {
   await api.reset();
   await adminPage.getByRole('button').click();
 });";
-        let style = read(source, Some(12), true);
+        let style = read(source, Some(12));
         assert_eq!(style.parameters(), "adminPage: page, seeded");
-        assert_eq!(
-            style.options,
-            [
-                "test.use({ locale: 'ja-JP' });",
-                "test.beforeEach(async ({ page }) => {\n  await page.request.post('/reset', { data: { keep: -1 } });\n});"
-            ]
-        );
+        assert_eq!(style.options, ["test.use({ locale: 'ja-JP' });"]);
         assert_eq!(
             style.module_from(&["drafts", "admin"]),
             "../../../support/fixtures.js"
@@ -208,24 +153,9 @@ const { test /* ours */, expect } = require('./fixtures');
 test('a seeded note is listed', { tag: '@smoke' }, async function ({ page, seeded: _data, admin }) {
   await page.goto('/admin');
 });";
-        let style = read(source, Some(6), true);
+        let style = read(source, Some(6));
         assert_eq!((&*style.module, style.uses_require), ("./fixtures", true));
         assert_eq!(style.parameters(), "page, seeded, admin");
         assert!(style.options.is_empty());
-    }
-
-    #[test]
-    fn without_permission_a_hook_is_copied_whole_or_not_at_all() {
-        let options = |more: &str| {
-            let source = format!(
-                "test.beforeEach(async ({{ page }}) => {{\n  await page.request.post('/reset');\n  {more}\n}});"
-            );
-            read(&source, None, false).options.len()
-        };
-        assert_eq!(options("await page.goto('/notes');"), 1);
-        assert_eq!(options("await page\n.getByText('Notes')\n.click();"), 1);
-        assert_eq!(options("await seed(page);"), 0);
-        assert_eq!(options("await page.goto(await seed(page));"), 0);
-        assert_eq!(options("await page.request.post(`/seed/${name}`);"), 0);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::known::Known;
-use crate::board::square::Route;
+use crate::board::square::{Login, Route};
 use crate::board::squares::Squares;
 use crate::config::DraftsConfig;
 use crate::evidence::ids::SquareId;
@@ -26,6 +26,7 @@ pub struct Setting<'a> {
     pub squares: Squares<'a>,
     /// The way to each square that has credit and lacks a viewpoint.
     pub routes: &'a BTreeMap<SquareId, Route>,
+    pub logins: &'a [Login],
     /// The most urgent comes first.
     pub missing_viewpoints: Vec<MissingViewpoint<'a>>,
     pub config: &'a DraftsConfig,

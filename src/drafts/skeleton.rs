@@ -41,6 +41,7 @@ impl<'a> SkeletonWriter<'a> {
         Self(Setting {
             squares,
             routes: &NO_ROUTES,
+            logins: &[],
             missing_viewpoints: Vec::new(),
             config: &config.drafts,
             wants_viewpoints: false,

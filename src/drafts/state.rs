@@ -38,8 +38,10 @@ pub struct DraftsState {
     pub first_gaps: BTreeSet<SquareId>,
     /// How many other gaps have had a probe.
     pub revealed: usize,
-    /// The forms and pages that have had a probe for their viewpoints.
+    /// The forms that have had a probe for their viewpoints, and the logins that have had one for their access.
     pub viewpoints_tried: BTreeSet<String>,
+    /// For each endpoint that forms write to, the gap whose probe tries what it refuses.
+    pub refusals: BTreeMap<String, SquareId>,
     pub data_persists: bool,
     /// The endpoints that probes have seen pages write to as they load.
     pub background: BTreeSet<String>,
@@ -55,13 +57,18 @@ pub struct Drafting {
     pub notes: BTreeMap<SquareId, String>,
 }
 
-/// The tests of one page, which are written to one file.
+/// The tests of one feature, which are written to one file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Draft {
     /// From the drafts folder. Empty until it has been given a name.
     pub file: String,
     pub page: String,
+    /// The id of its feature, and the title of its tests.
+    pub feature: String,
+    pub name: String,
+    /// What its file is to be called, without the ending.
+    pub stem: String,
     pub style: Style,
     /// The statements that set its login.
     pub login: Vec<String>,
@@ -107,10 +114,10 @@ impl DraftsState {
         cases.any(|other| other.has_the_steps_of(case))
     }
 
-    /// Puts new cases into the file that their page has, if it has one.
+    /// Puts new cases into the file that their feature has, if it has one.
     pub fn add(&mut self, mut new: Draft) {
         let is_alike = |draft: &&mut Draft| {
-            draft.page == new.page
+            draft.feature == new.feature
                 && draft.login == new.login
                 && draft.style.shares_a_file_with(&new.style)
         };

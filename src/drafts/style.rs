@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::route::RouteStep;
 use crate::board::square::Access;
+use crate::evidence::statement::Snippet;
 use crate::playwright::spec_names::folder_and_ending;
 
 pub const PLAYWRIGHT: &str = "@playwright/test";
@@ -23,8 +24,10 @@ pub struct Style {
     pub page: Option<String>,
     /// The fixtures that it takes for what they do, such as signing in.
     pub fixtures: Vec<String>,
-    /// Its `test.use` statements, and the API requests with which it prepares each test.
+    /// Its `test.use` statements.
     pub options: Vec<String>,
+    /// What gets each test ready. The paths of its imports start at Playwright's test folder.
+    pub opening: Snippet,
 }
 
 /// A project picks its specs by folder or by the ending of their names, so a new spec copies both from its seed.
@@ -46,8 +49,24 @@ pub fn file_name(stem: &str, seed: &str) -> String {
 }
 
 impl Style {
-    /// Leaves to the fixtures the steps that they take.
-    pub fn adopt(&mut self, route: &mut Vec<RouteStep>, access: &Access) {
+    /// Leaves to the fixtures and to the test's opening the steps that they take.
+    pub fn adopt(&mut self, route: &mut Vec<RouteStep>, access: &Access, may_write: bool) {
+        self.adopt_fixtures(route, access);
+        self.opening = Snippet::default();
+        let Some(opening) = &access.opening else {
+            return;
+        };
+        let harmless = opening.without_writes.as_ref().filter(|_| !may_write);
+        self.opening = harmless.unwrap_or(&opening.whole).clone();
+        for import in &mut self.opening.imports {
+            import.module = rerooted(&import.module, &opening.spec, &[]);
+        }
+        if !self.opening.code.is_empty() {
+            route.retain(|step| !step.in_opening);
+        }
+    }
+
+    fn adopt_fixtures(&mut self, route: &mut Vec<RouteStep>, access: &Access) {
         if access.without_fixtures {
             *self = Self {
                 spec: self.spec.clone(),
@@ -78,6 +97,7 @@ impl Style {
                 file_name("", &style.spec),
                 style.module_from(&[]),
                 style.options.clone(),
+                style.opening.code.clone(),
             )
         };
         place(self) == place(other)
@@ -94,11 +114,17 @@ impl Style {
 
     /// The module as a spec must name it that lies in these folders below the test folder.
     pub fn module_from(&self, folders: &[&str]) -> String {
-        if !self.module.starts_with('.') {
-            return self.module.clone();
+        rerooted(&self.module, &self.spec, folders)
+    }
+}
+
+/// A module that `spec` imports, as a spec must name it that lies in these folders below the test folder.
+pub fn rerooted(module: &str, spec: &str, folders: &[&str]) -> String {
+        if !module.starts_with('.') {
+            return module.to_owned();
         }
-        let mut path = self.spec.split('/').dropping_back(1).collect_vec();
-        for part in self.module.split('/').filter(|&part| part != ".") {
+        let mut path = spec.split('/').dropping_back(1).collect_vec();
+        for part in module.split('/').filter(|&part| part != ".") {
             match path.last() {
                 Some(&last) if part == ".." && last != ".." => drop(path.pop()),
                 _ => path.push(part),
@@ -116,4 +142,3 @@ impl Style {
         };
         up + &path[shared..].join("/")
     }
-}

@@ -13,6 +13,7 @@ pub mod recording;
 pub mod request;
 pub mod run;
 pub mod sight;
+pub mod statement;
 pub mod verdict;
 pub mod walk;
 

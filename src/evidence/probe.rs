@@ -1,9 +1,12 @@
 //! One run of a probe: what its trace shows, and what the probe itself reports.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::observation::{Dialog, Observation};
 use super::request::{FRAME, Intent};
+use crate::dom::outline::content::Content;
 use crate::dom::outline::form_field::FormField;
 use crate::text::is_default;
 
@@ -25,7 +28,40 @@ pub struct ProbeRun {
     pub form_stays: bool,
     /// The page's `lang` attribute.
     pub language: String,
+    /// The action switched the app to another language.
+    #[serde(skip_serializing_if = "is_default")]
+    pub switches_language: bool,
+    /// What the readouts showed before the action, and after it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub contents_before: Vec<Content>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub contents: Vec<Content>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reopened: Option<Reopened>,
+    /// The indexes of the steps by which it removed the record that it had made.
+    #[serde(skip_serializing_if = "is_default")]
+    pub removal: Option<Range<u32>>,
     pub report: Report,
+}
+
+/// The form in which a probe found the record that it had made, and the indexes of its steps there.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reopened {
+    pub steps: Range<u32>,
+    pub fields: Vec<FormField>,
+}
+
+/// What came of asking for one address.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Visit {
+    pub address: String,
+    /// `None` if no page came.
+    pub status: Option<u16>,
+    /// Where the browser ended up.
+    pub url: String,
+    pub asks_for_password: bool,
+    pub ms: u32,
 }
 
 impl ProbeRun {
@@ -62,6 +98,12 @@ pub struct Report {
     pub control_stays: bool,
     /// It changed a record, and could not change it back.
     pub is_not_restored: bool,
+    /// The start of the file that the action downloaded, if that is text.
+    #[serde(skip_serializing_if = "is_default")]
+    pub file: String,
+    /// Only a probe of a login's access has these.
+    #[serde(skip_serializing_if = "is_default")]
+    pub visits: Vec<Visit>,
 }
 
 impl Report {

@@ -9,6 +9,7 @@ use super::observation::{NOTHING, Observation, Reliance};
 use super::probe::ProbeRun;
 use super::request::{Request, SignIn};
 use super::sight::{EarlierValue, SeenReadout, Sight, Topic};
+use super::statement::Statement;
 use super::walk::Walk;
 use crate::config::ConsoleLevel;
 use crate::dom::changes::Change;
@@ -95,6 +96,9 @@ pub struct Recording {
     /// A hash of the test and of the helpers that took its steps, if `collect` had their files at hand.
     #[serde(skip_serializing_if = "is_default")]
     pub code_digest: Option<String>,
+    /// Those with which its test gets ready, if `collect` had its spec at hand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub statements: Vec<Statement>,
     /// Its checks would all have passed before its actions.
     #[serde(skip_serializing_if = "is_default")]
     pub checks_prove_nothing: bool,

@@ -15,5 +15,6 @@ mod output_places;
 mod pictures;
 mod screenshots;
 mod source_files;
+mod statements;
 mod step_code;
 pub mod trace;

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::archive::read_file;
+use super::statements;
 use super::step_code::{self, Line};
 use crate::evidence::paths::on_this_machine;
 use crate::evidence::recording::Recording;
@@ -62,6 +63,12 @@ impl SourceFiles {
             step_code::describe(recording, |path, line| {
                 known.get_mut(path)?.as_mut()?.line(line)
             });
+        }
+        if let Some((spec, line)) = statements::place_of_test(recording)
+            && let Some(file) = &known[&recording.files[spec]]
+            && let Some(script) = &file.script
+        {
+            recording.statements = statements::read(recording, script, spec as u32, line);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What a test expects of its last action.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::template::expression;
@@ -44,6 +45,10 @@ pub enum Matcher {
     Checked(bool),
     Text(Expected),
     ContainsText(String),
+    /// The text of each element, in rows.
+    Texts(Vec<Vec<Expected>>),
+    /// Texts that some of the elements hold, in this order.
+    ContainsTexts(Vec<Vec<Expected>>),
     Value(Expected),
     OtherValue(String),
     Count(usize),
@@ -62,9 +67,51 @@ pub enum Assertion {
     Alerts(Tab, Expected),
     AsksForFile(Tab),
     Downloads(Tab, Expected),
+    /// The file that was downloaded holds each of these texts.
+    FileHolds(Vec<String>),
     OpensPopup(Tab),
     /// A request with this method and URL gets this status.
     Response(Tab, String, Expected, u16),
+    /// Each of these addresses meets the same barrier.
+    KeptFrom(Vec<String>, Barrier),
+}
+
+/// How an app keeps someone from a page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Barrier {
+    Status(u16),
+    LeadsTo(Expected),
+    AsksForPassword,
+}
+
+impl Barrier {
+    /// The statements for the address in the variable `path`.
+    fn code(&self) -> [String; 2] {
+        let open = "await page.goto(path);".to_owned();
+        match self {
+            Self::Status(status) => [
+                "const response = await page.goto(path);".to_owned(),
+                format!("expect(response?.status(), path).toBe({status});"),
+            ],
+            Self::LeadsTo(url) => [open, format!("await expect(page, path).toHaveURL({});", url.code())],
+            Self::AsksForPassword => [
+                open,
+                "await expect(page.locator('[type=password]').first(), path).toBeVisible();".to_owned(),
+            ],
+        }
+    }
+}
+
+/// A list on one line if it is short, and else a line for each row.
+fn list(rows: &[Vec<Expected>]) -> String {
+    const LONGEST_LINE: usize = 70;
+    let lines = rows.iter().map(|row| row.iter().map(Expected::code).join(", "));
+    let on_one_line = lines.clone().join(", ");
+    let is_a_table = rows.len() > 1 && rows.iter().any(|row| row.len() > 1);
+    if !is_a_table && on_one_line.len() <= LONGEST_LINE {
+        return format!("[{on_one_line}]");
+    }
+    format!("[\n{}]", lines.map(|line| format!("  {line},\n")).join(""))
 }
 
 impl Expected {
@@ -93,6 +140,8 @@ impl Matcher {
             Self::Checked(false) => "not.toBeChecked()".into(),
             Self::Text(text) => format!("toHaveText({})", text.code()),
             Self::ContainsText(text) => format!("toContainText({})", expression(text)),
+            Self::Texts(rows) => format!("toHaveText({})", list(rows)),
+            Self::ContainsTexts(rows) => format!("toContainText({})", list(rows)),
             Self::Value(value) => format!("toHaveValue({})", value.code()),
             Self::OtherValue(value) => format!("not.toHaveValue({})", expression(value)),
             Self::Count(count) => format!("toHaveCount({count})"),
@@ -113,7 +162,7 @@ impl Assertion {
     /// The statement that must come before the action. `reply` names the variable for a response.
     pub fn wait(&self, reply: &str) -> Option<String> {
         Some(match self {
-            Self::Element(..) | Self::Url(..) | Self::Title(..) => return None,
+            Self::Element(..) | Self::Url(..) | Self::Title(..) | Self::KeptFrom(..) | Self::FileHolds(_) => return None,
             Self::Closes(page) => format!("const closed = {page}.waitForEvent('close');"),
             Self::Alerts(page, _) => format!(
                 "const alerted = {page}.waitForEvent('dialog').then((dialog) => dialog.accept().then(() => dialog.message()));"
@@ -158,6 +207,16 @@ impl Assertion {
                 name.comparison()
             ),
             Self::OpensPopup(_) => format!("const {} = await opening;", Tab::Opened),
+            Self::FileHolds(texts) => {
+                let read = "const content = Buffer.concat(await (await (await download).createReadStream()).toArray()).toString();";
+                let checks = texts.iter().map(|text| format!("expect(content).toContain({});", expression(text)));
+                [read.to_owned()].into_iter().chain(checks).join("\n")
+            }
+            Self::KeptFrom(addresses, barrier) => {
+                let rows = addresses.iter().map(|own| vec![Expected::Text(own.clone())]);
+                let (paths, [open, check]) = (list(&rows.collect_vec()), barrier.code());
+                format!("const paths = {paths};\nfor (const path of paths) {{\n  {open}\n  {check}\n}}")
+            }
             Self::Response(.., status) => {
                 format!("expect((await {reply}).status()).toBe({status});")
             }

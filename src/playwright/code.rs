@@ -114,6 +114,7 @@ pub fn bare_statements(route: &[RouteStep]) -> Vec<Option<Vec<String>>> {
             let locator = wait.locator.code(quoting(step));
             match wait.has_value {
                 true => format!("await expect({page}.{locator}).not.toHaveValue('');"),
+                false if wait.is_hidden => format!("await expect({page}.{locator}).toBeHidden();"),
                 false => format!("await {page}.{locator}.waitFor();"),
             }
         }));

@@ -34,6 +34,8 @@ pub struct Options {
     pub budget_ms: Option<u64>,
     /// Faults without a clear verdict are tried again.
     pub retries: bool,
+    /// If there are any, only the tests of these specs and folders get faults.
+    pub specs: Vec<String>,
     pub lang: Lang,
 }
 
@@ -111,7 +113,12 @@ pub fn plan(
     verdicts: &Verdicts,
     options: &Options,
 ) -> FaultPlan {
-    let all = faults::targets(board, suite, &config.proof.faults);
+    let mut all = faults::targets(board, suite, &config.proof.faults);
+    if !options.specs.is_empty() {
+        let is_named = |fault: &Fault| options.specs.iter().any(|spec| fault.recorded.execution.lies_in(spec));
+        all.iter_mut().for_each(|target| target.faults.retain(is_named));
+        all.retain(|target| !target.faults.is_empty());
+    }
     let standing = Standing::new(&all, verdicts);
     let is_due = |fault: &&Fault| {
         standing

@@ -166,6 +166,11 @@ impl<'e> Execution<'e> {
         }
     }
 
+    /// Whether a path that a user typed names its spec, or a folder above it.
+    pub fn lies_in(&self, named: &str) -> bool {
+        crate::evidence::paths::names(named, &self.path())
+    }
+
     /// Where Playwright put one of its traces, from the folder of its config.
     pub fn trace_path(&self, recording: &Recording) -> String {
         let folder = self.run.and_then(|run| run.output_dir.as_deref());

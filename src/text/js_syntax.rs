@@ -154,6 +154,10 @@ impl<'s> Code<'s> {
         self.node.byte_range().contains(&other.node.start_byte())
     }
 
+    pub fn is_same_as(self, other: Self) -> bool {
+        self.node == other.node
+    }
+
     pub fn field(self, name: &str) -> Option<Self> {
         Some(self.beside(self.node.child_by_field_name(name)?))
     }

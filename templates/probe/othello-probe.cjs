@@ -2,6 +2,7 @@
 'use strict';
 
 const { LONGEST_READ, PATIENCE, Traffic, placeOf, sleep } = require('../hook/quiet.cjs');
+const { OwnRecord } = require('./record.cjs');
 const { Guard } = require('./othello-guard.cjs');
 
 /**
@@ -27,6 +28,8 @@ const { Guard } = require('./othello-guard.cjs');
  * @property {Step[]} inputs
  * @property {Step} action
  * @property {(page: Page) => Promise<void>} [reopen] Opens the form again, to see what the app kept.
+ * @property {import('./record.cjs').RecordWords} [record] Present if it is to look for the record that it makes.
+ * @property {string[]} [addresses] If there are any, it only asks for each of them.
  * @property {boolean} edits Its form holds an existing record.
  * @property {boolean} mayWrite Whether the config allows writes at all. Without it, nothing below lets one go.
  * @property {string[]} permits Patterns for the writes that its action may send.
@@ -45,6 +48,10 @@ const { Guard } = require('./othello-guard.cjs');
 
 const FIRST_TRY = 1200;
 const MAX_OTHER_WRITES = 100;
+/** How much of a downloaded file is reported, in bytes. */
+const FILE_START = 2000;
+/** The time for all the addresses of one probe, which has two minutes. */
+const VISITS_TIME = 60_000;
 
 /** The gaps whose first test had a write held back. Their other tests would learn nothing more. */
 const held = new Set();
@@ -85,6 +92,7 @@ class Probe {
   #origin = '';
   #hasArrived = false;
   #isWatching = true;
+  #isRemoving = false;
 
   /** @param {Page} page @param {import('@playwright/test').Expect} expect @param {Plan} plan @param {string} where Its project and file. */
   constructor(page, expect, plan, where) {
@@ -115,6 +123,9 @@ class Probe {
       was_chosen: false,
       control_stays: false,
       is_not_restored: false,
+      /** @type {{ address: string, status?: number, url: string, asks_for_password: boolean, ms: number }[]} */
+      visits: [],
+      file: '',
     };
     this.stage = 'route';
   }
@@ -134,6 +145,7 @@ class Probe {
       brokenRoutes.set(route, [...failures, { message: messageOf(error), heldBack: report.other_writes.filter(({ sent }) => !sent) }]);
       throw error;
     }));
+    if (plan.addresses) return this.#visit(plan.addresses);
     const first = plan.action.find?.(tab);
     const control = await this.#arrive(first);
     this.#watch();
@@ -168,7 +180,45 @@ class Probe {
 
     this.#isWatching = false;
     if (report.writes.some((write) => !write.sent) || report.dialogs.some((dialog) => !dialog.accepted)) held.add(`${plan.id} ${this.where}`);
-    if (control && report.writes.some((write) => write.sent && !write.is_unasked)) await this.#putBack(control);
+    if (!control || !report.writes.some((write) => write.sent && !write.is_unasked)) return;
+    const record = plan.record && !opened && new OwnRecord(tab, plan.unique, plan.record, () => this.traffic.settle(tab, plan.settle / 2));
+    const name = record && (await record.open().catch(() => undefined));
+    if (name) await this.#point(name, 'reopened');
+    await this.#putBack(control);
+    // A form that shows its entries again has changed a record that was there before, which must stay.
+    if (record && plan.record?.remove && report.inputs.every(({ reopened }) => reopened === undefined)) await this.#remove(record);
+  }
+
+  /** @param {import('@playwright/test').Download} download */
+  async #readFile(download) {
+    for await (const start of await download.createReadStream()) {
+      this.report.file = start.toString('utf8', 0, FILE_START);
+      return;
+    }
+  }
+
+  /** @param {OwnRecord} record */
+  async #remove(record) {
+    await this.#look(this.tab, 'removing');
+    this.#isRemoving = true;
+    if (await record.remove()) await this.#look(this.tab, 'removed');
+  }
+
+  /** @param {string[]} addresses */
+  async #visit(addresses) {
+    const { tab, plan } = this;
+    const deadline = Date.now() + VISITS_TIME;
+    if (tab.url() !== 'about:blank') await this.traffic.settle(tab, plan.settle);
+    this.stage = 'action';
+    for (const address of addresses) {
+      const start = Date.now();
+      if (start > deadline) break;
+      const response = await tab.goto(address).catch(() => null);
+      // A script may still send the browser on, unless the server has already turned it away.
+      if (response?.ok() && !response.request().redirectedFrom()) await this.traffic.settle(tab, plan.settle / 2);
+      const asks = await tab.locator('[type=password]').first().isVisible().catch(() => false);
+      this.report.visits.push({ address, status: response?.status(), url: tab.url(), asks_for_password: asks, ms: Date.now() - start });
+    }
   }
 
   /** @param {Locator | undefined} control */
@@ -203,6 +253,7 @@ class Probe {
     this.#hasArrived = true;
     this.#start = tab.url();
     this.#origin = this.#start.startsWith('http') ? new URL(this.#start).origin : '';
+    tab.on('download', (download) => this.#replies.push(this.#readFile(download).catch(() => {})));
     tab.on('filechooser', () => (report.opens_chooser = true));
     tab.on('dialog', (dialog) => {
       const accepted = this.plan.accepts || ['alert', 'beforeunload'].includes(dialog.type());
@@ -218,7 +269,7 @@ class Probe {
     const identity = write ? `${write.method} ${url} ${write.operation} ${request.postData()}` : placeOf(url);
     if (!this.#hasArrived || signsIn) {
       this.#seen.add(identity);
-      return !write || this.#noteOther({ ...write, url, sent: signsIn || plan.mayWrite, signs_in: signsIn });
+      return !write || this.#noteOther({ ...write, url, sent: signsIn || (plan.mayWrite && this.stage === 'route'), signs_in: signsIn });
     }
     const { origin, pathname } = new URL(url);
     const isPage = request.isNavigationRequest();
@@ -235,7 +286,7 @@ class Probe {
     // Without permission, no write goes, so it only matters whether the action is to blame for it.
     const isBackground = (isUnasked || this.#seen.has(identity)) && (!plan.mayWrite || plan.background.some(fits));
     if (isBackground) return this.#noteOther({ method, operation, url, sent: plan.mayWrite });
-    const sent = plan.mayWrite && plan.permits.some(fits);
+    const sent = plan.mayWrite && (this.#isRemoving || plan.permits.some(fits));
     if (!this.#isWatching) return this.#noteOther({ method, operation, url, sent });
     this.#record(request, { method, operation, url, sent, is_unasked: isUnasked, is_page: isPage });
     return sent;

@@ -35,6 +35,7 @@ export function suites(app: string) {
       ...['weak', 'middling', 'strong'].map((name) => ({ name, testDir: name })),
       // The gamed suite is the weak one, with tests that were written to raise the figure.
       { name: 'gamed', testMatch: ['weak/*.spec.ts', 'gamed/*.spec.ts'] },
+      { name: 'drafted', testMatch: ['weak/*.spec.ts', 'drafts/**/*.spec.ts'] },
       { name: 'witnesses', testDir: join(BENCH, 'planted'), testMatch: `${app}.spec.ts` },
     ],
     webServer: {

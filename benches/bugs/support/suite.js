@@ -122,6 +122,18 @@ export class Suite {
     return seconds;
   }
 
+  /** Lets Othello write drafts for this suite, with `write` and `delete` allowed. Returns the seconds that it took. @param {string} exploration @param {string} minutes */
+  async draft(exploration, minutes) {
+    await this.analyze(exploration);
+    const config = join(this.home, 'othello.yml');
+    writeFileSync(config, JSON.stringify({ drafts: { allow: ['write', 'delete'] }, coverage_threshold: { target_percentage: 100 } }));
+    const flags = [`--budget=${minutes}`, `--config=${config}`, `--workspace=${join(this.home, 'workspace')}`];
+    const command = [process.execPath, join(ROOT, 'npm/othello-coverage/othello-coverage.js'), 'draft', 'drafts', ...flags, '--', `--project=${this.name}`];
+    const { status, seconds } = await this.run(command, { OTHELLO_BINARY: OTHELLO });
+    if (status !== 0) throw new Error(`the loop of drafts exited with ${status}; see ${this.home}/log.txt`);
+    return seconds;
+  }
+
   /** Tries faults until none is left. A control that proof finds to be tested brings new ones. @param {string[]} [kinds] */
   async prove(kinds) {
     const config = join(this.home, 'othello.yml');

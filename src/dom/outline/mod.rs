@@ -1,5 +1,6 @@
 //! A page reduced to what the board needs: its links and controls.
 
+pub mod content;
 mod control;
 pub mod form_field;
 mod keys;

@@ -28,6 +28,9 @@ pattern!(
     r#"://([^/\s:@"]*:[^/\s@"]+)@|(?:Bearer|Basic) ([A-Za-z0-9_.~+/=-]{16,})|hooks\.slack\.com/services/([A-Za-z0-9/]{20,})"#
 );
 
+// A value with its signature after a dot, as web frameworks put into links. The hash in a file's name is shorter, or in hex.
+pattern!(SIGNED, r"(?-u)[\w-]{4}\.([\w-]{24,})");
+
 pattern!(
     PARAMETER,
     r#"[?&#]([A-Za-z0-9_.%\[\]-]{1,64})=([^&#\s"'`<>\\]+)"#
@@ -61,7 +64,7 @@ pub fn decode_parameter(text: &str) -> String {
         .into_owned()
 }
 
-/// Private keys, JWTs, the keys of well-known services, hashes of passwords, and logins in URLs and headers.
+/// Private keys, JWTs, the keys of well-known services, signatures, hashes of passwords, and logins in URLs and headers.
 pub(super) fn keys(text: &str) -> impl Iterator<Item = Range<usize>> {
     let keys = KEY.find_iter(text).filter(|found| {
         let is_inside_a_word = continues_a_word(&text[..found.start()])
@@ -73,7 +76,9 @@ pub(super) fn keys(text: &str) -> impl Iterator<Item = Range<usize>> {
         // "Basic authentication" is no header.
         (!is_word(secret.as_str())).then(|| secret.range())
     });
-    keys.map(|found| found.range()).chain(logins)
+    let signatures = SIGNED.captures_iter(text).filter_map(|found| found.get(1));
+    let signatures = signatures.filter(|own| is_random(own.as_str()) && !is_hex(own.as_str()));
+    keys.chain(signatures).map(|found| found.range()).chain(logins)
 }
 
 /// Whether what follows this text would be part of its last word. An escape, as in `\n` or `%3D`, ends a word.

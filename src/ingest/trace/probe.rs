@@ -8,10 +8,12 @@ use super::assertions::Timed;
 use super::model::{RawCall, Snapshot, Trace};
 use super::snapshot_reader::SnapshotReader;
 use super::{observations, requests, targets};
+use crate::dom::outline::content::Content;
 use crate::dom::outline::form_field::FormField;
 use crate::evidence::observation::Observation;
-use crate::evidence::probe::{ProbeRun, Report};
+use crate::evidence::probe::{ProbeRun, Reopened, Report};
 use crate::evidence::recording::{Call, Recording, Step};
+use crate::urls;
 
 pub const ATTACHMENT: &str = "othello-probe";
 
@@ -47,10 +49,7 @@ pub fn read(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Option<P
     };
     run.first_step = first_step as u32;
     run.url_before.clone_from(&before.url);
-    let document = before.root.document();
-    let root = document.element_ids().next();
-    let language = root.and_then(|root| document.attr(root, "lang"));
-    run.language = language.unwrap_or_default().to_owned();
+    run.language = language_of(before);
     // A choice may bring up further fields.
     let looks = ["form", "filled"].map(|name| form_at(trace, reader, steps, name));
     let fields = looks.into_iter().flatten().flatten();
@@ -68,7 +67,37 @@ pub fn read(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Option<P
     run.observation.dialog = alert.or(dialogs.first()).cloned();
     run.form_stays = run.observation.opens_tab.is_none()
         && reader.with_outliner(after, |_, outliner| outliner.has_fields(&run.form));
+    let mut addresses = run.observation.requests.iter().filter(|own| own.is_page);
+    run.switches_language = addresses.any(|own| urls::language::is_switched_by(&own.url))
+        || after.url == before.url && language_of(after) != run.language;
+    run.contents_before = contents(reader, before);
+    run.contents = contents(reader, after);
+    for content in &mut run.contents {
+        let mut earlier = run.contents_before.iter();
+        content.is_new = !earlier.any(|other| other.has_the_data_of(content));
+    }
+    let index = |name| Some(look(steps, name)?.0 as u32);
+    let reopened = index("reopened").zip(form_at(trace, reader, steps, "reopened"));
+    run.reopened = reopened.map(|(end, fields)| Reopened {
+        steps: run.last_step + 1..end,
+        fields,
+    });
+    run.removal = index("removing").zip(index("removed")).map(|(start, end)| start + 1..end);
     Some(run)
+}
+
+fn language_of(snapshot: &Snapshot) -> String {
+    let document = snapshot.root.document();
+    let root = document.element_ids().next();
+    let language = root.and_then(|root| document.attr(root, "lang"));
+    language.unwrap_or_default().to_owned()
+}
+
+fn contents(reader: &SnapshotReader, snapshot: &Snapshot) -> Vec<Content> {
+    reader.with_outliner(snapshot, |page, outliner| {
+        let shown = outliner.readouts();
+        shown.iter().map(|own| own.content(page)).collect()
+    })
 }
 
 /// What came of the probe's inputs and its action together. The last of `steps` is its look at `after`.
@@ -121,7 +150,12 @@ pub fn discard_side_effects(recording: &mut Recording) {
         recording.console.clear();
     }
     let is_disturbed = report.has_held_back() || report.leaves_the_app;
-    let last_sound_step = if is_disturbed || report.has_changed_a_record() {
+    let last_sound_step = if !report.visits.is_empty() {
+        // A login that is turned away sees a sign-in or an error in place of each page.
+        recording.console.clear();
+        recording.responses.clear();
+        0
+    } else if is_disturbed || report.has_changed_a_record() || run.switches_language {
         run.first_step
     } else if report.inputs.is_empty() && report.own_writes().next().is_none() {
         return;

@@ -2,13 +2,16 @@
 // Strings Othello's stages and a runner together. It decides nothing itself.
 'use strict';
 
+const { cpSync } = require('node:fs');
+const { join } = require('node:path');
 const { parseArgs } = require('node:util');
 const { Stages } = require('./stages.js');
 
 const USAGE = `Usage: othello-coverage explore [--budget MINUTES]
        othello-coverage draft DIR [--budget MINUTES]
        othello-coverage prove [SPEC...] [--budget MINUTES]
-Each also takes --workspace DIR, --config FILE, --target NAME and --lang en|ja, and after -- any arguments for playwright test.`;
+       othello-coverage skill [DIR]
+The first three also take --workspace DIR, --config FILE, --target NAME and --lang en|ja, and after -- any arguments for playwright test.`;
 const GLOBAL_FLAGS = ['workspace', 'config', 'target', 'lang'];
 const MINUTES_OF_DRAFTS = 20;
 /** The least budget that `plan` takes. */
@@ -19,12 +22,20 @@ const NO_TIME = 0.001;
 /** @type {Command} */
 function explore(stages, _, budget) {
   stages.explore(budget);
+  stages.report();
 }
 
 /** @type {Command} */
 function prove(stages, specs, budget) {
   stages.test(specs);
   stages.prove(specs, budget);
+  stages.report();
+}
+
+/** @type {Command} */
+function skill(_, [folder = join('.claude', 'skills')]) {
+  cpSync(join(__dirname, 'skill'), join(folder, 'othello'), { recursive: true });
+  console.log(`Wrote ${join(folder, 'othello', 'SKILL.md')}`);
 }
 
 /** @type {Command} */
@@ -35,7 +46,7 @@ function draft(stages, [folder], budget) {
   let isProven = false;
   for (;;) {
     const plan = stages.othello(planArguments());
-    if (plan.decision && isProven) return;
+    if (plan.decision && isProven) return stages.report();
     isProven = Boolean(plan.decision);
     // Proof comes last, when no draft will move to another line.
     if (plan.decision) stages.prove([folder], undefined);
@@ -44,7 +55,7 @@ function draft(stages, [folder], budget) {
 }
 
 /** Each with the least and the most paths that it takes. @type {Record<string, [Command, number, number] | undefined>} */
-const COMMANDS = { explore: [explore, 0, 0], draft: [draft, 1, 1], prove: [prove, 0, Infinity] };
+const COMMANDS = { explore: [explore, 0, 0], draft: [draft, 1, 1], prove: [prove, 0, Infinity], skill: [skill, 0, 1] };
 
 try {
   const all = process.argv.slice(2);
@@ -58,7 +69,6 @@ try {
   if (values.budget !== undefined && !(Number(values.budget) > 0)) throw new Error('--budget takes a number of minutes above 0');
   const stages = new Stages(GLOBAL_FLAGS.flatMap((flag) => (values[flag] ? `--${flag}=${values[flag]}` : [])), all.slice(end + 1));
   command(stages, paths, values.budget);
-  stages.report();
 } catch (error) {
   console.error(`error: ${/** @type {Error} */ (error).message}\n${USAGE}`);
   process.exitCode = 2;

@@ -21,6 +21,7 @@ pub struct Request<'a> {
     /// Those of the team's sheet, if the config names one.
     pub viewpoint_rows: Option<&'a [Row]>,
     pub max_iterations: u32,
+    pub set_aside: &'a [crate::evidence::set_aside::SetAside],
 }
 
 /// All that a rule may look at.

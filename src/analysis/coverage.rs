@@ -51,6 +51,16 @@ impl Coverage {
         self.board().is_credited(square)
     }
 
+    pub fn is_set_aside(&self, square: Square) -> bool {
+        let mut entries = self.set_aside.iter();
+        entries.any(|entry| entry.squares.contains(square.id()))
+    }
+
+    /// Some gaps are left, and none of them is worth a test.
+    pub fn is_all_set_aside(&self) -> bool {
+        !self.set_aside.is_empty() && self.gaps().into_iter().all(|gap| self.is_set_aside(gap))
+    }
+
     pub fn gaps(&self) -> Vec<Square<'_>> {
         self.board().gaps()
     }

@@ -25,6 +25,11 @@ impl Coverage {
                 "修正または再実行が必要なドラフトがあります"
             ),
             Reason::Complete => tr!(lang, "no gap is left", "未テストの箇所はありません"),
+            Reason::AllSetAside => tr!(
+                lang,
+                "each gap that is left has been set aside",
+                "残りの未テスト箇所はすべて保留されています"
+            ),
             Reason::TargetReached => tr!(
                 lang,
                 "the target of {target}% is met",
@@ -106,6 +111,8 @@ pub fn decide(context: &Context, coverage: &Coverage) -> Decision {
         Reason::Complete
     } else if figure.is_some() && coverage.meets(&context.inputs.config.coverage_threshold) {
         Reason::TargetReached
+    } else if figure.is_some() && coverage.is_all_set_aside() {
+        Reason::AllSetAside
     } else if planned >= context.max_iterations as usize {
         Reason::MaxIterations
     } else if has_news

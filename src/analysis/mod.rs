@@ -13,7 +13,9 @@ pub mod execution;
 pub mod findings;
 pub mod gates;
 mod history;
+pub mod idiom;
 pub mod left_out;
+pub mod lookup;
 mod numbered_tests;
 pub mod output;
 pub mod past;
@@ -106,6 +108,8 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         viewpoints,
         routes,
         logins: board.logins.clone(),
+        idiom: idiom::Idiom::of(board.current_recordings(suite)),
+        set_aside: request.set_aside.to_vec(),
         uncovered: Uncovered::default(),
         test_records,
         unattributed: std::mem::take(&mut board.unattributed),

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::idiom::Idiom;
 use super::procedure::Procedure;
 use crate::board::features::{FeatureCounts, FeatureRecord};
 use crate::board::square::{ControlSquare, Login, PageSquare, Proof, Route, State};
@@ -15,6 +16,7 @@ use crate::dom::locator::parts::Locator;
 use crate::evidence::ids::{SquareId, TestId};
 use crate::evidence::recording::FailureKind;
 use crate::evidence::run::Status;
+use crate::evidence::set_aside::SetAside;
 use crate::proof::record::{FaultRecord, ProofCounts};
 use crate::text::is_default;
 use crate::viewpoints::record::{Counts, Viewpoint};
@@ -65,6 +67,10 @@ pub struct Coverage {
     pub routes: BTreeMap<SquareId, Route>,
     #[serde(default)]
     pub logins: Vec<Login>,
+    #[serde(default)]
+    pub idiom: Idiom,
+    #[serde(default)]
+    pub set_aside: Vec<SetAside>,
     pub uncovered: Uncovered,
     pub test_records: Vec<TestRecord>,
     pub unattributed: Vec<Unattributed>,
@@ -198,6 +204,7 @@ pub struct Decision {
 #[strum(serialize_all = "snake_case")]
 pub enum Reason {
     Complete,
+    AllSetAside,
     TargetReached,
     MaxIterations,
     AgentIdle,
@@ -262,6 +269,7 @@ pub enum FindingKind {
     NoCheck,
     WeakCheck,
     UncheckedSteps,
+    SetAside,
     IdleStep,
     StaleLocator,
     ProbeError,

@@ -138,8 +138,11 @@ fn wait_before(examined: &Examined, index: usize) -> Option<Wait> {
                     .filter(|code| !code.contains(MASK))?,
             );
             let is_cleared = has_value && assertion.value.as_deref().is_none_or(str::is_empty);
-            (!is_cleared && !matches!(locator.0[..], [Part::Code(_)]))
-                .then_some(Wait { locator, has_value, is_hidden: false })
+            (!is_cleared && !matches!(locator.0[..], [Part::Code(_)])).then_some(Wait {
+                locator,
+                has_value,
+                is_hidden: false,
+            })
         })
 }
 

@@ -594,7 +594,6 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
                 }),
         }
     }
-
 }
 
 /// The first link that does the same to a record, whatever its id: `/orders/7/edit`, say.

@@ -43,6 +43,8 @@ pub struct Credits<'e> {
     pub without_drafts: State,
     /// Indexes into the suite, in order.
     pub tests: Vec<usize>,
+    /// Those of them that test it.
+    pub testers: Vec<usize>,
     pub uses: Vec<Use>,
     /// The first passing test with a step that could not test it.
     pub idle_step: Option<(usize, IdleCause)>,
@@ -68,7 +70,10 @@ impl<'e> Credits<'e> {
     }
 
     pub fn notes(&self) -> Notes {
+        let only_touches =
+            |test| self.state == State::Tested && self.testers.binary_search(test).is_err();
         Notes {
+            only_touched_by: self.tests.iter().positions(only_touches).collect(),
             why_not: self.why_not.filter(|_| self.state == State::Touched),
             found_by_exploring: self.is_found_by_exploring(),
             ..Notes::default()
@@ -89,6 +94,13 @@ impl<'e> Credits<'e> {
             .copied()
             .dedup()
             .collect();
+        self.testers = self
+            .testers
+            .iter()
+            .merge(&other.testers)
+            .copied()
+            .dedup()
+            .collect();
         other
             .occurrence
             .iter()
@@ -101,6 +113,9 @@ impl<'e> Credits<'e> {
             self.without_drafts = self.without_drafts.max(state);
         }
         self.state = self.state.max(state);
+        if state == State::Tested && self.testers.last() != Some(&test) {
+            self.testers.push(test);
+        }
         if self.tests.last() != Some(&test) {
             self.tests.push(test);
         }

@@ -322,6 +322,9 @@ pub struct Notes {
     pub why_not: Option<WhyNot>,
     #[serde(skip_serializing_if = "is_default")]
     pub suggestion: Option<Suggestion>,
+    /// For a tested square, the places among its `tests` of those that only touch it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub only_touched_by: Vec<usize>,
     /// By the traces it is only touched, but a test failed when it was broken.
     #[serde(skip_serializing_if = "is_default")]
     pub owed_to_proof: bool,
@@ -381,6 +384,9 @@ pub struct Access {
     pub line: Option<u32>,
     /// `file` from Playwright's test folder.
     pub spec: String,
+    /// If that spec is a setup project's, the one whose name a new spec copies, so that Playwright runs it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub named_like: Option<String>,
     /// What to put before the route's paths, if the test's project has no `baseURL`.
     #[serde(skip_serializing_if = "is_default")]
     pub origin: Option<String>,
@@ -455,6 +461,12 @@ impl<'a> Square<'a> {
             Self::Page(page) => &page.tests,
             Self::Control(control) | Self::Readout(control) => &control.tests,
         }
+    }
+
+    pub fn is_tested_by(self, test: &TestId) -> bool {
+        let place = self.tests().iter().position(|own| own == test);
+        self.state() == State::Tested
+            && place.is_some_and(|at| !self.notes().only_touched_by.contains(&at))
     }
 
     pub fn gap(self) -> &'a Gap {

@@ -306,7 +306,9 @@ impl<'a, 'e> Tally<'a, 'e> {
             let Some(opened) = opened.filter(|at| at.examined.recording().walk.is_some()) else {
                 continue;
             };
-            let link = page.links_on_walks.get(&(opened.examined.recorded.user(), &opened.view.url));
+            let link = page
+                .links_on_walks
+                .get(&(opened.examined.recorded.user(), &opened.view.url));
             let longest = opened.rank.1 + ONLY_LINKED + AS_A_GUEST + 1;
             if let Some(link) = link.filter(|link| link.rank.1 <= longest) {
                 page.credits.occurrence = Some(link.clone());
@@ -347,7 +349,10 @@ impl<'a, 'e> Tally<'a, 'e> {
                     page.credits.see(&occurrence);
                     if target.pattern != place.pattern {
                         if at.examined.recording().walk.is_some() {
-                            let best = page.links_on_walks.entry((user, href)).or_insert_with(|| occurrence.clone());
+                            let best = page
+                                .links_on_walks
+                                .entry((user, href))
+                                .or_insert_with(|| occurrence.clone());
                             if occurrence.rank < best.rank {
                                 *best = occurrence.clone();
                             }

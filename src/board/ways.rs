@@ -34,10 +34,15 @@ fn login_of<'e>(test: &Examined<'e>) -> (&'e str, Option<&'e str>) {
 }
 
 impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
-    pub fn new(router: &'w Router<'a, 'e>, suite: &'w Suite<'w>, examined: &'w [Examined<'e>]) -> Self {
+    pub fn new(
+        router: &'w Router<'a, 'e>,
+        suite: &'w Suite<'w>,
+        examined: &'w [Examined<'e>],
+    ) -> Self {
         let of_tests = examined.iter().filter(|own| own.recording().walk.is_none());
         let tests = of_tests.unique_by(|own| own.recorded.test);
-        let tests = FxHashMap::from_iter(tests.map(|own| (own.recorded.test, (own, Opened::read(own)))));
+        let tests =
+            FxHashMap::from_iter(tests.map(|own| (own.recorded.test, (own, Opened::read(own)))));
         let plain = tests.iter().filter_map(|(&number, (test, opened))| {
             let opened = opened.as_ref().filter(|own| own.only_signs_in)?;
             let length = opened.opening.whole.code.concat().len();
@@ -70,7 +75,10 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
             let (_, plainest) = &self.tests[self.plainest.get(&login_of(test))?];
             return Some((&plainest.as_ref()?.opening, 0));
         }
-        Some((&opened.opening, if starts_afresh { 0 } else { opened.steps_done }))
+        Some((
+            &opened.opening,
+            if starts_afresh { 0 } else { opened.steps_done },
+        ))
     }
 
     /// The steps by which a test signed in with a form.
@@ -85,7 +93,9 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
         let recorded = at.examined.recorded;
         let (opening, opened) = self.opening(at).unzip();
         let opened = opened.unwrap_or_default();
-        let (steps, tab) = self.router.steps(&at.approach, at.examined, at.view, opened);
+        let (steps, tab) = self
+            .router
+            .steps(&at.approach, at.examined, at.view, opened);
         let is_a_walk = recorded.recording.walk.is_some() && !recorded.is_signed_out();
         let test = self.tests.get(&recorded.test).filter(|_| is_a_walk);
         let sign_in = test.and_then(|(test, _)| self.sign_in_of(test));
@@ -110,6 +120,7 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
                 (access.test, access.file) = (test.id.clone(), execution.path());
                 (access.line, access.spec) = (execution.test.line, execution.test.file.clone());
             }
+            access.named_like = None;
             access.project.clone_from(&project.name);
             access.storage_state.clone_from(&project.storage_state);
             access.signed_out = access.storage_state.is_none() && self.has_logins;
@@ -119,7 +130,22 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
 
     fn access_of(&self, recorded: TestRecording, url: &str) -> Access {
         let (execution, storage_state) = (recorded.execution, recorded.storage_state());
+        let projects = execution.run.map_or(&[][..], |run| &run.projects);
+        let others = self.suite.current().map(|test| test.latest());
+        let others = others.filter(|own| {
+            !own.test.is_setup(projects) && !own.test.has_tag(DRAFT_TAG) && !own.is_probe()
+        });
+        let plainest = || {
+            others.min_by_key(|own| {
+                (
+                    own.storage_state() != storage_state,
+                    own.test.file.matches(['.', '/']).count(),
+                )
+            })
+        };
+        let like = execution.test.is_setup(projects).then(plainest).flatten();
         Access {
+            named_like: like.map(|own| own.test.file.clone()),
             project: execution.test.project.clone(),
             storage_state: storage_state.map(str::to_owned),
             signed_out: storage_state.is_none() && self.has_logins,
@@ -141,13 +167,21 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
             if recorded.outcome != Outcome::Passing || is_othellos || is_a_set_up {
                 return None;
             }
-            let name = recorded.user().filter(|name| self.router.is_lasting(name))?;
+            let name = recorded
+                .user()
+                .filter(|name| self.router.is_lasting(name))?;
             let mut access = self.access_of(recorded, recorded.recording.pages().next()?.tab_url());
             let own = self.plainest.get(&login_of(test)).unwrap_or(&recorded.test);
             let opened = self.tests.get(own).and_then(|(_, opened)| opened.as_ref());
-            access.opening = opened.map(|own| own.opening.clone()).filter(|own| own.signs_in);
+            access.opening = opened
+                .map(|own| own.opening.clone())
+                .filter(|own| own.signs_in);
             let needs_steps = access.opening.is_none() && access.storage_state.is_none();
-            let mut steps = if needs_steps { self.sign_in_of(test)? } else { Vec::new() };
+            let mut steps = if needs_steps {
+                self.sign_in_of(test)?
+            } else {
+                Vec::new()
+            };
             self.router.without_one_off_data(&mut steps, None);
             Some(Login {
                 name: name.to_owned(),
@@ -156,7 +190,9 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
         };
         let mut known = Vec::<Login>::new();
         for test in self.examined {
-            let is_known = known.iter().any(|own| Some(&*own.name) == test.recorded.user());
+            let is_known = known
+                .iter()
+                .any(|own| Some(&*own.name) == test.recorded.user());
             if !is_known && known.len() < MAX_LOGINS {
                 known.extend(login(test));
             }

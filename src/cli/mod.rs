@@ -10,6 +10,8 @@ mod plan;
 pub mod progress;
 mod report;
 mod reporter;
+mod set_aside;
+mod show;
 pub mod terminal;
 mod usage;
 
@@ -121,6 +123,20 @@ No gate passes on incomplete evidence. `regression` and `new-gaps` need `analyze
 `weakened` needs that or an earlier iteration. Under GitHub Actions, the step summary and
 annotations are written too.")]
     Report(report::Args),
+    /// List the features that lack tests, or say all that is known of one. It only reads
+    #[command(after_help = "\
+Examples:
+  othello show                                the features that lack tests, riskiest first
+  othello show place order                    a feature's fields, locators and the way there
+  othello show /checkout                      the features of a page
+  othello show tests/cart.spec.ts             what each of its tests closed, and what it missed")]
+    Show(show::Args),
+    /// Keep a gap out of the plans, with a reason for the reviewer. It still counts as a gap
+    #[command(after_help = "\
+Examples:
+  othello set-aside 'Export CSV' --as app-bug --reason 'The server answers 500.'
+  othello set-aside 'Export CSV' --undo")]
+    SetAside(set_aside::Args),
     /// What the Playwright reporter calls. Its flags may change in any release
     #[command(hide = true)]
     Reporter(reporter::Args),
@@ -193,6 +209,8 @@ impl Cli {
                     Ran::Explore,
                 )
             }
+            Stage::Show(args) => return show::run(args, &stage),
+            Stage::SetAside(args) => return set_aside::run(args, &stage),
             Stage::Judge => return explore::answer(&stage),
             Stage::Plan(args) => (plan::run(args, &stage)?, Ran::Plan),
             Stage::Collect(args) => return collect::run(args, &stage),

@@ -13,6 +13,7 @@ use crate::commands::reporter::{self, Results};
 use crate::evidence::run::Shard;
 use crate::exit::Exit;
 use crate::lang::{count, tr};
+use crate::render::show::specs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -81,5 +82,8 @@ fn say_what_is_kept(coverage: &Coverage, stage: &Invocation) {
             "This includes the earlier results of {tests} that did not run this time",
             "今回実行されなかった {number} 件のテストは、以前の結果を使っています"
         ));
+        specs::after_a_run(coverage, stage.lang)
+            .iter()
+            .for_each(terminal::say);
     }
 }

@@ -13,6 +13,11 @@ pub fn say(line: impl AsRef<str>) {
     let _ = writeln!(std::io::stderr().lock(), "{}", defuse(line.as_ref()));
 }
 
+/// The same for what a command was asked for, which goes to stdout.
+pub fn answer(line: impl AsRef<str>) {
+    let _ = writeln!(std::io::stdout().lock(), "{}", defuse(line.as_ref()));
+}
+
 pub fn warn(line: impl AsRef<str>) {
     say(tr!("warning: {}", "警告: {}", line.as_ref()));
 }

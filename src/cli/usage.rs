@@ -10,7 +10,7 @@ use crate::config;
 use crate::lang::Lang;
 
 /// Each command, with what it does and with examples.
-const COMMANDS: [(&str, &str, &str); 5] = [
+const COMMANDS: [(&str, &str, &str); 7] = [
     (
         "othello",
         "Playwright のトレースから、ページとコントロールのカバレッジを計測します。\n\n1 回の呼び出しで、ワークスペースのフォルダーに対して 1 つのステージを実行します:\n\n  plan -> （エージェントがテストを書き、Playwright が実行）-> collect -> analyze -> plan ... -> report",
@@ -52,11 +52,25 @@ const COMMANDS: [(&str, &str, &str); 5] = [
 証跡が不完全なときは、どのゲートも合格しません。`regression` と `new-gaps` には `analyze --baseline` が、
 `weakened` にはそれか以前のイテレーションが必要です。",
     ),
+    (
+        "show",
+        "テストが足りない機能を一覧する。または 1 つの機能の詳細を表示する（読み取りのみ）",
+        "  othello show                                テストが足りない機能（リスクの高い順）
+  othello show 注文                           機能の入力項目、ロケーター、到達手順
+  othello show /checkout                      ページにある機能
+  othello show tests/cart.spec.ts             各テストがカバーした箇所と、足りない検証",
+    ),
+    (
+        "set-aside",
+        "理由を付けて、未テストの箇所を計画から外す。未テストとしては数えられたまま",
+        "  othello set-aside 'CSV 出力' --as app-bug --reason 'サーバーが 500 を返す'
+  othello set-aside 'CSV 出力' --undo",
+    ),
 ];
 
 /// By the argument's id.
 #[rustfmt::skip]
-const ARGUMENTS: [(&str, &str); 40] = [
+const ARGUMENTS: [(&str, &str); 47] = [
     ("workspace", "証跡、計画、レポートを置くフォルダー（既定: othello-out）"),
     ("config", "YAML または JSON の設定ファイル（既定: othello.yml があればそれ）"),
     ("target", "設定の target_systems のうち、使うものの名前（既定: 先頭）"),
@@ -75,7 +89,14 @@ const ARGUMENTS: [(&str, &str); 40] = [
     ("send", "計画を playwright_agent.api_endpoint に送り、応答を結果ファイルとして保存する"),
     ("faults", "テスト済みの箇所を順に壊し、テストが気づくかを調べるランナーを作る。イテレーションは始めない"),
     ("explore", "一部のテストの続きからアプリを探索し、どのテストも開かないページとコントロールを見つけるランナーを作る。イテレーションは始めない"),
-    ("budget", "ランナーが使う時間の上限（分）。既定では、故障はすべて試し、探索は 5 分"),
+    ("budget", "ランナー、またはドラフトのループの残りに使う時間の上限（分）。既定: 探索は 5 分、それ以外は無制限"),
+    ("spec", "このテストファイルまたはフォルダーのテストだけに故障を入れる（複数指定可）"),
+    ("query", "機能名の語句、ページ、ID、またはテストファイル（既定: テストが足りない機能の一覧）"),
+    ("all", "テストが足りない機能を、1 画面分ではなくすべて一覧する"),
+    ("feature", "機能またはその要素の ID、あるいは機能を 1 つに特定できる語句"),
+    ("ground", "テストが不要な理由の種類: duplicate（重複）、impossible（テスト不可能）、app-bug（アプリの不具合）"),
+    ("reason", "レビューする人に向けた 1 文"),
+    ("undo", "再び計画の対象にする"),
     ("retry", "判定できなかった故障も試し直す"),
     ("story", "完了したストーリーのテストを計画する（既定: git のブランチ名にあるもの、なければ To Review の 1 件）"),
     ("apply", "ストーリーのテストタスクを作成または更新する。指定しなければトラッカーは読むだけ"),

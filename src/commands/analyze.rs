@@ -35,6 +35,7 @@ pub fn run(context: &Context, options: &Options) -> Result<Coverage> {
     let (config, workspace, flags) = (context.config, context.workspace, context.flags);
     let baseline = options.baseline.map(read_baseline).transpose()?;
     let viewpoint_rows = read_viewpoint_sheet(context)?;
+    let set_aside = store::set_aside::read()?;
     let _lock = context.lock()?;
     let open = workspace.current_iteration();
     let is_pending = !workspace.is_empty(open);
@@ -94,6 +95,7 @@ pub fn run(context: &Context, options: &Options) -> Result<Coverage> {
     )?;
     let request = Request {
         verdicts: &verdicts,
+        set_aside: &set_aside,
         viewpoint_rows: viewpoint_rows.as_deref(),
         inputs: &inputs,
         suite: &suite,

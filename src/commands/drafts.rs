@@ -30,7 +30,12 @@ use crate::workspace::files;
 const MAX_VALUE_LINES: usize = 5;
 
 /// Brings the drafts folder up to date for the iteration after `coverage`'s, and drops from it the drafts that are taken back.
-pub fn run(folder: &Path, budget_ms: Option<u64>, context: &Context, coverage: Option<&mut Coverage>) -> Result<Drafting> {
+pub fn run(
+    folder: &Path,
+    budget_ms: Option<u64>,
+    context: &Context,
+    coverage: Option<&mut Coverage>,
+) -> Result<Drafting> {
     let (workspace, lang) = (context.workspace, context.lang);
     let Some(coverage) = coverage else {
         context.warn(
@@ -98,7 +103,8 @@ pub fn run(folder: &Path, budget_ms: Option<u64>, context: &Context, coverage: O
             "前回のイテレーションでプローブが 1 件も実行されていません。Playwright プロジェクトの testDir と testMatch に {folder} のファイルを含めてください"
         ));
     }
-    coverage.decision.goes_on |= !outcome.state.probes.is_empty() || outcome.repaired + outcome.taken_back > 0;
+    coverage.decision.goes_on |=
+        !outcome.state.probes.is_empty() || outcome.repaired + outcome.taken_back > 0;
     if coverage.decision.goes_on {
         outcome.state.format_version = FORMAT_VERSION;
         store::write_drafts(workspace, coverage.iteration + 1, &outcome.state)?;
@@ -153,7 +159,11 @@ fn describe(outcome: &Outcome, folder: &Path, context: &Context) {
     ));
     if probes + drafts > 0 {
         let minutes = outcome.ms_needed.div_ceil(60_000);
-        context.say(tr!(lang, "  To finish and prove them should take about {minutes} min", "  実証まで終えるのに約 {minutes} 分かかります"));
+        context.say(tr!(
+            lang,
+            "  To finish and prove them should take about {minutes} min",
+            "  実証まで終えるのに約 {minutes} 分かかります"
+        ));
     }
     if let Some(sent) = &outcome.sent {
         describe_sent(sent, context);

@@ -15,5 +15,6 @@ pub mod report;
 pub mod reporter;
 mod retention;
 pub mod send;
+pub mod show;
 pub mod story;
 pub mod wait;

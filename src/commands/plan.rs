@@ -64,6 +64,14 @@ pub fn run(context: &Context, options: &Options, story: &mut StoryRun) -> Result
     let criteria = story.criteria(context, coverage.as_ref())?;
     // A plan that is being repeated was opened for a story, if the loop had stopped.
     if let Some(coverage) = coverage.as_mut() {
+        coverage.set_aside = store::set_aside::read()?;
+        coverage.decision.goes_on |=
+            coverage.decision.reason == Reason::AllSetAside && !coverage.is_all_set_aside();
+        let has_other_work =
+            coverage.tests.failed > 0 || !criteria.is_empty() || !coverage.unnoticed().is_empty();
+        if coverage.decision.goes_on && coverage.is_all_set_aside() && !has_other_work {
+            (coverage.decision.goes_on, coverage.decision.reason) = (false, Reason::AllSetAside);
+        }
         coverage.decision.goes_on |= repeated.is_some()
             || criteria::reopen(coverage, &criteria)
             || coverage.decision.reason == Reason::TargetReached
@@ -91,7 +99,7 @@ pub fn run(context: &Context, options: &Options, story: &mut StoryRun) -> Result
     let discovered =
         discover::run(context, options.sources, app_url)?.unwrap_or(repeated.discovered);
 
-    let mut plan = planning::plan(&Request {
+    let request = Request {
         config,
         system: context.system,
         coverage,
@@ -102,8 +110,10 @@ pub fn run(context: &Context, options: &Options, story: &mut StoryRun) -> Result
         target_url: target_url.as_deref(),
         browser: &browser,
         result_path: workspace.agent_result(iteration).display().to_string(),
+        flags: context.flags,
         lang,
-    });
+    };
+    let mut plan = planning::plan(&request, &|plan| render::instructions::words(plan, lang));
     claude::word_instructions(context, &mut plan);
     if let Some(number @ 1..) = options.mcp.then(|| batches::add(&mut plan, lang)) {
         let routes = count(number, "route");

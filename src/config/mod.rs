@@ -260,15 +260,20 @@ pub struct CoverageThreshold {
 #[derive(Debug, Deserialize, SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct PlanConfig {
-    #[default(5)]
-    pub pages: usize,
-    #[default(5)]
-    pub controls: usize,
-    #[default(2)]
-    pub readouts: usize,
+    /// The most features whose riskiest gap is of each kind.
+    pub pages: Option<usize>,
+    pub controls: Option<usize>,
+    pub readouts: Option<usize>,
     /// The forms and pages whose missing viewpoints it asks for.
     #[default(3)]
     pub viewpoints: usize,
+}
+
+impl PlanConfig {
+    /// A config that says how many features it wants lifts the limit on a plan's words.
+    pub fn counts_features(&self) -> bool {
+        self.pages.or(self.controls).or(self.readouts).is_some()
+    }
 }
 
 #[derive(Debug, Deserialize)]

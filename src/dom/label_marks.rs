@@ -1,5 +1,7 @@
 //! The marks on a label which say whether its field is required.
 
+use itertools::Itertools;
+
 use crate::text::pattern;
 use crate::words::{OPTIONAL_MARK, REQUIRED_MARK};
 
@@ -10,8 +12,14 @@ pub fn bare_label(label: &str) -> &str {
         let english = REQUIRED_MARK.english() + "|" + &OPTIONAL_MARK.english();
         let required = REQUIRED_MARK.japanese();
         let japanese = format!("(?:{required}|{})", OPTIONAL_MARK.japanese());
+        // With its capital after another word, it is a badge.
+        let badge = OPTIONAL_MARK
+            .list()
+            .filter(|word| word.is_ascii())
+            .map(|word| word[..1].to_uppercase() + &word[1..])
+            .join("|");
         format!(
-            r"(?is)^[\s*＊※]*(?:{required}\s*)?(.*?)(?:[\s*＊※:：]|[(（\[【]?{japanese}[)）\]】]?|\((?:{english})\))*$"
+            r"(?is)^[\s*＊※]*(?:{required}\s*)?(.*?)(?:[\s*＊※:：]|[(（\[【]?{japanese}[)）\]】]?|\((?:{english})\)|\s(?-i:{badge}))*$"
         )
     });
     BARE.captures(label)

@@ -33,8 +33,16 @@ const PAGES_OF_A_TEST: usize = 20;
 fn addresses(login: &str, origin: &str, setting: &Setting) -> Vec<String> {
     let is_worth_a_try = |page: &&PageSquare| {
         let is_lasting = !marks::is_in(&page.url) && !volatile::holds(&page.url, Content::MadeUp);
-        let is_harmless = setting.judge.link(&page.name, &page.url).hazards().is_empty();
-        let is_open = page.logins.opens_for.iter().any(|own| own == login || own == SIGNED_OUT);
+        let is_harmless = setting
+            .judge
+            .link(&page.name, &page.url)
+            .hazards()
+            .is_empty();
+        let is_open = page
+            .logins
+            .opens_for
+            .iter()
+            .any(|own| own == login || own == SIGNED_OUT);
         // A page that stands for records may open for a login, and yet not for each record.
         let has_others = page.pattern.contains(':');
         let exists = !matches!(page.unopened, Some(Unopened::Error | Unopened::MayDoHarm));
@@ -42,7 +50,12 @@ fn addresses(login: &str, origin: &str, setting: &Setting) -> Vec<String> {
         is_an_address && is_lasting && is_harmless && exists && (!is_open || has_others)
     };
     let pages = setting.squares.pages.iter().filter(is_worth_a_try);
-    let pages = pages.sorted_by_key(|page| (page.logins.closed_to.is_empty(), u8::MAX - page.gap.priority()));
+    let pages = pages.sorted_by_key(|page| {
+        (
+            page.logins.closed_to.is_empty(),
+            u8::MAX - page.gap.priority(),
+        )
+    });
     pages.map(|page| format!("{origin}{}", page.url)).collect()
 }
 
@@ -88,9 +101,15 @@ impl Drafter<'_> {
                 // A fixture that a test asks for may be what signs it in.
                 (probe.style.page, probe.style.fixtures) = Default::default();
             }
-            probe.style.adopt(&mut probe.route, access, setting.config.may_write());
-            let can_sign_in = probe.route.is_empty() || first_try::prepare_route(&mut probe, setting).is_ok();
-            let is_drafted = self.existing.values().any(|spec| spec.contains(&subject(&probe, setting)));
+            probe
+                .style
+                .adopt(&mut probe.route, access, setting.config.may_write());
+            let can_sign_in =
+                probe.route.is_empty() || first_try::prepare_route(&mut probe, setting).is_ok();
+            let is_drafted = self
+                .existing
+                .values()
+                .any(|spec| spec.contains(&subject(&probe, setting)));
             if can_sign_in
                 && !is_drafted
                 && !probe.addresses.is_empty()
@@ -106,15 +125,26 @@ fn subject(probe: &Probe, setting: &Setting) -> String {
     let file = probe.label.rsplit(['/', '\\']).next().unwrap_or_default();
     let name = file.trim_end_matches(".json").split('@').next();
     match name.filter(|_| probe.label != SIGNED_OUT) {
-        Some(name) => tr!(setting.lang, "the login \"{name}\"", "ログイン「{name}」では"),
-        None => tr!(setting.lang, "someone who is signed out", "ログインしていないと"),
+        Some(name) => tr!(
+            setting.lang,
+            "the login \"{name}\"",
+            "ログイン「{name}」では"
+        ),
+        None => tr!(
+            setting.lang,
+            "someone who is signed out",
+            "ログインしていないと"
+        ),
     }
 }
 
 /// What kept the login from a page. `None` if nothing did, or nothing that a test should expect.
 fn barrier(visit: &Visit, probe: &Probe, setting: &Setting) -> Option<Barrier> {
     let squares = setting.squares;
-    let page = squares.pages.iter().find(|page| visit.address.ends_with(&page.url) && page.url != "/")?;
+    let page = squares
+        .pages
+        .iter()
+        .find(|page| visit.address.ends_with(&page.url) && page.url != "/")?;
     let landed = Url::parse(&visit.url).ok()?;
     let path = |url: &Url| urls::pattern::path_of(url).trim_end_matches('/').to_owned();
     let has_moved = path(&landed.join(&visit.address).ok()?) != path(&landed);
@@ -126,14 +156,25 @@ fn barrier(visit: &Visit, probe: &Probe, setting: &Setting) -> Option<Barrier> {
     let opens_for_another = page.logins.opens_for.iter().any(|own| *own != probe.label);
     let is_hidden = opens_for_another && !page.logins.opens_for.contains(&probe.label);
     let elsewhere = || match url_of(&landed, &|_| false) {
-        Expected::Pattern(source) => Expected::Pattern(source.replace(r"\?", "").replace(r"([?#]|$)", "$").trim_end_matches('$').to_owned() + "([?#]|$)"),
+        Expected::Pattern(source) => Expected::Pattern(
+            source
+                .replace(r"\?", "")
+                .replace(r"([?#]|$)", "$")
+                .trim_end_matches('$')
+                .to_owned()
+                + "([?#]|$)",
+        ),
         text => text,
     };
     match visit.status? {
         status @ (401 | 403) => Some(Barrier::Status(status)),
-        404 if opens_for_another || !page.tests.is_empty() && !page.pattern.contains(':') => Some(Barrier::Status(404)),
+        404 if opens_for_another || !page.tests.is_empty() && !page.pattern.contains(':') => {
+            Some(Barrier::Status(404))
+        }
         400.. => None,
-        _ if has_moved && (visit.asks_for_password || is_hidden) => Some(Barrier::LeadsTo(elsewhere())),
+        _ if has_moved && (visit.asks_for_password || is_hidden) => {
+            Some(Barrier::LeadsTo(elsewhere()))
+        }
         _ if visit.asks_for_password && !has_its_own_password => Some(Barrier::AsksForPassword),
         _ => None,
     }
@@ -161,7 +202,11 @@ pub fn cases(probe: &Probe, run: &Run, setting: &Setting) -> Vec<Case> {
         let first = urls::without_query(&addresses[0]);
         let proves = match addresses.len() {
             1 => tr!(setting.lang, "is kept from {first}", " {first} を開けない"),
-            _ => tr!(setting.lang, "is kept from {first} and other pages", " {first} などを開けない"),
+            _ => tr!(
+                setting.lang,
+                "is kept from {first} and other pages",
+                " {first} などを開けない"
+            ),
         };
         Case {
             subject: subject(probe, setting),

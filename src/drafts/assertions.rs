@@ -7,6 +7,7 @@ use super::probe::{Probe, ProbeKind};
 use super::run::Run;
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::dom::changes::{Aspect, Change};
+use crate::evidence::recording::Call;
 use crate::judge::assertion::{Action, Deed, Sign, Worth};
 use crate::judge::volatile::{is_an_amount, is_lasting, is_one_off};
 use crate::lang::{Lang, tr};
@@ -54,7 +55,14 @@ impl Check {
     fn reads_a_list(&self) -> bool {
         matches!(
             self.assertion,
-            Assertion::Element(_, _, Matcher::Count(_) | Matcher::ContainsText(_) | Matcher::Texts(_) | Matcher::ContainsTexts(_))
+            Assertion::Element(
+                _,
+                _,
+                Matcher::Count(_)
+                    | Matcher::ContainsText(_)
+                    | Matcher::Texts(_)
+                    | Matcher::ContainsTexts(_)
+            )
         )
     }
 
@@ -145,6 +153,10 @@ impl Scene<'_> {
         if !readings.is_empty() {
             // A readout's cells say all that its length, its first row and single texts in it do.
             checks.retain(|check| !check.reads_a_list() && !check.is_of_a_list);
+            if self.probe.is_narrowed {
+                checks.retain(|check| matches!(check.assertion, Assertion::Url(..)));
+                checks.iter_mut().for_each(|check| check.proves.clear());
+            }
             checks.extend(readings);
         }
         if checks.is_empty() || self.probe.kind == ProbeKind::Form && chosen.is_empty() {
@@ -378,6 +390,11 @@ impl Scene<'_> {
             .map(|part| if is_one_off(part) { ":id" } else { part })
             .join("/");
         let proves = match is_same_page {
+            _ if self.probe.action.action == Call::Goto
+                && self.probe.action.url.as_deref() == Some(after.path()) =>
+            {
+                String::new()
+            }
             true => tr!(self.lang, "changes the address", "URL が変わる"),
             false => tr!(self.lang, "leads to {path}", "{path} に移動する"),
         };

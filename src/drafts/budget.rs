@@ -27,7 +27,9 @@ pub struct Budget {
 
 fn runs_of_probe(probe: &Probe) -> u64 {
     match probe.kind {
-        ProbeKind::Access => (1 + RUNS_OF_A_DRAFT / 2) * (probe.addresses.len() as u64).div_ceil(PAGES_OF_A_RUN),
+        ProbeKind::Access => {
+            (1 + RUNS_OF_A_DRAFT / 2) * (probe.addresses.len() as u64).div_ceil(PAGES_OF_A_RUN)
+        }
         _ if probe.tries_flaws => 2 * probe.viewpoints.len() as u64,
         _ if probe.may_store => RUNS_OF_A_FORM + RUNS_OF_A_FIELD * probe.inputs.len() as u64,
         _ => 2 + RUNS_OF_A_DRAFT,
@@ -42,7 +44,9 @@ fn runs_of_draft(case: &Case) -> u64 {
 impl Budget {
     pub fn new(left_ms: Option<u64>, iterations: &[Iteration]) -> Self {
         let runs = || iterations.iter().flat_map(|iteration| &iteration.runs);
-        let tests = runs().flat_map(|run| &run.tests).filter(|test| test.status.ran());
+        let tests = runs()
+            .flat_map(|run| &run.tests)
+            .filter(|test| test.status.ran());
         let ms: u64 = runs().map(|run| run.duration_ms).sum();
         Self {
             left_ms,
@@ -63,13 +67,18 @@ impl Budget {
 
     pub fn has_room_for(self, probe: &Probe, state: &DraftsState, others_wait: bool) -> bool {
         let needed = self.ms_needed(state) + self.ms_of_a_run * runs_of_probe(probe);
-        let share = if probe.may_store && others_wait { SHARE_OF_FORMS } else { 100 };
+        let share = if probe.may_store && others_wait {
+            SHARE_OF_FORMS
+        } else {
+            100
+        };
         let is_the_first = state.probes.is_empty() && state.files.is_empty();
         is_the_first || self.left_ms.is_none_or(|left| needed * 100 <= left * share)
     }
 
     /// Even the open probes must be left, or their drafts would crowd out the proof.
     pub fn is_spent(self, state: &DraftsState) -> bool {
-        self.left_ms.is_some_and(|left| self.ms_of_drafts(state) > left)
+        self.left_ms
+            .is_some_and(|left| self.ms_of_drafts(state) > left)
     }
 }

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::assertions::{Check, Scene};
 use super::input::Entry;
 use super::probe::{Flaw, Probe, ProbeKind, Variation};
-use super::{record, retry};
 use super::run::Run;
 use super::setting::Setting;
+use super::{record, retry};
 use crate::board::route::RouteStep;
 use crate::dom::changes::Aspect;
 use crate::evidence::ids::SquareId;
@@ -105,7 +105,11 @@ impl Case {
             .map(|check| &*check.proves)
             .find(|proves| !proves.is_empty());
         let subject = &self.subject;
-        let proves = proves.map_or(tr!(lang, "changes the page", "画面が変わる"), str::to_owned);
+        let otherwise = match self.action_square.is_page() {
+            true => tr!(lang, "opens", "表示される"),
+            false => tr!(lang, "changes the page", "画面が変わる"),
+        };
+        let proves = proves.map_or(otherwise, str::to_owned);
         for_a_title(&tr!(lang, "{subject} {proves}", "{subject}{proves}"))
     }
 
@@ -240,6 +244,14 @@ fn subject(probe: &Probe, run: &Run, lang: Lang) -> String {
     if let Some(number) = run.viewpoint.input() {
         return changed_subject(probe, &run.viewpoint, &probe.inputs[number].label, lang);
     }
+    if let Some(filter) = probe
+        .inputs
+        .iter()
+        .find(|input| probe.is_narrowed && input.is_set())
+    {
+        let field = shorten(&filter.label, 40);
+        return tr!(lang, "filtering by \"{field}\"", "「{field}」で絞り込むと");
+    }
     let is_telling = is_lasting(name) && !name.is_empty() && !name.contains(char::is_numeric);
     let own = probe
         .inputs
@@ -342,7 +354,8 @@ pub fn valid(probe: &Probe, run: &Run, again: Option<&Run>, setting: &Setting) -
         case.parts
             .extend(second_look_and_way_back(probe, run, reply, setting.lang));
     } else {
-        case.parts.extend(record::second_look(probe, run, setting.lang));
+        case.parts
+            .extend(record::second_look(probe, run, setting.lang));
         case.parts.extend(record::removal(probe, run));
     }
     let has_a_check = case.parts[0]

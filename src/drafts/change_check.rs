@@ -92,8 +92,11 @@ impl Scene<'_> {
             needs_same_data,
             looser: looser.filter(|_| needs_same_data),
             is_the_outcome,
-            is_of_a_list: change.in_record && matches!(change.kind, Aspect::Echo | Aspect::Text) && !change.value.contains(UNIQUE),
-            is_a_message: change.kind == Aspect::Message || change.kind == Aspect::Echo && !change.in_record,
+            is_of_a_list: change.in_record
+                && (change.kind == Aspect::Text
+                    || change.kind == Aspect::Echo && !change.value.contains(UNIQUE)),
+            is_a_message: change.kind == Aspect::Message
+                || change.kind == Aspect::Echo && !change.in_record,
         })
     }
 

@@ -31,11 +31,20 @@ pub fn part(part: &Part, of_steps: Vec<Vec<String>>, place: (usize, usize)) -> L
     let mut lines = Lines::new();
     lines.extend((!part.comment.is_empty()).then(|| (format!("// {}", part.comment), None)));
     for (index, mut own) in of_steps.into_iter().enumerate() {
-        if index + 1 == part.steps.len() && let Some(call) = own.pop() {
-            own.extend(part.checks.iter().filter_map(|check| check.assertion.wait(reply)));
+        if index + 1 == part.steps.len()
+            && let Some(call) = own.pop()
+        {
+            own.extend(
+                part.checks
+                    .iter()
+                    .filter_map(|check| check.assertion.wait(reply)),
+            );
             own.push(call);
         }
-        lines.extend(own.into_iter().map(|line| (line, Some(Line::Step(number, at, index)))));
+        lines.extend(
+            own.into_iter()
+                .map(|line| (line, Some(Line::Step(number, at, index)))),
+        );
     }
     lines.extend((at == 0 && !lines.is_empty()).then(|| (String::new(), None)));
     // Nothing on the next page is worth a look before the browser is there.
@@ -87,7 +96,9 @@ fn shared_steps(cases: &[Case]) -> usize {
     let is_shared = |(at, step): &(usize, &RouteStep)| {
         let is_alike = |case: &Case| {
             let steps = &case.parts[0].steps;
-            case.fixtures == first.fixtures && at + 1 < steps.len() && code(&steps[*at]) == code(step)
+            case.fixtures == first.fixtures
+                && at + 1 < steps.len()
+                && code(&steps[*at]) == code(step)
         };
         let is_a_way = step.value.is_none() && step.opens_tab.is_none() && step.tab == 0;
         let only_leads_there = is_a_way && !step.unique || step.signs_in;
@@ -97,7 +108,11 @@ fn shared_steps(cases: &[Case]) -> usize {
     let shared = steps.take_while(is_shared).count();
     // The guard is told of a sign-in as a whole.
     let mut later = cases.iter().flat_map(|case| &case.parts[0].steps[shared..]);
-    if later.any(|step| step.signs_in) { 0 } else { shared }
+    if later.any(|step| step.signs_in) {
+        0
+    } else {
+        shared
+    }
 }
 
 fn hook(first: &Case, shared: usize, setting: &Setting) -> Vec<String> {
@@ -106,7 +121,11 @@ fn hook(first: &Case, shared: usize, setting: &Setting) -> Vec<String> {
     let body = guard.into_iter().chain(statements(steps).concat());
     let start = format!("test.beforeEach(async ({{ {} }}) => {{", first.fixtures);
     let body = body.map(|line| format!("  {line}"));
-    [start].into_iter().chain(body).chain(["});".to_owned()]).collect()
+    [start]
+        .into_iter()
+        .chain(body)
+        .chain(["});".to_owned()])
+        .collect()
 }
 
 /// Also notes in `draft` what each of its lines does.
@@ -120,13 +139,26 @@ pub fn render(draft: &mut Draft, setting: &Setting) -> String {
         true => Guarded::No,
         false => Guarded::ByEachTest,
     };
-    let mut top = head(&note, &draft.file, &draft.style, &draft.login, guarded, setting);
+    let mut top = head(
+        &note,
+        &draft.file,
+        &draft.style,
+        &draft.login,
+        guarded,
+        setting,
+    );
     let shared = shared_steps(&draft.cases);
     let cases = draft.cases.iter().enumerate();
-    let bodies = cases.map(|(number, case)| body(case, number, shared, setting)).collect_vec();
+    let bodies = cases
+        .map(|(number, case)| body(case, number, shared, setting))
+        .collect_vec();
     let code = bodies.iter().flatten().map(|(line, _)| line.clone());
     top.extend(day_function(&draft.file, &code.collect_vec()));
-    let name = if draft.name.is_empty() { &draft.page } else { &draft.name };
+    let name = if draft.name.is_empty() {
+        &draft.page
+    } else {
+        &draft.name
+    };
     let title = js_string(&format!("{} {DRAFT_TAG}", name.replace('@', "＠")));
     top.push(format!("test.describe({title}, () => {{"));
     if draft.cases.iter().any(Case::puts_a_record_back) && draft.cases.len() > 1 {

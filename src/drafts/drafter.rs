@@ -17,11 +17,11 @@ use super::setting::Setting;
 use super::state::{Draft, DraftsState};
 use super::{reasons, spec};
 use crate::board::features::Feature;
-use crate::proof::record::FaultRecord;
 use crate::board::square::{Square, State};
 use crate::dom::changes::Aspect;
 use crate::evidence::ids::SquareId;
 use crate::evidence::{DRAFT_TAG, DraftNote, NoteKind};
+use crate::proof::record::FaultRecord;
 use crate::suite::Suite;
 use crate::suite::execution::Execution;
 use crate::text::hash;
@@ -118,8 +118,8 @@ impl<'a> Drafter<'a> {
                 outcome.state.probes.clear();
             }
             self.probe_access(&mut outcome.state);
-            self.probe_gaps(&mut outcome.state);
             self.probe_viewpoints(&mut outcome.state);
+            self.probe_gaps(&mut outcome.state);
         }
         outcome
             .state
@@ -174,6 +174,11 @@ impl<'a> Drafter<'a> {
         let squares = self.setting.squares;
         let found = squares.all().find(|gap| gap.id() == square);
         found.filter(|&gap| squares.is_a_gap(gap) && gap.state() != State::Tested)
+    }
+
+    fn lacks_a_draft(&self, square: &SquareId, state: &DraftsState) -> bool {
+        let mut drafted = state.cases().flat_map(|case| &case.squares);
+        self.open_gap(square).is_some() && !drafted.contains(square)
     }
 
     fn give_up(&self, square: &SquareId, reason: &Reason, state: &mut DraftsState) {
@@ -241,11 +246,20 @@ impl<'a> Drafter<'a> {
                 .ran_last()
                 .filter(|run| is_in(&file, run))
                 .collect_vec();
-            review.draft(draft, &runs, &ids, self.faults, self.setting.known.data_persists);
+            review.draft(
+                draft,
+                &runs,
+                &ids,
+                self.faults,
+                self.setting.known.data_persists,
+            );
         }
         for (square, reason) in &review.given_up {
             if !outcome.state.has_given_up(square) {
-                outcome.state.notes.push(reason.note(square, FINAL.to_owned()));
+                outcome
+                    .state
+                    .notes
+                    .push(reason.note(square, FINAL.to_owned()));
             }
         }
         (outcome.repaired, outcome.taken_back) = (review.repaired, review.taken_back);
@@ -277,11 +291,23 @@ impl<'a> Drafter<'a> {
         // A form may be on several pages, and have several buttons.
         let first_write = runs.first().and_then(|run| {
             let write = run.report.own_writes().next()?;
-            endpoint(&write.method, &write.url, &write.operation, &run.probed.url_before)
+            endpoint(
+                &write.method,
+                &write.url,
+                &write.operation,
+                &run.probed.url_before,
+            )
         });
-        let owner = first_write.filter(|_| probe.kind == ProbeKind::Form).map(|endpoint| {
-            outcome.state.refusals.entry(endpoint).or_insert(probe.square.clone()).clone()
-        });
+        let owner = first_write
+            .filter(|_| probe.kind == ProbeKind::Form)
+            .map(|endpoint| {
+                outcome
+                    .state
+                    .refusals
+                    .entry(endpoint)
+                    .or_insert(probe.square.clone())
+                    .clone()
+            });
         let state = &outcome.state;
         let has_refusals =
             |other: &Probe| other.action_square == probe.action_square && other.has_seen_its_form;
@@ -329,8 +355,10 @@ impl<'a> Drafter<'a> {
             Ok(Next::Draft(mut cases))
                 if cases[0].squares.contains(&probe.square)
                     || probe.kind == ProbeKind::Access
-                    || cases[0].squares.len() > 1
-                    || self.open_gap(&probe.action_square).is_some() =>
+                    || cases[0]
+                        .squares
+                        .iter()
+                        .any(|own| self.lacks_a_draft(own, &outcome.state)) =>
             {
                 let is_chosen = executions
                     .iter()

@@ -32,19 +32,39 @@ fn stem_of(page: &str) -> String {
 
 /// A file without tests, for the feature that a probe's gap is part of.
 pub fn draft_for(probe: &Probe, features: &[Feature], lang: Lang) -> Draft {
-    let has_it = |feature: &&Feature| feature.parts.iter().any(|part| *part.id() == probe.action_square);
-    let is_a_page = |feature: &Feature| feature.parts.iter().any(|part| matches!(part, Square::Page(_)));
+    let has_it = |feature: &&Feature| {
+        feature
+            .parts
+            .iter()
+            .any(|part| *part.id() == probe.action_square)
+    };
+    let is_a_page = |feature: &Feature| {
+        feature
+            .parts
+            .iter()
+            .any(|part| matches!(part, Square::Page(_)))
+    };
     let (feature, name, stem) = match features.iter().find(has_it) {
         _ if probe.kind == ProbeKind::Access => {
             let login = probe.label.rsplit(['/', '\\']).next().unwrap_or_default();
-            let login = login.split(['@', '.']).next().filter(|_| probe.label != SIGNED_OUT);
+            let login = login
+                .split(['@', '.'])
+                .next()
+                .filter(|_| probe.label != SIGNED_OUT);
             let stem = file_stem_of("access", login.unwrap_or("signed out"));
             (&*probe.square, tr!(lang, "Access", "アクセス制限"), stem)
         }
         Some(own) if is_a_page(own) => (own.id, own.name.clone(), stem_of(&probe.page)),
         Some(own) => {
-            let last = probe.page.rsplit('/').find(|part| !part.is_empty() && !part.starts_with(':'));
-            (own.id, own.name.clone(), file_stem_of(last.unwrap_or_default(), &own.name))
+            let last = probe
+                .page
+                .rsplit('/')
+                .find(|part| !part.is_empty() && !part.starts_with(':'));
+            (
+                own.id,
+                own.name.clone(),
+                file_stem_of(last.unwrap_or_default(), &own.name),
+            )
         }
         None => (&*probe.page, probe.page.clone(), stem_of(&probe.page)),
     };
@@ -94,7 +114,11 @@ impl Drafter<'_> {
         if let Some(style) = own.and_then(|file| state.styles.get(file)) {
             return style.clone();
         }
-        if own.is_none() && !is_set_up(&access.spec) && !access.spec.is_empty() {
+        if own.is_none()
+            && !is_set_up(&access.spec)
+            && access.named_like.is_none()
+            && !access.spec.is_empty()
+        {
             return read(&access.spec, access.line);
         }
         // A new spec must be named neither as a setup test is, nor into a drafts folder within the drafts folder.
@@ -108,7 +132,14 @@ impl Drafter<'_> {
                 test.file.matches(['.', '/']).count(),
             )
         });
-        let like = read(plainest.map_or("", |test| &test.file), None);
+        let like = read(
+            access
+                .named_like
+                .as_ref()
+                .or(plainest.map(|test| &test.file))
+                .map_or("", String::as_str),
+            None,
+        );
         Style {
             spec: like.spec,
             uses_require: like.uses_require,
@@ -172,7 +203,8 @@ impl Drafter<'_> {
                     .styles
                     .insert(draft.file.clone(), draft.style.clone());
             } else {
-                let content = (!draft.cases.is_empty()).then(|| draft_spec::render(draft, &self.setting));
+                let content =
+                    (!draft.cases.is_empty()).then(|| draft_spec::render(draft, &self.setting));
                 outcome.files.insert(draft.file.clone(), content);
             }
             let due = draft

@@ -70,7 +70,9 @@ pub fn for_gap(
             )?;
             probe.kind = ProbeKind::Page;
         }
-        Square::Readout(_) if setting.known.data_persists => return Err(super::reasons::data_changes()),
+        Square::Readout(_) if setting.known.data_persists => {
+            return Err(super::reasons::data_changes());
+        }
         Square::Readout(readout) => {
             (probe.kind, probe.readout) = (ProbeKind::Page, Some(readout.locator.clone()));
         }
@@ -80,12 +82,21 @@ pub fn for_gap(
         }
     }
     probe.style = style_of(&probe.access);
-    probe.style.adopt(&mut probe.route, &probe.access, setting.config.may_write());
+    probe
+        .style
+        .adopt(&mut probe.route, &probe.access, setting.config.may_write());
     let ends_in_the_opening = probe.route.is_empty() && !probe.style.opening.code.is_empty();
-    if probe.route.is_empty() && (!probe.style.fixtures.is_empty() || probe.style.page.is_some()) || ends_in_the_opening {
+    if probe.route.is_empty() && (!probe.style.fixtures.is_empty() || probe.style.page.is_some())
+        || ends_in_the_opening
+    {
         // The steps that lead there are all taken for the test, which still needs one of its own to check.
-        let reload = RouteStep { action: Call::Reload, ..RouteStep::default() };
-        probe.route.extend((probe.kind == ProbeKind::Page).then_some(reload));
+        let reload = RouteStep {
+            action: Call::Reload,
+            ..RouteStep::default()
+        };
+        probe
+            .route
+            .extend((probe.kind == ProbeKind::Page).then_some(reload));
     } else {
         prepare_route(&mut probe, setting)?;
     }
@@ -111,7 +122,11 @@ pub fn may_store(gap: Square, setting: &Setting) -> bool {
     let Square::Control(control) = gap else {
         return false;
     };
-    let mut parts = setting.squares.controls.iter().filter(|part| !part.form_id.is_empty() && part.form_id == control.form_id);
+    let mut parts = setting
+        .squares
+        .controls
+        .iter()
+        .filter(|part| !part.form_id.is_empty() && part.form_id == control.form_id);
     control.purpose == Purpose::Saves || parts.any(|part| part.purpose == Purpose::Saves)
 }
 

@@ -204,12 +204,20 @@ pub fn set_up(
 
 /// A test finds its own record by a text that no other has.
 fn give_it_a_name(inputs: &mut [Input], setting: &Setting) {
-    if inputs.iter().filter_map(Input::text).any(|text| text.contains(UNIQUE)) {
+    if inputs
+        .iter()
+        .filter_map(Input::text)
+        .any(|text| text.contains(UNIQUE))
+    {
         return;
     }
-    for input in inputs.iter_mut().filter(|own| own.field.kind == "text" && !own.is_given) {
+    for input in inputs
+        .iter_mut()
+        .filter(|own| own.field.kind == "text" && !own.is_given)
+    {
         let blank = input.blank(setting.known.today);
-        let is_a_word = |text: &&str| text.starts_with(char::is_alphabetic) && !blank.has_a_format();
+        let is_a_word =
+            |text: &&str| text.starts_with(char::is_alphabetic) && !blank.has_a_format();
         let takes_any = blank.is_free_text() || blank.is_a_guess();
         let name = input.text().filter(is_a_word).map(values::made_unique);
         if let Some(name) = name.filter(|name| takes_any && blank.allows(name)) {

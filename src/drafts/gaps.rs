@@ -37,8 +37,14 @@ fn is_a_next_step(gap: Square) -> bool {
 
 /// The draft of a page reads its readouts too.
 fn waits_for_its_page(gap: Square, state: &DraftsState) -> bool {
-    let mut probes = state.probes.iter().filter(|own| own.kind == ProbeKind::Page);
-    let mut drafts = state.files.iter().filter(|own| own.cases.iter().any(|case| !case.has_passed));
+    let mut probes = state
+        .probes
+        .iter()
+        .filter(|own| own.kind == ProbeKind::Page);
+    let mut drafts = state
+        .files
+        .iter()
+        .filter(|own| own.cases.iter().any(|case| !case.has_passed));
     matches!(gap, Square::Readout(_))
         && (probes.any(|own| own.page == gap.page()) || drafts.any(|own| own.page == gap.page()))
 }
@@ -48,7 +54,13 @@ impl Drafter<'_> {
         let (mut gaps, config) = (self.setting.squares.untested_gaps(), self.setting.config);
         // Most bugs that a routine test can find are in what forms store and refuse, and then in what pages show.
         let stores = |gap: Square| config.may_write() && first_try::may_store(gap, &self.setting);
-        gaps.sort_by_cached_key(|&gap| (!stores(gap), matches!(gap, Square::Control(_)), matches!(gap, Square::Readout(_))));
+        gaps.sort_by_cached_key(|&gap| {
+            (
+                !stores(gap),
+                matches!(gap, Square::Control(_)),
+                matches!(gap, Square::Readout(_)),
+            )
+        });
         let others_wait = gaps.iter().any(|&gap| !stores(gap));
         if state.first_gaps.is_empty() {
             state.first_gaps = gaps.iter().map(|gap| gap.id().clone()).collect();

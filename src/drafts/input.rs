@@ -220,7 +220,13 @@ impl Input {
                     Some(dates::relative(held, blank.today)),
                 ];
                 let own = own.into_iter().flatten().filter(|_| !held.is_empty());
-                own.chain(blank.texts()).map(Entry::Text).collect()
+                let mut texts = own.chain(blank.texts()).collect_vec();
+                // Entering what a field holds already would not show that it works.
+                if is_wanted && !held.is_empty() {
+                    let is_held = |text: &String| template::fill_in(text, "", blank.today) == held;
+                    texts.sort_by_key(is_held);
+                }
+                texts.into_iter().map(Entry::Text).collect()
             }
         };
         let is_needed = source.is_required && held.is_empty() && field.kind != "radio"
@@ -322,6 +328,7 @@ fn file_for(field: &Field, label: &str) -> Option<String> {
         return Some("sample.png".to_owned());
     }
     let mut kinds = accepted.split(',').map(str::trim);
-    let takes_text = kinds.any(|kind| matches!(kind, "" | ".txt" | "text/plain" | "text/*" | "*/*"));
+    let takes_text =
+        kinds.any(|kind| matches!(kind, "" | ".txt" | "text/plain" | "text/*" | "*/*"));
     takes_text.then(|| "sample.txt".to_owned())
 }

@@ -63,7 +63,12 @@ impl Variation {
     /// The input that is meant to be refused.
     pub fn spoilt(&self) -> Option<usize> {
         self.change()
-            .filter(|_| !matches!(self, Self::AtLimit(..) | Self::Characters(..) | Self::Flawed(..)))
+            .filter(|_| {
+                !matches!(
+                    self,
+                    Self::AtLimit(..) | Self::Characters(..) | Self::Flawed(..)
+                )
+            })
             .map(|(input, _)| input)
     }
 
@@ -164,7 +169,10 @@ impl Probe {
 
     /// It is about to send a form that adds something.
     pub fn makes_a_record(&self) -> bool {
-        self.kind == ProbeKind::Form && !self.is_edit && !self.tries_flaws && !self.permits.is_empty()
+        self.kind == ProbeKind::Form
+            && !self.is_edit
+            && !self.tries_flaws
+            && !self.permits.is_empty()
     }
 
     pub fn title(&self, iteration: u32, test: usize) -> String {

@@ -18,7 +18,7 @@ use crate::playwright::code;
 use crate::playwright::template::DECLARE_UNIQUE;
 use crate::text::hash;
 use crate::text::js::js_string;
-use crate::words::{GO_AHEAD, DESTRUCTION, EDITING, REMOVAL};
+use crate::words::{DESTRUCTION, EDITING, GO_AHEAD, REMOVAL};
 
 pub const SCRIPT_NAME: &str = "othello-probe.cjs";
 /// How many times as long a patient probe waits for a page to come to rest.
@@ -125,7 +125,11 @@ fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> 
     let sign_in = guard::sign_in_fields(&probe.route, setting);
     lines.extend(sign_in.into_iter().map(|field| field + ","));
     lines.push("route: async () => {".to_owned());
-    match probe.first_time.as_ref().filter(|_| matches!(viewpoint, Variation::Taken(_))) {
+    match probe
+        .first_time
+        .as_ref()
+        .filter(|_| matches!(viewpoint, Variation::Taken(_)))
+    {
         Some(first_time) => {
             let own = draft_spec::part(first_time, statements(&first_time.steps), (0, 0));
             lines.extend(own.into_iter().map(|(line, _)| format!("  {line}")));
@@ -141,7 +145,10 @@ fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> 
     ]);
     if probe.kind == ProbeKind::Access {
         let mut addresses = probe.addresses.iter().map(|own| js_string(own));
-        lines.push(format!("inputs: [], addresses: [{}],", addresses.join(", ")));
+        lines.push(format!(
+            "inputs: [], addresses: [{}],",
+            addresses.join(", ")
+        ));
         return lines;
     }
     let prelude = probe.prelude.iter();
@@ -190,9 +197,14 @@ fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> 
 fn record_words(setting: &Setting) -> String {
     let mut words = vec![("edit", EDITING.bounded())];
     if Hazard::Delete.is_among(&setting.config.allow) {
-        words.push(("remove", format!("{}|{}", DESTRUCTION.bounded(), REMOVAL.bounded())));
+        words.push((
+            "remove",
+            format!("{}|{}", DESTRUCTION.bounded(), REMOVAL.bounded()),
+        ));
         words.push(("confirm", GO_AHEAD.bounded()));
     }
-    let mut fields = words.iter().map(|(name, words)| format!("{name}: {}", js_string(words)));
+    let mut fields = words
+        .iter()
+        .map(|(name, words)| format!("{name}: {}", js_string(words)));
     format!("record: {{ {} }},", fields.join(", "))
 }

@@ -21,7 +21,10 @@ pub enum Judgement {
 /// `faults` are those that were tried on the case's own test.
 pub fn judge(case: &mut Case, faults: &[&FaultRecord]) -> Judgement {
     let is_unsteady = |fault: &&&FaultRecord| {
-        matches!(fault.outcome, FaultOutcome::Flaky | FaultOutcome::FailsWithoutFault)
+        matches!(
+            fault.outcome,
+            FaultOutcome::Flaky | FaultOutcome::FailsWithoutFault
+        )
     };
     if faults.iter().any(|fault| is_unsteady(&fault)) {
         return Judgement::Falls(reasons::draft_is_flaky());
@@ -40,7 +43,9 @@ pub fn judge(case: &mut Case, faults: &[&FaultRecord]) -> Judgement {
         Some(fault) if strengthen(case, fault.kind) => Judgement::Strengthened,
         Some(fault) => Judgement::Falls(reasons::draft_missed(fault)),
         None => {
-            let left = of_fields.iter().map(|fault| (fault.square.clone(), reasons::field_is_unchecked()));
+            let left = of_fields
+                .iter()
+                .map(|fault| (fault.square.clone(), reasons::field_is_unchecked()));
             Judgement::Stands(left.collect())
         }
     }
@@ -51,7 +56,9 @@ fn strengthen(case: &mut Case, kind: FaultKind) -> bool {
         return look_again(case);
     }
     let spare = case.spares.pop();
-    spare.map(|check| case.parts[0].checks.push(check)).is_some()
+    spare
+        .map(|check| case.parts[0].checks.push(check))
+        .is_some()
 }
 
 /// A page may show a change that the app never stored, until it is loaded again.
@@ -62,7 +69,12 @@ fn look_again(case: &mut Case) -> bool {
         Assertion::Element(..) => !check.is_a_message,
         _ => false,
     });
-    if checks.is_empty() || case.parts.iter().any(|part| part.stage == Stage::SecondLook) {
+    if checks.is_empty()
+        || case
+            .parts
+            .iter()
+            .any(|part| part.stage == Stage::SecondLook)
+    {
         return false;
     }
     let reload = RouteStep {

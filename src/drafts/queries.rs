@@ -13,8 +13,15 @@ use crate::judge::volatile::{NUMBER, is_lasting, read_date};
 fn middle_row(contents: &[Content]) -> Vec<&str> {
     let largest = contents.iter().max_by_key(|content| content.count);
     let rows = largest.map_or(&[][..], |content| &content.rows);
-    let cells = rows.get(rows.len() / 2).filter(|_| rows.len() > 1).into_iter().flatten();
-    cells.flat_map(|cell| &cell.pieces).map(String::as_str).collect()
+    let cells = rows
+        .get(rows.len() / 2)
+        .filter(|_| rows.len() > 1)
+        .into_iter()
+        .flatten();
+    cells
+        .flat_map(|cell| &cell.pieces)
+        .map(String::as_str)
+        .collect()
 }
 
 /// The word that fewest other rows have is the likeliest to be the record's own name.
@@ -29,7 +36,12 @@ fn text_for(kind: &str, is_a_number: bool, contents: &[Content]) -> Option<Strin
         return numbers.next().map(|found| found.as_str().replace(',', ""));
     }
     let cells = contents.iter().flat_map(|own| &own.rows).flatten();
-    let uses = |word: &&str| cells.clone().filter(|cell| cell.text.contains(*word)).count();
+    let uses = |word: &&str| {
+        cells
+            .clone()
+            .filter(|cell| cell.text.contains(*word))
+            .count()
+    };
     let words = pieces.filter_map(|piece| piece.split(' ').find(|word| word.chars().count() > 2));
     let words = words.filter(|word| word.starts_with(char::is_alphabetic));
     words.min_by_key(uses).map(str::to_owned)
@@ -64,13 +76,16 @@ pub fn give_data(probe: &mut Probe, run: &Run, data_persists: bool) -> bool {
 fn enter_data(input: &mut Input, contents: &[Content]) -> bool {
     let text = text_for(&input.field.kind, is_a_number(input.text()), contents);
     let text = text.filter(|_| !input.is_given && input.text().is_some());
-    text.map(|text| input.entries.insert(0, Entry::Text(text))).is_some()
+    text.map(|text| input.entries.insert(0, Entry::Text(text)))
+        .is_some()
 }
 
 /// Leaves a form of filters one of its fields, and returns a probe for each of the others.
 pub fn one_at_a_time(probe: &mut Probe, run: &Run, data_persists: bool) -> Vec<Probe> {
     let is_a_filter = |input: &Input| input.is_set() && !input.is_required;
-    if !run.has_navigated() && run.probed.observation.requests.is_empty() || !is_a_query(probe, run, data_persists) {
+    if !run.has_navigated() && run.probed.observation.requests.is_empty()
+        || !is_a_query(probe, run, data_persists)
+    {
         return Vec::new();
     }
     let with_only = |kept: usize| {

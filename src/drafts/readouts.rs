@@ -39,7 +39,11 @@ fn whole(cell: &Cell, again: Option<&Cell>) -> Option<Expected> {
     }
     let source = pieces.iter().map(|piece| escape(piece, true)).join("[^]*");
     // Playwright folds white space for a string, and not for an expression.
-    let source = if cell.is_spread { source.replace(' ', r"\s+") } else { source };
+    let source = if cell.is_spread {
+        source.replace(' ', r"\s+")
+    } else {
+        source
+    };
     (!source.is_empty()).then_some(Expected::Pattern(source))
 }
 
@@ -115,11 +119,18 @@ impl Scene<'_> {
         let file = &self.run.report.file;
         let is_text = !file.contains(|letter: char| letter.is_control() && !letter.is_whitespace());
         let lines = file.lines().filter(|_| is_text && !self.data_persists);
-        let pieces = lines.flat_map(volatile::lasting_parts).map(|piece| piece.trim_matches([' ', ',', '"']));
-        let is_repeated = |piece: &&str| self.again.is_none_or(|again| again.report.file.contains(piece));
+        let pieces = lines
+            .flat_map(volatile::lasting_parts)
+            .map(|piece| piece.trim_matches([' ', ',', '"']));
+        let is_repeated = |piece: &&str| {
+            self.again
+                .is_none_or(|again| again.report.file.contains(piece))
+        };
         let pieces = pieces.filter(|piece| piece.contains(char::is_alphabetic) && piece.len() > 8);
         let pieces = pieces.filter(|piece| !piece.contains(char::REPLACEMENT_CHARACTER));
-        let pieces = pieces.filter(is_repeated).map(|piece| piece.chars().take(2 * MAX_CELL_LENGTH).collect::<String>());
+        let pieces = pieces
+            .filter(is_repeated)
+            .map(|piece| piece.chars().take(2 * MAX_CELL_LENGTH).collect::<String>());
         let pieces = pieces.unique().take(PIECES_OF_A_FILE).collect_vec();
         (!pieces.is_empty()).then(|| Check {
             needs_same_data: true,
@@ -128,14 +139,16 @@ impl Scene<'_> {
     }
 
     fn of_content(&self, content: &Content, opens_a_page: bool) -> Option<Vec<Check>> {
-        let is_alike = |other: &&Content| other.cells == content.cells && other.count == content.count;
+        let is_alike =
+            |other: &&Content| other.cells == content.cells && other.count == content.count;
         let again = match self.again {
             Some(run) => Some(run.probed.contents.iter().find(is_alike)?),
             None => None,
         };
         // A record whose name a test made up is gone from a fresh database.
         let mut cells = content.rows.iter().flatten();
-        let has_leftovers = cells.any(|cell| volatile::holds(&cell.text, volatile::Content::MadeUp));
+        let has_leftovers =
+            cells.any(|cell| volatile::holds(&cell.text, volatile::Content::MadeUp));
         if has_leftovers || !will_last(&content.readout, true) {
             return None;
         }
@@ -195,6 +208,9 @@ mod tests {
         let items = (1..=20).map(|id| format!("<li><a href=/notes/{id}>Note {id}</a></li>"));
         let code = code(&format!("<ul>{}</ul>", items.collect::<String>()));
         assert!(code.contains("toContainText(['Note 1', 'Note 2', 'Note 3', 'Note 4', 'Note 5'])"));
-        assert!(code.ends_with("getByRole('listitem')).toHaveCount(20);"), "{code}");
+        assert!(
+            code.ends_with("getByRole('listitem')).toHaveCount(20);"),
+            "{code}"
+        );
     }
 }

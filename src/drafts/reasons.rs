@@ -256,42 +256,69 @@ pub fn draft_missed(fault: &FaultRecord) -> Reason {
     let (en, ja) = (fault.breakage(Lang::En), fault.breakage(Lang::Ja));
     Reason::new(
         NoteKind::LeftAlone,
-        tr!(both, "its draft still passed when {en}, and was taken back", "{ja}場合もドラフトが成功したため取り下げました"),
+        tr!(
+            both,
+            "its draft still passed when {en}, and was taken back",
+            "{ja}場合もドラフトが成功したため取り下げました"
+        ),
     )
 }
 
 pub fn draft_is_flaky() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
-        tr!(both, "its draft did not pass each time, and was taken back", "ドラフトの結果が安定しないため取り下げました"),
+        tr!(
+            both,
+            "its draft did not pass each time, and was taken back",
+            "ドラフトの結果が安定しないため取り下げました"
+        ),
     )
 }
 
 pub fn field_is_unchecked() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
-        tr!(both, "its draft enters a value, and found no place where the app shows it again", "ドラフトは値を入力しますが、その値が再表示される場所が見つかりませんでした"),
+        tr!(
+            both,
+            "its draft enters a value, and found no place where the app shows it again",
+            "ドラフトは値を入力しますが、その値が再表示される場所が見つかりませんでした"
+        ),
     )
 }
 
 pub fn changed_a_record() -> Reason {
     Reason::new(
         NoteKind::ChangedData,
-        tr!(both, "a probe changed its record, and could not put it back", "プローブがレコードを変更しましたが、元に戻せませんでした"),
+        tr!(
+            both,
+            "a probe changed its record, and could not put it back",
+            "プローブがレコードを変更しましたが、元に戻せませんでした"
+        ),
     )
 }
 
 pub fn data_changes() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
-        tr!(both, "the app keeps what tests enter, so a draft cannot know what it will show", "テストで入力したデータがアプリに残るため、ドラフトでは表示内容を予測できません"),
+        tr!(
+            both,
+            "the app keeps what tests enter, so a draft cannot know what it will show",
+            "テストで入力したデータがアプリに残るため、ドラフトでは表示内容を予測できません"
+        ),
     )
 }
 
 pub fn out_of_time() -> Reason {
     Reason {
         config: Some("--budget MINUTES".to_owned()),
-        ..Reason::new(NoteKind::OverLimit, tr!(both, "the time was up before its turn", "順番が来る前に時間切れになりました"))
+        ..Reason::new(
+            NoteKind::OverLimit,
+            tr!(
+                both,
+                "the time was up before its turn",
+                "順番が来る前に時間切れになりました"
+            ),
+        )
     }
 }
 

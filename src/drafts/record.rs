@@ -32,17 +32,24 @@ fn row(role: &str, name: &str) -> Locator {
 /// The role of the row in which templates/probe/record.cjs looked for a step's control.
 fn row_role(target: &str) -> Option<&'static str> {
     let roles = ["row", "listitem"].into_iter();
-    roles.into_iter().find(|role| target.starts_with(&format!("getByRole('{role}')")))
+    roles
+        .into_iter()
+        .find(|role| target.starts_with(&format!("getByRole('{role}')")))
 }
 
 /// The probe's own steps in a range, each with a locator that finds the record of another run.
 fn steps(range: &Range<u32>, probe: &Probe, run: &Run) -> Option<Vec<RouteStep>> {
     let (recording, name) = (run.recording, name_of(probe)?);
-    let taken = recording.steps.get(range.start as usize..range.end as usize)?;
+    let taken = recording
+        .steps
+        .get(range.start as usize..range.end as usize)?;
     let origin = probe.access.origin.as_deref().unwrap_or_default();
     let repeat = |step: &crate::evidence::recording::Step| {
         let Some(control) = recording.control(step.control) else {
-            let url = step.value.as_deref().and_then(|url| url::Url::parse(url).ok());
+            let url = step
+                .value
+                .as_deref()
+                .and_then(|url| url::Url::parse(url).ok());
             let path = url.as_ref().map(|url| &url[url::Position::BeforePath..]);
             return match path {
                 Some(path) if path.split('/').any(is_one_off) => None,
@@ -55,7 +62,10 @@ fn steps(range: &Range<u32>, probe: &Probe, run: &Run) -> Option<Vec<RouteStep>>
         };
         let label = control.name.replace(&run.unique, UNIQUE);
         let named = |text: &str| {
-            let wording = Wording { text: text.to_owned(), exact: false };
+            let wording = Wording {
+                text: text.to_owned(),
+                exact: false,
+            };
             dom::Part::Named(control.role.clone(), wording)
         };
         let locator = match row_role(step.target.as_deref().unwrap_or_default()) {
@@ -71,7 +81,11 @@ fn steps(range: &Range<u32>, probe: &Probe, run: &Run) -> Option<Vec<RouteStep>>
             ..RouteStep::on(control, Call::Click, 0)
         })
     };
-    taken.iter().filter(|step| step.is_a_users()).map(repeat).collect()
+    taken
+        .iter()
+        .filter(|step| step.is_a_users())
+        .map(repeat)
+        .collect()
 }
 
 /// That a field of the reopened form holds what was entered. An app may write a number in its own way.
@@ -84,7 +98,10 @@ fn holds(input: &Input, entered: &str, fields: &[FormField]) -> Option<(Locator,
             _ => field.handle == input.handle || has_its_label,
         }
     };
-    let field = fields.iter().filter(is_it).min_by_key(|own| own.handle != input.handle)?;
+    let field = fields
+        .iter()
+        .filter(is_it)
+        .min_by_key(|own| own.handle != input.handle)?;
     let number = |text: &str| text.parse::<f64>().ok();
     let is_the_same_number = number(entered).is_some() && number(entered) == number(&field.value);
     let text = match input.text() {
@@ -107,12 +124,24 @@ fn holds(input: &Input, entered: &str, fields: &[FormField]) -> Option<(Locator,
 pub fn second_look(probe: &Probe, run: &Run, lang: Lang) -> Option<Part> {
     let reopened = run.probed.reopened.as_ref()?;
     let check = |(at, input): (usize, &Input)| {
-        let entered = run.input(at).filter(|report| report.done)?.entered.as_deref()?;
+        let entered = run
+            .input(at)
+            .filter(|report| report.done)?
+            .entered
+            .as_deref()?;
         let (locator, matcher) = holds(input, entered, &reopened.fields)?;
         let proves = tr!(lang, "keeps what was entered", "入力した値が保存される");
-        Some(Check::new(Assertion::Element(Tab::First, locator, matcher), proves))
+        Some(Check::new(
+            Assertion::Element(Tab::First, locator, matcher),
+            proves,
+        ))
     };
-    let checks = probe.inputs.iter().enumerate().filter_map(check).collect_vec();
+    let checks = probe
+        .inputs
+        .iter()
+        .enumerate()
+        .filter_map(check)
+        .collect_vec();
     let steps = steps(&reopened.steps, probe, run)?;
     (!checks.is_empty() && !steps.is_empty()).then(|| Part {
         stage: Stage::SecondLook,

@@ -68,7 +68,8 @@ fn advance(input: &mut Input, today: Date) -> bool {
     input
         .entries
         .splice(0..0, suggested.clone().map(Entry::Text));
-    if input.is_required {
+    let can_stay = !input.held.is_empty() && !input.field.is_typed_into();
+    if input.is_required && !can_stay {
         input.entries.retain(|entry| *entry != Entry::Leave);
         return !input.entries.is_empty();
     }

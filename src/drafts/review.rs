@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::assertions::Check;
 use super::case::{Case, Stage};
-use super::proving::{self, Judgement};
 use super::probe::Variation;
+use super::proving::{self, Judgement};
 use super::reasons::{self, Reason};
 use super::state::{Draft, Line};
 use crate::evidence::ids::{SquareId, TestId};
@@ -82,7 +82,9 @@ fn repair(case: &mut Case, line: Line, error: &str) -> bool {
                 }
                 Assertion::FileHolds(_) => drop(checks.remove(index)),
                 Assertion::Element(..) if stage == Stage::Removal => drop(case.parts.remove(part)),
-                Assertion::Element(..) if stage != Stage::Action && has_others => drop(checks.remove(index)),
+                Assertion::Element(..) if stage != Stage::Action && has_others => {
+                    drop(checks.remove(index))
+                }
                 // The app did not do what it did for the probe, so the rest would prove nothing.
                 Assertion::Element(..) | Assertion::Title(..) if part == 0 && !is_the_outcome => {
                     let looser = checks
@@ -154,7 +156,8 @@ impl Review {
                         .iter()
                         .find(|(at, meaning)| Some(*at) == line && is_own(meaning));
                     // A check of a plain value leaves no step, and a test of access has only one check.
-                    let only_check = (case.viewpoint == Variation::Access).then_some(Line::Check(number, 0, 0));
+                    let only_check =
+                        (case.viewpoint == Variation::Access).then_some(Line::Check(number, 0, 0));
                     let meaning = only_check.or(meaning.map(|&(_, meaning)| meaning));
                     let is_repaired = meaning.is_some_and(|meaning| repair(case, meaning, error));
                     self.repaired += usize::from(is_repaired);

@@ -110,8 +110,8 @@ impl Round<'_, '_> {
                 return Ok(Next::Again);
             }
             let known = &self.setting.known;
-            let has_a_new_search =
-                known.data_persists && retry::after_a_search(probe, first, known.today)
+            let has_a_new_search = known.data_persists
+                && retry::after_a_search(probe, first, known.today)
                 || queries::give_data(probe, first, known.data_persists);
             match probe.kind {
                 _ if has_a_new_search => Next::Again,
@@ -258,7 +258,8 @@ impl Round<'_, '_> {
         }
         let valid = case::valid(probe, first, Some(again), self.setting).ok_or_else(no_effect)?;
         if self.with_refusals {
-            self.sequels.extend(flaws::probe(probe, &valid, first, self.setting));
+            self.sequels
+                .extend(flaws::probe(probe, &valid, first, self.setting));
         }
         let refusals = spoilt
             .iter()
@@ -343,7 +344,11 @@ fn require_a_sound_run(probe: &Probe, run: &Run) -> Result<(), Reason> {
         ));
     }
     if run.probed.switches_language {
-        let why = tr!(both, "it switches the app's language", "アプリの表示言語を切り替えます");
+        let why = tr!(
+            both,
+            "it switches the app's language",
+            "アプリの表示言語を切り替えます"
+        );
         return Err(Reason::new(NoteKind::LeftAlone, why));
     }
     let (before, after) = run.urls();

@@ -131,7 +131,9 @@ pub fn head(
         };
         let body = opening.code.iter().flat_map(|code| code.lines());
         let body = body.map(|line| format!("  {line}\n")).join("");
-        lines.push(format!("test.beforeEach(async ({fixtures}) => {{\n{body}}});\n"));
+        lines.push(format!(
+            "test.beforeEach(async ({fixtures}) => {{\n{body}}});\n"
+        ));
     }
     lines
 }
@@ -143,7 +145,9 @@ fn imports_of_opening(style: &Style, folders: &[&str]) -> Vec<String> {
     let statements = statements.into_iter().map(|((module, whole), alike)| {
         let module = rerooted(module, "", folders);
         match whole {
-            Some(name) if style.uses_require => format!("const {name} = require({});", js_string(&module)),
+            Some(name) if style.uses_require => {
+                format!("const {name} = require({});", js_string(&module))
+            }
             Some(name) => format!("import {name} from {};", js_string(&module)),
             None => import(&alike.map(|own| &own.name).join(", "), &module, style),
         }
@@ -178,4 +182,3 @@ pub fn day_function(file: &str, body: &[String]) -> Vec<String> {
         .map(str::to_owned)
         .collect()
 }
-

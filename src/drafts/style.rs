@@ -120,25 +120,25 @@ impl Style {
 
 /// A module that `spec` imports, as a spec must name it that lies in these folders below the test folder.
 pub fn rerooted(module: &str, spec: &str, folders: &[&str]) -> String {
-        if !module.starts_with('.') {
-            return module.to_owned();
-        }
-        let mut path = spec.split('/').dropping_back(1).collect_vec();
-        for part in module.split('/').filter(|&part| part != ".") {
-            match path.last() {
-                Some(&last) if part == ".." && last != ".." => drop(path.pop()),
-                _ => path.push(part),
-            }
-        }
-        let shared = folders
-            .iter()
-            .zip(&path)
-            .take_while(|(one, other)| one == other)
-            .count();
-        let up = if shared == folders.len() {
-            "./".to_owned()
-        } else {
-            "../".repeat(folders.len() - shared)
-        };
-        up + &path[shared..].join("/")
+    if !module.starts_with('.') {
+        return module.to_owned();
     }
+    let mut path = spec.split('/').dropping_back(1).collect_vec();
+    for part in module.split('/').filter(|&part| part != ".") {
+        match path.last() {
+            Some(&last) if part == ".." && last != ".." => drop(path.pop()),
+            _ => path.push(part),
+        }
+    }
+    let shared = folders
+        .iter()
+        .zip(&path)
+        .take_while(|(one, other)| one == other)
+        .count();
+    let up = if shared == folders.len() {
+        "./".to_owned()
+    } else {
+        "../".repeat(folders.len() - shared)
+    };
+    up + &path[shared..].join("/")
+}

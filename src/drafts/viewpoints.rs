@@ -21,18 +21,24 @@ const OF_FORMS: [&str; 9] = [
 ];
 
 impl Drafter<'_> {
-    /// Gives one probe to each tested form that lacks a viewpoint which the config wants.
+    /// Gives one probe to each tested form that lacks a refusal, or another viewpoint that the config wants.
     pub(super) fn probe_viewpoints(&self, state: &mut DraftsState) {
         let (setting, mut sources) = (&self.setting, BTreeMap::new());
         let controls = setting.squares.controls.iter();
         let controls = BTreeMap::from_iter(controls.map(|control| (&control.id, control)));
         let wanted = setting.missing_viewpoints.iter();
-        for target in wanted.filter(|own| setting.wants_viewpoints && OF_FORMS.contains(&own.rule)) {
+        for target in wanted.filter(|own| OF_FORMS.contains(&own.rule)) {
             let control = target.square.and_then(|id| controls.get(id));
             let button = control.and_then(|control| setting.squares.form_around(control).pop());
             let Some(button) = button.filter(|last| last.field.is_none()) else {
                 continue;
             };
+            let stores = setting.config.may_write()
+                && first_try::may_store(Square::Control(button), setting);
+            let is_drafted = state.cases().any(|case| case.action_square == button.id);
+            if !setting.wants_viewpoints && (!stores || is_drafted) {
+                continue;
+            }
             let Some(route) = setting.routes.get(&button.id) else {
                 continue;
             };
@@ -46,11 +52,18 @@ impl Drafter<'_> {
                 access: Some(route.access.clone()),
                 ..Gap::default()
             };
-            let button = ControlSquare { gap, ..button.clone() };
+            let button = ControlSquare {
+                gap,
+                ..button.clone()
+            };
             let style_of = |access: &_| self.style_of(access, state, &mut sources);
-            if let Ok(mut probe) = first_try::for_gap(Square::Control(&button), setting, &|_| false, style_of) {
+            if let Ok(mut probe) =
+                first_try::for_gap(Square::Control(&button), setting, &|_| false, style_of)
+            {
                 probe.only_for_viewpoints = true;
-                state.probes.push(probe);
+                if self.budget.has_room_for(&probe, state, false) {
+                    state.probes.push(probe);
+                }
             }
         }
     }

@@ -12,6 +12,7 @@ pub mod probe;
 pub mod recording;
 pub mod request;
 pub mod run;
+pub mod set_aside;
 pub mod sight;
 pub mod statement;
 pub mod verdict;

@@ -29,7 +29,13 @@ pub fn trace_name(path: &str) -> String {
 
 /// Whether `named` is a file's path or that of a folder above it. The two may start at different folders.
 pub fn names(named: &str, file: &str) -> bool {
-    let without_dots = |path| Vec::from_iter(parts_of(path).into_iter().filter(|part| !matches!(*part, "" | "." | "..")));
+    let without_dots = |path| {
+        Vec::from_iter(
+            parts_of(path)
+                .into_iter()
+                .filter(|part| !matches!(*part, "" | "." | "..")),
+        )
+    };
     let (named, file) = (without_dots(named), without_dots(file));
     let is_within = file.windows(named.len().max(1)).any(|own| own == named);
     is_within || (1..named.len()).any(|start| file.starts_with(&named[start..]))

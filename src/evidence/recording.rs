@@ -96,6 +96,9 @@ pub struct Recording {
     /// A hash of the test and of the helpers that took its steps, if `collect` had their files at hand.
     #[serde(skip_serializing_if = "is_default")]
     pub code_digest: Option<String>,
+    /// The helpers that its test calls, each with the index of the file that took its steps.
+    #[serde(skip_serializing_if = "is_default")]
+    pub helpers: Vec<(u32, String)>,
     /// Those with which its test gets ready, if `collect` had its spec at hand.
     #[serde(skip_serializing_if = "is_default")]
     pub statements: Vec<Statement>,

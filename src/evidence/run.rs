@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ids::TestId;
 use super::listing::Listing;
+use crate::lang::{Lang, tr};
 use crate::text::{hash, is_default, pattern};
 use crate::words::SET_UP_SPEC;
 
@@ -256,6 +257,16 @@ pub enum Status {
 }
 
 impl Status {
+    pub fn label(self, lang: Lang) -> String {
+        match self {
+            Self::Passed => tr!(lang, "passed", "成功"),
+            Self::Failed => tr!(lang, "failed", "失敗"),
+            Self::Flaky => tr!(lang, "flaky", "不安定"),
+            Self::Skipped => tr!(lang, "skipped", "スキップ"),
+            Self::NotRun => tr!(lang, "not run", "未実行"),
+        }
+    }
+
     /// A flaky test has failed too, at first.
     pub fn has_failed(self) -> bool {
         matches!(self, Self::Failed | Self::Flaky)

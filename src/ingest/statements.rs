@@ -19,7 +19,10 @@ pub fn place_of_test(recording: &Recording) -> Option<(usize, u32)> {
     let (place, _) = recording.title.as_ref()?.split_once(" › ")?;
     let (spec, line) = place.rsplit_once(':')?;
     let mut files = recording.files.iter();
-    Some((files.position(|file| file.ends_with(spec))?, line.parse().ok()?))
+    Some((
+        files.position(|file| file.ends_with(spec))?,
+        line.parse().ok()?,
+    ))
 }
 
 /// Those up to the last that signs in, sends an API request or stands in a hook. `spec` is the script's index among the recording's files.
@@ -49,15 +52,16 @@ pub fn read(recording: &Recording, script: &Script, spec: u32, line: u32) -> Vec
         usize::from(sends_a_request || *in_hook) * (at + 1)
     };
     let end = all.iter().enumerate().map(end).max().unwrap_or_default();
-    let statement = |((code, function, in_hook), steps): ((Code, Code, bool), std::ops::Range<usize>)| {
-        // A declaration is copied with the statement that needs it.
-        let does_something = !steps.is_empty() || code.text().starts_with("await ");
-        does_something.then(|| Statement {
-            steps,
-            in_hook,
-            snippet: snippet_of(code, function),
-        })
-    };
+    let statement =
+        |((code, function, in_hook), steps): ((Code, Code, bool), std::ops::Range<usize>)| {
+            // A declaration is copied with the statement that needs it.
+            let does_something = !steps.is_empty() || code.text().starts_with("await ");
+            does_something.then(|| Statement {
+                steps,
+                in_hook,
+                snippet: snippet_of(code, function),
+            })
+        };
     all.into_iter().take(end).filter_map(statement).collect()
 }
 
@@ -79,7 +83,10 @@ fn hooks_in(scope: Code) -> Vec<Code> {
     let is_a_hook = |code: &Code| code.as_call().is_some_and(|own| own.name() == "beforeEach");
     let statements = scope.parts().into_iter();
     let statements = statements.filter(|code| code.kind() == "expression_statement");
-    statements.filter(is_a_hook).filter_map(function_of).collect()
+    statements
+        .filter(is_a_hook)
+        .filter_map(function_of)
+        .collect()
 }
 
 /// A function without braces has one expression in their place.
@@ -130,7 +137,11 @@ fn add_needs(code: Code, function: Code, snippet: &mut Snippet, depth: usize) ->
         if used.kind() == "meta_property" || name == "__dirname" || depth > MAX_DEPTH {
             return None;
         }
-        let kinds = ["identifier", "type_identifier", "shorthand_property_identifier"];
+        let kinds = [
+            "identifier",
+            "type_identifier",
+            "shorthand_property_identifier",
+        ];
         if !kinds.contains(&used.kind()) || matches!(name, "test" | "expect") {
             continue;
         }
@@ -172,12 +183,18 @@ fn declaration_of(used: Code) -> Option<Code> {
     };
     lineage(used).find_map(|scope| {
         let is_a_loop = scope.kind() == "for_in_statement";
-        let own = [scope.field("parameters"), scope.field("parameter"), scope.field("left").filter(|_| is_a_loop)];
+        let own = [
+            scope.field("parameters"),
+            scope.field("parameter"),
+            scope.field("left").filter(|_| is_a_loop),
+        ];
         if own.into_iter().any(|pattern| binds(pattern, name)) {
             return Some(scope);
         }
         let parts = scope.parts().into_iter();
-        parts.map(|part| part.field("declaration").unwrap_or(part)).find(declares)
+        parts
+            .map(|part| part.field("declaration").unwrap_or(part))
+            .find(declares)
     })
 }
 
@@ -196,7 +213,10 @@ fn import_of(name: &str, statement: Code) -> Option<Import> {
         Some(module) => (first.parts(), module),
         None => {
             let call = first.field("value")?.as_call()?;
-            let module = call.arguments.first().filter(|_| call.name() == "require")?;
+            let module = call
+                .arguments
+                .first()
+                .filter(|_| call.name() == "require")?;
             (vec![first.field("name")?], *module)
         }
     };
@@ -246,7 +266,11 @@ test('a', async ({ adminPage: page, api }) => {
         let imports = found.imports.iter().map(|own| (&*own.name, own.is_whole));
         assert_eq!(
             Vec::from_iter(imports),
-            [("LoginPage", false), ("* as users", true), ("type Page", false)]
+            [
+                ("LoginPage", false),
+                ("* as users", true),
+                ("type Page", false)
+            ]
         );
     }
 

@@ -13,6 +13,8 @@ pub struct Line {
     page: Option<String>,
     /// The variable whose method its statement calls.
     receiver: Option<String>,
+    /// The function that its statement calls, such as `signIn` or `cart.add`.
+    callee: Option<String>,
     has_the_page_fixture: bool,
 }
 
@@ -33,6 +35,13 @@ impl Line {
         let call = inner
             .find(|code| code.kind() == "call_expression")
             .and_then(Code::as_call);
+        let callee = call.as_ref().map(|call| call.function.path());
+        let callee = callee.filter(|path| {
+            !matches!(
+                path.first(),
+                None | Some(&("expect" | "test" | "page" | "Promise"))
+            )
+        });
         let object = call.and_then(|call| call.function.field("object"));
         let parameters = function
             .field("parameters")
@@ -42,6 +51,7 @@ impl Line {
             parameters.filter(|code| code.kind() == "shorthand_property_identifier_pattern");
         Some(Self {
             digest: hash(function.text().split_whitespace().collect::<String>()),
+            callee: callee.map(|path| path.join(".")),
             page: object.and_then(|object| page_of(object, *function)),
             receiver: object
                 .map(|object| object.path().join("."))
@@ -95,6 +105,15 @@ pub fn describe(recording: &mut Recording, mut line_at: impl FnMut(&str, u32) ->
         let own = step.line.and_then(|line| read((step.file, line)));
         let caller = step.caller.and_then(&mut read);
         digests.extend(own.iter().chain(&caller).map(|line| line.digest.clone()));
+        let helper = caller.as_ref().and_then(|line| line.callee.clone());
+        let helper = helper
+            .filter(|_| step.fixture.is_none())
+            .map(|name| (step.file, name));
+        if let Some(helper) =
+            helper.filter(|new| recording.helpers.iter().all(|own| own.1 != new.1))
+        {
+            recording.helpers.push(helper);
+        }
         let Some(in_the_test) = caller
             .as_ref()
             .or(own.as_ref())

@@ -21,6 +21,9 @@ use crate::risk::{self, Risk, Subject};
 use crate::text::markdown::code_span;
 use crate::urls::pattern::is_of_family;
 
+/// Nothing is known of them but their addresses, so they must not crowd out the features.
+const MOST_PAGES: usize = 5;
+
 /// One place for each page that is found, works, is not ignored and is not on the board.
 pub fn off_the_board(
     config: &Config,
@@ -54,7 +57,7 @@ pub fn off_the_board(
     missing.into_values().collect()
 }
 
-/// Adds the riskiest, as many as `plan.pages`, each ahead of the first gap of a lower risk.
+/// Adds the riskiest, each ahead of the first gap of a lower risk.
 pub fn add(request: &Request, instructions: &mut Vec<Instruction>) {
     let config = request.config;
     let missing = off_the_board(
@@ -88,7 +91,10 @@ pub fn add(request: &Request, instructions: &mut Vec<Instruction>) {
     let mut ranked: Vec<_> = missing.iter().map(assess).collect();
     ranked
         .sort_by_key(|(risk, place)| (Reverse(risk.priority), place.pattern.matches('/').count()));
-    for (risk, place) in ranked.into_iter().take(config.plan.pages) {
+    for (risk, place) in ranked
+        .into_iter()
+        .take(config.plan.pages.unwrap_or(MOST_PAGES))
+    {
         let gives_way = |other: &Instruction| {
             !other.squares.is_empty()
                 && other.kind != InstructionKind::Repair

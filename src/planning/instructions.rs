@@ -40,9 +40,15 @@ pub struct Instruction {
     /// The tag by which the test for a criterion, or for a viewpoint without a rule, is found.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tag: Option<String>,
+    /// The id of the feature that it is to test.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub feature: Option<String>,
     pub priority: Level,
     pub target: String,
     pub instruction: String,
+    /// What a model has added to `instruction`, for the Markdown.
+    #[serde(skip)]
+    pub advice: Option<String>,
     pub focus_areas: Vec<String>,
     pub risk: Risk,
     pub locator: Locator,
@@ -101,7 +107,7 @@ impl InstructionKind {
     }
 }
 
-/// One test: what to do once the route has been followed.
+/// One scenario.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Case {
     pub title: String,
@@ -131,6 +137,10 @@ impl Case {
 }
 
 impl Instruction {
+    pub fn says_more_than_its_steps(&self) -> bool {
+        self.feature.is_none() && self.kind != InstructionKind::Viewpoint
+    }
+
     pub fn new(
         id: &str,
         kind: InstructionKind,

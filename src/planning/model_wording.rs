@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::instructions::{Advice, Instruction, Instructions, ModelWording};
 use crate::lang::{Lang, tr};
-use crate::text::excerpt;
 use crate::text::markdown::code_span;
+use crate::text::{excerpt, join_non_empty};
 
 const MAX_WORDING: usize = 600;
 const MAX_EDGE_CASES: usize = 5;
@@ -101,6 +101,7 @@ impl ModelWording {
             let Some(advice) = self.scenarios.iter().find(|advice| advice.number == number) else {
                 continue;
             };
+            let own_length = instruction.instruction.len();
             if !advice.wording.is_empty() {
                 let wording = code_span(&advice.wording);
                 instruction.instruction += &tr!(
@@ -110,9 +111,16 @@ impl ModelWording {
                 );
             }
             let cases = advice.edge_cases.iter().map(code_span);
-            instruction
-                .focus_areas
-                .extend(cases.map(|case| tr!(lang, "edge case {case}", "エッジケース {case}")));
+            let cases = Vec::from_iter(
+                cases.map(|case| tr!(lang, "edge case {case}", "エッジケース {case}")),
+            );
+            let is_shown_whole = instruction.says_more_than_its_steps();
+            let wording =
+                Some(instruction.instruction[own_length..].trim()).filter(|_| !is_shown_whole);
+            let all = wording.into_iter().chain(cases.iter().map(String::as_str));
+            instruction.advice =
+                Some(join_non_empty(&Vec::from_iter(all), "; ")).filter(|all| !all.is_empty());
+            instruction.focus_areas.extend(cases);
         }
         plan.claude = Some(self);
     }

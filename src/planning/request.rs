@@ -22,6 +22,8 @@ pub struct Request<'a> {
     pub browser: &'a str,
     /// Where an agent that runs the tests itself may leave its result.
     pub result_path: String,
+    /// The global flags that a command in the plan needs.
+    pub flags: &'a str,
     pub lang: Lang,
 }
 

@@ -23,7 +23,9 @@ pub fn free_file(
         .chain(planned.iter().map(|instruction| &instruction.file))
         .collect();
     let stem = request.spec_folder(access) + &file_stem(gap);
-    let (_, ending) = folder_and_ending(access.map_or("", |access| &access.spec));
+    let (_, ending) = folder_and_ending(access.map_or("", |access| {
+        access.named_like.as_ref().unwrap_or(&access.spec)
+    }));
     let numbered = (2..).map(|number| format!("{stem}-{number}{ending}"));
     std::iter::once(format!("{stem}{ending}"))
         .chain(numbered)

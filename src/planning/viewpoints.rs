@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
+use super::features::way_there;
 use super::instructions::{Case, CaseStep, Instruction, InstructionKind};
 use super::request::Request;
 use super::spec_files::free_file;
@@ -33,25 +34,31 @@ pub fn add(request: &Request, coverage: &Coverage, planned: &mut Vec<Instruction
         .squares()
         .map(|square| (square.id(), square))
         .collect();
-    let all =
-        record::missing(&coverage.viewpoints, Priority::P3).map(|(viewpoint, target)| Missing {
-            viewpoint,
-            target,
-            square: target
-                .square
-                .as_ref()
-                .and_then(|id| squares.get(id).copied()),
-        });
-    // The instruction for a gap already asks for its first test.
+    // Unless a team asks for more, those of a low priority fit few apps.
+    let config = &request.config.viewpoints;
+    let is_asked_for = config.file.is_some() || config.target.is_some();
+    let lowest = if config.file.is_some() {
+        Priority::P3
+    } else {
+        config.target.unwrap_or(Priority::P1)
+    };
+    let all = record::missing(&coverage.viewpoints, lowest).map(|(viewpoint, target)| Missing {
+        viewpoint,
+        target,
+        square: target
+            .square
+            .as_ref()
+            .and_then(|id| squares.get(id).copied()),
+    });
+    // The instruction for a gap already asks for its first test, and for a refusal.
     let is_a_first_test = |missing: &Missing| {
         let is_a_gap = missing
             .square
             .is_some_and(|square| square.state() != State::Tested);
-        is_a_gap
-            && matches!(
-                &*missing.target.rule,
-                "initial_display" | "navigation" | "valid_input" | "download" | "confirm"
-            )
+        let feature = missing.square.map(Square::feature);
+        let has_its_own = planned.iter().any(|own| own.feature.as_deref() == feature);
+        is_a_gap && record::is_a_first_test(&missing.target.rule)
+            || !is_asked_for && (is_a_gap || has_its_own)
     };
     let is_drafted = |missing: &Missing| {
         missing
@@ -145,6 +152,20 @@ fn instruction(cases: &[&[Missing]], coverage: &Coverage, lang: Lang) -> Instruc
         .iter()
         .map(|missing| missing.viewpoint.key_of(missing.target))
         .collect_vec();
+    let mut steps = group
+        .iter()
+        .map(|missing| step(missing, lang))
+        .collect_vec();
+    if let Some(square) = lead {
+        let action = way_there(square, &route, lang);
+        steps.insert(
+            0,
+            CaseStep {
+                action,
+                expect: None,
+            },
+        );
+    }
     Instruction {
         tag: lead
             .is_none()
@@ -159,7 +180,10 @@ fn instruction(cases: &[&[Missing]], coverage: &Coverage, lang: Lang) -> Instruc
             .unwrap_or_default(),
         route,
         access,
-        cases: cases.iter().map(|alike| case(alike, lang)).collect(),
+        cases: vec![Case {
+            title: subject.clone(),
+            steps,
+        }],
         viewpoints: keys.clone(),
         ..Instruction::new(
             &keys[0],
@@ -172,19 +196,12 @@ fn instruction(cases: &[&[Missing]], coverage: &Coverage, lang: Lang) -> Instruc
     }
 }
 
-fn case(alike: &[Missing], lang: Lang) -> Case {
-    let step = |missing: &Missing| {
-        let (action, expect) =
-            missing
-                .viewpoint
-                .advice(missing.target, &|text| code_span(text), lang);
-        CaseStep {
-            action,
-            expect: Some(expect),
-        }
-    };
-    Case {
-        title: alike[0].viewpoint.name_in(lang).to_owned(),
-        steps: alike.iter().map(step).collect(),
+fn step(missing: &Missing, lang: Lang) -> CaseStep {
+    let (action, expect) = missing
+        .viewpoint
+        .advice(missing.target, &|text| code_span(text), lang);
+    CaseStep {
+        action,
+        expect: Some(expect),
     }
 }

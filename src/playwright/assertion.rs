@@ -93,10 +93,14 @@ impl Barrier {
                 "const response = await page.goto(path);".to_owned(),
                 format!("expect(response?.status(), path).toBe({status});"),
             ],
-            Self::LeadsTo(url) => [open, format!("await expect(page, path).toHaveURL({});", url.code())],
+            Self::LeadsTo(url) => [
+                open,
+                format!("await expect(page, path).toHaveURL({});", url.code()),
+            ],
             Self::AsksForPassword => [
                 open,
-                "await expect(page.locator('[type=password]').first(), path).toBeVisible();".to_owned(),
+                "await expect(page.locator('[type=password]').first(), path).toBeVisible();"
+                    .to_owned(),
             ],
         }
     }
@@ -105,7 +109,9 @@ impl Barrier {
 /// A list on one line if it is short, and else a line for each row.
 fn list(rows: &[Vec<Expected>]) -> String {
     const LONGEST_LINE: usize = 70;
-    let lines = rows.iter().map(|row| row.iter().map(Expected::code).join(", "));
+    let lines = rows
+        .iter()
+        .map(|row| row.iter().map(Expected::code).join(", "));
     let on_one_line = lines.clone().join(", ");
     let is_a_table = rows.len() > 1 && rows.iter().any(|row| row.len() > 1);
     if !is_a_table && on_one_line.len() <= LONGEST_LINE {
@@ -162,7 +168,11 @@ impl Assertion {
     /// The statement that must come before the action. `reply` names the variable for a response.
     pub fn wait(&self, reply: &str) -> Option<String> {
         Some(match self {
-            Self::Element(..) | Self::Url(..) | Self::Title(..) | Self::KeptFrom(..) | Self::FileHolds(_) => return None,
+            Self::Element(..)
+            | Self::Url(..)
+            | Self::Title(..)
+            | Self::KeptFrom(..)
+            | Self::FileHolds(_) => return None,
             Self::Closes(page) => format!("const closed = {page}.waitForEvent('close');"),
             Self::Alerts(page, _) => format!(
                 "const alerted = {page}.waitForEvent('dialog').then((dialog) => dialog.accept().then(() => dialog.message()));"
@@ -209,13 +219,19 @@ impl Assertion {
             Self::OpensPopup(_) => format!("const {} = await opening;", Tab::Opened),
             Self::FileHolds(texts) => {
                 let read = "const content = Buffer.concat(await (await (await download).createReadStream()).toArray()).toString();";
-                let checks = texts.iter().map(|text| format!("expect(content).toContain({});", expression(text)));
+                let checks = texts
+                    .iter()
+                    .map(|text| format!("expect(content).toContain({});", expression(text)));
                 [read.to_owned()].into_iter().chain(checks).join("\n")
             }
             Self::KeptFrom(addresses, barrier) => {
-                let rows = addresses.iter().map(|own| vec![Expected::Text(own.clone())]);
+                let rows = addresses
+                    .iter()
+                    .map(|own| vec![Expected::Text(own.clone())]);
                 let (paths, [open, check]) = (list(&rows.collect_vec()), barrier.code());
-                format!("const paths = {paths};\nfor (const path of paths) {{\n  {open}\n  {check}\n}}")
+                format!(
+                    "const paths = {paths};\nfor (const path of paths) {{\n  {open}\n  {check}\n}}"
+                )
             }
             Self::Response(.., status) => {
                 format!("expect((await {reply}).status()).toBe({status});")

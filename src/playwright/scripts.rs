@@ -70,7 +70,11 @@ pub const GUARD: [Script; 4] = scripts![
 ];
 
 /// The probes' script, and then its parts.
-pub const PROBE: [Script; 3] = scripts!["probe/othello-probe.cjs", "probe/record.cjs", "hook/quiet.cjs"];
+pub const PROBE: [Script; 3] = scripts![
+    "probe/othello-probe.cjs",
+    "probe/record.cjs",
+    "hook/quiet.cjs"
+];
 
 impl Script {
     pub fn name(&self) -> &'static str {

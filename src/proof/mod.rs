@@ -6,7 +6,7 @@ mod identity;
 mod placing;
 pub mod plan;
 pub mod record;
-mod source;
+pub mod source;
 mod suggestion;
 mod ways;
 

@@ -115,8 +115,14 @@ pub fn plan(
 ) -> FaultPlan {
     let mut all = faults::targets(board, suite, &config.proof.faults);
     if !options.specs.is_empty() {
-        let is_named = |fault: &Fault| options.specs.iter().any(|spec| fault.recorded.execution.lies_in(spec));
-        all.iter_mut().for_each(|target| target.faults.retain(is_named));
+        let is_named = |fault: &Fault| {
+            options
+                .specs
+                .iter()
+                .any(|spec| fault.recorded.execution.lies_in(spec))
+        };
+        all.iter_mut()
+            .for_each(|target| target.faults.retain(is_named));
         all.retain(|target| !target.faults.is_empty());
     }
     let standing = Standing::new(&all, verdicts);

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::board::route::RouteStep;
+use crate::board::square::Access;
 use crate::lang::{Lang, tr};
 use crate::planning::instructions::{Instruction, InstructionKind, Instructions};
-use crate::playwright::code::{SIGNED_OUT, statements};
+use crate::playwright::code::SIGNED_OUT;
 use crate::text::markdown::code_span;
-use crate::text::{excerpt, one_line, pattern, shorten};
+use crate::text::{excerpt, shorten};
 
 /// The generator looks for the English headings and labels, so those stay in either language.
 pub fn render(plan: &Instructions, lang: Lang) -> String {
@@ -21,33 +21,103 @@ pub fn render(plan: &Instructions, lang: Lang) -> String {
         "## Application Overview".to_owned(),
     ];
     blocks.extend(plan.instruction.lines().map(str::to_owned));
-    let (repairs, scenarios): (Vec<_>, Vec<_>) =
-        plan.test_instructions.iter().partition(|instruction| {
-            matches!(
-                instruction.kind,
-                InstructionKind::Repair | InstructionKind::Assertion
-            )
-        });
-    if !repairs.is_empty() {
-        blocks.push(tr!(
-            lang,
-            "## Repair these tests first",
-            "## 先に修正するテスト"
+    let of_kind = |kind| {
+        plan.test_instructions
+            .iter()
+            .filter(move |own| own.kind == kind)
+    };
+    let section = |title: String, kind| {
+        let blocks = Vec::from_iter(of_kind(kind).flat_map(|own| repair(own, lang)));
+        (!blocks.is_empty())
+            .then_some(title)
+            .into_iter()
+            .chain(blocks)
+    };
+    blocks.extend(section(
+        tr!(lang, "## Repair these tests first", "## 先に修正するテスト"),
+        InstructionKind::Repair,
+    ));
+    blocks.push("## Test Scenarios".to_owned());
+    let scenarios = plan
+        .test_instructions
+        .iter()
+        .filter(|own| !own.cases.is_empty());
+    let groups = scenarios.chunk_by(|own| beginning(own.access.as_ref(), lang));
+    let mut known = Vec::new();
+    for ((start, alike), number) in groups.into_iter().zip(1..) {
+        let alike = alike.collect_vec();
+        let first = known.iter().position(|own| *own == start);
+        let mut group = alike.iter().filter_map(|own| own.access.as_ref());
+        let seed = group.find(|access| !access.file.is_empty());
+        blocks.push(format!(
+            "### {number}. {}",
+            heading(&group_name(seed, lang))
         ));
+        blocks.extend(seed.map(|access| format!("**Seed:** {}", code_span(&access.file))));
+        blocks.extend(match first {
+            _ if start.is_empty() => None,
+            Some(at) => Some(tr!(
+                lang,
+                "Begin as in {}.",
+                "準備は {} と同じです。",
+                at + 1
+            )),
+            None => Some(start.clone()),
+        });
+        known.push(start);
         blocks.extend(
-            repairs
-                .into_iter()
-                .flat_map(|instruction| repair(instruction, lang)),
+            alike
+                .iter()
+                .zip(1..)
+                .flat_map(|(own, part)| scenario(own, (number, part), lang)),
         );
     }
-    blocks.push("## Test Scenarios".to_owned());
-    blocks.extend(
-        scenarios
-            .into_iter()
-            .zip(1..)
-            .flat_map(|(instruction, number)| scenario(instruction, number, lang)),
-    );
+    blocks.extend(section(
+        tr!(
+            lang,
+            "## Faults that your tests missed",
+            "## テストが見逃した故障"
+        ),
+        InstructionKind::Assertion,
+    ));
     blocks.join("\n\n") + "\n"
+}
+
+/// A Japanese word is about three letters.
+pub fn words(plan: &Instructions, lang: Lang) -> usize {
+    let text = render(plan, lang);
+    let japanese = text
+        .chars()
+        .filter(|letter| ('\u{3000}'..='\u{9fff}').contains(letter));
+    text.split_whitespace().count() + japanese.count() / 3
+}
+
+fn group_name(access: Option<&Access>, lang: Lang) -> String {
+    let project = access
+        .map(|own| &own.project)
+        .filter(|name| !name.is_empty());
+    project
+        .cloned()
+        .unwrap_or_else(|| tr!(lang, "Features", "機能"))
+}
+
+/// What the tests of a group begin with. Scenarios that follow each other with the same make one group.
+fn beginning(access: Option<&Access>, lang: Lang) -> String {
+    let Some(access) = access else {
+        return String::new();
+    };
+    let mut facts = Vec::from_iter(fact(
+        &tr!(lang, "Login state", "ログイン状態"),
+        &access.storage_state,
+    ));
+    let label = tr!(lang, "Begin the file with", "ファイルの先頭に書く文");
+    facts.extend(fact(&label, access.signed_out.then_some(SIGNED_OUT)));
+    let opening = access.opening.as_ref().map(|own| own.whole.code.join(" "));
+    facts.extend(fact(
+        &tr!(lang, "Begin each test with", "各テストの先頭に書く文"),
+        opening,
+    ));
+    facts.join("\n")
 }
 
 /// A heading becomes a test's title, so it cannot be a code span. It is kept free of markup instead.
@@ -101,104 +171,51 @@ fn repair(instruction: &Instruction, lang: Lang) -> Vec<String> {
     }
     vec![
         format!("### {}", heading(&instruction.target)),
-        instruction.instruction.clone(),
+        instruction.instruction.clone()
+            + &instruction
+                .advice
+                .iter()
+                .map(|own| format!(" {own}"))
+                .join(""),
         facts.join("\n"),
     ]
 }
 
-fn scenario(instruction: &Instruction, number: u32, lang: Lang) -> Vec<String> {
-    let mut blocks = vec![format!("### {number}. {}", heading(&instruction.target))];
-    let (risk, level) = (&instruction.risk, instruction.priority.label(lang));
-    let (impact, probability) = (risk.impact, risk.probability);
-    let reasons = one_line(&risk.reasons.join(&tr!(lang, "; ", "。")));
-    let mut facts = vec![tr!(
-        lang,
-        "- Risk: {level}, {impact} x {probability}: {reasons}",
-        "- リスク: {level}（{impact} x {probability}）{reasons}"
-    )];
-    if let Some(access) = &instruction.access {
-        blocks.extend(
-            (!access.file.is_empty()).then(|| format!("**Seed:** {}", code_span(&access.file))),
-        );
-        let line = access.line.iter().map(|line| format!(":{line}")).join("");
-        let (test, place) = (
-            code_span(&access.test),
-            code_span(access.file.clone() + &line),
-        );
-        facts.push(tr!(
-            lang,
-            "- Start from the test {test} at {place}, which takes this route",
-            "- 同じ手順をたどる既存のテスト: {test}（{place}）"
+/// `place` has the numbers of its group and of itself.
+fn scenario(instruction: &Instruction, place: (u32, u32), lang: Lang) -> Vec<String> {
+    let (number, part) = place;
+    let tag = instruction.tag.iter().map(|tag| format!(" {tag}")).join("");
+    let mut blocks = Vec::new();
+    for case in &instruction.cases {
+        blocks.push(format!(
+            "#### {number}.{part}. {}{tag}",
+            heading(&case.title)
         ));
-        let project = Some(&access.project).filter(|name| !name.is_empty());
-        facts.extend(fact(&tr!(lang, "Project", "プロジェクト"), project));
-        let state = &access.storage_state;
-        facts.extend(fact(&tr!(lang, "Login state", "ログイン状態"), state));
-        let label = tr!(
-            lang,
-            "It must run signed out, so begin the file with",
-            "ログインしていない状態で実行するため、ファイルの先頭に書く文"
-        );
-        facts.extend(fact(&label, access.signed_out.then_some(SIGNED_OUT)));
-    }
-    let focus = one_line(&instruction.focus_areas.join(&tr!(lang, "; ", "、")));
-    facts.push(tr!(lang, "- Focus: {focus}", "- 観点: {focus}"));
-    facts.extend(fact("`browser_batch_execute`", &instruction.mcp));
-    blocks.extend([instruction.instruction.clone(), facts.join("\n")]);
-    let tag: String = instruction
-        .tag
-        .iter()
-        .map(|tag| format!(" {tag}"))
-        .collect();
-    for (case, part) in instruction.cases.iter().zip(1..) {
-        // The generator writes one file for each scenario.
-        let file = if part == 1 {
-            instruction.file.clone()
-        } else {
-            pattern!(ENDING, r"\.[^/]*$");
-            ENDING
-                .replace(&instruction.file, format!("-case-{part}$0"))
-                .into_owned()
-        };
+        let says_more = instruction.says_more_than_its_steps();
+        blocks.extend(says_more.then(|| instruction.instruction.clone()));
+        blocks.extend(instruction.advice.clone());
+        blocks.extend(fact("`browser_batch_execute`", &instruction.mcp));
+        let is_a_first_look = matches!(
+            instruction.kind,
+            InstructionKind::Explore | InstructionKind::Page
+        ) && says_more;
+        let address = instruction
+            .route
+            .first()
+            .and_then(|step| step.url.as_ref())
+            .filter(|_| is_a_first_look);
+        let open = address.map(|url| tr!(lang, "Open {}", "{} を開く", code_span(url)));
         let own = case.steps.iter().map(|step| {
-            step.expect
+            let expect = step
+                .expect
                 .iter()
-                .fold(step.action.clone(), |action, expect| {
-                    format!("{action}\n    - expect: {expect}")
-                })
+                .map(|expect| format!("\n    - expect: {expect}"));
+            step.action.clone() + &expect.collect::<String>()
         });
-        let steps: Vec<_> = route(&instruction.route, lang)
-            .into_iter()
-            .chain(own)
-            .zip(1..)
-            .map(|(step, at): (_, u32)| format!("  {at}. {step}"))
-            .collect();
-        blocks.extend([
-            format!("#### {number}.{part}. {}{tag}", heading(&case.title)),
-            format!("**File:** {}", code_span(&file)),
-            format!("**Steps:**\n{}", steps.join("\n")),
-        ]);
+        let steps = open.into_iter().chain(own).zip(1..);
+        let mut steps = steps.map(|(step, at): (_, u32)| format!("  {at}. {step}"));
+        blocks.push(format!("**File:** {}", code_span(&instruction.file)));
+        blocks.push(format!("**Steps:**\n{}", steps.join("\n")));
     }
     blocks
-}
-
-fn route(route: &[RouteStep], lang: Lang) -> Vec<String> {
-    let describe = |(step, lines): (&RouteStep, Option<Vec<String>>)| {
-        let what = code_span(format!(
-            "{} {}",
-            step.action,
-            step.url.as_deref().unwrap_or_default()
-        ));
-        lines.map_or_else(
-            || {
-                tr!(
-                    lang,
-                    "Copy this step from the existing test: {what}",
-                    "この手順は既存のテストから写してください: {what}"
-                )
-            },
-            |lines| code_span(lines.join(" ")),
-        )
-    };
-    route.iter().zip(statements(route)).map(describe).collect()
 }

@@ -10,6 +10,7 @@ pub mod junit;
 pub mod log;
 mod report;
 mod sentences;
+pub mod show;
 pub mod summary;
 mod workbook;
 

@@ -7,6 +7,7 @@ pub mod loader;
 mod migration;
 pub mod pictures;
 pub mod secrets;
+pub mod set_aside;
 pub mod unfinished;
 pub mod verdicts;
 pub mod writer;

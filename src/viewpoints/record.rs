@@ -164,6 +164,14 @@ impl Viewpoint {
     }
 }
 
+/// Whether any first test of a page or a control covers a rule.
+pub fn is_a_first_test(rule: &str) -> bool {
+    matches!(
+        rule,
+        "initial_display" | "navigation" | "valid_input" | "download" | "confirm"
+    )
+}
+
 /// Each missing target with its viewpoint, the most urgent first.
 pub fn missing(
     viewpoints: &[Viewpoint],

@@ -11,6 +11,7 @@ mod other_origins;
 mod page_errors;
 mod probes;
 mod removed;
+mod set_aside;
 mod stale_locator;
 mod stuck;
 mod trace_limits;
@@ -36,6 +37,7 @@ impl FindingKind {
             Self::NoCheck => tr!(lang, "No assertion", "検証なし"),
             Self::WeakCheck => tr!(lang, "Weak assertion", "弱い検証"),
             Self::UncheckedSteps => tr!(lang, "Unchecked steps", "検証されない操作"),
+            Self::SetAside => tr!(lang, "Set aside", "保留"),
             Self::IdleStep => tr!(lang, "Step without effect", "効果のない操作"),
             Self::StaleLocator => tr!(lang, "Stale locator", "古いロケーター"),
             Self::ProbeError => tr!(lang, "Error in a probe", "プローブ中のエラー"),
@@ -138,6 +140,7 @@ const RULES: &[Rule] = &[
     page_errors::find,
     probes::find,
     removed::find,
+    set_aside::find,
     stale_locator::find,
     stuck::find,
     trace_limits::find,

@@ -72,7 +72,7 @@ fn says_what_for(button: &ControlSquare) -> bool {
         && !CONSENT.is_in(label)
 }
 
-/// "Save" needs the title of its dialog, its section or its page.
+/// "Save" needs the title of its dialog, its section or its page, or else a word of its address.
 fn with_its_subject(
     button: &ControlSquare,
     controls: &[&ControlSquare],
@@ -84,7 +84,15 @@ fn with_its_subject(
     let page = page
         .map(|page| &*page.title)
         .filter(|title| !title.is_empty());
-    match dialog.or(section).or(page) {
+    let mut folders = button
+        .pages
+        .iter()
+        .take(1)
+        .flat_map(|page| page.rsplit('/'));
+    let folder = folders
+        .find(|part| part.starts_with(char::is_alphabetic))
+        .filter(|_| !button.shared);
+    match dialog.or(section).or(page).or(folder) {
         Some(subject) => format!("{subject}: {}", button.label_or_role()),
         None => button.label_or_role().to_owned(),
     }

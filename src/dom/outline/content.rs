@@ -52,7 +52,10 @@ impl Content {
     /// The text of a button in a cell is no data.
     pub fn has_the_data_of(&self, other: &Self) -> bool {
         let (own, others) = (self.rows.iter().flatten(), other.rows.iter().flatten());
-        self.count == other.count && own.map(|cell| &cell.pieces).eq(others.map(|cell| &cell.pieces))
+        self.count == other.count
+            && own
+                .map(|cell| &cell.pieces)
+                .eq(others.map(|cell| &cell.pieces))
     }
 
     pub fn is_whole(&self) -> bool {
@@ -64,7 +67,10 @@ impl ShownReadout {
     pub fn content(&self, page: &Page) -> Content {
         let (part, cells) = self.cells(page);
         let row_of = |&&cell: &&NodeId| {
-            let row = page.doc.ancestors(cell).find(|&up| page.role(up) == Some("row"));
+            let row = page
+                .doc
+                .ancestors(cell)
+                .find(|&up| page.role(up) == Some("row"));
             row.filter(|_| self.readout.role == "table").unwrap_or(cell)
         };
         let rows = cells.iter().chunk_by(row_of);
@@ -111,13 +117,18 @@ impl ShownReadout {
     }
 
     fn cell(&self, page: &Page, cell: NodeId) -> Cell {
-        let own = self.data.iter().filter(|&&data| page.doc.contains(cell, data));
+        let own = self
+            .data
+            .iter()
+            .filter(|&&data| page.doc.contains(cell, data));
         let texts = own.filter_map(|&data| match page.doc.kind(data) {
             NodeKind::Text(text) => Some(text.trim()),
             _ => None,
         });
         let texts = texts.take(MAX_PIECES).collect_vec();
-        let pieces = texts.iter().map(|text| shorten(&fold_space(text), MAX_TEXT_LENGTH));
+        let pieces = texts
+            .iter()
+            .map(|text| shorten(&fold_space(text), MAX_TEXT_LENGTH));
         Cell {
             text: shorten(&page.source_text(cell), MAX_TEXT_LENGTH),
             pieces: pieces.collect(),

@@ -78,7 +78,9 @@ pub(super) fn keys(text: &str) -> impl Iterator<Item = Range<usize>> {
     });
     let signatures = SIGNED.captures_iter(text).filter_map(|found| found.get(1));
     let signatures = signatures.filter(|own| is_random(own.as_str()) && !is_hex(own.as_str()));
-    keys.chain(signatures).map(|found| found.range()).chain(logins)
+    keys.chain(signatures)
+        .map(|found| found.range())
+        .chain(logins)
 }
 
 /// Whether what follows this text would be part of its last word. An escape, as in `\n` or `%3D`, ends a word.

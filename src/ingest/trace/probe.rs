@@ -82,7 +82,9 @@ pub fn read(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Option<P
         steps: run.last_step + 1..end,
         fields,
     });
-    run.removal = index("removing").zip(index("removed")).map(|(start, end)| start + 1..end);
+    run.removal = index("removing")
+        .zip(index("removed"))
+        .map(|(start, end)| start + 1..end);
     Some(run)
 }
 

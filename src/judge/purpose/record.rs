@@ -27,6 +27,7 @@ const RULES: &[Rule<Ask>] = &[
     rule!(Seen, only_navigated),
     rule!(Words, is_called_new_and_starts_empty),
     rule!(Words, is_blank_where_a_record_could_not_be),
+    rule!(Words, is_called_an_edit_and_starts_filled),
     rule!(Words, its_button_is_called_an_update),
 ];
 
@@ -58,6 +59,13 @@ fn is_blank_where_a_record_could_not_be(form: TriedForm) -> Option<bool> {
     let is_applied = words::APPLYING.is_in(form.button);
     let mut texts = form.texts.iter();
     (is_blank && texts.any(|field| field.is_required || is_applied)).then_some(false)
+}
+
+/// Its page or its opener says "Edit", and its first text is there already.
+fn is_called_an_edit_and_starts_filled(form: TriedForm) -> Option<bool> {
+    let starts_filled = !form.texts.first()?.value.is_empty();
+    let mut names = form.names.into_iter();
+    (starts_filled && names.any(|name| words::EDITING.is_in(name))).then_some(true)
 }
 
 /// In doubt, "Save" changes what exists.
@@ -93,6 +101,7 @@ mod tests {
             ("a blank form", form("/notes", &required, "Save"), Some((false, "is_blank_where_a_record_could_not_be"))),
             ("a coupon", form("/cart", &empty, "Apply"), Some((false, "is_blank_where_a_record_could_not_be"))),
             ("an empty profile", form("/profile", &empty, "Save"), Some((true, "its_button_is_called_an_update"))),
+            ("a page for editing", form("/notes/3/edit", &filled, "Submit"), Some((true, "is_called_an_edit_and_starts_filled"))),
             ("a message", form("/contact", &filled, "Send"), None),
         ];
         check_table(RULES, &cases, |ask, &form| ask(form));

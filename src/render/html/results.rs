@@ -197,13 +197,7 @@ impl<'a> TestRow<'a> {
             anchor: anchor(record),
             place: place(record),
             status: record.status.to_string(),
-            label: match record.status {
-                Status::Passed => tr!(lang, "passed", "成功"),
-                Status::Failed => tr!(lang, "failed", "失敗"),
-                Status::Flaky => tr!(lang, "flaky", "不安定"),
-                Status::Skipped => tr!(lang, "skipped", "スキップ"),
-                Status::NotRun => tr!(lang, "not run", "未実行"),
-            },
+            label: record.status.label(lang),
             duration: duration(record.duration_seconds, lang),
         }
     }

@@ -1,0 +1,315 @@
+//! One feature in full: the way there, each of its parts, and why Othello says what it does of them.
+
+use itertools::Itertools;
+
+use crate::analysis::output::Coverage;
+use crate::board::features::Feature;
+use crate::board::route::RouteStep;
+use crate::board::square::{Access, ControlSquare, Square, State};
+use crate::config::Priority;
+use crate::dom::outline::Field;
+use crate::lang::{Lang, count, tr};
+use crate::planning::unnoticed::Unnoticed;
+use crate::playwright::code::{self, SIGNED_OUT};
+use crate::text::shorten;
+use crate::viewpoints::record;
+
+const TESTS_NAMED: usize = 2;
+const CASES_NAMED: usize = 8;
+const OPTIONS_NAMED: usize = 8;
+
+fn indented(lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
+    let lines = lines.into_iter();
+    lines.flat_map(|text| Vec::from_iter(text.lines().map(|line| format!("  {line}"))))
+}
+
+/// The route to the first part that has one.
+fn route_of<'c>(
+    parts: &[Square<'c>],
+    coverage: &'c Coverage,
+) -> Option<(&'c [RouteStep], &'c Access)> {
+    parts.iter().find_map(|part| {
+        let of_gap = part.gap().route.as_deref().zip(part.gap().access.as_ref());
+        of_gap.or(coverage
+            .routes
+            .get(part.id())
+            .map(|own| (&own.steps[..], &own.access)))
+    })
+}
+
+/// The statements of a new test, up to where the first of these parts is at hand.
+pub fn way(parts: &[Square], coverage: &Coverage) -> Vec<String> {
+    let Some((route, access)) = route_of(parts, coverage) else {
+        return Vec::new();
+    };
+    let opening = access.opening.iter().flat_map(|own| own.whole.code.clone());
+    let own = route
+        .iter()
+        .filter(|step| !step.in_opening)
+        .cloned()
+        .collect_vec();
+    let steps = own
+        .iter()
+        .zip(code::statements(&own))
+        .flat_map(|(step, lines)| {
+            let address = step.url.as_deref().unwrap_or_default();
+            lines.unwrap_or_else(|| vec![format!("// {} {address}", step.action)])
+        });
+    opening.chain(steps).collect()
+}
+
+pub fn describe(feature: &Feature, coverage: &Coverage, lang: Lang) -> Vec<String> {
+    let (name, id, state) = (
+        feature.describe(lang),
+        feature.id,
+        feature.state().label(lang),
+    );
+    let mut lines = vec![format!("{name} ({id}): {state}")];
+    if let Some(risk) = feature.risk() {
+        let reasons = lang
+            .pick(&risk.reasons, &risk.reasons_ja)
+            .join(&tr!(lang, "; ", "。"));
+        let level = feature.level().label(lang);
+        lines.push(tr!(
+            lang,
+            "Risk: {level}, because: {reasons}",
+            "リスク: {level}（{reasons}）"
+        ));
+        let unnoticed = Unnoticed::new(coverage, lang).of(feature).into_iter();
+        let unnoticed = unnoticed.map(|(_, text)| text).join(&tr!(lang, "; ", "。"));
+        lines.push(tr!(
+            lang,
+            "No test checks: {unnoticed}",
+            "未検証: {unnoticed}"
+        ));
+    }
+    let ordered = [&feature.gaps[..], &feature.parts].concat();
+    lines.extend(way_there(&ordered, coverage, lang));
+    lines.push(tr!(lang, "Parts:", "構成要素:"));
+    let usual = route_of(&ordered, coverage).map(|(route, _)| route);
+    for &own in &feature.parts {
+        lines.extend(indented(part(own, coverage, lang)));
+        let route = own
+            .gap()
+            .route
+            .as_deref()
+            .filter(|route| Some(*route) != usual);
+        if route.is_some() && own.as_control().is_some() {
+            let last = way(&[own], coverage).into_iter().tail(2).join(" ");
+            lines.push(tr!(lang, "      after: {last}", "      直前の手順: {last}"));
+        }
+    }
+    lines.extend(missing_cases(feature, coverage, lang));
+    lines.push(tr!(
+        lang,
+        "For the reasons behind a part, and the config that corrects them: othello show PART_ID",
+        "各要素の判定理由と、それを直す設定: othello show 要素の ID"
+    ));
+    lines
+}
+
+fn way_there(parts: &[Square], coverage: &Coverage, lang: Lang) -> Vec<String> {
+    let Some((_, access)) = route_of(parts, coverage) else {
+        return Vec::new();
+    };
+    let line = access
+        .line
+        .map(|line| format!(":{line}"))
+        .unwrap_or_default();
+    let login = access
+        .storage_state
+        .iter()
+        .map(|file| format!(", {file}"))
+        .join("");
+    let place = format!("{}{line}{login}", access.file);
+    let title = tr!(
+        lang,
+        "The way there, as in {place}:",
+        "到達手順（{place} と同様）:"
+    );
+    let signed_out = access.signed_out.then(|| format!("// {SIGNED_OUT}"));
+    let code = signed_out.into_iter().chain(way(parts, coverage));
+    [title].into_iter().chain(indented(code)).collect()
+}
+
+fn constraints(field: &Field) -> String {
+    let limits = ["min", "max", "minlength", "maxlength", "pattern", "accept"].into_iter();
+    let limits = limits.filter_map(|name| Some(format!("{name}={}", field.constraint(name)?)));
+    let flags = [
+        ("required", field.is_required()),
+        ("checked", field.checked),
+    ];
+    let flags = flags
+        .into_iter()
+        .filter(|own| own.1)
+        .map(|own| own.0.to_owned());
+    let options = field.options.iter().take(OPTIONS_NAMED).join(" | ");
+    let all = [field.kind.clone()].into_iter().chain(flags).chain(limits);
+    all.chain((!options.is_empty()).then_some(options))
+        .join(", ")
+}
+
+/// What it is and how to find it, and then what it lacks or who tests it.
+fn part(square: Square, coverage: &Coverage, lang: Lang) -> Vec<String> {
+    let (state, id) = (square.state().describe(lang), square.id());
+    let mut lines = vec![match square.as_control() {
+        Some(own) => {
+            let facts = own
+                .field
+                .iter()
+                .map(|field| format!(" [{}]", constraints(field)))
+                .join("");
+            let (label, locator) = (lang.quote(&shorten(own.label_or_role(), 60)), &own.locator);
+            format!("{state}: {label}{facts} {locator} ({id})")
+        }
+        None => format!("{state}: {}", square.describe(lang)),
+    }];
+    let tests = square.tests();
+    let mut notes = Vec::new();
+    if square.state() == State::Tested {
+        let testers = tests
+            .iter()
+            .filter(|test| square.is_tested_by(test))
+            .collect_vec();
+        let named = testers.iter().take(TESTS_NAMED).join("; ");
+        let (number, all) = (testers.len(), count(testers.len(), "test"));
+        notes.push(tr!(
+            lang,
+            "by {all}: {named}",
+            "テスト {number} 件: {named}"
+        ));
+    }
+    notes.extend(square.notes().why_not.map(|why| why.explain(lang)));
+    notes.extend(
+        square
+            .notes()
+            .suggestion
+            .iter()
+            .flat_map(|own| own.code(lang)),
+    );
+    notes.extend(square.gap().no_draft.iter().map(|note| {
+        tr!(
+            lang,
+            "No draft: {}",
+            "ドラフトなし: {}",
+            note.describe(lang)
+        )
+    }));
+    let aside = coverage
+        .set_aside
+        .iter()
+        .filter(|own| own.squares.contains(id));
+    notes.extend(aside.map(|own| own.describe(lang)));
+    if let Square::Page(page) = square {
+        let (opens, closed) = (
+            page.logins.opens_for.join(", "),
+            page.logins.closed_to.join(", "),
+        );
+        notes.extend(
+            (!opens.is_empty())
+                .then(|| tr!(lang, "It opens for: {opens}", "開けるログイン: {opens}")),
+        );
+        notes.extend((!closed.is_empty()).then(|| {
+            tr!(
+                lang,
+                "It is closed to: {closed}",
+                "開けないログイン: {closed}"
+            )
+        }));
+    }
+    lines.extend(indented(indented(notes)));
+    lines
+}
+
+fn missing_cases(feature: &Feature, coverage: &Coverage, lang: Lang) -> Vec<String> {
+    let all = record::missing(&coverage.viewpoints, Priority::P1);
+    let own = all.filter(|(_, target)| {
+        let is_its = feature
+            .parts
+            .iter()
+            .any(|part| Some(part.id()) == target.square.as_ref());
+        is_its && !record::is_a_first_test(&target.rule)
+    });
+    let cases = own.map(|(viewpoint, target)| viewpoint.what_to_write(target, lang));
+    let cases = cases.unique().take(CASES_NAMED).collect_vec();
+    let title =
+        (!cases.is_empty()).then(|| tr!(lang, "Cases that no test tries:", "未実施のケース:"));
+    title.into_iter().chain(indented(cases)).collect()
+}
+
+/// One part, with the rule behind each answer and the line of config that overrides it.
+pub fn explain(square: Square, coverage: &Coverage, lang: Lang) -> Vec<String> {
+    let mut lines = part(square, coverage, lang);
+    lines.extend(way_there(&[square], coverage, lang));
+    // JSON's strings are YAML's too.
+    let quote = |text: &str| serde_json::Value::from(text).to_string();
+    let page = Some(square.page()).filter(|_| square.as_control().is_none_or(|own| !own.shared));
+    let url = page.map(|page| format!("url: {}", quote(page)));
+    let name = square
+        .as_control()
+        .map(|own| format!("name: {}", quote(own.label())));
+    let which = url.into_iter().chain(name).join(", ");
+    let mut answer = |reason: String, config: String| {
+        lines.extend([
+            reason,
+            tr!(lang, "  To correct it: {config}", "  直すには: {config}"),
+        ]);
+    };
+    let by_risk = format!("risk: [{{ {which}, impact: 3, reason: \"...\" }}]");
+    if let Some(risk) = &square.gap().risk {
+        let reasons = lang
+            .pick(&risk.reasons, &risk.reasons_ja)
+            .join(&tr!(lang, "; ", "。"));
+        let (impact, probability) = (risk.impact, risk.probability);
+        answer(
+            tr!(
+                lang,
+                "Its impact is {impact}, and its probability {probability}: {reasons}",
+                "影響度 {impact}、発生確率 {probability}: {reasons}"
+            ),
+            by_risk.clone(),
+        );
+    }
+    if let Square::Control(ControlSquare {
+        purpose,
+        purpose_rule,
+        minor_rule,
+        ..
+    }) = square
+    {
+        let purpose = serde_json::json!(purpose);
+        let rule = Some(&**purpose_rule)
+            .filter(|rule| !rule.is_empty())
+            .unwrap_or("-");
+        answer(
+            tr!(
+                lang,
+                "Its purpose is {purpose}, by the rule {rule}",
+                "用途は {purpose} です（ルール: {rule}）"
+            ),
+            format!("hazards: [{{ {which}, kind: write }}]"),
+        );
+        if !minor_rule.is_empty() {
+            answer(
+                tr!(
+                    lang,
+                    "It is minor, by the rule {minor_rule}",
+                    "軽微な要素です（ルール: {minor_rule}）"
+                ),
+                by_risk,
+            );
+        }
+    }
+    if !square.is_minor() {
+        let config = format!("coverage: {{ ignore: [{{ {which}, reason: \"...\" }}] }}");
+        answer(
+            tr!(
+                lang,
+                "It counts in the percentage",
+                "カバレッジの集計対象です"
+            ),
+            config,
+        );
+    }
+    lines
+}

@@ -29,7 +29,7 @@ const NO_MESSAGES: [&str; 8] = [
 ];
 
 /// Words of CSS, of Playwright and of other tools; prompts for a model; and parts of ids and labels.
-const LEFT_IN_ENGLISH: [&str; 18] = [
+const LEFT_IN_ENGLISH: [&str; 20] = [
     "dom/css/declaration.rs: flow",
     "dom/css/dialect.rs: ",
     "dom/label.rs: select ",
@@ -37,6 +37,8 @@ const LEFT_IN_ENGLISH: [&str; 18] = [
     "drafts/values/samples.rs: ",
     "ingest/: Expected to fail, but passed.",
     "judge/sameness/on_a_page/likeness.rs: test id",
+    "planning/brief.rs: othello s",
+    "render/show/feature.rs: hazards:",
     "planning/model_wording.rs: You advise",
     "render/html/failures.rs: npx playwright",
     "render/junit.rs: evidence problem",

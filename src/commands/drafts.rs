@@ -14,11 +14,12 @@ use crate::config::Priority;
 use crate::config::environment;
 use crate::drafts::{
     Budget, Drafter, Drafting, DraftsState, Known, MissingViewpoint, Outcome, Sent, Setting,
-    unused_value_rules,
+    TriedFault, unused_value_rules,
 };
 use crate::evidence::{DraftNote, NoteKind};
 use crate::judge::purpose::harm::Judge;
-use crate::lang::{count, tr};
+use crate::lang::{Lang, Text, count, tr};
+use crate::proof::record::FaultRecord;
 use crate::store::{self, FORMAT_VERSION};
 use crate::suite::Suite;
 use crate::text::js::regex_escape;
@@ -78,7 +79,7 @@ pub fn run(
         suite: &suite,
         budget: Budget::new(budget_ms, &iterations),
         features: coverage.board().features(),
-        faults: &coverage.faults,
+        faults: &coverage.faults.iter().map(tried).collect_vec(),
         existing: &specs_in(folder),
         read_spec: &|spec| std::fs::read_to_string(test_folder.join(spec)).ok(),
         // A loop that had run dry has work again when the config unblocks a gap.
@@ -105,6 +106,10 @@ pub fn run(
     }
     coverage.decision.goes_on |=
         !outcome.state.probes.is_empty() || outcome.repaired + outcome.taken_back > 0;
+    // A loop with a budget has no agent, for which another run of the same tests could be worth its time.
+    if budget_ms.is_some() && outcome.is_settled && coverage.decision.goes_on {
+        (coverage.decision.goes_on, coverage.decision.reason) = (false, Reason::NoImprovement);
+    }
     if coverage.decision.goes_on {
         outcome.state.format_version = FORMAT_VERSION;
         store::write_drafts(workspace, coverage.iteration + 1, &outcome.state)?;
@@ -131,8 +136,21 @@ pub fn run(
     };
     Ok(Drafting {
         to_run: outcome.to_run.iter().map(filter).collect(),
-        ..outcome.state.brief(lang)
+        ..outcome.state.brief()
     })
+}
+
+fn tried(fault: &FaultRecord) -> TriedFault {
+    TriedFault {
+        test: fault.test.clone(),
+        square: fault.square.clone(),
+        kind: fault.kind,
+        outcome: fault.outcome,
+        breakage: Text {
+            en: fault.breakage(Lang::En),
+            ja: fault.breakage(Lang::Ja),
+        },
+    }
 }
 
 fn missing_viewpoints(coverage: &Coverage, lowest: Priority) -> Vec<MissingViewpoint<'_>> {

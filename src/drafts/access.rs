@@ -27,7 +27,7 @@ use crate::urls;
 
 /// A test gets as many pages as took this long, which leaves room within Playwright's 30 seconds.
 const MS_OF_A_TEST: u32 = 10_000;
-const PAGES_OF_A_TEST: usize = 20;
+const PAGES_OF_A_TEST: usize = 40;
 
 /// The pages that a login may be kept from, the riskiest first.
 fn addresses(login: &str, origin: &str, setting: &Setting) -> Vec<String> {
@@ -154,27 +154,34 @@ fn barrier(visit: &Visit, probe: &Probe, setting: &Setting) -> Option<Barrier> {
     });
     // Many apps hide a page with a 404 or a redirect, which only another login tells from a page that is gone.
     let opens_for_another = page.logins.opens_for.iter().any(|own| *own != probe.label);
-    let is_hidden = opens_for_another && !page.logins.opens_for.contains(&probe.label);
-    let elsewhere = || match url_of(&landed, &|_| false) {
-        Expected::Pattern(source) => Expected::Pattern(
-            source
-                .replace(r"\?", "")
-                .replace(r"([?#]|$)", "$")
-                .trim_end_matches('$')
-                .to_owned()
-                + "([?#]|$)",
-        ),
-        text => text,
+    // A sign-in page sends on whoever is signed in already.
+    let is_hidden =
+        opens_for_another && !has_its_own_password && !page.logins.opens_for.contains(&probe.label);
+    // The query names the page that was asked for.
+    let mut place = landed.clone();
+    place.set_query(None);
+    let source = url_of(&place, &|_| false).code();
+    let source = source[1..source.len() - 1]
+        .trim_end_matches("([?#]|$)")
+        .trim_end_matches('$');
+    let elsewhere = || Expected::Pattern(format!("{source}([?#]|$)"));
+    let status = if visit.by_server {
+        Barrier::Answers
+    } else {
+        Barrier::Status
+    };
+    let leads_to = if visit.by_server {
+        Barrier::Redirects
+    } else {
+        Barrier::LeadsTo
     };
     match visit.status? {
-        status @ (401 | 403) => Some(Barrier::Status(status)),
+        code @ (401 | 403) => Some(status(code)),
         404 if opens_for_another || !page.tests.is_empty() && !page.pattern.contains(':') => {
-            Some(Barrier::Status(404))
+            Some(status(404))
         }
         400.. => None,
-        _ if has_moved && (visit.asks_for_password || is_hidden) => {
-            Some(Barrier::LeadsTo(elsewhere()))
-        }
+        _ if has_moved && (visit.asks_for_password || is_hidden) => Some(leads_to(elsewhere())),
         _ if visit.asks_for_password && !has_its_own_password => Some(Barrier::AsksForPassword),
         _ => None,
     }

@@ -13,7 +13,9 @@ const RUNS_OF_A_DRAFT: u64 = 4;
 const RUNS_OF_A_FORM: u64 = 22;
 /// Each field is broken in two ways.
 const RUNS_OF_A_FIELD: u64 = 2;
-const PAGES_OF_A_RUN: u64 = 3;
+/// A probe of access has a limit on its time, and its drafts ask for fewer pages than it does.
+const MS_OF_A_LOGIN: u64 = 60_000;
+const MS_OF_AN_ADDRESS: u64 = 500;
 /// The share of the time that forms get while other gaps wait too, in percent.
 const SHARE_OF_FORMS: u64 = 70;
 
@@ -27,9 +29,7 @@ pub struct Budget {
 
 fn runs_of_probe(probe: &Probe) -> u64 {
     match probe.kind {
-        ProbeKind::Access => {
-            (1 + RUNS_OF_A_DRAFT / 2) * (probe.addresses.len() as u64).div_ceil(PAGES_OF_A_RUN)
-        }
+        ProbeKind::Access => 0,
         _ if probe.tries_flaws => 2 * probe.viewpoints.len() as u64,
         _ if probe.may_store => RUNS_OF_A_FORM + RUNS_OF_A_FIELD * probe.inputs.len() as u64,
         _ => 2 + RUNS_OF_A_DRAFT,
@@ -62,7 +62,11 @@ impl Budget {
     /// To finish all that has been begun.
     pub fn ms_needed(self, state: &DraftsState) -> u64 {
         let probes: u64 = state.probes.iter().map(runs_of_probe).sum();
-        self.ms_of_drafts(state) + self.ms_of_a_run * probes
+        let addresses = state.probes.iter().map(|own| own.addresses.len() as u64);
+        let access: u64 = addresses
+            .map(|number| MS_OF_A_LOGIN.min(number * MS_OF_AN_ADDRESS))
+            .sum();
+        self.ms_of_drafts(state) + self.ms_of_a_run * probes + access
     }
 
     pub fn has_room_for(self, probe: &Probe, state: &DraftsState, others_wait: bool) -> bool {

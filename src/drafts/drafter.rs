@@ -8,6 +8,7 @@ use super::budget::Budget;
 use super::files;
 use super::known::endpoint;
 use super::probe::{Probe, ProbeKind, Variation, way_to};
+use super::proving::TriedFault;
 use super::reasons::Reason;
 use super::review::Review;
 use super::round::{Next, Round};
@@ -21,7 +22,6 @@ use crate::board::square::{Square, State};
 use crate::dom::changes::Aspect;
 use crate::evidence::ids::SquareId;
 use crate::evidence::{DRAFT_TAG, DraftNote, NoteKind};
-use crate::proof::record::FaultRecord;
 use crate::suite::Suite;
 use crate::suite::execution::Execution;
 use crate::text::hash;
@@ -47,7 +47,7 @@ pub struct Drafter<'a> {
     pub budget: Budget,
     pub features: Vec<Feature<'a>>,
     /// Those that have been tried.
-    pub faults: &'a [FaultRecord],
+    pub faults: &'a [TriedFault],
 }
 
 #[derive(Default)]
@@ -62,6 +62,8 @@ pub struct Outcome {
     pub taken_back: usize,
     /// About how long it will take to finish what has been begun.
     pub ms_needed: u64,
+    /// Nothing is left to try, and all the drafts have just passed together.
+    pub is_settled: bool,
     /// What the last iteration's probes and drafts sent, if it ran any.
     pub sent: Option<Sent>,
     /// The last iteration had probes, and ran none of them.
@@ -126,6 +128,11 @@ impl<'a> Drafter<'a> {
             .background
             .clone_from(&self.setting.known.background);
         self.write(&mut outcome);
+        let ran = self.ran_last().filter(|run| run.test.has_tag(DRAFT_TAG));
+        outcome.is_settled = outcome.to_run.is_empty()
+            && outcome.state.withdrawn.is_empty()
+            && self.ran_last().all(|run| !run.is_probe())
+            && ran.count() >= outcome.state.cases().count();
         outcome.ms_needed = self.budget.ms_needed(&outcome.state);
         outcome
     }

@@ -16,6 +16,9 @@ use crate::lang::{Lang, tr};
 use crate::playwright::scripts::{self, PROBE};
 use crate::playwright::spec_names::{file_stem_of, is_set_up};
 
+/// What the names of the files with the tests of access begin with.
+pub const ACCESS_STEM: &str = "access-";
+
 fn stem_of(page: &str) -> String {
     let is_a_record = page.ends_with(":id") || page.ends_with(":slug");
     file_stem_of(
@@ -51,7 +54,7 @@ pub fn draft_for(probe: &Probe, features: &[Feature], lang: Lang) -> Draft {
                 .split(['@', '.'])
                 .next()
                 .filter(|_| probe.label != SIGNED_OUT);
-            let stem = file_stem_of("access", login.unwrap_or("signed out"));
+            let stem = file_stem_of(ACCESS_STEM, login.unwrap_or("guest"));
             (&*probe.square, tr!(lang, "Access", "アクセス制限"), stem)
         }
         Some(own) if is_a_page(own) => (own.id, own.name.clone(), stem_of(&probe.page)),

@@ -54,12 +54,13 @@ impl Drafter<'_> {
         let (mut gaps, config) = (self.setting.squares.untested_gaps(), self.setting.config);
         // Most bugs that a routine test can find are in what forms store and refuse, and then in what pages show.
         let stores = |gap: Square| config.may_write() && first_try::may_store(gap, &self.setting);
-        gaps.sort_by_cached_key(|&gap| {
-            (
-                !stores(gap),
-                matches!(gap, Square::Control(_)),
-                matches!(gap, Square::Readout(_)),
-            )
+        let readouts = gaps.iter().filter(|gap| matches!(gap, Square::Readout(_)));
+        let with_data = BTreeSet::from_iter(readouts.map(|gap| gap.page()));
+        gaps.sort_by_cached_key(|&gap| match gap {
+            _ if stores(gap) => 0,
+            Square::Page(_) if with_data.contains(gap.page()) => 1,
+            Square::Readout(_) => 2,
+            _ => 3,
         });
         let others_wait = gaps.iter().any(|&gap| !stores(gap));
         if state.first_gaps.is_empty() {

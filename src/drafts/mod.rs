@@ -41,8 +41,10 @@ mod viewpoints;
 
 pub use self::budget::Budget;
 pub use self::drafter::{Drafter, Outcome};
+pub use self::files::ACCESS_STEM;
 pub use self::first_try::unused_value_rules;
 pub use self::known::Known;
+pub use self::proving::TriedFault;
 pub use self::sent::Sent;
 pub use self::setting::{MissingViewpoint, Setting};
 pub use self::state::{Drafting, DraftsState};

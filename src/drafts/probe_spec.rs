@@ -149,6 +149,8 @@ fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> 
             "inputs: [], addresses: [{}],",
             addresses.join(", ")
         ));
+        // Only a test that opens a page covers the viewpoints of access.
+        lines.push(format!("asksTheServer: {},", !setting.wants_viewpoints));
         return lines;
     }
     let prelude = probe.prelude.iter();

@@ -5,11 +5,21 @@ use super::probe::Variation;
 use super::reasons::{self, Reason};
 use crate::board::route::RouteStep;
 use crate::config::FaultKind;
-use crate::evidence::ids::SquareId;
+use crate::evidence::ids::{SquareId, TestId};
 use crate::evidence::recording::Call;
 use crate::evidence::verdict::FaultOutcome;
+use crate::lang::Text;
 use crate::playwright::assertion::{Assertion, Matcher};
-use crate::proof::record::FaultRecord;
+
+/// One fault of one test, with its verdict.
+pub struct TriedFault {
+    pub test: TestId,
+    pub square: SquareId,
+    pub kind: FaultKind,
+    pub outcome: FaultOutcome,
+    /// What was done to the square, as a clause.
+    pub breakage: Text,
+}
 
 pub enum Judgement {
     /// It stands. The fields that it enters and cannot check are left to an agent.
@@ -19,8 +29,8 @@ pub enum Judgement {
 }
 
 /// `faults` are those that were tried on the case's own test.
-pub fn judge(case: &mut Case, faults: &[&FaultRecord]) -> Judgement {
-    let is_unsteady = |fault: &&&FaultRecord| {
+pub fn judge(case: &mut Case, faults: &[&TriedFault]) -> Judgement {
+    let is_unsteady = |fault: &&&TriedFault| {
         matches!(
             fault.outcome,
             FaultOutcome::Flaky | FaultOutcome::FailsWithoutFault
@@ -29,7 +39,7 @@ pub fn judge(case: &mut Case, faults: &[&FaultRecord]) -> Judgement {
     if faults.iter().any(|fault| is_unsteady(&fault)) {
         return Judgement::Falls(reasons::draft_is_flaky());
     }
-    let is_missed = |fault: &&&FaultRecord| {
+    let is_missed = |fault: &&&TriedFault| {
         fault.outcome == FaultOutcome::Unnoticed && case.squares.contains(&fault.square)
     };
     // A refusal is about one field, and says nothing of the others or of what the app stores.
@@ -37,11 +47,11 @@ pub fn judge(case: &mut Case, faults: &[&FaultRecord]) -> Judgement {
         case.viewpoint == Variation::Valid
             || fault.kind == FaultKind::DeadControl && fault.square == case.action_square
     });
-    let (of_action, of_fields): (Vec<&FaultRecord>, Vec<_>) =
+    let (of_action, of_fields): (Vec<&TriedFault>, Vec<_>) =
         missed.partition(|fault| fault.square == case.action_square);
     match of_action.first() {
         Some(fault) if strengthen(case, fault.kind) => Judgement::Strengthened,
-        Some(fault) => Judgement::Falls(reasons::draft_missed(fault)),
+        Some(fault) => Judgement::Falls(reasons::draft_missed(&fault.breakage)),
         None => {
             let left = of_fields
                 .iter()

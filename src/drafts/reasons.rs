@@ -6,8 +6,7 @@ use super::input::Input;
 use crate::config::Hazard;
 use crate::evidence::ids::SquareId;
 use crate::evidence::{DraftNote, NoteKind};
-use crate::lang::{Lang, Text, tr};
-use crate::proof::record::FaultRecord;
+use crate::lang::{Text, tr};
 use crate::suite::execution::Execution;
 use crate::text::excerpt;
 
@@ -252,8 +251,7 @@ pub fn draft_proved_nothing() -> Reason {
     )
 }
 
-pub fn draft_missed(fault: &FaultRecord) -> Reason {
-    let (en, ja) = (fault.breakage(Lang::En), fault.breakage(Lang::Ja));
+pub fn draft_missed(Text { en, ja }: &Text) -> Reason {
     Reason::new(
         NoteKind::LeftAlone,
         tr!(

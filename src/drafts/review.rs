@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::assertions::Check;
 use super::case::{Case, Stage};
 use super::probe::Variation;
+use super::proving::TriedFault;
 use super::proving::{self, Judgement};
 use super::reasons::{self, Reason};
 use super::state::{Draft, Line};
 use crate::evidence::ids::{SquareId, TestId};
 use crate::playwright::assertion::Assertion;
-use crate::proof::record::FaultRecord;
 use crate::suite::execution::Execution;
 
 const MAX_REPAIRS: u8 = 3;
@@ -127,7 +127,7 @@ impl Review {
         draft: &mut Draft,
         runs: &[&Execution],
         ids: &dyn Fn(&str) -> Vec<TestId>,
-        faults: &[FaultRecord],
+        faults: &[TriedFault],
         data_persists: bool,
     ) {
         let mut lost = Vec::new();

@@ -9,7 +9,6 @@ use super::probe::Probe;
 use super::style::Style;
 use crate::evidence::DraftNote;
 use crate::evidence::ids::{SquareId, TestId};
-use crate::lang::Lang;
 
 /// `analyze` reads a part of it, as a `DraftsRecord`.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -54,7 +53,7 @@ pub struct Drafting {
     /// The arguments that make Playwright run only the probes and drafts that need to run.
     pub to_run: Vec<String>,
     /// Why a gap has no draft.
-    pub notes: BTreeMap<SquareId, String>,
+    pub notes: BTreeMap<SquareId, DraftNote>,
 }
 
 /// The tests of one feature, which are written to one file.
@@ -137,8 +136,8 @@ impl DraftsState {
     }
 
     /// Leaves to the agent only what no probe or draft is working on, and tells it what the probes learnt.
-    pub fn brief(&self, lang: Lang) -> Drafting {
-        let note = |note: &DraftNote| (note.square.clone(), note.describe(lang));
+    pub fn brief(&self) -> Drafting {
+        let note = |note: &DraftNote| (note.square.clone(), note.clone());
         Drafting {
             squares: self.squares().cloned().collect(),
             notes: self.notes.iter().map(note).collect(),

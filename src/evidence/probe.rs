@@ -61,6 +61,8 @@ pub struct Visit {
     /// Where the browser ended up.
     pub url: String,
     pub asks_for_password: bool,
+    /// The server's answer told, so no page was opened.
+    pub by_server: bool,
     pub ms: u32,
 }
 

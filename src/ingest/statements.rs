@@ -167,7 +167,12 @@ fn add_needs(code: Code, function: Code, snippet: &mut Snippet, depth: usize) ->
 
 fn binds(pattern: Option<Code>, name: &str) -> bool {
     let mut parts = pattern.into_iter().flat_map(Code::descendants);
-    parts.any(|part| part.text() == name && part.kind() != "property_identifier")
+    // The type of a parameter is named in its list too.
+    let is_a_type = |part: Code| {
+        part.kind() == "type_identifier" && pattern.is_some_and(|whole| !whole.is_same_as(part))
+    };
+    parts
+        .any(|part| part.text() == name && part.kind() != "property_identifier" && !is_a_type(part))
 }
 
 /// The statement, the function or the loop that gives a name its meaning. `None` for a global one.

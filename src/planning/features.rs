@@ -11,6 +11,7 @@ use crate::board::features::Feature;
 use crate::board::route::RouteStep;
 use crate::board::square::{Proof, Square, State};
 use crate::dom::label_marks::bare_label;
+use crate::evidence::NoteKind;
 use crate::evidence::recording::Call;
 use crate::lang::{Lang, tr};
 use crate::risk::Risk;
@@ -99,12 +100,32 @@ fn instruction(feature: &Feature, unnoticed: &Unnoticed, request: &Request) -> I
         "Test {named}. No test would notice unless this holds: {expected}.",
         "{named} をテストしてください。次の点は、どのテストも検証していません: {expected}。"
     );
-    if let Some(note) = request.drafting.notes.get(lead.id()).map(code_span) {
+    let notes = feature
+        .gaps
+        .iter()
+        .filter_map(|gap| Some((gap, request.drafting.notes.get(gap.id())?)));
+    let notes = notes.unique_by(|(_, note)| &note.message).collect_vec();
+    for (gap, note) in &notes {
+        let (gap, note) = (
+            code_span(gap.describe(lang)),
+            code_span(note.describe(lang)),
+        );
         text += &tr!(
             lang,
-            " Othello wrote no draft for it: {note}.",
-            "Othello はドラフトを作成していません: {note}。"
+            " Othello wrote no draft for {gap}: {note}.",
+            "{gap} のドラフトはありません: {note}。"
         );
+    }
+    // What a probe met in the app may save the agent from meeting it too.
+    let is_of_the_app = |kind| {
+        matches!(
+            kind,
+            NoteKind::NeedsValue | NoteKind::ProbeError | NoteKind::NoEffect
+        )
+    };
+    if let Some((_, note)) = notes.iter().find(|(_, note)| is_of_the_app(note.kind)) {
+        let note = code_span(shorten(lang.pick(&note.message, &note.message_ja), 100));
+        action += &tr!(lang, " (no draft: {note})", "（ドラフトなし: {note}）");
     }
     let risk = lead
         .gap()

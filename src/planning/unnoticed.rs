@@ -1,7 +1,9 @@
 //! What could break in a feature without any test failing, in a few words each.
 
+use std::cell::RefCell;
+
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::output::Coverage;
 use crate::board::expectation::expected_result;
@@ -10,6 +12,8 @@ use crate::board::square::{ControlSquare, Square};
 use crate::board::walks::SIGNED_OUT;
 use crate::config::Priority;
 use crate::dom::label_marks::bare_label;
+use crate::drafts::ACCESS_STEM;
+use crate::evidence::DRAFT_TAG;
 use crate::evidence::ids::SquareId;
 use crate::judge::purpose::Purpose;
 use crate::lang::{Lang, tr};
@@ -34,6 +38,8 @@ const OF_REFUSALS: [&str; 8] = [
 pub struct Unnoticed<'c> {
     coverage: &'c Coverage,
     missing: FxHashMap<&'c SquareId, Vec<&'c ViewpointTarget>>,
+    /// Those whose access has been asked for.
+    pages_named: RefCell<FxHashSet<&'c str>>,
     lang: Lang,
 }
 
@@ -48,6 +54,7 @@ impl<'c> Unnoticed<'c> {
         Self {
             coverage,
             missing,
+            pages_named: RefCell::default(),
             lang,
         }
     }
@@ -191,6 +198,17 @@ impl<'c> Unnoticed<'c> {
             .pages
             .iter()
             .find(|page| page.pattern == pattern)?;
+        // A page's access is one thing to test, however many features it has. Drafts test it for all pages at once.
+        let mut drafts = self
+            .coverage
+            .test_records
+            .iter()
+            .filter(|test| test.file.contains(ACCESS_STEM));
+        if drafts.any(|test| test.tags.iter().any(|tag| tag == DRAFT_TAG))
+            || !self.pages_named.borrow_mut().insert(&page.pattern)
+        {
+            return None;
+        }
         let mut others = page
             .logins
             .closed_to

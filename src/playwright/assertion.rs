@@ -79,6 +79,10 @@ pub enum Assertion {
 /// How an app keeps someone from a page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Barrier {
+    /// The server answers with this status, or sends the request on to that address.
+    Answers(u16),
+    Redirects(Expected),
+    /// The same in the browser, where the page's script may have a say.
     Status(u16),
     LeadsTo(Expected),
     AsksForPassword,
@@ -88,7 +92,18 @@ impl Barrier {
     /// The statements for the address in the variable `path`.
     fn code(&self) -> [String; 2] {
         let open = "await page.goto(path);".to_owned();
+        let ask =
+            "const response = await page.request.get(path, { headers: { accept: 'text/html' } });"
+                .to_owned();
         match self {
+            Self::Answers(status) => [
+                ask,
+                format!("expect(response.status(), path).toBe({status});"),
+            ],
+            Self::Redirects(url) => [
+                ask,
+                format!("expect(response.url(), path).{};", url.comparison()),
+            ],
             Self::Status(status) => [
                 "const response = await page.goto(path);".to_owned(),
                 format!("expect(response?.status(), path).toBe({status});"),

@@ -30,6 +30,7 @@ const { Guard } = require('./othello-guard.cjs');
  * @property {(page: Page) => Promise<void>} [reopen] Opens the form again, to see what the app kept.
  * @property {import('./record.cjs').RecordWords} [record] Present if it is to look for the record that it makes.
  * @property {string[]} [addresses] If there are any, it only asks for each of them.
+ * @property {boolean} [asksTheServer] It opens an address in the browser only if the server's answer does not tell.
  * @property {boolean} edits Its form holds an existing record.
  * @property {boolean} mayWrite Whether the config allows writes at all. Without it, nothing below lets one go.
  * @property {string[]} permits Patterns for the writes that its action may send.
@@ -51,7 +52,7 @@ const MAX_OTHER_WRITES = 100;
 /** How much of a downloaded file is reported, in bytes. */
 const FILE_START = 2000;
 /** The time for all the addresses of one probe, which has two minutes. */
-const VISITS_TIME = 60_000;
+const VISITS_TIME = 40_000;
 
 /** The gaps whose first test had a write held back. Their other tests would learn nothing more. */
 const held = new Set();
@@ -123,7 +124,7 @@ class Probe {
       was_chosen: false,
       control_stays: false,
       is_not_restored: false,
-      /** @type {{ address: string, status?: number, url: string, asks_for_password: boolean, ms: number }[]} */
+      /** @type {{ address: string, status?: number, url: string, asks_for_password?: boolean, by_server?: boolean, ms: number }[]} */
       visits: [],
       file: '',
     };
@@ -213,12 +214,30 @@ class Probe {
     for (const address of addresses) {
       const start = Date.now();
       if (start > deadline) break;
-      const response = await tab.goto(address).catch(() => null);
-      // A script may still send the browser on, unless the server has already turned it away.
-      if (response?.ok() && !response.request().redirectedFrom()) await this.traffic.settle(tab, plan.settle / 2);
-      const asks = await tab.locator('[type=password]').first().isVisible().catch(() => false);
-      this.report.visits.push({ address, status: response?.status(), url: tab.url(), asks_for_password: asks, ms: Date.now() - start });
+      const seen = (plan.asksTheServer && (await this.#ask(address).catch(() => undefined))) || (await this.#open(address));
+      this.report.visits.push({ address, ...seen, ms: Date.now() - start });
     }
+  }
+
+  /** Gives nothing if only a browser can tell: the page has a password's field, or nothing but what its scripts will draw. @param {string} address */
+  async #ask(address) {
+    const response = await this.tab.request.get(address, { headers: { accept: 'text/html' } });
+    const html = await response.text();
+    const [status, url] = [response.status(), response.url()];
+    const asks = /type=["']?password/.test(html);
+    const hasMoved = !url.endsWith(address);
+    const isTold = !response.ok() || hasMoved || (!asks && /<(a|h1|h2)[\s>]/.test(html));
+    return isTold ? { status, url, asks_for_password: asks, by_server: true } : undefined;
+  }
+
+  /** @param {string} address */
+  async #open(address) {
+    const { tab, plan } = this;
+    const response = await tab.goto(address).catch(() => null);
+    // A script may still send the browser on, unless the server has already turned it away.
+    if (response?.ok() && !response.request().redirectedFrom()) await this.traffic.settle(tab, plan.settle / 2);
+    const asks = await tab.locator('[type=password]').first().isVisible().catch(() => false);
+    return { status: response?.status(), url: tab.url(), asks_for_password: asks };
   }
 
   /** @param {Locator | undefined} control */

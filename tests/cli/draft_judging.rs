@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::support::{Project, files_under, items, lab};
+use crate::support::{Project, files_under, lab, texts};
 
 /// A project in which the probes have run, and `plan` has made drafts of them.
 pub fn drafted() -> Project {
@@ -91,14 +91,9 @@ fn a_fault_or_no_effect_gives_no_draft_and_the_plan_says_why() {
         ("Day", "saw nothing come of that"),
     ] {
         assert!(!drafts.contains(name), "{name}");
-        let mut instructions = items(&plan["test_instructions"]).iter();
-        let own = instructions.find(|own| own["locator"].as_str().unwrap().contains(name));
-        assert!(
-            own.unwrap()["instruction"]
-                .as_str()
-                .unwrap()
-                .contains(reason),
-            "{name}"
-        );
+        let instructions = texts(&plan["test_instructions"], "instruction").concat();
+        let mut notes = instructions.split(" Othello wrote no draft for ").skip(1);
+        let own = notes.find(|note| note.contains(&format!("\"{name}\"")));
+        assert!(own.unwrap().contains(reason), "{name}");
     }
 }

@@ -213,7 +213,7 @@ fn the_log_lists_a_form_once() {
 }
 
 #[test]
-fn a_forms_steps_can_be_followed() {
+fn a_forms_plan_names_its_fields_and_show_gives_their_limits() {
     let project = Project::with_config("plan:\n  controls: 30\n");
     project.measure(&lab("gaps"));
     let plan = project.ok(&["plan", "--json"]).json();
@@ -222,30 +222,18 @@ fn a_forms_steps_can_be_followed() {
         "target",
         "button \"Book\" on /gaps/booking",
     );
-    let steps = &form["cases"][0]["steps"];
-    let actions = texts(steps, "action");
-    let count = |text| {
-        actions
-            .iter()
-            .filter(|action| action.contains(text))
-            .count()
-    };
-    assert_eq!(
-        (
-            count("'radio'"),
-            count("'Address'") + count("'Number'"),
-            count("min=1 max=9")
-        ),
-        (1, 1, 1),
-        "{actions:#?}"
-    );
+    let step = &form["cases"][0]["steps"][0];
+    assert_eq!(step["action"], "Open `/gaps/booking`");
+    assert!(step["expect"].as_str().unwrap().contains("`Guests`"));
+    let shown = project
+        .ok(&["show", form["feature"].as_str().unwrap()])
+        .stdout;
+    assert!(shown.contains("min=1, max=9"), "{shown}");
     // The address is shown only while "By mail" is chosen.
-    assert_eq!(count("'By mail'"), count("'Address'"), "{actions:#?}");
+    let (_, after_address) = shown.split_once("\"Address\"").unwrap();
     assert!(
-        items(steps).last().unwrap()["expect"]
-            .as_str()
-            .unwrap()
-            .contains("`Guests`")
+        after_address.lines().nth(1).unwrap().contains("'By mail'"),
+        "{shown}"
     );
     let deletion = the(
         &plan["test_instructions"],

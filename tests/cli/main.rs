@@ -36,6 +36,7 @@ mod safety;
 mod secrets;
 mod services;
 mod shards;
+mod show;
 mod snapshots;
 mod story;
 mod support;

@@ -174,9 +174,18 @@ mod with_ids_of_scheme_2 {
         project
             .ok(&["plan", "--drafts", "tests/drafts"])
             .says("POST /products/:id/add");
-        let draft = project.read("tests/drafts/products-detail.spec.ts");
-        let tests = draft.matches("\n  test(").count();
-        assert!(tests > 0 && draft.matches("await holdBackWrites(").count() == tests);
+        let files = crate::support::files_under(&project.path("tests/drafts")).into_values();
+        let specs = files.map(|content| String::from_utf8(content).unwrap());
+        let drafts = Vec::from_iter(specs.filter(|spec| spec.contains(" @othello-draft'")));
+        assert!(!drafts.is_empty());
+        for draft in drafts {
+            let mut tests = draft.split("\n  test(");
+            let is_guarded = |code: &str| code.contains("await holdBackWrites(");
+            assert!(
+                is_guarded(tests.next().unwrap()) || tests.all(is_guarded),
+                "{draft}"
+            );
+        }
     }
 
     #[test]

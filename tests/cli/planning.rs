@@ -45,27 +45,37 @@ fn the_first_plan_explores_from_the_url() {
 }
 
 #[test]
-fn a_plan_takes_as_many_gaps_of_each_kind_as_the_config_says() {
-    let known = "coverage: {known_pages: [/a, /b, /c, /d, /e]}";
-    for (config, pages, controls, readouts, viewpoints) in [
-        (known.to_owned(), 5, 5, 2, 3),
-        (
-            format!("{known}\nplan: {{pages: 1, controls: 2, readouts: 1, viewpoints: 0}}"),
-            1,
-            2,
-            1,
-            0,
-        ),
-    ] {
-        let (_, _, plan) = planned(&config, &fixture(SHOP));
-        let kinds = texts(&plan["test_instructions"], "kind");
-        assert_eq!(
-            (
-                kinds.iter().filter(|kind| **kind == "page").count(),
-                kinds.len()
-            ),
-            (pages, pages + controls + readouts + viewpoints)
+fn a_plan_takes_as_many_features_as_the_config_says() {
+    let config = "coverage: {known_pages: [/a, /b]}\nplan: {pages: 1, controls: 2, readouts: 0, viewpoints: 0}";
+    let (_, _, plan) = planned(config, &fixture(SHOP));
+    assert_eq!(
+        texts(&plan["test_instructions"], "kind"),
+        ["form", "form", "page"]
+    );
+}
+
+#[test]
+fn a_plan_names_each_feature_with_a_gap_or_says_how_many_do_not_fit() {
+    let many =
+        Vec::from_iter((0..80).map(|at| format!("/page-{}{}", at / 26, (b'a' + at % 26) as char)));
+    for (pages, is_whole) in [(String::new(), true), (many.join(", "), false)] {
+        let (project, coverage, plan) = planned(
+            &format!("coverage: {{known_pages: [{pages}]}}"),
+            &fixture(SHOP),
         );
+        let markdown = project.read("othello-out/test-instructions/instruction_iteration-2.md");
+        assert!(markdown.split_whitespace().count() <= 1200);
+        let open = items(&coverage["features"])
+            .iter()
+            .filter(|own| own["state"] != "tested");
+        let named = items(&plan["test_instructions"])
+            .iter()
+            .filter(|own| own["feature"].is_string());
+        let left_out = open.count() - named.count();
+        assert_eq!(left_out == 0, is_whole);
+        let hint = format!("`othello show --all` lists {left_out} more features");
+        assert_eq!(markdown.contains(&hint), !is_whole, "{markdown}");
+        assert!(!markdown.contains("katakana"));
     }
 }
 
@@ -157,7 +167,7 @@ fn a_gap_has_the_shortest_route_its_login_state_and_a_test_to_start_from() {
 }
 
 #[test]
-fn a_forms_fields_make_one_scenario_with_a_valid_and_an_invalid_case() {
+fn a_forms_fields_make_one_scenario_in_the_layout_of_playwrights_generator() {
     let (project, coverage, plan) = planned("", &fixture(SHOP));
     let checkout = &plan["test_instructions"][0];
     for field in ["Full name", "Postal code", "Place order"] {
@@ -166,7 +176,6 @@ fn a_forms_fields_make_one_scenario_with_a_valid_and_an_invalid_case() {
             "{field}"
         );
     }
-    assert_eq!(items(&checkout["cases"]).len(), 2);
     let markdown = project.read("othello-out/test-instructions/instruction_iteration-2.md");
     let mut rest = markdown.as_str();
     for part in [
@@ -176,8 +185,10 @@ fn a_forms_fields_make_one_scenario_with_a_valid_and_an_invalid_case() {
         "**Seed:** `tests/checkout.signed-in.spec.ts`",
         "#### 1.1. ",
         "**File:** `tests/",
-        "**Steps:**\n  1. `await page.goto('/products/3');`",
+        "**Steps:**\n  1. Get to `/checkout`",
         "\n    - expect: ",
+        "`Full name`",
+        "bad input is refused",
         "#### 1.2. ",
     ] {
         rest = rest

@@ -22,6 +22,12 @@ fn steps(gap: &Value) -> Vec<&str> {
         .collect()
 }
 
+/// The statements that `show` gives for the way to a part.
+fn text_of_way(project: &Project, id: &str) -> String {
+    let way = &project.ok(&["show", id, "--json"]).json()["way"];
+    Vec::from_iter(items(way).iter().filter_map(Value::as_str)).join(" ")
+}
+
 fn plan(project: &Project) -> (Value, String) {
     let plan = project.ok(&["plan", "--json"]).json();
     let files = project.workspace();
@@ -69,7 +75,10 @@ fn a_route_waits_where_its_test_did_and_makes_a_one_off_name_anew() {
         steps(the(&coverage["controls"], "label", "Share")),
         ["/routes/notes", "click", "Plan unique01", "click"]
     );
-    let (_, text) = plan(&project);
+    let id = the(&coverage["controls"], "label", "Share")["id"]
+        .as_str()
+        .unwrap();
+    let text = text_of_way(&project, id);
     assert!(text.contains("const unique = String(Date.now()).slice(-7); await expect(page.getByLabel('Title')).not.toHaveValue(''); await page.getByRole('textbox', { name: 'Title' }).fill(`Plan ${unique}1`);"), "{text}");
 }
 
@@ -101,11 +110,6 @@ fn a_gap_in_a_popup_says_so() {
         "target",
         "button \"Was this useful?\" in a popup on /routes/help",
     );
-    assert!(
-        scenario["cases"][0]["steps"][0]["action"]
-            .as_str()
-            .unwrap()
-            .starts_with("Click `popup.getByRole("),
-        "{scenario}"
-    );
+    let way = text_of_way(&project, scenario["id"].as_str().unwrap());
+    assert!(way.ends_with("const popup = await popupOpened;"), "{way}");
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::support::{BOOKING, Project, fixture, items, lab, read_json, texts, the};
+use crate::support::{BOOKING, Project, fixture, items, lab, read_json, the};
 
 /// Each target in a state, as its viewpoint, its page and its name.
 fn targets(coverage: &Value, state: &str) -> BTreeSet<String> {
@@ -116,7 +116,7 @@ fn a_plan_asks_by_priority_with_the_values_to_try() {
     assert_eq!(instruction["route"][0]["url"], "/reserve");
     assert_eq!(instruction["access"]["project"], "member");
     assert_eq!(
-        texts(&instruction["cases"], "title")[..2],
+        items(&instruction["focus_areas"])[..2],
         ["Required input", "Format"]
     );
     let markdown = project.read("othello-out/test-instructions/instruction_iteration-2.md");

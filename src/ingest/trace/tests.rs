@@ -65,6 +65,7 @@ fn go_through(zip: Vec<u8>, cache: &PageCache) -> bool {
         ..Iteration::default()
     }];
     let (coverage, _) = analysis::analyze(&Request {
+        set_aside: &[],
         inputs: &Inputs {
             walks: &[],
             config: &config,

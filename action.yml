@@ -105,7 +105,7 @@ outputs:
     description: true if the loop should go on, else false.
     value: ${{ steps.stages.outputs.continue }}
   reason:
-    description: continue, complete, target_reached, max_iterations, agent_idle or no_improvement.
+    description: continue, complete, all_set_aside, target_reached, max_iterations, agent_idle or no_improvement.
     value: ${{ steps.stages.outputs.reason }}
   iteration:
     description: The iteration that plan opened, or else the last one analyzed.

@@ -88,7 +88,7 @@ jobs:
         if: env.AGENT == 'claude'
         run: |
           npx --yes @anthropic-ai/claude-code@2.1.358 -p "Follow the instructions in $INSTRUCTIONS" \
-            --mcp-config .mcp.json --allowedTools "Read,Edit,Write,mcp__playwright-test"
+            --mcp-config .mcp.json --allowedTools "Read,Edit,Write,Bash(othello show:*),mcp__playwright-test"
         env:
           INSTRUCTIONS: ${{ steps.plan.outputs.instructions }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}

@@ -120,15 +120,18 @@ fn wait_before(examined: &Examined, index: usize) -> Option<Wait> {
         .rposition(is_repeated)
         .filter(|last| examined.writes.iter().any(|(step, _)| step == last))?;
     let url = |step: &Step| recording.view(step.view).map(|view| &view.url);
+    let stays_on_the_page =
+        url(&steps[last]) == url(&steps[index]) && steps[index].control.is_some();
     let mut assertions = steps[last + 1..index]
         .iter()
         .filter(|step| step.is_passed_assertion() && step.tab == steps[index].tab);
     assertions
-        .rfind(|_| url(&steps[last]) == url(&steps[index]) && steps[index].control.is_some())
+        .rfind(|_| stays_on_the_page || steps[index].call == Call::Goto)
         .and_then(|assertion| {
             let has_value = match assertion.matcher.as_deref()? {
                 "toHaveValue" => true,
                 "toBeVisible" | "toBeEnabled" => false,
+                "toHaveText" | "toContainText" if !stays_on_the_page => false,
                 _ => return None,
             };
             let locator = Locator::from(

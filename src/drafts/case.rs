@@ -310,6 +310,7 @@ fn changed_subject(probe: &Probe, variation: &Variation, field: &str, lang: Lang
             Flaw::Blank => tr!(lang, "only spaces", "空白のみ"),
             Flaw::Symbols => tr!(lang, "symbols", "記号"),
             Flaw::Length => tr!(lang, "{} characters", " {} 文字", text.len()),
+            Flaw::Scheme => tr!(lang, "a file's address", "ファイルのアドレス"),
             Flaw::Number => tr!(lang, "{text}", " {text} "),
             Flaw::EndsFirst => tr!(lang, "too early a date", "早すぎる日付"),
         },

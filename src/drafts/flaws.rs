@@ -23,6 +23,12 @@ fn of_input(at: usize, input: &Input, is_the_name: bool, setting: &Setting) -> V
         all.push(Variation::Empty(at));
     }
     if blank.has_a_format() {
+        // The browser lets an address of any scheme through.
+        all.extend(
+            value
+                .starts_with("http")
+                .then(|| wrong("file:///notes.txt", Flaw::Scheme)),
+        );
         all.push(Variation::Malformed(at));
     } else if value.parse::<f64>().is_ok() {
         all.extend(["-1", "0"].map(|number| wrong(number, Flaw::Number)));

@@ -35,6 +35,15 @@ fn is_a_next_step(gap: Square) -> bool {
             .is_some_and(|step| matches!(step.action, Call::Fill | Call::Select | Call::Check))
 }
 
+/// A server may answer bad input with the same form at another address.
+fn follows_a_refusal(gap: Square, state: &DraftsState) -> bool {
+    let seed = gap.gap().access.as_ref().map_or("", |access| &access.test);
+    let mut refusals = state
+        .cases()
+        .filter(|case| case.viewpoint.input().is_some());
+    refusals.any(|case| !case.title.is_empty() && seed.ends_with(&case.title))
+}
+
 /// The draft of a page reads its readouts too.
 fn waits_for_its_page(gap: Square, state: &DraftsState) -> bool {
     let mut probes = state
@@ -86,6 +95,7 @@ impl Drafter<'_> {
             let route = gap.gap().route.as_deref().unwrap_or_default();
             let probe = match () {
                 () if drafted.contains(gap.id()) => Err(reasons::was_not_credited()),
+                () if follows_a_refusal(gap, state) => Err(reasons::follows_a_refusal()),
                 () if is_over_limit => Err(reasons::over_limit(config.max_revealed)),
                 () if state.probes.len() >= config.max_probes => continue,
                 () if state.cases().any(|case| case.is_begun_by(route)) => {

@@ -55,6 +55,8 @@ pub enum Flaw {
     Symbols,
     Length,
     Number,
+    /// It is an address, but not one of the web.
+    Scheme,
     /// It is a date before that of an earlier field.
     EndsFirst,
 }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::assertions::{Check, Scene};
 use super::probe::ProbeKind;
+use crate::dom::locator::parts::{Part, Source, Wording};
 use crate::dom::outline::content::{Cell, Content};
 use crate::judge::volatile::{self, is_lasting};
 use crate::lang::tr;
@@ -156,6 +157,22 @@ impl Scene<'_> {
             true => Vec::from_iter(of_figure(content, again)),
             false => of_list(content, again),
         };
+        // A place in the markup says less than a figure's own words, and lasts less long.
+        let (locator, matchers) = match &matchers[..] {
+            [Matcher::Text(Expected::Text(text))]
+                if content.cells.is_positional() && text.contains(char::is_alphabetic) =>
+            {
+                let wording = Wording {
+                    text: text.clone(),
+                    exact: true,
+                };
+                (
+                    Part::By(Source::Text, wording).into(),
+                    vec![Matcher::Visible],
+                )
+            }
+            _ => (content.cells.clone(), matchers),
+        };
         let label = expected::quote(&content.label, self.lang);
         let proves = match (opens_a_page, content.label.is_empty()) {
             (true, _) => tr!(self.lang, "shows its data", "データが表示される"),
@@ -165,7 +182,7 @@ impl Scene<'_> {
         let check = |matcher| Check {
             needs_same_data: true,
             ..Check::new(
-                Assertion::Element(self.tab(), content.cells.clone(), matcher),
+                Assertion::Element(self.tab(), locator.clone(), matcher),
                 proves.clone(),
             )
         };

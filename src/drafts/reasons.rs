@@ -364,6 +364,17 @@ pub fn follows_a_change() -> Reason {
     )
 }
 
+pub fn follows_a_refusal() -> Reason {
+    Reason::new(
+        NoteKind::LeftAlone,
+        tr!(
+            both,
+            "it shows only after an input that the app refuses",
+            "アプリが入力を拒否した後にだけ表示されます"
+        ),
+    )
+}
+
 pub fn over_limit(limit: usize) -> Reason {
     let why = tr!(
         both,

@@ -239,6 +239,10 @@ impl Assertion {
                     .map(|text| format!("expect(content).toContain({});", expression(text)));
                 [read.to_owned()].into_iter().chain(checks).join("\n")
             }
+            Self::KeptFrom(addresses, barrier) if addresses.len() == 1 => {
+                let statements = barrier.code().join("\n").replace(", path)", ")");
+                statements.replacen("(path", &format!("({}", expression(&addresses[0])), 1)
+            }
             Self::KeptFrom(addresses, barrier) => {
                 let rows = addresses
                     .iter()

@@ -3,17 +3,12 @@ import { join } from 'node:path';
 import { ROOT, test } from './support/shop.ts';
 
 type Instruction = {
+  id: string;
   kind: string;
   target: string;
   locator: string;
   access: { page: string; tab?: number; project: string; storage_state: string | null };
 };
-
-/** The code of a scenario's first case in the Markdown, up to where its route ends. */
-function routeIn(scenario: string) {
-  const steps = scenario.split('**Steps:**\n')[1].split('\n');
-  return steps.map((step) => /^ {2}\d+\. `((?:await|const) .*)`$/.exec(step)?.[1]).filter(Boolean).join('\n');
-}
 
 function spec({ kind, target, locator, access }: Instruction, route: string) {
   const page = access.tab ? 'popup' : 'page';
@@ -25,12 +20,10 @@ function spec({ kind, target, locator, access }: Instruction, route: string) {
 }
 
 test('every planned route ends with its target visible', ({ shop }) => {
-  shop.write('othello.yml', 'plan: { pages: 99, controls: 99 }');
+  shop.write('othello.yml', 'plan: { pages: 99, controls: 99, viewpoints: 0 }');
   shop.othello(['collect', join(ROOT, 'fixtures/shop/recorded')]);
   shop.othello(['analyze']);
   const instructions: Instruction[] = shop.othello(['plan']).test_instructions;
-  const scenarios = shop.read('othello-out/test-instructions/instruction_iteration-2.md').split(/^### /m).slice(1);
-  expect(scenarios).toHaveLength(instructions.length);
   expect(instructions.map(({ target }) => target)).toEqual(
     expect.arrayContaining([
       'button "Place order" on /checkout',
@@ -40,8 +33,8 @@ test('every planned route ends with its target visible', ({ shop }) => {
   );
 
   for (const [file, isSignedIn] of [['routes.spec.ts', false], ['routes.signed-in.spec.ts', true]] as const) {
-    const specs = instructions.flatMap((instruction, index) =>
-      Boolean(instruction.access.storage_state) === isSignedIn ? [spec(instruction, routeIn(scenarios[index]))] : [],
+    const specs = instructions.flatMap((instruction) =>
+      Boolean(instruction.access.storage_state) === isSignedIn ? [spec(instruction, shop.othello(['show', instruction.id]).way.join('\n'))] : [],
     );
     shop.write(`tests/${file}`, `import { expect, test } from '@playwright/test';\n${specs.join('')}`);
   }

@@ -91,8 +91,10 @@ fn a_fault_or_no_effect_gives_no_draft_and_the_plan_says_why() {
         ("Day", "saw nothing come of that"),
     ] {
         assert!(!drafts.contains(name), "{name}");
-        let instructions = texts(&plan["test_instructions"], "instruction").concat();
-        let mut notes = instructions.split(" Othello wrote no draft for ").skip(1);
+        let instructions = texts(&plan["test_instructions"], "instruction");
+        let mut notes = instructions
+            .iter()
+            .flat_map(|own| own.split(" Othello wrote no draft for ").skip(1));
         let own = notes.find(|note| note.contains(&format!("\"{name}\"")));
         assert!(own.unwrap().contains(reason), "{name}");
     }

@@ -229,10 +229,10 @@ fn a_forms_plan_names_its_fields_and_show_gives_their_limits() {
         .ok(&["show", form["feature"].as_str().unwrap()])
         .stdout;
     assert!(shown.contains("min=1, max=9"), "{shown}");
-    // The address is shown only while "By mail" is chosen.
-    let (_, after_address) = shown.split_once("\"Address\"").unwrap();
+    // The number is shown only while "By phone" is chosen.
+    let (_, after_number) = shown.split_once("\"Number\"").unwrap();
     assert!(
-        after_address.lines().nth(1).unwrap().contains("'By mail'"),
+        after_number.lines().nth(1).unwrap().contains("'By phone'"),
         "{shown}"
     );
     let deletion = the(

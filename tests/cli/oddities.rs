@@ -42,7 +42,8 @@ fn screen_codes_are_pages_and_a_session_id_is_no_part_of_one() {
 
 #[test]
 fn each_of_several_test_id_attributes_counts() {
-    let project = Project::with_config("plan: {pages: 9}");
+    let project =
+        Project::with_config("risk: [{name: Export, impact: 5, reason: behind a test id}]");
     let coverage = project.measure(&lab("oddities"));
     assert_eq!(
         the(&coverage["controls"], "name", "Refresh")["state"],

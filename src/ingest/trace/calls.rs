@@ -205,9 +205,11 @@ impl RawCall {
                 .iter()
                 .any(|own| own.is_in(name))
         };
+        let others = Vec::from_iter(others.into_iter().filter(|(name, _)| !is_secret_name(name)));
+        // The only field beside a password is the account, whatever it is called.
         let named = others
-            .into_iter()
-            .find(|(name, _)| names_one(name) && !is_secret_name(name));
+            .iter()
+            .find(|(name, _)| names_one(name) || others.len() == 1);
         let account = named.and_then(|(_, value)| value.as_str());
         let path = || Some(urls::without_query(self.text("url")?));
         account

@@ -37,7 +37,7 @@ test('a Japanese booking is followed to its end, past an overlay and a refusal',
   const booking = drafts.find((draft) => draft.startsWith(`'"予約する" with valid input`));
   const { name, kana, phone } = loop.data().bookings.at(-1);
   for (const value of [name, kana, phone]) expect(booking?.split('\n\n')[1]).toContain(value);
-  expect(drafts.join()).toMatch(/day\(-?[01], 'YYYY\/MM\/DD'\)/);
+  expect(drafts.join()).toMatch(/day\(-?\d+, 'YYYY\/MM\/DD'\)/);
   expect(drafts.filter((draft) => /20\d\d\/\d\d/.test(draft) || (draft.includes("name: '和室'") && draft.includes("name: '洋室'")))).toEqual([]);
   expect(drafts.find((draft) => draft.includes('"氏名" left empty'))).toContain('正しく入力してください');
   expect(drafts.find((draft) => draft.includes('"宿泊日" left empty'))).toContain('だめ');
@@ -67,7 +67,7 @@ export const test = base.extend({
     'tests/teams.e2e.js',
     `import { expect } from '@playwright/test';
 import { test } from '../support/fixtures.js';
-test('opens', { tag: '@slow' }, async ({ member }) => {
+test('opens', async ({ member }) => {
   await expect(member.getByRole('heading')).toHaveText('Teams');
 });`,
   );

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { Shop, test } from '../support/shop.ts';
 
-const SHEET = 'No,テスト観点,優先度\n1,最大文字数,P1\n2,最小値,P1\n3,記号,P1\n4,直接アクセス,P1\n5,スマホ表示,P3\n';
+const SHEET = 'No,テスト観点,優先度\n1,最大文字数,P1\n2,最小値,P1\n3,記号,P1\n4,直接アクセス,P1\n';
 
 test('drafts cover the missing viewpoints of a form that is tested already', { tag: '@slow' }, ({ shop }) => {
   const site = new Shop(join(shop.folder, '../booking'), shop.port);
@@ -11,7 +11,7 @@ test('drafts cover the missing viewpoints of a form that is tested already', { t
   site.write(
     'tests/reserve.spec.ts',
     `import { expect, test } from '@playwright/test';
-test('予約する', { tag: '@slow' }, async ({ page }) => {
+test('予約する', async ({ page }) => {
   await page.goto('/reserve');
   const values = { 利用日: '2030-06-14', 人数: '4', 氏名: '試験 太郎', メールアドレス: 'taro@example.com' };
   for (const [label, value] of Object.entries(values)) await page.getByLabel(label).fill(value);

@@ -252,7 +252,11 @@ fn subject(probe: &Probe, run: &Run, lang: Lang) -> String {
         let field = shorten(&filter.label, 40);
         return tr!(lang, "filtering by \"{field}\"", "「{field}」で絞り込むと");
     }
-    let is_telling = is_lasting(name) && !name.is_empty() && !name.contains(char::is_numeric);
+    let is_an_icon = run
+        .control_named(&probe.label)
+        .is_some_and(|own| own.traits.unnamed);
+    let is_telling =
+        !is_an_icon && is_lasting(name) && !name.is_empty() && !name.contains(char::is_numeric);
     let own = probe
         .inputs
         .iter()

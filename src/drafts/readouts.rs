@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::assertions::{Check, Scene};
 use super::probe::ProbeKind;
 use crate::dom::locator::parts::{Part, Source, Wording};
-use crate::dom::outline::content::{Cell, Content};
+use crate::dom::outline::content::{Cell, Content, LONG_TEXT};
 use crate::judge::volatile::{self, is_lasting};
 use crate::lang::tr;
 use crate::playwright::assertion::{Assertion, Expected, Matcher};
@@ -34,7 +34,7 @@ fn whole(cell: &Cell, again: Option<&Cell>) -> Option<Expected> {
     let pieces = lasting_pieces(cell, again);
     let has_only_data = cell.text.len() <= pieces.iter().map(|piece| piece.len() + 3).sum();
     let is_the_same = again.is_none_or(|other| other.text == cell.text);
-    let is_short = cell.text.chars().count() <= MAX_CELL_LENGTH;
+    let is_short = cell.text.chars().count() <= MAX_CELL_LENGTH && cell.text != LONG_TEXT;
     if has_only_data && is_lasting(&cell.text) && is_the_same && is_short {
         return Some(Expected::Text(cell.text.clone()));
     }

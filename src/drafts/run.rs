@@ -162,10 +162,12 @@ impl<'e> Run<'e> {
             .report
             .own_writes()
             .any(|write| matches!(write.status, Some(400..500)));
+        // A page that loads may throw whatever led to it, and that is a finding of its own.
+        let has_loaded = self.seen().requests.iter().any(|request| request.is_page);
         let thrown = recording
             .console
             .iter()
-            .filter(|_| !is_refused)
+            .filter(|_| !is_refused && !has_loaded)
             .find(|message| message.level == ConsoleLevel::Exception && is_own(message.after));
         let refused = recording.responses.iter().find(|response| {
             let is_an_error = response.status >= 500

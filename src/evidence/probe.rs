@@ -100,7 +100,7 @@ pub struct Report {
     pub control_stays: bool,
     /// It changed a record, and could not change it back.
     pub is_not_restored: bool,
-    /// The start of the file that the action downloaded, if that is text.
+    /// The start of the file that the action downloaded, if that is CSV or JSON.
     #[serde(skip_serializing_if = "is_default")]
     pub file: String,
     /// Only a probe of a login's access has these.

@@ -44,10 +44,10 @@ pub fn plan(request: &Request, words: &dyn Fn(&Instructions) -> usize) -> Instru
         });
     all.extend(knows_nothing.then(|| first_plan::exploration(request)));
     discovered::add(request, &mut all);
+    all.extend(faults);
     if let Some(coverage) = request.coverage {
         viewpoints::add(request, coverage, &mut all);
     }
-    all.extend(faults);
     let mut plan = Instructions {
         format_version: FORMAT_VERSION,
         iteration: request.iteration,

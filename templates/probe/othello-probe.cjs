@@ -192,6 +192,8 @@ class Probe {
 
   /** @param {import('@playwright/test').Download} download */
   async #readFile(download) {
+    // Any other file is no export of the page's data, and may be a list of recovery codes.
+    if (!/\.(csv|tsv|json)$/i.test(download.suggestedFilename())) return;
     for await (const start of await download.createReadStream()) {
       this.report.file = start.toString('utf8', 0, FILE_START);
       return;

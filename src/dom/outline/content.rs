@@ -6,12 +6,15 @@ use serde::{Deserialize, Serialize};
 use super::ShownReadout;
 use crate::dom::tree::{NodeId, NodeKind};
 use crate::dom::{Locator, Page, Part};
-use crate::text::{fold_space, is_default, shorten};
+use crate::text::{fold_space, is_default};
 
 const MAX_ROWS: usize = 12;
 const MAX_COLUMNS: usize = 12;
 const MAX_PIECES: usize = 4;
+const MAX_TEXTS: usize = 100;
 const MAX_TEXT_LENGTH: usize = 200;
+/// Stands for a text that is longer.
+pub const LONG_TEXT: &str = "…";
 
 /// The data of one readout at one moment.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -125,14 +128,21 @@ impl ShownReadout {
             NodeKind::Text(text) => Some(text.trim()),
             _ => None,
         });
-        let texts = texts.take(MAX_PIECES).collect_vec();
-        let pieces = texts
-            .iter()
-            .map(|text| shorten(&fold_space(text), MAX_TEXT_LENGTH));
+        let texts = texts.take(MAX_TEXTS).collect_vec();
+        let text = page.source_text(cell);
+        // A secret is masked only as a whole, so no text is cut, and the parts of one word stay together.
+        let folded = texts.iter().map(|own| fold_space(own));
+        let pieces = folded.coalesce(|one, next| match text.contains(&format!("{one}{next}")) {
+            true => Ok(one + &next),
+            false => Err((one, next)),
+        });
+        let is_short = |own: &String| own.chars().count() <= MAX_TEXT_LENGTH;
         Cell {
-            text: shorten(&page.source_text(cell), MAX_TEXT_LENGTH),
-            pieces: pieces.collect(),
-            is_spread: texts.iter().any(|text| fold_space(text) != *text),
+            pieces: pieces.filter(is_short).take(MAX_PIECES).collect(),
+            is_spread: texts.iter().any(|own| fold_space(own) != *own),
+            text: Some(text.clone())
+                .filter(is_short)
+                .unwrap_or_else(|| LONG_TEXT.to_owned()),
         }
     }
 }

@@ -111,6 +111,7 @@ test('with `write`, a route makes a record of its own, a permit is for one actio
   expect(received).toEqual(['POST /api store', 'POST /bookmarks']);
   expect(log).toMatch(/sent these writes:\n {4}POST \/api store\n {4}POST \/bookmarks\n/);
   expect(Object.keys(loop.data().bookmarks).length).toBeGreaterThan(1);
-  expect(loop.data().replaced).toBe(0);
+  // Only the probe of a value that is taken sends an address twice, and that is one of its own.
+  expect(loop.data().replaced).toBe(1);
   for (const label of ['Finish', 'Apply']) expect(loop.square(label).no_draft?.config, label).toBe('drafts: { allow: [write, delete] }');
 });

@@ -3,8 +3,10 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::assertions::{Check, Scene};
+use super::assertions::Scene;
+use super::check::Check;
 use super::input::Entry;
+use super::part::{Part, Stage};
 use super::probe::{Flaw, Probe, ProbeKind, Variation};
 use super::run::Run;
 use super::setting::Setting;
@@ -43,31 +45,6 @@ pub struct Case {
     pub repairs: u8,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Part {
-    pub stage: Stage,
-    pub comment: String,
-    pub steps: Vec<RouteStep>,
-    pub checks: Vec<Check>,
-}
-
-/// What a part of a test is for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Stage {
-    #[default]
-    Action,
-    /// Opens the record again, to check its fields.
-    SecondLook,
-    /// Loads the page again, since without that the test missed a lost write.
-    Proof,
-    /// Gives a record that was there before its earlier values.
-    WayBack,
-    /// Deletes the record that the test has made.
-    Removal,
-}
-
 impl Case {
     pub fn puts_a_record_back(&self) -> bool {
         self.parts.iter().any(|part| part.stage == Stage::WayBack)
@@ -85,6 +62,12 @@ impl Case {
             let own = locators(&self.parts[0].steps);
             locators(route).windows(2).any(|pair| own.ends_with(pair))
         }
+    }
+
+    /// Whether a route goes as far as this case's action, and not only along the way to it.
+    pub fn is_sent_by(&self, route: &[RouteStep]) -> bool {
+        let action = self.parts[0].steps.last().map(|step| &step.locator);
+        route.iter().any(|step| Some(&step.locator) == action)
     }
 
     pub fn has_the_steps_of(&self, other: &Self) -> bool {

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::assertions::Check;
-use super::case::{Case, Part, Stage};
+use super::case::Case;
+use super::check::Check;
 use super::guard;
+use super::part::{Part, Stage};
 use super::setting::Setting;
 use super::spec::{Guarded, day_function, head, statements, with_checksum};
 use super::state::{Draft, Line};

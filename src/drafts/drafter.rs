@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use itertools::Itertools;
 
 use super::budget::Budget;
-use super::files;
+use super::file_names;
 use super::known::endpoint;
 use super::probe::{Probe, ProbeKind, Variation, way_to};
 use super::proving::TriedFault;
@@ -387,7 +387,7 @@ impl<'a> Drafter<'a> {
                     outcome.state.add(Draft {
                         login,
                         cases,
-                        ..files::draft_for(&probe, &self.features, self.setting.lang)
+                        ..file_names::draft_for(&probe, &self.features, self.setting.lang)
                     });
                 }
             }

@@ -1,85 +1,19 @@
-//! Names the files of the drafts folder, and fills them.
+//! Fills the files of the drafts folder.
 
 use std::collections::BTreeMap;
 
 use super::drafter::{Drafter, Outcome};
-use super::probe::{Probe, ProbeKind};
+use super::file_names::stem_of;
+use super::probe::Probe;
 use super::seed;
 use super::state::{Draft, DraftsState};
 use super::style::{self, Style};
 use super::{draft_spec, guard, probe_spec, spec};
-use crate::board::features::Feature;
-use crate::board::square::{Access, Square};
-use crate::board::walks::SIGNED_OUT;
+use crate::board::square::Access;
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};
-use crate::lang::{Lang, tr};
+use crate::lang::Lang;
 use crate::playwright::scripts::{self, PROBE};
-use crate::playwright::spec_names::{file_stem_of, is_set_up};
-
-/// What the names of the files with the tests of access begin with.
-pub const ACCESS_STEM: &str = "access-";
-
-fn stem_of(page: &str) -> String {
-    let is_a_record = page.ends_with(":id") || page.ends_with(":slug");
-    file_stem_of(
-        page,
-        if page == "/" {
-            "home"
-        } else if is_a_record {
-            "detail"
-        } else {
-            ""
-        },
-    )
-}
-
-/// A file without tests, for the feature that a probe's gap is part of.
-pub fn draft_for(probe: &Probe, features: &[Feature], lang: Lang) -> Draft {
-    let has_it = |feature: &&Feature| {
-        feature
-            .parts
-            .iter()
-            .any(|part| *part.id() == probe.action_square)
-    };
-    let is_a_page = |feature: &Feature| {
-        feature
-            .parts
-            .iter()
-            .any(|part| matches!(part, Square::Page(_)))
-    };
-    let (feature, name, stem) = match features.iter().find(has_it) {
-        _ if probe.kind == ProbeKind::Access => {
-            let login = probe.label.rsplit(['/', '\\']).next().unwrap_or_default();
-            let login = login
-                .split(['@', '.'])
-                .next()
-                .filter(|_| probe.label != SIGNED_OUT);
-            let stem = file_stem_of(ACCESS_STEM, login.unwrap_or("guest"));
-            (&*probe.square, tr!(lang, "Access", "アクセス制限"), stem)
-        }
-        Some(own) if is_a_page(own) => (own.id, own.name.clone(), stem_of(&probe.page)),
-        Some(own) => {
-            let last = probe
-                .page
-                .rsplit('/')
-                .find(|part| !part.is_empty() && !part.starts_with(':'));
-            (
-                own.id,
-                own.name.clone(),
-                file_stem_of(last.unwrap_or_default(), &own.name),
-            )
-        }
-        None => (&*probe.page, probe.page.clone(), stem_of(&probe.page)),
-    };
-    Draft {
-        feature: feature.to_owned(),
-        name,
-        stem,
-        page: probe.page.clone(),
-        style: probe.style.clone(),
-        ..Draft::default()
-    }
-}
+use crate::playwright::spec_names::is_set_up;
 
 fn give_titles(draft: &mut Draft, lang: Lang) {
     for at in 0..draft.cases.len() {

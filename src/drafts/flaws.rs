@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::case::{self, Case, Part};
+use super::case::{self, Case};
 use super::input::Input;
+use super::part::Part;
 use super::probe::{Flaw, Probe, Variation};
 use super::run::Run;
 use super::setting::Setting;
@@ -101,7 +102,7 @@ pub fn probe(form: &Probe, valid: &Case, run: &Run, setting: &Setting) -> Option
 /// The valid case, with the one check that best shows that its record is there.
 fn first_time(valid: &Case) -> Option<Part> {
     let part = valid.parts.first()?;
-    let shows_it = |check: &&super::assertions::Check| {
+    let shows_it = |check: &&super::check::Check| {
         matches!(
             check.assertion,
             Assertion::Element(..) | Assertion::Response(..)

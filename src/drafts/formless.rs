@@ -1,6 +1,6 @@
 //! Many apps have no `form` element. A field there is tested with the button that saves it.
 
-use super::assertions::Check;
+use super::check::Check;
 use super::first_try;
 use super::probe::{Probe, ProbeKind};
 use super::reasons::{self, Reason};

@@ -41,7 +41,9 @@ fn follows_a_refusal(gap: Square, state: &DraftsState) -> bool {
     let mut refusals = state
         .cases()
         .filter(|case| case.viewpoint.input().is_some());
-    refusals.any(|case| !case.title.is_empty() && seed.ends_with(&case.title))
+    let route = gap.gap().route.as_deref().unwrap_or_default();
+    refusals
+        .any(|case| !case.title.is_empty() && seed.ends_with(&case.title) && case.is_sent_by(route))
 }
 
 /// The draft of a page reads its readouts too.

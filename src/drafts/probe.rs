@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::case::Part;
 use super::input::{Entry, Input};
+use super::part::Part;
 use super::style::Style;
 use crate::board::route::RouteStep;
 use crate::board::square::{Access, Square};

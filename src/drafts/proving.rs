@@ -1,6 +1,7 @@
 //! A draft is kept only if it notices its faults. One that does not gets a further check, or else is taken back.
 
-use super::case::{Case, Part, Stage};
+use super::case::Case;
+use super::part::{Part, Stage};
 use super::probe::Variation;
 use super::reasons::{self, Reason};
 use crate::board::route::RouteStep;

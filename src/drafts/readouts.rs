@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::assertions::{Check, Scene};
+use super::assertions::Scene;
+use super::check::Check;
 use super::probe::ProbeKind;
 use crate::dom::locator::parts::{Part, Source, Wording};
 use crate::dom::outline::content::{Cell, Content, LONG_TEXT};

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::assertions::Check;
-use super::case::{Part, Stage};
+use super::check::Check;
 use super::input::Input;
+use super::part::{Part, Stage};
 use super::probe::Probe;
 use super::run::Run;
 use crate::board::route::{RouteStep, UNIQUE};

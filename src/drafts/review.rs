@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::assertions::Check;
-use super::case::{Case, Stage};
+use super::case::Case;
+use super::check::Check;
+use super::part::Stage;
 use super::probe::Variation;
 use super::proving::TriedFault;
 use super::proving::{self, Judgement};
@@ -225,7 +226,7 @@ impl Review {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::drafts::case::Part;
+    use crate::drafts::part::Part;
     use crate::playwright::assertion::Tab;
 
     #[test]

@@ -150,7 +150,7 @@ impl DraftsState {
 mod tests {
     use super::*;
     use crate::board::route::RouteStep;
-    use crate::drafts::case::Part;
+    use crate::drafts::part::Part;
 
     fn case(gap: &str, address: &str) -> Case {
         Case {

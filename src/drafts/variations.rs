@@ -114,8 +114,10 @@ fn boundaries(at: usize, input: &Input, rule: &str) -> Vec<Variation> {
 
 /// Whether a form's valid case would cover something that the suite's own tests of it do not.
 pub fn needs_a_valid_case(probe: &Probe, setting: &Setting) -> bool {
-    setting.missing_viewpoints.iter().any(|target| {
-        target.square == Some(&probe.action_square)
-            && matches!(target.rule, "valid_input" | "data_shown_again")
-    })
+    let sets_a_gap = probe.inputs.iter().any(|input| input.square.is_some());
+    sets_a_gap
+        || setting.missing_viewpoints.iter().any(|target| {
+            target.square == Some(&probe.action_square)
+                && matches!(target.rule, "valid_input" | "data_shown_again")
+        })
 }

@@ -57,8 +57,11 @@ impl Drafter<'_> {
                 ..button.clone()
             };
             let style_of = |access: &_| self.style_of(access, state, &mut sources);
+            // The form's untested fields come along, or each would send it once more.
+            let claimed = state.squares().cloned().collect();
+            let is_free = |square: &_| self.is_free(square, &claimed, state);
             if let Ok(mut probe) =
-                first_try::for_gap(Square::Control(&button), setting, &|_| false, style_of)
+                first_try::for_gap(Square::Control(&button), setting, &is_free, style_of)
             {
                 probe.only_for_viewpoints = true;
                 if self.budget.has_room_for(&probe, state, false) {

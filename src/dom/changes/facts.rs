@@ -118,7 +118,7 @@ pub fn facts(page: &Page) -> Vec<Fact> {
                 }
                 told = told.filter(|_| is_told).or(Some(id));
             }
-            _ if is_told => {}
+            _ if is_told || is_part_of_a_word(page, id) => {}
             "heading" if page.tone(id).is_some() => {
                 add(Aspect::Message, String::new(), said());
                 told = Some(id);
@@ -167,6 +167,30 @@ fn has_own_text(page: &Page, id: NodeId) -> bool {
     !matches!(doc.tag(id), "label" | "legend" | "option" | "th")
         && doc.children(id).any(has_words)
         && doc.descendants(id).all(is_plain)
+}
+
+/// Markup may split a word, and a secret is masked only as a whole.
+fn is_part_of_a_word(page: &Page, id: NodeId) -> bool {
+    let doc = page.doc;
+    let is_inline = |node| match doc.tag(node) {
+        // A style sheet often lays a `span` out apart, unless it stands among bare text.
+        "span" => doc.parent(node).is_some_and(|up| has_own_text(page, up)),
+        tag => doc.element(node).is_none() || matches!(tag, "b" | "em" | "i" | "mark" | "strong"),
+    };
+    let text = |node| match doc.kind(node) {
+        NodeKind::Text(text) => text.to_string(),
+        _ => doc.text_content(node),
+    };
+    let is_in_a_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    let joins = |left: Option<NodeId>, right: Option<NodeId>| {
+        left.zip(right).is_some_and(|(left, right)| {
+            is_inline(left)
+                && is_inline(right)
+                && text(left).ends_with(is_in_a_word)
+                && text(right).starts_with(is_in_a_word)
+        })
+    };
+    joins(doc.previous_sibling(id), Some(id)) || joins(Some(id), doc.next_sibling(id))
 }
 
 fn states(page: &Page, id: NodeId) -> Vec<(Aspect, String)> {

@@ -250,6 +250,15 @@ mod tests {
     }
 
     #[test]
+    fn a_word_that_markup_splits_is_told_only_as_a_whole() {
+        let whole = (Aspect::Text, "Key plum-42".to_owned());
+        assert_eq!(changes("", "<p>Key <b>plum-</b><i>42</i></p>"), [whole]);
+        assert_eq!(changes("", "<p><b>plum-</b><i>42</i></p>"), []);
+        let apart = changes("", "<p><span>Total</span><span>42</span></p>");
+        assert_eq!(apart.len(), 2);
+    }
+
+    #[test]
     fn only_what_differs_is_a_change() {
         let page = |notice: &str, items: &str, pressed: bool| {
             format!(

@@ -88,7 +88,8 @@ test('opens', async ({ member }) => {
   expect(loop.finish().coverage_summary).toMatchObject({ unvisited_pages: 0, untested_elements: 0 });
   const teams = loop.data().teams.length;
   shop.playwright();
-  expect(loop.data().teams).toHaveLength(teams + 1);
+  // One is the valid case's. The other is there so that its value is taken.
+  expect(loop.data().teams).toHaveLength(teams + 2);
   expect(loop.data().profile).toEqual({ motto: '', digest: '' });
 });
 

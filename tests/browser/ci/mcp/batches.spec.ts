@@ -18,8 +18,8 @@ interface Instruction {
 }
 
 /** Runs the suite, and plans every gap. */
-function planAll(shop: Shop, env: Record<string, string> = {}) {
-  shop.write('othello.yml', 'plan: {pages: 999, controls: 999, viewpoints: 0}\ncoverage_threshold: {target_percentage: 100}');
+function planAll(shop: Shop, env: Record<string, string> = {}, config = '') {
+  shop.write('othello.yml', `plan: {pages: 999, controls: 999, viewpoints: 0}\ncoverage_threshold: {target_percentage: 100}\n${config}`);
   shop.playwright([], { env });
   shop.othello(['collect'], { env });
   const coverage = shop.othello(['analyze']);
@@ -115,7 +115,9 @@ test('a batch passes a password, a dialog, a select, a key and a frame', async (
       await expect(page.getByText('Take the prize')).toBeVisible();
     });`,
   );
-  const { instructions } = planAll(shop, { VAULT_PASSWORD: password });
+  // A batch leads to the first gap of its feature.
+  const config = 'coverage: {ignore: [{name: Dial, reason: It is on the way to the prize.}]}';
+  const { instructions } = planAll(shop, { VAULT_PASSWORD: password }, config);
   const planned = JSON.stringify(instructions.find(({ target }) => target.includes('Take the prize'))?.mcp);
   expect(planned).toContain('"text":"${VAULT_PASSWORD}","submit":true');
 

@@ -63,6 +63,17 @@ test('leaving a test out never raises coverage, however it is done', ({ shop }) 
   expect(run(['test', 'large'], { ...gate, SKIP: 'large' })).toMatchObject(saying(1, 'coverage is 20.0%'));
 });
 
+test('a run of one spec says what it closed, and what it operated in vain', ({ shop }) => {
+  const { run } = prepare(shop);
+  run(['test']);
+  const steps = `await page.getByRole('button', { name: 'Copy' }).click(); await expect(page.getByText('Pressed')).toBeVisible();
+    await page.getByRole('button', { name: 'Print' }).click();`;
+  shop.write('tests/more.spec.ts', shop.read('tests/large.spec.ts').replace(/await page.getByRole\('button'\).*/, steps));
+  const { stderr } = run(['test', 'more']);
+  expect(stderr).toMatch(/^These tests closed 1 gap\n.* on \/large \(left: .* and 2 more\)/m);
+  expect(stderr).toMatch(/^They operate 1 control without credit.*\n.*"Print"/m);
+});
+
 test('a run in watch mode is added to the one before, and a deleted test loses its credit in any run', async ({ shop }) => {
   const { run, coverage } = prepare(shop);
   run(['test']);

@@ -1,7 +1,7 @@
 // Holds Othello's figure against the bugs that suites catch, and exits with 1 if a target is missed: run.js APP [STEP...]
 // README.md describes the steps.
 import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, openSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, openSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { applySuggestions } from '../../fixtures/support/suggestions.js';
@@ -29,6 +29,11 @@ function target(isMet, text) {
 /** @param {string} what @param {any[]} squares */
 function list(what, squares) {
   for (const { role, label, pages, why_not: why } of squares) console.log(`          ${what}: ${role} "${label}" on ${pages[0]} ${why ?? ''}`);
+}
+
+/** @param {Set<string>} caught */
+function byKind(caught) {
+  return KINDS.map((kind) => `${kind} ${bugs.filter((bug) => bug.kind === kind && caught.has(bug.id)).length}`).join(', ');
 }
 
 async function explore() {
@@ -138,9 +143,19 @@ async function drafts() {
   const seconds = await suite.draft(EXPLORATION, process.env.MINUTES ?? '20');
   console.log(`        ${app}: the loop takes ${(seconds / 60).toFixed(0)} min, and leaves its drafts in ${suite.folder}`);
   const [caught, { failed }] = [await suite.catches(bugs), await suite.recorded()];
-  const ofKind = (/** @type {string} */ kind) => `${kind} ${bugs.filter((bug) => bug.kind === kind && caught.has(bug.id)).length}`;
-  target(caught.size >= bugs.length / 2, `the weak suite and its drafts catch ${caught.size} of ${bugs.length}: ${KINDS.map(ofKind).join(', ')}`);
+  target(caught.size >= bugs.length / 2, `the weak suite and its drafts catch ${caught.size} of ${bugs.length}: ${byKind(caught)}`);
   target(failed.length === 0, `${failed.length} tests fail in another run ${failed.join(' ')}`);
+}
+
+async function agents() {
+  const before = await new Suite(app, 'middling').catches(bugs);
+  const left = bugs.filter(({ id }) => !before.has(id));
+  for (const name of process.env.RUNS?.split(' ') ?? readdirSync(join(BENCH, 'apps', app, 'agents'))) {
+    const suite = new Suite(app, `agents/${name}`);
+    const [caught, { failed }] = [await suite.catches(left), await suite.recorded()];
+    console.log(`        ${app}: ${name} catches ${caught.size} of the ${left.length} bugs that were left: ${byKind(caught)}. ${failed.length} of its tests fail without a bug`);
+    console.log(`          it misses ${left.flatMap(({ id }) => (caught.has(id) ? [] : id)).join(' ')}`);
+  }
 }
 
 /** Starts the app once for all runs. Returns what stops it. */
@@ -159,7 +174,7 @@ async function serve() {
 
 const stop = await serve();
 try {
-  for (const [name, step] of Object.entries({ explore, figures, agreement, proof, suggestions, drafts })) {
+  for (const [name, step] of Object.entries({ explore, figures, agreement, proof, suggestions, drafts, agents })) {
     if ((named.length > 0 ? named : ['explore', 'figures']).includes(name)) await step();
   }
 } finally {

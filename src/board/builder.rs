@@ -1,6 +1,6 @@
 //! Turns the tallies into squares, and gives each gap its risk and its route.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -19,6 +19,7 @@ use super::square::{
     Access, ControlSquare, Gap, IdleStep, PageSquare, Proof, Route, State, Unopened, Variants,
 };
 use super::tally::Tally;
+use super::titles::Titles;
 use super::walks::{Landing, Landings};
 use super::ways::Ways;
 use super::{audience, signs};
@@ -42,9 +43,6 @@ use crate::urls;
 use crate::urls::pattern::{tidy, with_ids};
 use crate::words;
 
-/// A heading that so many pages have is that of their section, or of the app.
-const PAGES_OF_A_SECTION: usize = 3;
-
 /// What proof and viewpoints need to know of a square that a passing test came to.
 pub struct Reached {
     pub risk: Risk,
@@ -63,7 +61,7 @@ pub struct SquareBuilder<'a, 'e> {
     baseline: Option<&'a Translation<'a>>,
     signs: BTreeMap<Rc<str>, Signs>,
     pub audiences: BTreeMap<Rc<str>, Audience>,
-    pages_by_heading: HashMap<&'e str, usize>,
+    titles: Titles<'a, 'e>,
     /// Some control was seen to send a write, so one that sent none keeps nothing in the browser either.
     stores_on_a_server: bool,
     /// The controls that brought a dialog or a field into view.
@@ -84,6 +82,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
         let recordings = || examined.iter().map(|own| &own.recorded);
         let current = recordings().filter(|own| !suite.tests[own.test].gone);
         let mut signs = signs::find(inputs.config, tally.places, current);
+        signs::drop_errors_of_the_whole_app(&mut signs, &tally.pages);
         for page in signs::central_pages(&tally.pages) {
             signs.entry(page).or_default().is_central = true;
         }
@@ -96,7 +95,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             baseline,
             signs,
             audiences: audience::find(&tally.pages),
-            pages_by_heading: tally.pages.values().filter_map(PageTally::heading).counts(),
+            titles: Titles::new(&tally.pages, &router.data),
             stores_on_a_server: tally.controls.values().any(|own| own.seen.wrote),
             form_openers: tally.form_openers(),
             used_risk_rules: BTreeSet::new(),
@@ -160,35 +159,12 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             name: link.map(|link| link.label().to_owned()).unwrap_or_default(),
             locator,
             variants: Variants::new(opened, page.records.len().max(page.listed as usize)),
-            title: self.title(pattern, page, own_link),
+            title: self.titles.of(pattern, page),
             feature: String::new(),
             unopened: (!page.is_opened).then(|| self.why_unopened(pattern, page, landings)),
             logins: landings.logins(pattern),
             gap,
         }
-    }
-
-    /// The heading of a record's page, and the links to it, are that record's name.
-    fn title(&self, pattern: &str, page: &PageTally, link: Option<&Control>) -> String {
-        if pattern
-            .rsplit('/')
-            .next()
-            .is_some_and(|last| last.starts_with(':'))
-        {
-            return String::new();
-        }
-        let heading = page
-            .heading()
-            .filter(|heading| self.pages_by_heading[heading] < PAGES_OF_A_SECTION);
-        let link = link.filter(|link| !link.traits.unnamed).map(Control::label);
-        let titles = [heading, link];
-        let mut titles = titles.into_iter().flatten();
-        let is_telling = |title: &&str| {
-            title.contains(char::is_alphabetic)
-                && !self.router.data.is_quoted_in(title)
-                && !words::BARE_VERB.is_in(title)
-        };
-        titles.find(is_telling).unwrap_or_default().to_owned()
     }
 
     fn why_unopened(&self, pattern: &str, page: &PageTally, landings: &Landings) -> Unopened {

@@ -34,9 +34,10 @@ pub struct PageTally<'e> {
 }
 
 impl<'e> PageTally<'e> {
-    /// The one that it had most often. A view may still show that of the page before.
+    /// The one that it had most often. A view may still show that of the page before, or none while it loads.
     pub fn heading(&self) -> Option<&'e str> {
-        let commonest = self.headings.iter().max_by_key(|(_, count)| **count);
+        let headings = self.headings.iter().filter(|(text, _)| !text.is_empty());
+        let commonest = headings.max_by_key(|(_, count)| **count);
         commonest.map(|(&heading, _)| heading)
     }
 }

@@ -69,6 +69,12 @@ impl<'e> Tally<'_, 'e> {
         let Some(place) = self.places.of_view(after) else {
             return Vec::new();
         };
+        // A button that goes back only shows the page before again.
+        let earlier = recording.views[..step.view.unwrap_or_default() as usize].iter();
+        let mut addresses = earlier.rev().map(|view| &view.url);
+        if addresses.find(|url| **url != before.url) == Some(&after.url) {
+            return Vec::new();
+        }
         let known = FxHashSet::from_iter(recording.controls_in(before).map(|own| &own.key));
         let shown = examined.settled.content(number as u32);
         shown

@@ -27,6 +27,9 @@ pub struct Args {
     /// List all the features that lack tests, and not only a screen of them
     #[arg(long, conflicts_with = "query")]
     all: bool,
+    /// List them all, each with the way there, and with the locator and the limits of each part that lacks a test
+    #[arg(long, conflicts_with = "query")]
+    checklist: bool,
 }
 
 pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
@@ -38,10 +41,11 @@ pub fn run(args: &Args, stage: &Invocation) -> Result<Exit> {
             let mut open = coverage.board().features_to_test();
             open.retain(|own| !own.gaps.iter().all(|&gap| coverage.is_set_aside(gap)));
             let records = open.iter().map(Feature::record).collect_vec();
-            (
-                show::overview(coverage, &open, args.all, lang),
-                json!({ "features": records }),
-            )
+            let lines = match args.checklist {
+                true => show::checklist(coverage, &open, lang),
+                false => show::overview(coverage, &open, args.all, lang),
+            };
+            (lines, json!({ "features": records }))
         }
         Some(Found::Features(features)) if features.is_empty() => {
             return Err(Exit::Input.because(tr!(

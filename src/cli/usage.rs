@@ -70,7 +70,7 @@ const COMMANDS: [(&str, &str, &str); 7] = [
 
 /// By the argument's id.
 #[rustfmt::skip]
-const ARGUMENTS: [(&str, &str); 47] = [
+const ARGUMENTS: [(&str, &str); 48] = [
     ("workspace", "証跡、計画、レポートを置くフォルダー（既定: othello-out）"),
     ("config", "YAML または JSON の設定ファイル（既定: othello.yml があればそれ）"),
     ("target", "設定の target_systems のうち、使うものの名前（既定: 先頭）"),
@@ -93,6 +93,7 @@ const ARGUMENTS: [(&str, &str); 47] = [
     ("spec", "このテストファイルまたはフォルダーのテストだけに故障を入れる（複数指定可）"),
     ("query", "機能名の語句、ページ、ID、またはテストファイル（既定: テストが足りない機能の一覧）"),
     ("all", "テストが足りない機能を、1 画面分ではなくすべて一覧する"),
+    ("checklist", "テストが足りない機能をすべて、到達手順、未テストの各要素のロケーターと制約とともに一覧する"),
     ("feature", "機能またはその要素の ID、あるいは機能を 1 つに特定できる語句"),
     ("ground", "テストが不要な理由の種類: duplicate（重複）、impossible（テスト不可能）、app-bug（アプリの不具合）"),
     ("reason", "レビューする人に向けた 1 文"),

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Page;
+use super::label_marks::is_a_mark;
 use super::tree::{Element, NodeId, NodeKind};
 use crate::judge::volatile::looks_generated;
 use crate::text::{fold_space, shorten, words};
@@ -71,7 +72,7 @@ impl<'a> Labels<'a> {
     pub fn label(&self, id: NodeId) -> String {
         let (page, wording) = (self.page, self.wording(id));
         if !wording.is_empty() {
-            return wording.to_string();
+            return self.without_its_badge(id, &wording).to_owned();
         }
         let row = page.lineage(id).take(4).find(|&up| self.is_wide_row(up));
         if let Some(row) = row.filter(|_| page.role(id) == Some("checkbox")) {
@@ -106,6 +107,20 @@ impl<'a> Labels<'a> {
         let icon = page.icon(id).map(|icon| icon.name);
         icon.or_else(|| in_markup().or_else(by_class).map(words))
             .unwrap_or_default()
+    }
+
+    /// "Optional" is a badge if it has an element of its own in the label. Otherwise it may be a part of the label's words.
+    fn without_its_badge<'t>(&self, id: NodeId, wording: &'t str) -> &'t str {
+        let (page, doc) = (self.page, self.page.doc);
+        let labels = page.labels(id).into_iter();
+        let parts = labels.flat_map(|label| doc.child_elements(label));
+        let mut badges = parts
+            .map(|part| page.text(part))
+            .filter(|text| text.starts_with(char::is_alphabetic) && is_a_mark(text));
+        let rest = badges.find_map(|badge| wording.strip_suffix(&badge));
+        rest.map(str::trim_end)
+            .filter(|rest| !rest.is_empty())
+            .unwrap_or(wording)
     }
 
     /// Its accessible name, without the names of its icons.
@@ -211,7 +226,8 @@ impl<'a> Labels<'a> {
                 .filter(|&node| !doc.contains(id, node));
             let texts = after
                 .chain(before)
-                .filter_map(|node| Some((node, self.short_text(node)?)));
+                .filter_map(|node| Some((node, self.short_text(node)?)))
+                .filter(|(_, text)| !is_a_mark(text));
             let (labels, others): (Vec<_>, Vec<_>) =
                 texts.partition(|&(node, _)| self.is_in_a_label(node, id));
             labels
@@ -375,11 +391,29 @@ impl<'a> Labels<'a> {
 
     fn section_name(&self, id: NodeId, is_a_title: bool) -> String {
         let read = || match is_a_title {
-            true => self.without_icons(id, &self.page.text(id)),
+            true => self.title_text(id),
             false => self.spoken_name(id),
         };
         let mut known = self.section_names.borrow_mut();
         known.entry((id, is_a_title)).or_insert_with(read).clone()
+    }
+
+    /// A title's words, without those of the buttons that stand in it after them.
+    pub fn title_text(&self, id: NodeId) -> String {
+        let page = self.page;
+        let whole = self.without_icons(id, &page.text(id));
+        let mut text = whole.as_str();
+        for control in page.operables_in(id).collect_vec().into_iter().rev() {
+            let label = self.without_icons(control, &page.text(control));
+            let rest = text.strip_suffix(&label).map(str::trim_end);
+            // A link may be the title itself, or its last words.
+            let is_an_extra =
+                page.role(control) != Some("link") || !page.flows_with_its_line(control);
+            text = rest
+                .filter(|rest| is_an_extra && rest.contains(char::is_alphabetic))
+                .unwrap_or(text);
+        }
+        text.to_owned()
     }
 
     fn is_title(&self, id: NodeId) -> bool {
@@ -406,4 +440,34 @@ impl<'a> Labels<'a> {
 /// A badge, too, is often called a label.
 fn is_called_a_label(element: &Element) -> bool {
     element.is_called(&LABEL_CLASS) && element.is_called(&FIELD_CLASS)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::dom::testing::controls;
+
+    #[test]
+    #[rustfmt::skip]
+    fn a_badge_is_no_part_of_a_label() {
+        for (markup, label) in [
+            ("<label for=a>Notes <small>Optional</small></label><input id=a>", "Notes"),
+            ("<label for=a>Make it Optional</label><input id=a>", "Make it Optional"),
+            ("<div><label for=gone>Tracks <b>Optional</b></label><p><input></p></div>", "Tracks"),
+            ("<div><label>Tracks <b>Optional</b></label><hr><hr><p><input></p></div>", "Tracks"),
+        ] {
+            assert_eq!(controls(markup)[0].label(), label, "{markup}");
+        }
+    }
+
+    #[test]
+    fn the_buttons_in_a_title_are_no_part_of_it() {
+        for (title, section) in [
+            ("Rooms <button>New room</button>", "Rooms"),
+            ("Rooms <a href=/new style='display: block'>New</a>", "Rooms"),
+            ("Rooms of <a href=/a>Hall A</a>", "Rooms of Hall A"),
+        ] {
+            let markup = format!("<div><h2>{title}</h2><button>Save</button></div>");
+            assert_eq!(controls(&markup).pop().unwrap().section, section);
+        }
+    }
 }

@@ -1,7 +1,5 @@
 //! The marks on a label which say whether its field is required.
 
-use itertools::Itertools;
-
 use crate::text::pattern;
 use crate::words::{OPTIONAL_MARK, REQUIRED_MARK};
 
@@ -12,17 +10,17 @@ pub fn bare_label(label: &str) -> &str {
         let english = REQUIRED_MARK.english() + "|" + &OPTIONAL_MARK.english();
         let required = REQUIRED_MARK.japanese();
         let japanese = format!("(?:{required}|{})", OPTIONAL_MARK.japanese());
-        // With its capital after another word, it is a badge.
-        let badge = OPTIONAL_MARK
-            .list()
-            .filter(|word| word.is_ascii())
-            .map(|word| word[..1].to_uppercase() + &word[1..])
-            .join("|");
         format!(
-            r"(?is)^[\s*＊※]*(?:{required}\s*)?(.*?)(?:[\s*＊※:：]|[(（\[【]?{japanese}[)）\]】]?|\((?:{english})\)|\s(?-i:{badge}))*$"
+            r"(?is)^[\s*＊※]*(?:{required}\s*)?(.*?)(?:[\s*＊※:：]|[(（\[【]?{japanese}[)）\]】]?|\((?:{english})\))*$"
         )
     });
     BARE.captures(label)
         .and_then(|found| found.get(1))
         .map_or(label, |bare| bare.as_str())
+}
+
+/// Whether a text says only that its field is required or optional.
+pub fn is_a_mark(text: &str) -> bool {
+    let word = text.trim_matches(|letter: char| !letter.is_alphabetic());
+    OPTIONAL_MARK.is_all_of(word) || REQUIRED_MARK.is_all_of(word)
 }

@@ -47,16 +47,17 @@ impl Page<'_> {
         fold(&text)
     }
 
+    /// Whether an element's text runs on from the text before it.
+    pub(super) fn flows_with_its_line(&self, id: NodeId) -> bool {
+        let is_inline = matches!(self.style(id).display, Display::Inline | Display::Contents);
+        is_inline && self.doc.tag(id) != "br"
+    }
+
     fn push_rendered_text(&self, id: NodeId, out: &mut String) {
         let apart = match self.doc.kind(id) {
             NodeKind::Text(text) if self.is_rendered(id) => return out.push_str(text),
-            NodeKind::Element(element) => match self.style(id) {
-                style if !style.laid_out => return,
-                style => {
-                    element.is("br")
-                        || !matches!(style.display, Display::Inline | Display::Contents)
-                }
-            },
+            NodeKind::Element(_) if !self.style(id).laid_out => return,
+            NodeKind::Element(_) => !self.flows_with_its_line(id),
             _ => false,
         };
         let gap = if apart { " " } else { "" };

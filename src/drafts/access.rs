@@ -9,12 +9,11 @@ use super::part::Part;
 use super::probe::{Probe, Variation};
 use super::run::Run;
 use super::setting::Setting;
-use crate::board::walks::SIGNED_OUT;
 use crate::dom::outline::SecretKind;
 use crate::evidence::probe::Visit;
 use crate::lang::tr;
-use crate::playwright::assertion::{Assertion, Barrier, Expected};
-use crate::playwright::expected::url_of;
+use crate::playwright::assertion::{Assertion, Barrier};
+use crate::playwright::expected::place_of;
 use crate::urls;
 
 /// A test gets as many pages as took this long, which leaves room within Playwright's 30 seconds.
@@ -23,9 +22,7 @@ const PAGES_OF_A_TEST: usize = 40;
 
 /// The beginning of the titles of a login's tests.
 pub fn subject(probe: &Probe, setting: &Setting) -> String {
-    let file = probe.label.rsplit(['/', '\\']).next().unwrap_or_default();
-    let name = file.trim_end_matches(".json").split('@').next();
-    match name.filter(|_| probe.label != SIGNED_OUT) {
+    match probe.short_login() {
         Some(name) => tr!(
             setting.lang,
             "the login \"{name}\"",
@@ -58,14 +55,8 @@ fn barrier(visit: &Visit, probe: &Probe, setting: &Setting) -> Option<Barrier> {
     // A sign-in page sends on whoever is signed in already.
     let is_hidden =
         opens_for_another && !has_its_own_password && !page.logins.opens_for.contains(&probe.label);
-    // The query names the page that was asked for.
-    let mut place = landed.clone();
-    place.set_query(None);
-    let source = url_of(&place, &|_| false).code();
-    let source = source[1..source.len() - 1]
-        .trim_end_matches("([?#]|$)")
-        .trim_end_matches('$');
-    let elsewhere = || Expected::Pattern(format!("{source}([?#]|$)"));
+    // The query names the page that was asked for, so any will do.
+    let elsewhere = || place_of(&landed);
     let status = if visit.by_server {
         Barrier::Answers
     } else {

@@ -4,15 +4,15 @@ use super::probe::{Probe, ProbeKind};
 use super::state::Draft;
 use crate::board::features::Feature;
 use crate::board::square::Square;
-use crate::board::walks::SIGNED_OUT;
 use crate::lang::{Lang, tr};
 use crate::playwright::spec_names::file_stem_of;
+use crate::urls;
 
 /// What the names of the files with the tests of access begin with.
 pub const ACCESS_STEM: &str = "access-";
 
 pub fn stem_of(page: &str) -> String {
-    let is_a_record = page.ends_with(":id") || page.ends_with(":slug");
+    let is_a_record = urls::names_a_record(page);
     file_stem_of(
         page,
         if page == "/" {
@@ -41,12 +41,7 @@ pub fn draft_for(probe: &Probe, features: &[Feature], lang: Lang) -> Draft {
     };
     let (feature, name, stem) = match features.iter().find(has_it) {
         _ if probe.kind == ProbeKind::Access => {
-            let login = probe.label.rsplit(['/', '\\']).next().unwrap_or_default();
-            let login = login
-                .split(['@', '.'])
-                .next()
-                .filter(|_| probe.label != SIGNED_OUT);
-            let stem = file_stem_of(ACCESS_STEM, login.unwrap_or("guest"));
+            let stem = file_stem_of(ACCESS_STEM, probe.short_login().unwrap_or("guest"));
             (&*probe.square, tr!(lang, "Access", "アクセス制限"), stem)
         }
         Some(own) if is_a_page(own) => (own.id, own.name.clone(), stem_of(&probe.page)),

@@ -7,6 +7,7 @@ use super::part::Part;
 use super::style::Style;
 use crate::board::route::RouteStep;
 use crate::board::square::{Access, Square};
+use crate::board::walks::SIGNED_OUT;
 use crate::dom::Locator;
 use crate::dom::outline::limits::Limit;
 use crate::evidence::PROBE_TAG;
@@ -167,6 +168,13 @@ impl Probe {
     /// It has gone over to a button, and has yet to see whether that button sends its field.
     pub fn tries_a_button(&self) -> bool {
         self.has_joined && !self.has_seen_its_form
+    }
+
+    /// For a probe of access, its login without folders, ending or domain. `None` if it is signed out.
+    pub fn short_login(&self) -> Option<&str> {
+        let file = self.label.rsplit(['/', '\\']).next()?;
+        let name = file.trim_end_matches(".json").split('@').next();
+        name.filter(|_| self.label != SIGNED_OUT)
     }
 
     /// It is about to send a form that adds something.

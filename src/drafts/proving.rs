@@ -66,6 +66,10 @@ fn strengthen(case: &mut Case, kind: FaultKind) -> bool {
     if kind == FaultKind::LostWrite {
         return look_again(case);
     }
+    // A draft checks its page's data from the start, so no spare check would see that it is wrong.
+    if kind == FaultKind::WrongData {
+        return false;
+    }
     let spare = case.spares.pop();
     spare
         .map(|check| case.parts[0].checks.push(check))

@@ -6,19 +6,7 @@ use super::drafter::Drafter;
 use super::first_try;
 use super::state::DraftsState;
 use crate::board::square::{ControlSquare, Gap, Square};
-
-/// The rules whose tests are a form's valid case, with one value changed.
-const OF_FORMS: [&str; 9] = [
-    "required_input",
-    "format",
-    "min_length",
-    "max_length",
-    "min_value",
-    "max_value",
-    "full_width",
-    "half_width",
-    "symbols",
-];
+use crate::viewpoints::record::varies_one_value;
 
 impl Drafter<'_> {
     /// Gives one probe to each tested form that lacks a refusal, or another viewpoint that the config wants.
@@ -27,7 +15,7 @@ impl Drafter<'_> {
         let controls = setting.squares.controls.iter();
         let controls = BTreeMap::from_iter(controls.map(|control| (&control.id, control)));
         let wanted = setting.missing_viewpoints.iter();
-        for target in wanted.filter(|own| OF_FORMS.contains(&own.rule)) {
+        for target in wanted.filter(|own| varies_one_value(own.rule)) {
             let control = target.square.and_then(|id| controls.get(id));
             let button = control.and_then(|control| setting.squares.form_around(control).pop());
             let Some(button) = button.filter(|last| last.field.is_none()) else {

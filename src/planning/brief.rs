@@ -97,7 +97,7 @@ fn of_the_suite(coverage: &Coverage, request: &Request, left_out: usize) -> Vec<
         ));
     }
     let show = |what: &str| code_span(format!("othello show{what}{flags}"));
-    let (of_a_feature, of_a_spec, all) = (show(" WORDS"), show(" SPEC"), show(" --all"));
+    let (of_a_feature, of_a_spec, all) = (show(" WORDS"), show(" SPEC"), show(" --checklist"));
     let aside = code_span("othello set-aside --help");
     let mut tools = tr!(
         lang,
@@ -108,7 +108,7 @@ fn of_the_suite(coverage: &Coverage, request: &Request, left_out: usize) -> Vec<
         let features = count(left_out, "more feature");
         tools += &tr!(
             lang,
-            " {all} lists {features}.",
+            " {all} gives all that is left, with {features}.",
             "ほかの {left_out} 件の機能は {all} で一覧できます。"
         );
     }

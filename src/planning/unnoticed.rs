@@ -23,17 +23,6 @@ use crate::viewpoints::record::{self, ViewpointTarget};
 
 const FIELDS_NAMED: usize = 6;
 const OTHERS_NAMED: usize = 2;
-/// The viewpoints that are covered by an input which the app refuses.
-const OF_REFUSALS: [&str; 8] = [
-    "required_input",
-    "format",
-    "min_length",
-    "max_length",
-    "min_value",
-    "max_value",
-    "field_agreement",
-    "error_message",
-];
 
 pub struct Unnoticed<'c> {
     coverage: &'c Coverage,
@@ -180,14 +169,14 @@ impl<'c> Unnoticed<'c> {
         )
     }
 
-    fn lacks(&self, square: &SquareId, rules: &[&str]) -> bool {
+    fn lacks(&self, square: &SquareId, is_wanted: fn(&str) -> bool) -> bool {
         let mut missing = self.missing.get(square).into_iter().flatten();
-        missing.any(|target| rules.contains(&&*target.rule))
+        missing.any(|target| is_wanted(&target.rule))
     }
 
     fn refusal(&self, feature: &Feature) -> Option<String> {
         let mut parts = feature.parts.iter();
-        let lacks_one = parts.any(|part| self.lacks(part.id(), &OF_REFUSALS));
+        let lacks_one = parts.any(|part| self.lacks(part.id(), record::is_of_a_refusal));
         lacks_one.then(|| tr!(self.lang, "bad input is refused", "不正な入力が拒否される"))
     }
 
@@ -216,7 +205,7 @@ impl<'c> Unnoticed<'c> {
             .filter(|login| *login != SIGNED_OUT);
         match others
             .next()
-            .filter(|_| self.lacks(&page.id, &["roles"]))
+            .filter(|_| self.lacks(&page.id, |rule| rule == "roles"))
             .map(code_span)
         {
             Some(login) => Some(tr!(
@@ -224,13 +213,15 @@ impl<'c> Unnoticed<'c> {
                 "{login} is kept out",
                 "{login} は利用できない"
             )),
-            None => self.lacks(&page.id, &["direct_access"]).then(|| {
-                tr!(
-                    self.lang,
-                    "a guest is kept out",
-                    "未ログインでは利用できない"
-                )
-            }),
+            None => self
+                .lacks(&page.id, |rule| rule == "direct_access")
+                .then(|| {
+                    tr!(
+                        self.lang,
+                        "a guest is kept out",
+                        "未ログインでは利用できない"
+                    )
+                }),
         }
     }
 }

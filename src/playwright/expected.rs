@@ -84,6 +84,15 @@ pub fn any_record(path: &str) -> Vec<String> {
 
 /// An expression for a URL that leaves out its origin and its ids. Of its query, it has the first parameters that are news.
 pub fn url_of(url: &url::Url, is_news: &dyn Fn(&str) -> bool) -> Expected {
+    Expected::Pattern(start_of(url) + &end_of(url, is_news))
+}
+
+/// The same with any query.
+pub fn place_of(url: &url::Url) -> Expected {
+    Expected::Pattern(start_of(url) + "([?#]|$)")
+}
+
+fn start_of(url: &url::Url) -> String {
     let place = match urls::route_of(url) {
         Some(route) => format!("{}#{}", url.path(), urls::without_query(route)),
         None => url.path().to_owned(),
@@ -94,11 +103,7 @@ pub fn url_of(url: &url::Url, is_news: &dyn Fn(&str) -> bool) -> Expected {
     } else {
         ""
     };
-    Expected::Pattern(format!(
-        "{start}{}{}",
-        place.join(r"\/"),
-        end_of(url, is_news)
-    ))
+    format!("{start}{}", place.join(r"\/"))
 }
 
 /// The same for the whole path and query of a request.

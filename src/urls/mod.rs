@@ -61,6 +61,12 @@ pub fn paths_above(address: &str) -> impl Iterator<Item = &str> {
     ends.map(|end| &path[..end])
 }
 
+/// Whether a pattern ends in a record's id or slug.
+pub fn names_a_record(pattern: &str) -> bool {
+    let last = pattern.rsplit('/').next();
+    last.is_some_and(|last| last.starts_with(':'))
+}
+
 pub fn without_query(url: &str) -> &str {
     url.split('?').next().unwrap_or(url)
 }

@@ -172,6 +172,24 @@ pub fn is_a_first_test(rule: &str) -> bool {
     )
 }
 
+/// Whether a rule is about a limit on what one field takes.
+fn is_of_a_limit(rule: &str) -> bool {
+    matches!(
+        rule,
+        "required_input" | "format" | "min_length" | "max_length" | "min_value" | "max_value"
+    )
+}
+
+/// Whether an input that the app refuses covers a rule.
+pub fn is_of_a_refusal(rule: &str) -> bool {
+    is_of_a_limit(rule) || matches!(rule, "field_agreement" | "error_message")
+}
+
+/// Whether a rule's test is a form's valid case, with one value changed.
+pub fn varies_one_value(rule: &str) -> bool {
+    is_of_a_limit(rule) || matches!(rule, "full_width" | "half_width" | "symbols")
+}
+
 /// Each missing target with its viewpoint, the most urgent first.
 pub fn missing(
     viewpoints: &[Viewpoint],

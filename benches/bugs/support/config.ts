@@ -36,6 +36,7 @@ export function suites(app: string) {
       // The gamed suite is the weak one, with tests that were written to raise the figure.
       { name: 'gamed', testMatch: ['weak/*.spec.ts', 'gamed/*.spec.ts'] },
       { name: 'drafted', testMatch: ['weak/*.spec.ts', 'drafts/**/*.spec.ts'] },
+      { name: 'agents', testDir: 'agents' },
       { name: 'witnesses', testDir: join(BENCH, 'planted'), testMatch: `${app}.spec.ts` },
     ],
     webServer: {

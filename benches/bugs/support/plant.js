@@ -13,7 +13,8 @@ if (existsSync(originals)) {
   rmSync(originals, { recursive: true });
 }
 
-for (const bug of await bugsOf(app)) {
+// A model's desk gets the app as its makers wrote it.
+for (const bug of process.env.BUGS_UNPLANTED ? [] : await bugsOf(app)) {
   for (const { file, at, put } of bug.edits) {
     const path = join(home, file);
     cpSync(path, join(originals, file), { force: false });

@@ -19,7 +19,7 @@ const PLAYWRIGHT = join(ROOT, 'node_modules/@playwright/test/cli.js');
 const filesIn = (folder, ending) => readdirSync(folder, { recursive: true, encoding: 'utf8' }).flatMap((name) => (name.endsWith(ending) ? join(folder, name) : []));
 
 export class Suite {
-  /** @param {string} app @param {string} name @param {string} [copy] A folder with a changed copy of the app's suites. */
+  /** @param {string} app @param {string} name A project, or a folder in one. @param {string} [copy] A folder with a changed copy of the app's suites. */
   constructor(app, name, copy) {
     this.app = app;
     this.name = name;
@@ -42,19 +42,21 @@ export class Suite {
   /** @param {string} output A folder's name. @param {string[]} args @param {Record<string, string>} env */
   async playwright(output, args, env) {
     const folder = join(this.home, output);
-    const { seconds } = await this.run([process.execPath, PLAYWRIGHT, 'test', `--project=${this.name}`, ...args], { ...env, BUGS_OUTPUT: folder });
+    const { seconds } = await this.run([process.execPath, PLAYWRIGHT, 'test', `--project=${this.name.split('/')[0]}`, ...args], { ...env, BUGS_OUTPUT: folder });
     const report = JSON.parse(readFileSync(join(folder, 'report.json'), 'utf8'));
     return { seconds, results: resultsIn(report) };
   }
 
   /** What was found out earlier, if neither the tests nor the bugs have changed since. @returns {Promise<Memory>} */
   async recorded() {
-    const files = [...filesIn(this.folder, '.ts'), join(BENCH, 'planted', `${this.app}.js`)].sort();
+    const own = `${join(this.folder, this.name)}/`;
+    const isRead = (/** @type {string} */ file) => file.startsWith(own) || !file.startsWith(join(this.folder, 'agents'));
+    const files = [...filesIn(this.folder, '.ts').filter(isRead), join(BENCH, 'planted', `${this.app}.js`)].sort();
     const digest = files.reduce((hash, file) => hash.update(readFileSync(file)), createHash('sha256')).digest('hex');
     const file = join(this.home, 'memory.json');
     const known = existsSync(file) && JSON.parse(readFileSync(file, 'utf8'));
     if (known?.digest === digest) return known;
-    const { seconds, results } = await this.playwright('recorded', [], { BUGS_TRACE: '1' });
+    const { seconds, results } = await this.playwright('recorded', this.name.includes('/') ? [own] : [], { BUGS_TRACE: '1' });
     const failed = results.filter(({ passed }) => !passed).map(({ place }) => place);
     return this.#keep({ digest, seconds, failed, reach: this.#reach(results.filter(({ passed }) => passed)), caught: {} });
   }
@@ -79,12 +81,12 @@ export class Suite {
     return reach;
   }
 
-  /** The ids of the bugs with which some test fails. @param {import('./bugs.js').Bug[]} bugs */
+  /** The ids of the bugs with which some test fails twice. @param {import('./bugs.js').Bug[]} bugs */
   async catches(bugs) {
     const memory = await this.recorded();
     for (const { id } of bugs.filter(({ id }) => !(id in memory.caught))) {
       const tests = memory.reach[id] ?? [];
-      const { results } = tests.length > 0 ? await this.playwright('with-bug', [...new Set(tests), '--max-failures=1'], { BUG: id }) : { results: [] };
+      const { results } = tests.length > 0 ? await this.playwright('with-bug', [...new Set(tests), '--max-failures=1', '--retries=1'], { BUG: id }) : { results: [] };
       memory.caught[id] = results.some(({ passed }) => !passed);
       this.#keep(memory);
     }
@@ -153,7 +155,7 @@ export class Suite {
 /** The tests that ran, from Playwright's JSON report or one of its suites. @param {any} suite @returns {Result[]} */
 function resultsIn(suite) {
   const resultOf = (/** @type {any} */ spec) => {
-    const { status, startTime, duration, attachments } = spec.tests[0].results[0] ?? {};
+    const { status, startTime, duration, attachments } = spec.tests[0].results.at(-1) ?? {};
     if (!status || ['skipped', 'interrupted'].includes(status)) return [];
     const start = Date.parse(startTime);
     const trace = attachments.find((/** @type {{ name: string }} */ { name }) => name === 'trace')?.path;

@@ -7,6 +7,7 @@ use crate::board::square::{ControlSquare, PageSquare, Square};
 use crate::dom::label_marks::bare_label;
 use crate::judge::purpose::Purpose;
 use crate::text::shorten;
+use crate::urls;
 use crate::words::{BARE_VERB, CONSENT};
 
 const MAX_NAME_LENGTH: usize = 60;
@@ -80,10 +81,12 @@ fn with_its_subject(
 ) -> String {
     let dialog = controls.iter().find_map(|own| title_of_dialog(own));
     let section = Some(&*button.section).filter(|section| !section.is_empty());
-    let page = button.pages.first().and_then(|page| pages.get(&**page));
-    let page = page
-        .map(|page| &*page.title)
-        .filter(|title| !title.is_empty());
+    let pattern = button.pages.first().map_or("", String::as_str);
+    // A record's page has no title, but the list above it has.
+    let above = urls::paths_above(pattern).take(usize::from(urls::names_a_record(pattern)));
+    let page = std::iter::once(pattern)
+        .chain(above)
+        .find_map(|own| Some(&*pages.get(own)?.title).filter(|title| !title.is_empty()));
     let mut folders = button
         .pages
         .iter()

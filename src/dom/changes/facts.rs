@@ -165,18 +165,16 @@ fn has_own_text(page: &Page, id: NodeId) -> bool {
                 && page.is_rendered(inner))
     };
     !matches!(doc.tag(id), "label" | "legend" | "option" | "th")
-        && doc.children(id).any(has_words)
+        && doc
+            .children(id)
+            .any(|child| has_words(child) || is_part_of_a_word(page, child))
         && doc.descendants(id).all(is_plain)
 }
 
 /// Markup may split a word, and a secret is masked only as a whole.
 fn is_part_of_a_word(page: &Page, id: NodeId) -> bool {
     let doc = page.doc;
-    let is_inline = |node| match doc.tag(node) {
-        // A style sheet often lays a `span` out apart, unless it stands among bare text.
-        "span" => doc.parent(node).is_some_and(|up| has_own_text(page, up)),
-        tag => doc.element(node).is_none() || matches!(tag, "b" | "em" | "i" | "mark" | "strong"),
-    };
+    let is_inline = |node| doc.element(node).is_none() || page.flows_with_its_line(node);
     let text = |node| match doc.kind(node) {
         NodeKind::Text(text) => text.to_string(),
         _ => doc.text_content(node),

@@ -253,8 +253,12 @@ mod tests {
     fn a_word_that_markup_splits_is_told_only_as_a_whole() {
         let whole = (Aspect::Text, "Key plum-42".to_owned());
         assert_eq!(changes("", "<p>Key <b>plum-</b><i>42</i></p>"), [whole]);
-        assert_eq!(changes("", "<p><b>plum-</b><i>42</i></p>"), []);
-        let apart = changes("", "<p><span>Total</span><span>42</span></p>");
+        for markup in ["<b>plum-</b><i>42</i>", "<span>plum-</span><span>42</span>"] {
+            let whole = (Aspect::Text, "plum-42".to_owned());
+            assert_eq!(changes("", &format!("<p>{markup}</p>")), [whole]);
+        }
+        let in_boxes = "<p style='display: flex'><span>Total</span><span>42</span></p>";
+        let apart = changes("", in_boxes);
         assert_eq!(apart.len(), 2);
     }
 

@@ -164,7 +164,7 @@ impl<'a> Outliner<'a> {
             .filter(|&id| page.dialog_around(id).is_none())
             .take(8)
             .min_by_key(|&id| self.scopes.inside(id).shared);
-        own.map(|id| shorten(&page.text(id), MAX_NAME_LENGTH))
+        own.map(|id| shorten(&self.labels.title_text(id), MAX_NAME_LENGTH))
             .unwrap_or_default()
     }
 

@@ -26,6 +26,8 @@ pub enum WidgetPart {
 pub fn part_of(page: &Page, id: NodeId) -> Option<WidgetPart> {
     if is_in_a_date_picker(page, id) {
         Some(WidgetPart::OfADatePicker)
+    } else if is_a_chip(page, id) {
+        Some(WidgetPart::OfAField)
     } else if is_a_choice(page, id) {
         Some(WidgetPart::Choice)
     } else if page.takes_a_value(id) {
@@ -50,6 +52,15 @@ fn is_in_a_date_picker(page: &Page, id: NodeId) -> bool {
     !matches!(page.role(id), Some("textbox" | "combobox" | "spinbutton"))
         && page.doc.attr(id, "type") != Some("submit")
         && around.any(|up| !matches!(&*up.tag, "form" | "body") && up.is_called(&DATE_PICKER_CLASS))
+}
+
+/// A value that has been chosen, or its cross. It stands in the field itself, and not in the list that the field opens.
+fn is_a_chip(page: &Page, id: NodeId) -> bool {
+    let is_in_a_field = || (near(page, id).skip(1)).any(|up| page.role(up) == Some("combobox"));
+    let is_chosen = |up| page.doc.attr(up, "aria-selected") == Some("true");
+    matches!(page.role(id), Some("option" | "button"))
+        && is_in_a_field()
+        && page.lineage(id).take(2).any(is_chosen)
 }
 
 fn is_a_choice(page: &Page, id: NodeId) -> bool {
@@ -84,6 +95,7 @@ mod tests {
             ("<table><tr><th scope=col><button>Name</button><th scope=col><input type=checkbox></table>", &[Some(ColumnButton), None][..]),
             ("<ul role=listbox><li role=option>Red</ul>", &[Some(Choice)]),
             ("<ul><li tabindex=0><input type=checkbox> Red</ul>", &[Some(Choice), Some(Choice)]),
+            ("<div role=combobox tabindex=0><p role=option aria-selected=true>Red<button>×</button></div>", &[None, Some(OfAField), Some(OfAField)]),
             ("<ul><li><input type=checkbox> Buy milk</ul>", &[None]),
             ("<div class=react-datepicker><input><button>Next month</button></div>", &[None, Some(OfADatePicker)]),
             ("<div><input role=combobox><p><button tabindex=-1>Clear</button><button>Add</button></div>", &[None, Some(OfAField), None]),

@@ -55,7 +55,7 @@ pub fn way(parts: &[Square], coverage: &Coverage) -> Vec<String> {
             let address = step.url.as_deref().unwrap_or_default();
             lines.unwrap_or_else(|| vec![format!("// {} {address}", step.action)])
         });
-    opening.chain(steps).collect()
+    opening.chain(steps).dedup().collect()
 }
 
 pub fn describe(feature: &Feature, coverage: &Coverage, lang: Lang) -> Vec<String> {
@@ -86,18 +86,10 @@ pub fn describe(feature: &Feature, coverage: &Coverage, lang: Lang) -> Vec<Strin
     let ordered = [&feature.gaps[..], &feature.parts].concat();
     lines.extend(way_there(&ordered, coverage, lang));
     lines.push(tr!(lang, "Parts:", "構成要素:"));
-    let usual = route_of(&ordered, coverage).map(|(route, _)| route);
+    let mut steps = OwnSteps::after(&way(&ordered, coverage));
     for &own in &feature.parts {
+        lines.extend(steps.to(own, coverage, lang));
         lines.extend(indented(part(own, coverage, lang)));
-        let route = own
-            .gap()
-            .route
-            .as_deref()
-            .filter(|route| Some(*route) != usual);
-        if route.is_some() && own.as_control().is_some() {
-            let last = way(&[own], coverage).into_iter().tail(2).join(" ");
-            lines.push(tr!(lang, "      after: {last}", "      直前の手順: {last}"));
-        }
     }
     lines.extend(missing_cases(feature, coverage, lang));
     lines.push(tr!(
@@ -105,6 +97,46 @@ pub fn describe(feature: &Feature, coverage: &Coverage, lang: Lang) -> Vec<Strin
         "For the reasons behind a part, and the config that corrects them: othello show PART_ID",
         "各要素の判定理由と、それを直す設定: othello show 要素の ID"
     ));
+    lines
+}
+
+/// Says how to get to a part, whenever that is not how to get to the part before it.
+struct OwnSteps(String);
+
+impl OwnSteps {
+    /// The steps since the last address. Those before it only sign in.
+    fn after(way: &[String]) -> Self {
+        let start = way.iter().rposition(|step| step.contains(".goto("));
+        Self(way[start.unwrap_or_default()..].join(" "))
+    }
+
+    fn to(&mut self, part: Square, coverage: &Coverage, lang: Lang) -> Option<String> {
+        part.as_control()?.gap.route.as_ref()?;
+        let Self(steps) = Self::after(&way(&[part], coverage));
+        if steps == self.0 {
+            return None;
+        }
+        self.0.clone_from(&steps);
+        Some(tr!(lang, "  After: {steps}", "  次の手順の後: {steps}"))
+    }
+}
+
+/// Only what it takes to write the missing tests: the way there, and each gap with its locator and its limits.
+pub fn in_short(feature: &Feature, coverage: &Coverage, lang: Lang) -> Vec<String> {
+    let way = way(&feature.gaps, coverage);
+    let mut lines = vec![format!("{} ({})", feature.describe(lang), feature.id)];
+    lines.extend((!way.is_empty()).then(|| format!("  {}", way.join(" "))));
+    let mut steps = OwnSteps::after(&way);
+    let is_a_gap = |part: &&Square| feature.gaps.iter().any(|gap| gap.id() == part.id());
+    // The form that makes a record and the one that edits it have the same fields.
+    let gaps = feature.parts.iter().filter(is_a_gap);
+    for &gap in gaps.unique_by(|gap| what_and_where(**gap, lang)) {
+        lines.extend(steps.to(gap, coverage, lang));
+        let state = (gap.state() != State::Untested).then(|| gap.state().describe(lang));
+        let notes = state.into_iter().chain(logins(gap, lang));
+        let notes = notes.map(|note| format!(" ({note})")).join("");
+        lines.push(format!("    {}{notes}", what_and_where(gap, lang)));
+    }
     lines
 }
 
@@ -149,21 +181,44 @@ fn constraints(field: &Field) -> String {
         .join(", ")
 }
 
+fn what_and_where(square: Square, lang: Lang) -> String {
+    let Some(own) = square.as_control() else {
+        return square.describe(lang);
+    };
+    let facts = match (&own.field, square) {
+        (Some(field), _) => format!(" [{}]", constraints(field)),
+        (_, Square::Readout(_)) => format!(" [{}]", lang.role(&own.role)),
+        _ => String::new(),
+    };
+    let label = lang.quote(&shorten(own.label_or_role(), 60));
+    format!("{label}{facts} {}", own.locator)
+}
+
+/// Whom a page opens for, and whom it turns away.
+fn logins(square: Square, lang: Lang) -> Vec<String> {
+    let Square::Page(page) = square else {
+        return Vec::new();
+    };
+    let opens = page.logins.opens_for.join(", ");
+    let closed = page.logins.closed_to.join(", ");
+    let opens =
+        (!opens.is_empty()).then(|| tr!(lang, "It opens for: {opens}", "開けるログイン: {opens}"));
+    let closed = (!closed.is_empty()).then(|| {
+        tr!(
+            lang,
+            "It is closed to: {closed}",
+            "開けないログイン: {closed}"
+        )
+    });
+    opens.into_iter().chain(closed).collect()
+}
+
 /// What it is and how to find it, and then what it lacks or who tests it.
 fn part(square: Square, coverage: &Coverage, lang: Lang) -> Vec<String> {
     let (state, id) = (square.state().describe(lang), square.id());
-    let mut lines = vec![match square.as_control() {
-        Some(own) => {
-            let facts = own
-                .field
-                .iter()
-                .map(|field| format!(" [{}]", constraints(field)))
-                .join("");
-            let (label, locator) = (lang.quote(&shorten(own.label_or_role(), 60)), &own.locator);
-            format!("{state}: {label}{facts} {locator} ({id})")
-        }
-        None => format!("{state}: {}", square.describe(lang)),
-    }];
+    let own_id = square.as_control().map(|_| format!(" ({id})"));
+    let what = what_and_where(square, lang) + &own_id.unwrap_or_default();
+    let mut lines = vec![format!("{state}: {what}")];
     let tests = square.tests();
     let mut notes = Vec::new();
     if square.state() == State::Tested {
@@ -200,23 +255,7 @@ fn part(square: Square, coverage: &Coverage, lang: Lang) -> Vec<String> {
         .iter()
         .filter(|own| own.squares.contains(id));
     notes.extend(aside.map(|own| own.describe(lang)));
-    if let Square::Page(page) = square {
-        let (opens, closed) = (
-            page.logins.opens_for.join(", "),
-            page.logins.closed_to.join(", "),
-        );
-        notes.extend(
-            (!opens.is_empty())
-                .then(|| tr!(lang, "It opens for: {opens}", "開けるログイン: {opens}")),
-        );
-        notes.extend((!closed.is_empty()).then(|| {
-            tr!(
-                lang,
-                "It is closed to: {closed}",
-                "開けないログイン: {closed}"
-            )
-        }));
-    }
+    notes.extend(logins(square, lang));
     lines.extend(indented(indented(notes)));
     lines
 }

@@ -28,18 +28,26 @@ pub fn list(features: &[Feature], lang: Lang) -> Vec<String> {
     features.iter().map(line).collect()
 }
 
+fn counts(coverage: &Coverage, lang: Lang) -> String {
+    let counts = coverage.coverage_summary.features.describe(lang);
+    let counts = counts.unwrap_or_default();
+    tr!(lang, "Features: {counts}", "機能: {counts}")
+}
+
+pub fn checklist(coverage: &Coverage, open: &[Feature], lang: Lang) -> Vec<String> {
+    let in_short = |own| feature::in_short(own, coverage, lang);
+    let mut lines = vec![counts(coverage, lang)];
+    lines.extend(open.iter().flat_map(in_short));
+    lines
+}
+
 pub fn overview(coverage: &Coverage, open: &[Feature], shows_all: bool, lang: Lang) -> Vec<String> {
-    let counts = coverage
-        .coverage_summary
-        .features
-        .describe(lang)
-        .unwrap_or_default();
     let shown = if shows_all {
         open.len()
     } else {
         open.len().min(ON_A_SCREEN)
     };
-    let mut lines = vec![tr!(lang, "Features: {counts}", "機能: {counts}")];
+    let mut lines = vec![counts(coverage, lang)];
     lines.extend(list(&open[..shown], lang));
     lines.push(match open.len() - shown {
         _ if open.is_empty() => tr!(

@@ -86,9 +86,10 @@ function open() {
 function keep() {
   const kept = join(suites, 'agents', name);
   rmSync(kept, { recursive: true, force: true });
-  for (const file of readdirSync(join(desk, 'tests'), { recursive: true, encoding: 'utf8' })) {
-    if (!file.endsWith('.ts') || existsSync(join(suites, 'middling', file))) continue;
-    const text = readFileSync(join(desk, 'tests', file), 'utf8');
+  cpSync(join(desk, 'tests'), kept, { recursive: true });
+  for (const file of readdirSync(join(suites, 'middling'))) rmSync(join(kept, file));
+  for (const file of readdirSync(kept, { recursive: true, encoding: 'utf8' }).filter((own) => own.endsWith('.ts'))) {
+    const text = readFileSync(join(kept, file), 'utf8');
     const top = '../'.repeat(file.split('/').length);
     write(join(kept, file), text.replaceAll(`'${top}support/`, `'${top}../../../support/`).replaceAll(`'${top}helpers`, `'${top}../helpers`));
   }

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::output::{Changes, Coverage, TestRecord, TrendPoint, Vanished};
+use super::output::{Changes, Coverage, Finding, TestRecord, TrendPoint, Vanished};
+use crate::board::Ignored;
 use crate::board::past::{PastBoard, PastSquare, Translation};
 use crate::board::square::{Square, State};
 use crate::config::Credit;
-use crate::evidence::ids::SquareId;
+use crate::evidence::ids::{SquareId, TestId};
 use crate::lang::{Lang, tr};
 use crate::proof::record::FaultRecord;
 
@@ -23,6 +24,8 @@ pub struct PastAnalysis {
     pub test_records: Vec<TestRecord>,
     pub trend: Vec<TrendPoint>,
     pub faults: Vec<FaultRecord>,
+    findings: Vec<PastFinding>,
+    ignored: Vec<Ignored>,
 }
 
 /// `serde(flatten)` would hold all the rest of the file in memory.
@@ -45,6 +48,16 @@ struct Stored {
     trend: Vec<TrendPoint>,
     #[serde(default)]
     faults: Vec<FaultRecord>,
+    #[serde(default)]
+    findings: Vec<PastFinding>,
+    #[serde(default)]
+    ignored: Vec<Ignored>,
+}
+
+#[derive(Debug, Deserialize)]
+struct PastFinding {
+    message: String,
+    test: Option<TestId>,
 }
 
 #[derive(Deserialize)]
@@ -76,11 +89,27 @@ impl From<Stored> for PastAnalysis {
             test_records: stored.test_records,
             trend: stored.trend,
             faults: stored.faults,
+            findings: stored.findings,
+            ignored: stored.ignored,
+        }
+    }
+}
+
+impl PastAnalysis {
+    pub fn mark_old_findings(&self, findings: &mut [Finding]) {
+        let known = BTreeSet::from_iter(self.findings.iter().map(|own| (&own.message, &own.test)));
+        for finding in findings.iter_mut().filter(|own| !own.weakens) {
+            finding.is_old = known.contains(&(&finding.message, &finding.test));
         }
     }
 }
 
 impl Vanished {
+    fn name_in(&self, lang: Lang) -> &str {
+        let name_ja = Some(&self.name_ja).filter(|name| !name.is_empty());
+        lang.pick(&self.name, name_ja.unwrap_or(&self.name))
+    }
+
     fn had(&self, credit: Credit) -> bool {
         self.state.is_credited(self.proof, credit)
     }
@@ -93,20 +122,20 @@ impl Changes {
         let tested = self.vanished.iter().filter(|square| square.had(credit));
         let mark = tr!(lang, "(vanished)", "（消失）");
         tested
-            .map(|square| format!("{} {mark}", square.name))
+            .map(|square| format!("{} {mark}", square.name_in(lang)))
             .collect()
     }
 
     /// The names of the baseline's gaps that have left the board.
-    pub fn vanished_gaps(&self, credit: Credit) -> Vec<String> {
+    pub fn vanished_gaps(&self, credit: Credit, lang: Lang) -> Vec<String> {
         let gaps = self.vanished.iter().filter(|square| !square.had(credit));
-        gaps.map(|square| square.name.clone()).collect()
+        gaps.map(|square| square.name_in(lang).to_owned()).collect()
     }
 
     pub fn describe(&self, credit: Credit, lang: Lang) -> String {
         let (gained, new) = (self.gained.len(), self.new_gaps.len());
         let lost = self.lost.len() + self.lost_by_vanishing(credit, lang).len();
-        let vanished = self.vanished_gaps(credit).len();
+        let vanished = self.vanished_gaps(credit, lang).len();
         let figure = self.percentage.map_or_else(
             || tr!(lang, "no figure", "数値なし"),
             |percentage| format!("{percentage:.1}%"),
@@ -160,6 +189,9 @@ pub fn compare(baseline: &PastAnalysis, before: &Translation, coverage: &Coverag
     Changes {
         percentage: baseline.percentage,
         incomplete: !baseline.is_complete,
+        new_rules: (coverage.ignored.iter().map(|own| own.rule.clone()))
+            .filter(|rule| baseline.ignored.iter().all(|old| old.rule != *rule))
+            .collect(),
         gained: ids(&|id, has_credit| {
             let was_not_counted = before.has_loose_credit && id.is_readout();
             has_credit && !had_credit.contains(id) && !was_not_counted
@@ -172,7 +204,8 @@ pub fn compare(baseline: &PastAnalysis, before: &Translation, coverage: &Coverag
             .sorted_by_key(|old| &old.id)
             .map(|old| Vanished {
                 id: old.id.clone(),
-                name: old.describe(),
+                name: old.describe(Lang::En),
+                name_ja: old.describe(Lang::Ja),
                 state: old.state,
                 proof: old.proof,
             })

@@ -1,14 +1,20 @@
 //! Why a test failed, as far as its trace tells.
 
-use super::output::{Candidate, Diagnosis};
+use super::cause::Cause;
+use super::output::{Assertion, Candidate, Diagnosis};
 use crate::board::places::Places;
 use crate::dom::outline::Control;
+use crate::evidence::paths::parts_of;
 use crate::evidence::recording::{Call, Recording, Step};
+use crate::proof::source::place_of;
 use crate::suite::Test;
 use crate::text::{pattern, words};
 
 const MAX_PRESENT: usize = 40;
 const MAX_NEAREST: usize = 3;
+/// How like the wanted name, from 0 to 1, that of a control of the wanted kind must be, and that of any other.
+const LIKENESS_OF_ITS_KIND: f64 = 0.4;
+const LIKENESS_OF_ANOTHER_KIND: f64 = 0.75;
 
 impl From<&Control> for Candidate {
     fn from(control: &Control) -> Self {
@@ -31,7 +37,11 @@ pub fn diagnose(test: &Test, recording: &Recording, places: &Places) -> Option<D
     };
     let (index, step, failure) = failed()
         .find(|(_, _, failure)| Some(&failure.message) == recording.error.as_ref())
-        .or_else(|| failed().next_back())?;
+        .or_else(|| {
+            failed()
+                .next_back()
+                .filter(|&(index, ..)| may_have_ended(recording, index))
+        })?;
     let earlier_views = || {
         recording
             .views
@@ -46,6 +56,14 @@ pub fn diagnose(test: &Test, recording: &Recording, places: &Places) -> Option<D
         call: describe(step),
         kind: failure.kind,
         line: step.line,
+        file: (recording.files.get(step.file as usize))
+            .and_then(|file| Some((*parts_of(file).last()?).to_owned())),
+        cause: Cause::of(recording, index, places),
+        also_failed: Vec::from_iter(
+            failed()
+                .filter(|own| own.0 != index)
+                .filter_map(|(_, other, _)| soft_failure(recording, other)),
+        ),
         page: view
             .and_then(|view| places.of(&view.url))
             .map(|place| place.pattern.to_string()),
@@ -66,9 +84,32 @@ pub fn diagnose(test: &Test, recording: &Recording, places: &Places) -> Option<D
             .take(MAX_PRESENT)
             .map(|&control| control.into())
             .collect();
-        diagnosis.nearest = nearest(step, &present, formerly_found(test, step));
+        if diagnosis.cause.is_none() {
+            diagnosis.nearest = nearest(step, &present, formerly_found(test, step));
+        }
     }
     Some(diagnosis)
+}
+
+/// Whether a failed step may be what the test's own error is about. Otherwise the test caught that failure.
+fn may_have_ended(recording: &Recording, index: usize) -> bool {
+    let (step, error) = (&recording.steps[index], recording.error.as_deref());
+    let later = &recording.steps[index + 1..];
+    let is_named = |error: &str| step.target.as_ref().is_some_and(|own| error.contains(own));
+    // A test that runs out of time has an error of its own, which names no step.
+    let is_cut_off = |error: &str| later.is_empty() && error.contains("timeout of");
+    is_soft(step) || error.is_none_or(|error| is_named(error) || is_cut_off(error))
+}
+
+fn is_soft(step: &Step) -> bool {
+    step.matcher
+        .as_ref()
+        .is_some_and(|own| own.contains("soft."))
+}
+
+fn soft_failure(recording: &Recording, step: &Step) -> Option<String> {
+    let place = place_of(recording, step).map(|place| format!(" ({place})"));
+    is_soft(step).then(|| Assertion::from_step(step).describe() + &place.unwrap_or_default())
 }
 
 pub fn describe(step: &Step) -> String {
@@ -97,7 +138,7 @@ fn formerly_found<'e>(test: &Test<'e>, step: &Step) -> Option<&'e Control> {
     })
 }
 
-fn nearest(step: &Step, present: &[&Control], former: Option<&Control>) -> Vec<Candidate> {
+fn nearest<'c>(step: &Step, present: &[&'c Control], former: Option<&Control>) -> Vec<Candidate> {
     pattern!(ROLE, r"(?:getByRole\('|role=)(\w+)");
     pattern!(
         WANTED,
@@ -117,7 +158,7 @@ fn nearest(step: &Step, present: &[&Control], former: Option<&Control>) -> Vec<C
         step.call,
         Call::Fill | Call::Type | Call::Select | Call::Check | Call::Uncheck | Call::Upload
     );
-    let score = |control: &Control| {
+    let score = |control: &'c Control| {
         let name = words(&control.name);
         let likeness = if wanted.is_empty() {
             0.0
@@ -132,12 +173,18 @@ fn nearest(step: &Step, present: &[&Control], former: Option<&Control>) -> Vec<C
             .map_or(needs_field == control.field.is_some(), |role| {
                 *role == control.role
             });
-        likeness + if same_place { 1.0 } else { 0.0 } + if same_kind { 0.3 } else { 0.0 }
+        let needed = if same_kind {
+            LIKENESS_OF_ITS_KIND
+        } else {
+            LIKENESS_OF_ANOTHER_KIND
+        };
+        let score =
+            likeness + if same_place { 1.0 } else { 0.0 } + if same_kind { 0.3 } else { 0.0 };
+        (same_place || likeness >= needed).then_some((score, control))
     };
     let mut scored: Vec<_> = present
         .iter()
-        .map(|&control| (score(control), control))
-        .filter(|(score, _)| *score >= 0.3)
+        .filter_map(|&control| score(control))
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored

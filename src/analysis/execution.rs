@@ -12,6 +12,7 @@ use super::procedure::Procedure;
 use super::records::{self, date, seconds};
 use crate::evidence::recording::Call;
 use crate::evidence::run::{AgentReport, Status};
+use crate::judge::request::sign_in;
 use crate::store::FORMAT_VERSION;
 use crate::suite::Test;
 use crate::suite::execution::Execution;
@@ -45,10 +46,15 @@ pub fn record(context: &Context, coverage: &Coverage) -> (ExecutionRecord, TestC
         .iter()
         .filter_map(|test| Some((&test.id, test.healed.as_ref()?)))
         .collect();
-    let details: Vec<_> = executions
+    let mut details: Vec<_> = executions
         .iter()
         .map(|(test, execution)| detail(test, execution, healings.contains_key(&test.id)))
         .collect();
+    let accounts = saved_accounts(context);
+    for TestDetail { procedure, .. } in &mut details {
+        let file = procedure.storage_state.as_deref();
+        procedure.account = file.and_then(|file| Some((*accounts.get(file)?).to_owned()));
+    }
     let reports: Vec<&AgentReport> = iteration
         .runs
         .iter()
@@ -128,6 +134,16 @@ pub fn record(context: &Context, coverage: &Coverage) -> (ExecutionRecord, TestC
         },
     };
     (record, counts)
+}
+
+/// For each login file, the account with which its setup test signed in.
+fn saved_accounts<'c>(context: &'c Context) -> BTreeMap<&'c str, &'c str> {
+    let recordings = context.board.current_recordings(context.suite);
+    let saved = recordings.filter_map(|recorded| {
+        let file = recorded.execution.saved_login()?.storage_state.as_deref()?;
+        Some((file, sign_in::account(recorded.recording)?))
+    });
+    saved.collect()
 }
 
 fn detail(test: &Test, execution: &Execution, is_healed: bool) -> TestDetail {

@@ -1,6 +1,7 @@
 //! From the board to findings, the comparison with a baseline, and the decision.
 
 pub mod baseline;
+pub mod cause;
 pub mod completeness;
 pub mod console;
 pub mod context;
@@ -48,7 +49,7 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
     let config = inputs.config;
     let mut board = board::build(inputs, suite);
     let faults = proof::judge(&mut board, suite, config, request.verdicts);
-    let (viewpoints, routes) = viewpoints::judge(&board, request);
+    let (viewpoints, routes) = viewpoints::judge(&mut board, request);
     let last_records = earlier
         .last()
         .or(request.baseline)
@@ -154,6 +155,9 @@ pub fn analyze<'a>(request: &'a Request<'a>) -> (Coverage, ExecutionRecord) {
         history: History::new(request.baseline, earlier, &coverage.test_records),
     };
     coverage.findings = findings::find(&context, &coverage);
+    if let Some(baseline) = request.baseline {
+        baseline.mark_old_findings(&mut coverage.findings);
+    }
     coverage.decision = decision::decide(&context, &coverage);
     let (execution, tests) = execution::record(&context, &coverage);
     let summary = &coverage.coverage_summary;

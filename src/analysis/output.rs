@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::cause::Cause;
 use super::idiom::Idiom;
 use super::procedure::Procedure;
 use crate::board::features::{FeatureCounts, FeatureRecord};
@@ -229,12 +230,17 @@ pub struct Changes {
     pub new_gaps: Vec<SquareId>,
     /// In the baseline, and no longer on the board.
     pub vanished: Vec<Vanished>,
+    /// The rules under `coverage.ignore` that the baseline did not have.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub new_rules: Vec<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Vanished {
     pub id: SquareId,
     pub name: String,
+    #[serde(default)]
+    pub name_ja: String,
     /// Its state in the baseline.
     pub state: State,
     #[serde(default)]
@@ -252,6 +258,9 @@ pub struct Finding {
     /// It trips `--fail-on weakened`, and keeps the loop from reaching its target.
     #[serde(default, skip_serializing_if = "is_default")]
     pub weakens: bool,
+    /// The baseline had it too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_old: bool,
 }
 
 /// In the order in which findings are listed.
@@ -419,7 +428,15 @@ pub struct Diagnosis {
     pub call: String,
     pub kind: FailureKind,
     pub line: Option<u32>,
+    /// The name of the spec or helper that has this line.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub file: Option<String>,
     pub page: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cause: Option<Cause>,
+    /// The test's other soft assertions that failed, each with its place.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub also_failed: Vec<String>,
     /// The locator or ref matched no element.
     pub matched_nothing: bool,
     /// In that case, the controls most like the one wanted, the likeliest first.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::dom::label_marks::bare_label;
+use crate::dom::surroundings::Subject;
 use crate::evidence::observation::Dialog;
 use crate::evidence::recording::{Call, Intervention, Recording, SecretValue, Step};
 use crate::suite::execution::Execution;
@@ -20,6 +21,9 @@ pub struct Procedure {
     /// The file of the login that it started from.
     #[serde(skip_serializing_if = "is_default")]
     pub storage_state: Option<String>,
+    /// The account with which a setup test saved that login.
+    #[serde(skip_serializing_if = "is_default")]
+    pub account: Option<String>,
     /// The width of its window, if that is a phone's.
     #[serde(skip_serializing_if = "is_default")]
     pub narrow_width: Option<u32>,
@@ -47,6 +51,10 @@ pub struct ManualStep {
     pub record: String,
     #[serde(skip_serializing_if = "is_default")]
     pub in_dialog: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub card: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub subject: Option<Subject>,
     /// The test's own locator, if no words are known.
     #[serde(skip_serializing_if = "is_default")]
     pub locator: Option<String>,
@@ -93,6 +101,7 @@ impl Procedure {
                 .map(|run| run.build.clone())
                 .unwrap_or_default(),
             storage_state: execution.storage_state().map(str::to_owned),
+            account: None,
             narrow_width: execution.steps().find_map(|(_, step)| step.narrow_width),
             last_screen: recordings
                 .iter()
@@ -158,6 +167,8 @@ impl ManualStep {
             .to_owned(),
             name: if is_a_field { bare_label(name) } else { name }.to_owned(),
             record: element.map(|own| own.record.clone()).unwrap_or_default(),
+            card: element.map(|own| own.card.clone()).unwrap_or_default(),
+            subject: element.and_then(|own| own.subject.clone()),
             in_dialog: control
                 .and_then(|control| control.dialog.clone())
                 .unwrap_or_default(),

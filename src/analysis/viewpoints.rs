@@ -10,11 +10,16 @@ use crate::board::Board;
 use crate::board::square::Route;
 use crate::config::{Config, Priority};
 use crate::evidence::ids::SquareId;
-use crate::viewpoints;
 use crate::viewpoints::record::{self, Viewpoint};
+use crate::viewpoints::{self, corrections};
 
-pub fn judge(board: &Board, request: &Request) -> (Vec<Viewpoint>, BTreeMap<SquareId, Route>) {
+pub fn judge(board: &mut Board, request: &Request) -> (Vec<Viewpoint>, BTreeMap<SquareId, Route>) {
     let mut all = viewpoints::judge(board, request.suite, request.viewpoint_rows);
+    if !all.is_empty() {
+        let unused = corrections::apply(&request.inputs.config.viewpoints.corrections, &mut all);
+        let name = |index| format!("viewpoints.corrections[{index}]");
+        board.unused_rules.extend(unused.into_iter().map(name));
+    }
     let asked = request
         .inputs
         .plans()

@@ -18,6 +18,7 @@ use crate::dom::locator::parts::Locator;
 use crate::dom::outline::Control;
 use crate::evidence::ids::{SquareId, TestId};
 use crate::judge::sameness::earlier::EarlierControl;
+use crate::lang::{Lang, tr};
 use crate::urls::pattern::{is_of_family, with_ids};
 use crate::urls::without_query;
 
@@ -79,9 +80,14 @@ impl PastSquare {
         )
     }
 
-    pub fn describe(&self) -> String {
+    pub fn describe(&self, lang: Lang) -> String {
+        let (role, name) = (lang.role(&self.role), &self.name);
         match self.pages.first() {
-            Some(page) => format!("{} \"{}\" ({page})", self.role, self.name),
+            Some(page) => tr!(
+                lang,
+                "{role} \"{name}\" ({page})",
+                "{role}「{name}」（{page}）"
+            ),
             None if self.pattern.is_empty() => self.name.clone(),
             None => self.pattern.clone(),
         }

@@ -17,7 +17,7 @@ use crate::urls::pattern::{Template, tidy};
 
 pub struct Placed<'s> {
     pub page: &'s PageSquare,
-    /// The id of the square that each of the picture's controls is, if it is one.
+    /// The id of the square that each of the picture's controls and readouts is, if it is one.
     pub squares: Vec<Option<&'s SquareId>>,
 }
 
@@ -28,6 +28,7 @@ pub fn place<'s>(
     app_url: Option<&str>,
     pages: &'s [PageSquare],
     controls: &'s [ControlSquare],
+    readouts: &'s [ControlSquare],
 ) -> Vec<Option<Placed<'s>>> {
     let tabs: Vec<_> = pictures
         .iter()
@@ -51,12 +52,12 @@ pub fn place<'s>(
             .chain([&square.id])
             .map(move |id| (id, square))
     };
-    let by_id = BTreeMap::from_iter(controls.iter().flat_map(with_ids));
+    let by_id = BTreeMap::from_iter(controls.iter().chain(readouts).flat_map(with_ids));
     let on_pages = |square: &'s ControlSquare| {
         let pages = square.pages.iter();
         pages.map(move |page| ((&**page, &square.locator), square))
     };
-    let by_locator = BTreeMap::from_iter(controls.iter().flat_map(on_pages));
+    let by_locator = BTreeMap::from_iter(readouts.iter().chain(controls).flat_map(on_pages));
     let mut tally = Tally::new(config, &places);
     let mut placed = Vec::new();
     for picture in pictures {
@@ -75,9 +76,15 @@ pub fn place<'s>(
                     .or(by_locator.get(&(&*page.pattern, &control.locator)));
                 square.map(|square| &square.id)
             });
+            let of_readouts = picture.readouts.iter().map(|readout| {
+                let home = Some(&*page.pattern).filter(|_| !readout.shared);
+                let square = by_id.get(&SquareId::readout(home, &readout.key));
+                let square = square.or(by_locator.get(&(&*page.pattern, &readout.locator)));
+                square.map(|square| &square.id)
+            });
             Placed {
                 page,
-                squares: squares.collect(),
+                squares: squares.chain(of_readouts).collect(),
             }
         }));
     }

@@ -224,6 +224,13 @@ fn validate(config: &Config) -> Result<()> {
     for (index, rule) in config.hazards.iter().enumerate() {
         require_a_condition(rule.matcher()).with_context(|| format!("`hazards[{index}]`"))?;
     }
+    for (index, rule) in config.viewpoints.corrections.iter().enumerate() {
+        let has_a_reason = !rule.reason.trim().is_empty();
+        ensure!(
+            has_a_reason,
+            "`viewpoints.corrections[{index}]` needs a `reason`"
+        );
+    }
     for (index, rule) in config.drafts.values.iter().enumerate() {
         ensure!(
             rule.label.is_some() || rule.name.is_some() || rule.selector.is_some(),

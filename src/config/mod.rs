@@ -13,7 +13,7 @@ mod syntax;
 mod tracker;
 pub mod typed;
 mod unique_keys;
-mod viewpoints;
+pub mod viewpoints;
 
 use std::path::PathBuf;
 

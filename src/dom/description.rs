@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Page;
+use super::label_marks::bare_label;
 use super::messages::Tone;
 use super::outline::Field;
+use super::surroundings::Subject;
 use super::tree::{NodeId, NodeKind};
 use crate::text::{fold_space, is_default, shorten};
 
@@ -22,6 +24,11 @@ pub struct Description {
     /// The first words of the row or card that it is in.
     #[serde(skip_serializing_if = "is_default")]
     pub record: String,
+    /// The heading of its box, if that tells it from the same control in other boxes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub card: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub subject: Option<Subject>,
     #[serde(skip_serializing_if = "is_default")]
     pub tone: Option<Tone>,
     /// The handle of the field that it is, or that its message is about.
@@ -56,11 +63,23 @@ impl Page<'_> {
             true => self.field_of_message(id),
             false => takes_a_value.then_some(id),
         };
+        let tone = self.tone_within(id).filter(|_| is_a_text);
+        let of_field = field.filter(|_| is_a_text).map(|field| self.name(field));
+        let subject = match of_field.filter(|label| !label.is_empty()) {
+            Some(label) => Some(Subject::Field(shorten(
+                bare_label(&label),
+                MAX_RECORD_LENGTH,
+            ))),
+            None if is_a_text => self.caption_of_text(id).map(Subject::Caption),
+            None => None,
+        };
         Description {
+            card: String::new(),
+            subject,
             role: self.role(id).unwrap_or_default().to_owned(),
             name: shorten(&name, MAX_TEXT_LENGTH),
             record: self.record_title(id),
-            tone: self.tone_within(id).filter(|_| is_a_text),
+            tone,
             field: field.map(|field| self.field_handle(field)),
             takes_a_value,
             form: match self.role(id) == Some("button") && self.is_disabled(id) {
@@ -68,6 +87,13 @@ impl Page<'_> {
                 false => Vec::new(),
             },
         }
+    }
+
+    /// A field's message that seems hidden. A snapshot lacks the validity by which a style sheet may show it.
+    pub fn describe_a_hidden_message(&self, id: NodeId) -> Option<Description> {
+        let found = self.describe(id);
+        let name = shorten(&self.source_text(id), MAX_TEXT_LENGTH);
+        matches!(found.subject, Some(Subject::Field(_))).then_some(Description { name, ..found })
     }
 
     /// Empty outside a row or a card.

@@ -20,6 +20,7 @@ pub mod outline;
 mod page;
 mod relations;
 mod role;
+pub mod surroundings;
 #[cfg(test)]
 pub(crate) mod testing;
 mod text;

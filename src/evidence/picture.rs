@@ -7,9 +7,9 @@ use std::hash::Hash;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::dom::outline::Control;
+use crate::dom::outline::{Control, Readout};
 
-/// One snapshot as inert markup. `data-othello-mark` on an element is an index into `controls`;
+/// One snapshot as inert markup. `data-othello-mark` on an element is an index into `controls` and then `readouts`;
 /// `data-othello-part` on a `style` or an `img` is an index into `parts`.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,6 +24,7 @@ pub struct Picture {
     pub height: u32,
     pub dark: bool,
     pub controls: Vec<Control>,
+    pub readouts: Vec<Readout>,
     /// The hashes of its stylesheets and images.
     pub parts: Vec<String>,
     pub html: String,

@@ -71,7 +71,12 @@ fn failed_test(test: &TestRecord, lang: Lang) -> Instruction {
             "It failed at step {step}, {call} ({kind}).",
             "ステップ {step} の {call} で失敗しました（{kind}）。"
         ));
-        if diagnosis.matched_nothing {
+        if let Some(cause) = &diagnosis.cause {
+            advice.extend([
+                cause.explain(&|text| code_span(text), lang),
+                cause.next_step(lang),
+            ]);
+        } else if diagnosis.matched_nothing {
             advice.push(tr!(
                 lang,
                 "That locator matched nothing.",

@@ -2,7 +2,8 @@
 
 use super::assertion::Tab;
 use super::template::{self, DECLARE_UNIQUE};
-use crate::board::route::RouteStep;
+use crate::board::route::{RouteStep, UNIQUE};
+use crate::dom::Locator;
 use crate::evidence::recording::Call;
 use crate::text::js::js_string;
 
@@ -15,6 +16,14 @@ fn quoting(step: &RouteStep) -> fn(&str) -> String {
         template::expression
     } else {
         js_string
+    }
+}
+
+/// A locator for someone to copy. It finds a record that its route makes by the route's variable `unique`.
+pub fn locator(locator: &Locator) -> String {
+    match locator.texts().iter().any(|text| text.contains(UNIQUE)) {
+        true => locator.code(template::expression),
+        false => locator.to_string(),
     }
 }
 

@@ -15,7 +15,7 @@ use crate::lang::{Lang, tr};
 use crate::playwright::code;
 use crate::risk::Risk;
 use crate::text::printable;
-use crate::viewpoints::matrix::{Matrix, page_label};
+use crate::viewpoints::matrix::Matrix;
 
 const INPUT_COLUMNS: usize = 5;
 
@@ -133,7 +133,7 @@ pub fn gaps(report: &Report) -> Result<String> {
             risk(&|risk| risk.level().label(lang).to_owned()),
             risk(&|risk| risk.priority.to_string()),
             risk(&|risk| risk.reasons_in(lang).join(" / ")),
-            square.locator().to_string(),
+            code::locator(square.locator()),
             route.join("\n"),
             square.id().to_string(),
             square
@@ -224,15 +224,15 @@ pub fn proof(&Report { coverage, lang, .. }: &Report) -> Result<String> {
 
 /// A row for each page, and a column for each viewpoint that applies somewhere.
 pub fn viewpoints(&Report { coverage, lang, .. }: &Report) -> Result<String> {
-    let matrix = Matrix::new(&coverage.viewpoints);
+    let matrix = Matrix::by_page(&coverage.viewpoints);
     let titles = matrix
         .columns
         .iter()
         .map(|column| format!("{} ({})", column.title(lang), column.priority))
         .collect_vec();
-    let rows = matrix.rows.iter().map(|(page, cells)| {
+    let rows = matrix.rows.iter().map(|(place, cells)| {
         let cells = cells.iter().map(|cell| cell.describe(lang));
-        [page_label(page, lang)].into_iter().chain(cells).collect()
+        [place.label(lang)].into_iter().chain(cells).collect()
     });
     table(
         [tr!(lang, "Page", "ページ").as_str()]

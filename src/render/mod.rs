@@ -2,6 +2,7 @@
 
 pub mod annotation;
 mod cell;
+mod changes;
 pub mod csv;
 pub mod github;
 pub mod html;

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use super::Report;
+use super::{Report, changes};
 use crate::analysis::criteria;
-use crate::analysis::output::Changes;
+use crate::analysis::output::{Changes, Coverage, Finding};
 use crate::board::advice::Suggestion;
-use crate::evidence::ids::SquareId;
 use crate::evidence::run::Status;
-use crate::lang::{Lang, tr};
+use crate::lang::{Lang, count, tr};
 use crate::text::ci_log::defuse;
 use crate::text::markdown::code_span;
 use crate::text::{pattern, shorten};
@@ -47,13 +47,53 @@ fn with_rows(report: &Report, rows: usize) -> String {
     let mut lines = head(report, rows);
     // A verdict is never left out.
     lines.extend(gates(report).lines(usize::MAX, report.lang));
+    let lines_of = |table: fn(&Report) -> Table| table(report).lines(rows, report.lang);
+    let Some(baseline) = &report.coverage.baseline else {
+        let tables = [
+            offenders,
+            criteria,
+            unnoticed,
+            gaps,
+            failures,
+            new_findings,
+            trend,
+        ];
+        lines.extend(tables.into_iter().flat_map(lines_of));
+        return lines.join("\n") + "\n";
+    };
     let tables = [
-        offenders, criteria, changes, unnoticed, gaps, failures, findings, trend,
+        changes,
+        offenders,
+        criteria,
+        unnoticed,
+        failures,
+        new_findings,
     ];
-    for table in tables {
-        lines.extend(table(report).lines(rows, report.lang));
+    lines.extend(tables.into_iter().flat_map(lines_of));
+    let folded = [gaps, old_findings, trend].into_iter().flat_map(lines_of);
+    let folded = folded.collect_vec();
+    if !folded.is_empty() {
+        let title = already_so(report.coverage, baseline, report.lang);
+        lines.push(format!("\n<details><summary>{title}</summary>"));
+        lines.extend(folded);
+        lines.push("\n</details>".to_owned());
     }
     lines.join("\n") + "\n"
+}
+
+/// The line behind which a summary with a baseline folds all that is no news.
+fn already_so(coverage: &Coverage, baseline: &Changes, lang: Lang) -> String {
+    let news = BTreeSet::from_iter(baseline.new_gaps.iter().chain(&baseline.lost));
+    let features = coverage.board().features_to_test().into_iter();
+    let features = features.filter(|own| own.gaps.iter().any(|gap| !news.contains(gap.id())));
+    let findings = coverage.findings.iter().filter(|own| own.is_old);
+    let (features, findings) = (features.count(), findings.count());
+    let (some_features, some_findings) = (count(features, "feature"), count(findings, "finding"));
+    tr!(
+        lang,
+        "As in the baseline: {some_features} with gaps, and {some_findings}",
+        "ベースラインから変わらないもの: テストが足りない機能 {features} 件、指摘 {findings} 件"
+    )
 }
 
 fn head(report: &Report, rows: usize) -> Vec<String> {
@@ -214,36 +254,12 @@ fn criteria(&Report { coverage, lang, .. }: &Report) -> Table {
 }
 
 fn changes(&Report { coverage, lang, .. }: &Report) -> Table {
-    let unchanged = Changes::default();
-    let changes = coverage.baseline.as_ref().unwrap_or(&unchanged);
-    let row = |change: &str, square: &str| format!("{change} | {}", cell(square));
-    let listed = |change: &str, ids: &[SquareId]| -> Vec<_> {
-        let ids: BTreeSet<_> = ids.iter().collect();
-        let squares = coverage
-            .squares()
-            .filter(|square| ids.contains(square.id()));
-        squares
-            .map(|square| row(change, &square.describe(lang)))
-            .collect()
-    };
-    let named = |change: &str, names: Vec<String>| -> Vec<_> {
-        names.iter().map(|name| row(change, name)).collect()
-    };
-    let (lost, credit) = (tr!(lang, "lost", "喪失"), coverage.coverage_summary.credit);
+    let all = coverage.baseline.iter();
+    let all = all.flat_map(|own| changes::list(own, coverage, lang));
     Table {
         title: tr!(lang, "Changes since the baseline", "ベースラインからの変化"),
-        header: tr!(lang, "Change | Page or control", "変化 | 対象"),
-        rows: [
-            listed(&lost, &changes.lost),
-            named(&lost, changes.lost_by_vanishing(credit, lang)),
-            listed(&tr!(lang, "new gap", "新しい未テスト"), &changes.new_gaps),
-            named(
-                &tr!(lang, "vanished gap", "消失した未テスト"),
-                changes.vanished_gaps(credit),
-            ),
-            listed(&tr!(lang, "gained", "獲得"), &changes.gained),
-        ]
-        .concat(),
+        header: tr!(lang, "Change | What", "変化 | 対象"),
+        rows: Vec::from_iter(all.map(|(kind, what)| format!("{kind} | {}", cell(&what)))),
     }
 }
 
@@ -313,8 +329,21 @@ fn failures(&Report { coverage, lang, .. }: &Report) -> Table {
     }
 }
 
-fn findings(&Report { coverage, lang, .. }: &Report) -> Table {
-    let rows = coverage.findings.iter().map(|finding| {
+fn new_findings(report: &Report) -> Table {
+    let is_listed = |own: &Finding| report.coverage.baseline.is_some() && changes::is_a_change(own);
+    findings(report, &|own| !own.is_old && !is_listed(own))
+}
+
+fn old_findings(report: &Report) -> Table {
+    findings(report, &|own| own.is_old)
+}
+
+fn findings(
+    &Report { coverage, lang, .. }: &Report,
+    is_wanted: &dyn Fn(&Finding) -> bool,
+) -> Table {
+    let wanted = coverage.findings.iter().filter(|own| is_wanted(own));
+    let rows = wanted.map(|finding| {
         format!(
             "{} | {} | {}",
             finding.kind.label(lang),

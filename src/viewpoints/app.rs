@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::forms::{Form, FormKind};
-use crate::board::square::{ControlSquare, PageSquare};
+use crate::board::square::{ControlSquare, PageSquare, Square};
 use crate::board::{Board, TestRecording};
 use crate::dom::outline::Control;
 use crate::evidence::ids::SquareId;
@@ -156,6 +156,17 @@ impl<'b> App<'b> {
         self.form_numbers
             .get(&member.id)
             .map(|&number| &self.forms[number])
+    }
+
+    /// The label of the button of a square's form, if another form shares its page.
+    pub fn form_among_several(&self, square: Square) -> Option<&'b str> {
+        let form = self.form_of(square.as_control()?)?;
+        let button = form.buttons[0];
+        let mut others = self.forms.iter().map(|other| other.buttons[0]);
+        let is_beside = |other: &ControlSquare| {
+            other.id != button.id && !other.shared && other.pages == button.pages
+        };
+        others.any(is_beside).then(|| button.label_or_role())
     }
 
     pub fn forms_that(&self, kind: FormKind) -> impl Iterator<Item = &Form<'b>> {

@@ -12,7 +12,23 @@ pub struct Matrix<'v> {
     /// The viewpoints that apply somewhere.
     pub columns: Vec<&'v Viewpoint>,
     /// Each page, with a cell for each column. The whole app comes first, as an empty page.
-    pub rows: Vec<(&'v str, Vec<Cell<'v>>)>,
+    pub rows: Vec<(Place<'v>, Vec<Cell<'v>>)>,
+}
+
+/// A page, or one of several forms on it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place<'v> {
+    pub page: &'v str,
+    form: &'v str,
+}
+
+impl Place<'_> {
+    pub fn label(self, lang: Lang) -> String {
+        match self.form {
+            "" => page_label(self.page, lang),
+            form => format!("{} {}", page_label(self.page, lang), lang.quote(form)),
+        }
+    }
 }
 
 /// It has no targets where its viewpoint does not apply.
@@ -23,20 +39,36 @@ pub struct Cell<'v> {
 }
 
 impl<'v> Matrix<'v> {
-    pub fn new(viewpoints: &'v [Viewpoint]) -> Self {
+    /// In the order of the catalogue, or of the team's sheet.
+    pub fn by_page(viewpoints: &'v [Viewpoint]) -> Self {
+        Self::new(viewpoints.iter(), |_| "")
+    }
+
+    /// The most urgent viewpoints come first, and each of a page's forms has a row of its own.
+    pub fn by_form(viewpoints: &'v [Viewpoint]) -> Self {
+        let urgent_first = viewpoints.iter().sorted_by_key(|own| own.priority);
+        Self::new(urgent_first, |target| &target.form)
+    }
+
+    fn new(
+        viewpoints: impl Iterator<Item = &'v Viewpoint>,
+        form_of: fn(&ViewpointTarget) -> &str,
+    ) -> Self {
         let columns = viewpoints
-            .iter()
             .filter(|viewpoint| !viewpoint.targets.is_empty())
             .collect_vec();
         let empty = |&viewpoint| Cell {
             viewpoint,
             targets: Vec::new(),
         };
-        let mut rows: BTreeMap<&str, Vec<Cell>> = BTreeMap::new();
+        let mut rows: BTreeMap<Place, Vec<Cell>> = BTreeMap::new();
         for (column, viewpoint) in columns.iter().enumerate() {
             for target in &viewpoint.targets {
                 let row = rows
-                    .entry(&target.page)
+                    .entry(Place {
+                        page: &target.page,
+                        form: form_of(target),
+                    })
                     .or_insert_with(|| columns.iter().map(empty).collect());
                 row[column].targets.push(target);
             }
@@ -80,6 +112,12 @@ impl<'v> Cell<'v> {
             .unique()
     }
 
+    /// What the config says of it.
+    pub fn corrections(&self) -> impl Iterator<Item = &'v str> {
+        let reasons = self.targets.iter().map(|target| &*target.correction);
+        reasons.filter(|reason| !reason.is_empty()).unique()
+    }
+
     pub fn what_to_write(&self, lang: Lang) -> impl Iterator<Item = String> {
         let missing = self
             .targets
@@ -99,6 +137,7 @@ impl<'v> Cell<'v> {
         let heading = state.into_iter().chain(self.share()).join(" ");
         [heading]
             .into_iter()
+            .chain(self.corrections().map(str::to_owned))
             .chain(self.what_to_write(lang))
             .chain(tests)
             .join("\n")

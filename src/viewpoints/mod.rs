@@ -2,6 +2,7 @@
 
 mod app;
 pub mod catalogue;
+pub mod corrections;
 mod forms;
 pub mod matrix;
 pub mod record;
@@ -125,6 +126,11 @@ fn measure<'a>(entry: &Entry, app: &'a App, walks: &'a [Walk]) -> Vec<ViewpointT
                 .into_iter()
                 .filter(|value| !done.values.contains(value))
                 .collect(),
+            form: app
+                .form_among_several(need.square)
+                .unwrap_or_default()
+                .to_owned(),
+            correction: String::new(),
             times_planned: 0,
         }
     };

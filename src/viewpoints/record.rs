@@ -46,6 +46,12 @@ pub struct ViewpointTarget {
     pub page: String,
     #[serde(skip_serializing_if = "is_default")]
     pub name: String,
+    /// The button of its form, if its page has several forms.
+    #[serde(skip_serializing_if = "is_default")]
+    pub form: String,
+    /// The reason that the config gives for its state.
+    #[serde(skip_serializing_if = "is_default")]
+    pub correction: String,
     /// The values, lengths or options that no test has tried.
     #[serde(skip_serializing_if = "is_default")]
     pub values: Vec<String>,
@@ -247,7 +253,7 @@ impl Counts {
             0 => tr!(lang, "{covered} of {total} covered", "{total} 件中 {covered} 件が実施済み"),
             _ => tr!(
                 lang,
-                "{covered} of {total} covered, {claimed} only claimed by a tag, {missing} missing",
+                "{covered} of {total} covered, {claimed} only claimed, {missing} missing",
                 "{total} 件中 {covered} 件が実施済み、{claimed} 件がタグによる申告のみ、{missing} 件が未実施"
             ),
         })

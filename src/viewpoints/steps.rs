@@ -1,10 +1,12 @@
 //! The steps of one passing test, and the questions that the rules ask of them.
 
 use super::app::App;
+use super::submission::has_handle;
 use crate::board::square::{ControlSquare, PageSquare};
 use crate::board::{TestRecording, writes};
 use crate::dom::outline::Control;
-use crate::evidence::recording::{Intervention, Recording, Step};
+use crate::evidence::recording::{Call, Intervention, Recording, Step};
+use crate::judge::outcome::expects_an_error;
 use crate::judge::request::login_pages;
 
 /// How many steps later a check may come and still count for a step. A test may have thousands of both.
@@ -52,6 +54,26 @@ impl<'a> Steps<'a> {
         later
             .take_while(|step| !step.is_a_users())
             .filter(|step| step.is_passed_assertion())
+    }
+
+    /// The checks of a field's own message, from a step on it until the test enters it again or does more than fill fields.
+    pub fn checks_of_its_message(
+        &self,
+        index: usize,
+        field: &'a ControlSquare,
+    ) -> impl Iterator<Item = &'a Step> {
+        let fills_another = move |at: usize| {
+            let is_another = |own: &&ControlSquare| own.field.is_some() && own.id != field.id;
+            self.step(at).call != Call::Press && self.operated(at).iter().any(is_another)
+        };
+        let later = self.recording.steps.iter().enumerate().skip(index + 1);
+        let later = later.take_while(move |&(at, step)| !step.is_a_users() || fills_another(at));
+        later.take(MAX_REACH).map(|(_, step)| step).filter(|check| {
+            let about = check.shown().and_then(|element| element.field.as_deref());
+            check.is_passed_assertion()
+                && about.is_some_and(|own| has_handle(field, own))
+                && expects_an_error(check)
+        })
     }
 
     pub fn is_checked(&self, index: usize) -> bool {

@@ -234,7 +234,8 @@ pub fn trials<'a>(steps: &Steps<'a>, submissions: &[Submission<'a>]) -> Vec<Tria
                         |handle| has_handle(square, handle),
                     )
             };
-            if steps.checks_after(index).any(is_about_it) {
+            let mut later = steps.checks_of_its_message(index, square);
+            if steps.checks_after(index).any(is_about_it) || later.next().is_some() {
                 trials.extend(trial(index, square, false));
             }
         }

@@ -2,7 +2,7 @@
 
 import { all, one } from './dom.js';
 
-/** @typedef {{disc: HTMLElement, page: string, text: string}} Square */
+/** @typedef {{disc: HTMLElement, page: string, text: string, locator: string}} Square */
 
 const MAX_LISTED = 100;
 
@@ -19,8 +19,26 @@ const fold = (text) => text.normalize('NFKC').toLowerCase();
 
 /** @param {string} query */
 function matcher(query) {
-  const words = fold(query).split(/\s+/);
+  const words = fold(query).split(/[\s"“”「」]+/);
   return (/** @type {string} */ text) => words.every((word) => text.includes(word));
+}
+
+/** @param {string} code Editors change its quotes and its spaces. */
+const bareCode = (code) => fold(code).replace(/[\s'"`]/g, '');
+
+/** Whether an address is one of a page's, as `/products/3` is of `/products/:id`. @param {string} address @param {string} pattern */
+function isOfPage(address, pattern) {
+  const partsOf = (/** @type {string} */ path) => path.replace(/^https?:\/\/[^/]+|\?.*/g, '').split('/').filter(Boolean);
+  const [own, wanted] = [partsOf(address), partsOf(fold(pattern))];
+  return pattern.includes('/') && own.length === wanted.length && wanted.every((part, at) => part === own[at] || part.startsWith(':'));
+}
+
+/** A query is some words, a copied locator or an address. @param {string} query @returns {(square: Square) => boolean} */
+function squareMatcher(query) {
+  const [hasWords, code] = [matcher(query), bareCode(query)];
+  if (/(getBy\w+|locator)\(/.test(query)) return ({ locator }) => locator !== '' && (locator.includes(code) || code.includes(locator));
+  const isAnAddress = /^(\/|https?:)\S*$/.test(query);
+  return ({ text, page }) => hasWords(text) || (isAnAddress && isOfPage(fold(query), page));
 }
 
 /**
@@ -29,7 +47,12 @@ function matcher(query) {
  */
 function squaresOf(row) {
   const page = one(row, 'h3').textContent;
-  return all(row, 'a.disc').map((disc) => ({ disc, page, text: fold(`${page} ${disc.ariaLabel} ${disc.dataset.words}`) }));
+  return all(row, 'a.disc').map((disc) => ({
+    disc,
+    page,
+    text: fold(`${page} ${disc.ariaLabel} ${disc.dataset.words}`),
+    locator: bareCode(disc.dataset.locator ?? ''),
+  }));
 }
 
 /** @param {Square} square */
@@ -48,14 +71,15 @@ function filterBoard() {
   if (!filterForm) return;
   const chosen = new FormData(filterForm);
   const query = String(chosen.get('text')).trim();
-  const [hasWords, states, risks, onlyGaps] = [matcher(query), chosen.getAll('state'), chosen.getAll('risk'), chosen.has('gaps')];
+  const [isAsked, states, risks, onlyGaps] = [squareMatcher(query), chosen.getAll('state'), chosen.getAll('risk'), chosen.has('gaps')];
   const isActive = Boolean(query || states.length || risks.length || onlyGaps);
   searchedRows ??= all(document, '.row').map((row) => [row, squaresOf(row)]);
   const matches = searchedRows.flatMap(([row, squares]) => {
     const entries = all(row, '.square');
-    const kept = squares.filter(({ disc, text }, index) => {
+    const kept = squares.filter((square, index) => {
+      const { disc } = square;
       const { state = '', risk = '' } = disc.dataset;
-      const isKept = (!states.length || states.includes(state)) && (!risks.length || risks.includes(risk)) && (!onlyGaps || risk !== '') && hasWords(text);
+      const isKept = (!states.length || states.includes(state)) && (!risks.length || risks.includes(risk)) && (!onlyGaps || risk !== '') && isAsked(square);
       entries[index]?.toggleAttribute('hidden', !isKept);
       disc.classList.toggle('unmatched', !isKept);
       return isKept;
@@ -68,6 +92,7 @@ function filterBoard() {
   const priority = (/** @type {Square} */ square) => Number(square.disc.dataset.priority ?? 0);
   const listed = isActive ? matches.sort((a, b) => priority(b) - priority(a)).slice(0, MAX_LISTED) : [];
   status.textContent = isActive ? (status.dataset.text ?? '').replace('{n}', String(matches.length)).replace('{all}', String(total)) : '';
+  if (isActive && matches.length > MAX_LISTED) status.append((status.dataset.cut ?? '').replace('{n}', String(MAX_LISTED)));
   list.replaceChildren(...listed.map(listItem));
   list.hidden = !listed.length;
   one(filterForm, '[type="reset"]').hidden = !isActive;

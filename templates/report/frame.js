@@ -113,6 +113,18 @@ function coversOf(face) {
   return layers.filter((layer) => !layer.matches('label'));
 }
 
+/**
+ * Of the same control in several rows, the one nearest to the words that its locator has.
+ * @param {HTMLElement[]} faces
+ * @param {string | undefined} words
+ */
+function inRow(faces, words) {
+  if (!words) return;
+  const says = (/** @type {HTMLElement} */ element) => `${element.ariaLabel} ${element.textContent}`.replace(/\s+/g, ' ').includes(words);
+  const distances = faces.map((face) => [...lineOf(face)].findIndex(says));
+  return faces[distances.indexOf(Math.min(...distances.filter((distance) => distance >= 0)))];
+}
+
 export class Frame {
   /** @type {Map<HTMLElement, string>} The square that each outlined element stands for. */
   marks = new Map();
@@ -153,6 +165,8 @@ export class Frame {
     // Opening a dialog in the frame takes the focus.
     const focused = /** @type {HTMLElement} */ (document.activeElement);
     const elements = restore(page, this.picture);
+    this.element.blur();
+    window.focus();
     focused.focus({ preventScroll: true });
     await Promise.allSettled([...page.images].map((image) => image.decode()));
     for (const element of elements) {
@@ -178,7 +192,8 @@ export class Frame {
   /** Scrolls the page and its panes to a square, and rings it. `scrollIntoView` would move the report too. @param {string} id */
   select(id) {
     const faces = [...this.marks].filter(([, own]) => own === id).map(([face]) => face);
-    const [face, view] = [faces.find((own) => own.checkVisibility()) ?? faces[0], this.view];
+    const visible = faces.filter((own) => own.checkVisibility());
+    const [face, view] = [inRow(visible, discs.get(id)?.dataset.row) ?? visible[0] ?? faces[0], this.view];
     this.face = face;
     for (const pane of face && view ? [...lineOf(face)].slice(1) : []) {
       const isPage = pane === view?.document.documentElement;

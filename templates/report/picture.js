@@ -1,5 +1,7 @@
 // The recorded pages that the report holds, and which of them shows a control best.
 
+import { discs } from './dom.js';
+
 /**
  * @typedef {{page: string, label: string, width: number, height: number, dark: boolean,
  *   squares: (string | null)[], behind: string[], parts: string[]}} Picture
@@ -19,7 +21,10 @@ export const pictures = data('pictures');
 export function pictureOf(id, page, current) {
   const own = pictures.filter((picture) => picture.page === page);
   const showing = [...(current ? [current] : []), ...own, ...pictures].filter((picture) => picture.squares.includes(id));
-  const clearest = showing.find((picture) => !picture.behind.includes(id)) ?? showing[0];
+  const clear = showing.filter((picture) => !picture.behind.includes(id));
+  const row = discs.get(id)?.dataset.row;
+  const hasItsRow = (/** @type {Picture} */ picture) => row && data(`picture-${pictures.indexOf(picture)}`).includes(row);
+  const clearest = clear.find(hasItsRow) ?? clear[0] ?? showing[0];
   const whole = own.find((picture) => !picture.behind.length) ?? own[0];
   return /** @type {Picture | undefined} */ (id === page ? (whole ?? clearest) : (clearest ?? whole));
 }

@@ -7,6 +7,17 @@ import { showPicture } from './viewer.js';
 /** @param {Element} element */
 const rowOf = (element) => /** @type {HTMLElement} */ (element.closest('.row'));
 
+/** The address follows the filters only when the reader changes them. */
+let isFollowing = true;
+
+/** @template T @param {() => T} changeFilters */
+function withoutFollowing(changeFilters) {
+  isFollowing = false;
+  const result = changeFilters();
+  isFollowing = true;
+  return result;
+}
+
 /** @param {HTMLElement} row Its squares are markup in a `noscript` until they are needed. */
 function unpack(row) {
   const packed = row.querySelector('noscript');
@@ -65,11 +76,13 @@ function select(square) {
 
 /** @param {HTMLElement} target Whatever a link leads to is shown, even if a filter hid it. */
 function reveal(target) {
-  if (target.matches('.square[hidden]')) clearBoardFilters();
+  if (target.matches('.square[hidden]')) withoutFollowing(clearBoardFilters);
   if (target.matches('#test-list > *')) target.hidden = false;
   if (target.matches('.square')) {
     select(target);
     rowOf(target).scrollIntoView({ block: 'nearest' });
+    // On a phone, the row is higher than the screen.
+    one(target, 'summary').scrollIntoView({ block: 'nearest' });
     return one(target, 'summary').focus({ preventScroll: true });
   }
   for (let around = target.closest('details'); around; around = around.parentElement?.closest('details') ?? null) around.open = true;
@@ -107,8 +120,19 @@ function step(button) {
 function selectIn(row) {
   unpack(row);
   const square = all(row, '.square[open]:not([hidden])')[0] ?? all(row, '.square:not([hidden])')[0];
-  if (square) select(square);
-  return square;
+  if (!square) return;
+  select(square);
+  if (isFollowing) history.replaceState(history.state, '', discs.get(square.id)?.getAttribute('href'));
+}
+
+/** The address names what is shown, so it names the board once a filter has hidden the selection's row. */
+function followFilters() {
+  const row = document.querySelector('.row:has(> .drawer[open])');
+  if (!(row instanceof HTMLElement)) return;
+  if (!row.hidden) return selectIn(row);
+  if (!isFollowing) return;
+  one(row, '.drawer').removeAttribute('open');
+  history.replaceState(history.state, '', '#board');
 }
 
 /** @param {HTMLElement} row */
@@ -132,7 +156,7 @@ function onClick(event) {
   } else if (link?.dataset.onlyRisk && linked) {
     event.preventDefault();
     history.pushState(null, '', link.hash);
-    clearBoardFilters(link.dataset.onlyRisk);
+    withoutFollowing(() => clearBoardFilters(link.dataset.onlyRisk));
     reveal(linked);
   } else if (linked && link.hash === location.hash) {
     reveal(linked);
@@ -149,15 +173,17 @@ function onClick(event) {
 
 /** On coming back, the filters of that time apply, and the browser knows where the page was. @param {boolean} hasLoaded */
 function followAddress(hasLoaded) {
-  const isARevisit = restoreFilters();
-  const target = elementAt(location.hash);
-  if (!target) return;
+  const { hash } = location;
+  const isARevisit = withoutFollowing(restoreFilters);
+  const [target, notice] = [elementAt(hash), document.getElementById('unknown')];
+  notice?.toggleAttribute('hidden', Boolean(target) || !hash.includes(':'));
+  if (!target) return notice?.hidden ? undefined : notice?.scrollIntoView({ block: 'center' });
   if (!isARevisit || (target.matches('.square') ? !target.hidden : hasLoaded)) reveal(target);
 }
 
 export function watchSelection() {
   document.addEventListener('click', onClick);
-  filterForm?.addEventListener('filtered', () => all(document, '.row:not([hidden]):has(> .drawer[open])').forEach(selectIn));
+  filterForm?.addEventListener('filtered', followFilters);
   addEventListener('popstate', () => followAddress(false));
   followAddress(true);
 }

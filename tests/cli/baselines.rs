@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Project, items, lab};
+use crate::support::{Project, SHOP, fixture, items, lab};
 
 fn outline(rows: &str) -> String {
     lab(&format!("outline/{rows}"))
@@ -99,4 +99,29 @@ fn the_html_says_that_a_baseline_was_incomplete() {
     assert!(baseline_section(&project).contains("Incomplete baseline"));
     project.ok(&["report", "--lang", "ja"]);
     assert!(baseline_section(&project).contains("ベースラインが不完全"));
+}
+
+#[test]
+fn the_summary_leads_with_the_change_and_folds_what_was_already_so() {
+    let before = Project::new().measure(&outline("up_twice"));
+    let project = Project::with_config("coverage: { ignore: [{ name: Down, reason: Later }] }");
+    project.write("main.json", before.to_string());
+    project.ok(&["collect", &outline("twice-unchecked_up")]);
+    project.ok(&["analyze", "--baseline", "main.json"]);
+    project.ok(&["report"]);
+    let summary = project.read("othello-out/reports/summary.md");
+    let (news, folded) = summary.split_once("<details>").unwrap();
+    for wanted in ["| no longer tested |", "fell from 1 to 0. Gone: ", "| newly set aside | `name: Down: Later` |"] {
+        assert!(news.contains(wanted), "{wanted} in {summary}");
+    }
+    assert!(!news.contains("What to test next") && folded.contains("What to test next"));
+}
+
+#[test]
+fn what_has_vanished_is_named_in_japanese_too() {
+    let before = Project::new().measure(&outline("up_twice"));
+    let (project, _) = compared(&before, &fixture(SHOP));
+    project.ok(&["report", "--lang", "ja"]);
+    let section = baseline_section(&project);
+    assert!(section.contains("ボタン「") && !section.contains("button "), "{section}");
 }

@@ -155,3 +155,17 @@ fn the_loop_stops_when_all_that_is_left_is_set_aside() {
         .exits(3)
         .says("othello-set-aside.json");
 }
+
+#[test]
+fn the_checklist_has_each_gap_with_its_locator_and_no_tested_part() {
+    let text = measured().ok(&["show", "--checklist"]).stdout;
+    for wanted in [
+        "\"Place order\" on /checkout",
+        "await page.goto('/products/3');",
+        "getByRole('textbox', { name: 'Postal code' })",
+        "getByRole('button', { name: 'Delete permanently' })",
+    ] {
+        assert!(text.contains(wanted), "{wanted} in {text}");
+    }
+    assert!(!text.contains("\"Add to cart\" getByRole"), "{text}");
+}

@@ -202,3 +202,28 @@ fn only_what_the_app_accepted_counts_as_valid_input() {
         ]
     );
 }
+
+#[test]
+fn the_config_corrects_a_cell_and_never_calls_it_measured() {
+    let project = Project::with_config(
+        "viewpoints:
+  corrections:
+    - { viewpoint: initial_display, url: /login, state: covered, reason: Checked by hand }
+    - { viewpoint: スマートフォン表示, state: not_applicable, reason: Desktops only }
+    - { viewpoint: valid_input, url: /nowhere, state: missing, reason: Too shallow }",
+    );
+    let coverage = project.measure(&fixture(BOOKING));
+    let targets_of = |id| &the(&coverage["viewpoints"], "id", id)["targets"];
+    let login = the(targets_of("initial_display"), "page", "/login");
+    assert_eq!(login["state"], "claimed");
+    assert_eq!(items(targets_of("phone_viewport")).len(), 0);
+    let unused = the(&coverage["findings"], "kind", "unused_rule");
+    assert_eq!(unused["message"], "the rule viewpoints.corrections[2] matches nothing");
+    project.ok(&["report"]);
+    let html = project.read("othello-out/reports/index.html");
+    assert!(html.contains("Corrected in the config: Checked by hand"));
+    assert!(html.contains("aria-label=\"/login, Initial display: claimed\""));
+    let priorities = regex::Regex::new(r"</span><small>(P\d)</small></th>").unwrap();
+    let priorities = Vec::from_iter(priorities.captures_iter(&html).map(|own| own[1].to_owned()));
+    assert!(priorities.len() > 10 && priorities.is_sorted(), "{priorities:?}");
+}

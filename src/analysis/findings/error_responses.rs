@@ -5,8 +5,26 @@ use std::collections::BTreeMap;
 use crate::analysis::context::Context;
 use crate::analysis::output::{Coverage, Finding, FindingKind};
 use crate::board::square::{PageSquare, Unopened};
+use crate::evidence::recording::{Recording, Response, Step};
+use crate::judge::outcome::expects_an_error;
 use crate::lang::tr;
 use crate::urls;
+
+/// Whether a check that passed, before the test's next action, looked for this very error.
+fn is_expected(response: &Response, recording: &Recording) -> bool {
+    let cause = recording.last_action(response.after).map_or(0, |at| at + 1);
+    let later = recording.steps[cause..].iter();
+    let status = response.status.to_string();
+    let is_about_it = |check: &Step| {
+        let view = recording.view(check.sight.as_ref().and_then(|sight| sight.view));
+        let reads_the_error_page = response.is_page && view.is_some_and(|view| view.error_page);
+        check.shown().is_some() && reads_the_error_page
+            || check.words().any(|words| words.contains(&status))
+            || expects_an_error(check)
+    };
+    let mut checks = later.take_while(|step| !step.is_a_users());
+    checks.any(|step| step.is_passed_assertion() && is_about_it(step))
+}
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     let places = &context.board.places;
@@ -31,7 +49,7 @@ pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
         for response in recording
             .responses
             .iter()
-            .filter(|response| response.status >= 400)
+            .filter(|response| response.status >= 400 && !is_expected(response, recording))
         {
             let Some(place) = places.of(&response.url) else {
                 continue;

@@ -2,9 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use crate::analysis::context::Context;
 use crate::analysis::output::{Assertion, Coverage, Finding, FindingKind};
 use crate::lang::{Text, tr};
+
+const NAMED: usize = 3;
 
 pub fn find(context: &Context, coverage: &Coverage) -> Vec<Finding> {
     let judged = coverage.traced_passing_tests();
@@ -36,10 +40,30 @@ fn loss(before: &[Assertion], now: &[Assertion]) -> Option<Text> {
     let (mut before, mut now) = (distinct(before), distinct(now));
     let (had, has) = (before.len(), now.len());
     if has < had {
+        // Its line moves with any edit above it.
+        let is_kept = |old: &Assertion| {
+            now.iter().any(|new| {
+                (&new.matcher, &new.target) == (&old.matcher, &old.target)
+                    && new.expected == old.expected
+            })
+        };
+        let gone = before
+            .iter()
+            .filter(|old| !is_kept(old))
+            .take(NAMED)
+            .map(|old| {
+                let line = old.line.map(|line| format!(" (:{line})"));
+                old.describe() + &line.unwrap_or_default()
+            });
+        let gone = gone.map(|check| format!("; {check}")).join("");
+        let (gone_en, gone_ja) = (
+            gone.replacen("; ", ". Gone: ", 1),
+            gone.replacen("; ", "。削除: ", 1),
+        );
         return Some(tr!(
             both,
-            "the number of the test's assertions fell from {had} to {has}",
-            "検証が {had} 件から {has} 件に減っています"
+            "the number of the test's assertions fell from {had} to {has}{gone_en}",
+            "テストの検証が {had} 件から {has} 件に減りました{gone_ja}"
         ));
     }
     // Each old check needs a new one that is at least as strict. Its locator may have been repaired.

@@ -88,6 +88,7 @@ impl Finding {
             message_ja: text.ja,
             page: None,
             weakens: false,
+            is_old: false,
         }
     }
 

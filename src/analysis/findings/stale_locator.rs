@@ -1,4 +1,4 @@
-//! A failed test whose locator matched nothing.
+//! A failed test whose locator matched nothing, although the app had done nothing wrong.
 
 use itertools::Itertools;
 
@@ -14,7 +14,7 @@ pub fn find(_: &Context, coverage: &Coverage) -> Vec<Finding> {
             let diagnosis = test
                 .diagnosis
                 .as_ref()
-                .filter(|diagnosis| diagnosis.matched_nothing)?;
+                .filter(|diagnosis| diagnosis.matched_nothing && diagnosis.cause.is_none())?;
             let (step, call) = (diagnosis.step, &diagnosis.call);
             let nearest = diagnosis
                 .nearest

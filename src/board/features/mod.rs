@@ -139,6 +139,13 @@ impl<'c> Feature<'c> {
         }
     }
 
+    pub fn name_of_part(part: Square, lang: Lang) -> String {
+        match part.as_control() {
+            Some(own) => lang.quote(&shorten(bare_label(own.label_or_role()), 24)),
+            None => tr!(lang, "the page itself", "ページ自体"),
+        }
+    }
+
     /// What is left to test of it. `None` if its name says all.
     pub fn describe_gaps(&self, lang: Lang) -> Option<String> {
         let number = self.gaps.len();
@@ -150,13 +157,7 @@ impl<'c> Feature<'c> {
                 _ => Some(tr!(lang, "all {parts}", "全 {number} 箇所")),
             };
         }
-        let name = |gap: &Square| match gap {
-            Square::Page(_) => tr!(lang, "the page itself", "ページ自体"),
-            Square::Control(own) | Square::Readout(own) => {
-                let label = shorten(bare_label(own.label_or_role()), 24);
-                tr!(lang, "\"{label}\"", "「{label}」")
-            }
-        };
+        let name = |gap: &Square| Self::name_of_part(*gap, lang);
         let names = self.gaps.iter().take(NAMED_PARTS).map(name);
         let names = names.unique().join(&tr!(lang, ", ", "、"));
         Some(match number.saturating_sub(NAMED_PARTS) {

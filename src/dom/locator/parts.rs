@@ -62,6 +62,25 @@ impl Locator {
         self.0.iter().map(|part| part.code(quote)).join(".")
     }
 
+    /// The words by which it finds a row or a card, before it looks inside that.
+    pub fn record(&self) -> Option<&str> {
+        let parts = self.0.iter().tuple_windows();
+        let mut outer = parts.filter(|(_, next)| !matches!(next, Part::First | Part::Nth(_)));
+        outer.find_map(|(part, next)| match part {
+            Part::HasText(text) if !matches!(self.0.first(), Some(Part::Css(_))) => Some(&**text),
+            Part::HasText(text) if !matches!(next, Part::Role(_) | Part::Css(_)) => Some(&**text),
+            Part::Named(role, name) if matches!(&**role, "row" | "listitem" | "article") => {
+                Some(&*name.text)
+            }
+            _ => None,
+        })
+    }
+
+    /// Every text that it searches for.
+    pub fn texts(&self) -> Vec<String> {
+        self.clone().texts_mut().map(std::mem::take).collect()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -74,7 +93,6 @@ impl Locator {
         })
     }
 
-    /// Every text that it searches for.
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
         self.0.iter_mut().filter_map(|part| match part {
             Part::Named(_, Wording { text, .. })

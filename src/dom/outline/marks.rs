@@ -2,10 +2,27 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Control, Outliner, link};
+use super::{Control, Outliner, Readout, link};
 use crate::dom::tree::NodeId;
 
 impl Outliner<'_> {
+    /// Marks each readout with a number from `first` on, unless its element is a control.
+    pub fn mark_readouts(
+        &self,
+        marks: &mut FxHashMap<NodeId, usize>,
+        first: usize,
+    ) -> Vec<Readout> {
+        let readouts = self.readouts().into_iter().zip(first..);
+        let marked = readouts.map(|(shown, number)| {
+            marks.entry(shown.node).or_insert(number);
+            Readout {
+                sample: None,
+                ..shown.readout
+            }
+        });
+        marked.collect()
+    }
+
     /// The distinct links and controls, and for each visible element the one that it is.
     pub fn marks(&self) -> (Vec<Control>, FxHashMap<NodeId, usize>) {
         let operables = self.page.operables();

@@ -258,11 +258,14 @@ impl<'t> Condition<'t> {
         })
     }
 
-    /// The first element that it finds, if that is shown.
+    /// The first element that it finds, if that is shown or is a field's message.
     pub fn describe(&self, page: &Page) -> Option<Description> {
         let selector = self.selector.as_ref()?;
-        let first = page.select(selector).into_iter().next();
-        let mut found = page.describe(first.filter(|&id| page.is_visible(id))?);
+        let first = page.select(selector).into_iter().next()?;
+        if !page.is_visible(first) {
+            return page.describe_a_hidden_message(first);
+        }
+        let mut found = page.describe(first);
         // A row's name is all its cells, where the test names the one that matters.
         let named = selector.describe().name;
         if found.role == "row" && !named.is_empty() {

@@ -231,6 +231,7 @@ fn target_at(page: &Page, outliner: &Outliner, hit: usize) -> Option<Arc<Operate
             } else {
                 String::new()
             },
+            card: page.card_title(id),
             form: if may_send {
                 page.held_values(id)
             } else {

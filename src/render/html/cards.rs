@@ -4,7 +4,9 @@ use itertools::Itertools;
 
 use super::display::{Few, capitalize, link_to};
 use super::entry::{Describer, Entry, why_untested};
+use crate::analysis::procedure::Procedure;
 use crate::board::features::Feature;
+use crate::board::square::Access;
 use crate::board::square::{Square, State};
 use crate::dom::label_marks::bare_label;
 use crate::drafts::skeleton::SkeletonWriter;
@@ -40,6 +42,20 @@ pub struct Card<'a> {
     pub file: &'a str,
 }
 
+/// The login that a route starts from, with its account if a test of the run tells that.
+fn start_of(access: Option<&Access>, report: &Report) -> Procedure {
+    let signed_in = access.filter(|access| !access.signed_out);
+    let storage_state = signed_in.and_then(|access| access.storage_state.clone());
+    let runs = report.executions.iter().filter(|_| storage_state.is_some());
+    let tests = runs.flat_map(|run| &run.playwright_agent_results.test_details);
+    let mut alike = tests.filter(|test| test.procedure.storage_state == storage_state);
+    Procedure {
+        account: alike.find_map(|test| test.procedure.account.clone()),
+        storage_state,
+        ..Procedure::default()
+    }
+}
+
 impl<'a> Cards<'a> {
     pub fn new(report: &'a Report<'a>, describer: &Describer<'a>) -> Self {
         let Report {
@@ -68,7 +84,8 @@ impl<'a> Cards<'a> {
             };
             let skeleton = writer.write(lead);
             let steps = skeleton.iter().flat_map(|skeleton| {
-                let test = ManualTest::of_route(&skeleton.steps, access, today, lang);
+                let test =
+                    ManualTest::of_route(&skeleton.steps, start_of(access, report), today, lang);
                 let expected = tr!(
                     lang,
                     "Expected: {}.",

@@ -58,7 +58,21 @@ impl Entry<'_> {
         };
         let others = names.iter().filter(|name| **name != self.name);
         let words = others.take(OTHER_NAMES).map(String::as_str);
-        words.chain([&*self.square.locator().to_string()]).join(" ")
+        let in_locator = self.square.locator().texts();
+        words.chain(in_locator.iter().map(String::as_str)).join(" ")
+    }
+
+    pub fn locator(&self) -> String {
+        code::locator(self.square.locator())
+    }
+
+    /// The words by which its locator tells it from the same control in other rows.
+    pub fn row(&self) -> Option<&str> {
+        let control = self
+            .square
+            .as_control()
+            .filter(|own| own.variants.is_some())?;
+        control.locator.record().or(Some(&*control.name))
     }
 
     /// The classes that draw its disc.

@@ -10,10 +10,13 @@ use crate::text::js::regex_escape;
 use crate::text::{shell_word, shorten};
 
 const MAX_ERROR_LENGTH: usize = 4000;
+/// Playwright empties its output folder, so a rerun gets one of its own, and the other traces stay.
+const RERUN_FOLDER: &str = "test-results-rerun";
 
 pub struct FailedTest<'a> {
     pub error: String,
     pub diagnosis: Option<String>,
+    pub cause: Option<String>,
     /// As a `data:` URL.
     pub screenshot: Option<&'a String>,
     pub next_step: String,
@@ -39,6 +42,9 @@ impl<'a> FailedTest<'a> {
                 .diagnosis
                 .as_ref()
                 .map(|diagnosis| explain(diagnosis, lang)),
+            cause: (record.diagnosis.iter().flat_map(|own| &own.cause))
+                .map(|cause| cause.explain(&str::to_owned, lang))
+                .next(),
             screenshot: record
                 .screenshot
                 .as_deref()
@@ -68,6 +74,9 @@ fn next_step(test: &TestRecord, lang: Lang) -> String {
             "It passed on a retry. Find what the failed step did not wait for, and repeat the test until it always passes.",
             "再試行では成功しています。失敗したステップが何を待てていないかを調べ、常に成功するまで繰り返し実行してください。"
         ),
+        Some(Diagnosis {
+            cause: Some(cause), ..
+        }) => cause.next_step(lang),
         Some(diagnosis) if !diagnosis.nearest.is_empty() => tr!(
             lang,
             "If the page was changed on purpose, use one of the nearest controls. If not, the app has lost a control.",
@@ -107,8 +116,9 @@ fn rerun(test: &TestRecord) -> Option<String> {
     } else {
         ""
     };
-    (!file.starts_with('-'))
-        .then(|| format!("npx playwright test {place}{project} --trace=on{repeats}"))
+    (!file.starts_with('-')).then(|| {
+        format!("npx playwright test {place}{project} --trace=on --output={RERUN_FOLDER}{repeats}")
+    })
 }
 
 fn explain(diagnosis: &Diagnosis, lang: Lang) -> String {
@@ -120,9 +130,10 @@ fn explain(diagnosis: &Diagnosis, lang: Lang) -> String {
         FailureKind::Timeout => tr!(lang, "timed out", "がタイムアウトしました"),
         FailureKind::Execution => tr!(lang, "failed", "が失敗しました"),
     };
-    let line = diagnosis
-        .line
-        .map(|line| tr!(lang, " (line {line})", "（{line} 行目）"));
+    let line = diagnosis.line.map(|line| match &diagnosis.file {
+        Some(file) => tr!(lang, " ({file}:{line})", "（{file}:{line}）"),
+        None => tr!(lang, " (line {line})", "（{line} 行目）"),
+    });
     let page = diagnosis
         .page
         .as_ref()

@@ -171,7 +171,7 @@ impl Baseline {
                         "見つからなくなった未テスト箇所"
                     ),
                     "",
-                    off_board(changes.vanished_gaps(credit)).collect(),
+                    off_board(changes.vanished_gaps(credit, lang)).collect(),
                 ),
             ],
         }

@@ -2,14 +2,18 @@
 
 use super::display::capitalize;
 use crate::analysis::coverage::percentage;
+use crate::analysis::output::Summary;
 use crate::board::square::State;
-use crate::lang::{count, tr};
+use crate::config::Credit;
+use crate::lang::{Lang, count, tr};
 use crate::render::Report;
 
 pub struct Overview {
     pub figure: Option<f64>,
     /// What must be read with the figure, or in its place.
     pub caveat: Option<String>,
+    /// What the figure is the share of, and what it leaves out.
+    pub meaning: Option<String>,
     pub trust: Trust,
     pub shares: Vec<Share>,
     pub pass_rate: String,
@@ -82,6 +86,7 @@ impl Overview {
         Self {
             figure,
             caveat,
+            meaning: summary.measured.then(|| meaning(summary, lang)),
             trust: Trust::new(report),
             shares: [
                 State::Tested,
@@ -100,6 +105,29 @@ impl Overview {
             ignored: coverage.ignored.iter().map(|rule| rule.squares).sum(),
         }
     }
+}
+
+fn meaning(summary: &Summary, lang: Lang) -> String {
+    let share = match summary.credit {
+        Credit::Touched => tr!(
+            lang,
+            "This is the share that a passing test comes to.",
+            "成功したテストが到達した箇所の割合です。"
+        ),
+        Credit::Tested | Credit::Proven => tr!(
+            lang,
+            "This is the share that could not break without a test failing.",
+            "壊れるとテストが失敗する箇所の割合です。"
+        ),
+    };
+    let left_out = summary.describe_unopened(lang).unwrap_or_else(|| {
+        tr!(
+            lang,
+            "It leaves out what no trace shows, such as other records' states",
+            "どのトレースにも現れない画面や状態は含みません"
+        )
+    });
+    tr!(lang, "{share} {left_out}.", "{share}{left_out}。")
 }
 
 fn is_reported(report: &Report) -> bool {

@@ -43,6 +43,7 @@ pub fn embed(report: &Report, board: &Board) -> EmbeddedPictures {
         coverage.target_url.as_deref(),
         &coverage.pages,
         &coverage.controls,
+        &coverage.readouts,
     );
     let candidates = stored.pictures.iter().zip(placed);
     let candidates: Vec<_> = candidates
@@ -180,7 +181,7 @@ impl<'a> Candidate<'a> {
             .placed
             .squares
             .iter()
-            .zip(behind_a_dialog(self.picture.controls.iter()));
+            .zip(behind_a_dialog(self.picture.controls.iter()).chain(std::iter::repeat(false)));
         squares.filter_map(|(id, is_behind)| Some(((*id)?, is_behind)))
     }
 

@@ -3,7 +3,7 @@
 use super::display::Few;
 use super::results::{TestLink, Tests};
 use crate::render::Report;
-use crate::viewpoints::matrix::{Cell, Matrix, page_label};
+use crate::viewpoints::matrix::{Cell, Matrix};
 use crate::viewpoints::record::{Counts, State, Viewpoint};
 
 const MAX_PAGES: usize = 150;
@@ -20,6 +20,7 @@ pub struct Mark<'a> {
     pub state: State,
     pub share: Option<String>,
     pub title: String,
+    pub corrections: Vec<&'a str>,
     pub what_to_write: Few<String>,
     pub tests: Few<TestLink<'a>>,
 }
@@ -27,12 +28,13 @@ pub struct Mark<'a> {
 impl<'a> ViewpointSection<'a> {
     pub fn new(&Report { coverage, lang, .. }: &Report<'a>) -> Option<Self> {
         let figure = Counts::from_viewpoints(&coverage.viewpoints).describe(lang)?;
-        let (mut matrix, tests) = (Matrix::new(&coverage.viewpoints), Tests::new(coverage));
+        let (mut matrix, tests) = (Matrix::by_form(&coverage.viewpoints), Tests::new(coverage));
         let mark = |cell: Cell<'a>| {
             Some(Mark {
                 state: cell.state()?,
                 share: cell.share(),
                 title: cell.viewpoint.title(lang),
+                corrections: cell.corrections().collect(),
                 what_to_write: Few::first(
                     Vec::from_iter(cell.what_to_write(lang)).into_iter(),
                     LISTED,
@@ -51,12 +53,10 @@ impl<'a> ViewpointSection<'a> {
         matrix.rows.sort_by_key(|(_, cells)| {
             cells.iter().filter(|cell| cell.state().is_some()).count() <= 2
         });
-        let rows = matrix.rows.into_iter().map(|(page, cells)| {
-            (
-                page_label(page, lang),
-                cells.into_iter().map(mark).collect(),
-            )
-        });
+        let rows = matrix
+            .rows
+            .into_iter()
+            .map(|(place, cells)| (place.label(lang), cells.into_iter().map(mark).collect()));
         Some(Self {
             figure,
             columns: matrix.columns,

@@ -1,13 +1,11 @@
 //! An assertion as a sentence.
 
-use super::phrases::{element, value};
+use super::phrases::{element, holder, pattern_in_words, value};
 use crate::analysis::procedure::ManualStep;
 use crate::lang::{Lang, tr};
-use crate::text::pattern;
 
 /// `cause` is the action before the check.
 pub fn expectation(step: &ManualStep, cause: Option<&ManualStep>, lang: Lang) -> String {
-    pattern!(EXPRESSION, r"^/.*[\\^$*+?|(\[].*/$|^/[^/]+/$");
     let matcher = step
         .matcher
         .as_deref()
@@ -21,28 +19,22 @@ pub fn expectation(step: &ManualStep, cause: Option<&ManualStep>, lang: Lang) ->
         element(step, lang),
         step.value.as_deref().unwrap_or_default(),
     );
-    let value = match EXPRESSION.is_match(plain) && !plain.contains("://") {
-        true => tr!(
-            lang,
-            "something that matches {plain}",
-            "正規表現 {plain} に合う内容"
-        ),
-        false => value(step, lang),
+    let value = match pattern_in_words(plain).as_deref() {
+        Some("") => tr!(lang, "some text", "何らかの文字列"),
+        Some(words) => {
+            let words = lang.quote(words);
+            tr!(lang, "a text with {words}", "{words}を含む文字列")
+        }
+        None => value(step, lang),
     };
     let detail = step.detail.as_deref().unwrap_or_default();
     // Its name may be only its text, which the sentence gives anyway.
-    let holder = match (step.name.contains(plain) || matches!(&*step.role, "status" | "alert"))
-        && step.record.is_empty()
-        && step.role != "row"
-        && step.locator.is_none()
-    {
-        true => element(
-            &ManualStep {
-                role: step.role.clone(),
-                ..ManualStep::default()
-            },
-            lang,
-        ),
+    let is_only_its_text = step.name.contains(plain) || plain.starts_with(&step.name);
+    let is_a_text =
+        lang.everyday_role(&step.role).is_empty() || matches!(&*step.role, "status" | "alert");
+    let has_no_words = step.name.is_empty() && step.subject.is_none();
+    let holder = match step.role != "row" && (is_only_its_text || is_a_text || has_no_words) {
+        true => holder(step, lang),
         false => it.clone(),
     };
     let is_hidden = matches!(

@@ -11,7 +11,7 @@ use self::phrases::{element, value};
 use crate::analysis::output::TestDetail;
 use crate::analysis::procedure::{ManualStep, Procedure};
 use crate::board::route::RouteStep;
-use crate::board::square::Access;
+use crate::dom::Locator;
 use crate::dom::label_marks::bare_label;
 use crate::dom::outline::SecretKind;
 use crate::evidence::recording::{Call, Intervention, SecretValue};
@@ -86,8 +86,8 @@ impl ManualTest {
         manual
     }
 
-    /// The steps of a test that is yet to be written.
-    pub fn of_route(route: &[RouteStep], access: Option<&Access>, today: Date, lang: Lang) -> Self {
+    /// The steps of a test that is yet to be written. `start` has its login.
+    pub fn of_route(route: &[RouteStep], start: Procedure, today: Date, lang: Lang) -> Self {
         let text = |text: &str| template::fill_in(text, "1", today);
         let step = |step: &RouteStep| {
             let name = text(bare_label(step.name.as_deref().unwrap_or_default()));
@@ -116,17 +116,20 @@ impl ManualTest {
                     variable: Some(name),
                     repeats: false,
                 }),
+                record: text(
+                    step.locator
+                        .as_ref()
+                        .and_then(Locator::record)
+                        .unwrap_or_default(),
+                ),
                 detail: step.to.as_ref().map(ToString::to_string),
                 tab: step.tab,
                 ..ManualStep::default()
             }
         };
         let procedure = Procedure {
-            storage_state: access
-                .filter(|access| !access.signed_out)
-                .and_then(|access| access.storage_state.clone()),
             steps: route.iter().map(step).collect(),
-            ..Procedure::default()
+            ..start
         };
         Self::from_test(
             &TestDetail {
@@ -155,15 +158,17 @@ fn precondition(procedure: &Procedure, lang: Lang) -> Vec<String> {
         .storage_state
         .as_deref()
         .and_then(|path| path.rsplit(['/', '\\']).next());
-    let login = match file
-        .and_then(|file| file.split('.').next())
-        .map(|user| lang.quote(user))
-    {
-        Some(user) => Some(tr!(
-            lang,
-            "Signed in as {user}.",
-            "{user}としてログイン済み。"
-        )),
+    let login = match file.map(|file| lang.quote(file)) {
+        Some(file) => Some(
+            match procedure.account.as_deref().map(|own| lang.quote(own)) {
+                Some(user) => tr!(lang, "Signed in as {user}.", "{user}でログイン済み。"),
+                None => tr!(
+                    lang,
+                    "Signed in as the user whose login the file {file} holds.",
+                    "ファイル{file}に保存されたユーザーでログイン済み。"
+                ),
+            },
+        ),
         None if procedure.steps.is_empty() => None,
         None => Some(tr!(
             lang,

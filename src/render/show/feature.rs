@@ -191,7 +191,7 @@ fn what_and_where(square: Square, lang: Lang) -> String {
         _ => String::new(),
     };
     let label = lang.quote(&shorten(own.label_or_role(), 60));
-    format!("{label}{facts} {}", own.locator)
+    format!("{label}{facts} {}", code::locator(&own.locator))
 }
 
 /// Whom a page opens for, and whom it turns away.

@@ -15,7 +15,7 @@ use crate::render::sentences::ManualTest;
 use crate::text::shorten;
 
 const PAPER_A3: u8 = 8;
-const PICTURE_COLUMN: u16 = 11;
+const PICTURE_COLUMN: u16 = 13;
 const PICTURE_PIXELS: (u32, u32) = (320, 180);
 const PICTURE_POINTS: f64 = 142.0;
 
@@ -110,6 +110,8 @@ pub fn sheet(report: &Report, cases: &[Case]) -> Result<(Worksheet, usize)> {
         (tr!(lang, "Browser", "ブラウザー"), 14),
         (tr!(lang, "Build", "ビルド"), 10),
         (tr!(lang, "Spec", "テストコード"), 16),
+        (tr!(lang, "Tester", "実施者"), 9),
+        (tr!(lang, "Approver", "承認者"), 9),
     ];
     let (pictures, left_out) = pictures(report, cases);
     columns.extend((!pictures.is_empty()).then_some((tr!(lang, "Evidence", "エビデンス"), 46)));
@@ -148,6 +150,9 @@ pub fn sheet(report: &Report, cases: &[Case]) -> Result<(Worksheet, usize)> {
             format!("{place}\n{}", record.environment_and_project())
                 .trim()
                 .into(),
+            // People sign in the next two, and the picture lies on the last.
+            "".into(),
+            "".into(),
             "".into(),
         ];
         let picture = pictures.get(&number);

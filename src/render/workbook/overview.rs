@@ -12,8 +12,8 @@ use crate::board::square::Square;
 use crate::lang::{Lang, tr};
 use crate::render::report::{Report, local_time};
 use crate::risk::Level;
-use crate::text::shorten;
-use crate::viewpoints::matrix::{Matrix, page_label};
+use crate::text::{join_non_empty, shorten};
+use crate::viewpoints::matrix::Matrix;
 use crate::viewpoints::record::{Counts, State};
 
 /// More columns than these are printed on further pages.
@@ -187,7 +187,7 @@ fn tone(state: State) -> Tone {
 }
 
 pub fn matrix(&Report { coverage, lang, .. }: &Report) -> Result<Worksheet> {
-    let matrix = Matrix::new(&coverage.viewpoints);
+    let matrix = Matrix::by_form(&coverage.viewpoints);
     let titles = matrix
         .columns
         .iter()
@@ -213,7 +213,7 @@ pub fn matrix(&Report { coverage, lang, .. }: &Report) -> Result<Worksheet> {
     table
         .sheet
         .set_print_fit_to_pages(titles.len().div_ceil(VIEWPOINTS_ON_A_PAGE).max(1) as u16, 0);
-    for (page, cells) in &matrix.rows {
+    for (place, cells) in &matrix.rows {
         let marks = cells.iter().map(|cell| match cell.state() {
             Some(state) => Cell::Text(
                 cell.share().unwrap_or_else(|| state.mark().to_owned()),
@@ -222,7 +222,7 @@ pub fn matrix(&Report { coverage, lang, .. }: &Report) -> Result<Worksheet> {
             None => "".into(),
         });
         table.add(
-            [page_label(page, lang).into()]
+            [place.label(lang).into()]
                 .into_iter()
                 .chain(marks)
                 .collect(),
@@ -248,7 +248,7 @@ pub fn viewpoint_list(
     ];
     let mut table = Table::new(&tr!(lang, "Viewpoints", "観点一覧"), &columns, &heading())?;
     let numbers: HashMap<_, usize> = cases.iter().map(|case| &case.record.id).zip(1..).collect();
-    for (page, cells) in Matrix::new(&coverage.viewpoints).rows {
+    for (place, cells) in Matrix::by_page(&coverage.viewpoints).rows {
         for (viewpoint, target) in cells
             .iter()
             .flat_map(|cell| cell.targets.iter().map(|target| (cell.viewpoint, target)))
@@ -256,7 +256,7 @@ pub fn viewpoint_list(
             let advice =
                 (target.state == State::Missing).then(|| viewpoint.what_to_write(target, lang));
             let cells = vec![
-                page_label(page, lang).into(),
+                place.label(lang).into(),
                 viewpoint.title(lang).into(),
                 viewpoint.priority.to_string().into(),
                 target.name.as_str().into(),
@@ -268,7 +268,7 @@ pub fn viewpoint_list(
                     .sorted()
                     .join(", ")
                     .into(),
-                advice.unwrap_or_default().into(),
+                join_non_empty(&[&target.correction, &advice.unwrap_or_default()], "\n").into(),
             ];
             table.add(cells, 0.0)?;
         }

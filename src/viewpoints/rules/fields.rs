@@ -97,7 +97,9 @@ pub fn required_input<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
         let step = walk.step(trial.step);
         step.call == Call::Fill
             && step.value.as_deref() == Some("")
-            && walk.checks_after(trial.step).any(expects_an_error)
+            && (walk.checks_after(trial.step))
+                .chain(walk.checks_of_its_message(trial.step, trial.square))
+                .any(expects_an_error)
     });
     hits(
         by_sending

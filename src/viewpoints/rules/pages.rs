@@ -2,6 +2,7 @@
 
 use super::{Hit, Need, hits, needs};
 use crate::evidence::recording::Call;
+use crate::judge::outcome::Outcome;
 use crate::viewpoints::app::App;
 use crate::viewpoints::walk::Walk;
 
@@ -17,16 +18,24 @@ pub fn linked_pages<'a>(app: &'a App) -> Vec<Need<'a>> {
     needs(app.board.pages.iter().filter(|page| page.locator.is_some()))
 }
 
+fn changes_the_page(walk: &Walk, index: usize) -> bool {
+    walk.page_after(index).map(|page| &page.id) != walk.page_at(index).map(|page| &page.id)
+}
+
 /// Whether a step only went to another page.
 fn opens_a_page(walk: &Walk, index: usize) -> bool {
     let step = walk.step(index);
     let sends_a_form = walk.submissions.iter().any(|sent| sent.step == index);
-    let is_another =
-        walk.page_after(index).map(|page| &page.id) != walk.page_at(index).map(|page| &page.id);
     matches!(step.call, Call::Click | Call::Dblclick)
-        && is_another
+        && changes_the_page(walk, index)
         && !sends_a_form
         && !walk.writes(step)
+}
+
+/// Whether a step sent a form that the app took, and that led to another page.
+fn is_led_on_by_a_form(walk: &Walk, index: usize) -> bool {
+    let mut sent = walk.submissions.iter();
+    sent.any(|own| own.step == index && own.is(Outcome::Accepted)) && changes_the_page(walk, index)
 }
 
 pub fn initial_display<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
@@ -38,8 +47,9 @@ pub fn initial_display<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
             .filter(|_| step.call == Call::Goto)
             .and_then(|url| walk.app.page_at(url));
         // Being sent elsewhere is what such a test is about.
-        let has_arrived =
-            asked_for.is_some_and(|asked| asked.id == page.id) || opens_a_page(walk, index);
+        let has_arrived = asked_for.is_some_and(|asked| asked.id == page.id)
+            || opens_a_page(walk, index)
+            || is_led_on_by_a_form(walk, index);
         let looks = walk.checks_after(index).any(|check| {
             check.shown().is_some()
                 || check.matches_by("toHaveTitle")
@@ -47,7 +57,12 @@ pub fn initial_display<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
         });
         (has_arrived && looks).then_some((index, page))
     });
-    hits(arrivals)
+    let in_frames = walk.checks().filter_map(|(index, check)| {
+        let view = walk.recording.view(check.sight.as_ref()?.view)?;
+        view.host_url.as_ref().and(check.shown())?;
+        Some((index, walk.app.page_at(&view.url)?))
+    });
+    hits(arrivals.chain(in_frames))
 }
 
 pub fn navigation<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {

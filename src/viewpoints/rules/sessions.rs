@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Hit, Need, hits, needs};
 use crate::board::square::PageSquare;
-use crate::evidence::recording::{Call, Intervention};
+use crate::evidence::recording::{Call, Intervention, View};
 use crate::judge::outcome::expects_an_error;
 use crate::judge::purpose::Purpose;
 use crate::viewpoints::app::{App, has_login};
@@ -96,9 +96,34 @@ fn refusal(walk: &Walk, index: usize, url: &str) -> Option<Refusal> {
         _ => {
             let is_sent_away = walk.page_after(index).map(|page| &page.id)
                 != walk.app.page_at(url).map(|page| &page.id);
-            (is_sent_away && walk.checks_after(index).any(expects_an_error)).then_some(by_login)
+            let mut checks = walk.checks_after(index).filter(|_| is_sent_away);
+            if checks.clone().any(expects_an_error) {
+                return Some(by_login);
+            }
+            checks.find(|check| check.matches_by("toHaveURL"))?;
+            why_sent_away(walk, url, by_login)
         }
     }
+}
+
+/// An app may send a visitor on without a word. Who else has seen that address tells why.
+fn why_sent_away(walk: &Walk, url: &str, by_login: Refusal) -> Option<Refusal> {
+    let page = walk.app.page_at(url)?;
+    let is_of_the_page = |view: &View| {
+        walk.app
+            .page_at(&view.url)
+            .is_some_and(|own| own.id == page.id)
+    };
+    let views = Vec::from_iter(walk.app.views().filter(|(_, view)| is_of_the_page(view)));
+    let of_the_address = Vec::from_iter(views.iter().filter(|(_, view)| view.url == url));
+    let names_a_record = page.pattern.contains("/:") || url.contains('?');
+    if of_the_address.is_empty() {
+        return (names_a_record && !views.is_empty()).then_some(Refusal::NotFound);
+    }
+    let mut viewers = of_the_address.into_iter();
+    viewers
+        .all(|(recorded, view)| has_login(recorded, view.after as usize))
+        .then_some(by_login)
 }
 
 fn refused<'a>(walk: &'a Walk, wanted: Refusal) -> impl Iterator<Item = (usize, &'a PageSquare)> {

@@ -45,7 +45,8 @@ pub fn draw(
             masker,
         };
         reader.with_outliner(snapshot, |page, outliner| {
-            let (mut controls, marks) = outliner.marks();
+            let (mut controls, mut marks) = outliner.marks();
+            let readouts = outliner.mark_readouts(&mut marks, controls.len());
             for control in controls.iter_mut().filter(|_| !snapshot.is_main) {
                 super::views::put_in_frame(control, snapshot);
             }
@@ -57,6 +58,7 @@ pub fn draw(
                 height: snapshot.size.1,
                 dark: snapshot.display.dark,
                 controls,
+                readouts,
                 parts: parts.iter().map(|part| part.hash.clone()).collect(),
                 html,
                 ..Picture::default()

@@ -7,7 +7,7 @@ import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, symli
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { BENCH } from './support/paths.js';
+import { BENCH, CACHE } from './support/paths.js';
 
 const ROOT = resolve(BENCH, '../..');
 /** Desks lie outside the repository, with an installation of their own, so that a model comes across no bug and no stronger suite. */
@@ -79,6 +79,9 @@ function open() {
   if (existsSync(desk)) throw new Error(`${desk} is there already.`);
   copyTheSuite();
   installPackages();
+  execFileSync(join(desk, 'app.sh'), ['install', app], { stdio: ['ignore', 'ignore', 'inherit'] });
+  // pretalx draws random names and ids as it is seeded, and a test may expect them.
+  if (app === 'pretalx') cpSync(join(CACHE, 'seeded', app), join(TOP, 'target/bugs/seeded', app), { recursive: true });
   if (!flags['no-source']) link(join(TOP, 'target/bugs/apps', app, APPS[app].source), join(desk, 'source'));
   console.log(brief());
 }

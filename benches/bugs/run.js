@@ -1,12 +1,13 @@
 // Holds Othello's figure against the bugs that suites catch, and exits with 1 if a target is missed: run.js APP [STEP...]
 // README.md describes the steps.
 import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, openSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, openSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { applySuggestions } from '../../fixtures/support/suggestions.js';
 import { KINDS, bugsOf } from './support/bugs.js';
 import { BENCH, CACHE } from './support/paths.js';
+import { specOfPanels } from './support/routes.js';
 import { Suite } from './support/suite.js';
 import { squaresOf, warningOf } from './support/warnings.js';
 
@@ -147,6 +148,26 @@ async function drafts() {
   target(failed.length === 0, `${failed.length} tests fail in another run ${failed.join(' ')}`);
 }
 
+async function routes() {
+  const middling = new Suite(app, 'middling');
+  await middling.analyze(EXPLORATION);
+  const { files } = await middling.othello('report');
+  const suite = new Suite(app, 'routes', copyOfTheSuites(`routes-${app}`));
+  const spec = specOfPanels(files.html, join(suite.folder, 'helpers.ts'), Number(process.env.ROUTES ?? Infinity));
+  mkdirSync(join(suite.folder, 'routes'));
+  // A route names the variable that is to hold each password.
+  writeFileSync(join(suite.folder, 'routes/panels.spec.ts'), spec.replace(/process\.env\.OTHELLO_PASSWORD_?(\w*)/g, (_, user) => `'${passwordOf(user.toLowerCase())}'`));
+  const { results } = await suite.playwright('recorded', [], {});
+  const failed = results.filter(({ passed }) => !passed);
+  target(failed.length <= 0.02 * results.length, `${results.length - failed.length} of ${results.length} routes lead to their locator ${failed.map(({ place }) => place.split(' ').pop()).join(' ')}`);
+}
+
+/** @param {string} user */
+function passwordOf(user) {
+  if (app === 'ihatemoney' && user) return `${user}-code`;
+  return app === 'unleash' ? 'Bugs-demo-2468' : 'corpus-demo-2468';
+}
+
 async function agents() {
   const before = await new Suite(app, 'middling').catches(bugs);
   const left = bugs.filter(({ id }) => !before.has(id));
@@ -164,8 +185,11 @@ async function serve() {
   const url = spawnSync(script, ['url', app], { encoding: 'utf8' }).stdout.trim();
   mkdirSync(join(CACHE, 'logs'), { recursive: true });
   const log = openSync(join(CACHE, 'logs', `${app}.log`), 'w');
-  const server = spawn(script, ['serve', app], { env: { ...process.env, BUGS_CACHE: CACHE }, stdio: ['ignore', log, log] });
-  while (!(await fetch(url).catch(() => undefined))) {
+  const env = { ...process.env, BUGS_CACHE: CACHE };
+  const server = spawn(script, ['serve', app], { env, stdio: ['ignore', log, log] });
+  // Unleash answers before it can reset its data.
+  const canReset = () => spawnSync(script, ['reset', app], { env }).status === 0;
+  while (!((await fetch(url).catch(() => undefined)) && canReset())) {
     if (server.exitCode !== null) throw new Error(`${app} did not start; see ${CACHE}/logs/${app}.log`);
     await sleep(500);
   }
@@ -174,7 +198,7 @@ async function serve() {
 
 const stop = await serve();
 try {
-  for (const [name, step] of Object.entries({ explore, figures, agreement, proof, suggestions, drafts, agents })) {
+  for (const [name, step] of Object.entries({ explore, figures, agreement, proof, suggestions, drafts, routes, agents })) {
     if ((named.length > 0 ? named : ['explore', 'figures']).includes(name)) await step();
   }
 } finally {

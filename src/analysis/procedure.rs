@@ -53,6 +53,9 @@ pub struct ManualStep {
     pub in_dialog: String,
     #[serde(skip_serializing_if = "is_default")]
     pub card: String,
+    /// For an API request that sends a password, whom it names.
+    #[serde(skip_serializing_if = "is_default")]
+    pub account: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub subject: Option<Subject>,
     /// The test's own locator, if no words are known.
@@ -167,6 +170,7 @@ impl ManualStep {
             .to_owned(),
             name: if is_a_field { bare_label(name) } else { name }.to_owned(),
             record: element.map(|own| own.record.clone()).unwrap_or_default(),
+            account: step.account.clone().filter(|own| !own.starts_with('/')),
             card: element.map(|own| own.card.clone()).unwrap_or_default(),
             subject: element.and_then(|own| own.subject.clone()),
             in_dialog: control

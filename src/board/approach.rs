@@ -61,6 +61,8 @@ pub struct Router<'a, 'e> {
     pub places: &'a Places<'a>,
     pub data: &'a TestData<'e>,
     pub inherited: Inherited<'e>,
+    /// The tests from whose walks no route can start.
+    pub lost_logins: FxHashSet<usize>,
     pub always_at_hand: RefCell<FxHashSet<*const Control>>,
 }
 
@@ -170,7 +172,10 @@ impl<'e> Router<'_, 'e> {
             login: None,
         };
         let mut approaches = vec![approach];
-        let mut set_up = 0;
+        let is_a_users_walk = recording.walk.as_ref().is_some_and(|walk| !walk.signed_out);
+        let has_lost_its_login =
+            is_a_users_walk && self.lost_logins.contains(&examined.recorded.test);
+        let mut set_up = UNREPLAYABLE * u32::from(has_lost_its_login);
         let mut loaded = 0;
         for (index, step) in recording.steps.iter().enumerate() {
             let opened = step.value.as_deref().filter(|_| step.call == Call::Goto);

@@ -208,6 +208,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         places: &places,
         data: &data,
         inherited: Inherited::new(&examined),
+        lost_logins: opening::lost_logins(&examined),
     };
 
     let mut tally = Tally::new(coverage, &places);

@@ -1,5 +1,6 @@
 //! How a test gets ready in the project's own words: its sign-in, and the API requests and hooks that set it up.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::recordings::Examined;
@@ -20,6 +21,9 @@ pub struct Opening {
     pub without_writes: Option<Snippet>,
     #[serde(skip_serializing_if = "is_default")]
     pub signs_in: bool,
+    /// Whom they sign in as.
+    #[serde(skip_serializing_if = "is_default")]
+    pub account: Option<String>,
 }
 
 /// An opening in the test that it comes from.
@@ -73,6 +77,7 @@ impl Opened {
             steps_done,
             only_signs_in: whole == sign_in,
             opening: Opening {
+                account: test.account.map(str::to_owned),
                 spec: test.recorded.execution.test.file.clone(),
                 whole,
                 without_writes: needs_permission.then_some(sign_in),
@@ -80,6 +85,20 @@ impl Opened {
             },
         })
     }
+}
+
+/// The tests whose login a new test cannot get, as when they make their own account.
+pub fn lost_logins(examined: &[Examined]) -> FxHashSet<usize> {
+    let is_lost = |test: &&Examined| {
+        let recording = test.recording();
+        let is_signed_in = recording.walk.is_none() && test.account.is_some();
+        is_signed_in
+            && test.recorded.storage_state().is_none()
+            && recording.sign_ins.is_empty()
+            && Opened::read(test).is_none_or(|own| !own.opening.signs_in)
+    };
+    let tests = examined.iter().filter(is_lost);
+    tests.map(|test| test.recorded.test).collect()
 }
 
 /// How many statements it takes the test to sign in by a form, if they can all be repeated.

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::gathered::PageTally;
 use super::test_data::TestData;
 use crate::dom::outline::Control;
+use crate::text::pattern;
 use crate::urls;
 use crate::words::BARE_VERB;
 
@@ -32,9 +33,13 @@ impl<'a, 'e> Titles<'a, 'e> {
         if urls::names_a_record(pattern) {
             return String::new();
         }
-        let heading = page
-            .heading()
-            .filter(|heading| self.pages_by_heading[heading] < PAGES_OF_A_SECTION);
+        // Below a record, a heading that changes from one record to the next is that record's name.
+        let is_below_a_record = urls::paths_above(pattern).take(1).any(urls::names_a_record);
+        let headings = page.headings.keys().filter(|own| !own.is_empty());
+        let names_records = is_below_a_record && page.records.len() > 1 && headings.count() > 1;
+        let heading = page.heading().filter(|heading| {
+            self.pages_by_heading[heading] < PAGES_OF_A_SECTION && !names_records
+        });
         let link = page.link.filter(|link| names_its_page(link));
         let mut titles = heading.into_iter().chain(link.map(Control::label));
         let is_telling = |title: &&str| {
@@ -43,8 +48,15 @@ impl<'a, 'e> Titles<'a, 'e> {
                 && !self.data.is_quoted_in(title)
                 && !BARE_VERB.is_in(title)
         };
-        titles.find(is_telling).unwrap_or_default().to_owned()
+        without_its_count(titles.find(is_telling).unwrap_or_default()).to_owned()
     }
+}
+
+/// "6 speakers" and "Tokens (3)" count the rows of one day.
+fn without_its_count(title: &str) -> &str {
+    pattern!(COUNTED, r"^(?:\d{1,3} )?(.*?)(?: ?[(（]\d+[)）])?$");
+    let words = COUNTED.captures(title).and_then(|found| found.get(1));
+    words.map_or(title, |words| words.as_str())
 }
 
 /// A link in a row of data names a record, and a link to an anchor names a place on the page.
@@ -56,4 +68,18 @@ fn names_its_page(link: &Control) -> bool {
     let has_an_anchor =
         url.is_some_and(|url| url.fragment().is_some() && urls::route_of(&url).is_none());
     !link.traits.unnamed && !link.traits.in_record && !has_an_anchor
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_title_has_no_count_of_rows() {
+        for (heading, title) in [
+            ("6 speakers", "speakers"),
+            ("Tokens (3)", "Tokens"),
+            ("2027 budget", "2027 budget"),
+        ] {
+            assert_eq!(super::without_its_count(heading), title);
+        }
+    }
 }

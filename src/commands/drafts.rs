@@ -158,6 +158,7 @@ fn missing_viewpoints(coverage: &Coverage, lowest: Priority) -> Vec<MissingViewp
     missing
         .map(|(_, target)| MissingViewpoint {
             rule: &target.rule,
+            varies_one_value: record::varies_one_value(&target.rule),
             square: target.square.as_ref(),
             page: &target.page,
             name: &target.name,

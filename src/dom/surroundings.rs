@@ -79,7 +79,7 @@ mod tests {
         for (markup, caption) in [
             ("<div><h5>Name</h5><p id=x>Ann</p></div>", Some("Name")),
             ("<dl><dt>Notes</dt><dd><pre id=x>None</pre></dd></dl>", Some("Notes")),
-            ("<table><tr><th>No<th>Total<tr><td>1<td id=x>9</table>", Some("Total")),
+            ("<table><tr><th>No</th><th>Total</th></tr><tr><td>1</td><td id=x>9</td></tr></table>", Some("Total")),
             ("<h1>Shop</h1><p>Open</p><p id=x>Closed</p>", None),
             ("<h1>Shop</h1><h2 id=x>Tea</h2>", None),
         ] {

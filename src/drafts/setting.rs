@@ -14,6 +14,8 @@ use crate::lang::Lang;
 pub struct MissingViewpoint<'a> {
     /// The id of the catalogue's entry.
     pub rule: &'a str,
+    /// Its test is a form's valid case, with one value changed.
+    pub varies_one_value: bool,
     /// A form is known by its button.
     pub square: Option<&'a SquareId>,
     pub page: &'a str,

@@ -21,7 +21,7 @@ use crate::evidence::recording::Call;
 use crate::judge::purpose::harm::Judge;
 use crate::lang::{Lang, tr};
 use crate::playwright::code::{self, SIGNED_OUT};
-use crate::playwright::template::{self, DECLARE_UNIQUE};
+use crate::playwright::template;
 use crate::text::js::js_string;
 use crate::text::{one_line, shorten};
 
@@ -161,38 +161,29 @@ impl Skeleton<'_> {
         paths
             .filter(|url| url.starts_with('/'))
             .for_each(|path| path.insert_str(0, origin));
-        let unknown = tr!(
-            lang,
-            "// A step that the trace does not show belongs here.",
-            "// ここに、トレースからは再現できない操作が入ります。"
-        );
-        let statements = code::bare_statements(&steps).into_iter();
-        let statements =
-            statements.flat_map(|lines| lines.unwrap_or_else(|| vec![unknown.clone()]));
+        let statements = code::with_opening(&steps, access, lang);
         let values = || {
             steps
                 .iter()
                 .filter(|step| step.unique)
                 .flat_map(|step| &step.value)
         };
-        let is_unique = |step: &RouteStep| {
-            step.unique && step.clone().texts_mut().any(|text| text.contains(UNIQUE))
-        };
         let expected = one_line(&self.expected);
-        let body = steps
-            .iter()
-            .any(is_unique)
-            .then(|| DECLARE_UNIQUE.to_owned())
-            .into_iter()
-            .chain(statements)
-            .chain([tr!(
-                lang,
-                "// TODO: assert that {expected}.",
-                "// TODO: 検証を追加する: {expected}"
-            )]);
+        let body = statements.into_iter().chain([tr!(
+            lang,
+            "// TODO: assert that {expected}.",
+            "// TODO: 検証を追加する: {expected}"
+        )]);
         let body = body.map(|line| format!("  {line}")).join("\n");
+        let opening = access.and_then(|access| access.opening.as_ref());
+        let fixtures = opening.into_iter().flat_map(|own| &own.whole.fixtures);
+        let fixtures = fixtures
+            .map(String::as_str)
+            .chain(["page"])
+            .unique()
+            .join(", ");
         let mut test = format!(
-            "test({}, async ({{ page }}) => {{\n{body}\n}});",
+            "test({}, async ({{ {fixtures} }}) => {{\n{body}\n}});",
             js_string(&self.title)
         );
         if access.is_some_and(|access| access.signed_out) {

@@ -6,7 +6,6 @@ use super::drafter::Drafter;
 use super::first_try;
 use super::state::DraftsState;
 use crate::board::square::{ControlSquare, Gap, Square};
-use crate::viewpoints::record::varies_one_value;
 
 impl Drafter<'_> {
     /// Gives one probe to each tested form that lacks a refusal, or another viewpoint that the config wants.
@@ -15,7 +14,7 @@ impl Drafter<'_> {
         let controls = setting.squares.controls.iter();
         let controls = BTreeMap::from_iter(controls.map(|control| (&control.id, control)));
         let wanted = setting.missing_viewpoints.iter();
-        for target in wanted.filter(|own| varies_one_value(own.rule)) {
+        for target in wanted.filter(|own| own.varies_one_value) {
             let control = target.square.and_then(|id| controls.get(id));
             let button = control.and_then(|control| setting.squares.form_around(control).pop());
             let Some(button) = button.filter(|last| last.field.is_none()) else {

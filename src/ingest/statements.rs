@@ -42,7 +42,18 @@ pub fn read(recording: &Recording, script: &Script, spec: u32, line: u32) -> Vec
         all.map(move |code| (code, function, in_hook))
     };
     let all = functions.flat_map(with_statements).take(MAX_STATEMENTS);
-    let all = Vec::from_iter(all.map(|own| (own, steps_of(own.0, recording, spec))));
+    let with_steps = |(at, own): (usize, (Code, Code, bool))| match own {
+        (code, function, true)
+            if at == 0
+                && function
+                    .field("body")
+                    .is_some_and(|body| body.is_same_as(code)) =>
+        {
+            steps_of_the_first_hook(code, recording, spec)
+        }
+        (code, ..) => steps_of(code, recording, spec),
+    };
+    let all = Vec::from_iter(all.enumerate().map(|own| (own.1, with_steps(own))));
     let end = |(at, ((_, _, in_hook), steps)): (usize, &(_, std::ops::Range<usize>))| {
         let steps = &recording.steps[steps.clone()];
         if steps.iter().any(Step::enters_a_password) {
@@ -106,6 +117,23 @@ fn steps_of(code: Code, recording: &Recording, spec: u32) -> std::ops::Range<usi
     let own = recording.steps.iter().positions(is_its_own);
     let ends = own.minmax().into_option();
     ends.map_or(0..0, |(first, last)| first..last + 1)
+}
+
+/// A hook that returns a helper's promise is in no stack after the helper's first `await`.
+/// Its steps are those before the first that another line of the spec takes.
+fn steps_of_the_first_hook(code: Code, recording: &Recording, spec: u32) -> std::ops::Range<usize> {
+    let own = steps_of(code, recording, spec);
+    let is_of_another_line = |(at, step): &(usize, &Step)| {
+        step.caller.map_or(step.file, |(file, _)| file) == spec && !own.contains(at)
+    };
+    let steps = recording.steps.iter().enumerate();
+    let earlier = steps.take_while(|step| !is_of_another_line(step));
+    let ends = earlier
+        .filter(|(_, step)| step.fixture.is_none())
+        .map(|(at, _)| at);
+    ends.minmax()
+        .into_option()
+        .map_or(0..0, |(first, last)| first..last + 1)
 }
 
 fn snippet_of(code: Code, function: Code) -> Option<Snippet> {

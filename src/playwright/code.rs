@@ -1,10 +1,14 @@
 //! Steps as Playwright code.
 
+use itertools::Itertools;
+
 use super::assertion::Tab;
 use super::template::{self, DECLARE_UNIQUE};
 use crate::board::route::{RouteStep, UNIQUE};
+use crate::board::square::Access;
 use crate::dom::Locator;
 use crate::evidence::recording::Call;
+use crate::lang::{Lang, tr};
 use crate::text::js::js_string;
 
 /// One transparent pixel.
@@ -100,11 +104,40 @@ pub fn method(step: &RouteStep) -> Option<String> {
 /// The statements that follow a route, a list for each step.
 pub fn statements(route: &[RouteStep]) -> Vec<Option<Vec<String>>> {
     let mut all = bare_statements(route);
-    let first = route.iter().zip(&mut all).find(|(step, _)| step.unique);
+    let needs_it = |step: &RouteStep| {
+        step.unique && step.clone().texts_mut().any(|text| text.contains(UNIQUE))
+    };
+    let first = route.iter().zip(&mut all).find(|(step, _)| needs_it(step));
     if let Some((_, Some(lines))) = first {
         lines.insert(0, DECLARE_UNIQUE.to_owned());
     }
     all
+}
+
+/// The statements of a new test that follows a route. It begins in the project's own words, if the route's test had any.
+pub fn with_opening(route: &[RouteStep], access: Option<&Access>, lang: Lang) -> Vec<String> {
+    let opening = access.and_then(|access| access.opening.as_ref());
+    let own = route
+        .iter()
+        .filter(|step| opening.is_none() || !step.in_opening);
+    let unknown = tr!(
+        lang,
+        "// A step that the trace does not show belongs here.",
+        "// ここに、トレースからは分からない手順が入ります。"
+    );
+    let steps = statements(&own.cloned().collect_vec()).into_iter();
+    let steps = steps.flat_map(|lines| lines.unwrap_or_else(|| vec![unknown.clone()]));
+    let first = opening.into_iter().flat_map(|own| own.whole.code.clone());
+    // The opening and the route may each wait for the sign-in.
+    first
+        .chain(steps)
+        .coalesce(
+            |one, next| match one == next && one.starts_with("await expect(") {
+                true => Ok(one),
+                false => Err((one, next)),
+            },
+        )
+        .collect()
 }
 
 /// As [`statements`], in a test that has declared `unique`.

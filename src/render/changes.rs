@@ -49,7 +49,7 @@ pub fn list(changes: &Changes, coverage: &Coverage, lang: Lang) -> Vec<(String, 
         .filter(|finding| is_a_change(finding))
         .partition(|finding| finding.kind == FindingKind::SetAside);
     let rules = coverage.ignored.iter();
-    let rules = rules.filter(|own| changes.new_rules.contains(&own.rule));
+    let rules = rules.filter(|own| own.squares > 0 && changes.new_rules.contains(&own.rule));
     let aside = aside.iter().map(|finding| finding.describe(lang));
     let aside = aside.chain(rules.map(|own| format!("{}: {}", own.rule, own.reason)));
     let kinds = [

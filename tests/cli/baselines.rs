@@ -88,7 +88,7 @@ fn a_feature_that_went_with_its_test_is_lost_in_every_output() {
     assert!(!section.contains("ncomplete"));
     let summary = project.read("othello-out/reports/summary.md");
     assert!(summary.contains(" 3 lost, ") && summary.contains(" 4 vanished gaps"));
-    assert_eq!(summary.matches("| lost | ").count(), 3);
+    assert_eq!(summary.matches("| no longer tested | ").count(), 3);
 }
 
 #[test]
@@ -104,14 +104,18 @@ fn the_html_says_that_a_baseline_was_incomplete() {
 #[test]
 fn the_summary_leads_with_the_change_and_folds_what_was_already_so() {
     let before = Project::new().measure(&outline("up_twice"));
-    let project = Project::with_config("coverage: { ignore: [{ name: Down, reason: Later }] }");
+    let project = Project::with_config("coverage: { ignore: [{ name: Negate, reason: Later }] }");
     project.write("main.json", before.to_string());
     project.ok(&["collect", &outline("twice-unchecked_up")]);
     project.ok(&["analyze", "--baseline", "main.json"]);
     project.ok(&["report"]);
     let summary = project.read("othello-out/reports/summary.md");
     let (news, folded) = summary.split_once("<details>").unwrap();
-    for wanted in ["| no longer tested |", "fell from 1 to 0. Gone: ", "| newly set aside | `name: Down: Later` |"] {
+    for wanted in [
+        "| no longer tested |",
+        "fell from 2 to 1. Gone: getByRole('status') toHaveText \"2\" (was on line 19)",
+        "| newly set aside | `name: Negate: Later` |",
+    ] {
         assert!(news.contains(wanted), "{wanted} in {summary}");
     }
     assert!(!news.contains("What to test next") && folded.contains("What to test next"));
@@ -123,5 +127,8 @@ fn what_has_vanished_is_named_in_japanese_too() {
     let (project, _) = compared(&before, &fixture(SHOP));
     project.ok(&["report", "--lang", "ja"]);
     let section = baseline_section(&project);
-    assert!(section.contains("ボタン「") && !section.contains("button "), "{section}");
+    assert!(
+        section.contains("ボタン「") && !section.contains("button "),
+        "{section}"
+    );
 }

@@ -230,9 +230,13 @@ fn a_forms_plan_names_its_fields_and_show_gives_their_limits() {
         .stdout;
     assert!(shown.contains("min=1, max=9"), "{shown}");
     // The number is shown only while "By phone" is chosen.
-    let (_, after_number) = shown.split_once("\"Number\"").unwrap();
+    let (before_number, _) = shown.split_once("\"Number\"").unwrap();
     assert!(
-        after_number.lines().nth(1).unwrap().contains("'By phone'"),
+        before_number
+            .lines()
+            .nth_back(1)
+            .unwrap()
+            .contains("'By phone'"),
         "{shown}"
     );
     let deletion = the(

@@ -150,7 +150,7 @@ fn deleting_a_test_is_a_regression_even_where_its_squares_vanish() {
     );
     let summary = project.read("othello-out/reports/summary.md");
     assert!(summary.contains("| regression | `page /greeting` |"));
-    assert!(summary.contains("| lost | `page /greeting` |"));
+    assert!(summary.contains("| no longer tested | `page /greeting` |"));
 
     let restored = compared(&lab("unsharded"), &coverage_of(&run));
     assert!(details(&restored, "regression", 0).is_empty());

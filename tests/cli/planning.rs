@@ -73,7 +73,9 @@ fn a_plan_names_each_feature_with_a_gap_or_says_how_many_do_not_fit() {
             .filter(|own| own["feature"].is_string());
         let left_out = open.count() - named.count();
         assert_eq!(left_out == 0, is_whole);
-        let hint = format!("`othello show --all` lists {left_out} more features");
+        let hint = format!(
+            "`othello show --checklist` gives all that is left, with {left_out} more features"
+        );
         assert_eq!(markdown.contains(&hint), !is_whole, "{markdown}");
         assert!(!markdown.contains("katakana"));
     }

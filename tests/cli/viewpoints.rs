@@ -218,12 +218,18 @@ fn the_config_corrects_a_cell_and_never_calls_it_measured() {
     assert_eq!(login["state"], "claimed");
     assert_eq!(items(targets_of("phone_viewport")).len(), 0);
     let unused = the(&coverage["findings"], "kind", "unused_rule");
-    assert_eq!(unused["message"], "the rule viewpoints.corrections[2] matches nothing");
+    assert_eq!(
+        unused["message"],
+        "the rule viewpoints.corrections[2] matches nothing"
+    );
     project.ok(&["report"]);
     let html = project.read("othello-out/reports/index.html");
     assert!(html.contains("Corrected in the config: Checked by hand"));
     assert!(html.contains("aria-label=\"/login, Initial display: claimed\""));
     let priorities = regex::Regex::new(r"</span><small>(P\d)</small></th>").unwrap();
     let priorities = Vec::from_iter(priorities.captures_iter(&html).map(|own| own[1].to_owned()));
-    assert!(priorities.len() > 10 && priorities.is_sorted(), "{priorities:?}");
+    assert!(
+        priorities.len() > 10 && priorities.is_sorted(),
+        "{priorities:?}"
+    );
 }

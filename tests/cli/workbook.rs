@@ -39,7 +39,7 @@ fn a_row_says_enough_to_repeat_its_test_by_hand() {
     let cases = rows(&project, "テストケース");
     let case = |title: &str| cases.iter().find(|row| row[1] == title).unwrap();
     let booking = case("予約すると一覧に残る");
-    assert_eq!(booking[2], "「member」としてログイン済み。");
+    assert_eq!(booking[2], "「member@example.com」でログイン済み。");
     assert_eq!(
         booking[3],
         "1. http://127.0.0.1:4330/reserve を開く。

@@ -32,11 +32,10 @@ export function suites(app: string) {
       trace: { mode: process.env.BUGS_TRACE ? 'on' : 'off', screenshots: false, sources: false },
     },
     projects: [
-      ...['weak', 'middling', 'strong'].map((name) => ({ name, testDir: name })),
+      ...['weak', 'middling', 'strong', 'agents', 'routes'].map((name) => ({ name, testDir: name })),
       // The gamed suite is the weak one, with tests that were written to raise the figure.
       { name: 'gamed', testMatch: ['weak/*.spec.ts', 'gamed/*.spec.ts'] },
       { name: 'drafted', testMatch: ['weak/*.spec.ts', 'drafts/**/*.spec.ts'] },
-      { name: 'agents', testDir: 'agents' },
       { name: 'witnesses', testDir: join(BENCH, 'planted'), testMatch: `${app}.spec.ts` },
     ],
     webServer: {

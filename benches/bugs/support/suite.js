@@ -86,7 +86,10 @@ export class Suite {
     const memory = await this.recorded();
     for (const { id } of bugs.filter(({ id }) => !(id in memory.caught))) {
       const tests = memory.reach[id] ?? [];
-      const { results } = tests.length > 0 ? await this.playwright('with-bug', [...new Set(tests), '--max-failures=1', '--retries=1'], { BUG: id }) : { results: [] };
+      // Tests that a helper declares share one line, so only their titles tell them apart.
+      const titles = tests.map((title) => title.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')).join('|');
+      const args = [`--grep= (${titles})( @\\S+)*$`, '--max-failures=1', '--retries=1'];
+      const { results } = tests.length > 0 ? await this.playwright('with-bug', args, { BUG: id }) : { results: [] };
       memory.caught[id] = results.some(({ passed }) => !passed);
       this.#keep(memory);
     }
@@ -152,14 +155,15 @@ export class Suite {
   }
 }
 
-/** The tests that ran, from Playwright's JSON report or one of its suites. @param {any} suite @returns {Result[]} */
-function resultsIn(suite) {
+/** The tests that ran, from Playwright's JSON report or one of its suites. @param {any} suite @param {string[]} outer The titles around it. @returns {Result[]} */
+function resultsIn(suite, outer = []) {
+  const titles = [...outer, suite.title].filter(Boolean);
   const resultOf = (/** @type {any} */ spec) => {
     const { status, startTime, duration, attachments } = spec.tests[0].results.at(-1) ?? {};
     if (!status || ['skipped', 'interrupted'].includes(status)) return [];
     const start = Date.parse(startTime);
     const trace = attachments.find((/** @type {{ name: string }} */ { name }) => name === 'trace')?.path;
-    return { place: `${spec.file}:${spec.line}`, passed: status === 'passed', start, end: start + duration, trace };
+    return { place: [...titles, spec.title].join(' '), passed: status === 'passed', start, end: start + duration, trace };
   };
-  return [...(suite.specs ?? []).flatMap(resultOf), ...(suite.suites ?? []).flatMap(resultsIn)];
+  return [...(suite.specs ?? []).flatMap(resultOf), ...(suite.suites ?? []).flatMap((/** @type {any} */ inner) => resultsIn(inner, titles))];
 }

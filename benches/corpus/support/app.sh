@@ -28,7 +28,7 @@ prepare() {
   rebuild "$home" "$version" install_afresh
   version=$({
     echo "$version"
-    find "$recipe" -type f ! -name '*.ts' -print0 | sort -z | xargs -0 cat
+    find "$recipe" -type f ! -name '*.ts' ! -path '*/agents/*' -print0 | sort -z | xargs -0 cat
   } | cksum)
   rebuild "$seeded" "$version" seed_afresh
 }

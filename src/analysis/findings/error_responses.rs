@@ -15,12 +15,14 @@ fn is_expected(response: &Response, recording: &Recording) -> bool {
     let cause = recording.last_action(response.after).map_or(0, |at| at + 1);
     let later = recording.steps[cause..].iter();
     let status = response.status.to_string();
+    // No app means a link to lead to a missing page or to a crash, whatever a test reads there.
+    let is_a_fault_in_itself = response.is_page && matches!(response.status, 404 | 410 | 500);
     let is_about_it = |check: &Step| {
         let view = recording.view(check.sight.as_ref().and_then(|sight| sight.view));
-        let reads_the_error_page = response.is_page && view.is_some_and(|view| view.error_page);
-        check.shown().is_some() && reads_the_error_page
-            || check.words().any(|words| words.contains(&status))
-            || expects_an_error(check)
+        let reads_the_error_page =
+            check.shown().is_some() && view.is_some_and(|view| view.error_page);
+        let looks_for_an_error = reads_the_error_page || expects_an_error(check);
+        check.value.as_ref() == Some(&status) || looks_for_an_error && !is_a_fault_in_itself
     };
     let mut checks = later.take_while(|step| !step.is_a_users());
     checks.any(|step| step.is_passed_assertion() && is_about_it(step))

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::analysis::context::Context;
 use crate::analysis::output::{Assertion, Coverage, Finding, FindingKind};
-use crate::lang::{Text, tr};
+use crate::lang::{Lang, Text, tr};
 
 const NAMED: usize = 3;
 
@@ -51,15 +51,8 @@ fn loss(before: &[Assertion], now: &[Assertion]) -> Option<Text> {
             .iter()
             .filter(|old| !is_kept(old))
             .take(NAMED)
-            .map(|old| {
-                let line = old.line.map(|line| format!(" (:{line})"));
-                old.describe() + &line.unwrap_or_default()
-            });
-        let gone = gone.map(|check| format!("; {check}")).join("");
-        let (gone_en, gone_ja) = (
-            gone.replacen("; ", ". Gone: ", 1),
-            gone.replacen("; ", "。削除: ", 1),
-        );
+            .collect_vec();
+        let (gone_en, gone_ja) = (list_of_lost(&gone, Lang::En), list_of_lost(&gone, Lang::Ja));
         return Some(tr!(
             both,
             "the number of the test's assertions fell from {had} to {has}{gone_en}",
@@ -102,6 +95,20 @@ fn loss(before: &[Assertion], now: &[Assertion]) -> Option<Text> {
         now.remove(at);
     }
     None
+}
+
+/// The end of a sentence. It is empty if only repeats of a check have gone.
+fn list_of_lost(gone: &[&Assertion], lang: Lang) -> String {
+    let describe = |check: &&Assertion| {
+        let place = check
+            .line
+            .map(|line| tr!(lang, " (was on line {line})", "（元は {line} 行目）"));
+        check.describe() + &place.unwrap_or_default()
+    };
+    match gone.iter().map(describe).join("; ") {
+        all if all.is_empty() => all,
+        all => tr!(lang, ". Gone: {all}", "。削除: {all}"),
+    }
 }
 
 const EXACT: u8 = 3;

@@ -6,6 +6,7 @@ use super::display::{Few, capitalize, link_to};
 use super::entry::{Describer, Entry, why_untested};
 use crate::analysis::procedure::Procedure;
 use crate::board::features::Feature;
+use crate::board::route::RouteStep;
 use crate::board::square::Access;
 use crate::board::square::{Square, State};
 use crate::dom::label_marks::bare_label;
@@ -43,14 +44,22 @@ pub struct Card<'a> {
 }
 
 /// The login that a route starts from, with its account if a test of the run tells that.
-fn start_of(access: Option<&Access>, report: &Report) -> Procedure {
+fn start_of(access: Option<&Access>, route: &[RouteStep], report: &Report) -> Procedure {
     let signed_in = access.filter(|access| !access.signed_out);
     let storage_state = signed_in.and_then(|access| access.storage_state.clone());
     let runs = report.executions.iter().filter(|_| storage_state.is_some());
     let tests = runs.flat_map(|run| &run.playwright_agent_results.test_details);
     let mut alike = tests.filter(|test| test.procedure.storage_state == storage_state);
+    let mut account = alike.find_map(|test| test.procedure.account.clone());
+    // A helper may sign in by a request, which is no step of the route.
+    if let Some(opening) = access.and_then(|access| access.opening.as_ref())
+        && opening.signs_in
+        && !route.iter().any(|step| step.in_opening)
+    {
+        account.clone_from(&opening.account);
+    }
     Procedure {
-        account: alike.find_map(|test| test.procedure.account.clone()),
+        account,
         storage_state,
         ..Procedure::default()
     }
@@ -84,8 +93,12 @@ impl<'a> Cards<'a> {
             };
             let skeleton = writer.write(lead);
             let steps = skeleton.iter().flat_map(|skeleton| {
-                let test =
-                    ManualTest::of_route(&skeleton.steps, start_of(access, report), today, lang);
+                let test = ManualTest::of_route(
+                    &skeleton.steps,
+                    start_of(access, &skeleton.steps, report),
+                    today,
+                    lang,
+                );
                 let expected = tr!(
                     lang,
                     "Expected: {}.",

@@ -168,15 +168,8 @@ impl<'a> Describer<'a> {
             ),
         };
         let (gap, tests) = (square.gap(), square.tests().iter());
-        let steps = code::statements(gap.route.as_deref().unwrap_or_default());
-        let unknown = tr!(
-            lang,
-            "// a step that cannot be replayed",
-            "// 再現できない操作"
-        );
-        let mut steps = steps
-            .into_iter()
-            .flat_map(|lines| lines.unwrap_or_else(|| vec![unknown.to_owned()]));
+        let route = gap.route.as_deref().unwrap_or_default();
+        let steps = code::with_opening(route, gap.access.as_ref(), lang);
         Entry {
             square,
             link: link_to(square.id()),

@@ -158,19 +158,16 @@ fn precondition(procedure: &Procedure, lang: Lang) -> Vec<String> {
         .storage_state
         .as_deref()
         .and_then(|path| path.rsplit(['/', '\\']).next());
-    let login = match file.map(|file| lang.quote(file)) {
-        Some(file) => Some(
-            match procedure.account.as_deref().map(|own| lang.quote(own)) {
-                Some(user) => tr!(lang, "Signed in as {user}.", "{user}でログイン済み。"),
-                None => tr!(
-                    lang,
-                    "Signed in as the user whose login the file {file} holds.",
-                    "ファイル{file}に保存されたユーザーでログイン済み。"
-                ),
-            },
-        ),
-        None if procedure.steps.is_empty() => None,
-        None => Some(tr!(
+    let quoted = |text: Option<&str>| text.map(|text| lang.quote(text));
+    let login = match (quoted(procedure.account.as_deref()), quoted(file)) {
+        (Some(user), _) => Some(tr!(lang, "Signed in as {user}.", "{user}でログイン済み。")),
+        (None, Some(file)) => Some(tr!(
+            lang,
+            "Signed in as the user whose login the file {file} holds.",
+            "ファイル{file}に保存されたユーザーでログイン済み。"
+        )),
+        _ if procedure.steps.is_empty() => None,
+        _ => Some(tr!(
             lang,
             "A new browser window.",
             "新しいブラウザーで開始する。"
@@ -265,6 +262,10 @@ fn action(step: &ManualStep, lang: Lang) -> String {
         ),
         Call::Hover => tr!(lang, "Point at {it}.", "{it}にマウスを合わせる。"),
         Call::Focus => tr!(lang, "Move the focus to {it}.", "{it}にフォーカスを移す。"),
+        Call::Request if step.account.is_some() => {
+            let user = lang.quote(step.account.as_deref().unwrap_or_default());
+            tr!(lang, "Sign in as {user}.", "{user}でログインする。")
+        }
         Call::Request => {
             let method = step.detail.as_deref().unwrap_or_default();
             tr!(

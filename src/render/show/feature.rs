@@ -39,23 +39,9 @@ fn route_of<'c>(
 
 /// The statements of a new test, up to where the first of these parts is at hand.
 pub fn way(parts: &[Square], coverage: &Coverage) -> Vec<String> {
-    let Some((route, access)) = route_of(parts, coverage) else {
-        return Vec::new();
-    };
-    let opening = access.opening.iter().flat_map(|own| own.whole.code.clone());
-    let own = route
-        .iter()
-        .filter(|step| !step.in_opening)
-        .cloned()
-        .collect_vec();
-    let steps = own
-        .iter()
-        .zip(code::statements(&own))
-        .flat_map(|(step, lines)| {
-            let address = step.url.as_deref().unwrap_or_default();
-            lines.unwrap_or_else(|| vec![format!("// {} {address}", step.action)])
-        });
-    opening.chain(steps).dedup().collect()
+    let route = route_of(parts, coverage);
+    let statements = route.map(|(steps, access)| code::with_opening(steps, Some(access), Lang::En));
+    statements.unwrap_or_default()
 }
 
 pub fn describe(feature: &Feature, coverage: &Coverage, lang: Lang) -> Vec<String> {

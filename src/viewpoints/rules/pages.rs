@@ -1,7 +1,7 @@
 //! Opening a page: what it shows, the ways to it, and a phone's window.
 
 use super::{Hit, Need, hits, needs};
-use crate::evidence::recording::Call;
+use crate::evidence::recording::{Call, Step};
 use crate::judge::outcome::Outcome;
 use crate::viewpoints::app::App;
 use crate::viewpoints::walk::Walk;
@@ -32,10 +32,13 @@ fn opens_a_page(walk: &Walk, index: usize) -> bool {
         && !walk.writes(step)
 }
 
-/// Whether a step sent a form that the app took, and that led to another page.
+/// Whether a step sent a form that the app took, and the test then checked more of the next page than its message.
 fn is_led_on_by_a_form(walk: &Walk, index: usize) -> bool {
     let mut sent = walk.submissions.iter();
-    sent.any(|own| own.step == index && own.is(Outcome::Accepted)) && changes_the_page(walk, index)
+    let mut checked = walk.checks_after(index).filter_map(Step::shown);
+    sent.any(|own| own.step == index && own.is(Outcome::Accepted))
+        && changes_the_page(walk, index)
+        && checked.any(|own| own.tone.is_none() && !matches!(&*own.role, "status" | "alert"))
 }
 
 pub fn initial_display<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {

@@ -113,7 +113,10 @@ fn error_reply(
         .filter(|reply| is_since(reply.after));
     replies.find_map(|reply| {
         let is_grave = reply.status >= 500 || reply.is_page && reply.status >= 400;
-        let place = places.of(&reply.url).filter(|_| is_grave)?;
+        if !is_grave {
+            return None;
+        }
+        let place = places.of(&reply.url)?;
         Some(Cause::ErrorReply {
             request: format!("{} {}", reply.method, place.pattern),
             status: reply.status,

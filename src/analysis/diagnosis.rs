@@ -98,18 +98,18 @@ fn may_have_ended(recording: &Recording, index: usize) -> bool {
     let is_named = |error: &str| step.target.as_ref().is_some_and(|own| error.contains(own));
     // A test that runs out of time has an error of its own, which names no step.
     let is_cut_off = |error: &str| later.is_empty() && error.contains("timeout of");
-    is_soft(step) || error.is_none_or(|error| is_named(error) || is_cut_off(error))
+    is_uncaught(step) || error.is_none_or(|error| is_named(error) || is_cut_off(error))
 }
 
-fn is_soft(step: &Step) -> bool {
-    step.matcher
-        .as_ref()
-        .is_some_and(|own| own.contains("soft."))
+fn is_uncaught(step: &Step) -> bool {
+    step.failure.as_ref().is_some_and(|own| own.is_uncaught)
 }
 
+/// A test goes on after a soft assertion, so it can have several errors.
 fn soft_failure(recording: &Recording, step: &Step) -> Option<String> {
     let place = place_of(recording, step).map(|place| format!(" ({place})"));
-    is_soft(step).then(|| Assertion::from_step(step).describe() + &place.unwrap_or_default())
+    let is_soft = step.call == Call::Assertion && is_uncaught(step);
+    is_soft.then(|| Assertion::from_step(step).describe() + &place.unwrap_or_default())
 }
 
 pub fn describe(step: &Step) -> String {

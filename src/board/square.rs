@@ -398,6 +398,13 @@ pub struct Access {
     pub opening: Option<Opening>,
 }
 
+impl Access {
+    /// The statements of its opening. There are none if it has no opening.
+    pub fn opening_code(&self) -> &[String] {
+        self.opening.as_ref().map_or(&[], |own| &own.whole.code)
+    }
+}
+
 /// An account or a login file that tests use, and the way to be signed in with it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Login {

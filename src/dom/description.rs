@@ -52,6 +52,24 @@ pub struct Held {
 }
 
 impl Page<'_> {
+    /// A message is about its field. A notice appears wherever there is room, so what stands before it says nothing.
+    fn subject_of_text(
+        &self,
+        id: NodeId,
+        field: Option<NodeId>,
+        is_a_notice: bool,
+    ) -> Option<Subject> {
+        let label = field.map(|field| self.name(field));
+        match label.filter(|label| !label.is_empty()) {
+            Some(label) => Some(Subject::Field(shorten(
+                bare_label(&label),
+                MAX_RECORD_LENGTH,
+            ))),
+            None if is_a_notice => None,
+            None => self.caption_of_text(id).map(Subject::Caption),
+        }
+    }
+
     pub fn describe(&self, id: NodeId) -> Description {
         let takes_a_value = self.takes_a_value(id);
         let name = match self.name(id) {
@@ -59,19 +77,12 @@ impl Page<'_> {
             name => name.to_string(),
         };
         let is_a_text = !takes_a_value && !self.is_operable(id);
-        let field = match is_a_text {
-            true => self.field_of_message(id),
-            false => takes_a_value.then_some(id),
-        };
-        let tone = self.tone_within(id).filter(|_| is_a_text);
-        let of_field = field.filter(|_| is_a_text).map(|field| self.name(field));
-        let subject = match of_field.filter(|label| !label.is_empty()) {
-            Some(label) => Some(Subject::Field(shorten(
-                bare_label(&label),
-                MAX_RECORD_LENGTH,
-            ))),
-            None if is_a_text => self.caption_of_text(id).map(Subject::Caption),
-            None => None,
+        let (field, tone, subject) = if is_a_text {
+            let (field, tone) = (self.field_of_message(id), self.tone_within(id));
+            let is_a_notice = tone.is_some() || matches!(self.role(id), Some("status" | "alert"));
+            (field, tone, self.subject_of_text(id, field, is_a_notice))
+        } else {
+            (takes_a_value.then_some(id), None, None)
         };
         Description {
             card: String::new(),

@@ -27,18 +27,24 @@ impl Page<'_> {
         let is_a_caption = |&node: &NodeId| {
             matches!(doc.tag(node), "dt" | "th" | "label") || self.role(node) == Some("heading")
         };
+        if is_a_caption(&id) {
+            return None;
+        }
         let mut line = self.lineage(id).take(MAX_CAPTION_HEIGHT);
         let caption = line.find_map(|up| {
             let before = doc.previous_element(up).filter(is_a_caption);
             before.or_else(|| self.header_above(up))
         });
-        let text = self.text(caption.filter(|_| !is_a_caption(&id))?);
+        let text = self.text(caption?);
         (!text.is_empty()).then(|| shorten(&text, MAX_LENGTH))
     }
 
     fn header_above(&self, cell: NodeId) -> Option<NodeId> {
         let doc = self.doc;
-        let row = doc.parent(cell).filter(|_| doc.tag(cell) == "td")?;
+        if doc.tag(cell) != "td" {
+            return None;
+        }
+        let row = doc.parent(cell)?;
         let column = doc.child_elements(row).position(|own| own == cell)?;
         let mut parts = doc.descendants(doc.enclosing(row, "table")?);
         let first_row = parts.find(|&part| doc.tag(part) == "tr")?;

@@ -10,7 +10,7 @@ use super::{Known, Setting};
 use crate::board::expectation::{accepted, expected_result, right_data};
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::board::square::Route;
-use crate::board::square::{ControlSquare, Square};
+use crate::board::square::{Access, ControlSquare, Square};
 use crate::board::squares::Squares;
 use crate::config::Config;
 use crate::dom::label_marks::bare_label;
@@ -161,7 +161,7 @@ impl Skeleton<'_> {
         paths
             .filter(|url| url.starts_with('/'))
             .for_each(|path| path.insert_str(0, origin));
-        let statements = code::with_opening(&steps, access, lang);
+        let statements = code::with_opening(&steps, access.map_or(&[], Access::opening_code), lang);
         let values = || {
             steps
                 .iter()

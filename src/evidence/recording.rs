@@ -498,6 +498,9 @@ pub struct StepFailure {
     /// The locator or ref matched no element.
     #[serde(default, skip_serializing_if = "is_default")]
     pub matched_nothing: bool,
+    /// The runner gave it as an error of the test, so the test did not catch it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_uncaught: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]

@@ -5,7 +5,6 @@ use itertools::Itertools;
 use super::assertion::Tab;
 use super::template::{self, DECLARE_UNIQUE};
 use crate::board::route::{RouteStep, UNIQUE};
-use crate::board::square::Access;
 use crate::dom::Locator;
 use crate::evidence::recording::Call;
 use crate::lang::{Lang, tr};
@@ -114,12 +113,11 @@ pub fn statements(route: &[RouteStep]) -> Vec<Option<Vec<String>>> {
     all
 }
 
-/// The statements of a new test that follows a route. It begins in the project's own words, if the route's test had any.
-pub fn with_opening(route: &[RouteStep], access: Option<&Access>, lang: Lang) -> Vec<String> {
-    let opening = access.and_then(|access| access.opening.as_ref());
+/// The statements of a new test that follows a route. `opening` has the project's own, with which it begins.
+pub fn with_opening(route: &[RouteStep], opening: &[String], lang: Lang) -> Vec<String> {
     let own = route
         .iter()
-        .filter(|step| opening.is_none() || !step.in_opening);
+        .filter(|step| opening.is_empty() || !step.in_opening);
     let unknown = tr!(
         lang,
         "// A step that the trace does not show belongs here.",
@@ -127,7 +125,7 @@ pub fn with_opening(route: &[RouteStep], access: Option<&Access>, lang: Lang) ->
     );
     let steps = statements(&own.cloned().collect_vec()).into_iter();
     let steps = steps.flat_map(|lines| lines.unwrap_or_else(|| vec![unknown.clone()]));
-    let first = opening.into_iter().flat_map(|own| own.whole.code.clone());
+    let first = opening.iter().cloned();
     // The opening and the route may each wait for the sign-in.
     first
         .chain(steps)

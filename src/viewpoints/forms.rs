@@ -12,6 +12,12 @@ use crate::judge::purpose::field::FieldPurpose;
 use crate::judge::purpose::label;
 use crate::words::SIGN_IN;
 
+/// Whether a field is the one that a message or a value names, by its `name` attribute or its label.
+pub fn has_handle(square: &ControlSquare, handle: &str) -> bool {
+    let field = square.field.as_ref();
+    field.and_then(|field| field.constraint("name")) == Some(handle) || square.name == handle
+}
+
 /// What a form does, as far as that decides which viewpoints apply to it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FormKind {

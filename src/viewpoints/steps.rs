@@ -1,7 +1,7 @@
 //! The steps of one passing test, and the questions that the rules ask of them.
 
 use super::app::App;
-use super::submission::has_handle;
+use super::forms::has_handle;
 use crate::board::square::{ControlSquare, PageSquare};
 use crate::board::{TestRecording, writes};
 use crate::dom::outline::Control;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::forms::Form;
+use super::forms::{Form, has_handle};
 use super::steps::Steps;
 use crate::board::square::ControlSquare;
 use crate::dom::description::Held;
@@ -34,15 +34,6 @@ pub struct Trial<'a> {
     pub field: &'a Field,
     /// Nothing ties the refusal to this value, so it counts only if it is wrong in itself.
     pub is_one_of_several: bool,
-}
-
-pub fn has_handle(square: &ControlSquare, handle: &str) -> bool {
-    square
-        .field
-        .as_ref()
-        .and_then(|field| field.constraint("name"))
-        == Some(handle)
-        || square.name == handle
 }
 
 impl Held {

@@ -105,18 +105,18 @@ test('signs in', async ({ page }) => {
   await page.getByLabel('Password').fill(process.env.NOTES_PASSWORD);
   await page.getByRole('button').click();
   await expect(page.getByRole('heading')).toHaveText('Notes');
+  await expect(page.getByRole('cell')).toContainText(['Alpha']);
 });
 test('adds a card', async ({ page }) => {
   const title = 'Archive me ' + Date.now();
   await serve(page, '/new', '<form method="post" action="/cards"><label>Title <input name="title"></label><button>Add</button></form>');
-  const card = (name) => '<li><b>' + name + '</b> <button>Archive</button></li>';
-  await serve(page, '/cards', '<h1>Cards</h1><ul>' + card(title) + card('Old').replace('<button', '<button disabled') + '</ul><dialog><button>Keep</button></dialog>');
+  await serve(page, '/cards', '<h1>Cards</h1><p>' + title + '</p><button>Archive me ' + title.slice(11) + '</button><dialog><button>Share</button></dialog>');
   await page.goto('/new');
   await page.getByLabel('Title').fill(title);
   await page.getByRole('button').click();
-  await expect(page.getByText(title)).toBeVisible();
+  await expect(page.getByRole('paragraph')).toHaveText(title);
   await page.locator('dialog').evaluate((dialog) => dialog.showModal());
-  await expect(page.getByText('Keep')).toBeVisible();
+  await expect(page.getByText('Share')).toBeVisible();
 });`;
 
 test('the ring, the steps and the code name one row, with its user and its secret', async ({ page, shop }) => {
@@ -140,8 +140,8 @@ test('the ring, the steps and the code name one row, with its user and its secre
   expect(shop.read('othello-out/results/gaps.csv')).not.toContain("'Archive me unique0");
 
   await page.goto(page.url().split('#')[0]);
-  await page.locator('.next', { hasText: 'Keep' }).locator('.shot').scrollIntoViewIfNeeded();
-  await expect(page.locator('.next', { hasText: 'Keep' }).frameLocator('iframe').locator('dialog:modal')).toBeVisible();
+  await page.locator('.next', { hasText: 'Share' }).locator('.shot').scrollIntoViewIfNeeded();
+  await expect(page.locator('.next', { hasText: 'Share' }).frameLocator('iframe').locator('dialog:modal')).toBeVisible();
   await page.keyboard.press('/');
   await expect(search(page)).toBeFocused();
 });
@@ -158,7 +158,7 @@ test('the search takes what people copy, and the address names what is in view',
   await search(page).fill('http://127.0.0.1:4310/products/3');
   await expect(page.locator('.row:visible h3')).toHaveText(['/products/:id']);
   await search(page).fill('name');
-  await expect(results).toHaveText([/name/i, /name/i]);
+  await expect(results).toHaveText(['Full name', 'Display name', 'Username']);
 
   await search(page).fill('Postal code');
   await results.first().click();

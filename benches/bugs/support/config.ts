@@ -18,6 +18,8 @@ export function suites(app: string) {
     metadata: { app },
     outputDir,
     workers: 1,
+    // An agent records its snapshots at a desk, where no project has a name.
+    snapshotPathTemplate: '{testDir}/{testFilePath}-snapshots/{arg}{-snapshotSuffix}{ext}',
     timeout: 90_000,
     expect: { timeout: 5_000 },
     reporter: [['list'], ['json', { outputFile: join(outputDir, 'report.json') }]],

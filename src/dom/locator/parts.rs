@@ -64,16 +64,18 @@ impl Locator {
 
     /// The words by which it finds a row or a card, before it looks inside that.
     pub fn record(&self) -> Option<&str> {
-        let parts = self.0.iter().tuple_windows();
-        let mut outer = parts.filter(|(_, next)| !matches!(next, Part::First | Part::Nth(_)));
-        outer.find_map(|(part, next)| match part {
-            Part::HasText(text) if !matches!(self.0.first(), Some(Part::Css(_))) => Some(&**text),
-            Part::HasText(text) if !matches!(next, Part::Role(_) | Part::Css(_)) => Some(&**text),
-            Part::Named(role, name) if matches!(&**role, "row" | "listitem" | "article") => {
-                Some(&*name.text)
-            }
+        match &self.0[..] {
+            [.., Part::HasText(_), Part::First | Part::Nth(_)] => None,
+            [Part::Role(_), Part::HasText(text), _, ..] => Some(text),
+            [
+                Part::Css(_) | Part::TestId(_),
+                Part::HasText(text),
+                Part::Named(..) | Part::By(..),
+                ..,
+            ] => Some(text),
+            [Part::Named(role, name), _, ..] if role == "row" => Some(&name.text),
             _ => None,
-        })
+        }
     }
 
     /// Every text that it searches for.

@@ -15,9 +15,17 @@ impl Outliner<'_> {
         let readouts = self.readouts().into_iter().zip(first..);
         let marked = readouts.map(|(shown, number)| {
             marks.entry(shown.node).or_insert(number);
+            let Readout {
+                key,
+                shared,
+                locator,
+                ..
+            } = shown.readout;
             Readout {
-                sample: None,
-                ..shown.readout
+                key,
+                shared,
+                locator,
+                ..Readout::default()
             }
         });
         marked.collect()

@@ -254,5 +254,6 @@ pub fn failure(message: &str, call: Option<&RawCall>) -> StepFailure {
         kind,
         message,
         matched_nothing,
+        is_uncaught: false,
     }
 }

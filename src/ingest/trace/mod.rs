@@ -101,6 +101,10 @@ pub fn read(
     let controls = &attribution.views.controls;
     observations::add(&trace, &reader, &timed, controls, &mut steps);
 
+    let errors = Vec::from_iter(trace.errors.iter().map(|message| clean_error(message)));
+    for failure in steps.iter_mut().filter_map(|step| step.failure.as_mut()) {
+        failure.is_uncaught = errors.contains(&failure.message);
+    }
     // Without the runner, nothing but a failed last step says that a test failed.
     let last_failure = steps
         .last()

@@ -47,9 +47,10 @@ pub struct Card<'a> {
 fn start_of(access: Option<&Access>, route: &[RouteStep], report: &Report) -> Procedure {
     let signed_in = access.filter(|access| !access.signed_out);
     let storage_state = signed_in.and_then(|access| access.storage_state.clone());
-    let runs = report.executions.iter().filter(|_| storage_state.is_some());
+    let runs = report.executions.iter();
     let tests = runs.flat_map(|run| &run.playwright_agent_results.test_details);
-    let mut alike = tests.filter(|test| test.procedure.storage_state == storage_state);
+    let mut alike = tests
+        .filter(|test| storage_state.is_some() && test.procedure.storage_state == storage_state);
     let mut account = alike.find_map(|test| test.procedure.account.clone());
     // A helper may sign in by a request, which is no step of the route.
     if let Some(opening) = access.and_then(|access| access.opening.as_ref())

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::display::{Few, capitalize, link_to};
 use super::results::{TestLink, Tests, in_listed_order};
-use crate::board::square::{ControlSquare, Proof, Square, State};
+use crate::board::square::{Access, ControlSquare, Proof, Square, State};
 use crate::evidence::ids::{SquareId, TestId};
 use crate::judge::notice::WhyNot;
 use crate::lang::{Lang, tr};
@@ -169,7 +169,8 @@ impl<'a> Describer<'a> {
         };
         let (gap, tests) = (square.gap(), square.tests().iter());
         let route = gap.route.as_deref().unwrap_or_default();
-        let steps = code::with_opening(route, gap.access.as_ref(), lang);
+        let opening = gap.access.as_ref().map_or(&[][..], Access::opening_code);
+        let steps = code::with_opening(route, opening, lang);
         Entry {
             square,
             link: link_to(square.id()),

@@ -40,7 +40,8 @@ fn route_of<'c>(
 /// The statements of a new test, up to where the first of these parts is at hand.
 pub fn way(parts: &[Square], coverage: &Coverage) -> Vec<String> {
     let route = route_of(parts, coverage);
-    let statements = route.map(|(steps, access)| code::with_opening(steps, Some(access), Lang::En));
+    let statements =
+        route.map(|(steps, access)| code::with_opening(steps, access.opening_code(), Lang::En));
     statements.unwrap_or_default()
 }
 

@@ -9,8 +9,8 @@ use crate::evidence::recording::{Call, Intervention, Step};
 use crate::judge::outcome::{Outcome, expects_an_error};
 use crate::judge::purpose::Purpose;
 use crate::viewpoints::app::App;
-use crate::viewpoints::forms::{Form, FormKind};
-use crate::viewpoints::submission::{Submission, entered_text, has_handle, is_required, shows};
+use crate::viewpoints::forms::{Form, FormKind, has_handle};
+use crate::viewpoints::submission::{Submission, entered_text, is_required, shows};
 use crate::viewpoints::walk::Walk;
 
 fn forms_where<'a>(app: &'a App, is_wanted: impl Fn(&Form) -> bool) -> Vec<Need<'a>> {

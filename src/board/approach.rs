@@ -9,13 +9,13 @@ use super::inherited::Inherited;
 use super::places::Places;
 use super::recordings::Examined;
 use super::route::{RouteStep, UNIQUE, Wait};
-use super::route_secrets::made_up_variable;
+use super::route_secrets::{WRONG_PASSWORD, is_a_wrong_password, variable_for};
 use super::test_data::TestData;
 use super::writes;
 use crate::dom::locator::parts::{Locator, Part};
-use crate::dom::outline::{Control, SecretKind};
+use crate::dom::outline::Control;
 use crate::evidence::mask::MASK;
-use crate::evidence::recording::{Call, Fact, Recording, SecretValue, Step, View};
+use crate::evidence::recording::{Call, Fact, Recording, Step, View};
 use crate::evidence::run::Project;
 use crate::judge::volatile::unique_suffix;
 
@@ -398,6 +398,9 @@ impl<'e> Router<'_, 'e> {
             let step = &recording.steps[index];
             let mut next = self.step(step, recording, account);
             next.tab = renumber(step.tab);
+            if is_a_wrong_password(recording, index) {
+                (next.value, next.value_env) = (Some(WRONG_PASSWORD.to_owned()), None);
+            }
             let mut sign_ins = recording.sign_ins.iter().filter(|own| own.is_repeatable);
             match sign_ins.find(|sign_in| sign_in.steps.contains(&index)) {
                 Some(sign_in) => next.signs_in = sign_in.sent_values.contains(&index),
@@ -514,27 +517,4 @@ impl<'e> Router<'_, 'e> {
         }
         self.data.secrets.resolve(route, locator);
     }
-}
-
-/// A secret that no variable held gets a name. Each lasting account's password gets one of its own.
-fn variable_for(secret: &SecretValue, control: Option<&Control>, account: Option<&str>) -> String {
-    if let Some(variable) = &secret.variable {
-        return variable.clone();
-    }
-    let field = control.and_then(|control| control.field.as_ref());
-    let lasting = account.filter(|account| unique_suffix(account).is_none());
-    let (kind, detail) = match secret.kind {
-        SecretKind::Card => (
-            "CARD",
-            field
-                .and_then(|field| field.constraints.get("name"))
-                .map(String::as_str),
-        ),
-        SecretKind::Code => ("ONE_TIME_CODE", None),
-        SecretKind::Password | SecretKind::Credential => (
-            "PASSWORD",
-            lasting.and_then(|account| account.split('@').next()),
-        ),
-    };
-    made_up_variable(kind, detail.unwrap_or_default())
 }

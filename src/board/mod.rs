@@ -15,7 +15,7 @@ mod gathered;
 mod inherited;
 pub mod inputs;
 mod links;
-pub mod locales;
+mod locales;
 mod openers;
 pub mod opening;
 pub mod origins;
@@ -39,6 +39,7 @@ mod titles;
 mod visits;
 pub mod walks;
 mod ways;
+mod wording;
 pub mod writes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -54,6 +55,7 @@ use self::credits::Credits;
 pub use self::credits::Use;
 use self::inherited::Inherited;
 use self::inputs::Inputs;
+use self::locales::Translations;
 use self::origins::Origins;
 use self::past::{Today, Translation};
 use self::places::Places;
@@ -232,7 +234,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
         .filter_map(|(control, view)| Some((places.of(&view.url)?.pattern, &*control.key)))
         .collect();
     tally.routine_checks = earning::routine_checks(&examined, &places).into();
-    tally.translations = locales::fold(&places, recordings());
+    tally.translations = Translations::find(&places, &Vec::from_iter(recordings()));
     examined
         .iter()
         .for_each(|examined| tally.reveal(examined, &router));

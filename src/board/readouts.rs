@@ -80,11 +80,18 @@ impl<'e> Tally<'_, 'e> {
             else {
                 continue;
             };
-            let Some(credits) = self.readout(shown.readout, &place) else {
+            let original = self.translations.original_of(&shown.readout);
+            let readout = original.map_or(shown.readout, Cow::Borrowed);
+            let Some(credits) = self.readout(readout, &place) else {
                 continue;
             };
             credits.see(&Occurrence {
-                rank: (false, approach.length, recorded.outcome, recorded.test),
+                rank: (
+                    original.is_some(),
+                    approach.length,
+                    recorded.outcome,
+                    recorded.test,
+                ),
                 examined,
                 view: shown.view,
                 approach,

@@ -6,27 +6,88 @@ use itertools::Itertools;
 
 use super::route::RouteStep;
 use crate::dom::locator::parts::{Locator, Part};
+use crate::dom::outline::{Control, SecretKind};
 use crate::evidence::mask::MASK;
 use crate::evidence::mask::marks::{self, MARK};
-use crate::evidence::recording::Recording;
+use crate::evidence::recording::{Recording, SecretValue};
+use crate::judge::outcome::{Outcome, Submission};
+use crate::judge::volatile::unique_suffix;
 use crate::text::js::regex_escape;
 use crate::text::{pattern, words};
 
 /// Matches a token that the app makes anew, or asterisks of the app's own, and hardly any word.
 const ANY_TOKEN: &str = r"(?:(?=\S*\d)\S{6,}|\*{3})";
 
+pub const WRONG_PASSWORD: &str = "a-wrong-password";
+
 /// The variables that the tests read, by what masking has left of their values.
 #[derive(Default)]
 pub struct RouteSecrets<'e>(BTreeMap<&'e str, &'e str>);
 
 /// The name of the variable for a secret that no variable held, such as `OTHELLO_CARD_CVC`.
-pub fn made_up_variable(kind: &str, detail: &str) -> String {
+fn made_up_variable(kind: &str, detail: &str) -> String {
     let detail = words(detail).to_uppercase();
     let detail = detail
         .split(' ')
         .filter(|word| word.is_ascii() && !word.is_empty() && *word != kind)
         .take(3);
     ["OTHELLO", kind].into_iter().chain(detail).join("_")
+}
+
+/// A secret that no variable held gets a name. Each lasting account's password gets one of its own.
+pub fn variable_for(
+    secret: &SecretValue,
+    control: Option<&Control>,
+    account: Option<&str>,
+) -> String {
+    if let Some(variable) = &secret.variable {
+        return variable.clone();
+    }
+    let field = control.and_then(|control| control.field.as_ref());
+    let lasting = account.filter(|account| unique_suffix(account).is_none());
+    let (kind, detail) = match secret.kind {
+        SecretKind::Card => (
+            "CARD",
+            field
+                .and_then(|field| field.constraints.get("name"))
+                .map(String::as_str),
+        ),
+        SecretKind::Code => ("ONE_TIME_CODE", None),
+        SecretKind::Password | SecretKind::Credential => (
+            "PASSWORD",
+            lasting.and_then(|account| account.split('@').next()),
+        ),
+    };
+    made_up_variable(kind, detail.unwrap_or_default())
+}
+
+/// Whether a step typed a password that the app refused and asked for again. The account's variable would sign in instead.
+pub fn is_a_wrong_password(recording: &Recording, index: usize) -> bool {
+    let secret = recording.steps[index].secret.as_ref();
+    if !secret.is_some_and(|own| own.kind == SecretKind::Password && own.variable.is_none()) {
+        return false;
+    }
+    let Some(sign_in) = recording
+        .sign_ins
+        .iter()
+        .find(|own| own.steps.contains(&index))
+    else {
+        return false;
+    };
+    let sent = *sign_in.steps.end();
+    let next_action =
+        (sent + 1..recording.steps.len()).find(|&at| recording.steps[at].is_a_users());
+    let mut answers = recording
+        .views
+        .iter()
+        .filter(|view| next_action.is_none_or(|at| view.after as usize <= at));
+    let mut fields = answers
+        .next_back()
+        .into_iter()
+        .flat_map(|view| recording.controls_in(view))
+        .filter_map(|own| own.field.as_ref());
+    fields.any(|field| field.secret == Some(SecretKind::Password))
+        && Submission::by_step(recording, sent).outcome() == Some(Outcome::Refused)
 }
 
 impl<'e> RouteSecrets<'e> {

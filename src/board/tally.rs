@@ -11,6 +11,7 @@ use super::credits::{Occurrence, Use};
 use super::earning::Earning;
 use super::gathered::{ControlKey, ControlTally, PageTally, ReadoutTally};
 use super::links::Actions;
+use super::locales::Translations;
 use super::origins::Standing;
 use super::places::{Place, Places};
 use super::recordings::Examined;
@@ -50,7 +51,7 @@ pub struct Tally<'a, 'e> {
     pub routine_checks: Rc<FxHashSet<&'e str>>,
     /// The page, the key and the section of each readout that a trace shows.
     pub shown_readouts: FxHashSet<(Rc<str>, &'e str, String)>,
-    pub translations: FxHashMap<(Rc<str>, &'e str), &'e str>,
+    pub translations: Translations<'e>,
     pub pages: BTreeMap<Rc<str>, PageTally<'e>>,
     pub controls: FxHashMap<ControlKey<'e>, ControlTally<'e>>,
     pub readouts: FxHashMap<SquareId, ReadoutTally<'e>>,
@@ -89,7 +90,7 @@ impl<'a, 'e> Tally<'a, 'e> {
             unfinished: FxHashSet::default(),
             routine_checks: Rc::default(),
             shown_readouts: FxHashSet::default(),
-            translations: FxHashMap::default(),
+            translations: Translations::default(),
             pages: BTreeMap::new(),
             controls: FxHashMap::default(),
             readouts: FxHashMap::default(),
@@ -142,11 +143,7 @@ impl<'a, 'e> Tally<'a, 'e> {
 
     /// `None` if the config ignores the control.
     pub fn key(&mut self, control: &'e Control, place: &Place) -> Option<ControlKey<'e>> {
-        let key = self
-            .translations
-            .get(&(place.locale.clone(), control.key.as_str()))
-            .copied()
-            .unwrap_or(&control.key);
+        let key = self.translations.key_of(control, place);
         let page = place.pattern.clone();
         if self.is_ignored(
             control,

@@ -41,3 +41,23 @@ test('every planned route ends with its target visible', ({ shop }) => {
   // One more test signs in for the others.
   expect(shop.playwright(['shop/tests/routes', '--trace=off'])).toContain(`${instructions.length + 1} passed`);
 });
+
+const REFUSED = `import { expect, test } from '@playwright/test';
+const FORM = '<form method="post" action="/in"><label>User <input name="user"></label><label>Password <input type="password" name="password"></label><button>Sign in</button></form>';
+const REFUSAL = '<p role="alert">The password is wrong.</p>' + FORM + '<button>Send a reminder</button>';
+test('is refused', async ({ page }) => {
+  await page.route('**/in', (route) => route.fulfill({ contentType: 'text/html', body: route.request().method() === 'POST' ? REFUSAL : FORM }));
+  await page.goto('/in');
+  await page.getByLabel('User').fill('ann');
+  await page.getByLabel('Password').fill('quince-harrow-71');
+  await page.getByRole('button').click();
+  await expect(page.getByRole('alert')).toHaveText('The password is wrong.');
+});`;
+
+test('the route to what a refused sign-in shows does not use the real password', ({ shop }) => {
+  shop.write('tests/own.spec.ts', REFUSED);
+  shop.playwright(['own.spec', '--project=guest']);
+  shop.othello(['collect', '--whole']);
+  const { route } = shop.othello(['analyze']).controls.find(({ name }: { name: string }) => name === 'Send a reminder');
+  expect(route.map((step: { value?: string; value_env?: string }) => step.value_env ?? step.value)).toEqual([undefined, 'ann', 'a-wrong-password', undefined]);
+});

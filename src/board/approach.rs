@@ -434,7 +434,36 @@ impl<'e> Router<'_, 'e> {
             next.in_opening = index < opened;
             route.push(next);
         }
+        route.extend(
+            route
+                .last()
+                .and_then(|last| self.past_a_redirect(last, view)),
+        );
         (route, renumber(view.tab))
+    }
+
+    /// Where a script sends a visitor may depend on what the browser remembers, such as the last project. So the route opens that page itself.
+    fn past_a_redirect(&self, last: &RouteStep, view: &View) -> Option<RouteStep> {
+        let asked = last.url.as_deref()?;
+        let reached = self.address(&view.url);
+        let path = |address: &str| {
+            address
+                .split('?')
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches('/')
+                .to_owned()
+        };
+        let was_sent_on = last.action == Call::Goto
+            && view.same_document
+            && view.host_url.is_none()
+            && last.opens_tab.is_none()
+            && path(asked) != path(&reached);
+        (was_sent_on && self.exists_from_the_start(&view.url) && self.can_be_opened(&view.url))
+            .then(|| RouteStep {
+                tab: last.tab,
+                ..RouteStep::goto(&reached)
+            })
     }
 
     fn step(&self, step: &Step, recording: &Recording, account: Option<&str>) -> RouteStep {

@@ -42,7 +42,7 @@ test('every planned route ends with its target visible', ({ shop }) => {
   expect(shop.playwright(['shop/tests/routes', '--trace=off'])).toContain(`${instructions.length + 1} passed`);
 });
 
-const REFUSED = `import { expect, test } from '@playwright/test';
+const DETOURS = `import { expect, test } from '@playwright/test';
 const FORM = '<form method="post" action="/in"><label>User <input name="user"></label><label>Password <input type="password" name="password"></label><button>Sign in</button></form>';
 const REFUSAL = '<p role="alert">The password is wrong.</p>' + FORM + '<button>Send a reminder</button>';
 test('is refused', async ({ page }) => {
@@ -52,12 +52,20 @@ test('is refused', async ({ page }) => {
   await page.getByLabel('Password').fill('quince-harrow-71');
   await page.getByRole('button').click();
   await expect(page.getByRole('alert')).toHaveText('The password is wrong.');
+});
+test('is sent on', async ({ page }) => {
+  const body = '<button hidden>Import</button><script>setTimeout(() => { history.replaceState(0, "", "/last-project"); document.body.firstChild.hidden = false; }, 200)</script>';
+  await page.route('**/start', (route) => route.fulfill({ contentType: 'text/html', body }));
+  await page.goto('/start');
+  await expect(page.getByRole('button')).toBeVisible();
 });`;
 
-test('the route to what a refused sign-in shows does not use the real password', ({ shop }) => {
-  shop.write('tests/own.spec.ts', REFUSED);
+test('a route does not type the real password for a refused one, nor rely on where a script sends it', ({ shop }) => {
+  shop.write('tests/own.spec.ts', DETOURS);
   shop.playwright(['own.spec', '--project=guest']);
   shop.othello(['collect', '--whole']);
-  const { route } = shop.othello(['analyze']).controls.find(({ name }: { name: string }) => name === 'Send a reminder');
-  expect(route.map((step: { value?: string; value_env?: string }) => step.value_env ?? step.value)).toEqual([undefined, 'ann', 'a-wrong-password', undefined]);
+  const { controls } = shop.othello(['analyze']);
+  const stepsTo = (name: string) => controls.find((own: { name: string }) => own.name === name).route.map((step: Record<string, string>) => step.url ?? step.value ?? step.action);
+  expect(stepsTo('Send a reminder')).toEqual(['/in', 'ann', 'a-wrong-password', 'click']);
+  expect(stepsTo('Import').at(-1)).toBe('/last-project');
 });

@@ -95,7 +95,7 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             baseline,
             signs,
             audiences: audience::find(&tally.pages),
-            titles: Titles::new(&tally.pages, &router.data),
+            titles: Titles::new(&tally.pages, router.data),
             stores_on_a_server: tally.controls.values().any(|own| own.seen.wrote),
             form_openers: tally.form_openers(),
             used_risk_rules: BTreeSet::new(),

@@ -131,13 +131,15 @@ fn without_links<'e>(
     recording.controls_in(view).filter(|own| own.href.is_none())
 }
 
-/// The keys that stood in each position, in the usual language and in any other.
-/// A position is a page's pattern, a shape `S`, and how many things of that shape come before.
+/// A page's pattern, a shape `S`, and how many things of that shape come before.
 /// Unlike a slot, it stays the same under a message such as "Language changed".
+type Position<S> = (Rc<str>, S, usize);
+
+/// The keys that stood in each position, in the usual language and in any other.
 struct Pairs<'e, S> {
     /// With the number of views that showed each key.
-    usual: BTreeMap<(Rc<str>, S, usize), BTreeMap<&'e str, usize>>,
-    translated: BTreeSet<((Rc<str>, S, usize), &'e str)>,
+    usual: BTreeMap<Position<S>, BTreeMap<&'e str, usize>>,
+    translated: BTreeSet<(Position<S>, &'e str)>,
 }
 
 impl<'e, S: Ord + Copy> Pairs<'e, S> {

@@ -62,8 +62,12 @@ impl Observation {
         (dialog.kind == "alert").then_some(&dialog.message)
     }
 
+    pub fn dialogs(&self) -> impl Iterator<Item = &Dialog> {
+        self.dialog.iter().flat_map(Dialog::in_order)
+    }
+
     pub fn accepts_dialog(&self) -> bool {
-        self.dialog.as_ref().is_some_and(|dialog| dialog.accepted)
+        self.dialogs().next().is_some_and(|dialog| dialog.accepted)
     }
 }
 
@@ -74,6 +78,16 @@ pub struct Dialog {
     pub kind: String,
     pub message: String,
     pub accepted: bool,
+    /// The box that the same action raised before it, as the question before "Deleted".
+    #[serde(skip_serializing_if = "is_default")]
+    pub first: Option<Box<Dialog>>,
+}
+
+impl Dialog {
+    /// The action's boxes, in the order in which they came up.
+    pub fn in_order(&self) -> impl Iterator<Item = &Self> {
+        self.first.as_deref().into_iter().chain([self])
+    }
 }
 
 /// The earlier actions that a check or an action depends on.

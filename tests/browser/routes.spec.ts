@@ -58,9 +58,17 @@ test('is sent on', async ({ page }) => {
   await page.route('**/start', (route) => route.fulfill({ contentType: 'text/html', body }));
   await page.goto('/start');
   await expect(page.getByRole('button')).toBeVisible();
+});
+test('leaves', async ({ page }) => {
+  const body = '<button>Go on</button><script>document.body.firstChild.onclick = (event) => { if (confirm("Sure?")) { alert("Done"); event.target.outerHTML = "<button>Return</button>"; } }</script>';
+  await page.route('**/leave', (route) => route.fulfill({ contentType: 'text/html', body }));
+  await page.goto('/leave');
+  page.on('dialog', (dialog) => dialog.accept());
+  await page.getByRole('button').click();
+  await expect(page.getByRole('button')).toHaveText('Return');
 });`;
 
-test('a route does not type the real password for a refused one, nor rely on where a script sends it', ({ shop }) => {
+test('steps have no real password for a refused one, rely on no redirect by a script, and answer each box', ({ shop }) => {
   shop.write('tests/own.spec.ts', DETOURS);
   shop.playwright(['own.spec', '--project=guest']);
   shop.othello(['collect', '--whole']);
@@ -68,4 +76,6 @@ test('a route does not type the real password for a refused one, nor rely on whe
   const stepsTo = (name: string) => controls.find((own: { name: string }) => own.name === name).route.map((step: Record<string, string>) => step.url ?? step.value ?? step.action);
   expect(stepsTo('Send a reminder')).toEqual(['/in', 'ann', 'a-wrong-password', 'click']);
   expect(stepsTo('Import').at(-1)).toBe('/last-project');
+  shop.othello(['report']);
+  expect(shop.run('unzip', ['-p', 'othello-out/reports/results.xlsx', 'xl/sharedStrings.xml']).stdout).toContain('Answer "Sure?" with OK. Answer "Done" with OK.');
 });

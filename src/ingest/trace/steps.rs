@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::{Either, Itertools};
+
 use super::assertions::{Runner, Timed};
 use super::cache::OperatedControl;
 use super::calls::failure;
@@ -172,18 +174,31 @@ fn note_side_effects(trace: &Trace, tabs: &Tabs, steps: &mut [Timed]) {
             seen.download = Some(name.clone());
         }
     }
-    for (time, kind, message) in &trace.dialogs {
-        if let Some(seen) = cause(steps, *time) {
-            seen.dialog = Some(Dialog {
-                kind: kind.clone(),
-                message: shorten(message, MAX_VALUE_LENGTH),
-                accepted: false,
-            });
-        }
-    }
-    for answer in trace.calls.iter().filter(|call| call.class == "Dialog") {
-        if let Some(seen) = cause(steps, answer.start) {
-            seen.dialog.get_or_insert_default().accepted |= answer.method == "accept";
+    let raised = trace
+        .dialogs
+        .iter()
+        .map(|(time, kind, message)| (*time, Either::Left((kind, message))));
+    let answers = trace.calls.iter().filter(|call| call.class == "Dialog");
+    let answers = answers.map(|call| (call.start, Either::Right(call.method == "accept")));
+    for (time, event) in raised.chain(answers).sorted_by(|a, b| a.0.total_cmp(&b.0)) {
+        let Some(seen) = cause(steps, time) else {
+            continue;
+        };
+        match event {
+            Either::Left((kind, message)) => {
+                // A page may raise boxes without end, so only the first and the last are kept.
+                let first = seen
+                    .dialog
+                    .take()
+                    .map(|mut last| last.first.take().unwrap_or(Box::new(last)));
+                seen.dialog = Some(Dialog {
+                    kind: kind.clone(),
+                    message: shorten(message, MAX_VALUE_LENGTH),
+                    accepted: false,
+                    first,
+                });
+            }
+            Either::Right(accepts) => seen.dialog.get_or_insert_default().accepted |= accepts,
         }
     }
 }
@@ -370,12 +385,12 @@ impl Attribution<'_> {
             let name = field.and_then(|field| field.constraint("name"));
             self.secrets.add_typed(typed, name);
         }
-        let mut limits = ["minlength", "maxlength"]
-            .into_iter()
-            .filter_map(|name| field?.limit(name)?.parse().ok());
-        step.length = limits
-            .any(|limit| length.abs_diff(limit) <= 1)
-            .then_some(length as u32);
+        // A secret's length is kept only where it is the point of the test.
+        let limit = |name| field?.limit(name)?.parse::<usize>().ok();
+        let mut limits = ["minlength", "maxlength"].into_iter().filter_map(limit);
+        let is_too_short = limit("minlength").is_some_and(|least| length < least);
+        let is_telling = is_too_short || limits.any(|limit| length.abs_diff(limit) <= 1);
+        step.length = is_telling.then_some(length as u32);
         step.secret = Some(SecretValue {
             kind,
             repeats: self.last_secret.replace(typed.to_owned()).as_deref() == Some(typed),

@@ -21,7 +21,7 @@ pub struct Seen<'e> {
 impl<'e> Seen<'e> {
     /// Adds what came of operating the control on the page at `url`.
     pub fn add_observation(&mut self, observed: &'e Observation, url: &str) {
-        if let Some(dialog) = &observed.dialog {
+        for dialog in observed.dialogs() {
             self.add_dialog(dialog);
         }
         self.was_operated = true;

@@ -282,7 +282,8 @@ fn action(step: &ManualStep, lang: Lang) -> String {
 
 /// The answer to a question that the step raised, and a failure of the server.
 fn circumstances(step: &ManualStep, lang: Lang) -> String {
-    let answer = step.dialog.as_ref().map(|dialog| {
+    let dialogs = step.dialog.iter().flat_map(|last| last.in_order());
+    let answers = dialogs.map(|dialog| {
         let button = if dialog.accepted || dialog.kind == "alert" {
             "OK".to_owned()
         } else {
@@ -308,5 +309,5 @@ fn circumstances(step: &ManualStep, lang: Lang) -> String {
             "（サーバーがステータス {status} を返す状態で行う。）"
         )
     });
-    answer.into_iter().chain(failure).join("")
+    answers.chain(failure).join("")
 }

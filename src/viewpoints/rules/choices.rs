@@ -199,9 +199,8 @@ pub fn dependent_fields<'a>(walk: &'a Walk) -> Vec<Hit<'a>> {
 /// Whether a question came up in a box of the browser's own.
 fn asks(step: &Step) -> bool {
     step.observed()
-        .dialog
-        .as_ref()
-        .is_some_and(|dialog| matches!(&*dialog.kind, "confirm" | ""))
+        .dialogs()
+        .any(|dialog| matches!(&*dialog.kind, "confirm" | ""))
 }
 
 fn cancels(square: &ControlSquare) -> bool {

@@ -37,6 +37,7 @@ export function grow(workspace) {
     names: [`Control ${index}`],
     label: `Control ${index}`,
     feature: `form ${index % 1500}`,
+    form_id: `form ${index % 1500}`,
     locator: `getByRole('button', { name: 'Control ${index}' })`,
     pages: [pattern(index)],
     shared: false,

@@ -46,7 +46,8 @@ function crop(frame, shot, lead) {
   const faces = [face, ...[...frame.marks.keys()].filter((own) => own.checkVisibility())];
   const size = boxAround(faces);
   const scale = clamp(Math.min(clientWidth / (size.width + 2 * MARGIN), clientHeight / (size.height + 2 * MARGIN)), MIN_SCALE, MAX_SCALE);
-  const [across, down] = [clientWidth / scale, clientHeight / scale];
+  // A card with many steps is taller than the recorded window, and nothing shows below that.
+  const [across, down] = [Math.min(clientWidth / scale, width), Math.min(clientHeight / scale, height)];
   const corner = () => {
     const [form, own] = [boxAround(faces), boxAround([face])];
     return [startOf(across, [form.left, form.right], [own.left, own.right]), startOf(down, [form.top, form.bottom], [own.top, own.bottom])];

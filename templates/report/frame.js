@@ -168,7 +168,9 @@ export class Frame {
     this.element.blur();
     window.focus();
     focused.focus({ preventScroll: true });
-    await Promise.allSettled([...page.images].map((image) => image.decode()));
+    // An icon's font moves what stands beside it, and loads only once the page is laid out.
+    page.documentElement.getBoundingClientRect();
+    await Promise.allSettled([page.fonts.ready, ...[...page.images].map((image) => image.decode())]);
     for (const element of elements) {
       const id = this.picture.squares[Number(element.dataset?.othelloMark)];
       if (id && isOutlined(id)) this.marks.set(faceOf(element), id);

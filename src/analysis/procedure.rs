@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::board::route_secrets::{WRONG_PASSWORD, is_a_wrong_password};
 use crate::dom::label_marks::bare_label;
 use crate::dom::surroundings::Subject;
 use crate::evidence::observation::Dialog;
@@ -124,10 +125,23 @@ fn steps_of(recording: &Recording) -> impl Iterator<Item = ManualStep> {
                 .interventions
                 .iter()
                 .filter(|(steps_done, _)| *steps_done == index);
-            ManualStep {
+            let mut own = ManualStep {
                 interventions: before.map(|(_, kind)| *kind).collect(),
                 ..ManualStep::from_step(step, recording)
+            };
+            if step.length.is_none() && is_a_wrong_password(recording, index as usize) {
+                (own.value, own.secret) = (Some(WRONG_PASSWORD.to_owned()), None);
             }
+            // A count is of all the rows, and not of the first one's.
+            if step
+                .matcher
+                .as_ref()
+                .is_some_and(|name| name.ends_with("toHaveCount"))
+                && step.value.as_deref() != Some("0")
+            {
+                own.record.clear();
+            }
+            own
         })
 }
 

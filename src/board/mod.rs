@@ -26,7 +26,7 @@ mod query_pages;
 mod readouts;
 mod recordings;
 pub mod route;
-mod route_secrets;
+pub mod route_secrets;
 mod screen_codes;
 mod settled;
 mod signs;

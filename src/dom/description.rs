@@ -1,5 +1,6 @@
 //! An element as a person would tell another where to look.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Page;
@@ -12,6 +13,8 @@ use crate::text::{fold_space, is_default, shorten};
 
 const MAX_TEXT_LENGTH: usize = 200;
 const MAX_RECORD_LENGTH: usize = 60;
+/// A title is held against so many other records of its list.
+const MAX_OTHER_RECORDS: usize = 50;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -108,21 +111,48 @@ impl Page<'_> {
     }
 
     /// Empty outside a row or a card.
-    pub fn record_title(&self, id: NodeId) -> String {
-        let doc = self.doc;
-        let is_a_record = |&up: &NodeId| matches!(self.role(up), Some("row" | "article"));
-        let record = doc.ancestors(id).find(is_a_record);
-        let others = record
-            .into_iter()
-            .flat_map(|record| doc.descendants(record));
-        let mut texts = others.filter_map(|inner| match doc.kind(inner) {
-            NodeKind::Text(text) if !doc.contains(id, inner) && self.is_rendered(inner) => {
-                Some(fold_space(text))
-            }
-            _ => None,
-        });
-        let title = texts.find(|text| text.contains(char::is_alphabetic));
+    fn record_title(&self, id: NodeId) -> String {
+        let title = self
+            .record_around(id)
+            .and_then(|record| self.words_in(record, id).next());
         shorten(&title.unwrap_or_default(), MAX_RECORD_LENGTH)
+    }
+
+    /// The first words of a control's row or card that no other one has, so that a person finds it.
+    pub fn telling_title(&self, id: NodeId) -> String {
+        let Some(record) = self.record_around(id) else {
+            return String::new();
+        };
+        let all = self
+            .doc
+            .parent(record)
+            .into_iter()
+            .flat_map(|list| self.doc.child_elements(list));
+        let others = all.filter(|&other| other != record).take(MAX_OTHER_RECORDS);
+        let common = FxHashSet::from_iter(others.flat_map(|other| self.words_in(other, id)));
+        match self.words_in(record, id).find(|own| !common.contains(own)) {
+            Some(title) => shorten(&title, MAX_RECORD_LENGTH),
+            None => self.record_title(id),
+        }
+    }
+
+    fn record_around(&self, id: NodeId) -> Option<NodeId> {
+        let is_a_record = |&up: &NodeId| matches!(self.role(up), Some("row" | "article"));
+        self.doc.ancestors(id).find(is_a_record)
+    }
+
+    /// The texts with letters in a record, but for those of the element `own`.
+    fn words_in(&self, record: NodeId, own: NodeId) -> impl Iterator<Item = String> {
+        let doc = self.doc;
+        let texts = doc
+            .descendants(record)
+            .filter_map(move |inner| match doc.kind(inner) {
+                NodeKind::Text(text) if !doc.contains(own, inner) && self.is_rendered(inner) => {
+                    Some(fold_space(text))
+                }
+                _ => None,
+            });
+        texts.filter(|text| text.contains(char::is_alphabetic))
     }
 
     /// Of the fields that belong with a button or a field, those that are empty or hold a choice.

@@ -95,6 +95,20 @@ mod tests {
     }
 
     #[test]
+    fn a_row_is_called_by_words_that_no_other_row_has() {
+        let row = |what, id| {
+            format!("<tr><td>Bob</td><td>{what}</td><td><button id={id}>Delete</button></td></tr>")
+        };
+        let title = |rows: String| {
+            with_page(&format!("<table>{rows}</table>"), |page| {
+                page.telling_title(find(page, "x"))
+            })
+        };
+        assert_eq!(title(row("Rent", "a") + &row("Paint", "x")), "Paint");
+        assert_eq!(title(row("Rent", "a") + &row("Rent", "x")), "Bob");
+    }
+
+    #[test]
     fn a_control_has_a_card_only_if_another_card_has_it_too() {
         let card = |title, id| format!("<div><h5>{title}</h5><a href=/{id} id={id}>Book</a></div>");
         let title = |markup: String| with_page(&markup, |page| page.card_title(find(page, "x")));

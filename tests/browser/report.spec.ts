@@ -29,7 +29,7 @@ test('the code of a card runs, and closes its gaps once it has an assertion', as
   await openReport(page, shop);
   const card = page.getByRole('article').first();
   await card.getByRole('button', { name: 'Copy steps' }).click();
-  expect(await copied(page)).toMatch(/^Signed in as "user".\n1. Open \/products\/3\n[^]*"Card number"[^]*Click the button "Place order".\nExpected: /);
+  expect(await copied(page)).toMatch(/^Signed in as "customer".\n1. Open \/products\/3\n[^]*"Card number"[^]*Click the button "Place order".\nExpected: /);
   await expect(card.locator('summary')).toContainText('tests/checkout.signed-in.spec.ts');
   await card.getByRole('button', { name: 'Copy code' }).click();
   const code = (await copied(page)).replace(/\/\/ TODO.*/, "await expect(page).toHaveURL(/orders\\/\\d+/);");

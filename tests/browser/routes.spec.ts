@@ -77,5 +77,7 @@ test('steps have no real password for a refused one, rely on no redirect by a sc
   expect(stepsTo('Send a reminder')).toEqual(['/in', 'ann', 'a-wrong-password', 'click']);
   expect(stepsTo('Import').at(-1)).toBe('/last-project');
   shop.othello(['report']);
-  expect(shop.run('unzip', ['-p', 'othello-out/reports/results.xlsx', 'xl/sharedStrings.xml']).stdout).toContain('Answer "Sure?" with OK. Answer "Done" with OK.');
+  const workbook = shop.run('unzip', ['-p', 'othello-out/reports/results.xlsx', 'xl/sharedStrings.xml']).stdout;
+  expect(workbook).toContain('Answer "Sure?" with OK. Answer "Done" with OK.');
+  expect(workbook).toContain('Enter "a-wrong-password" in the field "Password".');
 });

@@ -227,7 +227,7 @@ fn target_at(page: &Page, outliner: &Outliner, hit: usize) -> Option<Arc<Operate
     Some(Arc::new(OperatedControl {
         surroundings: Description {
             record: if control.traits.in_record {
-                page.record_title(id)
+                page.telling_title(id)
             } else {
                 String::new()
             },

@@ -81,12 +81,9 @@ pub fn is_a_wrong_password(recording: &Recording, index: usize) -> bool {
         .views
         .iter()
         .filter(|view| next_action.is_none_or(|at| view.after as usize <= at));
-    let mut fields = answers
+    answers
         .next_back()
-        .into_iter()
-        .flat_map(|view| recording.controls_in(view))
-        .filter_map(|own| own.field.as_ref());
-    fields.any(|field| field.secret == Some(SecretKind::Password))
+        .is_some_and(|view| recording.asks_for_password(view))
         && Submission::by_step(recording, sent).outcome() == Some(Outcome::Refused)
 }
 

@@ -28,7 +28,7 @@ function explore(stages, _, budget) {
 /** @type {Command} */
 function prove(stages, specs, budget) {
   stages.test(specs);
-  stages.prove(specs, budget);
+  stages.prove(specs, budget ? [`--budget=${budget}`] : []);
   stages.report();
 }
 
@@ -49,7 +49,7 @@ function draft(stages, [folder], budget) {
     if (plan.decision && isProven) return stages.report();
     isProven = Boolean(plan.decision);
     // Proof comes last, when no draft will move to another line.
-    if (plan.decision) stages.prove([folder], undefined);
+    if (plan.decision) stages.prove([folder], ['--quick']);
     else stages.test(plan.drafts_to_run ?? []);
   }
 }

@@ -62,11 +62,10 @@ class Stages {
     this.#follow(this.othello(['plan', '--explore', ...(budget ? [`--budget=${budget}`] : [])]).runner);
   }
 
-  /** @param {string[]} specs @param {string | undefined} budget */
-  prove(specs, budget) {
-    const limits = [...specs.map((spec) => `--spec=${spec}`), ...(budget ? [`--budget=${budget}`] : [])];
-    for (let round = 0; round < (budget ? 1 : ROUNDS_OF_PROOF); round++) {
-      const { runner, faults } = this.othello(['plan', '--faults', ...limits]);
+  /** @param {string[]} specs @param {string[]} limits Further flags for the plan, which then gets one round. */
+  prove(specs, limits) {
+    for (let round = 0; round < (limits.length > 0 ? 1 : ROUNDS_OF_PROOF); round++) {
+      const { runner, faults } = this.othello(['plan', '--faults', ...specs.map((spec) => `--spec=${spec}`), ...limits]);
       if (faults === 0) return;
       this.#follow(runner);
     }

@@ -156,6 +156,10 @@ impl<'a, 'e> SquareBuilder<'a, 'e> {
             notes: page.credits.notes(),
             tests: self.tests(&page.credits),
             url: linked.map_or_else(|| page.address.to_string(), |url| self.router.address(url)),
+            urls: match page.addresses.len() {
+                0 | 1 => Vec::new(),
+                _ => page.addresses.values().map(Rc::to_string).collect(),
+            },
             name: link.map(|link| link.label().to_owned()).unwrap_or_default(),
             locator,
             variants: Variants::new(opened, page.records.len().max(page.listed as usize)),

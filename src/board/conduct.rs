@@ -3,6 +3,7 @@
 use super::places::Places;
 use super::recordings::Examined;
 use super::tally::Tally;
+use crate::evidence::probe::ProbeRun;
 use crate::evidence::recording::Step;
 use crate::evidence::request::Intent;
 use crate::judge::purpose::seen::Seen;
@@ -32,17 +33,16 @@ fn add_what_a_probe_reports<'e>(
     seen: &mut Seen<'e>,
     examined: &Examined<'e>,
     index: usize,
-
     places: &Places,
 ) {
     let recording = examined.recording();
-    let Some(probe) = &recording.probe else {
+    let ends_with_it = |probe: &&ProbeRun| {
+        let mut steps = recording.steps.iter().take(probe.last_step as usize);
+        steps.rposition(Step::operates) == Some(index) && index >= probe.first_step as usize
+    };
+    let Some(probe) = recording.tries.iter().find(ends_with_it) else {
         return;
     };
-    let mut steps = recording.steps.iter().take(probe.last_step as usize);
-    if steps.rposition(Step::operates) != Some(index) {
-        return;
-    }
     for dialog in &probe.report.dialogs {
         seen.add_dialog(dialog);
     }

@@ -29,6 +29,8 @@ pub struct PageTally<'e> {
     pub users: BTreeSet<Option<&'e str>>,
     /// The records that it shows, and whether a passing test opened each.
     pub records: FxHashMap<String, bool>,
+    /// The address of each of the first records that traces show.
+    pub addresses: BTreeMap<String, Rc<str>>,
     /// The most records that one page linked to.
     pub listed: u32,
 }

@@ -45,7 +45,7 @@ impl<'e> TestRecording<'e> {
     }
 }
 
-/// Each walk with the test that it went on from. If that has been renamed, another with the same login stands in for it.
+/// Each walk with the test that it went on from. If that has been renamed or moved, another with the same login stands in for it.
 pub fn of_walks<'a>(
     walks: &'a [Recording],
     of_tests: &[TestRecording<'a>],
@@ -57,9 +57,12 @@ pub fn of_walks<'a>(
             .iter()
             .find(|own| suite.tests[own.test].id == walk.test);
         let alike = || {
-            of_tests
-                .iter()
-                .find(|own| own.user() == walk.login.as_deref())
+            let all = of_tests.iter().filter(|own| !own.execution.is_othellos());
+            let alike = all.filter(|own| own.user() == walk.login.as_deref());
+            alike.min_by_key(|own| {
+                let title = own.execution.test.titles.last();
+                !title.is_some_and(|title| walk.test.ends_with(title))
+            })
         };
         Some(TestRecording {
             recording,

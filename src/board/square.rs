@@ -112,6 +112,9 @@ pub struct PageSquare {
     pub tests: Vec<TestId>,
     /// One address of it.
     pub url: String,
+    /// The addresses of some of its records, if traces show several.
+    #[serde(skip_serializing_if = "is_default")]
+    pub urls: Vec<String>,
     /// The text and the locator of a link that leads to it.
     #[serde(skip_serializing_if = "is_default")]
     pub name: String,

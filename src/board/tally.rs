@@ -29,6 +29,8 @@ use crate::text::fingerprint;
 use crate::urls;
 use crate::urls::pattern::tidy;
 
+/// How many records of one page are kept, for the drafts that check who may open them.
+const MOST_ADDRESSES: usize = 4;
 /// What seeing only a link to a page adds to the way there. Having been on the page is better.
 const ONLY_LINKED: u32 = 100;
 /// What a link that only a guest saw adds, since the page may need a login. It is less than signing in takes.
@@ -72,6 +74,13 @@ fn record_of(address: &str) -> String {
             .chain(ids.map(|(_, value)| value))
             .join(" ")
     })
+}
+
+/// Of two links that are as near, a person would test one with a name, and not one that only leads back.
+fn rank_of_link(at: &Occurrence, target: &Place) -> impl Ord + use<> {
+    let leads_back = at.page.starts_with(&*target.pattern);
+    let is_unnamed = at.control.is_some_and(|link| link.traits.unnamed);
+    (at.rank.0, at.rank.1, leads_back, is_unnamed, at.rank)
 }
 
 impl<'a, 'e> Tally<'a, 'e> {
@@ -207,6 +216,10 @@ impl<'a, 'e> Tally<'a, 'e> {
             if let Some((page, at)) = self.page(&place).zip(occurrence(view, &place)) {
                 page.credits.see(&at);
                 page.is_opened = true;
+                if page.addresses.len() < MOST_ADDRESSES && router.can_be_opened(&view.url) {
+                    let address = || place.address.clone();
+                    page.addresses.entry(record_of(&place.address)).or_insert_with(address);
+                }
                 page.users.insert(user);
                 page.records.entry(record_of(&place.address)).or_default();
             }
@@ -350,7 +363,7 @@ impl<'a, 'e> Tally<'a, 'e> {
                                 .links_on_walks
                                 .entry((user, href))
                                 .or_insert_with(|| occurrence.clone());
-                            if occurrence.rank < best.rank {
+                            if rank_of_link(&occurrence, &target) < rank_of_link(best, &target) {
                                 *best = occurrence.clone();
                             }
                         }

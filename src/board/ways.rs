@@ -3,14 +3,13 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::approach::Router;
+use super::approach::{Approach, Router};
 use super::credits::Occurrence;
 use super::opening::{Opened, Opening};
 use super::recordings::{Examined, TestRecording};
 use super::route::{RouteStep, Wait};
 use super::square::{Access, Login, Route};
 use crate::evidence::recording::Call;
-use crate::evidence::{DRAFT_TAG, PROBE_TAG};
 use crate::suite::{Outcome, Suite};
 use crate::urls;
 
@@ -81,6 +80,13 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
         ))
     }
 
+    /// A test of the sign-in itself types the password, which a new test lacks. Another test's opening may sign in without that.
+    fn with_another_sign_in(&self, at: &Occurrence<'e>) -> Option<(&Opening, Approach<'e>)> {
+        let (_, plainest) = &self.tests[self.plainest.get(&login_of(at.examined))?];
+        let rest = self.router.after_the_sign_in(&at.approach, at.examined.recording())?;
+        Some((&plainest.as_ref()?.opening, rest))
+    }
+
     /// The steps by which a test signed in with a form.
     fn sign_in_of(&self, test: &Examined<'e>) -> Option<Vec<RouteStep>> {
         let last = *test.recording().sign_ins.last()?.steps.end();
@@ -91,13 +97,21 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
 
     pub fn to(&self, at: &Occurrence<'e>) -> (Vec<RouteStep>, Access) {
         let recorded = at.examined.recorded;
-        let (opening, opened) = self.opening(at).unzip();
+        let (mut opening, opened) = self.opening(at).unzip();
+        let mut approach = at.approach;
+        if opening.is_none()
+            && let Some((sign_in, rest)) = self.with_another_sign_in(at)
+        {
+            (opening, approach) = (Some(sign_in), rest);
+        }
         let opened = opened.unwrap_or_default();
-        let (steps, tab) = self
-            .router
-            .steps(&at.approach, at.examined, at.view, opened);
+        let (steps, tab) = self.router.steps(&approach, at.examined, at.view, opened);
         let is_a_walk = recorded.recording.walk.is_some() && !recorded.is_signed_out();
         let test = self.tests.get(&recorded.test).filter(|_| is_a_walk);
+        if let Some((test, None)) = test.filter(|_| opening.is_none()) {
+            let plainest = self.plainest.get(&login_of(test));
+            opening = plainest.and_then(|own| Some(&self.tests[own].1.as_ref()?.opening));
+        }
         let sign_in = test.and_then(|(test, _)| self.sign_in_of(test));
         let mut route = sign_in.unwrap_or_default();
         for step in &mut route {
@@ -132,9 +146,7 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
         let (execution, storage_state) = (recorded.execution, recorded.storage_state());
         let projects = execution.run.map_or(&[][..], |run| &run.projects);
         let others = self.suite.current().map(|test| test.latest());
-        let others = others.filter(|own| {
-            !own.test.is_setup(projects) && !own.test.has_tag(DRAFT_TAG) && !own.is_probe()
-        });
+        let others = others.filter(|own| !own.test.is_setup(projects) && !own.is_othellos());
         let plainest = || {
             others.min_by_key(|own| {
                 (
@@ -161,8 +173,7 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
     /// Each login that the project's own passing tests use, with the way to get it.
     pub fn logins(&self) -> Vec<Login> {
         let login = |test: &Examined<'e>| {
-            let (recorded, run) = (test.recorded, &test.recorded.execution.test);
-            let is_othellos = run.has_tag(DRAFT_TAG) || run.has_tag(PROBE_TAG);
+            let (recorded, is_othellos) = (test.recorded, test.recorded.execution.is_othellos());
             let is_a_set_up = recorded.execution.saved_login().is_some();
             if recorded.outcome != Outcome::Passing || is_othellos || is_a_set_up {
                 return None;

@@ -27,6 +27,9 @@ pub struct Args {
     /// Also try again the faults that got no clear verdict
     #[arg(long, requires = "faults")]
     retry: bool,
+    /// Give each test only the faults that take few runs: dead buttons and links, lost writes, and wrong data in a readout
+    #[arg(long, requires = "faults")]
+    quick: bool,
     /// Break only the tests of this spec or folder. May be repeated
     #[arg(long, value_name = "PATH", requires = "faults")]
     spec: Vec<String>,
@@ -49,6 +52,7 @@ pub fn run(args: &Args, uses_exit_code: bool, stage: &Invocation) -> Result<Exit
     let options = Options {
         budget_ms: args.budget,
         retries: args.retry,
+        is_quick: args.quick,
         specs: args.spec.clone(),
         lang,
     };

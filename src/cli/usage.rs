@@ -70,7 +70,7 @@ const COMMANDS: [(&str, &str, &str); 7] = [
 
 /// By the argument's id.
 #[rustfmt::skip]
-const ARGUMENTS: [(&str, &str); 48] = [
+const ARGUMENTS: [(&str, &str); 49] = [
     ("workspace", "証跡、計画、レポートを置くフォルダー（既定: othello-out）"),
     ("config", "YAML または JSON の設定ファイル（既定: othello.yml があればそれ）"),
     ("target", "設定の target_systems のうち、使うものの名前（既定: 先頭）"),
@@ -98,6 +98,7 @@ const ARGUMENTS: [(&str, &str); 48] = [
     ("ground", "テストが不要な理由の種類: duplicate（重複）、impossible（テスト不可能）、app-bug（アプリの不具合）"),
     ("reason", "レビューする人に向けた 1 文"),
     ("undo", "再び計画の対象にする"),
+    ("quick", "少ない実行回数で済む故障（反応しないボタンやリンク、保存されない書き込み、表示データの誤り）だけを各テストに入れる"),
     ("retry", "判定できなかった故障も試し直す"),
     ("story", "完了したストーリーのテストを計画する（既定: git のブランチ名にあるもの、なければ To Review の 1 件）"),
     ("apply", "ストーリーのテストタスクを作成または更新する。指定しなければトラッカーは読むだけ"),

@@ -77,7 +77,7 @@ pub fn run(
         iteration: coverage.iteration,
         loop_goes_on: decision.goes_on,
         suite: &suite,
-        budget: Budget::new(budget_ms, &iterations),
+        budget: Budget::new(budget_ms, &suite),
         features: coverage.board().features(),
         faults: &coverage.faults.iter().map(tried).collect_vec(),
         existing: &specs_in(folder),
@@ -86,7 +86,9 @@ pub fn run(
         explores: matches!(
             decision.then.unwrap_or(decision.reason),
             Reason::Continue | Reason::NoImprovement
-        ) || decision.goes_on && decision.reason != Reason::Continue,
+        ) || decision.goes_on && decision.reason != Reason::Continue
+            // A budget takes the place of the limit on iterations.
+            || budget_ms.is_some() && decision.then.unwrap_or(decision.reason) == Reason::MaxIterations,
     };
     for rule in unused_value_rules(&drafter.setting) {
         context.warn(tr!(
@@ -105,9 +107,9 @@ pub fn run(
         ));
     }
     coverage.decision.goes_on |=
-        !outcome.state.probes.is_empty() || outcome.repaired + outcome.taken_back > 0;
+        !outcome.to_run.is_empty() && budget_ms.is_some() || !outcome.state.probes.is_empty() || outcome.repaired + outcome.taken_back > 0;
     // A loop with a budget has no agent, for which another run of the same tests could be worth its time.
-    if budget_ms.is_some() && outcome.is_settled && coverage.decision.goes_on {
+    if outcome.is_settled && coverage.decision.goes_on {
         (coverage.decision.goes_on, coverage.decision.reason) = (false, Reason::NoImprovement);
     }
     if coverage.decision.goes_on {

@@ -38,11 +38,12 @@ pub fn subject(probe: &Probe, setting: &Setting) -> String {
 
 /// What kept the login from a page. `None` if nothing did, or nothing that a test should expect.
 fn barrier(visit: &Visit, probe: &Probe, setting: &Setting) -> Option<Barrier> {
-    let squares = setting.squares;
+    let (squares, origin) = (setting.squares, probe.access.origin.as_deref());
+    let is_asked_for = |url: &String| visit.address == origin.unwrap_or_default().to_owned() + url && url != "/";
     let page = squares
         .pages
         .iter()
-        .find(|page| visit.address.ends_with(&page.url) && page.url != "/")?;
+        .find(|page| page.urls.iter().chain([&page.url]).any(is_asked_for))?;
     let landed = Url::parse(&visit.url).ok()?;
     let path = |url: &Url| urls::pattern::path_of(url).trim_end_matches('/').to_owned();
     let has_moved = path(&landed.join(&visit.address).ok()?) != path(&landed);

@@ -109,13 +109,20 @@ impl Scene<'_> {
         if checks.is_empty() && self.data_persists {
             checks.extend(self.on_this_data());
         }
+        // The address that a test has just opened says nothing of its page.
+        if self.probe.action.action == Call::Goto && checks.len() > 1 {
+            checks.retain(|own| !matches!(own.assertion, Assertion::Url(..)) || !own.proves.is_empty());
+        }
+        if !checks.is_empty() {
+            checks.extend(self.of_overview());
+        }
         (checks, spares)
     }
 
-    /// That the control itself is gone, as a deleted row's button is, if both runs saw that.
+    /// That the control itself is gone, as a deleted row's button is, if each try saw that.
     fn of_vanished_control(&self) -> Option<Check> {
-        let stays = self.run.report.control_stays || self.again?.report.control_stays;
-        if stays || self.probe.kind != ProbeKind::Control {
+        let mut runs = [self.run].into_iter().chain(self.again);
+        if runs.any(|run| run.report.control_stays) || self.probe.kind != ProbeKind::Control {
             return None;
         }
         let control = self.probe.action.locator.clone()?;
@@ -179,6 +186,11 @@ impl Scene<'_> {
                     && (is_in_place || !change.in_record) =>
             {
                 return MAX_AMOUNTS;
+            }
+            // The main heading may be the same on each page of the app.
+            Aspect::Title | Aspect::Heading if !self.probe.title.is_empty() => {
+                let is_the_first = !has(Aspect::Title) && !has(Aspect::Heading);
+                is_the_first && change.value.contains(&self.probe.title)
             }
             Aspect::Title | Aspect::Dialog => true,
             Aspect::Heading => {

@@ -1,4 +1,4 @@
-//! One test of a draft, as data.
+//! One action of a draft with its checks, as data. It is a test, or a step of one.
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ use crate::board::route::RouteStep;
 use crate::dom::changes::Aspect;
 use crate::evidence::ids::SquareId;
 use crate::evidence::mask::marks::{self, MARK};
-use crate::evidence::probe::StepReport;
+use crate::evidence::probe::{Lead, Shortcut, StepReport};
 use crate::evidence::recording::Call;
 use crate::judge::volatile::{is_lasting, unique_suffix};
 use crate::lang::{Lang, tr};
@@ -26,7 +26,14 @@ use crate::text::shorten;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Case {
+    /// The title of its test.
     pub title: String,
+    /// The label of its control, or its page.
+    pub name: String,
+    /// The id of the try that it was made from.
+    pub id: String,
+    /// Present if it goes on from the case before it, in the same test.
+    pub sequel: Option<Sequel>,
     /// The beginning of its title: what it does.
     pub subject: String,
     /// What tells it from another test of the same title.
@@ -41,11 +48,53 @@ pub struct Case {
     pub fixtures: String,
     pub parts: Vec<Part>,
     pub spares: Vec<Check>,
+    /// The line on which its test begins.
+    pub line: u32,
     pub has_passed: bool,
+    pub has_had_its_faults: bool,
     pub repairs: u8,
 }
 
+/// How a case gets to its control without its route.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sequel {
+    /// The id of the case that it goes on from.
+    pub after: String,
+    /// It takes these in place of its first `skipped` steps.
+    pub lead: Vec<RouteStep>,
+    pub skipped: usize,
+}
+
+impl Sequel {
+    fn new(probe: &Probe, shortcut: &Shortcut) -> Self {
+        let step = |lead: &Lead| match lead {
+            Lead::Escape => RouteStep {
+                action: Call::Press,
+                value: Some("Escape".to_owned()),
+                ..RouteStep::default()
+            },
+            Lead::Back => RouteStep {
+                action: Call::GoBack,
+                loads: true,
+                ..RouteStep::default()
+            },
+        };
+        Self {
+            after: shortcut.after.clone(),
+            lead: shortcut.lead.iter().map(step).collect(),
+            skipped: probe.route.len() - probe.clicks().len() + shortcut.skipped,
+        }
+    }
+}
+
 impl Case {
+    /// Its test is to run again, under a title that is yet to be given.
+    pub fn reopen(&mut self) {
+        self.title.clear();
+        (self.has_passed, self.has_had_its_faults) = (false, false);
+    }
+
     pub fn puts_a_record_back(&self) -> bool {
         self.parts.iter().any(|part| part.stage == Stage::WayBack)
     }
@@ -152,6 +201,7 @@ fn action(probe: &Probe, run: &Run) -> RouteStep {
             .dialogs
             .iter()
             .any(|dialog| dialog.kind == "confirm"),
+        loads: run.seen().requests.iter().any(|request| request.is_page),
         ..as_taken(
             probe.action.clone(),
             &run.report.action,
@@ -161,7 +211,8 @@ fn action(probe: &Probe, run: &Run) -> RouteStep {
 }
 
 /// The case without its checks.
-fn begin(probe: &Probe, run: &Run, subject: String) -> Case {
+fn begin(probe: &Probe, run: &Run, lang: Lang) -> Case {
+    let subject = subject(probe, run, lang);
     let done = probe.entries(&run.viewpoint).into_iter();
     let done = done
         .filter_map(|(number, step)| {
@@ -190,8 +241,18 @@ fn begin(probe: &Probe, run: &Run, subject: String) -> Case {
         .chain(inputs)
         .chain([action(probe, run)])
         .collect();
+    let label = run.label_for(&probe.label);
+    let is_named = !label.is_empty() && is_lasting(label);
+    let shortcut = run.report.shortcut.as_ref();
     Case {
         subject,
+        name: for_a_title(&match is_named {
+            true => lang.quote(&shorten(label, 30)),
+            false if probe.kind == ProbeKind::Page => probe.page.clone(),
+            false => String::new(),
+        }),
+        id: run.report.id.clone(),
+        sequel: shortcut.map(|shortcut| Sequel::new(probe, shortcut)),
         section: for_a_title(&probe.section),
         group: probe.square.clone(),
         viewpoint: run.viewpoint.clone(),
@@ -323,7 +384,7 @@ fn changed_subject(probe: &Probe, variation: &Variation, field: &str, lang: Lang
 
 /// `None` if the action did nothing that a test could assert.
 pub fn valid(probe: &Probe, run: &Run, again: Option<&Run>, setting: &Setting) -> Option<Case> {
-    let mut case = begin(probe, run, subject(probe, run, setting.lang));
+    let mut case = begin(probe, run, setting.lang);
     let steps = case.parts[0].steps.clone();
     let scene = Scene {
         again,
@@ -417,7 +478,7 @@ pub fn refusal(probe: &Probe, run: &Run, setting: &Setting) -> Option<Case> {
         &probe.inputs[number],
         run.input(number).filter(|report| report.done)?,
     );
-    let mut case = begin(probe, run, subject(probe, run, lang));
+    let mut case = begin(probe, run, lang);
     let steps = case.parts[0].steps.clone();
     let (scene, tab) = (
         scene(probe, run, &steps, setting),

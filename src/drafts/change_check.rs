@@ -93,6 +93,7 @@ impl Scene<'_> {
             needs_same_data,
             looser: looser.filter(|_| needs_same_data),
             is_the_outcome,
+            is_an_extra: false,
             is_of_a_list: change.in_record
                 && (change.kind == Aspect::Text
                     || change.kind == Aspect::Echo && !change.value.contains(UNIQUE)),

@@ -22,6 +22,9 @@ pub struct Check {
     /// It reads a part of a list that is not the test's own record.
     #[serde(default)]
     pub is_of_a_list: bool,
+    /// It says nothing of the action, so one draft with it is enough.
+    #[serde(default)]
+    pub is_an_extra: bool,
 }
 
 impl Check {
@@ -34,6 +37,7 @@ impl Check {
             is_the_outcome: false,
             is_a_message: false,
             is_of_a_list: false,
+            is_an_extra: false,
         }
     }
 

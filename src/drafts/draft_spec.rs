@@ -31,8 +31,9 @@ pub fn part(part: &Part, of_steps: Vec<Vec<String>>, place: (usize, usize)) -> L
     };
     let mut lines = Lines::new();
     lines.extend((!part.comment.is_empty()).then(|| (format!("// {}", part.comment), None)));
+    let count = of_steps.len();
     for (index, mut own) in of_steps.into_iter().enumerate() {
-        if index + 1 == part.steps.len()
+        if index + 1 == count
             && let Some(call) = own.pop()
         {
             own.extend(
@@ -52,6 +53,8 @@ pub fn part(part: &Part, of_steps: Vec<Vec<String>>, place: (usize, usize)) -> L
     let rank = |(_, check): &(usize, &Check)| match check.assertion {
         Assertion::Url(..) => 1,
         Assertion::Element(..) | Assertion::Title(..) => 2,
+        // Proof can try a step's faults in one run only if a check of the page comes next.
+        Assertion::Response(..) => 3,
         _ => 0,
     };
     for (index, check) in part.checks.iter().enumerate().sorted_by_key(rank) {
@@ -62,24 +65,41 @@ pub fn part(part: &Part, of_steps: Vec<Vec<String>>, place: (usize, usize)) -> L
     lines
 }
 
-fn all_steps(case: &Case) -> Vec<RouteStep> {
-    let parts = case.parts.iter();
-    parts.flat_map(|part| part.steps.clone()).collect()
+/// The steps that each part of a case takes in its test.
+fn steps_of(case: &Case) -> Vec<Vec<RouteStep>> {
+    let mut all = Vec::from_iter(case.parts.iter().map(|part| part.steps.clone()));
+    if let Some(sequel) = &case.sequel {
+        all[0].splice(..sequel.skipped, sequel.lead.iter().cloned());
+    }
+    all
 }
 
-/// `shared` is the number of its first steps that the file's hook takes.
-fn body(case: &Case, number: usize, shared: usize, setting: &Setting) -> Lines {
-    let steps = all_steps(case);
+/// `first` is the number of the test's first case, and `shared` that of the steps which the file's hook takes.
+fn body(test: &[Case], first: usize, shared: usize, setting: &Setting) -> Lines {
+    let steps = test.iter().flat_map(steps_of).flatten().collect_vec();
     let mut of_steps = statements(&steps);
     of_steps[..shared].fill(Vec::new());
     let mut lines = Lines::new();
     if !setting.config.may_write() && shared == 0 {
         lines.push((guard::statement(&steps, setting), None));
     }
-    for (at, own) in case.parts.iter().enumerate() {
-        lines.extend((at > 0).then(|| (String::new(), None)));
-        let of_part = of_steps.drain(..own.steps.len()).collect();
-        lines.extend(part(own, of_part, (number, at)));
+    for (number, case) in (first..).zip(test) {
+        let mut own = Lines::new();
+        for (at, steps) in steps_of(case).iter().enumerate() {
+            own.extend((at > 0).then(|| (String::new(), None)));
+            let of_part = of_steps.drain(..steps.len()).collect();
+            own.extend(part(&case.parts[at], of_part, (number, at)));
+        }
+        if test.len() == 1 {
+            lines.extend(own);
+            continue;
+        }
+        let title = js_string(&case.describe(setting.lang));
+        lines.extend((!lines.is_empty()).then(|| (String::new(), None)));
+        lines.push((format!("await test.step({title}, async () => {{"), None));
+        own.retain(|(line, _)| !line.is_empty());
+        lines.extend(own.into_iter().map(|(line, meaning)| (format!("  {line}"), meaning)));
+        lines.push(("});".to_owned(), None));
     }
     pattern!(USES_UNIQUE, r"\$\{unique\}|[( \[]unique[,) \]]");
     if lines.iter().any(|(line, _)| USES_UNIQUE.is_match(line)) {
@@ -88,14 +108,15 @@ fn body(case: &Case, number: usize, shared: usize, setting: &Setting) -> Lines {
     lines
 }
 
-/// How many steps all the cases begin with. Each keeps its own action, and whatever needs one of its variables.
-fn shared_steps(cases: &[Case]) -> usize {
-    let [first, others @ ..] = cases else {
-        return 0;
-    };
+/// How many steps all the tests begin with. Each keeps its own action, and whatever needs one of its variables.
+fn shared_steps(draft: &Draft) -> usize {
+    let cases = draft.tests().map(|test| &test[0]).collect_vec();
+    let first = cases[0];
+    // A form's refusals come later, and must not move the lines of its first test.
+    let has_others = cases.len() > 1 || first.squares.len() > 1;
     let code = |step: &RouteStep| code::bare_statements(std::slice::from_ref(step));
     let is_shared = |(at, step): &(usize, &RouteStep)| {
-        let is_alike = |case: &Case| {
+        let is_alike = |case: &&Case| {
             let steps = &case.parts[0].steps;
             case.fixtures == first.fixtures
                 && at + 1 < steps.len()
@@ -103,7 +124,7 @@ fn shared_steps(cases: &[Case]) -> usize {
         };
         let is_a_way = step.value.is_none() && step.opens_tab.is_none() && step.tab == 0;
         let only_leads_there = is_a_way && !step.unique || step.signs_in;
-        !others.is_empty() && only_leads_there && cases.iter().all(is_alike)
+        has_others && only_leads_there && cases.iter().all(is_alike)
     };
     let steps = first.parts[0].steps.iter().enumerate();
     let shared = steps.take_while(is_shared).count();
@@ -148,11 +169,12 @@ pub fn render(draft: &mut Draft, setting: &Setting) -> String {
         guarded,
         setting,
     );
-    let shared = shared_steps(&draft.cases);
-    let cases = draft.cases.iter().enumerate();
-    let bodies = cases
-        .map(|(number, case)| body(case, number, shared, setting))
-        .collect_vec();
+    let shared = shared_steps(draft);
+    let mut first = 0;
+    let bodies = Vec::from_iter(draft.tests().map(|test| {
+        first += test.len();
+        body(test, first - test.len(), shared, setting)
+    }));
     let code = bodies.iter().flatten().map(|(line, _)| line.clone());
     top.extend(day_function(&draft.file, &code.collect_vec()));
     let name = if draft.name.is_empty() {
@@ -162,7 +184,7 @@ pub fn render(draft: &mut Draft, setting: &Setting) -> String {
     };
     let title = js_string(&format!("{} {DRAFT_TAG}", name.replace('@', "＠")));
     top.push(format!("test.describe({title}, () => {{"));
-    if draft.cases.iter().any(Case::puts_a_record_back) && draft.cases.len() > 1 {
+    if draft.cases.iter().any(Case::puts_a_record_back) {
         top.push("  test.describe.configure({ mode: 'default' });\n".to_owned());
     }
     if shared > 0 {
@@ -171,18 +193,24 @@ pub fn render(draft: &mut Draft, setting: &Setting) -> String {
     }
     // The checksum is line 1, and an option may take several lines.
     let mut lines = top.join("\n").split('\n').map(str::to_owned).collect_vec();
-    (draft.lines, draft.starts) = Default::default();
-    for (number, (case, body)) in draft.cases.iter().zip(bodies).enumerate() {
+    let mut meanings = Vec::new();
+    for (number, (test, body)) in draft.tests_mut().zip(bodies).enumerate() {
         lines.extend((number > 0).then(String::new));
-        let (title, fixtures) = (js_string(&case.title), &case.fixtures);
+        let (title, fixtures) = (js_string(&test[0].title), &test[0].fixtures);
         lines.push(format!("  test({title}, async ({{ {fixtures} }}) => {{"));
-        draft.starts.push(lines.len() as u32 + 1);
+        let line = lines.len() as u32 + 1;
+        for case in test {
+            // Proof finds a step by its line, so a test that has moved must run again first.
+            case.has_passed &= case.line == line || case.has_had_its_faults;
+            case.line = line;
+        }
         for (text, meaning) in body {
             lines.push(format!("    {text}").trim_end().to_owned());
             let line = lines.len() as u32 + 1;
-            draft.lines.extend(meaning.map(|meaning| (line, meaning)));
+            meanings.extend(meaning.map(|meaning| (line, meaning)));
         }
         lines.push("  });".to_owned());
     }
+    draft.lines = meanings;
     with_checksum(&(lines.join("\n") + "\n});\n"))
 }

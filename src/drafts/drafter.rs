@@ -1,6 +1,6 @@
 //! Takes the drafts folder from one iteration to the next.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
@@ -12,14 +12,13 @@ use super::proving::TriedFault;
 use super::reasons::Reason;
 use super::review::Review;
 use super::round::{Next, Round};
-use super::run::Run;
+use super::run::{Ran, Tries};
 use super::sent::Sent;
 use super::setting::Setting;
 use super::state::{Draft, DraftsState};
-use super::{reasons, spec};
+use super::{data, reasons, spec};
 use crate::board::features::Feature;
 use crate::board::square::{Square, State};
-use crate::dom::changes::Aspect;
 use crate::evidence::ids::SquareId;
 use crate::evidence::{DRAFT_TAG, DraftNote, NoteKind};
 use crate::suite::Suite;
@@ -62,7 +61,9 @@ pub struct Outcome {
     pub taken_back: usize,
     /// About how long it will take to finish what has been begun.
     pub ms_needed: u64,
-    /// Nothing is left to try, and all the drafts have just passed together.
+    /// Probes may have changed the data on which the drafts passed.
+    pub must_run_all: bool,
+    /// Nothing is left to try, and the last analysis knows what became of each draft.
     pub is_settled: bool,
     /// What the last iteration's probes and drafts sent, if it ran any.
     pub sent: Option<Sent>,
@@ -79,17 +80,17 @@ impl<'a> Drafter<'a> {
                 .retain(|draft| draft.cases.iter().any(|case| !case.has_passed));
         }
         let probes = std::mem::take(&mut last.probes);
-        let by_title = self
-            .ran_last()
-            .into_group_map_by(|run| run.test.titles.last());
-        let runs = probes
-            .iter()
-            .map(|probe| runs_of(probe, last.iteration, &by_title))
-            .collect_vec();
+        let tries = Tries::of(self.ran_last());
+        let runs = probes.iter().map(|probe| tries.of_probe(probe, last.iteration));
+        let runs = runs.collect_vec();
         let known = &mut self.setting.known;
         known.background.append(&mut last.background);
-        known.data_persists |=
-            last.data_persists || runs.iter().flatten().any(|(_, runs)| has_grown(runs));
+        let ran = || probes.iter().zip(&runs).filter_map(|(probe, ran)| Some((probe, &ran.as_ref()?.1)));
+        known.data_persists |= last.data_persists || ran().any(|(_, runs)| data::persists(runs));
+        let mut additions = ran().filter(|(probe, _)| probe.makes_a_record());
+        known.data_is_reset = !known.data_persists
+            && (last.data_is_reset || additions.any(|(_, runs)| data::is_reset(runs)));
+        let notes_before = last.notes.len();
         let mut outcome = Outcome {
             probes_did_not_run: !probes.is_empty() && runs.iter().all(Option::is_none),
             sent: Sent::by(self.ran_last()),
@@ -98,9 +99,13 @@ impl<'a> Drafter<'a> {
         if self.ran_last().any(Execution::is_a_probe_that_wrote) {
             last.written_in = iteration;
         }
+        if self.setting.known.data_is_reset {
+            last.written_in = 0;
+        }
         outcome.state = DraftsState {
             iteration: iteration + 1,
             data_persists: self.setting.known.data_persists,
+            data_is_reset: self.setting.known.data_is_reset,
             withdrawn: Vec::new(),
             ..last
         };
@@ -120,7 +125,6 @@ impl<'a> Drafter<'a> {
                 outcome.state.probes.clear();
             }
             self.probe_access(&mut outcome.state);
-            self.probe_viewpoints(&mut outcome.state);
             self.probe_gaps(&mut outcome.state);
         }
         outcome
@@ -128,11 +132,15 @@ impl<'a> Drafter<'a> {
             .background
             .clone_from(&self.setting.known.background);
         self.write(&mut outcome);
-        let ran = self.ran_last().filter(|run| run.test.has_tag(DRAFT_TAG));
-        outcome.is_settled = outcome.to_run.is_empty()
-            && outcome.state.withdrawn.is_empty()
-            && self.ran_last().all(|run| !run.is_probe())
-            && ran.count() >= outcome.state.cases().count();
+        if outcome.to_run.is_empty() && !outcome.must_run_all && self.budget.has_a_limit() {
+            outcome.is_settled = outcome.state.withdrawn.is_empty()
+                && outcome.state.notes.len() <= notes_before
+                && self.ran_last().all(|run| !run.is_probe());
+            // An analysis needs some test to have run, and any draft will do.
+            let first = outcome.state.files.first().filter(|_| !outcome.is_settled);
+            let first = first.map(|draft| format!("{}:{}", draft.file, draft.cases[0].line));
+            outcome.to_run.extend(first);
+        }
         outcome.ms_needed = self.budget.ms_needed(&outcome.state);
         outcome
     }
@@ -160,6 +168,7 @@ impl<'a> Drafter<'a> {
                 hash(rules.map(|rule| rule.matcher().describe()).join("\n"))
             }
             NoteKind::ProbeFailed => self.open_gap(square).map(way_to).unwrap_or_default(),
+            NoteKind::NotItsRecord => self.setting.known.data_is_reset.to_string(),
             _ => FINAL.to_owned(),
         }
     }
@@ -414,44 +423,3 @@ impl<'a> Drafter<'a> {
     }
 }
 
-type Ran<'e> = (Vec<&'e Execution<'e>>, Vec<Run<'e>>);
-
-/// The executions of its first test, and what its tests saw. `None` if it did not run.
-fn runs_of<'e>(
-    probe: &Probe,
-    iteration: u32,
-    by_title: &HashMap<Option<&String>, Vec<&'e Execution<'e>>>,
-) -> Option<Ran<'e>> {
-    let executions = |number| {
-        let title = probe.title(iteration, number);
-        let mut own = by_title.get(&Some(&title)).cloned().unwrap_or_default();
-        // It may also have run in projects that were not meant.
-        own.sort_by_key(|run| run.test.project != probe.access.project);
-        own
-    };
-    let run = |(number, viewpoint)| {
-        Run::new(
-            probe,
-            viewpoint,
-            executions(number).first()?.deciding_recordings().first()?,
-        )
-    };
-    let runs = probe.viewpoints.iter().enumerate().map(run).enumerate();
-    let runs = runs
-        .take_while(|(number, run)| *number > 0 || run.is_some())
-        .filter_map(|(_, run)| run);
-    Some((executions(0), runs.collect())).filter(|(first, _)| !first.is_empty())
-}
-
-/// Whether the second run of a case found the row that the first had added.
-fn has_grown(runs: &[Run]) -> bool {
-    let [first, again, ..] = runs else {
-        return false;
-    };
-    let differs = |rows: &crate::dom::changes::Change| {
-        again
-            .changes(Aspect::Rows)
-            .any(|other| other.locator == rows.locator && other.value != rows.value)
-    };
-    again.viewpoint == Variation::Valid && first.changes(Aspect::Rows).any(differs)
-}

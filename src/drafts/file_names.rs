@@ -33,19 +33,18 @@ pub fn draft_for(probe: &Probe, features: &[Feature], lang: Lang) -> Draft {
             .iter()
             .any(|part| *part.id() == probe.action_square)
     };
-    let is_a_page = |feature: &Feature| {
+    let is_its_page = |feature: &&Feature| {
         feature
             .parts
             .iter()
-            .any(|part| matches!(part, Square::Page(_)))
+            .any(|part| matches!(part, Square::Page(page) if page.pattern == probe.page))
     };
     let (feature, name, stem) = match features.iter().find(has_it) {
         _ if probe.kind == ProbeKind::Access => {
             let stem = file_stem_of(ACCESS_STEM, probe.short_login().unwrap_or("guest"));
             (&*probe.square, tr!(lang, "Access", "アクセス制限"), stem)
         }
-        Some(own) if is_a_page(own) => (own.id, own.name.clone(), stem_of(&probe.page)),
-        Some(own) => {
+        Some(own) if probe.kind == ProbeKind::Form || !probe.permits.is_empty() => {
             let last = probe
                 .page
                 .rsplit('/')
@@ -56,7 +55,11 @@ pub fn draft_for(probe: &Probe, features: &[Feature], lang: Lang) -> Draft {
                 file_stem_of(last.unwrap_or_default(), &own.name),
             )
         }
-        None => (&*probe.page, probe.page.clone(), stem_of(&probe.page)),
+        // What only looks goes from control to control in one test, so it is filed under its page.
+        _ => {
+            let name = features.iter().find(is_its_page).map(|own| &own.name);
+            (&*probe.page, name.unwrap_or(&probe.page).clone(), stem_of(&probe.page))
+        }
     };
     Draft {
         feature: feature.to_owned(),

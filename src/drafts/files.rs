@@ -1,33 +1,52 @@
 //! Fills the files of the drafts folder.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
 
 use super::drafter::{Drafter, Outcome};
 use super::file_names::stem_of;
-use super::probe::Probe;
+use super::case::Case;
 use super::seed;
+use super::tours::{self, Try};
 use super::state::{Draft, DraftsState};
 use super::style::{self, Style};
 use super::{draft_spec, guard, probe_spec, spec};
 use crate::board::square::Access;
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};
-use crate::lang::Lang;
+use crate::lang::{Lang, tr};
 use crate::playwright::scripts::{self, PROBE};
 use crate::playwright::spec_names::is_set_up;
 
+/// How many of a test's steps its title names.
+const NAMES_IN_A_TITLE: usize = 3;
+
+fn title_of(test: &[Case], lang: Lang) -> String {
+    let names = test.iter().map(|case| &case.name);
+    let names = names.filter(|name| !name.is_empty()).unique().collect_vec();
+    if test.len() == 1 || names.len() < 2 {
+        return test[0].describe(lang);
+    }
+    let shown = &names[..names.len().min(NAMES_IN_A_TITLE)];
+    let (last, others) = (shown[shown.len() - 1], &shown[..shown.len() - 1]);
+    let (en, ja) = (others.iter().join(", "), shown.iter().join("、"));
+    match test.len() - shown.len() {
+        0 => tr!(lang, "{en} and {last} work", "{ja}が動作する"),
+        more => tr!(lang, "{en}, {last} and {more} more work", "{ja}ほか {more} 件が動作する"),
+    }
+}
+
 fn give_titles(draft: &mut Draft, lang: Lang) {
-    for at in 0..draft.cases.len() {
-        if draft.cases[at].title.is_empty() {
-            let title = draft.cases[at].describe(lang);
-            let section = Some(&draft.cases[at].section).filter(|section| !section.is_empty());
-            let placed = section.map(|section| format!("{section}: {title}"));
-            let mut titles = [title.clone()]
-                .into_iter()
-                .chain(placed)
-                .chain((2..).map(|number| format!("{title} ({number})")));
-            let free = titles.find(|title| draft.cases.iter().all(|case| case.title != *title));
-            draft.cases[at].title = free.unwrap_or_default();
-        }
+    let mut taken = BTreeSet::from_iter(draft.cases.iter().map(|case| case.title.clone()));
+    for test in draft.tests_mut().filter(|test| test[0].title.is_empty()) {
+        let title = title_of(test, lang);
+        let section = Some(&test[0].section).filter(|section| !section.is_empty());
+        let placed = section.map(|section| format!("{section}: {title}"));
+        let numbered = (2..).map(|number| format!("{title} ({number})"));
+        let mut titles = [title.clone()].into_iter().chain(placed).chain(numbered);
+        let free = titles.find(|title| !taken.contains(title)).unwrap_or_default();
+        test.iter_mut().for_each(|case| case.title.clone_from(&free));
+        taken.insert(free);
     }
 }
 
@@ -101,7 +120,7 @@ impl Drafter<'_> {
         self.write_guard(outcome);
         // With nothing new to run, the whole suite shows that every draft holds on the data that the probes left.
         if outcome.to_run.is_empty() {
-            outcome.state.written_in = 0;
+            outcome.must_run_all = std::mem::take(&mut outcome.state.written_in) > 0;
         }
     }
 
@@ -144,46 +163,44 @@ impl Drafter<'_> {
                     (!draft.cases.is_empty()).then(|| draft_spec::render(draft, &self.setting));
                 outcome.files.insert(draft.file.clone(), content);
             }
-            let due = draft
-                .cases
-                .iter()
-                .zip(&draft.starts)
-                .filter(|(case, _)| !case.has_passed);
+            let due = draft.tests().filter(|test| !test[0].has_passed);
             outcome
                 .to_run
-                .extend(due.map(|(_, line)| format!("{}:{line}", draft.file)));
+                .extend(due.map(|test| format!("{}:{}", draft.file, test[0].line)));
         }
         drafts.retain(|draft| !draft.cases.is_empty());
         outcome.state.files = drafts;
     }
 
     fn write_probes(&self, outcome: &mut Outcome) {
-        let (probes, iteration) = (
-            std::mem::take(&mut outcome.state.probes),
-            outcome.state.iteration,
-        );
-        let mut groups: Vec<Vec<&Probe>> = Vec::new();
-        for probe in &probes {
-            let login = |probe: &Probe| spec::login(&probe.access, &self.setting);
-            let is_alike = |other: &Probe| {
-                other.page == probe.page
-                    && login(other) == login(probe)
-                    && other.style.shares_a_file_with(&probe.style)
+        let mut probes = std::mem::take(&mut outcome.state.probes);
+        let iteration = outcome.state.iteration;
+        tours::sort(&mut probes);
+        // The tests of one page share a file, so that they run one after another.
+        let mut files: Vec<Vec<(String, Vec<Try>)>> = Vec::new();
+        for (number, tries) in tours::tests(&probes).into_iter().enumerate() {
+            let title = format!("probes {iteration}.{} {PROBE_TAG}", number + 1);
+            for &(at, _) in tries.iter().filter(|own| own.1 == 0) {
+                probes[at].test.clone_from(&title);
+            }
+            let own = &probes[tries[0].0];
+            let is_alike = |file: &&mut Vec<(String, Vec<Try>)>| {
+                let other = &probes[file[0].1[0].0];
+                other.page == own.page && other.starts_like(own)
             };
-            match groups.iter_mut().find(|group| is_alike(group[0])) {
-                Some(group) => group.push(probe),
-                None => groups.push(vec![probe]),
+            match files.iter_mut().find(is_alike) {
+                Some(file) => file.push((title, tries)),
+                None => files.push(vec![(title, tries)]),
             }
         }
-        for group in groups {
-            let stem = format!("probe-{}", stem_of(&group[0].page));
-            let file = self.place(&stem, &group[0].style.spec, outcome, |file| {
-                probe_spec::render(&group, file, iteration, &self.setting)
+        for tests in files {
+            let first = &probes[tests[0].1[0].0];
+            let stem = format!("probe-{}", stem_of(&first.page));
+            let file = self.place(&stem, &first.style.spec, outcome, |file| {
+                probe_spec::render(&probes, &tests, file, iteration, &self.setting)
             });
-            outcome
-                .state
-                .styles
-                .insert(file.clone(), group[0].style.clone());
+            let styles = &mut outcome.state.styles;
+            styles.insert(file.clone(), first.style.clone());
             outcome.to_run.push(file);
         }
         if !probes.is_empty() {

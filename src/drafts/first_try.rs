@@ -68,7 +68,8 @@ pub fn for_gap(
                 format!("{} {}", page.name, page.pattern).trim(),
                 setting,
             )?;
-            probe.kind = ProbeKind::Page;
+            (probe.kind, probe.leads_to) = (ProbeKind::Page, Some(page.url.clone()));
+            probe.title.clone_from(&page.title);
         }
         Square::Readout(_) if setting.known.data_persists => {
             return Err(super::reasons::data_changes());

@@ -7,13 +7,12 @@ use super::probe::{Probe, ProbeKind, Variation};
 use super::reasons::{self, Reason};
 use super::run::Run;
 use super::setting::Setting;
-use super::{values, variations};
+use super::{flaws, values};
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::board::square::ControlSquare;
 use crate::dom::outline::form_field::FormField;
 use crate::evidence::NoteKind;
 use crate::evidence::ids::SquareId;
-use crate::evidence::mask::MASK;
 use crate::evidence::recording::Call;
 use crate::judge::purpose::harm::{self, Action};
 use crate::judge::purpose::record::TriedForm;
@@ -22,9 +21,6 @@ use crate::lang::tr;
 use crate::text::excerpt;
 use crate::urls;
 use crate::words;
-
-/// How many required fields are each left empty in a test of their own, if it is the app that checks them.
-const MAX_EMPTY_CASES: usize = 3;
 
 fn kind(field: &FormField) -> &str {
     field.control.field.as_ref().map_or("", |field| &field.kind)
@@ -297,54 +293,12 @@ fn steps_to_reopen(probe: &Probe, run: &Run) -> Vec<RouteStep> {
     Vec::from_iter(url.map(goto))
 }
 
-/// The valid case twice, to see what stays the same, and then the cases that are meant to be refused.
-pub fn viewpoints(
-    probe: &Probe,
-    run: &Run,
-    setting: &Setting,
-    with_refusals: bool,
-) -> Vec<Variation> {
-    let typed = probe.inputs.iter().enumerate().filter(|(_, input)| {
-        input.field.is_typed_into() && !input.field.is_read_only() && !input.held.contains(MASK)
-    });
-    let typed = typed
-        .filter(|(_, input)| input.is_set() || !input.held.is_empty())
-        .collect_vec();
-    let (by_browser, by_app): (Vec<_>, Vec<_>) = typed
-        .iter()
-        .filter(|(_, input)| input.is_required)
-        .partition(|(_, input)| input.is_validated);
-    let only_reads = run.has_moved() && run.report.own_writes().next().is_none();
-    let unmarked = typed
-        .first()
-        .filter(|_| by_browser.is_empty() && by_app.is_empty() && !probe.is_edit && !only_reads);
-    let empty = by_app
-        .into_iter()
-        .take(MAX_EMPTY_CASES)
-        .chain(by_browser.first().copied())
-        .chain(unmarked);
-    let formatted = typed.iter().filter(|(_, input)| {
-        input.is_set()
-            && !probe.is_edit
-            && !only_reads
-            && input.blank(setting.known.today).has_a_format()
-    });
-    let malformed = formatted
-        .min_by_key(|(_, input)| input.field.secret.is_none())
-        .map(|(at, _)| Variation::Malformed(*at));
-    let refusals = empty.map(|(at, _)| Variation::Empty(*at)).chain(malformed);
+/// The valid case, and twice unless each test starts from the same data.
+pub fn viewpoints(probe: &Probe, run: &Run, setting: &Setting) -> Vec<Variation> {
+    let mut all = vec![Variation::Valid; setting.known.valid_tries()];
     // Without a reply from the server, only a refusal to compare with tells what became of the form.
-    let needed = usize::from(probe.permits.is_empty() && !only_reads);
-    let usual = refusals.take(if with_refusals && !probe.only_for_viewpoints {
-        usize::MAX
-    } else {
-        needed
-    });
-    let mut wanted = variations::wanted(probe, &typed, setting);
-    wanted.retain(|_| with_refusals && !only_reads);
-    let others = usual.chain(wanted).unique();
-    [Variation::Valid, Variation::Valid]
-        .into_iter()
-        .chain(others)
-        .collect()
+    if probe.permits.is_empty() && !run.only_reads() {
+        all.extend(flaws::usual(probe, run, setting).into_iter().next());
+    }
+    all
 }

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::drafter::Drafter;
 use super::probe::ProbeKind;
 use super::state::DraftsState;
@@ -10,6 +12,9 @@ use crate::board::square::Square;
 use crate::evidence::recording::Call;
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};
 use crate::judge::purpose::Purpose;
+
+/// The first forms show whether the app's data is reset, and if so the others need only half as many tries.
+const FIRST_FORMS: usize = 6;
 
 /// Whether the suite had left a gap before any probe ran, or shows it itself.
 fn is_left_by_the_suite(gap: Square, state: &DraftsState) -> bool {
@@ -67,13 +72,20 @@ impl Drafter<'_> {
         let stores = |gap: Square| config.may_write() && first_try::may_store(gap, &self.setting);
         let readouts = gaps.iter().filter(|gap| matches!(gap, Square::Readout(_)));
         let with_data = BTreeSet::from_iter(readouts.map(|gap| gap.page()));
+        // The controls of one page share its load, so they get their turn together.
+        let pages = gaps.iter().map(|gap| gap.page()).unique();
+        let ranks = BTreeMap::from_iter(pages.zip(0..));
         gaps.sort_by_cached_key(|&gap| match gap {
-            _ if stores(gap) => 0,
-            Square::Page(_) if with_data.contains(gap.page()) => 1,
-            Square::Readout(_) => 2,
-            _ => 3,
+            _ if stores(gap) => (0, 0),
+            Square::Page(_) if with_data.contains(gap.page()) => (1, 0),
+            Square::Readout(_) => (2, 0),
+            Square::Page(_) => (3, 0),
+            Square::Control(_) => (4, ranks[gap.page()]),
         });
-        let others_wait = gaps.iter().any(|&gap| !stores(gap));
+        let mut open = gaps.iter().filter(|gap| !state.has_given_up(gap.id()));
+        let mut room = self.budget.room(state, open.any(|&gap| !stores(gap)));
+        let most_forms = if state.forms == 0 { FIRST_FORMS } else { usize::MAX };
+        self.probe_viewpoints(&mut room, state);
         if state.first_gaps.is_empty() {
             state.first_gaps = gaps.iter().map(|gap| gap.id().clone()).collect();
         }
@@ -100,6 +112,7 @@ impl Drafter<'_> {
                 () if follows_a_refusal(gap, state) => Err(reasons::follows_a_refusal()),
                 () if is_over_limit => Err(reasons::over_limit(config.max_revealed)),
                 () if state.probes.len() >= config.max_probes => continue,
+                () if state.forms >= most_forms && stores(gap) => continue,
                 () if state.cases().any(|case| case.is_begun_by(route)) => {
                     Err(reasons::follows_a_change())
                 }
@@ -111,12 +124,13 @@ impl Drafter<'_> {
                 ),
             };
             match probe {
-                Ok(probe) if !self.budget.has_room_for(&probe, state, others_wait) => {
+                Ok(probe) if !room.admits(&probe, state) => {
                     left.push(reasons::out_of_time().note(gap.id(), String::new()));
                 }
                 Ok(probe) => {
                     claimed.extend(probe.squares().cloned());
                     *state.turns.entry(probe.square.clone()).or_default() += 1;
+                    state.forms += usize::from(probe.may_store);
                     state.revealed += usize::from(is_revealed);
                     state.probes.push(probe);
                 }

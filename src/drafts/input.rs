@@ -205,7 +205,8 @@ impl Input {
                 let other = blank
                     .is_free_text()
                     .then(|| values::made_unique(held))
-                    .or_else(|| values::other_number(&field, held));
+                    .or_else(|| values::other_number(&field, held))
+                    .or_else(|| values::next_to(held, blank.today));
                 let other = other.filter(|other| is_free && blank.allows(other));
                 other
                     .into_iter()

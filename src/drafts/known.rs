@@ -37,6 +37,8 @@ pub struct Known<'e> {
     pub queries: BTreeSet<String>,
     /// One test has seen what another entered.
     pub data_persists: bool,
+    /// Each test was seen to start from the same data, so that nothing which a draft changes lasts.
+    pub data_is_reset: bool,
     /// The day of the latest recording.
     pub today: Date,
 }
@@ -96,6 +98,11 @@ fn has_shared_data(recordings: &[&Recording]) -> bool {
 }
 
 impl<'e> Known<'e> {
+    /// What writes must be shown to work twice, unless it starts from the same data each time.
+    pub fn valid_tries(&self) -> usize {
+        if self.data_is_reset { 1 } else { 2 }
+    }
+
     fn learn_requests(&mut self, recording: &Recording, judge: Judge) {
         for (request, page) in recording.requests_on_load() {
             let (method, operation) = (request.method_acted_on(), &request.operation);

@@ -19,22 +19,17 @@ use crate::judge::volatile::{self, Content};
 /// The pages that a login may be kept from, the riskiest first.
 fn addresses(login: &str, origin: &str, setting: &Setting) -> Vec<String> {
     let is_worth_a_try = |page: &&PageSquare| {
-        let is_lasting = !marks::is_in(&page.url) && !volatile::holds(&page.url, Content::MadeUp);
-        let is_harmless = setting
-            .judge
-            .link(&page.name, &page.url)
-            .hazards()
-            .is_empty();
-        let is_open = page
-            .logins
-            .opens_for
-            .iter()
-            .any(|own| own == login || own == SIGNED_OUT);
+        let mut logins = page.logins.opens_for.iter();
+        let is_open = logins.any(|own| own == login || own == SIGNED_OUT);
         // A page that stands for records may open for a login, and yet not for each record.
         let has_others = page.pattern.contains(':');
         let exists = !matches!(page.unopened, Some(Unopened::Error | Unopened::MayDoHarm));
-        let is_an_address = page.url.starts_with('/') && !page.url.contains("/:");
-        is_an_address && is_lasting && is_harmless && exists && (!is_open || has_others)
+        exists && (!is_open || has_others)
+    };
+    let can_be_asked_for = |page: &PageSquare, url: &str| {
+        let is_lasting = !marks::is_in(url) && !volatile::holds(url, Content::MadeUp);
+        let is_harmless = setting.judge.link(&page.name, url).hazards().is_empty();
+        url.starts_with('/') && !url.contains("/:") && is_lasting && is_harmless
     };
     let pages = setting.squares.pages.iter().filter(is_worth_a_try);
     let pages = pages.sorted_by_key(|page| {
@@ -43,7 +38,13 @@ fn addresses(login: &str, origin: &str, setting: &Setting) -> Vec<String> {
             u8::MAX - page.gap.priority(),
         )
     });
-    pages.map(|page| format!("{origin}{}", page.url)).collect()
+    // Each page is asked for before any is for a second record.
+    let all = pages.flat_map(|page| {
+        let urls = [&page.url].into_iter().chain(&page.urls).unique();
+        urls.filter(|url| can_be_asked_for(page, url)).enumerate()
+    });
+    let all = all.sorted_by_key(|(rank, _)| *rank);
+    all.map(|(_, url)| format!("{origin}{url}")).collect()
 }
 
 /// Someone who has not signed in, in the project and the spec of a login.

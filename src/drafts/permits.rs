@@ -2,7 +2,7 @@
 
 use super::known::endpoint;
 use super::probe::{Probe, ProbeKind};
-use super::reasons::Reason;
+use super::reasons::{self, Reason};
 use super::run::Run;
 use super::sent;
 use super::setting::Setting;
@@ -85,6 +85,11 @@ pub fn grant(probe: &mut Probe, runs: &[Run], setting: &Setting) -> Result<bool,
                 (probe.kind != ProbeKind::Page || !write.is_unasked).then_some(&*probe.label);
             let hazards = judge.write(&write.method, &address, label).hazards();
             not_allowed(write, &hazards, setting).map_or(Ok(()), Err)?;
+            let has_its_own_record = probe.route.iter().any(|step| !step.writes.is_empty());
+            let may_delete = has_its_own_record || setting.known.data_is_reset;
+            if !may_delete && (hazards.contains(&Hazard::Delete) || probe.accepts) {
+                return Err(reasons::not_its_record());
+            }
             let permit = endpoint(
                 &write.method,
                 &write.url,

@@ -10,7 +10,6 @@ use crate::board::square::{Access, Square};
 use crate::board::walks::SIGNED_OUT;
 use crate::dom::Locator;
 use crate::dom::outline::limits::Limit;
-use crate::evidence::PROBE_TAG;
 use crate::evidence::ids::SquareId;
 use crate::text::hash;
 
@@ -28,7 +27,7 @@ pub enum ProbeKind {
     Access,
 }
 
-/// What one test tries. The number is that of an input.
+/// What one try is for. The number is that of an input.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Variation {
@@ -126,7 +125,15 @@ pub struct Probe {
     pub starts_unchecked: bool,
     /// Its control is a read-only field, which may open a picker.
     pub is_read_only: bool,
-    /// One for each of its tests.
+    /// What the app calls the page that it opens.
+    pub title: String,
+    /// Its control is a link to this address.
+    pub leads_to: Option<String>,
+    /// The title of the test that has its first try.
+    pub test: String,
+    /// It went wrong after another try, which may be to blame.
+    pub needs_a_load: bool,
+    /// One for each of its tries.
     pub viewpoints: Vec<Variation>,
     /// Its form or page is tested already.
     pub only_for_viewpoints: bool,
@@ -185,13 +192,15 @@ impl Probe {
             && !self.permits.is_empty()
     }
 
-    pub fn title(&self, iteration: u32, test: usize) -> String {
+    pub fn id_of_try(&self, iteration: u32, number: usize) -> String {
         let flaws = if self.tries_flaws { "+" } else { "" };
-        format!(
-            "probe {}{flaws} {iteration}.{} {PROBE_TAG}",
-            hash(&*self.square),
-            test + 1
-        )
+        format!("{}{flaws} {iteration}.{number}", hash(&*self.square))
+    }
+
+    /// The number of the try from which its draft is made.
+    pub fn last_valid_try(&self) -> Option<usize> {
+        let mut viewpoints = self.viewpoints.iter();
+        viewpoints.rposition(|own| *own == Variation::Valid)
     }
 
     /// The gaps that it is to close.
@@ -204,9 +213,17 @@ impl Probe {
 
     /// The step for each input that a test sets, with the input's number.
     pub fn entries(&self, viewpoint: &Variation) -> Vec<(usize, RouteStep)> {
+        // Where a form says what it requires, or holds a record, a test of one field needs few others.
+        let is_short = self.tries_flaws
+            && (self.is_edit || self.inputs.iter().any(|input| input.is_required));
+        let is_needed = |input: &Input| {
+            let is_a_date = input.field.kind.starts_with("date");
+            input.is_given || (input.is_required || is_a_date) && input.held.is_empty()
+        };
         let step = |(number, input): (usize, &Input)| {
             let entry = match viewpoint.change() {
                 Some((changed, text)) if changed == number => &Entry::Text(text.to_owned()),
+                Some(_) if is_short && !is_needed(input) => &Entry::Leave,
                 _ => input.entry(),
             };
             Some((number, input.step(entry, self.action.tab)?))

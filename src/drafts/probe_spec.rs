@@ -6,6 +6,7 @@ use super::case;
 use super::probe::{Probe, ProbeKind, Variation};
 use super::setting::Setting;
 use super::spec::{Guarded, day_function, head, import, login, path_to, statements, with_checksum};
+use super::tours::Try;
 use super::{draft_spec, guard};
 use crate::board::route::RouteStep;
 use crate::config::Hazard;
@@ -24,14 +25,20 @@ pub const SCRIPT_NAME: &str = "othello-probe.cjs";
 /// How many times as long a patient probe waits for a page to come to rest.
 const PATIENCE: u32 = 5;
 
-/// The probes of one page share a file, so that they run one after another.
-pub fn render(probes: &[&Probe], file: &str, iteration: u32, setting: &Setting) -> String {
+/// Each of `tests` is a title, and tries of `probes`.
+pub fn render(
+    probes: &[Probe],
+    tests: &[(String, Vec<Try>)],
+    file: &str,
+    iteration: u32,
+    setting: &Setting,
+) -> String {
     let note = tr!(
         setting.lang,
         "Probes: they explore, and check nothing. Othello removes them in the next iteration.",
         "プローブです。探索するだけで何も検証せず、次のイテレーションで Othello が削除します。"
     );
-    let first = probes[0];
+    let first = &probes[tests[0].1[0].0];
     let mut lines = vec![
         "// @ts-nocheck".to_owned(),
         "/* eslint-disable */".to_owned(),
@@ -58,31 +65,42 @@ pub fn render(probes: &[&Probe], file: &str, iteration: u32, setting: &Setting) 
                 .join(", ")
         ),
     ];
-    for probe in probes {
-        for (number, viewpoint) in probe.viewpoints.iter().enumerate() {
-            let title = js_string(&probe.title(iteration, number));
-            body.extend([
-                String::new(),
-                format!(
-                    "test({title}, async ({{ {} }}, testInfo) => {{",
-                    probe.style.parameters()
-                ),
-            ]);
-            body.extend([
-                format!("  {DECLARE_UNIQUE}"),
-                "  await probe(page, expect, testInfo, {".to_owned(),
-            ]);
-            body.extend(
-                plan(probe, viewpoint, setting)
-                    .into_iter()
-                    .chain((number == 0 && probe.makes_a_record()).then(|| record_words(setting)))
-                    .map(|line| format!("    {line}")),
-            );
-            body.extend(["  });", "});"].map(str::to_owned));
+    for (title, tries) in tests {
+        let (first, may_write) = (&probes[tries[0].0], setting.config.may_write());
+        let (title, fixtures) = (js_string(title), first.style.parameters());
+        let sign_in = guard::sign_in_fields(&first.route, setting).into_iter();
+        let sign_in = sign_in.map(|field| field + ", ").join("");
+        body.extend([
+            format!("\ntest({title}, async ({{ {fixtures} }}, testInfo) => {{"),
+            format!("  await probe(page, expect, testInfo, {{ mayWrite: {may_write}, background, {sign_in}tries: ["),
+        ]);
+        for &(at, number) in tries {
+            let probe = &probes[at];
+            let id = probe.id_of_try(iteration, number);
+            let finds_its_record = probe.makes_a_record() && probe.last_valid_try() == Some(number);
+            let mut fields = plan(probe, &probe.viewpoints[number], setting);
+            fields.extend(finds_its_record.then(|| record_words(setting)));
+            body.push(format!("    () => {{ {DECLARE_UNIQUE} return {{ id: '{id}',"));
+            body.extend(fields.iter().map(|line| format!("      {line}")));
+            body.push("    }; },".to_owned());
         }
+        body.extend(["  ] });", "});"].map(str::to_owned));
     }
     lines.extend(day_function(file, &body));
     with_checksum(&(lines.iter().chain(&body).join("\n") + "\n"))
+}
+
+/// What is typed or sent may have a late effect, and a click seldom has.
+fn settle_ms(probe: &Probe, setting: &Setting) -> u32 {
+    let usual = setting.config.settle_ms;
+    let only_clicks = !probe.enters_a_value() && probe.permits.is_empty() && !probe.needs_a_load;
+    if probe.is_patient {
+        usual * PATIENCE
+    } else if only_clicks && probe.kind == ProbeKind::Control {
+        usual * 2 / 3
+    } else {
+        usual
+    }
 }
 
 /// The fields of a `Plan`, as the probes' script takes it.
@@ -101,29 +119,20 @@ fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> 
             .into_iter()
             .map(|line| format!("  {line}"))
     };
-    let (id, settle, accepts) = (
-        hash(&*probe.square),
-        setting.config.settle_ms * if probe.is_patient { PATIENCE } else { 1 },
-        probe.accepts,
-    );
-    let edits = probe.is_edit;
-    let permits = probe
-        .permits
-        .iter()
-        .map(|permit| js_string(permit))
-        .join(", ");
     let may_write = setting.config.may_write();
+    let (gap, settle) = (hash(&*probe.square), settle_ms(probe, setting));
+    let (accepts, edits, enters) = (probe.accepts, probe.is_edit, probe.enters_a_value());
+    let has_a_form = probe.kind == ProbeKind::Form || probe.hands_in;
+    let mut permits = probe.permits.iter().map(|permit| js_string(permit));
     let mut lines = vec![
-        format!("id: '{id}', unique, settle: {settle}, accepts: {accepts}, edits: {edits},"),
-        format!("mayWrite: {may_write}, background, permits: [{permits}],"),
+        format!("gap: '{gap}', unique, settle: {settle}, accepts: {accepts}, edits: {edits},"),
+        format!("enters: {enters}, hasAForm: {has_a_form}, permits: [{}],", permits.join(", ")),
     ];
     // A page's address has been judged already. Where a control leads, only the browser knows.
     if !matches!(probe.kind, ProbeKind::Page | ProbeKind::Access) {
         let is_a_command = !may_write && label::is_a_command(&probe.label);
         lines.push(format!("commands, isCommand: {is_a_command},"));
     }
-    let sign_in = guard::sign_in_fields(&probe.route, setting);
-    lines.extend(sign_in.into_iter().map(|field| field + ","));
     lines.push("route: async () => {".to_owned());
     match probe
         .first_time
@@ -152,6 +161,17 @@ fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> 
         // Only a test that opens a page covers the viewpoints of access.
         lines.push(format!("asksTheServer: {},", !setting.wants_viewpoints));
         return lines;
+    }
+    if let Some(start) = probe.start() {
+        lines.push("start: { open: async () => {".to_owned());
+        lines.extend(indented(probe.route.get(start..).unwrap_or_default()));
+        lines.push("}, clicks: [".to_owned());
+        let clicks = probe.clicks().iter().filter(|_| probe.may_follow());
+        lines.extend(clicks.map(|click| format!("  {}", step(click, Vec::new()))));
+        let addresses = [("address", probe.start_address()), ("leadsTo", probe.leads_to.as_deref())];
+        let field = |(name, address): (&str, Option<&str>)| Some(format!("{name}: {}", js_string(address?)));
+        let addresses = addresses.into_iter().filter(|_| probe.may_follow());
+        lines.push(format!("], {} }},", addresses.filter_map(field).join(", ")));
     }
     let prelude = probe.prelude.iter();
     lines.extend(prelude.map(|prelude| format!("prelude: {}", step(prelude, Vec::new()))));

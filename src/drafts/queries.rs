@@ -99,7 +99,7 @@ pub fn one_at_a_time(probe: &mut Probe, run: &Run, data_persists: bool) -> Vec<P
             }
         }
         own.square = own.inputs[kept].square.clone()?;
-        (own.is_narrowed, own.viewpoints) = (true, vec![Variation::Valid; 2]);
+        (own.is_narrowed, own.viewpoints) = (true, vec![Variation::Valid]);
         Some(own)
     };
     let filters = probe.inputs.iter().positions(is_a_filter);

@@ -13,10 +13,10 @@ use crate::playwright::assertion::{Assertion, Expected, Matcher};
 use crate::playwright::change::will_last;
 use crate::playwright::expected::{self, escape, text_of};
 
-const MAX_LISTS: usize = 3;
-const MAX_FIGURES: usize = 4;
+const MAX_LISTS: usize = 4;
+const MAX_FIGURES: usize = 8;
 /// Of a list that is too long to be checked whole.
-const FIRST_ROWS: usize = 5;
+const FIRST_ROWS: usize = 8;
 const PIECES_OF_A_FILE: usize = 6;
 /// A longer text is prose, of which a piece will do.
 const MAX_CELL_LENGTH: usize = 80;
@@ -67,14 +67,9 @@ fn of_list(content: &Content, again: Option<&Content>) -> Vec<Matcher> {
         let cells = row.into_iter();
         Vec::from_iter(cells.map(|(cell, other)| whole(cell, other).unwrap_or_else(any)))
     };
-    // Of a cell's pieces, a number says most.
     let telling = |row: Vec<(&Cell, Option<&Cell>)>| {
-        let piece = |(cell, other)| {
-            let pieces = lasting_pieces(cell, other).into_iter();
-            let best = pieces.min_by_key(|piece| !volatile::is_an_amount(piece));
-            best.map(|piece| Expected::Text(piece.to_owned()))
-        };
-        Vec::from_iter(row.into_iter().filter_map(piece))
+        let cells = row.into_iter().filter(|(cell, _)| !cell.text.is_empty());
+        Vec::from_iter(cells.filter_map(|(cell, other)| whole(cell, other)))
     };
     let first = paired(content, again).take(FIRST_ROWS).map(telling);
     let first = first.filter(|row| !row.is_empty()).collect_vec();
@@ -110,9 +105,17 @@ impl Scene<'_> {
         let wanted = contents.filter(|own| own.is_new || is_its_gap(own));
         let wanted = wanted.sorted_by_key(|own| !is_its_gap(own));
         let (figures, lists): (Vec<_>, Vec<_>) = wanted.partition(|own| own.is_a_figure());
+        // A number with its words reads better than a locator of it, and "3" is no date until "days" follows.
+        let facts = self.run.probed.overview.iter().flat_map(|own| &own.facts);
+        let is_a_fact = |figure: &Content| {
+            let mut texts = figure.rows.iter().flatten().map(|cell| &cell.text);
+            let has_it = |text: &String| facts.clone().any(|fact| fact.contains(text) && fact.contains(&figure.label));
+            opens_a_page && texts.any(has_it)
+        };
+        let figures = figures.into_iter().filter(|figure| !is_a_fact(figure));
         let checks = |content: &Content| self.of_content(content, opens_a_page);
         let lists = lists.into_iter().filter_map(checks).take(MAX_LISTS);
-        let figures = figures.into_iter().filter_map(checks).take(MAX_FIGURES);
+        let figures = figures.filter_map(checks).take(MAX_FIGURES);
         lists.chain(figures).flatten().collect()
     }
 
@@ -171,6 +174,9 @@ impl Scene<'_> {
                     Part::By(Source::Text, wording).into(),
                     vec![Matcher::Visible],
                 )
+            }
+            [Matcher::Text(Expected::Text(text))] if content.cells.quotes(text) => {
+                (content.cells.clone(), vec![Matcher::Visible])
             }
             _ => (content.cells.clone(), matchers),
         };

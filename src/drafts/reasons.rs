@@ -295,6 +295,17 @@ pub fn changed_a_record() -> Reason {
     )
 }
 
+pub fn not_its_record() -> Reason {
+    Reason::new(
+        NoteKind::NotItsRecord,
+        tr!(
+            both,
+            "it would delete a record that no draft has made, and nothing shows that the app's data is reset for each test",
+            "ドラフトが作成したものではないレコードを削除してしまいます。テストごとにデータが初期化されることも確認できていません"
+        ),
+    )
+}
+
 pub fn data_changes() -> Reason {
     Reason::new(
         NoteKind::LeftAlone,

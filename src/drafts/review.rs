@@ -1,5 +1,7 @@
 //! While the loop runs, a draft that fails or proves nothing is Othello's mistake: it is repaired, or else taken back.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::case::Case;
@@ -43,6 +45,10 @@ fn loosen(case: &mut Case) -> bool {
 }
 
 fn repair(case: &mut Case, line: Line, error: &str) -> bool {
+    // The app may not be as ready for a test's next step as it was for the probe's, which waited.
+    if matches!(line, Line::Step(..)) && case.sequel.take().is_some() {
+        return true;
+    }
     case.repairs += 1;
     if case.repairs > MAX_REPAIRS {
         return false;
@@ -68,6 +74,10 @@ fn repair(case: &mut Case, line: Line, error: &str) -> bool {
                 .is_some()
         }
         Line::Check(_, part, index) => {
+            let is_data = case.parts[part].checks[index].needs_same_data;
+            if is_data && case.repairs > 1 && part == 0 {
+                return loosen(case);
+            }
             let stage = case.parts[part].stage;
             let checks = &mut case.parts[part].checks;
             let (is_the_outcome, has_others) = (checks[index].is_the_outcome, checks.len() > 1);
@@ -121,7 +131,71 @@ fn strengthen(case: &mut Case) -> bool {
     has_a_spare
 }
 
+/// The error of a test that failed, and what the line does on which it did.
+fn failure(run: &Execution, lines: &[(u32, Line)]) -> (String, Option<Line>) {
+    let mut attempts = run.test.attempts.iter();
+    let error = attempts.find_map(|attempt| attempt.error.clone());
+    let mut steps = run.all_recordings().flat_map(|recording| &recording.steps);
+    let line = steps.rfind(|step| step.failure.is_some()).and_then(|step| step.line);
+    let meaning = lines.iter().find(|(at, _)| Some(*at) == line);
+    (error.unwrap_or_default(), meaning.map(|own| own.1))
+}
+
+/// What a review has found of one case.
+enum Finding {
+    Sound,
+    Changed,
+    Lost(Reason),
+}
+
 impl Review {
+    fn repaired_or(&mut self, is_repaired: bool, reason: Reason) -> Finding {
+        self.repaired += usize::from(is_repaired);
+        if is_repaired {
+            Finding::Changed
+        } else {
+            Finding::Lost(reason)
+        }
+    }
+
+    /// `numbers` are the case's own, and those of all the cases of its test.
+    fn after_a_failure(
+        &mut self,
+        case: &mut Case,
+        (number, all): (usize, Range<usize>),
+        (error, meaning): &(String, Option<Line>),
+    ) -> Finding {
+        let meaning = meaning.filter(|own| all.contains(&own.case()));
+        // A check of a plain value leaves no step, and a test of access has only one check.
+        let only_check = (case.viewpoint == Variation::Access).then_some(Line::Check(number, 0, 0));
+        let is_repaired = match only_check.or(meaning) {
+            Some(line) if line.case() != number => return Finding::Sound,
+            Some(line) => repair(case, line, error),
+            // Each case gets a test of its own, which will tell.
+            None => all.len() > 1,
+        };
+        case.sequel.take_if(|_| meaning.is_none());
+        self.repaired_or(is_repaired, reasons::draft_failed(error))
+    }
+
+    fn after_a_pass(&mut self, case: &mut Case, faults: &[&TriedFault], data_persists: bool) -> Finding {
+        case.has_had_its_faults = !faults.is_empty();
+        match proving::judge(case, faults) {
+            Judgement::Stands(left) => {
+                self.given_up.extend(left);
+                if data_persists && loosen(case) {
+                    return Finding::Changed;
+                }
+                Finding::Sound
+            }
+            Judgement::Strengthened => {
+                self.repaired += 1;
+                Finding::Changed
+            }
+            Judgement::Falls(reason) => Finding::Lost(reason),
+        }
+    }
+
     /// `runs` are those of the draft's file in the last iteration, and `ids` gives the ids of a title in any iteration.
     pub fn draft(
         &mut self,
@@ -131,69 +205,35 @@ impl Review {
         faults: &[TriedFault],
         data_persists: bool,
     ) {
-        let mut lost = Vec::new();
-        for (number, case) in draft.cases.iter_mut().enumerate() {
-            let own = runs
-                .iter()
-                .filter(|run| run.test.titles.last() == Some(&case.title))
-                .collect_vec();
-            let is_changed = match own.iter().find(|run| run.test.status.has_failed()) {
-                Some(failed) => {
-                    let error = failed
-                        .test
-                        .attempts
-                        .iter()
-                        .find_map(|attempt| attempt.error.as_deref())
-                        .unwrap_or_default();
-                    let mut steps = failed
-                        .all_recordings()
-                        .flat_map(|recording| &recording.steps);
-                    let line = steps
-                        .rfind(|step| step.failure.is_some())
-                        .and_then(|step| step.line);
-                    let is_own = |meaning: &Line| matches!(*meaning, Line::Step(own, ..) | Line::Check(own, ..) if own == number);
-                    let meaning = draft
-                        .lines
-                        .iter()
-                        .find(|(at, meaning)| Some(*at) == line && is_own(meaning));
-                    // A check of a plain value leaves no step, and a test of access has only one check.
-                    let only_check =
-                        (case.viewpoint == Variation::Access).then_some(Line::Check(number, 0, 0));
-                    let meaning = only_check.or(meaning.map(|&(_, meaning)| meaning));
-                    let is_repaired = meaning.is_some_and(|meaning| repair(case, meaning, error));
-                    self.repaired += usize::from(is_repaired);
-                    lost.extend((!is_repaired).then(|| (number, reasons::draft_failed(error))));
-                    is_repaired
+        let (mut lost, mut end, lines) = (Vec::new(), 0, std::mem::take(&mut draft.lines));
+        for test in draft.tests_mut() {
+            let numbers = end..end + test.len();
+            end = numbers.end;
+            let (title, ids) = (test[0].title.clone(), ids(&test[0].title));
+            let own = runs.iter().filter(|run| run.test.titles.last() == Some(&title));
+            let failed = own.clone().find(|run| run.test.status.has_failed());
+            let failure = failed.map(|run| failure(run, &lines));
+            let proves_nothing = own.clone().any(|run| run.checks_prove_nothing());
+            let tried = faults.iter().filter(|fault| ids.contains(&fault.test));
+            let (tried, mut is_changed) = (tried.collect_vec(), false);
+            for (number, case) in numbers.clone().zip(test.iter_mut()) {
+                let only_opens_a_page = case.action_square.is_page() && numbers.len() > 1;
+                let finding = if let Some(failure) = &failure {
+                    self.after_a_failure(case, (number, numbers.clone()), failure)
+                } else if proves_nothing && !only_opens_a_page {
+                    self.repaired_or(strengthen(case), reasons::draft_proved_nothing())
+                } else {
+                    case.has_passed |= own.clone().any(|run| run.test.succeeded());
+                    self.after_a_pass(case, &tried, data_persists)
+                };
+                is_changed |= !matches!(finding, Finding::Sound);
+                if let Finding::Lost(reason) = finding {
+                    lost.push((number, reason));
                 }
-                None if own.iter().any(|run| run.checks_prove_nothing()) => {
-                    let is_repaired = strengthen(case);
-                    self.repaired += usize::from(is_repaired);
-                    lost.extend((!is_repaired).then(|| (number, reasons::draft_proved_nothing())));
-                    is_repaired
-                }
-                None => {
-                    case.has_passed |= own.iter().any(|run| run.test.succeeded());
-                    let own = ids(&case.title);
-                    let tried = faults.iter().filter(|fault| own.contains(&fault.test));
-                    match proving::judge(case, &tried.collect_vec()) {
-                        Judgement::Stands(left) => {
-                            self.given_up.extend(left);
-                            data_persists && loosen(case)
-                        }
-                        Judgement::Strengthened => {
-                            self.repaired += 1;
-                            true
-                        }
-                        Judgement::Falls(reason) => {
-                            lost.push((number, reason));
-                            false
-                        }
-                    }
-                }
-            };
+            }
             if is_changed {
-                self.withdrawn.extend(ids(&case.title));
-                (case.has_passed, case.title) = (false, String::new());
+                self.withdrawn.extend(ids);
+                test.iter_mut().for_each(Case::reopen);
             }
         }
         // Without its valid case, a form would look tested on its refusals alone.
@@ -220,6 +260,7 @@ impl Review {
                     .filter_map(|square| Some((square.clone(), reason?.clone()))),
             );
         }
+        draft.mend_sequels();
     }
 }
 

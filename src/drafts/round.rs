@@ -62,6 +62,11 @@ impl Round<'_, '_> {
                 NoteKind::ProbeFailed | NoteKind::ProbeError | NoteKind::NoEffect
             ),
         };
+        let is_after_another = first.report.shortcut.as_ref().is_some_and(|own| !own.is_fresh);
+        if went_wrong && is_after_another && next.is_err() {
+            probe.needs_a_load = true;
+            return Ok(Next::Again);
+        }
         match permits::lacked_a_write(first, self.setting) {
             Some(reason) if went_wrong => Err(reason),
             _ => next,
@@ -136,10 +141,11 @@ impl Round<'_, '_> {
                 }));
             }
             probe.viewpoints = match probe.kind {
-                ProbeKind::Form => form::viewpoints(probe, first, self.setting, self.with_refusals),
+                ProbeKind::Form => form::viewpoints(probe, first, self.setting),
                 ProbeKind::Page | ProbeKind::Access => probe.viewpoints.clone(),
-                // What writes must be shown to work twice.
-                ProbeKind::Control | ProbeKind::Field => vec![Variation::Valid; 2],
+                ProbeKind::Control | ProbeKind::Field => {
+                    vec![Variation::Valid; self.setting.known.valid_tries()]
+                }
             };
         }
         Ok(next)
@@ -247,49 +253,25 @@ impl Round<'_, '_> {
             }
             return Err(unknown_outcome());
         }
-        let again = self.repeat().ok_or_else(unknown_outcome)?;
-        if again.report.failure.is_some()
-            || again.fault().is_some()
-            || again.compared_with(&spoilt).outcome() != Some(Outcome::Accepted)
+        if let Some(again) = self.repeat()
+            && (again.report.failure.is_some()
+                || again.fault().is_some()
+                || again.compared_with(&spoilt).outcome() != Some(Outcome::Accepted))
         {
             return retry::after_collision(probe, again, today)
                 .then_some(Next::Again)
                 .ok_or_else(works_once);
         }
-        let valid = case::valid(probe, first, Some(again), self.setting).ok_or_else(no_effect)?;
+        // Only the last try opens its record again, and removes it.
+        let (last, earlier) = self.repeat().map_or((first, None), |again| (again, Some(first)));
+        let valid = case::valid(probe, last, earlier, self.setting).ok_or_else(no_effect)?;
         if self.with_refusals {
             self.sequels
                 .extend(flaws::probe(probe, &valid, first, self.setting));
         }
-        let refusals = spoilt
-            .iter()
-            .filter(|run| self.with_refusals && run.fault().is_none() && run.is_refused());
-        let of_value = |run: &Run| match run.compared_with(&spoilt).outcome() {
-            _ if run.report.failure.is_some()
-                || run.fault().is_some()
-                || run.report.has_held_back() =>
-            {
-                None
-            }
-            Some(Outcome::Accepted) => case::valid(probe, run, None, self.setting),
-            // The refusal of a value at the limit is a bug, or the limit was misread.
-            Some(Outcome::Refused) if matches!(run.viewpoint, Variation::Characters(..)) => {
-                case::refusal(probe, run, self.setting)
-            }
-            _ => None,
-        };
-        let values = self
-            .runs
-            .iter()
-            .filter(|run| run.viewpoint.change().is_some() && run.viewpoint.spoilt().is_none());
         let is_wanted =
             !probe.only_for_viewpoints || variations::needs_a_valid_case(probe, self.setting);
-        let cases = is_wanted
-            .then_some(valid)
-            .into_iter()
-            .chain(refusals.filter_map(|run| case::refusal(probe, run, self.setting)))
-            .chain(values.filter_map(of_value))
-            .collect_vec();
+        let cases = Vec::from_iter(is_wanted.then_some(valid));
         let dropped = probe
             .inputs
             .iter()

@@ -1,5 +1,8 @@
-//! What one test of a probe saw.
+//! What one try of a probe saw.
 
+use std::collections::HashMap;
+
+use itertools::Itertools;
 use url::Url;
 
 use super::probe::{Probe, Variation};
@@ -12,6 +15,7 @@ use crate::evidence::probe::{ProbeRun, Report, StepReport};
 use crate::evidence::recording::{Recording, Step};
 use crate::judge::outcome::{Outcome, Submission};
 use crate::lang::tr;
+use crate::suite::execution::Execution;
 use crate::text::excerpt;
 use crate::urls;
 
@@ -28,8 +32,7 @@ pub struct Run<'e> {
 }
 
 impl<'e> Run<'e> {
-    pub fn new(probe: &Probe, viewpoint: &Variation, recording: &'e Recording) -> Option<Self> {
-        let stored = recording.probe.as_ref()?;
+    pub fn new(probe: &Probe, viewpoint: &Variation, (recording, stored): (&'e Recording, &ProbeRun)) -> Option<Self> {
         let unique = Some(&stored.report.unique).filter(|word| word.len() > 4)?;
         let text = serde_json::to_string(stored).ok()?;
         let mut probed: ProbeRun = serde_json::from_str(&text.replace(unique, UNIQUE)).ok()?;
@@ -89,9 +92,9 @@ impl<'e> Run<'e> {
 
     /// The last step that operated a control before the probe's look at the result.
     pub fn action(&self) -> Option<&'e Step> {
-        let last = Some(self.probed.last_step as usize).filter(|&last| last > 0);
+        let steps = self.probed.first_step as usize..self.probed.last_step as usize;
         let all = self.recording.operations();
-        let own = all.take_while(|(index, _)| last.is_none_or(|last| *index < last));
+        let own = all.filter(|(index, _)| steps.contains(index));
         own.last().map(|(_, step)| step)
     }
 
@@ -142,6 +145,11 @@ impl<'e> Run<'e> {
         self.has_moved() && self.report.failure.is_none()
     }
 
+    /// Whether its form only led to another address, as a search does.
+    pub fn only_reads(&self) -> bool {
+        self.has_moved() && self.report.own_writes().next().is_none()
+    }
+
     /// Whether its action led to another page or to a dialog.
     pub fn opens_something(&self) -> bool {
         self.has_navigated() || self.changes(Aspect::Dialog).next().is_some()
@@ -157,17 +165,14 @@ impl<'e> Run<'e> {
     pub fn fault(&self) -> Option<String> {
         let (recording, first) = (self.recording, self.probed.first_step);
         let is_own = |after: u32| after > first && after <= self.probed.last_step;
-        // Some clients throw when the server refuses their input, which is no fault.
-        let is_refused = self
-            .report
-            .own_writes()
-            .any(|write| matches!(write.status, Some(400..500)));
+        // Some clients throw when the server refuses their input. One that throws after it has saved has still saved.
+        let is_answered = self.report.own_writes().any(|write| write.status.is_some());
         // A page that loads may throw whatever led to it, and that is a finding of its own.
         let has_loaded = self.seen().requests.iter().any(|request| request.is_page);
         let thrown = recording
             .console
             .iter()
-            .filter(|_| !is_refused && !has_loaded)
+            .filter(|_| !is_answered && !has_loaded)
             .find(|message| message.level == ConsoleLevel::Exception && is_own(message.after));
         let refused = recording.responses.iter().find(|response| {
             let is_an_error = response.status >= 500
@@ -186,5 +191,41 @@ impl<'e> Run<'e> {
         refused
             .map(|response| format!("HTTP {}", response.status))
             .or(thrown)
+    }
+}
+
+/// The executions of the test with a probe's first try, and what its tries saw.
+pub type Ran<'e> = (Vec<&'e Execution<'e>>, Vec<Run<'e>>);
+
+/// The tests of one iteration, by their titles.
+pub struct Tries<'e>(HashMap<&'e str, Vec<&'e Execution<'e>>>);
+
+impl<'e> Tries<'e> {
+    pub fn of(executions: impl Iterator<Item = &'e Execution<'e>>) -> Self {
+        let probes = executions.filter(|run| run.is_probe());
+        Self(probes.into_group_map_by(|run| run.test.titles.last().map_or("", String::as_str)))
+    }
+
+    /// `None` if it did not run, or if its test ended before its turn.
+    pub fn of_probe(&self, probe: &Probe, iteration: u32) -> Option<Ran<'e>> {
+        let tries_in = |run: &'e Execution<'e>| {
+            let recordings = run.deciding_recordings().iter().take(1);
+            recordings.flat_map(|&own| own.tries.iter().map(move |stored| (own, stored)))
+        };
+        let run = |(number, viewpoint)| {
+            let id = probe.id_of_try(iteration, number);
+            // It may also have run in projects that were not meant.
+            let all = self.0.values().flatten();
+            let all = all.sorted_by_key(|run| (run.test.project != probe.access.project, &run.test.project));
+            let mut tries = all.flat_map(|&run| tries_in(run));
+            Run::new(probe, viewpoint, tries.find(|own| own.1.report.id == id)?)
+        };
+        let executions = self.0.get(&*probe.test)?;
+        let runs = probe.viewpoints.iter().enumerate().map(run).collect_vec();
+        if runs.first()?.is_some() {
+            return Some((executions.clone(), runs.into_iter().flatten().collect()));
+        }
+        let has_no_report = executions.iter().all(|&run| tries_in(run).next().is_none());
+        has_no_report.then(|| (executions.clone(), Vec::new()))
     }
 }

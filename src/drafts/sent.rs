@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::evidence::DRAFT_TAG;
-use crate::evidence::probe::Write;
+use crate::evidence::probe::{ProbeRun, Write};
 use crate::evidence::recording::{Recording, Step};
 use crate::evidence::request::Intent;
 use crate::judge::request::vocabulary::is_safe;
@@ -23,19 +22,18 @@ impl Sent {
     /// `None` if none of these tests is a probe or a draft.
     pub fn by<'e>(runs: impl Iterator<Item = &'e Execution<'e>>) -> Option<Self> {
         let mut own = runs
-            .filter(|run| run.is_probe() || run.test.has_tag(DRAFT_TAG))
+            .filter(|run| run.is_othellos())
             .peekable();
         own.peek()?;
         let mut sent = Self::default();
         for recording in own.flat_map(Execution::all_recordings) {
-            match recording.probe.as_ref().map(|run| &run.report) {
-                Some(report) => {
-                    let writes = report.writes.iter().chain(&report.other_writes);
-                    writes.for_each(|write| sent.add(write));
-                }
-                None => writes_of_draft(recording)
-                    .iter()
-                    .for_each(|write| sent.add(write)),
+            for ProbeRun { report, .. } in &recording.tries {
+                let writes = report.writes.iter().chain(&report.other_writes);
+                writes.for_each(|write| sent.add(write));
+            }
+            if recording.tries.is_empty() {
+                let writes = writes_of_draft(recording);
+                writes.iter().for_each(|write| sent.add(write));
             }
         }
         Some(sent)

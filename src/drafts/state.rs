@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::case::Case;
+use super::check::Check;
 use super::probe::Probe;
 use super::style::Style;
 use crate::evidence::DraftNote;
@@ -42,6 +43,9 @@ pub struct DraftsState {
     /// For each endpoint that forms write to, the gap whose probe tries what it refuses.
     pub refusals: BTreeMap<String, SquareId>,
     pub data_persists: bool,
+    pub data_is_reset: bool,
+    /// How many forms that store have had a probe.
+    pub forms: usize,
     /// The endpoints that probes have seen pages write to as they load.
     pub background: BTreeSet<String>,
 }
@@ -72,8 +76,6 @@ pub struct Draft {
     /// The statements that set its login.
     pub login: Vec<String>,
     pub cases: Vec<Case>,
-    /// The line on which each case begins.
-    pub starts: Vec<u32>,
     pub lines: Vec<(u32, Line)>,
 }
 
@@ -82,6 +84,33 @@ pub struct Draft {
 pub enum Line {
     Step(usize, usize, usize),
     Check(usize, usize, usize),
+}
+
+impl Line {
+    pub fn case(self) -> usize {
+        let (Self::Step(number, ..) | Self::Check(number, ..)) = self;
+        number
+    }
+}
+
+impl Draft {
+    /// The cases of each test.
+    pub fn tests(&self) -> impl Iterator<Item = &[Case]> {
+        self.cases.chunk_by(|_, next| next.sequel.is_some())
+    }
+
+    pub fn tests_mut(&mut self) -> impl Iterator<Item = &mut [Case]> {
+        self.cases.chunk_by_mut(|_, next| next.sequel.is_some())
+    }
+
+    /// A case that has lost the one before it takes its own route.
+    pub fn mend_sequels(&mut self) {
+        let mut before = String::new();
+        for case in &mut self.cases {
+            case.sequel.take_if(|sequel| sequel.after != before);
+            before.clone_from(&case.id);
+        }
+    }
 }
 
 impl DraftsState {
@@ -113,8 +142,19 @@ impl DraftsState {
         cases.any(|other| other.has_the_steps_of(case))
     }
 
-    /// Puts new cases into the file that their feature has, if it has one.
+    /// Puts new cases after the one that they go on from, or else into the file that their feature has, if it has one.
     pub fn add(&mut self, mut new: Draft) {
+        let is_made = |check: &Check| {
+            let mut made = self.cases().flat_map(|case| &case.parts[0].checks);
+            made.any(|other| other.assertion == check.assertion)
+        };
+        new.cases[0].parts[0].checks.retain(|check| !check.is_an_extra || !is_made(check));
+        let after = new.cases[0].sequel.as_ref().map(|own| &own.after);
+        let leads_to_it = |draft: &&mut Draft| draft.cases.last().is_some_and(|last| Some(&last.id) == after);
+        if let Some(draft) = self.files.iter_mut().find(leads_to_it) {
+            return draft.cases.append(&mut new.cases);
+        }
+        new.cases[0].sequel = None;
         let is_alike = |draft: &&mut Draft| {
             draft.feature == new.feature
                 && draft.login == new.login

@@ -63,6 +63,10 @@ impl Style {
         }
         if !self.opening.code.is_empty() {
             route.retain(|step| !step.in_opening);
+            // An opening waits for its own sign-in.
+            if let Some(first) = route.first_mut().filter(|_| opening.signs_in) {
+                first.wait_for.take_if(|wait| wait.is_hidden);
+            }
         }
     }
 

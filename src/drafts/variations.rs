@@ -35,11 +35,11 @@ pub fn wanted(probe: &Probe, inputs: &[(usize, &Input)], setting: &Setting) -> V
             })
         };
         match (target.rule, own) {
-            ("required_input", Some(&(at, _))) if probe.only_for_viewpoints => {
+            ("required_input", Some(&(at, _))) if setting.wants_viewpoints => {
                 vec![Variation::Empty(at)]
             }
             _ if probe.is_edit => Vec::new(),
-            ("format", Some(&(at, _))) if probe.only_for_viewpoints => {
+            ("format", Some(&(at, _))) if setting.wants_viewpoints => {
                 vec![Variation::Malformed(at)]
             }
             ("full_width", _) => Vec::from_iter(with("ＡＢ１２漢字")),

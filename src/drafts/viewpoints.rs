@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::budget::Room;
 use super::drafter::Drafter;
 use super::first_try;
 use super::state::DraftsState;
@@ -9,7 +10,7 @@ use crate::board::square::{ControlSquare, Gap, Square};
 
 impl Drafter<'_> {
     /// Gives one probe to each tested form that lacks a refusal, or another viewpoint that the config wants.
-    pub(super) fn probe_viewpoints(&self, state: &mut DraftsState) {
+    pub(super) fn probe_viewpoints(&self, room: &mut Room, state: &mut DraftsState) {
         let (setting, mut sources) = (&self.setting, BTreeMap::new());
         let controls = setting.squares.controls.iter();
         let controls = BTreeMap::from_iter(controls.map(|control| (&control.id, control)));
@@ -51,7 +52,7 @@ impl Drafter<'_> {
                 first_try::for_gap(Square::Control(&button), setting, &is_free, style_of)
             {
                 probe.only_for_viewpoints = true;
-                if self.budget.has_room_for(&probe, state, false) {
+                if room.admits(&probe, state) {
                     state.probes.push(probe);
                 }
             }

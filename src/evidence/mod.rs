@@ -130,6 +130,8 @@ pub enum NoteKind {
     OverLimit,
     /// A probe changed a record, and could not put it back.
     ChangedData,
+    /// It would delete a record that was there before, and the tests may not get their data back.
+    NotItsRecord,
     LeftAlone,
     ProbeFailed,
     /// The app threw an exception or gave an error response.

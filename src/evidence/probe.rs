@@ -1,4 +1,4 @@
-//! One run of a probe: what its trace shows, and what the probe itself reports.
+//! One try of a probe: what its trace shows, and what the probe itself reports.
 
 use std::ops::Range;
 
@@ -8,6 +8,7 @@ use super::observation::{Dialog, Observation};
 use super::request::{FRAME, Intent};
 use crate::dom::outline::content::Content;
 use crate::dom::outline::form_field::FormField;
+use crate::dom::outline::overview::Overview;
 use crate::text::is_default;
 
 /// A probe looks at a page, fills in a form if there is one, operates a control, and looks again.
@@ -36,6 +37,9 @@ pub struct ProbeRun {
     pub contents_before: Vec<Content>,
     #[serde(skip_serializing_if = "is_default")]
     pub contents: Vec<Content>,
+    /// What the page or the dialog says that the action led to.
+    #[serde(skip_serializing_if = "is_default")]
+    pub overview: Option<Overview>,
     #[serde(skip_serializing_if = "is_default")]
     pub reopened: Option<Reopened>,
     /// The indexes of the steps by which it removed the record that it had made.
@@ -74,10 +78,35 @@ impl ProbeRun {
     }
 }
 
-/// What templates/probe/othello-probe.cjs attaches to its test.
+/// How a try went on from the one before it, without a load. templates/probe/way.cjs describes the same type.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Shortcut {
+    /// The id of that try.
+    pub after: String,
+    pub lead: Vec<Lead>,
+    /// How many of the clicks on its page it left out.
+    pub skipped: usize,
+    /// Nothing had been operated on its page.
+    pub is_fresh: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lead {
+    Escape,
+    Back,
+}
+
+/// What templates/probe/othello-probe.cjs attaches to its test for each try.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Report {
+    /// What its plan calls the try, and its place among those of its test.
+    pub id: String,
+    pub number: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub shortcut: Option<Shortcut>,
     /// The word by which this run made its names unique.
     pub unique: String,
     pub today: Option<jiff::civil::Date>,

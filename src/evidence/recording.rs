@@ -105,9 +105,9 @@ pub struct Recording {
     /// Its checks would all have passed before its actions.
     #[serde(skip_serializing_if = "is_default")]
     pub checks_prove_nothing: bool,
-    /// Present if the test was a probe.
+    /// Each of its tries, if the test was one of probes.
     #[serde(skip_serializing_if = "is_default")]
-    pub probe: Option<ProbeRun>,
+    pub tries: Vec<ProbeRun>,
     /// Present if the explorer made it, and no test.
     #[serde(skip_serializing_if = "is_default")]
     pub walk: Option<Walk>,

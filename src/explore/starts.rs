@@ -58,13 +58,18 @@ impl<'e> Start<'e> {
     }
 }
 
-/// The one that sees most comes first.
+/// Those that change no data come first, and among them the one that sees most.
 pub fn choose<'e>(board: &Board<'e>, suite: &Suite) -> Vec<Start<'e>> {
     let recordings = board.current_recordings(suite);
     let mut open = Vec::from_iter(recordings.filter_map(|&own| Start::of(own, board)));
     let mut chosen = Vec::new();
     while chosen.len() < MOST_STARTS {
-        let worth = |start: &Start| (start.gain(&chosen), Reverse(start.recorded.test));
+        let worth = |start: &Start| {
+            let gain = start.gain(&chosen);
+            // A route leaves out the test of its walk, so it cannot get to a record which that test has made.
+            let only_reads = !start.recorded.recording.has_written();
+            (gain > 0 && only_reads, gain, Reverse(start.recorded.test))
+        };
         let best = (0..open.len()).max_by_key(|&at| worth(&open[at]));
         let Some(best) = best.filter(|&at| open[at].gain(&chosen) > 0) else {
             break;

@@ -39,7 +39,7 @@ pub const FAULT_RUNNER: [Script; 22] = scripts![
 ];
 
 /// The explorer's scripts, with the one to start first. It needs the guard beside them.
-pub const EXPLORER: [Script; 19] = scripts![
+pub const EXPLORER: [Script; 20] = scripts![
     "explore/run.cjs",
     "explore/frontier.cjs",
     "explore/hook.cjs",
@@ -58,6 +58,7 @@ pub const EXPLORER: [Script; 19] = scripts![
     "hook/quiet.cjs",
     "hook/runner.cjs",
     "hook/secrets.cjs",
+    "hook/storage.cjs",
     "hook/worker.cjs",
 ];
 
@@ -70,10 +71,15 @@ pub const GUARD: [Script; 4] = scripts![
 ];
 
 /// The probes' script, and then its parts.
-pub const PROBE: [Script; 3] = scripts![
+pub const PROBE: [Script; 8] = scripts![
     "probe/othello-probe.cjs",
     "probe/record.cjs",
-    "hook/quiet.cjs"
+    "probe/requests.cjs",
+    "probe/try.cjs",
+    "probe/visits.cjs",
+    "probe/way.cjs",
+    "hook/quiet.cjs",
+    "hook/storage.cjs",
 ];
 
 impl Script {
@@ -89,19 +95,27 @@ impl Script {
     }
 }
 
-/// The first script, with each of the others in place of the line that requires it. Users then have one file to commit.
+/// The first script, with each of the others in place of the first line that requires it. Users then have one file to commit.
 pub fn as_one_file(scripts: &[Script]) -> String {
-    pattern!(REQUIRE, r"^const .* = require\('\.[./]*/(.+)'\);$");
-    let is_plumbing = |line: &&str| line.starts_with("module.exports") || *line == "'use strict';";
     let mut lines = Vec::new();
-    for line in scripts[0].source.lines() {
+    add_lines(0, scripts, &mut vec![0], &mut lines);
+    lines.join("\n") + "\n"
+}
+
+/// `added` has the numbers of the scripts that are in `lines` already.
+fn add_lines(number: usize, scripts: &[Script], added: &mut Vec<usize>, lines: &mut Vec<&str>) {
+    pattern!(REQUIRE, r"^const .* = require\('\.[./]*/(.+)'\);$");
+    for line in scripts[number].source.lines() {
+        let is_plumbing = line.starts_with("module.exports") || line == "'use strict';";
         let required = REQUIRE.captures(line);
-        let part =
-            required.and_then(|name| scripts[1..].iter().find(|own| own.path.ends_with(&name[1])));
-        match part {
-            Some(part) => lines.extend(part.source.lines().filter(|own| !is_plumbing(own))),
+        match required.and_then(|name| scripts.iter().position(|own| own.path.ends_with(&name[1]))) {
+            Some(part) if added.contains(&part) => {}
+            Some(part) => {
+                added.push(part);
+                add_lines(part, scripts, added, lines);
+            }
+            None if is_plumbing && number > 0 => {}
             None => lines.push(line),
         }
     }
-    lines.join("\n") + "\n"
 }

@@ -3,7 +3,7 @@
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use crate::judge::volatile::UNIQUE;
+use crate::judge::volatile::{UNIQUE, read_date};
 use crate::text::js::js_string;
 use crate::text::pattern;
 
@@ -18,6 +18,24 @@ pattern!(
 /// Stands for a day, in a format such as `YYYY/MM/DD`.
 pub fn day(offset: i32, format: &str) -> String {
     format!("{{today{offset:+}:{format}}}")
+}
+
+/// A date as a text has it, and how many days after a run it lies.
+pub struct NearDay {
+    pub text: String,
+    pub format: String,
+    pub offset: i32,
+}
+
+/// The first date of a text. One that is further off is a fact, such as a birthday, and does not move with the calendar.
+pub fn near_day(text: &str, today: Date) -> Option<NearDay> {
+    let (date, format) = read_date(text)?;
+    let offset = (date - today).get_days();
+    (-31..=400).contains(&offset).then(|| NearDay {
+        text: format_date(date, &format),
+        format,
+        offset,
+    })
 }
 
 pub fn has_a_day(text: &str) -> bool {

@@ -12,6 +12,7 @@ use crate::board::advice::ProofNote;
 use crate::board::square::{Square, State};
 use crate::board::{Board, Reached, TestRecording, Use};
 use crate::config::FaultKind;
+use crate::evidence::DRAFT_TAG;
 use crate::evidence::ids::SquareId;
 use crate::evidence::recording::Step;
 use crate::evidence::run::Status;
@@ -125,7 +126,12 @@ pub fn targets<'b>(board: &'b Board, suite: &Suite, kinds: &[FaultKind]) -> Vec<
                 && has_a_request
                 && kinds.contains(&FaultKind::FailedRequest)
         };
-        faults.retain(|(_, fault)| kinds.contains(&fault.way.kind) && !is_spare(fault.way.kind));
+        faults.retain(|(_, fault)| {
+            // A draft that follows a link is there to show that the link works.
+            let follows_a_link = fault.recorded.execution.test.has_tag(DRAFT_TAG)
+                && fault.recorded.recording.steps[fault.way.steps[0]].operates();
+            kinds.contains(&fault.way.kind) && (follows_a_link || !is_spare(fault.way.kind))
+        });
         faults.sort_by_key(|(_, fault)| (fault.way.kind, fault.rank()));
         // Another browser runs the same steps.
         let faults = faults.into_iter().unique_by(|(digest, fault)| {

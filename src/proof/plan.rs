@@ -34,6 +34,8 @@ pub struct Options {
     pub budget_ms: Option<u64>,
     /// Faults without a clear verdict are tried again.
     pub retries: bool,
+    /// Each test gets the faults of its own actions and checks that need few runs, and no others.
+    pub is_quick: bool,
     /// If there are any, only the tests of these specs and folders get faults.
     pub specs: Vec<String>,
     pub lang: Lang,
@@ -69,6 +71,7 @@ pub struct PlannedTest {
     #[serde(flatten)]
     test: RunnableTest,
     is_first: bool,
+    is_a_draft: bool,
     waits: BTreeMap<String, u64>,
     faults: Vec<PlannedFault>,
 }
@@ -126,6 +129,9 @@ pub fn plan(
         all.retain(|target| !target.faults.is_empty());
     }
     let standing = Standing::new(&all, verdicts);
+    if options.is_quick {
+        all = all.into_iter().flat_map(for_each_test).collect();
+    }
     let is_due = |fault: &&Fault| {
         standing
             .verdict_on(fault)
@@ -200,6 +206,34 @@ pub fn plan(
     }
 }
 
+/// The quick faults of a target, each by itself, so that no test is spared because another has noticed.
+fn for_each_test(target: Breakage) -> impl Iterator<Item = Breakage> {
+    let is_quick = |fault: &Fault| {
+        let (recording, first) = (fault.recorded.recording, fault.way.steps[0]);
+        let mut sign_ins = recording.sign_ins.iter();
+        if sign_ins.any(|sign_in| sign_in.steps.contains(&first)) {
+            return false;
+        }
+        // A step that only leads to the next is not what its test is about.
+        let is_checked = |&at: &usize| recording.steps.get(at + 1).is_some_and(|next| !next.call.is_action());
+        if !fault.way.steps.iter().any(is_checked) {
+            return false;
+        }
+        let action = Action::new(recording, first);
+        let mut actions = recording.operations().map(|(at, _)| Action::new(recording, at));
+        match fault.way.kind {
+            FaultKind::DeadControl => action.sender().is_none_or(|sender| sender.index == first),
+            FaultKind::LostWrite => !actions.any(|own| own.writes() && own.is_refused()),
+            _ => next_step(fault).is_some(),
+        }
+    };
+    let quick = target.faults.into_iter().filter(is_quick);
+    quick.map(move |fault| Breakage {
+        faults: vec![fault],
+        ..target
+    })
+}
+
 /// A control that thousands of tests use needs few of them. If these do not notice, the next plan has the next ones.
 fn first_few<'f, 'b>(mut faults: Vec<&'f Fault<'b>>) -> Vec<&'f Fault<'b>> {
     if faults
@@ -241,6 +275,7 @@ impl PlannedTest {
         Self {
             test: RunnableTest::new(recorded.execution, &suite.tests[recorded.test].id),
             is_first,
+            is_a_draft: recorded.execution.is_othellos(),
             waits: timed
                 .chain([whole])
                 .into_grouping_map()

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use crate::evidence::PROBE_TAG;
+use crate::evidence::{DRAFT_TAG, PROBE_TAG};
 use crate::evidence::recording::{Recording, Step};
 use crate::evidence::run::{Attempt, Claim, Outcome, Project, Run, Selection, TestRun};
 use crate::text::words;
@@ -82,6 +82,11 @@ impl<'e> Execution<'e> {
     /// A probe only explores: it earns nothing, and is not one of the suite's tests.
     pub fn is_probe(&self) -> bool {
         self.test.has_tag(PROBE_TAG)
+    }
+
+    /// Whether it is a probe or a draft.
+    pub fn is_othellos(&self) -> bool {
+        self.is_probe() || self.test.has_tag(DRAFT_TAG)
     }
 
     /// Drafts that passed before such a probe must show that they still do.

@@ -2,6 +2,7 @@
 'use strict';
 
 const { PATIENCE, Traffic, placeOf, stopsChanging } = require('../hook/quiet.cjs');
+const { keepStorage } = require('../hook/storage.cjs');
 const { Guard } = require('../probe/othello-guard.cjs');
 const { goToRoute, readRoutes } = require('./routers.cjs');
 const { survey } = require('./survey.cjs');
@@ -11,20 +12,6 @@ const QUIET = { load: 150, click: 80 };
 const CLICK_TIMEOUT = 1500;
 
 /** @typedef {import('./survey.cjs').Survey} Survey */
-
-/** Runs in the page. A click may change a stored preference, such as the theme, which the next page must not inherit. */
-function keepStorage() {
-  const [scope, key] = [/** @type {any} */ (globalThis), Symbol.for('othello.storage')];
-  for (const [at, storage] of [localStorage, sessionStorage].entries()) {
-    const kept = ((scope[key] ??= [])[at] ??= { ...storage });
-    // A token that the app has renewed stays, since the old one may no longer work.
-    const isAToken = (/** @type {string} */ name) => /[\w-]{40}/.test(storage.getItem(name) ?? '');
-    for (const name of Object.keys({ ...storage, ...kept }).filter((name) => !isAToken(name) && storage.getItem(name) !== kept[name])) {
-      if (name in kept) storage.setItem(name, kept[name]);
-      else storage.removeItem(name);
-    }
-  }
-}
 
 /** Such as `projects`, for a route or for a URL. @param {string} address */
 const firstNameOf = (address) => address.replace(/^\w+:\/\/[^/]*/, '').split('#').at(-1)?.split(/[/?]/)[1] ?? '';

@@ -39,6 +39,7 @@ const path = require('node:path');
  * @property {number | null} line
  * @property {string[]} titles
  * @property {boolean} is_first No test comes before it in its file.
+ * @property {boolean} is_a_draft
  * @property {Record<string, number>} waits How long each place took, and the whole `test`.
  * @property {Fault[]} faults
  *

@@ -82,7 +82,8 @@ class Trial {
   /** @param {{ stepId: string, category: string, location?: { file: string, line: number } }} step */
   beginStep({ stepId, category, location }) {
     this.place = location ? placeOf(location) : '';
-    if (location) this.files.add(location.file);
+    // A draft calls the project's helpers only to get ready, so none of them can catch what its own steps throw.
+    if (location && !this.history.test.is_a_draft) this.files.add(location.file);
     if (location && category === 'expect') this.#unfinished.set(stepId, this.place);
   }
 

@@ -40,9 +40,6 @@ class OwnRecord {
     if (!words.remove) return false;
     await page.goto(this.landing);
     await this.settle();
-    const accept = (/** @type {import('@playwright/test').Dialog} */ dialog) => dialog.accept().catch(() => {});
-    page.removeAllListeners('dialog');
-    page.on('dialog', accept);
     if (!(await this.#click(await this.#row(), words.remove))) return false;
     const question = `${words.remove}|${words.confirm}`;
     const dialog = page.getByRole('dialog').or(page.getByRole('alertdialog')).last();

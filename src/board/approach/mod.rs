@@ -12,6 +12,7 @@ use super::recordings::Examined;
 use super::test_data::TestData;
 use crate::dom::outline::Control;
 use crate::evidence::recording::{Call, Recording, Step, View};
+use crate::evidence::request::Request;
 use crate::evidence::run::Project;
 use crate::judge::volatile::unique_suffix;
 
@@ -23,6 +24,9 @@ const SECRET: u32 = 5;
 const WRITE: u32 = 10;
 /// What the explorer's way adds, since it leaves out the test that it went on from. A test's own way is complete.
 const EXPLORED: u32 = 8;
+
+/// What the way of the explorer's guest adds. An earlier page may have let it in, as a demo's does, where a login is sure to.
+const AS_A_GUEST: u32 = 1;
 
 /// How a recording gets to one moment: open `start`, then repeat the steps from `from` on.
 #[derive(Clone, Copy)]
@@ -125,6 +129,9 @@ impl<'e> Router<'_, 'e> {
             is_a_users_walk && self.lost_logins.contains(&examined.recorded.test);
         let mut set_up = UNREPLAYABLE * u32::from(has_lost_its_login);
         let mut loaded = 0;
+        // Like the explorer, a probe or a draft operates one control after another, whether or not the next needs it.
+        let is_othellos = recording.walk.is_some() || examined.recorded.execution.is_othellos();
+        let only_looks = |step: &Step| matches!(step.call, Call::Click | Call::Press) && !step.requests().iter().any(Request::may_write);
         for (index, step) in recording.steps.iter().enumerate() {
             let opened = step.value.as_deref().filter(|_| step.call == Call::Goto);
             let linked = arrival(recording, index).map(|view| view.url.as_str());
@@ -143,6 +150,16 @@ impl<'e> Router<'_, 'e> {
                     };
                 }
             }
+            let after_the_load = approaches[loaded.min(index)];
+            if is_othellos
+                && recording.walk.is_none()
+                && loaded > 0
+                && after_the_load.from == after_the_load.to
+                && recording.steps[loaded.min(index)..index].iter().filter(|own| is_repeated(own)).all(only_looks)
+                && is_at_hand_after(loaded, step, recording)
+            {
+                approach = Approach { from: index, to: index + 1, ..after_the_load };
+            }
             match destination {
                 _ if !is_repeated(step) => {}
                 // Requests before the first page are the suite's set-up, which its fixtures repeat.
@@ -150,9 +167,13 @@ impl<'e> Router<'_, 'e> {
                     set_up = UNREPLAYABLE / 4
                 }
                 Some(start) if approach.is_stateless => {
+                    if recording.walk.is_none() {
+                        loaded = index + 1;
+                    }
                     let length = 1
                         + set_up
-                        + EXPLORED * u32::from(recording.walk.is_some())
+                        + EXPLORED * u32::from(is_othellos)
+                        + AS_A_GUEST * u32::from(examined.recorded.is_signed_out())
                         + UNREPLAYABLE * u32::from(!self.exists_from_the_start(start));
                     approach = Approach {
                         start,
@@ -193,6 +214,23 @@ impl<'e> Router<'_, 'e> {
             approaches[last_action + 1..].fill(saved);
         }
         approaches
+    }
+
+    /// The rest of an approach that signs in by a form, from the page that the sign-in led to.
+    pub fn after_the_sign_in(&self, approach: &Approach<'e>, recording: &'e Recording) -> Option<Approach<'e>> {
+        let end = *recording.sign_ins.last()?.steps.end() + 1;
+        let later = recording.steps.get(end..approach.to)?;
+        let from = end + later.iter().position(is_repeated).unwrap_or(later.len());
+        let pages = recording.pages().filter(|view| view.host_url.is_none());
+        let landing = pages.take_while(|view| view.after as usize <= from).last()?;
+        let is_in = landing.after as usize >= end && !recording.asks_for_password(landing);
+        (approach.signs_in && is_in && self.can_be_opened(&landing.url)).then_some(Approach {
+            start: &landing.url,
+            tab: landing.tab,
+            from,
+            signs_in: false,
+            ..*approach
+        })
     }
 
     /// Where a setup test ends, the login that it saves leads at once.

@@ -7,6 +7,7 @@ mod keys;
 pub mod limits;
 mod link;
 mod marks;
+pub mod overview;
 mod readouts;
 mod scope;
 mod slot;

@@ -6,8 +6,6 @@ use crate::judge::volatile::read_date;
 use crate::playwright::template;
 use crate::text::pattern;
 
-/// A date that is further off is a fact, such as a birthday, and does not move with the calendar.
-const NEAR_DAYS: std::ops::RangeInclusive<i32> = -31..=400;
 pub const BIRTHDAY: Date = jiff::civil::date(1990, 4, 15);
 
 /// The format that a hint spells out or gives an example of.
@@ -26,16 +24,10 @@ pub fn days_until(date: Date, today: Date) -> i32 {
 
 /// A value with its date counted from today, if that date is near.
 pub fn relative(value: &str, today: Date) -> String {
-    let near = read_date(value).filter(|(date, _)| NEAR_DAYS.contains(&days_until(*date, today)));
-    near.map_or_else(
-        || value.to_owned(),
-        |(date, format)| {
-            value.replace(
-                &template::format_date(date, &format),
-                &template::day(days_until(date, today), &format),
-            )
-        },
-    )
+    match template::near_day(value, today) {
+        Some(near) => value.replace(&near.text, &template::day(near.offset, &near.format)),
+        None => value.to_owned(),
+    }
 }
 
 #[cfg(test)]

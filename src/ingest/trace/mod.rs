@@ -76,8 +76,8 @@ pub fn read(
 
     let reader = SnapshotReader::new(cache, &trace, archive);
     let mut views = Views::build(&trace, &reader, &tabs, &timed);
-    let probe = probe::read(&trace, &reader, &timed);
-    let is_a_test = probe.is_none() && trace.walk.is_none();
+    let tries = probe::read(&trace, &reader, &timed);
+    let is_a_test = tries.is_empty() && trace.walk.is_none();
     if is_a_test {
         reliance::find(&trace, &reader, &views.of_snapshot, &mut timed);
     }
@@ -150,7 +150,7 @@ pub fn read(
         steps,
         files,
         checks_prove_nothing,
-        probe,
+        tries,
         walk: trace.walk.clone(),
         console: console(&trace, &moment),
         responses: responses(&trace, &moment),

@@ -94,7 +94,7 @@ pub struct Trace {
     /// The entry and the content type of the screenshot taken on failure.
     pub screenshot: Option<(String, String)>,
     /// The entry in which a probe says what it saw.
-    pub probe_report: Option<String>,
+    pub probe_reports: Vec<String>,
     /// Present if the explorer recorded it.
     pub walk: Option<Walk>,
     pub runner_steps: Vec<RawCall>,

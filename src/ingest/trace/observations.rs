@@ -60,10 +60,10 @@ pub fn add(
             password = value;
         }
         // What a probe's pages showed is observed once, around its action.
-        let (before, after) = if trace.probe_report.is_some() {
-            (None, None)
-        } else {
+        let (before, after) = if trace.probe_reports.is_empty() {
             (before, after)
+        } else {
+            (None, None)
         };
         let action = requests::Action {
             before,

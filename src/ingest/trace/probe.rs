@@ -1,4 +1,4 @@
-//! Reads the run of a probe. A probe names each of its looks at the page in an assertion's selector.
+//! Reads the tries of a test of probes. A try names each of its looks at the page in an assertion's selector.
 
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use super::assertions::Timed;
 use super::model::{RawCall, Snapshot, Trace};
 use super::snapshot_reader::SnapshotReader;
 use super::{observations, requests, targets};
+use crate::dom::changes::Aspect;
 use crate::dom::outline::content::Content;
 use crate::dom::outline::form_field::FormField;
 use crate::evidence::observation::Observation;
@@ -17,9 +18,9 @@ use crate::urls;
 
 pub const ATTACHMENT: &str = "othello-probe";
 
-/// The index of the step that is the look of this name, and its call.
-fn look<'t>(steps: &[Timed<'t>], name: &str) -> Option<(usize, &'t RawCall)> {
-    let mark = format!("othello-{name}");
+/// The index of the step that is a try's look of this name, and its call.
+fn look<'t>(steps: &[Timed<'t>], number: u32, name: &str) -> Option<(usize, &'t RawCall)> {
+    let mark = format!("othello-{number}-{name}");
     let passed = steps.iter().enumerate();
     let mut passed = passed.filter(|(_, timed)| timed.step.is_passed_assertion());
     passed.find_map(|(index, timed)| {
@@ -28,15 +29,30 @@ fn look<'t>(steps: &[Timed<'t>], name: &str) -> Option<(usize, &'t RawCall)> {
     })
 }
 
-/// `None` if the trace is not a probe's.
-pub fn read(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Option<ProbeRun> {
-    let attachment = reader.entry(trace.probe_report.as_ref()?)?;
-    let mut report: Report = serde_json::from_slice(&attachment).ok()?;
+/// There are none if the trace is not one of probes.
+pub fn read(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Vec<ProbeRun> {
+    let attachments = trace.probe_reports.iter();
+    let attachments = attachments.filter_map(|name| reader.entry(name));
+    let reports = attachments.filter_map(|json| serde_json::from_slice::<Report>(&json).ok());
+    let reports = reports.sorted_by_key(|report| report.number);
+    let reports = reports.dedup_by(|one, next| one.number == next.number);
+    reports
+        .map(|report| read_try(trace, reader, steps, report))
+        .collect()
+}
+
+fn read_try(
+    trace: &Trace,
+    reader: &SnapshotReader,
+    steps: &[Timed],
+    mut report: Report,
+) -> ProbeRun {
+    let number = report.number;
     if let Some(failure) = &mut report.failure {
         failure.message = super::clean_error(&failure.message);
     }
     let shown = |name| -> Option<(usize, &Snapshot)> {
-        let (index, call) = look(steps, name)?;
+        let (index, call) = look(steps, number, name)?;
         let snapshot = trace.snapshots_of(call).rfind(|own| own.is_main)?;
         Some((index, snapshot))
     };
@@ -45,22 +61,24 @@ pub fn read(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Option<P
         ..ProbeRun::default()
     };
     let Some((first_step, before)) = shown("before") else {
-        return Some(run);
+        return run;
     };
     run.first_step = first_step as u32;
     run.url_before.clone_from(&before.url);
     run.language = language_of(before);
     // A choice may bring up further fields.
-    let looks = ["form", "filled"].map(|name| form_at(trace, reader, steps, name));
+    let looks = ["form", "filled"].map(|name| form_at(trace, reader, look(steps, number, name)?.1));
     let fields = looks.into_iter().flatten().flatten();
     run.form = fields
         .unique_by(|field| (field.handle.clone(), field.control.key.clone()))
         .collect();
     let Some((last_step, after)) = shown("after") else {
-        return Some(run);
+        return run;
     };
     run.last_step = last_step as u32;
-    run.observation = observe(trace, reader, &steps[..=last_step], before, after);
+    // What the route of the first try entered may show too. Later tries enter nothing on their way.
+    let start = if number == 0 { 0 } else { first_step };
+    run.observation = observe(trace, reader, &steps[start..=last_step], before, after);
     // The probe hears of dialogs itself, since older traces lack their messages.
     let dialogs = &run.report.dialogs;
     let alert = dialogs.iter().find(|dialog| dialog.kind == "alert");
@@ -76,8 +94,13 @@ pub fn read(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Option<P
         let mut earlier = run.contents_before.iter();
         content.is_new = !earlier.any(|other| other.has_the_data_of(content));
     }
-    let index = |name| Some(look(steps, name)?.0 as u32);
-    let reopened = index("reopened").zip(form_at(trace, reader, steps, "reopened"));
+    let seen = &run.observation;
+    if seen.has_moved() || seen.has_changed(Aspect::Dialog) || seen.requests.iter().any(|own| own.is_page) {
+        run.overview = reader.with_outliner(after, |_, outliner| outliner.overview());
+    }
+    let index = |name| Some(look(steps, number, name)?.0 as u32);
+    let reopened = look(steps, number, "reopened");
+    let reopened = reopened.and_then(|(end, call)| Some((end as u32, form_at(trace, reader, call)?)));
     run.reopened = reopened.map(|(end, fields)| Reopened {
         steps: run.last_step + 1..end,
         fields,
@@ -85,7 +108,7 @@ pub fn read(trace: &Trace, reader: &SnapshotReader, steps: &[Timed]) -> Option<P
     run.removal = index("removing")
         .zip(index("removed"))
         .map(|(start, end)| start + 1..end);
-    Some(run)
+    run
 }
 
 fn language_of(snapshot: &Snapshot) -> String {
@@ -117,7 +140,8 @@ fn observe(
     let is_same_tab = after.page_id == before.page_id;
     let changes = observations::compare(reader, is_same_tab.then_some(before), after, &entered);
     let exchanges = trace.network.between(before.time, after.time);
-    let download = trace.downloads.iter().find(|(time, _)| *time > before.time);
+    let mut downloads = trace.downloads.iter();
+    let download = downloads.find(|(time, _)| (before.time..after.time).contains(time));
     let last_tab = steps.last().map(|timed| timed.step.tab);
     Observation {
         requests: requests::of_action(exchanges, reader, &requests::Action::default()),
@@ -129,13 +153,8 @@ fn observe(
     }
 }
 
-fn form_at(
-    trace: &Trace,
-    reader: &SnapshotReader,
-    steps: &[Timed],
-    name: &str,
-) -> Option<Vec<FormField>> {
-    let hit = targets::of_assertion(trace, look(steps, name)?.1)?;
+fn form_at(trace: &Trace, reader: &SnapshotReader, look: &RawCall) -> Option<Vec<FormField>> {
+    let hit = targets::of_assertion(trace, look)?;
     let snapshot = Some(&trace.snapshots[hit.snapshot]).filter(|snapshot| snapshot.is_main)?;
     reader.with_outliner(snapshot, |page, outliner| {
         Some(outliner.form_fields(page.doc.node(hit.node)?))
@@ -144,33 +163,37 @@ fn form_at(
 
 /// A form or a write may have been refused or held back, so only its draft may reveal what comes after it.
 pub fn discard_side_effects(recording: &mut Recording) {
-    let Some(run) = &recording.probe else {
-        return;
-    };
-    let report = &run.report;
-    if report.lacks().is_some() {
-        recording.console.clear();
-    }
-    let is_disturbed = report.has_held_back() || report.leaves_the_app;
-    let last_sound_step = if !report.visits.is_empty() {
-        // A login that is turned away sees a sign-in or an error in place of each page.
-        recording.console.clear();
-        recording.responses.clear();
-        0
-    } else if is_disturbed || report.has_changed_a_record() || run.switches_language {
-        run.first_step
-    } else if report.inputs.is_empty() && report.own_writes().next().is_none() {
-        return;
-    } else {
-        let mut steps = recording.steps.iter().take(run.last_step as usize);
-        let action = steps.rposition(Step::operates);
-        action.map_or(run.first_step, |action| action as u32)
-    };
-    for view in &mut recording.views {
-        view.discarded |= view.after > last_sound_step;
-    }
-    if is_disturbed {
+    for (at, run) in recording.tries.iter().enumerate() {
+        let report = &run.report;
+        let mut later = recording.tries[at + 1..].iter().map(|own| own.first_step);
+        let end = later.find(|&start| start > 0).unwrap_or(u32::MAX);
+        let start = recording.tries[..at].iter().map(|own| own.last_step).max();
+        let is_disturbed = report.has_held_back() || report.leaves_the_app;
+        // The page is not to blame for the errors that come of a request which it had to do without.
+        let excused = if report.lacks().is_some() || !report.visits.is_empty() {
+            start.unwrap_or_default()..end
+        } else if is_disturbed {
+            run.first_step + 1..end
+        } else {
+            0..0
+        };
         let console = &mut recording.console;
-        console.retain(|message| message.after <= last_sound_step);
+        console.retain(|message| !excused.contains(&message.after));
+        let last_sound_step = if !report.visits.is_empty() {
+            // A login that is turned away sees a sign-in or an error in place of each page.
+            recording.responses.clear();
+            0
+        } else if is_disturbed || report.has_changed_a_record() || run.switches_language {
+            run.first_step
+        } else if report.inputs.is_empty() && report.own_writes().next().is_none() {
+            continue;
+        } else {
+            let mut steps = recording.steps.iter().take(run.last_step as usize);
+            let action = steps.rposition(Step::operates);
+            action.map_or(run.first_step, |action| action as u32)
+        };
+        for view in &mut recording.views {
+            view.discarded |= view.after > last_sound_step;
+        }
     }
 }

@@ -238,10 +238,10 @@ impl Reader<'_> {
                     .filter(|file| file.name == "screenshot")
                     .find_map(|file| Some((file.entry()?, file.content_type.clone())));
                 self.trace.screenshot = self.trace.screenshot.take().or(picture);
-                let mut files = event.attachments.iter().flatten();
-                if let Some(report) = files.find(|file| file.name == probe::ATTACHMENT) {
-                    self.trace.probe_report = report.entry();
-                }
+                let files = event.attachments.iter().flatten();
+                let reports = files.filter(|file| file.name == probe::ATTACHMENT);
+                let entries = reports.filter_map(|report| report.entry());
+                self.trace.probe_reports.extend(entries);
                 if let Some(&index) = calls.by_id.get(&*event.call_id) {
                     continue_call(&mut calls.list[index], &event);
                 }

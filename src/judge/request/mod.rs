@@ -33,7 +33,7 @@ pub fn judge_all(mut recordings: Vec<&mut Recording>) {
                 .zip(rulings)
                 .for_each(|(request, ruling)| note(request, ruling));
         }
-        if let Some(probe) = &mut recording.probe {
+        for probe in &mut recording.tries {
             judge_probe(probe, &habits);
         }
     });

@@ -15,8 +15,8 @@ use crate::dom::Locator;
 use crate::dom::label_marks::bare_label;
 use crate::dom::outline::SecretKind;
 use crate::evidence::recording::{Call, Intervention, SecretValue};
-use crate::lang::{Lang, tr};
-use crate::playwright::template;
+use crate::lang::{Lang, count, tr};
+use crate::playwright::template::{self, NearDay};
 
 #[derive(Default)]
 pub struct ManualTest {
@@ -180,7 +180,28 @@ fn precondition(procedure: &Procedure, lang: Lang) -> Vec<String> {
             "画面の幅は {width} ピクセル。"
         )
     });
-    login.into_iter().chain(window).collect()
+    let dates = moving_dates(procedure, lang);
+    login.into_iter().chain(window).chain(dates).collect()
+}
+
+/// A test often counts its dates from the day on which it runs, and the app may refuse them later on.
+fn moving_dates(procedure: &Procedure, lang: Lang) -> Option<String> {
+    let today: Date = procedure.started_at.as_ref()?.get(..10)?.parse().ok()?;
+    let typed = procedure.steps.iter().filter(|step| step.call.is_typing());
+    let mut near = typed.filter_map(|step| template::near_day(step.value.as_ref()?, today));
+    let NearDay { text, offset, .. } = near.next()?;
+    let days = offset.unsigned_abs() as usize;
+    let distance = count(days, "day");
+    let when = match offset {
+        0 => tr!(lang, "that day", "その当日"),
+        1.. => tr!(lang, "{distance} later", "その {days} 日後"),
+        _ => tr!(lang, "{distance} earlier", "その {days} 日前"),
+    };
+    Some(tr!(
+        lang,
+        "The test ran on {today}, and {text} is {when}. On another day, move all its dates along.",
+        "実行日は {today} で、{text} は{when}。別の日に実施するときは、日付をすべて同じ日数だけずらす。"
+    ))
 }
 
 fn intervention(kind: Intervention, lang: Lang) -> String {

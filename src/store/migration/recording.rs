@@ -12,7 +12,7 @@ use crate::evidence::request::Declaration;
 use crate::store::json::{FORMAT_VERSION, read_version};
 
 /// Raise this, and add a step to `upgrade`, when the same trace gives other controls, more facts or other fields.
-const READER_VERSION: u32 = 6;
+const READER_VERSION: u32 = 7;
 
 /// A recording as it is stored, with its versions first.
 #[derive(Serialize)]
@@ -58,14 +58,19 @@ fn upgrade(recording: &mut Map<String, Value>, reader: u32) {
     if reader < 4 {
         lacks.push(Fact::StepDetails);
     }
-    lacks.push(Fact::Sights);
-    recording.insert("lacks".into(), json!(lacks));
+    if reader < 6 {
+        lacks.push(Fact::Sights);
+        recording.insert("lacks".into(), json!(lacks));
+    }
     if reader < 5 {
         requests_from_replies(recording);
         objects_in(recording, "steps").for_each(gather_observation);
         if let Some(Value::Object(effect)) = recording.remove("effect") {
             recording.insert("probe".into(), probe_run(effect));
         }
+    }
+    if let Some(only_try) = recording.remove("probe") {
+        recording.insert("tries".into(), json!([only_try]));
     }
 }
 
@@ -181,7 +186,7 @@ mod tests {
         assert_eq!(seen.url.as_deref(), Some("/b"));
         assert_eq!(seen.download.as_deref(), Some("a.csv"));
         assert!(seen.accepts_dialog() && new.steps[1].observation.is_none());
-        let probe = new.probe.unwrap();
+        let probe = &new.tries[0];
         assert_eq!(probe.url_after(), Some("/a"));
         assert!(probe.observation.opens_tab.is_some());
         assert_eq!(probe.observation.requests[0].status, 422);

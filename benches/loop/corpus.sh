@@ -4,6 +4,8 @@
 #            so that whatever changes in the database is the doing of a probe, a draft or their sign-in
 #   resume   the same loop goes on after an interruption
 #   write    the same loop goes on, with `write` allowed
+#   draft    `othello-coverage draft` with `write` and `delete` allowed, from freshly seeded data, in place of those three
+#   fresh    one more run of the drafts, on freshly seeded data
 #   rerun    three more runs of the drafts, the last with the clock moved on by 40 days
 #   suite    one more run of the app's own tests, on the data that the drafts have left
 #   figures  judges what the other steps have left
@@ -54,6 +56,16 @@ measure() {
   "$othello" analyze
 }
 
+copy_the_project() {
+  rm -rf "$project"
+  mkdir -p "$project"
+  ln -sfn "$corpus/support" "$project/../../support"
+  cd "$project"
+  cp -R "$corpus/apps/$app/tests" .
+  cp "$corpus/apps/$app/playwright.config.ts" own.config.ts
+  cp "$here/harness/corpus.config.ts" playwright.config.ts
+}
+
 # loop NAME
 loop() {
   local status filters began
@@ -77,18 +89,25 @@ loop() {
 for step; do
   case $step in
     loop)
-      rm -rf "$project"
-      mkdir -p "$project"
-      ln -sfn "$corpus/support" "$project/../../support"
-      cd "$project"
-      cp -R "$corpus/apps/$app/tests" .
-      cp "$corpus/apps/$app/playwright.config.ts" own.config.ts
-      cp "$here/harness/corpus.config.ts" playwright.config.ts
+      copy_the_project
       printf 'coverage_threshold: { target_percentage: 100 }\ndrafts:\n  max_revealed: %s\n' "${MAX_REVEALED:-20}" >othello.yml
       serve
       measure
       python3 "$here/harness/database.py" copy "$CORPUS_CACHE/data/$app" start.db
       loop loop
+      ;;
+    draft)
+      copy_the_project
+      echo 'drafts: { allow: [write, delete] }' >othello.yml
+      serve
+      began=$SECONDS
+      OTHELLO_BINARY=$othello node "$root/npm/othello-coverage/othello-coverage.js" draft tests/drafts
+      echo "The loop took $((SECONDS - began)) s."
+      ;;
+    fresh)
+      cd "$project"
+      serve
+      CORPUS_OUTPUT=$project/fresh playwright test --grep @othello-draft --trace off >>playwright.log || (($? == 1))
       ;;
     resume)
       cd "$project"

@@ -218,7 +218,9 @@ impl<'a, 'e> Tally<'a, 'e> {
                 page.is_opened = true;
                 if page.addresses.len() < MOST_ADDRESSES && router.can_be_opened(&view.url) {
                     let address = || place.address.clone();
-                    page.addresses.entry(record_of(&place.address)).or_insert_with(address);
+                    page.addresses
+                        .entry(record_of(&place.address))
+                        .or_insert_with(address);
                 }
                 page.users.insert(user);
                 page.records.entry(record_of(&place.address)).or_default();

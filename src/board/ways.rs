@@ -83,7 +83,9 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
     /// A test of the sign-in itself types the password, which a new test lacks. Another test's opening may sign in without that.
     fn with_another_sign_in(&self, at: &Occurrence<'e>) -> Option<(&Opening, Approach<'e>)> {
         let (_, plainest) = &self.tests[self.plainest.get(&login_of(at.examined))?];
-        let rest = self.router.after_the_sign_in(&at.approach, at.examined.recording())?;
+        let rest = self
+            .router
+            .after_the_sign_in(&at.approach, at.examined.recording())?;
         Some((&plainest.as_ref()?.opening, rest))
     }
 

@@ -106,8 +106,9 @@ pub fn run(
             "前回のイテレーションでプローブが 1 件も実行されていません。Playwright プロジェクトの testDir と testMatch に {folder} のファイルを含めてください"
         ));
     }
-    coverage.decision.goes_on |=
-        !outcome.to_run.is_empty() && budget_ms.is_some() || !outcome.state.probes.is_empty() || outcome.repaired + outcome.taken_back > 0;
+    coverage.decision.goes_on |= !outcome.to_run.is_empty() && budget_ms.is_some()
+        || !outcome.state.probes.is_empty()
+        || outcome.drafted + outcome.repaired + outcome.taken_back > 0;
     // A loop with a budget has no agent, for which another run of the same tests could be worth its time.
     if outcome.is_settled && coverage.decision.goes_on {
         (coverage.decision.goes_on, coverage.decision.reason) = (false, Reason::NoImprovement);

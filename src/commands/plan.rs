@@ -141,7 +141,11 @@ pub fn run(context: &Context, options: &Options, story: &mut StoryRun) -> Result
         format_version: FORMAT_VERSION,
         target_url,
         browser,
-        squares: if has_an_agent { squares.cloned().collect() } else { Default::default() },
+        squares: if has_an_agent {
+            squares.cloned().collect()
+        } else {
+            Default::default()
+        },
         discovered,
         criteria,
     };

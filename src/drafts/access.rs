@@ -39,7 +39,8 @@ pub fn subject(probe: &Probe, setting: &Setting) -> String {
 /// What kept the login from a page. `None` if nothing did, or nothing that a test should expect.
 fn barrier(visit: &Visit, probe: &Probe, setting: &Setting) -> Option<Barrier> {
     let (squares, origin) = (setting.squares, probe.access.origin.as_deref());
-    let is_asked_for = |url: &String| visit.address == origin.unwrap_or_default().to_owned() + url && url != "/";
+    let is_asked_for =
+        |url: &String| visit.address == origin.unwrap_or_default().to_owned() + url && url != "/";
     let page = squares
         .pages
         .iter()

@@ -111,7 +111,9 @@ impl Scene<'_> {
         }
         // The address that a test has just opened says nothing of its page.
         if self.probe.action.action == Call::Goto && checks.len() > 1 {
-            checks.retain(|own| !matches!(own.assertion, Assertion::Url(..)) || !own.proves.is_empty());
+            checks.retain(|own| {
+                !matches!(own.assertion, Assertion::Url(..)) || !own.proves.is_empty()
+            });
         }
         if !checks.is_empty() {
             checks.extend(self.of_overview());

@@ -7,7 +7,7 @@ use crate::suite::Suite;
 use crate::suite::execution::Execution;
 
 /// A probe waits for its page to come to rest, so it takes this long however quick the project's tests are.
-const LEAST_MS_OF_A_TRY: u64 = 1000;
+const LEAST_MS_OF_A_TRY: u64 = 1300;
 /// A gap that only needs a look is tried, run as a draft and run with its faults.
 const TRIES_OF_A_LOOK: u64 = 3;
 /// The time of a form with its refusals, from its first probe to its proof, in tries.
@@ -34,7 +34,8 @@ pub struct Budget {
 pub struct Room {
     budget: Budget,
     for_all: u64,
-    for_forms: u64,
+    /// For gaps that only need a look, and for forms.
+    for_each_kind: [u64; 2],
 }
 
 fn tries_of_probe(probe: &Probe) -> u64 {
@@ -49,19 +50,23 @@ fn tries_of_probe(probe: &Probe) -> u64 {
 }
 
 fn tries_of_draft(case: &Case) -> u64 {
-    let of_proof = if case.parts.len() > 1 { TRIES_OF_A_WRITE } else { 1 };
+    let of_proof = if case.parts.len() > 1 {
+        TRIES_OF_A_WRITE
+    } else {
+        1
+    };
     u64::from(!case.has_passed) + of_proof * u64::from(!case.has_had_its_faults)
 }
 
 impl Budget {
-    /// Before any probe has run, a try is taken to be half as long as one of the project's tests.
+    /// Before any probe has run, a try is taken to be as long as one of the project's tests.
     pub fn new(left_ms: Option<u64>, suite: &Suite) -> Self {
         let all = suite.tests.iter().flat_map(|test| &test.history);
         let all = all.filter(|run| run.test.status.ran());
         let (probes, tests): (Vec<_>, Vec<_>) = all.partition(|run| run.is_probe());
         let recordings = probes.iter().flat_map(|run| run.all_recordings());
         let (runs, tries) = match recordings.map(|own| own.tries.len()).sum() {
-            0 => (&tests, 2 * tests.len()),
+            0 => (&tests, tests.len()),
             tries => (&probes, tries),
         };
         let ms_of = |run: &&Execution| {
@@ -85,7 +90,9 @@ impl Budget {
 
     /// To run and prove the drafts that are written.
     fn ms_of_drafts(self, state: &DraftsState) -> u64 {
-        self.ms_of_a_try * state.cases().map(tries_of_draft).sum::<u64>()
+        // On data that persists, they all run once more at the end.
+        let tries = |case| tries_of_draft(case) + u64::from(state.data_persists);
+        self.ms_of_a_try * state.cases().map(tries).sum::<u64>()
     }
 
     /// To finish all that has been begun.
@@ -98,8 +105,8 @@ impl Budget {
         self.ms_of_drafts(state) + self.ms_of_a_try * probes + access
     }
 
-    /// Forms get half of it while other gaps wait too.
-    pub fn room(self, state: &DraftsState, others_wait: bool) -> Room {
+    /// While both forms and other gaps wait, each get half of it.
+    pub fn room(self, state: &DraftsState, both_wait: bool) -> Room {
         let needed = self.ms_needed(state) + TRIES_IN_RESERVE * self.ms_of_a_try;
         let for_all = match self.left_ms.map(|left| left.saturating_sub(needed)) {
             None => u64::MAX,
@@ -109,7 +116,7 @@ impl Budget {
         Room {
             budget: self,
             for_all,
-            for_forms: if others_wait { for_all / 2 } else { for_all },
+            for_each_kind: [if both_wait { for_all / 2 } else { for_all }; 2],
         }
     }
 
@@ -124,12 +131,12 @@ impl Room {
     /// Takes a probe's time, if there is enough. However small a budget is, it is good for one probe.
     pub fn admits(&mut self, probe: &Probe, state: &DraftsState) -> bool {
         let ms = self.budget.ms_of_a_try * tries_of_probe(probe);
-        let of_forms = if probe.may_store { ms } else { 0 };
-        if ms > self.for_all || of_forms > self.for_forms {
+        let for_its_kind = &mut self.for_each_kind[usize::from(probe.may_store)];
+        if ms > self.for_all.min(*for_its_kind) {
             return state.turns.is_empty() && state.probes.is_empty();
         }
         self.for_all -= ms;
-        self.for_forms -= of_forms;
+        *for_its_kind -= ms;
         true
     }
 }

@@ -241,8 +241,11 @@ fn begin(probe: &Probe, run: &Run, lang: Lang) -> Case {
         .chain(inputs)
         .chain([action(probe, run)])
         .collect();
-    let label = run.label_for(&probe.label);
-    let is_named = !label.is_empty() && is_lasting(label);
+    let label = match &*probe.title {
+        "" => run.label_for(&probe.label),
+        title => title,
+    };
+    let is_named = label.contains(char::is_alphabetic) && is_lasting(label);
     let shortcut = run.report.shortcut.as_ref();
     Case {
         subject,
@@ -400,8 +403,9 @@ pub fn valid(probe: &Probe, run: &Run, again: Option<&Run>, setting: &Setting) -
         if !checks.contains(&reply) {
             checks.insert(0, reply.clone());
         }
-        case.parts
-            .extend(second_look_and_way_back(probe, run, reply, setting.lang));
+        let parts = second_look_and_way_back(probe, run, reply, setting.lang).into_iter();
+        let is_needed = |part: &Part| part.stage != Stage::WayBack || !setting.known.data_is_reset;
+        case.parts.extend(parts.filter(is_needed));
     } else {
         case.parts
             .extend(record::second_look(probe, run, setting.lang));

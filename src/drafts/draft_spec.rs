@@ -98,7 +98,10 @@ fn body(test: &[Case], first: usize, shared: usize, setting: &Setting) -> Lines 
         lines.extend((!lines.is_empty()).then(|| (String::new(), None)));
         lines.push((format!("await test.step({title}, async () => {{"), None));
         own.retain(|(line, _)| !line.is_empty());
-        lines.extend(own.into_iter().map(|(line, meaning)| (format!("  {line}"), meaning)));
+        lines.extend(
+            own.into_iter()
+                .map(|(line, meaning)| (format!("  {line}"), meaning)),
+        );
         lines.push(("});".to_owned(), None));
     }
     pattern!(USES_UNIQUE, r"\$\{unique\}|[( \[]unique[,) \]]");

@@ -61,7 +61,7 @@ pub struct Outcome {
     pub taken_back: usize,
     /// About how long it will take to finish what has been begun.
     pub ms_needed: u64,
-    /// Probes may have changed the data on which the drafts passed.
+    /// Probes have changed the data on which the drafts passed.
     pub must_run_all: bool,
     /// Nothing is left to try, and the last analysis knows what became of each draft.
     pub is_settled: bool,
@@ -81,11 +81,18 @@ impl<'a> Drafter<'a> {
         }
         let probes = std::mem::take(&mut last.probes);
         let tries = Tries::of(self.ran_last());
-        let runs = probes.iter().map(|probe| tries.of_probe(probe, last.iteration));
+        let runs = probes
+            .iter()
+            .map(|probe| tries.of_probe(probe, last.iteration));
         let runs = runs.collect_vec();
         let known = &mut self.setting.known;
         known.background.append(&mut last.background);
-        let ran = || probes.iter().zip(&runs).filter_map(|(probe, ran)| Some((probe, &ran.as_ref()?.1)));
+        let ran = || {
+            probes
+                .iter()
+                .zip(&runs)
+                .filter_map(|(probe, ran)| Some((probe, &ran.as_ref()?.1)))
+        };
         known.data_persists |= last.data_persists || ran().any(|(_, runs)| data::persists(runs));
         let mut additions = ran().filter(|(probe, _)| probe.makes_a_record());
         known.data_is_reset = !known.data_persists
@@ -115,12 +122,15 @@ impl<'a> Drafter<'a> {
             .retain(|note| !self.explores || self.still_holds(note));
         self.review(&mut outcome);
         // Probes that no project runs must not keep a finished loop alive.
-        if self.explores && (self.loop_goes_on || !outcome.probes_did_not_run) {
-            let mut claimed: BTreeSet<_> =
-                probes.iter().flat_map(Probe::squares).cloned().collect();
-            for (probe, runs) in probes.into_iter().zip(runs) {
+        let goes_on = self.explores && (self.loop_goes_on || !outcome.probes_did_not_run);
+        let mut claimed = BTreeSet::from_iter(probes.iter().flat_map(Probe::squares).cloned());
+        for (probe, runs) in probes.into_iter().zip(runs) {
+            // A form gets its refusals even if its first draft has met the loop's target.
+            if goes_on || probe.tries_flaws && runs.is_some() {
                 self.follow_up(probe, runs, &mut claimed, &mut outcome);
             }
+        }
+        if goes_on {
             if self.budget.is_spent(&outcome.state) {
                 outcome.state.probes.clear();
             }
@@ -396,7 +406,12 @@ impl<'a> Drafter<'a> {
                     outcome.state.add(Draft {
                         login,
                         cases,
-                        ..file_names::draft_for(&probe, &self.features, self.setting.lang)
+                        ..file_names::draft_for(
+                            &probe,
+                            &self.features,
+                            self.setting.squares.pages,
+                            self.setting.lang,
+                        )
                     });
                 }
             }
@@ -422,4 +437,3 @@ impl<'a> Drafter<'a> {
         }
     }
 }
-

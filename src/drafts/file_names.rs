@@ -3,7 +3,7 @@
 use super::probe::{Probe, ProbeKind};
 use super::state::Draft;
 use crate::board::features::Feature;
-use crate::board::square::Square;
+use crate::board::square::{PageSquare, Square};
 use crate::lang::{Lang, tr};
 use crate::playwright::spec_names::file_stem_of;
 use crate::urls;
@@ -26,25 +26,24 @@ pub fn stem_of(page: &str) -> String {
 }
 
 /// A file without tests, for the feature that a probe's gap is part of.
-pub fn draft_for(probe: &Probe, features: &[Feature], lang: Lang) -> Draft {
+pub fn draft_for(probe: &Probe, features: &[Feature], pages: &[PageSquare], lang: Lang) -> Draft {
     let has_it = |feature: &&Feature| {
         feature
             .parts
             .iter()
             .any(|part| *part.id() == probe.action_square)
     };
-    let is_its_page = |feature: &&Feature| {
-        feature
-            .parts
-            .iter()
-            .any(|part| matches!(part, Square::Page(page) if page.pattern == probe.page))
+    let is_a_page = |feature: &Feature| {
+        let mut parts = feature.parts.iter();
+        parts.any(|part| matches!(part, Square::Page(_)))
     };
+    let sends = probe.kind == ProbeKind::Form || !probe.permits.is_empty();
     let (feature, name, stem) = match features.iter().find(has_it) {
         _ if probe.kind == ProbeKind::Access => {
             let stem = file_stem_of(ACCESS_STEM, probe.short_login().unwrap_or("guest"));
             (&*probe.square, tr!(lang, "Access", "アクセス制限"), stem)
         }
-        Some(own) if probe.kind == ProbeKind::Form || !probe.permits.is_empty() => {
+        Some(own) if sends && !is_a_page(own) => {
             let last = probe
                 .page
                 .rsplit('/')
@@ -57,8 +56,15 @@ pub fn draft_for(probe: &Probe, features: &[Feature], lang: Lang) -> Draft {
         }
         // What only looks goes from control to control in one test, so it is filed under its page.
         _ => {
-            let name = features.iter().find(is_its_page).map(|own| &own.name);
-            (&*probe.page, name.unwrap_or(&probe.page).clone(), stem_of(&probe.page))
+            let page = pages.iter().find(|page| page.pattern == probe.page);
+            let name = page
+                .map(|page| &page.title)
+                .filter(|title| !title.is_empty());
+            (
+                &*probe.page,
+                name.unwrap_or(&probe.page).clone(),
+                stem_of(&probe.page),
+            )
         }
     };
     Draft {

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use super::case::Case;
 use super::drafter::{Drafter, Outcome};
 use super::file_names::stem_of;
-use super::case::Case;
 use super::seed;
-use super::tours::{self, Try};
 use super::state::{Draft, DraftsState};
 use super::style::{self, Style};
+use super::tours::{self, Try};
 use super::{draft_spec, guard, probe_spec, spec};
 use crate::board::square::Access;
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};
@@ -32,7 +32,11 @@ fn title_of(test: &[Case], lang: Lang) -> String {
     let (en, ja) = (others.iter().join(", "), shown.iter().join("、"));
     match test.len() - shown.len() {
         0 => tr!(lang, "{en} and {last} work", "{ja}が動作する"),
-        more => tr!(lang, "{en}, {last} and {more} more work", "{ja}ほか {more} 件が動作する"),
+        more => tr!(
+            lang,
+            "{en}, {last} and {more} more work",
+            "{ja}ほか {more} 件が動作する"
+        ),
     }
 }
 
@@ -44,8 +48,11 @@ fn give_titles(draft: &mut Draft, lang: Lang) {
         let placed = section.map(|section| format!("{section}: {title}"));
         let numbered = (2..).map(|number| format!("{title} ({number})"));
         let mut titles = [title.clone()].into_iter().chain(placed).chain(numbered);
-        let free = titles.find(|title| !taken.contains(title)).unwrap_or_default();
-        test.iter_mut().for_each(|case| case.title.clone_from(&free));
+        let free = titles
+            .find(|title| !taken.contains(title))
+            .unwrap_or_default();
+        test.iter_mut()
+            .for_each(|case| case.title.clone_from(&free));
         taken.insert(free);
     }
 }
@@ -120,7 +127,8 @@ impl Drafter<'_> {
         self.write_guard(outcome);
         // With nothing new to run, the whole suite shows that every draft holds on the data that the probes left.
         if outcome.to_run.is_empty() {
-            outcome.must_run_all = std::mem::take(&mut outcome.state.written_in) > 0;
+            let has_written = std::mem::take(&mut outcome.state.written_in) > 0;
+            outcome.must_run_all = has_written && outcome.state.data_persists;
         }
     }
 

@@ -114,6 +114,10 @@ pub fn for_gap(
             wait_for: last.wait_for.clone().filter(|wait| wait.is_hidden),
             ..last
         };
+        // A link that is only an icon has no locator that a reviewer could read.
+        if !probe.label.contains(char::is_alphanumeric) {
+            probe.go_by_address();
+        }
     }
     Ok(probe)
 }

@@ -31,7 +31,8 @@ fn of_input(at: usize, input: &Input, is_the_name: bool, setting: &Setting) -> V
                 .starts_with("http")
                 .then(|| wrong("file:///notes.txt", Flaw::Scheme)),
         );
-        let is_checked_by_the_browser = field.kind != "text" || field.constraint("pattern").is_some();
+        let is_checked_by_the_browser =
+            field.kind != "text" || field.constraint("pattern").is_some();
         all.extend((!is_checked_by_the_browser).then_some(Variation::Malformed(at)));
     } else if value.parse::<f64>().is_ok() {
         all.extend(["-1", "0"].map(|number| wrong(number, Flaw::Number)));
@@ -73,7 +74,9 @@ pub fn usual(probe: &Probe, run: &Run, setting: &Setting) -> Vec<Variation> {
     });
     let malformed = formatted.min_by_key(|(_, input)| input.field.secret.is_none());
     let empty = empty.map(|(at, _)| Variation::Empty(*at));
-    empty.chain(malformed.map(|(at, _)| Variation::Malformed(*at))).collect()
+    empty
+        .chain(malformed.map(|(at, _)| Variation::Malformed(*at)))
+        .collect()
 }
 
 /// The probe that tries them on a form whose `valid` case has gone through. `run` is that case's.
@@ -165,8 +168,11 @@ pub fn cases(probe: &Probe, runs: &[Run], setting: &Setting) -> Vec<Case> {
     let spoilt = sound().filter(|run| run.viewpoint.spoilt().is_some());
     let spoilt = spoilt.collect_vec();
     let is_good = |run: &&Run| {
-        matches!(run.viewpoint, Variation::AtLimit(..) | Variation::Characters(..))
-            && run.compared_with(&spoilt).outcome() == Some(Outcome::Accepted)
+        let is_an_edge = match &run.viewpoint {
+            Variation::Flawed(_, text, Flaw::Number) => text == "0",
+            other => matches!(other, Variation::AtLimit(..) | Variation::Characters(..)),
+        };
+        is_an_edge && run.compared_with(&spoilt).outcome() == Some(Outcome::Accepted)
     };
     let taken = sound().filter(is_good);
     let taken = taken.filter_map(|run| case::valid(probe, run, None, setting));
@@ -179,7 +185,11 @@ pub fn cases(probe: &Probe, runs: &[Run], setting: &Setting) -> Vec<Case> {
         let checks = case.parts.iter().flat_map(|part| &part.checks);
         (
             case.viewpoint.input(),
-            matches!(case.viewpoint, Variation::PastLimit(..) | Variation::Characters(..)).then(|| case.viewpoint.clone()),
+            matches!(
+                case.viewpoint,
+                Variation::PastLimit(..) | Variation::Characters(..)
+            )
+            .then(|| case.viewpoint.clone()),
             checks.map(|check| check.assertion.code("")).collect_vec(),
         )
     };

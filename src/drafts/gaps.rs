@@ -1,12 +1,13 @@
 //! Gives probes to the gaps that have had none.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use itertools::Itertools;
 
 use super::drafter::Drafter;
 use super::probe::ProbeKind;
 use super::state::DraftsState;
+use super::tours::TRIES_OF_A_TOUR;
 use super::{first_try, reasons};
 use crate::board::square::Square;
 use crate::evidence::recording::Call;
@@ -72,19 +73,33 @@ impl Drafter<'_> {
         let stores = |gap: Square| config.may_write() && first_try::may_store(gap, &self.setting);
         let readouts = gaps.iter().filter(|gap| matches!(gap, Square::Readout(_)));
         let with_data = BTreeSet::from_iter(readouts.map(|gap| gap.page()));
-        // The controls of one page share its load, so they get their turn together.
-        let pages = gaps.iter().map(|gap| gap.page()).unique();
-        let ranks = BTreeMap::from_iter(pages.zip(0..));
+        // The controls of one page share its load, so they get their turn together, a tour's worth at a time.
+        let mut turns = HashMap::new();
+        let mut pages: HashMap<&str, (usize, usize)> = HashMap::new();
+        for gap in gaps
+            .iter()
+            .filter(|&&gap| matches!(gap, Square::Control(_)) && !stores(gap))
+        {
+            let rank = pages.len();
+            let (rank, earlier) = pages.entry(gap.page()).or_insert((rank, 0));
+            turns.insert(gap.id(), (4 + *earlier / TRIES_OF_A_TOUR, *rank));
+            *earlier += 1;
+        }
         gaps.sort_by_cached_key(|&gap| match gap {
             _ if stores(gap) => (0, 0),
             Square::Page(_) if with_data.contains(gap.page()) => (1, 0),
             Square::Readout(_) => (2, 0),
             Square::Page(_) => (3, 0),
-            Square::Control(_) => (4, ranks[gap.page()]),
+            Square::Control(_) => turns[gap.id()],
         });
-        let mut open = gaps.iter().filter(|gap| !state.has_given_up(gap.id()));
-        let mut room = self.budget.room(state, open.any(|&gap| !stores(gap)));
-        let most_forms = if state.forms == 0 { FIRST_FORMS } else { usize::MAX };
+        let open = gaps.iter().filter(|gap| !state.has_given_up(gap.id()));
+        let both_wait = !open.map(|&gap| stores(gap)).all_equal();
+        let mut room = self.budget.room(state, both_wait);
+        let most_forms = if state.forms == 0 {
+            FIRST_FORMS
+        } else {
+            usize::MAX
+        };
         self.probe_viewpoints(&mut room, state);
         if state.first_gaps.is_empty() {
             state.first_gaps = gaps.iter().map(|gap| gap.id().clone()).collect();

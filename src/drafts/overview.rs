@@ -34,7 +34,10 @@ impl Scene<'_> {
         let check = |locator: &Locator, matcher, needs_same_data| Check {
             needs_same_data,
             is_an_extra: true,
-            ..Check::new(Assertion::Element(self.tab(), locator.clone(), matcher), String::new())
+            ..Check::new(
+                Assertion::Element(self.tab(), locator.clone(), matcher),
+                String::new(),
+            )
         };
         let mut checks = Vec::new();
         if !self.data_persists && is_sure(&overview.scope) {
@@ -45,9 +48,14 @@ impl Scene<'_> {
             checks.extend(facts.map(|own| check(&overview.scope, own, true)));
         }
         let links = overview.links.iter();
-        let links = links.filter(|(locator, href)| is_sure(locator) && leads_to_a_fixed_place(href));
+        let links =
+            links.filter(|(locator, href)| is_sure(locator) && leads_to_a_fixed_place(href));
         checks.extend(links.take(MAX_LINKS).map(|(locator, href)| {
-            check(locator, Matcher::Attribute("href".into(), href.clone()), false)
+            check(
+                locator,
+                Matcher::Attribute("href".into(), href.clone()),
+                false,
+            )
         }));
         checks
     }
@@ -61,7 +69,9 @@ fn is_sure(locator: &Locator) -> bool {
 fn of_headings(overview: &Overview) -> Option<Matcher> {
     let named = overview.headings.iter();
     let named = named.filter(|own| is_lasting(own) && own.contains(char::is_alphabetic));
-    let rows = named.take(MAX_HEADINGS).map(|own| vec![Expected::Text(own.clone())]);
+    let rows = named
+        .take(MAX_HEADINGS)
+        .map(|own| vec![Expected::Text(own.clone())]);
     let rows = rows.collect_vec();
     (rows.len() >= FEWEST_HEADINGS).then_some(Matcher::ContainsTexts(rows))
 }
@@ -73,7 +83,14 @@ mod tests {
         for href in ["/talks/new", "export.csv", "?state=draft", "#/inbox"] {
             assert!(super::leads_to_a_fixed_place(href), "{href}");
         }
-        for href in ["", "#", "#top", "/talks/17", "https://other.test/", "mailto:a@b.test"] {
+        for href in [
+            "",
+            "#",
+            "#top",
+            "/talks/17",
+            "https://other.test/",
+            "mailto:a@b.test",
+        ] {
             assert!(!super::leads_to_a_fixed_place(href), "{href}");
         }
     }

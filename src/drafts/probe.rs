@@ -214,8 +214,8 @@ impl Probe {
     /// The step for each input that a test sets, with the input's number.
     pub fn entries(&self, viewpoint: &Variation) -> Vec<(usize, RouteStep)> {
         // Where a form says what it requires, or holds a record, a test of one field needs few others.
-        let is_short = self.tries_flaws
-            && (self.is_edit || self.inputs.iter().any(|input| input.is_required));
+        let is_short =
+            self.tries_flaws && (self.is_edit || self.inputs.iter().any(|input| input.is_required));
         let is_needed = |input: &Input| {
             let is_a_date = input.field.kind.starts_with("date");
             input.is_given || (input.is_required || is_a_date) && input.held.is_empty()

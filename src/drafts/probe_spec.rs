@@ -80,7 +80,9 @@ pub fn render(
             let finds_its_record = probe.makes_a_record() && probe.last_valid_try() == Some(number);
             let mut fields = plan(probe, &probe.viewpoints[number], setting);
             fields.extend(finds_its_record.then(|| record_words(setting)));
-            body.push(format!("    () => {{ {DECLARE_UNIQUE} return {{ id: '{id}',"));
+            body.push(format!(
+                "    () => {{ {DECLARE_UNIQUE} return {{ id: '{id}',"
+            ));
             body.extend(fields.iter().map(|line| format!("      {line}")));
             body.push("    }; },".to_owned());
         }
@@ -126,7 +128,10 @@ fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> 
     let mut permits = probe.permits.iter().map(|permit| js_string(permit));
     let mut lines = vec![
         format!("gap: '{gap}', unique, settle: {settle}, accepts: {accepts}, edits: {edits},"),
-        format!("enters: {enters}, hasAForm: {has_a_form}, permits: [{}],", permits.join(", ")),
+        format!(
+            "enters: {enters}, hasAForm: {has_a_form}, permits: [{}],",
+            permits.join(", ")
+        ),
     ];
     // A page's address has been judged already. Where a control leads, only the browser knows.
     if !matches!(probe.kind, ProbeKind::Page | ProbeKind::Access) {
@@ -168,8 +173,13 @@ fn plan(probe: &Probe, viewpoint: &Variation, setting: &Setting) -> Vec<String> 
         lines.push("}, clicks: [".to_owned());
         let clicks = probe.clicks().iter().filter(|_| probe.may_follow());
         lines.extend(clicks.map(|click| format!("  {}", step(click, Vec::new()))));
-        let addresses = [("address", probe.start_address()), ("leadsTo", probe.leads_to.as_deref())];
-        let field = |(name, address): (&str, Option<&str>)| Some(format!("{name}: {}", js_string(address?)));
+        let addresses = [
+            ("address", probe.start_address()),
+            ("leadsTo", probe.leads_to.as_deref()),
+        ];
+        let field = |(name, address): (&str, Option<&str>)| {
+            Some(format!("{name}: {}", js_string(address?)))
+        };
         let addresses = addresses.into_iter().filter(|_| probe.may_follow());
         lines.push(format!("], {} }},", addresses.filter_map(field).join(", ")));
     }

@@ -109,7 +109,11 @@ impl Scene<'_> {
         let facts = self.run.probed.overview.iter().flat_map(|own| &own.facts);
         let is_a_fact = |figure: &Content| {
             let mut texts = figure.rows.iter().flatten().map(|cell| &cell.text);
-            let has_it = |text: &String| facts.clone().any(|fact| fact.contains(text) && fact.contains(&figure.label));
+            let has_it = |text: &String| {
+                facts
+                    .clone()
+                    .any(|fact| fact.contains(text) && fact.contains(&figure.label))
+            };
             opens_a_page && texts.any(has_it)
         };
         let figures = figures.into_iter().filter(|figure| !is_a_fact(figure));
@@ -231,7 +235,11 @@ mod tests {
     fn of_a_long_list_the_first_items_and_the_length_are_read() {
         let items = (1..=20).map(|id| format!("<li><a href=/notes/{id}>Note {id}</a></li>"));
         let code = code(&format!("<ul>{}</ul>", items.collect::<String>()));
-        assert!(code.contains("toContainText(['Note 1', 'Note 2', 'Note 3', 'Note 4', 'Note 5'])"));
+        let first = (1..=8).map(|id| format!("  'Note {id}',\n")).join("");
+        assert!(
+            code.contains(&format!("toContainText([\n{first}])")),
+            "{code}"
+        );
         assert!(
             code.ends_with("getByRole('listitem')).toHaveCount(20);"),
             "{code}"

@@ -136,7 +136,9 @@ fn failure(run: &Execution, lines: &[(u32, Line)]) -> (String, Option<Line>) {
     let mut attempts = run.test.attempts.iter();
     let error = attempts.find_map(|attempt| attempt.error.clone());
     let mut steps = run.all_recordings().flat_map(|recording| &recording.steps);
-    let line = steps.rfind(|step| step.failure.is_some()).and_then(|step| step.line);
+    let line = steps
+        .rfind(|step| step.failure.is_some())
+        .and_then(|step| step.line);
     let meaning = lines.iter().find(|(at, _)| Some(*at) == line);
     (error.unwrap_or_default(), meaning.map(|own| own.1))
 }
@@ -178,7 +180,12 @@ impl Review {
         self.repaired_or(is_repaired, reasons::draft_failed(error))
     }
 
-    fn after_a_pass(&mut self, case: &mut Case, faults: &[&TriedFault], data_persists: bool) -> Finding {
+    fn after_a_pass(
+        &mut self,
+        case: &mut Case,
+        faults: &[&TriedFault],
+        data_persists: bool,
+    ) -> Finding {
         case.has_had_its_faults = !faults.is_empty();
         match proving::judge(case, faults) {
             Judgement::Stands(left) => {
@@ -210,7 +217,9 @@ impl Review {
             let numbers = end..end + test.len();
             end = numbers.end;
             let (title, ids) = (test[0].title.clone(), ids(&test[0].title));
-            let own = runs.iter().filter(|run| run.test.titles.last() == Some(&title));
+            let own = runs
+                .iter()
+                .filter(|run| run.test.titles.last() == Some(&title));
             let failed = own.clone().find(|run| run.test.status.has_failed());
             let failure = failed.map(|run| failure(run, &lines));
             let proves_nothing = own.clone().any(|run| run.checks_prove_nothing());

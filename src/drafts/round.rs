@@ -62,9 +62,18 @@ impl Round<'_, '_> {
                 NoteKind::ProbeFailed | NoteKind::ProbeError | NoteKind::NoEffect
             ),
         };
-        let is_after_another = first.report.shortcut.as_ref().is_some_and(|own| !own.is_fresh);
+        let is_after_another = first
+            .report
+            .shortcut
+            .as_ref()
+            .is_some_and(|own| !own.is_fresh);
         if went_wrong && is_after_another && next.is_err() {
             probe.needs_a_load = true;
+            return Ok(Next::Again);
+        }
+        // A trace has no layout, so the link may be in a menu that is folded away.
+        let failure = first.report.failure.as_ref();
+        if failure.is_some_and(|own| own.stage == Stage::Action) && probe.go_by_address() {
             return Ok(Next::Again);
         }
         match permits::lacked_a_write(first, self.setting) {
@@ -263,7 +272,9 @@ impl Round<'_, '_> {
                 .ok_or_else(works_once);
         }
         // Only the last try opens its record again, and removes it.
-        let (last, earlier) = self.repeat().map_or((first, None), |again| (again, Some(first)));
+        let (last, earlier) = self
+            .repeat()
+            .map_or((first, None), |again| (again, Some(first)));
         let valid = case::valid(probe, last, earlier, self.setting).ok_or_else(no_effect)?;
         if self.with_refusals {
             self.sequels

@@ -32,7 +32,11 @@ pub struct Run<'e> {
 }
 
 impl<'e> Run<'e> {
-    pub fn new(probe: &Probe, viewpoint: &Variation, (recording, stored): (&'e Recording, &ProbeRun)) -> Option<Self> {
+    pub fn new(
+        probe: &Probe,
+        viewpoint: &Variation,
+        (recording, stored): (&'e Recording, &ProbeRun),
+    ) -> Option<Self> {
         let unique = Some(&stored.report.unique).filter(|word| word.len() > 4)?;
         let text = serde_json::to_string(stored).ok()?;
         let mut probed: ProbeRun = serde_json::from_str(&text.replace(unique, UNIQUE)).ok()?;
@@ -216,7 +220,8 @@ impl<'e> Tries<'e> {
             let id = probe.id_of_try(iteration, number);
             // It may also have run in projects that were not meant.
             let all = self.0.values().flatten();
-            let all = all.sorted_by_key(|run| (run.test.project != probe.access.project, &run.test.project));
+            let all = all
+                .sorted_by_key(|run| (run.test.project != probe.access.project, &run.test.project));
             let mut tries = all.flat_map(|&run| tries_in(run));
             Run::new(probe, viewpoint, tries.find(|own| own.1.report.id == id)?)
         };

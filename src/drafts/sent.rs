@@ -21,9 +21,7 @@ pub struct Sent {
 impl Sent {
     /// `None` if none of these tests is a probe or a draft.
     pub fn by<'e>(runs: impl Iterator<Item = &'e Execution<'e>>) -> Option<Self> {
-        let mut own = runs
-            .filter(|run| run.is_othellos())
-            .peekable();
+        let mut own = runs.filter(|run| run.is_othellos()).peekable();
         own.peek()?;
         let mut sent = Self::default();
         for recording in own.flat_map(Execution::all_recordings) {

@@ -148,9 +148,16 @@ impl DraftsState {
             let mut made = self.cases().flat_map(|case| &case.parts[0].checks);
             made.any(|other| other.assertion == check.assertion)
         };
-        new.cases[0].parts[0].checks.retain(|check| !check.is_an_extra || !is_made(check));
+        new.cases[0].parts[0]
+            .checks
+            .retain(|check| !check.is_an_extra || !is_made(check));
         let after = new.cases[0].sequel.as_ref().map(|own| &own.after);
-        let leads_to_it = |draft: &&mut Draft| draft.cases.last().is_some_and(|last| Some(&last.id) == after);
+        let leads_to_it = |draft: &&mut Draft| {
+            draft
+                .cases
+                .last()
+                .is_some_and(|last| Some(&last.id) == after)
+        };
         if let Some(draft) = self.files.iter_mut().find(leads_to_it) {
             return draft.cases.append(&mut new.cases);
         }

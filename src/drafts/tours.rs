@@ -7,12 +7,14 @@ use itertools::Itertools;
 use super::probe::{Probe, ProbeKind, Variation};
 use crate::board::route::RouteStep;
 use crate::config::Hazard;
+use crate::evidence::mask::marks;
 use crate::evidence::recording::Call;
 use crate::judge::purpose::harm;
+use crate::judge::volatile::{self, Content};
 use crate::playwright::code;
 
 /// The drafts of a tour follow each other in one test too, which a reviewer must be able to read.
-const TRIES_OF_A_TOUR: usize = 8;
+pub const TRIES_OF_A_TOUR: usize = 8;
 
 /// The numbers of a probe and of one of its viewpoints.
 pub type Try = (usize, usize);
@@ -54,6 +56,25 @@ impl Probe {
             && !self.needs_a_load
             && self.action.locator.is_some()
             && self.clicks().iter().all(is_a_click)
+    }
+
+    /// Makes the probe of a page open it without its link. False if it cannot, or does so already.
+    pub fn go_by_address(&mut self) -> bool {
+        let is_openable =
+            |address: &String| !marks::is_in(address) && !volatile::holds(address, Content::MadeUp);
+        let address = self.leads_to.take().filter(is_openable);
+        let (Some(address), Some(start), Call::Click) = (address, self.start(), self.action.action)
+        else {
+            return false;
+        };
+        let origin = self.access.origin.as_deref().unwrap_or_default();
+        self.action = RouteStep {
+            wait_for: self.route[start].wait_for.take(),
+            ..RouteStep::goto(&format!("{origin}{address}"))
+        };
+        self.route.truncate(start);
+        self.label.clear();
+        true
     }
 
     pub fn enters_a_value(&self) -> bool {
@@ -112,7 +133,8 @@ pub fn tests(probes: &[Probe]) -> Vec<Vec<Try>> {
         let tries = (0..probe.viewpoints.len()).map(|number| (at, number));
         if probe.tries_flaws && probe.start().is_some() {
             // A value that is taken has a route of its own, so it can only begin a test.
-            let is_taken = |&(_, number): &Try| matches!(probe.viewpoints[number], Variation::Taken(_));
+            let is_taken =
+                |&(_, number): &Try| matches!(probe.viewpoints[number], Variation::Taken(_));
             let tries = tries.sorted_by_key(|own| !is_taken(own)).collect_vec();
             others.extend(tries.chunks(TRIES_OF_A_TOUR).map(<[Try]>::to_vec));
         } else if probe.needs_its_own_tests() {

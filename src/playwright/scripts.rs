@@ -108,7 +108,8 @@ fn add_lines(number: usize, scripts: &[Script], added: &mut Vec<usize>, lines: &
     for line in scripts[number].source.lines() {
         let is_plumbing = line.starts_with("module.exports") || line == "'use strict';";
         let required = REQUIRE.captures(line);
-        match required.and_then(|name| scripts.iter().position(|own| own.path.ends_with(&name[1]))) {
+        match required.and_then(|name| scripts.iter().position(|own| own.path.ends_with(&name[1])))
+        {
             Some(part) if added.contains(&part) => {}
             Some(part) => {
                 added.push(part);

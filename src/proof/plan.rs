@@ -215,12 +215,19 @@ fn for_each_test(target: Breakage) -> impl Iterator<Item = Breakage> {
             return false;
         }
         // A step that only leads to the next is not what its test is about.
-        let is_checked = |&at: &usize| recording.steps.get(at + 1).is_some_and(|next| !next.call.is_action());
+        let is_checked = |&at: &usize| {
+            recording
+                .steps
+                .get(at + 1)
+                .is_some_and(|next| !next.call.is_action())
+        };
         if !fault.way.steps.iter().any(is_checked) {
             return false;
         }
         let action = Action::new(recording, first);
-        let mut actions = recording.operations().map(|(at, _)| Action::new(recording, at));
+        let mut actions = recording
+            .operations()
+            .map(|(at, _)| Action::new(recording, at));
         match fault.way.kind {
             FaultKind::DeadControl => action.sender().is_none_or(|sender| sender.index == first),
             FaultKind::LostWrite => !actions.any(|own| own.writes() && own.is_refused()),

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use crate::evidence::{DRAFT_TAG, PROBE_TAG};
 use crate::evidence::recording::{Recording, Step};
 use crate::evidence::run::{Attempt, Claim, Outcome, Project, Run, Selection, TestRun};
+use crate::evidence::{DRAFT_TAG, PROBE_TAG};
 use crate::text::words;
 
 /// One run of one test.

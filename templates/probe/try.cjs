@@ -251,7 +251,7 @@ class Try {
   async #operate(target, step, report) {
     this.tab.setDefaultTimeout(step.find ? FIRST_TRY : PATIENCE * 3);
     const failure = await step.act(target).then(() => '', messageOf);
-    this.tab.setDefaultTimeout(PATIENCE / 3);
+    this.tab.setDefaultTimeout(2 * FIRST_TRY);
     if (step.key && 'and' in target && /intercepts pointer events|outside of the viewport/.test(failure)) {
       await target.press(step.key);
       report.by_keyboard = true;

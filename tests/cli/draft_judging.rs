@@ -9,7 +9,12 @@ use crate::support::{Project, files_under, lab, texts};
 /// A project in which the probes have run, and `plan` has made drafts of them.
 pub fn drafted() -> Project {
     let project = Project::with_config("drafts: { allow: [write] }");
-    for run in ["effects", "effects-probes-1", "effects-probes-2"] {
+    for run in [
+        "effects",
+        "effects-probes-1",
+        "effects-probes-2",
+        "effects-probes-3",
+    ] {
         project.measure(&lab(run));
         project.ok(&["plan", "--drafts", "tests/drafts"]);
     }
@@ -22,15 +27,15 @@ static OUTCOME: LazyLock<(String, Value)> = LazyLock::new(|| {
     let specs = files_under(&project.path("tests/drafts")).into_iter();
     let drafts = specs.filter(|(name, _)| !name.contains("probe"));
     let text = drafts.map(|(_, content)| String::from_utf8(content).unwrap());
-    let plan = project.json("othello-out/test-instructions/instruction_iteration-4.json");
+    let plan = project.json("othello-out/test-instructions/instruction_iteration-5.json");
     (text.collect(), plan)
 });
 
-/// The body of the draft whose title begins so.
+/// The body of the test or the step whose title begins so.
 #[track_caller]
 fn draft(title: &str) -> &'static str {
-    let (_, rest) = OUTCOME.0.split_once(&format!("test('{title}")).unwrap();
-    rest.split("\n  });").next().unwrap()
+    let (_, rest) = OUTCOME.0.split_once(&format!("('{title}")).unwrap();
+    rest.split("  });").next().unwrap()
 }
 
 #[test]

@@ -117,7 +117,7 @@ all_scenarios() {
   for recording in "$shop" "$lab"/*; do
     scenario "stages-${recording##*/}" stages "$recording"
   done
-  scenario drafts loop "$lab/effects" "$lab/effects-probes-1" "$lab/effects-probes-2"
+  scenario drafts loop "$lab/effects" "$lab/effects-probes-1" "$lab/effects-probes-2" "$lab/effects-probes-3"
   scenario changing-suite loop "$lab/credit-1.66" "$lab/blob" "$lab/outcomes"
   scenario lost-squares baseline "$lab/credit-1.66" "$lab/blob"
   scenario same-squares baseline "$lab/identity-a" "$lab/identity-b"

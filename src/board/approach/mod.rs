@@ -67,7 +67,11 @@ pub struct Router<'a, 'e> {
 }
 
 fn is_repeated(step: &Step) -> bool {
-    step.call.is_action() && step.failure.is_none()
+    step.call.is_action() && step.failure.is_none() && !leaves_the_app(step)
+}
+
+fn leaves_the_app(step: &Step) -> bool {
+    step.call == Call::Goto && step.value.as_deref() == Some("about:blank")
 }
 
 /// The view that a step led to, if all that it did was to follow a link there.
@@ -131,7 +135,10 @@ impl<'e> Router<'_, 'e> {
         let mut loaded = 0;
         // Like the explorer, a probe or a draft operates one control after another, whether or not the next needs it.
         let is_othellos = recording.walk.is_some() || examined.recorded.execution.is_othellos();
-        let only_looks = |step: &Step| matches!(step.call, Call::Click | Call::Press) && !step.requests().iter().any(Request::may_write);
+        let only_looks = |step: &Step| {
+            matches!(step.call, Call::Click | Call::Press)
+                && !step.requests().iter().any(Request::may_write)
+        };
         for (index, step) in recording.steps.iter().enumerate() {
             let opened = step.value.as_deref().filter(|_| step.call == Call::Goto);
             let linked = arrival(recording, index).map(|view| view.url.as_str());
@@ -150,15 +157,26 @@ impl<'e> Router<'_, 'e> {
                     };
                 }
             }
+            // A probe does so to begin afresh.
+            if leaves_the_app(step) && !recording.tries.is_empty() && !approach.signs_in {
+                approach.is_stateless |= examined.first_write() > index;
+            }
             let after_the_load = approaches[loaded.min(index)];
             if is_othellos
                 && recording.walk.is_none()
                 && loaded > 0
                 && after_the_load.from == after_the_load.to
-                && recording.steps[loaded.min(index)..index].iter().filter(|own| is_repeated(own)).all(only_looks)
+                && recording.steps[loaded.min(index)..index]
+                    .iter()
+                    .filter(|own| is_repeated(own))
+                    .all(only_looks)
                 && is_at_hand_after(loaded, step, recording)
             {
-                approach = Approach { from: index, to: index + 1, ..after_the_load };
+                approach = Approach {
+                    from: index,
+                    to: index + 1,
+                    ..after_the_load
+                };
             }
             match destination {
                 _ if !is_repeated(step) => {}
@@ -217,12 +235,18 @@ impl<'e> Router<'_, 'e> {
     }
 
     /// The rest of an approach that signs in by a form, from the page that the sign-in led to.
-    pub fn after_the_sign_in(&self, approach: &Approach<'e>, recording: &'e Recording) -> Option<Approach<'e>> {
+    pub fn after_the_sign_in(
+        &self,
+        approach: &Approach<'e>,
+        recording: &'e Recording,
+    ) -> Option<Approach<'e>> {
         let end = *recording.sign_ins.last()?.steps.end() + 1;
         let later = recording.steps.get(end..approach.to)?;
         let from = end + later.iter().position(is_repeated).unwrap_or(later.len());
         let pages = recording.pages().filter(|view| view.host_url.is_none());
-        let landing = pages.take_while(|view| view.after as usize <= from).last()?;
+        let landing = pages
+            .take_while(|view| view.after as usize <= from)
+            .last()?;
         let is_in = landing.after as usize >= end && !recording.asks_for_password(landing);
         (approach.signs_in && is_in && self.can_be_opened(&landing.url)).then_some(Approach {
             start: &landing.url,

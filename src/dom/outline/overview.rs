@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Outliner;
 use crate::dom::tree::{NodeId, NodeKind};
 use crate::dom::{Locator, Part};
+use crate::text::pattern;
 
 const MOST_OF_A_KIND: usize = 30;
 /// A longer text is prose, and its numbers are no data.
@@ -50,7 +51,10 @@ impl Outliner<'_> {
         let facts = own.iter().filter_map(|&id| self.fact(id)).unique();
         Some(Overview {
             scope,
-            headings: headings.filter(|own| is_short(own)).take(MOST_OF_A_KIND).collect(),
+            headings: headings
+                .filter(|own| is_short(own))
+                .take(MOST_OF_A_KIND)
+                .collect(),
             facts: facts.take(MOST_OF_A_KIND).collect(),
             links: links.collect(),
         })
@@ -75,19 +79,23 @@ impl Outliner<'_> {
     /// For a text node with a number, the text of the smallest element around it that has words too.
     fn fact(&self, id: NodeId) -> Option<String> {
         let (page, doc) = (self.page, self.page.doc);
+        pattern!(NUMBER, r"(^|[^\p{Latin}\d])\d");
         let NodeKind::Text(text) = doc.kind(id) else {
             return None;
         };
-        let parent = doc.parent(id).filter(|_| text.contains(char::is_numeric))?;
+        let parent = doc.parent(id).filter(|_| NUMBER.is_match(text))?;
         // The numbers of a form are its hints, but its options may count records.
         let is_data = match doc.enclosing(parent, "form") {
             _ if doc.tag(parent) == "option" => text.contains('('),
             Some(_) => false,
-            None => page.is_visible(parent) && !matches!(doc.tag(parent), "textarea" | "code" | "pre"),
+            None => {
+                page.is_visible(parent) && !matches!(doc.tag(parent), "textarea" | "code" | "pre")
+            }
         };
         let around = doc.ancestors(id).take(if is_data { 4 } else { 0 });
         let mut texts = around.map(|up| page.source_text(up));
-        let has_words = |own: &String| own.chars().filter(|letter| letter.is_alphabetic()).count() > 1;
+        let has_words =
+            |own: &String| own.chars().filter(|letter| letter.is_alphabetic()).count() > 1;
         texts.find(has_words).filter(|own| is_short(own))
     }
 }
@@ -102,14 +110,16 @@ mod tests {
     use crate::dom::testing::with_page;
 
     fn overview(markup: &str) -> Overview {
-        with_page(markup, |page| Outliner::with(page, &[], |own| own.overview().unwrap()))
+        with_page(markup, |page| {
+            Outliner::with(page, &[], |own| own.overview().unwrap())
+        })
     }
 
     #[test]
     fn it_has_the_numbers_and_links_of_the_main_part_and_not_those_of_a_table_or_a_hint() {
         let found = overview(
             "<nav><a href=/inbox>Inbox (3)</a></nav><main><h1>Talks</h1>
-            <div><b>4</b> <span>confirmed</span></div><p hidden>9 drafts</p><a href='new'>Add a talk</a>
+            <div><b>4</b> <span>confirmed</span></div><p hidden>9 drafts</p><p>Code F8VVL</p><a href='new'>Add a talk</a>
             <table><tr><th>Title</th><th>Seats</th></tr><tr><td><a href=/talks/1>Tea</a></td><td>40 seats</td></tr></table>
             <form><p>At most 20 letters</p><select><option>Web (2)</option><option>Room 1</option></select></form></main>",
         );
@@ -122,7 +132,9 @@ mod tests {
 
     #[test]
     fn an_open_dialog_takes_the_place_of_its_page() {
-        let found = overview("<main><p>4 talks</p></main><dialog open aria-label=Health><p>Debt: 30%</p></dialog>");
+        let found = overview(
+            "<main><p>4 talks</p></main><dialog open aria-label=Health><p>Debt: 30%</p></dialog>",
+        );
         assert_eq!(found.facts, ["Debt: 30%"]);
     }
 }

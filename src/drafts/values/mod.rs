@@ -223,10 +223,14 @@ impl Blank<'_> {
 pub fn next_to(held: &str, today: Date) -> Option<String> {
     pattern!(DECIMAL, r"^[0-9]{1,4}(\.[0-9]+)?$");
     if let Some((date, format)) = read_date(held) {
-        let [own, next] = [date, date.tomorrow().ok()?].map(|day| template::format_date(day, &format));
+        let [own, next] =
+            [date, date.tomorrow().ok()?].map(|day| template::format_date(day, &format));
         return Some(dates::relative(&held.replace(&own, &next), today));
     }
-    let places = DECIMAL.captures(held)?.get(1).map_or(0, |own| own.len() - 1);
+    let places = DECIMAL
+        .captures(held)?
+        .get(1)
+        .map_or(0, |own| own.len() - 1);
     Some(format!("{:.places$}", held.parse::<f64>().ok()? + 1.0))
 }
 

@@ -95,12 +95,16 @@ fn read_try(
         content.is_new = !earlier.any(|other| other.has_the_data_of(content));
     }
     let seen = &run.observation;
-    if seen.has_moved() || seen.has_changed(Aspect::Dialog) || seen.requests.iter().any(|own| own.is_page) {
+    if seen.has_moved()
+        || seen.has_changed(Aspect::Dialog)
+        || seen.requests.iter().any(|own| own.is_page)
+    {
         run.overview = reader.with_outliner(after, |_, outliner| outliner.overview());
     }
     let index = |name| Some(look(steps, number, name)?.0 as u32);
     let reopened = look(steps, number, "reopened");
-    let reopened = reopened.and_then(|(end, call)| Some((end as u32, form_at(trace, reader, call)?)));
+    let reopened =
+        reopened.and_then(|(end, call)| Some((end as u32, form_at(trace, reader, call)?)));
     run.reopened = reopened.map(|(end, fields)| Reopened {
         steps: run.last_step + 1..end,
         fields,

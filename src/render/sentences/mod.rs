@@ -332,3 +332,32 @@ fn circumstances(step: &ManualStep, lang: Lang) -> String {
     });
     answers.chain(failure).join("")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn conditions_of(typed: &str) -> String {
+        let step = ManualStep {
+            call: Call::Fill,
+            value: Some(typed.to_owned()),
+            ..ManualStep::default()
+        };
+        let procedure = Procedure {
+            started_at: Some("2026-12-30T09:00:00Z".to_owned()),
+            steps: vec![step],
+            ..Procedure::default()
+        };
+        precondition(&procedure, Lang::En).join(" ")
+    }
+
+    #[test]
+    fn a_date_near_the_run_is_to_be_moved_and_a_birthday_is_not() {
+        let said = conditions_of("2027/01/02");
+        assert!(
+            said.contains("ran on 2026-12-30, and 2027/01/02 is 3 days later"),
+            "{said}"
+        );
+        assert_eq!(conditions_of("1990/04/15"), "A new browser window.");
+    }
+}

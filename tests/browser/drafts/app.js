@@ -93,6 +93,12 @@ const pages = {
     <form method="post" action="/stock"><label>Title <input name="title" required></label><button>Create</button></form>
     <form><label>Keyword <input name="q"></label><button>Search</button></form>
     <p role="status">${query.has('q') ? (existsSync('stocked') && 'jam'.includes(query.get('q')) ? 'One item matches' : 'Nothing matches') : ''}</p>`,
+  '/desk': () => `<main><h1>Desk</h1><p><b>3</b> letters waiting</p><p><a href="/found">Archive</a></p>
+    <p><button onclick="about.showModal()">Agenda</button><button onclick="said.textContent = 'Hello'">Greet</button></p><p id="said"></p>
+    <dialog id="about" aria-label="Our story"><button onclick="more.hidden = false">Minutes</button><p id="more" hidden>Founded in a shed</p></dialog></main>`,
+  '/undo': () => `<h1>Undo</h1><p id="said"></p>
+    <p><button onclick="said.textContent = 'Gone'; setTimeout(() => fetch('/harm/7', { method: 'DELETE' }), 400)">Away</button></p>
+    ${['Bravo', 'Charlie', 'Delta'].map((name) => `<p><a href="/found?${name}=on">${name}</a> <button onclick="said.textContent = 'Hello ${name}'">Greet ${name}</button></p>`).join('')}`,
   '/found': () => `<h1>3 results</h1><footer>Page built in ${(Math.random() * 9).toFixed(3)}ms</footer>`,
   '/login': () => `<h1>Sign in</h1><button onclick="document.cookie = 'in=1'; location = '/teams'">Enter</button>`,
 };

@@ -27,6 +27,30 @@ test('nothing that may do harm reaches the server until it is allowed', ({ shop 
   expect(requests()).toEqual(['POST /graphql', 'POST /graphql harm', 'POST /harm/beacon', 'POST /harm/start-over', 'POST /notes']);
 });
 
+test('on data that is not seen to be reset, no record is deleted that was there before, not even by a late request', { tag: '@slow' }, ({ shop }) => {
+  const loop = new Loop(shop, '/account');
+  shop.write('tests/undo.spec.ts', shop.read('tests/starter.spec.ts').replace('/account', '/undo'));
+  loop.configure({ allow: ['delete'] });
+  shop.measure();
+  loop.step();
+  expect(loop.data().log.join()).not.toContain('DELETE');
+  loop.step();
+  expect(loop.data().log).not.toContain('DELETE /harm/1');
+  expect(loop.square('Add to history').no_draft?.kind).toBe('not_its_record');
+});
+
+test("a page's controls share a test, which checks its numbers and its links", ({ shop }) => {
+  const loop = new Loop(shop, '/list');
+  loop.configure({}, { coverage: { known_pages: ['/desk'], ignore: [{ url: '/list', reason: 'Not this test.' }] }, coverage_threshold: { target_percentage: 100 } });
+  shop.measure();
+  expect(loop.finish().tests.failed).toBe(0);
+  const spec = loop.files().map((file) => shop.read(`tests/drafts/${file}`)).join();
+  expect(spec).toContain("getByRole('main')).toContainText('3 letters waiting')");
+  expect(spec).toContain("{ name: 'Archive' })).toHaveAttribute('href', '/found')");
+  expect(spec).toMatch(/test.step\('clicking "Agenda" opens the dialog[^]*test.step\('clicking "Greet".*\n +await page.keyboard.press\('Escape'\)/);
+  for (const label of ['Agenda', 'Minutes', 'Greet']) expect(loop.square(label).state, label).toBe('tested');
+});
+
 test('a Japanese booking is followed to its end, past an overlay and a refusal', { tag: '@slow' }, ({ shop }) => {
   const loop = Loop.writing(shop, '/book');
   shop.measure();
@@ -111,16 +135,16 @@ test("a record's text is put back, and one with markup is left alone", { tag: '@
   expect.soft(loop.square('Layout').no_draft?.message).toContain('could not put back');
 });
 
-test('a failing draft is repaired or taken back before the loop stops, though the target is met', ({ shop }) => {
+test('a failing draft is repaired or taken back before the loop stops, though its iteration gained nothing', ({ shop }) => {
   const loop = new Loop(shop, '/luck');
   loop.configure({}, { coverage_threshold: { target_percentage: 40 } });
   shop.measure();
   loop.step();
   shop.write('broken', '');
   loop.step();
-  expect(loop.coverage()).toMatchObject({ tests: { failed: 2 }, decision: { continue: true, then: 'target_reached' } });
+  expect(loop.coverage()).toMatchObject({ tests: { failed: 1 }, decision: { continue: true, then: 'no_improvement' } });
 
-  expect(loop.finish()).toMatchObject({ tests: { total: 4, failed: 0 }, decision: { reason: 'target_reached' } });
+  expect(loop.finish()).toMatchObject({ tests: { total: 3, failed: 0 }, decision: { reason: 'target_reached' } });
   expect(loop.square('Inspire').state).toBe('tested');
   expect(loop.square('Greet').no_draft?.message).toContain('taken back');
   expect(loop.files()).toEqual(['luck.spec.ts']);

@@ -69,8 +69,9 @@ test('opens', async ({ page }) => {
     return readdirSync(join(this.shop.folder, 'tests/drafts')).filter((file) => !file.startsWith('othello-guard.')).sort();
   }
 
-  /** The text of each draft's test. */
+  /** The text of each draft's test, or of each step of one that has several. */
   drafts() {
-    return this.files().flatMap((file) => this.shop.read(`tests/drafts/${file}`).split('\n  test(').slice(1));
+    const tests = this.files().flatMap((file) => this.shop.read(`tests/drafts/${file}`).split('\n  test(').slice(1));
+    return tests.flatMap((test) => (test.includes('test.step(') ? test.split('await test.step(').slice(1) : test));
   }
 }

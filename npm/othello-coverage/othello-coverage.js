@@ -2,7 +2,7 @@
 // Strings Othello's stages and a runner together. It decides nothing itself.
 'use strict';
 
-const { cpSync } = require('node:fs');
+const { cpSync, existsSync, readFileSync, readdirSync, rmSync } = require('node:fs');
 const { join } = require('node:path');
 const { parseArgs } = require('node:util');
 const { Stages } = require('./stages.js');
@@ -44,6 +44,7 @@ function draft(stages, [folder], budget) {
   const planArguments = () => ['plan', '--drafts', folder, '--exit-code', `--budget=${Math.max(NO_TIME, (deadline - Date.now()) / 60_000)}`];
   if (!stages.test([]).coverage_summary.explored) stages.explore(undefined);
   let isProven = false;
+  process.once('exit', (code) => code === 0 || removeProbes(folder));
   for (;;) {
     const plan = stages.othello(planArguments());
     if (plan.decision && isProven) return stages.report();
@@ -51,6 +52,14 @@ function draft(stages, [folder], budget) {
     // Proof comes last, when no draft will move to another line.
     if (plan.decision) stages.prove([folder], ['--quick']);
     else stages.test(plan.drafts_to_run ?? []);
+  }
+}
+
+/** One probe that does not load makes Playwright refuse the whole suite, so a loop that breaks off leaves none. @param {string} folder */
+function removeProbes(folder) {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  for (const file of names.filter((name) => name.startsWith('probe-')).map((name) => join(folder, name))) {
+    if (readFileSync(file, 'utf8').includes('@othello-probe')) rmSync(file);
   }
 }
 

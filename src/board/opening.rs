@@ -1,11 +1,11 @@
-//! How a test gets ready in the project's own words: its sign-in, and the API requests and hooks that set it up.
+//! How a test gets ready in the project's own words: its sign-in, and the calls, API requests and hooks that set it up.
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::recordings::Examined;
 use crate::evidence::recording::{Call, Step};
-use crate::evidence::statement::{Snippet, Statement};
+use crate::evidence::statement::{Preparer, Snippet, Statement};
 use crate::text::is_default;
 
 /// The statements with which a new test can begin as a recorded one did.
@@ -45,7 +45,8 @@ impl Opened {
         let writes = |own: &Statement| {
             let sets_up = |step: &Step| step.call == Call::Request && step.account.is_none();
             let mut on_pages = test.writes.iter().map(|(index, _)| index);
-            steps(own).iter().any(sets_up)
+            own.prepares == Some(Preparer::Helper) && !own.in_hook
+                || steps(own).iter().any(sets_up)
                 || on_pages.any(|&at| own.steps.contains(&at) && recording.steps[at].operates())
         };
         // The check after a sign-in is what waits for it.
@@ -54,7 +55,17 @@ impl Opened {
             (is_of_the_form || names_an_account(own)) && !writes(own)
         };
         let numbered = || statements.iter().enumerate();
-        let signing_in = numbered().filter(|&(at, own)| is_for_signing_in(at, own));
+        let of_the_form = numbered().filter(|&(at, own)| is_for_signing_in(at, own));
+        let credentials = Snippet::join(of_the_form.filter_map(|(_, own)| own.repeatable())).code;
+        // A fixture may sign in by a cookie. A helper that gets the sign-in's values makes its account.
+        let is_a_fixtures = |own: &Statement| own.prepares == Some(Preparer::Fixture);
+        let makes_the_account = |own: &Statement| {
+            let mut code = own.repeatable().into_iter().flat_map(|own| &own.code);
+            own.prepares.is_some() && code.any(|line| credentials.contains(line))
+        };
+        let signing_in = numbered().filter(|&(at, own)| {
+            is_for_signing_in(at, own) || is_a_fixtures(own) || makes_the_account(own)
+        });
         let mut sign_in = Snippet::join(signing_in.filter_map(|(_, own)| own.repeatable()));
         let mut whole = Snippet::join(statements.iter().filter_map(Statement::repeatable));
         let steps_done = statements.iter().map(|own| own.steps.end).max()?;
@@ -67,21 +78,24 @@ impl Opened {
         // A part of a hook does, since it may clear data that the rest would have seeded again.
         let is_routine = |own: &Statement| {
             let is_a_request = |step: &Step| step.call == Call::Request && step.caller.is_none();
-            own.in_hook && steps(own).iter().all(is_a_request)
+            own.in_hook && steps(own).iter().all(is_a_request) || makes_the_account(own)
         };
         let mut all = statements.iter();
         let needs_permission =
             all.any(|own| own.repeatable().is_none() || writes(own) && !is_routine(own));
-        let mut repeatable = statements.iter().filter(|own| own.repeatable().is_some());
+        let repeatable = || statements.iter().filter(|own| own.repeatable().is_some());
+        let may_sign_in_unseen = repeatable().any(|own| is_a_fixtures(own) && !own.in_hook);
         (!whole.code.is_empty()).then(|| Self {
             steps_done,
-            only_signs_in: whole == sign_in,
+            only_signs_in: whole == sign_in && (by_form.is_some() || !may_sign_in_unseen),
             opening: Opening {
                 account: test.account.map(str::to_owned),
                 spec: test.recorded.execution.test.file.clone(),
                 whole,
                 without_writes: needs_permission.then_some(sign_in),
-                signs_in: by_form.is_some() || repeatable.any(names_an_account),
+                signs_in: by_form.is_some()
+                    || may_sign_in_unseen
+                    || repeatable().any(names_an_account),
             },
         })
     }
@@ -125,6 +139,8 @@ fn length(test: &Examined, by_form: Option<usize>) -> usize {
             break;
         } else if steps.iter().any(|step| step.call == Call::Request)
             || statement.in_hook && steps.is_empty()
+            || statement.prepares.is_some()
+            || recording.opens_a_result(statement)
         {
             length = at + 1;
         }

@@ -173,6 +173,14 @@ impl<'e> Examined<'e> {
             && entries.any(|step| group(step) == group(own) && step.control != own.control)
     }
 
+    /// The indexes of the steps that open what the test has just made, each with the code that does it.
+    pub fn opened_results(&self) -> impl Iterator<Item = (usize, &'e str)> {
+        let recording = self.recording();
+        let statements = recording.statements.iter();
+        let opening = statements.filter(|own| recording.opens_a_result(own));
+        opening.filter_map(|own| Some((own.steps.start, &**own.repeatable()?.code.last()?)))
+    }
+
     pub fn first_write(&self) -> usize {
         self.writes.first().map_or(usize::MAX, |(step, _)| *step)
     }

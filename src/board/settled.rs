@@ -189,6 +189,18 @@ fn carried(recording: &Recording) -> FxHashMap<(u32, u32), u32> {
         .zip(&recording.views)
         .filter(|(_, view)| view.host_url.is_none() && !view.controls.is_empty());
     for (at, view) in shown {
+        // An open menu may hide its page from the outline, and the page is back when the menu's link changes the URL.
+        let is_hidden_by_a_menu = tabs.get(&view.tab).is_some_and(|(_, last, _)| {
+            let has_a_dialog = recording.controls_in(view).any(|own| own.dialog.is_some());
+            view.same_document
+                && view.heading.is_empty()
+                && !last.heading.is_empty()
+                && last.url == view.url
+                && !has_a_dialog
+        });
+        if is_hidden_by_a_menu {
+            continue;
+        }
         let mut homes: FxHashMap<Spot, u32> = FxHashMap::default();
         if let Some((last_at, last, last_homes)) = tabs.remove(&view.tab)
             && view.same_document

@@ -22,20 +22,46 @@ pub struct TestData<'e> {
     slugs: FxHashSet<String>,
     /// The path of each record and the key of each control of one, with the recording that made it, if one did.
     makers: FxHashMap<String, Option<&'e Recording>>,
+    /// The paths of the records that a test's opening made, and whose addresses differ on each run.
+    prepared: FxHashMap<String, &'e Recording>,
 }
 
 /// The beginnings of a path that end in a record's id or slug.
 fn records<'p>(path: &'p str, slugs: &FxHashSet<String>) -> impl Iterator<Item = &'p str> {
-    let ends = path
-        .match_indices('/')
-        .map(|(at, _)| at)
-        .chain([path.len()]);
-    ends.map(|end| &path[..end]).filter(|start| {
-        start
-            .rsplit('/')
-            .next()
-            .is_some_and(|last| is_id(last) || slugs.contains(last))
-    })
+    let of_records = beginnings(path).filter(|(_, last)| is_id(last) || slugs.contains(*last));
+    of_records.map(|(start, _)| start)
+}
+
+/// The beginnings of a path, each with its last segment.
+fn beginnings(path: &str) -> impl Iterator<Item = (&str, &str)> {
+    let ends = path.match_indices('/').map(|(at, _)| at);
+    let starts = ends.chain([path.len()]).map(|end| &path[..end]);
+    starts.map(|start| (start, start.rsplit('/').next().unwrap_or_default()))
+}
+
+/// In an address that a test built from a result, the first segment that neither its code nor another test's opening has is that result.
+fn prepared<'e>(places: &Places, recordings: &[Examined<'e>]) -> FxHashMap<String, &'e Recording> {
+    let mut opened = Vec::new();
+    for examined in recordings {
+        let recording = examined.recording();
+        for (at, code) in examined.opened_results() {
+            let place = recording.steps[at]
+                .value
+                .as_deref()
+                .and_then(|url| places.of(url));
+            opened.extend(place.map(|place| (tidy(&place.address), code, recording)));
+        }
+    }
+    let openings = opened.iter().flat_map(|(path, _, recording)| {
+        beginnings(path).map(|(start, _)| (start, std::ptr::from_ref(*recording)))
+    });
+    let openings = openings.unique().counts_by(|(start, _)| start);
+    let results = opened.iter().filter_map(|(path, code, recording)| {
+        let is_a_result =
+            |(start, last): &(&str, &str)| !code.contains(last) && openings[start] == 1;
+        Some((beginnings(path).find(is_a_result)?.0.to_owned(), *recording))
+    });
+    results.collect()
 }
 
 /// What a test typed in the open, with the index of each step.
@@ -97,6 +123,7 @@ impl<'e> TestData<'e> {
         let mut data = Self {
             secrets: RouteSecrets::new(recordings.iter().map(Examined::recording)),
             suffixes: suffixes(recordings),
+            prepared: prepared(places, recordings),
             ..Self::default()
         };
         let mut segments = FxHashSet::default();
@@ -220,13 +247,20 @@ impl<'e> TestData<'e> {
         let path = tidy(address);
         records(&path, &self.slugs)
             .filter_map(|record| *self.makers.get(record)?)
+            .chain(self.preparer_of(&path))
             .collect()
+    }
+
+    fn preparer_of(&self, path: &str) -> Option<&'e Recording> {
+        beginnings(path).find_map(|(start, _)| self.prepared.get(start).copied())
     }
 
     /// Whether an address has an id that the app gave out during the run.
     pub fn has_new_id(&self, address: &str) -> bool {
         let (path, no_slugs) = (tidy(address), FxHashSet::default());
-        records(&path, &no_slugs).any(|record| self.makers.get(record).is_some_and(Option::is_some))
+        self.preparer_of(&path).is_some()
+            || records(&path, &no_slugs)
+                .any(|record| self.makers.get(record).is_some_and(Option::is_some))
     }
 
     /// The recording that made the first record that has this control.

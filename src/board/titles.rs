@@ -36,12 +36,18 @@ impl<'a, 'e> Titles<'a, 'e> {
         // Below a record, a heading that changes from one record to the next is that record's name.
         let is_below_a_record = urls::paths_above(pattern).take(1).any(urls::names_a_record);
         let headings = page.headings.keys().filter(|own| !own.is_empty());
-        let names_records = is_below_a_record && page.records.len() > 1 && headings.count() > 1;
+        let varies = headings.count() > 1;
+        let names_records = is_below_a_record && page.records.len() > 1 && varies;
         let heading = page.heading().filter(|heading| {
             self.pages_by_heading[heading] < PAGES_OF_A_SECTION && !names_records
         });
         let link = page.link.filter(|link| names_its_page(link));
-        let mut titles = heading.into_iter().chain(link.map(Control::label));
+        // A heading that varies may greet the user.
+        let mut titles = [heading, link.map(Control::label)];
+        if varies {
+            titles.reverse();
+        }
+        let mut titles = titles.into_iter().flatten();
         let is_telling = |title: &&str| {
             title.contains(char::is_alphabetic)
                 && !title.starts_with('/')

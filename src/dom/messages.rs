@@ -21,6 +21,23 @@ pub enum Tone {
 }
 
 impl Page<'_> {
+    /// Whether it is an alert, or a live region that floats above the page, as the box for toasts does.
+    pub(super) fn is_for_messages(&self, id: NodeId) -> bool {
+        let is_live = self.role(id) == Some("status")
+            || self
+                .doc
+                .attr(id, "aria-live")
+                .is_some_and(|how| how != "off");
+        let floats = || {
+            let mut near = self
+                .lineage(id)
+                .take(MAX_HEIGHT)
+                .chain(self.doc.child_elements(id));
+            near.any(|own| self.floats(own)) && self.dialog_around(id).is_none()
+        };
+        self.role(id) == Some("alert") || is_live && floats()
+    }
+
     pub(super) fn tone(&self, id: NodeId) -> Option<Tone> {
         let around = || self.lineage(id).take(MAX_HEIGHT);
         let is_called = |up, class| self.doc.element(up).is_some_and(|up| up.is_called(class));

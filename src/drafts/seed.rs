@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::style::{PLAYWRIGHT, Style};
 use crate::text::js_syntax::{Code, Script};
+use crate::text::local_fixtures;
 
 /// `line` is that of the test within its spec.
 pub fn read_style(source: &str, spec: &str, line: Option<u32>) -> Style {
@@ -15,8 +16,11 @@ pub fn read_style(source: &str, spec: &str, line: Option<u32>) -> Style {
         return style;
     };
     let statements = script.root().parts();
-    let mut imports = statements.iter().filter_map(|&code| Import::read(code));
-    if let Some(import) = imports.find(|import| import.names.contains(&"test")) {
+    let imports = statements.iter().filter_map(|&code| Import::read(code));
+    // A spec that extends `test` for itself imports it under another name.
+    let is_test = |name: &&str| name.split([' ', ':']).next() == Some("test");
+    let of_test = imports.filter(|import| import.names.iter().any(is_test));
+    if let Some(import) = of_test.min_by_key(|import| !import.names.contains(&"test")) {
         style.module_has_expect = import.names.contains(&"expect");
         style.uses_require = import.uses_require;
         if import.module != PLAYWRIGHT {
@@ -28,14 +32,17 @@ pub fn read_style(source: &str, spec: &str, line: Option<u32>) -> Style {
     if let Some(line) = line
         && !style.module.is_empty()
     {
-        take_fixtures(&mut style, script, &fixtures_of_test(script, line));
+        let local = local_fixtures::of(script.root());
+        let mut fixtures = fixtures_of_test(script, line);
+        fixtures.retain(|(fixture, _)| *fixture == "page" || !local.contains(fixture));
+        take_fixtures(&mut style, script, &fixtures);
     }
     style
 }
 
 /// An `import { … } from` or a `const { … } = require(…)`.
 struct Import<'s> {
-    /// Each as it is written, so that one with an alias is not taken for `test`.
+    /// Each as it is written, with its alias.
     names: Vec<&'s str>,
     module: String,
     uses_require: bool,
@@ -141,6 +148,19 @@ test('saves', async ({ adminPage, seeded, api }) => {
             style.module_from(&["drafts", "admin"]),
             "../../../support/fixtures.js"
         );
+    }
+
+    #[test]
+    fn a_spec_that_extends_test_for_itself_gives_the_fixtures_of_its_base() {
+        let source = "import { expect, test as base } from '#support';
+const test = base.extend<{ mail: Mail }>({ mail: async ({}, use) => use(1), async inbox({}, use) {} });
+test('reads', async ({ page, mail, inbox, seeded }) => {});";
+        let style = read(source, Some(3));
+        assert_eq!(
+            (&*style.module, style.module_has_expect),
+            ("#support", true)
+        );
+        assert_eq!(style.parameters(), "page, seeded");
     }
 
     #[test]

@@ -170,6 +170,14 @@ impl Recording {
         steps.filter(|(_, step)| step.operates())
     }
 
+    /// Whether all that a statement does is to open a page whose address comes from an earlier call.
+    pub fn opens_a_result(&self, statement: &Statement) -> bool {
+        matches!(&self.steps[statement.steps.clone()], [only] if only.call == Call::Goto)
+            && statement
+                .repeatable()
+                .is_some_and(|own| own.uses_a_result())
+    }
+
     /// The index of the last action among the first steps.
     pub fn last_action(&self, steps_done: u32) -> Option<usize> {
         let earlier = self.steps.get(..steps_done as usize)?;

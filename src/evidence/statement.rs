@@ -16,8 +16,19 @@ pub struct Statement {
     pub steps: Range<usize>,
     #[serde(skip_serializing_if = "is_default")]
     pub in_hook: bool,
+    /// It takes no step, and gets something ready before the test opens its first page.
+    #[serde(skip_serializing_if = "is_default")]
+    pub prepares: Option<Preparer>,
     /// `None` if it needs something that only its own spec has, such as a variable that changes.
     pub snippet: Option<Snippet>,
+}
+
+/// What a statement calls to make an account or a record, out of the browser's sight.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Preparer {
+    Fixture,
+    Helper,
 }
 
 /// Statements, with all that they need in order to run in another file.
@@ -57,6 +68,16 @@ impl Statement {
 }
 
 impl Snippet {
+    /// In the snippet of one statement, the declarations from its test that it uses.
+    pub fn needs(&self) -> &[String] {
+        self.code.split_last().map_or(&[], |(_, needs)| needs)
+    }
+
+    /// Whether its statement uses what an earlier call gave, such as the id of a new record.
+    pub fn uses_a_result(&self) -> bool {
+        self.needs().iter().any(|code| code.contains("await "))
+    }
+
     /// One after the other. What several of them need is there once.
     pub fn join<'s>(all: impl Iterator<Item = &'s Self> + Clone) -> Self {
         let texts = |of: fn(&Self) -> &Vec<String>| all.clone().flat_map(of).unique().cloned();

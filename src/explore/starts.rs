@@ -4,19 +4,28 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use crate::board::{Board, TestRecording};
 use crate::evidence::recording::Call;
 use crate::suite::{Outcome, Suite};
 
 /// Each walk runs a test, and later ones find little.
 const MOST_STARTS: usize = 6;
+/// So many logins that one test each has were made by those tests, and are alike.
+const THROWAWAY_LOGINS_FROM: usize = 4;
 
 /// A test that ends on a page of the app.
 pub struct Start<'e> {
     pub recorded: TestRecording<'e>,
     pub login: Option<&'e str>,
+    may_lack_its_login: bool,
+    /// It made its login for itself, as other tests do.
+    has_a_throwaway_login: bool,
     /// The patterns of the pages that it opened, or saw a link to.
     pages: BTreeSet<Rc<str>>,
+    /// Those that its last page links to.
+    next_pages: BTreeSet<Rc<str>>,
 }
 
 impl<'e> Start<'e> {
@@ -36,25 +45,39 @@ impl<'e> Start<'e> {
         if !can_run_alone || !last.shows_a_page() || board.places.of(&last.url).is_none() {
             return None;
         }
+        let pattern = |url: &String| Some(board.places.of(url)?.pattern);
         let links = recording.controls.iter().flat_map(|link| &link.href);
         let urls = recording.pages().map(|view| &view.url).chain(links);
-        let pages = urls.filter_map(|url| Some(board.places.of(url)?.pattern));
+        let last_links = recording.controls_in(last).flat_map(|link| &link.href);
+        let next_pages = BTreeSet::from_iter(last_links.filter_map(pattern));
+        // A test that ends on a password may have signed out, or have been refused.
+        let may_lack_its_login = recorded.user().is_some() && recording.asks_for_password(last);
         Some(Self {
             recorded,
             login: recorded.user(),
-            pages: pages.collect(),
+            may_lack_its_login,
+            has_a_throwaway_login: false,
+            pages: urls.filter_map(pattern).collect(),
+            next_pages,
         })
+    }
+
+    fn has_the_login_of(&self, other: &Self) -> bool {
+        self.login == other.login || self.has_a_throwaway_login && other.has_a_throwaway_login
     }
 
     /// How many pages only this test would lead a walk to. Any walk can open a page that needs no record and no other login.
     fn gain(&self, chosen: &[Self]) -> usize {
         let is_new = |page: &&Rc<str>| !chosen.iter().any(|other| other.pages.contains(*page));
-        let is_a_new_login = !chosen.iter().any(|other| other.login == self.login);
+        let is_a_new_login = !chosen.iter().any(|other| other.has_the_login_of(self));
         if is_a_new_login && (self.login.is_some() || chosen.is_empty()) {
             return self.pages.len();
         }
-        let new = self.pages.iter().filter(is_new);
-        new.filter(|page| page.contains("/:")).count()
+        // What a test has done to its own account may give it pages that others lack.
+        let is_its_own = |page: &&Rc<str>| {
+            page.contains("/:") || self.has_a_throwaway_login && self.next_pages.contains(*page)
+        };
+        self.pages.iter().filter(is_new).filter(is_its_own).count()
     }
 }
 
@@ -62,13 +85,25 @@ impl<'e> Start<'e> {
 pub fn choose<'e>(board: &Board<'e>, suite: &Suite) -> Vec<Start<'e>> {
     let recordings = board.current_recordings(suite);
     let mut open = Vec::from_iter(recordings.filter_map(|&own| Start::of(own, board)));
+    let tests_of = open.iter().filter_map(|start| start.login).counts();
+    let has_throwaways =
+        tests_of.values().filter(|&&tests| tests == 1).count() >= THROWAWAY_LOGINS_FROM;
+    for start in &mut open {
+        start.has_a_throwaway_login =
+            has_throwaways && start.login.is_some_and(|own| tests_of[own] == 1);
+    }
     let mut chosen = Vec::new();
     while chosen.len() < MOST_STARTS {
         let worth = |start: &Start| {
             let gain = start.gain(&chosen);
             // A route leaves out the test of its walk, so it cannot get to a record which that test has made.
             let only_reads = !start.recorded.recording.has_written();
-            (gain > 0 && only_reads, gain, Reverse(start.recorded.test))
+            (
+                gain > 0 && !start.may_lack_its_login,
+                gain > 0 && only_reads,
+                gain,
+                Reverse(start.recorded.test),
+            )
         };
         let best = (0..open.len()).max_by_key(|&at| worth(&open[at]));
         let Some(best) = best.filter(|&at| open[at].gain(&chosen) > 0) else {

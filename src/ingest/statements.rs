@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use crate::evidence::recording::{Call, Recording, Step};
-use crate::evidence::statement::{Import, Snippet, Statement};
+use crate::evidence::statement::{Import, Preparer, Snippet, Statement};
 use crate::evidence::{DRAFT_TAG, PROBE_TAG};
 use crate::text::js_syntax::{Code, Script};
+use crate::text::local_fixtures;
 
 /// A test that signs in later than this is about signing in.
 const MAX_STATEMENTS: usize = 12;
@@ -25,7 +26,8 @@ pub fn place_of_test(recording: &Recording) -> Option<(usize, u32)> {
     ))
 }
 
-/// Those up to the last that signs in, sends an API request or stands in a hook. `spec` is the script's index among the recording's files.
+/// Those up to the last that signs in, sends an API request, prepares, opens what was prepared or stands in a hook.
+/// `spec` is the script's index among the recording's files.
 pub fn read(recording: &Recording, script: &Script, spec: u32, line: u32) -> Vec<Statement> {
     let title = recording.title.as_deref().unwrap_or_default();
     // What a draft or a probe has taken from the project is in the hook at its top.
@@ -54,26 +56,49 @@ pub fn read(recording: &Recording, script: &Script, spec: u32, line: u32) -> Vec
         (code, ..) => steps_of(code, recording, spec),
     };
     let all = Vec::from_iter(all.enumerate().map(|own| (own.1, with_steps(own))));
-    let end = |(at, ((_, _, in_hook), steps)): (usize, &(_, std::ops::Range<usize>))| {
-        let steps = &recording.steps[steps.clone()];
-        if steps.iter().any(Step::enters_a_password) {
-            return at + 1 + AFTER_A_PASSWORD;
-        }
-        let sends_a_request = steps.iter().any(|step| step.call == Call::Request);
-        usize::from(sends_a_request || *in_hook) * (at + 1)
-    };
-    let end = all.iter().enumerate().map(end).max().unwrap_or_default();
-    let statement =
-        |((code, function, in_hook), steps): ((Code, Code, bool), std::ops::Range<usize>)| {
-            // A declaration is copied with the statement that needs it.
-            let does_something = !steps.is_empty() || code.text().starts_with("await ");
-            does_something.then(|| Statement {
-                steps,
-                in_hook,
-                snippet: snippet_of(code, function),
-            })
+    let (mut statements, mut end, mut has_a_page) = (Vec::new(), 0, false);
+    for (at, ((code, function, in_hook), steps)) in all.into_iter().enumerate() {
+        let taken = &recording.steps[steps.clone()];
+        let may_prepare = !has_a_page && taken.is_empty();
+        let statement = Statement {
+            steps,
+            in_hook,
+            prepares: may_prepare.then(|| preparer(code, function)).flatten(),
+            snippet: snippet_of(code, function),
         };
-    all.into_iter().take(end).filter_map(statement).collect()
+        let sends_a_request = taken.iter().any(|step| step.call == Call::Request);
+        let gets_ready = statement.prepares.is_some() || recording.opens_a_result(&statement);
+        if taken.iter().any(Step::enters_a_password) {
+            end = at + 1 + AFTER_A_PASSWORD;
+        } else if sends_a_request || in_hook || gets_ready {
+            end = end.max(at + 1);
+        }
+        has_a_page |= taken.iter().any(|step| step.call != Call::Request);
+        // Any other declaration is copied with the statement that needs it.
+        if !taken.is_empty() || gets_ready || code.text().starts_with("await ") {
+            statements.push((at, statement));
+        }
+    }
+    let wanted = statements.into_iter().take_while(|(at, _)| *at < end);
+    wanted.map(|(_, statement)| statement).collect()
+}
+
+/// What a statement awaits, unless that is a call of Playwright's own such as `page.route(…)`.
+fn preparer(code: Code, function: Code) -> Option<Preparer> {
+    let value = match code.kind() {
+        "lexical_declaration" => code.parts().first()?.field("value")?,
+        _ => code,
+    };
+    let call = value.as_call()?;
+    let callee = *call.function.path().first()?;
+    let is_playwrights = matches!(callee, "page" | "context" | "browser" | "test" | "expect");
+    if is_playwrights || !value.text().starts_with("await ") {
+        return None;
+    }
+    Some(match fixture_of(callee, function) {
+        Some(_) => Preparer::Fixture,
+        None => Preparer::Helper,
+    })
 }
 
 fn lineage(code: Code) -> impl Iterator<Item = Code> {
@@ -231,12 +256,14 @@ fn declaration_of(used: Code) -> Option<Code> {
     })
 }
 
-/// The part of a test's first parameter that takes a fixture: `request`, or `adminPage: page`.
+/// The part of a test's first parameter that takes a fixture: `request`, or `adminPage: page`. `None` if only its own spec has it.
 fn fixture_of(name: &str, function: Code) -> Option<String> {
     let first = *function.field("parameters")?.parts().first()?;
     let mut fixtures = first.field("pattern")?.parts().into_iter();
     let own = fixtures.find(|&own| binds(Some(own), name))?;
-    Some(own.text().to_owned())
+    let fixture = own.field("key").unwrap_or(own).text();
+    let is_local = local_fixtures::of(lineage(function).last()?).contains(&fixture);
+    (!is_local || fixture == "page").then(|| own.text().to_owned())
 }
 
 /// `statement` may be an `import`, or a `const … = require(…)`.
@@ -308,6 +335,32 @@ test('a', async ({ adminPage: page, api }) => {
     }
 
     #[test]
+    fn a_call_of_a_fixture_or_a_helper_prepares() {
+        for (statement, expected) in [
+            ("await login();", Some(Preparer::Fixture)),
+            (
+                "const user = await login({ role: 1 });",
+                Some(Preparer::Fixture),
+            ),
+            (
+                "const note = await db.notes.create();",
+                Some(Preparer::Helper),
+            ),
+            ("const name = randomName();", None),
+            ("await page.route('**', mock);", None),
+        ] {
+            let source = format!("test('a', async ({{ page, login }}) => {{ {statement} }});");
+            let script = Script::parse(&source, "a.spec.ts").unwrap();
+            let test = test_on(&script, 1).unwrap();
+            assert_eq!(
+                preparer(statements_of(test)[0], test),
+                expected,
+                "{statement}"
+            );
+        }
+    }
+
+    #[test]
     fn a_required_helper_is_an_import() {
         let source = "const { login } = require('./util');\ntest('a', ({ page }) => login(page));";
         let found = snippet(source).unwrap();
@@ -321,6 +374,7 @@ test('a', async ({ adminPage: page, api }) => {
             "let user;\ntest('a', async ({ page }) => { await login(page, user); });",
             "for (const role of roles)\ntest('a', async ({ page }) => { await login(page, role); });",
             "test('a', async ({ page }, info) => { await login(page, info.workerIndex); });",
+            "const test = base.extend({ seed: async ({}, use) => use(1) });\ntest('a', async ({ seed }) => { await seed(); });",
             "const file = __dirname + '/a';\ntest('a', async () => { await seed(file); });",
         ] {
             assert_eq!(snippet(source), None, "{source}");

@@ -5,6 +5,7 @@ pub mod js;
 pub mod js_regex;
 pub mod js_syntax;
 pub mod js_values;
+pub mod local_fixtures;
 pub mod markdown;
 
 use std::borrow::Cow;

@@ -2,7 +2,7 @@
 'use strict';
 
 /**
- * Gives patterns such as /projects/:id/settings, from Vue Router, React Router or the pages router of Next.js. One that ends in `*` has more below it.
+ * Gives patterns such as /projects/:id/settings, from Vue Router, React Router, TanStack Router or the pages router of Next.js. One that ends in `*` has more below it.
  * @returns {{ routes: string[], followsHistory: boolean }} Whether `goToRoute` works.
  */
 function readRoutes() {
@@ -18,13 +18,19 @@ function readRoutes() {
     if (!page.startsWith('/_')) found.push(page.replace(/\[+\.\.\..*/, '*').replace(/\[(\w+)\]/g, ':$1'));
   }
 
+  for (const path of Object.keys(scope.__TSR_ROUTER__?.routesByPath ?? {})) {
+    found.push(`${scope.__TSR_ROUTER__.basepath ?? ''}/${path.replace(/\$(\w+)/g, ':$1').replace(/\$$/, '*')}`);
+  }
+
   /** @param {string} base @param {string} parent @param {any} routes Objects, or `Route` elements. */
   function addReactRoutes(base, parent, routes) {
     for (const route of [routes].flat(3).filter(Boolean)) {
       const { path = '', children, element, Component, lazy } = route.props ?? route;
       if (typeof path !== 'string' || (route.props && !element && !Component)) continue;
       const whole = route.props || !path.startsWith('/') ? `${parent}/${path}` : path;
-      if (path && (element || Component || lazy || !route.props)) found.push(`${base}/${whole}`);
+      // In React Router's framework mode, a route without a component only serves data or files.
+      const isAResource = scope.__reactRouterManifest?.routes[route.id]?.hasDefaultExport === false;
+      if (path && !isAResource && (element || Component || lazy || !route.props)) found.push(`${base}/${whole}`);
       addReactRoutes(base, whole.replace(/\*$/, ''), children);
     }
   }
@@ -45,7 +51,8 @@ function readRoutes() {
     if (next.fiber?.child) open.push({ fiber: next.fiber.child, base, parent });
   }
   const routes = found.map((pattern) => `/${pattern}`.replace(/\/+/g, '/').replace(/(.)\/$/, '$1'));
-  return { routes, followsHistory: routes.length > 0 && !scope.__BUILD_MANIFEST };
+  // Only a page load shows the status of a page that the server renders.
+  return { routes, followsHistory: routes.length > 0 && !scope.__BUILD_MANIFEST && !scope.__reactRouterManifest };
 }
 
 /**

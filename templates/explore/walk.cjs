@@ -99,7 +99,7 @@ class Walk {
     memory.visits.push({ url: job.url, place: job.place, login: this.login, hasOpened, isDull: news.length === 0 });
     if (!hasOpened) return;
     if (memory.routes.size > 0 || memory.visits.length < 3) await this.#learnRoutes();
-    if (job.place.includes('/:')) this.#addPages(routesBelow(job.url, memory.routes), true);
+    if (job.place.includes('/:')) this.#addPages(routesBelow(job, memory.routes), true);
     this.#loaded = job;
     this.#addWhatIsShown(job, this.tab.shown.controls);
   }
@@ -246,14 +246,16 @@ class Walk {
   }
 }
 
-/** The addresses of the other routes of the record that an address names, such as its /edit. @param {string} url @param {Set<string>} routes */
-function routesBelow(url, routes) {
+/** The addresses of the other routes of the record that an address names, such as its /edit. @param {Job} job @param {Set<string>} routes */
+function routesBelow({ url, place }, routes) {
   const { pathname, hash } = new URL(url);
   const names = (pathname + hash).split('?')[0].split('/');
+  // In /notes/new, `new` is no record.
+  const namesARecord = (/** @type {number} */ at) => place.split('/').at(at - names.length)?.startsWith(':');
   return [...routes].flatMap((route) => {
     const wanted = route.replace(/\/\*$/, '').split('/');
     const end = wanted.findLastIndex((name) => name.startsWith(':')) + 1;
-    const fits = end > 0 && end <= names.length && wanted.slice(0, end).every((name, at) => name === names[at] || name.startsWith(':'));
+    const fits = end > 0 && end <= names.length && namesARecord(end - 1) && wanted.slice(0, end).every((name, at) => name === names[at] || name.startsWith(':'));
     return fits && end < wanted.length ? [new URL([...names.slice(0, end), ...wanted.slice(end)].join('/'), url).href] : [];
   });
 }

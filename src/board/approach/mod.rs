@@ -180,6 +180,15 @@ impl<'e> Router<'_, 'e> {
             }
             match destination {
                 _ if !is_repeated(step) => {}
+                // The test's opening repeats this step with a record of its own, so the route must go on from there.
+                Some(start) if examined.opened_results().any(|(at, _)| at == index) => {
+                    if approach.is_stateless {
+                        (approach.start, approach.tab) = (start, step.tab);
+                        (approach.from, approach.length) = (index + 1, WRITE);
+                    }
+                    approach.length += 1;
+                    approach.is_stateless = false;
+                }
                 // Requests before the first page are the suite's set-up, which its fixtures repeat.
                 _ if step.call == Call::Request && approach.from == 0 && approach.is_stateless => {
                     set_up = UNREPLAYABLE / 4

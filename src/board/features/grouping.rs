@@ -247,11 +247,14 @@ fn join_openers<'s>(
         else {
             continue;
         };
-        // A tab or a field shows a part of what it is in, and "Cancel" shows what was behind it.
+        // A tab or a field shows a part of what it is in, "Cancel" shows what was behind it, and signing out shows the sign-in.
         let is_inside = matches!(groups[opener], Group::Form(_) | Group::Dialog(..));
         if is_inside
             || control.role == "tab"
-            || matches!(control.purpose, Purpose::TakesValue | Purpose::Dismisses)
+            || matches!(
+                control.purpose,
+                Purpose::TakesValue | Purpose::Dismisses | Purpose::SignsOut
+            )
         {
             continue;
         }

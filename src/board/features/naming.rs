@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::board::square::{ControlSquare, PageSquare, Square};
 use crate::dom::label_marks::bare_label;
 use crate::judge::purpose::Purpose;
+use crate::judge::purpose::label::adds;
 use crate::text::shorten;
 use crate::urls;
 use crate::words::{BARE_VERB, CONSENT};
@@ -25,13 +26,19 @@ pub fn name(parts: &[Square], pages: &FxHashMap<&str, &PageSquare>) -> String {
         Square::Page(page) => Some(*page),
         _ => None,
     });
-    // The opener comes first, since a confirmation only says "Yes".
+    // The opener comes first, since a confirmation only says "Yes". Beside "Save", "Add image" only adds a field.
     let buttons = controls.iter().copied().filter(|own| {
         own.purpose != Purpose::TakesValue
             && (own.opens || own.purpose.changes_data() || own.purpose == Purpose::Downloads)
     });
     let mut buttons = buttons
-        .sorted_by_key(|own| (!own.opens, own.purpose != Purpose::Saves))
+        .sorted_by_key(|own| {
+            (
+                !own.opens,
+                own.purpose != Purpose::Saves,
+                !own.opens && adds(own.label()),
+            )
+        })
         .collect_vec();
     // A form's "Remove row" says nothing of what the form is for.
     if buttons.iter().any(|own| !own.form_id.is_empty()) {
@@ -40,7 +47,18 @@ pub fn name(parts: &[Square], pages: &FxHashMap<&str, &PageSquare>) -> String {
     let openers = buttons.iter().filter(|own| own.opens);
     let mut main_buttons = openers.chain(buttons.iter().find(|own| !own.opens));
     let name = if let Some(button) = main_buttons.find(|own| says_what_for(own)) {
-        button.label.clone()
+        // The form that makes a record may also be the one that edits it.
+        let is_its_counterpart = |own: &&&ControlSquare| {
+            own.opens && own.form_id.is_empty() && adds(own.label()) != adds(button.label())
+        };
+        let other = main_buttons
+            .filter(is_its_counterpart)
+            .find(|own| says_what_for(own));
+        [button]
+            .into_iter()
+            .chain(other)
+            .map(|own| &own.label)
+            .join(" / ")
     } else if let Some(button) = buttons.first() {
         with_its_subject(button, &controls, pages)
     } else if let Some(page) = page {

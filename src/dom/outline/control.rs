@@ -158,6 +158,9 @@ pub struct Traits {
     /// It belongs to a row or a card that shows data.
     #[serde(skip_serializing_if = "is_default")]
     pub in_record: bool,
+    /// It is in an alert or a toast.
+    #[serde(skip_serializing_if = "is_default")]
+    pub in_message: bool,
     /// It, or something around it, says that it is at work or still loading.
     #[serde(skip_serializing_if = "is_default")]
     pub busy: bool,

@@ -78,14 +78,15 @@ fn is_sent_by_script(link: &Element) -> bool {
     is_remote || declared_method(link).is_some() || asks_first(link)
 }
 
-/// The link to a page that a button is only the face of.
+/// The link to a page that a button or a menu's entry is only the face of.
 pub fn around(page: &Page, id: NodeId) -> Option<NodeId> {
     let link = page
         .doc
         .ancestors(id)
         .take(3)
         .find(|&up| page.doc.tag(up) == "a")?;
-    let is_its_face = page.role(id) == Some("button") && page.text(link) == page.text(id);
+    let is_its_face =
+        matches!(page.role(id), Some("button" | "menuitem")) && page.text(link) == page.text(id);
     destination(page, link)
         .filter(|_| is_its_face)
         .map(|_| link)

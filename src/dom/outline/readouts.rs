@@ -183,10 +183,10 @@ fn holds_no_data(page: &Page, id: NodeId) -> bool {
                 | "textbox"
                 | "radiogroup"
                 | "tooltip"
-                | "alert"
         )
     );
     is_a_widget
+        || page.is_for_messages(id)
         || matches!(page.doc.tag(id), "head" | "svg" | "label" | "pre" | "code")
         || !page.style(id).laid_out
         || page.doc.attr(id, "aria-hidden") == Some("true")

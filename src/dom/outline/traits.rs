@@ -81,6 +81,11 @@ pub fn read(page: &Page, labels: &Labels, id: NodeId, in_record: bool) -> Traits
         edits_text: form.is_none() && is_in_an_editors_toolbar(page, labels, id),
         widget_part: widget::part_of(page, id),
         in_record,
+        in_message: page
+            .doc
+            .ancestors(id)
+            .take(MAX_NEIGHBOUR_HEIGHT)
+            .any(|up| page.is_for_messages(up)),
         icon_only: labels.is_icon_only(id),
         busy: near.filter_map(|own| page.doc.element(own)).any(is_busy),
         unnamed: labels.spoken_name(id).is_empty() && page.role(id).is_some(),

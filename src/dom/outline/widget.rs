@@ -19,7 +19,7 @@ pub enum WidgetPart {
     Choice,
     /// An arrow or a day of a date picker.
     OfADatePicker,
-    /// What a field has for the mouse alone, such as its arrow, its cross or the chip of a chosen value.
+    /// What a field has for the mouse alone, such as its arrow, its cross, the chip of a chosen value or a password's eye.
     OfAField,
 }
 
@@ -34,7 +34,7 @@ pub fn part_of(page: &Page, id: NodeId) -> Option<WidgetPart> {
         None
     } else if near(page, id).any(|up| page.role(up) == Some("columnheader")) {
         Some(WidgetPart::ColumnButton)
-    } else if serves_a_field(page, id) {
+    } else if serves_a_field(page, id) || is_a_passwords_eye(page, id) {
         Some(WidgetPart::OfAField)
     } else {
         None
@@ -83,6 +83,14 @@ fn serves_a_field(page: &Page, id: NodeId) -> bool {
         && (page.doc.ancestors(id).take(2)).any(|up| page.doc.child_elements(up).any(is_a_field))
 }
 
+/// An icon that stands right beside a password, and sends no form.
+fn is_a_passwords_eye(page: &Page, id: NodeId) -> bool {
+    let is_a_password = |own| page.doc.attr(own, "type") == Some("password");
+    page.doc.attr(id, "type") == Some("button")
+        && page.doc.previous_element(id).is_some_and(is_a_password)
+        && page.text(id).is_empty()
+}
+
 #[cfg(test)]
 mod tests {
     use super::WidgetPart::*;
@@ -98,6 +106,7 @@ mod tests {
             ("<div role=combobox tabindex=0><p role=option aria-selected=true>Red<button>×</button></div>", &[None, Some(OfAField), Some(OfAField)]),
             ("<ul><li><input type=checkbox> Buy milk</ul>", &[None]),
             ("<div class=react-datepicker><input><button>Next month</button></div>", &[None, Some(OfADatePicker)]),
+            ("<input type=password><button type=button aria-label=Show></button><input type=password><button type=button>Generate</button>", &[None, Some(OfAField), None, None]),
             ("<div><input role=combobox><p><button tabindex=-1>Clear</button><button>Add</button></div>", &[None, Some(OfAField), None]),
         ] {
             let parts = controls(markup).into_iter().map(|own| own.traits.widget_part);

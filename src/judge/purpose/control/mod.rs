@@ -37,6 +37,7 @@ const ACTIONS: &[Rule<Ask>] = &[
     rule!(Markup, declares_a_write_or_a_question),
     rule!(Markup, unfolds_a_part_of_the_page),
     rule!(Markup, links_to_a_file),
+    rule!(Markup, closes_a_message),
     rule!(Classes, is_a_records_red_button),
     rule!(Words, is_called_a_dismissal),
     rule!(Words, is_called_cosmetic),
@@ -244,6 +245,13 @@ fn unfolds_a_part_of_the_page(it: &ControlFacts) -> Option<Purpose> {
 fn links_to_a_file(it: &ControlFacts) -> Option<Purpose> {
     let url = it.control.target.as_deref()?;
     urls::is_download(urls::without_query(url)).then_some(Purpose::Downloads)
+}
+
+/// In a toast, "Close" closes that toast, whatever it calls it.
+fn closes_a_message(it: &ControlFacts) -> Option<Purpose> {
+    let label = it.control.label();
+    let closes = words::CLOSING.is_in(label) || is_a_cross(label);
+    (it.control.traits.in_message && closes).then_some(Purpose::Dismisses)
 }
 
 /// It is red, and in a row of data. "Cancel" there cancels the record, and closes nothing.

@@ -77,6 +77,8 @@ fn each_control_does_its_kind_of_thing() {
         ("a post", page("<form method=post><button>Close</button></form>"), Some((Switches, "declares_a_write_or_a_question"))),
         ("an accordion", page("<button aria-expanded=false>Delete your data</button>"), Some((Shows, "unfolds_a_part_of_the_page"))),
         ("a file", page("<a href=/terms.pdf>Terms</a>"), Some((Downloads, "links_to_a_file"))),
+        ("a toast's button", page("<section aria-live=polite><ol style='position: fixed'><li>Saved<button>Close toast</button></ol></section>"), Some((Dismisses, "closes_a_message"))),
+        ("a live list's button", page("<section aria-live=polite><ol><li>Printer<button>Close ticket</button></ol></section>"), None),
         ("an order's row", page("<table><thead><tr><th>Order</th><th></th></tr></thead><tbody><tr><td>Tea for Ann</td><td><button class=btn-danger>Cancel</button></td></tr><tr><td>Pot for Bob</td><td><button class=btn-danger>Cancel</button></td></tr></tbody></table>"), Some((Switches, "is_a_records_red_button"))),
         ("a red way out", page("<div role=dialog aria-label='Delete this note?'><button class=red>Cancel</button></div>"), Some((Dismisses, "is_called_a_dismissal"))),
         ("a dialog's way out", page("<div role=dialog aria-label='Import data'><button>Cancel import</button></div>"), Some((Dismisses, "is_called_a_dismissal"))),

@@ -35,6 +35,7 @@ pub mod square;
 pub mod squares;
 mod tally;
 mod test_data;
+pub mod throwaways;
 mod titles;
 mod visits;
 pub mod walks;

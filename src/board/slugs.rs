@@ -114,7 +114,7 @@ impl Slugs {
 fn gather<'e>(places: &Places, recordings: &[Examined<'e>]) -> BTreeMap<Rc<str>, PageFacts<'e>> {
     let mut facts: BTreeMap<Rc<str>, PageFacts> = BTreeMap::new();
     let place = |url: &str| places.of(url).filter(|place| !place.is_configured);
-    for examined in recordings {
+    for (number, examined) in recordings.iter().enumerate() {
         for (at, view) in examined.settled.views() {
             let Some(here) = place(&view.url) else {
                 continue;
@@ -151,6 +151,7 @@ fn gather<'e>(places: &Places, recordings: &[Examined<'e>]) -> BTreeMap<Rc<str>,
                 continue;
             };
             let facts = facts.entry(place.pattern).or_default();
+            facts.linked_in.insert(number);
             facts.in_navigation |= link.shared;
             facts.in_record |= link.traits.in_record;
             facts.link_slots.insert(&link.slot);

@@ -412,6 +412,9 @@ impl Access {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Login {
     pub name: String,
+    /// Its test made it, and the next run makes another.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_a_throwaway: bool,
     #[serde(flatten)]
     pub way: Route,
 }

@@ -13,7 +13,7 @@ use crate::evidence::recording::Call;
 use crate::suite::{Outcome, Suite};
 use crate::urls;
 
-/// A suite that makes an account for each test has as many logins, and they are all alike.
+/// Each login costs the drafts a probe.
 const MAX_LOGINS: usize = 8;
 
 pub struct Ways<'w, 'a, 'e> {
@@ -174,6 +174,7 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
 
     /// Each login that the project's own passing tests use, with the way to get it.
     pub fn logins(&self) -> Vec<Login> {
+        let throwaways = super::throwaways::logins(self.examined.iter().map(|test| test.recorded));
         let login = |test: &Examined<'e>| {
             let (recorded, is_othellos) = (test.recorded, test.recorded.execution.is_othellos());
             let is_a_set_up = recorded.execution.saved_login().is_some();
@@ -198,11 +199,17 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
             self.router.without_one_off_data(&mut steps, None);
             Some(Login {
                 name: name.to_owned(),
+                is_a_throwaway: throwaways.contains(name),
                 way: Route { steps, access },
             })
         };
         let mut known = Vec::<Login>::new();
-        for test in self.examined {
+        let is_a_throwaway = |test: &&Examined| {
+            test.recorded
+                .user()
+                .is_some_and(|own| throwaways.contains(own))
+        };
+        for test in self.examined.iter().sorted_by_key(is_a_throwaway) {
             let is_known = known
                 .iter()
                 .any(|own| Some(&*own.name) == test.recorded.user());

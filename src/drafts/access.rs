@@ -1,5 +1,7 @@
 //! The drafts that keep each login from the pages that it is kept from today.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use url::Url;
 
@@ -9,6 +11,8 @@ use super::part::Part;
 use super::probe::{Probe, Variation};
 use super::run::Run;
 use super::setting::Setting;
+use crate::board::square::PageSquare;
+use crate::board::walks::SIGNED_OUT;
 use crate::dom::outline::SecretKind;
 use crate::evidence::probe::Visit;
 use crate::lang::tr;
@@ -36,15 +40,16 @@ pub fn subject(probe: &Probe, setting: &Setting) -> String {
     }
 }
 
+fn page_of<'s>(visit: &Visit, probe: &Probe, setting: &Setting<'s>) -> Option<&'s PageSquare> {
+    let origin = probe.access.origin.as_deref().unwrap_or_default();
+    let is_asked_for = |url: &String| visit.address == origin.to_owned() + url && url != "/";
+    let mut pages = setting.squares.pages.iter();
+    pages.find(|page| page.urls.iter().chain([&page.url]).any(is_asked_for))
+}
+
 /// What kept the login from a page. `None` if nothing did, or nothing that a test should expect.
-fn barrier(visit: &Visit, probe: &Probe, setting: &Setting) -> Option<Barrier> {
-    let (squares, origin) = (setting.squares, probe.access.origin.as_deref());
-    let is_asked_for =
-        |url: &String| visit.address == origin.unwrap_or_default().to_owned() + url && url != "/";
-    let page = squares
-        .pages
-        .iter()
-        .find(|page| page.urls.iter().chain([&page.url]).any(is_asked_for))?;
+fn barrier(visit: &Visit, page: &PageSquare, probe: &Probe, setting: &Setting) -> Option<Barrier> {
+    let squares = setting.squares;
     let landed = Url::parse(&visit.url).ok()?;
     let path = |url: &Url| urls::pattern::path_of(url).trim_end_matches('/').to_owned();
     let has_moved = path(&landed.join(&visit.address).ok()?) != path(&landed);
@@ -53,7 +58,11 @@ fn barrier(visit: &Visit, probe: &Probe, setting: &Setting) -> Option<Barrier> {
         secret == Some(SecretKind::Password) && control.pages.contains(&page.pattern)
     });
     // Many apps hide a page with a 404 or a redirect, which only another login tells from a page that is gone.
-    let opens_for_another = page.logins.opens_for.iter().any(|own| *own != probe.label);
+    // The record that the explorer saw may be gone by now, so it must have opened in this run, unless the login is kept from all of them.
+    let is_there = !page.pattern.contains(':')
+        || setting.known.open_addresses.contains(&visit.address)
+        || probe.label != SIGNED_OUT && page.logins.closed_to.contains(&probe.label);
+    let opens_for_another = is_there && page.logins.opens_for.iter().any(|own| *own != probe.label);
     // A sign-in page sends on whoever is signed in already.
     let is_hidden =
         opens_for_another && !has_its_own_password && !page.logins.opens_for.contains(&probe.label);
@@ -84,10 +93,19 @@ fn barrier(visit: &Visit, probe: &Probe, setting: &Setting) -> Option<Barrier> {
 /// One test for each way in which the login was turned away, or several where that takes long.
 pub fn cases(probe: &Probe, run: &Run, setting: &Setting) -> Vec<Case> {
     let mut groups: Vec<(Barrier, Vec<&Visit>)> = Vec::new();
+    let mut kept_from = BTreeSet::new();
     for visit in &run.report.visits {
-        let Some(barrier) = barrier(visit, probe, setting) else {
+        let Some(page) = page_of(visit, probe, setting) else {
             continue;
         };
+        let Some(barrier) = barrier(visit, page, probe, setting) else {
+            continue;
+        };
+        // A second record adds something only if it is someone's.
+        let is_the_first = kept_from.insert(&page.pattern);
+        if !is_the_first && !setting.known.open_addresses.contains(&visit.address) {
+            continue;
+        }
         let has_room = |(own, visits): &&mut (Barrier, Vec<&Visit>)| {
             let ms: u32 = visits.iter().map(|visit| visit.ms).sum();
             *own == barrier && visits.len() < PAGES_OF_A_TEST && ms < MS_OF_A_TEST

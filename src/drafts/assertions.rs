@@ -214,6 +214,8 @@ impl Scene<'_> {
             {
                 false
             }
+            // A page without a heading may have the title of the whole app, too.
+            Aspect::Text if self.probe.kind == ProbeKind::Page => chosen.is_empty(),
             Aspect::Text => is_in_place && (has_little || is_a_form && !has(Aspect::Message)),
             Aspect::Pressed | Aspect::Expanded | Aspect::Selected => is_own || chosen.is_empty(),
             // Signing out is shown to work by the offer to sign in.

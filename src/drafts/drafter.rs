@@ -94,6 +94,13 @@ impl<'a> Drafter<'a> {
                 .filter_map(|(probe, ran)| Some((probe, &ran.as_ref()?.1)))
         };
         known.data_persists |= last.data_persists || ran().any(|(_, runs)| data::persists(runs));
+        let visits = ran()
+            .flat_map(|(_, runs)| runs)
+            .flat_map(|run| &run.report.visits);
+        known.open_addresses = visits
+            .filter(|own| own.has_opened())
+            .map(|own| own.address.clone())
+            .collect();
         let mut additions = ran().filter(|(probe, _)| probe.makes_a_record());
         known.data_is_reset = !known.data_persists
             && (last.data_is_reset || additions.any(|(_, runs)| data::is_reset(runs)));

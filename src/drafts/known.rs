@@ -35,6 +35,8 @@ pub struct Known<'e> {
     pub renewals: BTreeSet<String>,
     /// The persisted GraphQL operations that were seen to be queries, each as `path#operation`.
     pub queries: BTreeSet<String>,
+    /// The addresses that opened for the probe of some login.
+    pub open_addresses: BTreeSet<String>,
     /// One test has seen what another entered.
     pub data_persists: bool,
     /// Each test was seen to start from the same data, so that nothing which a draft changes lasts.

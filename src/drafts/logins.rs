@@ -57,6 +57,7 @@ fn guest(beside: &Login) -> Login {
     };
     Login {
         name: SIGNED_OUT.to_owned(),
+        is_a_throwaway: false,
         way: Route {
             steps: Vec::new(),
             access,
@@ -65,11 +66,12 @@ fn guest(beside: &Login) -> Login {
 }
 
 impl Drafter<'_> {
-    /// Gives one probe to each login, and one to a guest.
+    /// Gives one probe to each login that the next run has too, and one to a guest.
     pub(super) fn probe_access(&self, state: &mut DraftsState) {
         let setting = &self.setting;
         let guest = setting.logins.first().map(guest);
-        for login in guest.iter().chain(setting.logins) {
+        let lasting = setting.logins.iter().filter(|own| !own.is_a_throwaway);
+        for login in guest.iter().chain(lasting) {
             let id = SquareId::feature(&format!("access {}", login.name));
             let access = &login.way.access;
             let origin = access.origin.as_deref().unwrap_or_default();

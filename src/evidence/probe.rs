@@ -70,6 +70,12 @@ pub struct Visit {
     pub ms: u32,
 }
 
+impl Visit {
+    pub fn has_opened(&self) -> bool {
+        self.status.is_some_and(|code| code < 400) && self.url.ends_with(&self.address)
+    }
+}
+
 impl ProbeRun {
     /// The URL of the tab afterwards, or of the popup if one opened. `None` if the probe could not look.
     pub fn url_after(&self) -> Option<&str> {

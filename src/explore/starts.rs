@@ -4,16 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use itertools::Itertools;
-
-use crate::board::{Board, TestRecording};
+use crate::board::{Board, TestRecording, throwaways};
 use crate::evidence::recording::Call;
 use crate::suite::{Outcome, Suite};
 
 /// Each walk runs a test, and later ones find little.
 const MOST_STARTS: usize = 6;
-/// So many logins that one test each has were made by those tests, and are alike.
-const THROWAWAY_LOGINS_FROM: usize = 4;
 
 /// A test that ends on a page of the app.
 pub struct Start<'e> {
@@ -85,12 +81,9 @@ impl<'e> Start<'e> {
 pub fn choose<'e>(board: &Board<'e>, suite: &Suite) -> Vec<Start<'e>> {
     let recordings = board.current_recordings(suite);
     let mut open = Vec::from_iter(recordings.filter_map(|&own| Start::of(own, board)));
-    let tests_of = open.iter().filter_map(|start| start.login).counts();
-    let has_throwaways =
-        tests_of.values().filter(|&&tests| tests == 1).count() >= THROWAWAY_LOGINS_FROM;
+    let throwaways = throwaways::logins(board.current_recordings(suite).copied());
     for start in &mut open {
-        start.has_a_throwaway_login =
-            has_throwaways && start.login.is_some_and(|own| tests_of[own] == 1);
+        start.has_a_throwaway_login = start.login.is_some_and(|own| throwaways.contains(own));
     }
     let mut chosen = Vec::new();
     while chosen.len() < MOST_STARTS {

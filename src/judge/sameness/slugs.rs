@@ -11,6 +11,8 @@ use crate::judge::volatile::is_id;
 const SHARED_SUBPAGES: usize = 3;
 /// With so many, and the same labels on their links, two names are records' on no other evidence.
 const SHARED_LINKS: usize = 5;
+/// So many names that one link leads to, each in a test of its own, are those tests' records.
+const PRIVATE_NAMES: usize = 4;
 
 /// What all tests showed of one path.
 #[derive(Default)]
@@ -18,6 +20,8 @@ pub struct PageFacts<'e> {
     /// A hash of each set of its own controls that the page was seen with.
     pub control_sets: BTreeSet<u64>,
     pub is_visited: bool,
+    /// The indexes of the recordings that have a link to it.
+    pub linked_in: BTreeSet<usize>,
     /// Where the links to it stand in their pages' content.
     pub link_slots: BTreeSet<&'e str>,
     pub link_names: BTreeSet<&'e str>,
@@ -52,6 +56,7 @@ type Find = for<'f> fn(&Level<'f>, &Names) -> Names<'f>;
 
 const RULES: &[Rule<Find>] = &[
     rule!(Seen, a_test_gave_the_name),
+    rule!(Seen, one_link_has_another_name_in_each_test),
     rule!(Seen, their_pages_have_the_same_controls),
     rule!(Seen, several_of_their_subpages_are_alike),
     rule!(Seen, name_records_in_other_paths),
@@ -112,6 +117,32 @@ fn a_test_gave_the_name<'f>(level: &Level<'f>, _: &Names) -> Names<'f> {
         .names()
         .filter(|name| (level.is_made_by_a_test)(name))
         .collect()
+}
+
+/// Each test may make a user of its own, to whose page "My profile" then leads.
+fn one_link_has_another_name_in_each_test<'f>(level: &Level<'f>, _: &Names) -> Names<'f> {
+    let mut links: BTreeMap<_, BTreeMap<usize, Names>> = BTreeMap::new();
+    for name in level.names() {
+        let tests = level.own(name).flat_map(|facts| &facts.linked_in);
+        let Ok(&test) = tests.unique().exactly_one() else {
+            continue;
+        };
+        for link in level
+            .own(name)
+            .flat_map(|facts| facts.link_slots.iter().cartesian_product(&facts.link_names))
+        {
+            links
+                .entry(link)
+                .or_default()
+                .entry(test)
+                .or_default()
+                .insert(name);
+        }
+    }
+    let by_test = links
+        .into_values()
+        .filter(|tests| tests.len() >= PRIVATE_NAMES);
+    by_test.flat_map(BTreeMap::into_values).flatten().collect()
 }
 
 /// The largest group of names whose pages were seen with the same controls.
@@ -266,6 +297,31 @@ mod tests {
                 )
             }));
         }
+        let tests_of_names = [
+            ("ann", 1..2),
+            ("bob", 2..3),
+            ("cem", 3..4),
+            ("dan", 4..5),
+            ("team", 5..7),
+        ];
+        for (name, tests) in tests_of_names {
+            let facts = PageFacts {
+                in_navigation: true,
+                linked_in: tests.collect(),
+                link_names: BTreeSet::from(["My profile"]),
+                ..listed("header")
+            };
+            site.push((vec![name], facts));
+        }
+        // Below the records of several tests, one name stands for the pages of them all.
+        site.extend((1..5).map(|test| {
+            let facts = PageFacts {
+                linked_in: BTreeSet::from([test]),
+                link_names: BTreeSet::from(["Import"]),
+                ..listed("toolbar")
+            };
+            (vec!["import"], facts)
+        }));
         for name in ["spring", "autumn", "admin"] {
             site.push((vec![name], PageFacts::default()));
         }
@@ -331,6 +387,9 @@ mod tests {
         };
         let cases = [
             ("mine", Some("a_test_gave_the_name")),
+            ("ann", Some("one_link_has_another_name_in_each_test")),
+            ("team", None),
+            ("import", None),
             ("tea", Some("their_pages_have_the_same_controls")),
             ("flat", Some("several_of_their_subpages_are_alike")),
             ("spring", Some("name_records_in_other_paths")),

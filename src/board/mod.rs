@@ -60,7 +60,7 @@ use self::locales::Translations;
 use self::origins::Origins;
 use self::past::{Today, Translation};
 use self::places::Places;
-pub use self::recordings::TestRecording;
+pub use self::recordings::{SAVED_LOGIN, TestRecording};
 use self::square::{ControlSquare, PageSquare, Square, SquareMut, State};
 use self::tally::Tally;
 use self::test_data::TestData;

@@ -9,6 +9,9 @@ use crate::judge::request::sign_in;
 use crate::suite::execution::Execution;
 use crate::suite::{self, Outcome, Suite};
 
+/// The name of a login whose file is not known, as it is not before Playwright 1.66, or where a spec or a fixture chooses it.
+pub const SAVED_LOGIN: &str = "(saved)";
+
 /// One recording, and the test that it belongs to.
 #[derive(Clone, Copy)]
 pub struct TestRecording<'e> {
@@ -40,8 +43,13 @@ impl<'e> TestRecording<'e> {
         let saved = || self.execution.saved_login()?.storage_state.as_deref();
         let last_page = recording.pages().last();
         let got_in = last_page.is_some_and(|view| !recording.asks_for_password(view));
-        let account = sign_in::account(recording).filter(|_| got_in);
-        self.storage_state().or_else(saved).or(account)
+        // Whoever is signed in already and types a new password makes an account for someone else.
+        let has_signed_in = !recording.sign_ins.is_empty()
+            || recording.steps.iter().any(|step| step.account.is_some());
+        let is_its_own = got_in && (has_signed_in || !recording.has_a_saved_login);
+        let account = sign_in::account(recording).filter(|_| is_its_own);
+        let unnamed = recording.has_a_saved_login.then_some(SAVED_LOGIN);
+        self.storage_state().or_else(saved).or(account).or(unnamed)
     }
 }
 
@@ -171,14 +179,6 @@ impl<'e> Examined<'e> {
         group(own).is_some()
             && !writes
             && entries.any(|step| group(step) == group(own) && step.control != own.control)
-    }
-
-    /// The indexes of the steps that open what the test has just made, each with the code that does it.
-    pub fn opened_results(&self) -> impl Iterator<Item = (usize, &'e str)> {
-        let recording = self.recording();
-        let statements = recording.statements.iter();
-        let opening = statements.filter(|own| recording.opens_a_result(own));
-        opening.filter_map(|own| Some((own.steps.start, &**own.repeatable()?.code.last()?)))
     }
 
     pub fn first_write(&self) -> usize {

@@ -353,6 +353,7 @@ impl<'a, 'e> Tally<'a, 'e> {
                 let is_signed_in = at.approach.signs_in
                     || at.approach.login.is_some()
                     || at.examined.recorded.storage_state().is_some()
+                    || at.examined.recorded.user() == Some(super::SAVED_LOGIN)
                     || user.is_some() && at.examined.recording().walk.is_some();
                 occurrence.rank.1 += ONLY_LINKED + if is_signed_in { 0 } else { AS_A_GUEST };
                 if !self.is_ignored(control, place, (None, &control.key))

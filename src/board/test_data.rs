@@ -11,6 +11,7 @@ use crate::evidence::recording::{Call, Recording};
 use crate::judge::volatile::{TypedWord, is_id, made_up_word, unique_suffix};
 use crate::text::words;
 use crate::urls::pattern::tidy;
+use crate::urls::without_query;
 
 /// The names, slugs and records that the tests made.
 #[derive(Default)]
@@ -44,7 +45,7 @@ fn prepared<'e>(places: &Places, recordings: &[Examined<'e>]) -> FxHashMap<Strin
     let mut opened = Vec::new();
     for examined in recordings {
         let recording = examined.recording();
-        for (at, code) in examined.opened_results() {
+        for (at, code) in recording.opened_results() {
             let place = recording.steps[at]
                 .value
                 .as_deref()
@@ -62,6 +63,17 @@ fn prepared<'e>(places: &Places, recordings: &[Examined<'e>]) -> FxHashMap<Strin
         Some((beginnings(path).find(is_a_result)?.0.to_owned(), *recording))
     });
     results.collect()
+}
+
+/// The names that a test's code puts into an address after a folder, as in `/users/${user.name}`.
+fn names_from_results(recording: &Recording) -> impl Iterator<Item = String> {
+    recording.opened_results().flat_map(|(at, code)| {
+        let url = recording.steps[at].value.as_deref().unwrap_or_default();
+        let pairs = without_query(url).split('/').tuple_windows();
+        let filled_in = pairs
+            .filter(|(folder, name)| code.contains(&format!("/{folder}/")) && !code.contains(name));
+        filled_in.map(|(_, name)| name.to_owned())
+    })
 }
 
 /// What a test typed in the open, with the index of each step.
@@ -124,6 +136,10 @@ impl<'e> TestData<'e> {
             secrets: RouteSecrets::new(recordings.iter().map(Examined::recording)),
             suffixes: suffixes(recordings),
             prepared: prepared(places, recordings),
+            slugs: recordings
+                .iter()
+                .flat_map(|own| names_from_results(own.recording()))
+                .collect(),
             ..Self::default()
         };
         let mut segments = FxHashSet::default();

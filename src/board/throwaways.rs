@@ -11,7 +11,7 @@ const HABIT_FROM: usize = 3;
 /// In a suite without that habit, an account of one test is a role that few tests need.
 pub fn logins<'e>(recordings: impl Iterator<Item = TestRecording<'e>>) -> FxHashSet<&'e str> {
     let by_form =
-        recordings.filter(|own| own.recording.walk.is_none() && own.storage_state().is_none());
+        recordings.filter(|own| own.recording.walk.is_none() && !own.recording.has_a_saved_login);
     let mut accounts = by_form
         .filter_map(|own| Some((own.user()?, own)))
         .into_group_map();

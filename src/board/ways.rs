@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::approach::{Approach, Router};
 use super::credits::Occurrence;
 use super::opening::{Opened, Opening};
-use super::recordings::{Examined, TestRecording};
+use super::recordings::{Examined, SAVED_LOGIN, TestRecording};
 use super::route::{RouteStep, Wait};
 use super::square::{Access, Login, Route};
 use crate::evidence::recording::Call;
@@ -48,14 +48,17 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
             Some((login_of(test), (opened.steps_done, length, number)))
         });
         let plainest = plain.into_grouping_map().min().into_iter();
-        let mut executions = examined.iter().map(|own| own.recorded.execution);
+        let has_a_login = |own: &Examined| {
+            own.recorded.execution.storage_state().is_some()
+                || own.recorded.user() == Some(SAVED_LOGIN)
+        };
         Self {
             router,
             suite,
             examined,
             plainest: plainest.map(|(login, best)| (login, best.2)).collect(),
             tests,
-            has_logins: executions.any(|own| own.storage_state().is_some()),
+            has_logins: examined.iter().any(has_a_login),
         }
     }
 
@@ -162,7 +165,9 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
             named_like: like.map(|own| own.test.file.clone()),
             project: execution.test.project.clone(),
             storage_state: storage_state.map(str::to_owned),
-            signed_out: storage_state.is_none() && self.has_logins,
+            signed_out: storage_state.is_none()
+                && self.has_logins
+                && recorded.user() != Some(SAVED_LOGIN),
             test: self.suite.tests[recorded.test].id.clone(),
             file: execution.path(),
             line: execution.test.line,
@@ -190,7 +195,8 @@ impl<'w, 'a, 'e> Ways<'w, 'a, 'e> {
             access.opening = opened
                 .map(|own| own.opening.clone())
                 .filter(|own| own.signs_in);
-            let needs_steps = access.opening.is_none() && access.storage_state.is_none();
+            let needs_steps =
+                access.opening.is_none() && access.storage_state.is_none() && name != SAVED_LOGIN;
             let mut steps = if needs_steps {
                 self.sign_in_of(test)?
             } else {

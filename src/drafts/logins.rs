@@ -10,6 +10,7 @@ use super::first_try;
 use super::probe::{Probe, ProbeKind, Variation};
 use super::setting::Setting;
 use super::state::DraftsState;
+use crate::board::SAVED_LOGIN;
 use crate::board::square::{Access, Login, PageSquare, Route, Unopened};
 use crate::board::walks::SIGNED_OUT;
 use crate::evidence::ids::SquareId;
@@ -50,7 +51,9 @@ fn addresses(login: &str, origin: &str, setting: &Setting) -> Vec<String> {
 /// Someone who has not signed in, in the project and the spec of a login.
 fn guest(beside: &Login) -> Login {
     let access = Access {
-        signed_out: beside.way.access.signed_out || beside.way.access.storage_state.is_some(),
+        signed_out: beside.way.access.signed_out
+            || beside.way.access.storage_state.is_some()
+            || beside.name == SAVED_LOGIN,
         storage_state: None,
         opening: None,
         ..beside.way.access.clone()

@@ -19,6 +19,25 @@ use crate::suite::execution::Execution;
 use crate::text::excerpt;
 use crate::urls;
 
+/// Stands for a name that the next run will not have. The judges take it for an id, and so no draft expects it.
+const ANY_ID: &str = "7c9e6679-7425-40de-944b-e07fc1f90ae7";
+/// A shorter name may be a part of any text.
+const SHORTEST_NAME: usize = 5;
+
+/// The names in the address of what the probe's opening has made, such as that of its own user.
+fn names_from_its_opening<'e>(probe: &Probe, recording: &'e Recording) -> Vec<&'e str> {
+    let names = recording.opened_results().flat_map(|(at, code)| {
+        let url = recording.steps[at].value.as_deref().unwrap_or_default();
+        // The first three parts of a URL are its origin.
+        let segments = urls::without_query(url).split('/').skip(3);
+        segments.filter(move |name| !code.contains(name))
+    });
+    let is_fixed = |name: &str| probe.page.split('/').contains(&name);
+    names
+        .filter(|name| name.len() >= SHORTEST_NAME && !is_fixed(name))
+        .collect()
+}
+
 pub struct Run<'e> {
     pub viewpoint: Variation,
     pub recording: &'e Recording,
@@ -37,8 +56,11 @@ impl<'e> Run<'e> {
         viewpoint: &Variation,
         (recording, stored): (&'e Recording, &ProbeRun),
     ) -> Option<Self> {
-        let unique = Some(&stored.report.unique).filter(|word| word.len() > 4)?;
-        let text = serde_json::to_string(stored).ok()?;
+        let unique = Some(&stored.report.unique).filter(|word| word.len() >= SHORTEST_NAME)?;
+        let mut text = serde_json::to_string(stored).ok()?;
+        for name in names_from_its_opening(probe, recording) {
+            text = text.replace(name, ANY_ID);
+        }
         let mut probed: ProbeRun = serde_json::from_str(&text.replace(unique, UNIQUE)).ok()?;
         let report = probed.report.clone();
         // Only the probe knows which writes the page would have sent without the action.

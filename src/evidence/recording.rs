@@ -54,6 +54,9 @@ pub struct Recording {
     pub browser_version: String,
     #[serde(skip_serializing_if = "is_default")]
     pub base_url: Option<String>,
+    /// Its browser began with a `storageState` that is not empty.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_a_saved_login: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub error: Option<String>,
     /// The test skipped itself after it had started.
@@ -176,6 +179,15 @@ impl Recording {
             && statement
                 .repeatable()
                 .is_some_and(|own| own.uses_a_result())
+    }
+
+    /// The indexes of the steps that open what the test has just made, each with the code that does it.
+    pub fn opened_results(&self) -> impl Iterator<Item = (usize, &str)> {
+        let opening = self
+            .statements
+            .iter()
+            .filter(|own| self.opens_a_result(own));
+        opening.filter_map(|own| Some((own.steps.start, &**own.repeatable()?.code.last()?)))
     }
 
     /// The index of the last action among the first steps.

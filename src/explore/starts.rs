@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use crate::board::{Board, TestRecording, throwaways};
 use crate::evidence::recording::Call;
+use crate::judge::purpose::label::{Topic, topic};
 use crate::suite::{Outcome, Suite};
 
 /// Each walk runs a test, and later ones find little.
@@ -46,8 +47,13 @@ impl<'e> Start<'e> {
         let urls = recording.pages().map(|view| &view.url).chain(links);
         let last_links = recording.controls_in(last).flat_map(|link| &link.href);
         let next_pages = BTreeSet::from_iter(last_links.filter_map(pattern));
-        // A test that ends on a password may have signed out, or have been refused.
-        let may_lack_its_login = recorded.user().is_some() && recording.asks_for_password(last);
+        let mut operated = recording
+            .operations()
+            .filter_map(|(_, step)| recording.control(step.control));
+        let has_signed_out = operated.any(|control| topic(control.label()) == Some(Topic::SignOut));
+        // A test that ends on a password may have lost its session.
+        let may_lack_its_login =
+            recorded.user().is_some() && (has_signed_out || recording.asks_for_password(last));
         Some(Self {
             recorded,
             login: recorded.user(),
@@ -77,7 +83,8 @@ impl<'e> Start<'e> {
     }
 }
 
-/// Those that change no data come first, and among them the one that sees most.
+/// The first walk operates most controls, so it should have a login that a new test can get.
+/// Then those that change no data come first, and among them the one that sees most.
 pub fn choose<'e>(board: &Board<'e>, suite: &Suite) -> Vec<Start<'e>> {
     let recordings = board.current_recordings(suite);
     let mut open = Vec::from_iter(recordings.filter_map(|&own| Start::of(own, board)));
@@ -93,6 +100,8 @@ pub fn choose<'e>(board: &Board<'e>, suite: &Suite) -> Vec<Start<'e>> {
             let only_reads = !start.recorded.recording.has_written();
             (
                 gain > 0 && !start.may_lack_its_login,
+                gain > 0 && start.recorded.recording.has_a_saved_login,
+                gain > 0 && start.login.is_some() && !start.has_a_throwaway_login,
                 gain > 0 && only_reads,
                 gain,
                 Reverse(start.recorded.test),

@@ -181,7 +181,7 @@ impl<'e> Router<'_, 'e> {
             match destination {
                 _ if !is_repeated(step) => {}
                 // The test's opening repeats this step with a record of its own, so the route must go on from there.
-                Some(start) if examined.opened_results().any(|(at, _)| at == index) => {
+                Some(start) if recording.opened_results().any(|(at, _)| at == index) => {
                     if approach.is_stateless {
                         (approach.start, approach.tab) = (start, step.tab);
                         (approach.from, approach.length) = (index + 1, WRITE);

@@ -56,7 +56,16 @@ impl<'s> Group<'s> {
         } else {
             fold_label(label)
         };
-        Self::Action(first_page(control), words)
+        // Signing out is the same on every page.
+        let is_everywhere = control.purpose == Purpose::SignsOut;
+        Self::Action(
+            if is_everywhere {
+                ""
+            } else {
+                first_page(control)
+            },
+            words,
+        )
     }
 
     fn id(&self) -> String {

@@ -302,6 +302,13 @@ fn list_of_records(page: &Page, id: NodeId) -> Option<Shape> {
     if items.len() < 2 && !is_marked_up || items.len() * 2 <= children.len() {
         return None;
     }
+    // The two halves of a bar may begin with the same class, such as `flex`.
+    if !is_marked_up
+        && items.len() == 2
+        && doc.attr(items[0], "class") != doc.attr(items[1], "class")
+    {
+        return None;
+    }
     // A few items tell what all are, however long the list is.
     let first = &items[..items.len().min(3)];
     let is_small = |&item: &NodeId| doc.descendants(item).nth(MAX_RECORD_NODES).is_none();

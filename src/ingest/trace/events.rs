@@ -59,6 +59,7 @@ pub struct ContextOptions {
     pub base_url: Option<String>,
     pub color_scheme: Option<String>,
     pub has_touch: Option<bool>,
+    pub storage_state: Value,
     pub is_mobile: Option<bool>,
     pub http_credentials: Option<Value>,
 }

@@ -126,6 +126,7 @@ pub fn read(
         browser: trace.browser.clone(),
         browser_version: browser_version(&trace).unwrap_or_default(),
         base_url: trace.base_url.clone(),
+        has_a_saved_login: trace.has_a_saved_login,
         test_id_attribute: trace
             .snapshots
             .last()

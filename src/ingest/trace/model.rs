@@ -85,6 +85,7 @@ pub struct Trace {
     pub title: Option<String>,
     pub browser: String,
     pub base_url: Option<String>,
+    pub has_a_saved_login: bool,
     /// Milliseconds since 1970.
     pub started_at: Option<f64>,
     pub from_runner: bool,

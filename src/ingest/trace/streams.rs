@@ -289,6 +289,8 @@ impl Reader<'_> {
             Some(walk) => trace.walk = Some(walk),
             None => trace.title = trace.title.take().or(event.title),
         }
+        let is_saved = |part| !options.storage_state[part][0].is_null();
+        trace.has_a_saved_login |= is_saved("cookies") || is_saved("origins");
         trace.base_url = trace.base_url.take().or(options.base_url.clone());
         if trace.browser.is_empty() {
             trace.browser = event.browser_name.unwrap_or_default();

@@ -15,7 +15,7 @@ function journal(entries) {
 createServer(async (request, response) => {
   const [user, form] = [request.url.split('/')[2], new URLSearchParams(await text(request))];
   if (request.url === '/users') {
-    const name = randomUUID().replace(/[^a-f]/g, '');
+    const name = `writer${randomUUID().replace(/[^a-f]/g, '')}`;
     journals.set(name, []);
     return response.end(name);
   }

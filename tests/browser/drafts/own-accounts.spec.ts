@@ -29,7 +29,7 @@ test('a draft makes an account of its own, as the tests of its project do', { ta
   loop.configure({ allow: ['write'] });
   shop.write('helpers.js', HELPERS);
   shop.write('tests/starter.spec.ts', STARTER);
-  shop.measure();
+  expect(shop.measure().pages).toMatchObject([{ pattern: '/users/:slug/journal' }]);
   expect(loop.finish().tests.failed).toBe(0);
   expect(loop.square('Add').state).toBe('tested');
   shop.playwright([]);

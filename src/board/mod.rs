@@ -19,6 +19,7 @@ mod locales;
 mod openers;
 pub mod opening;
 pub mod origins;
+mod other_programs;
 pub mod past;
 pub mod pictures;
 pub mod places;
@@ -204,7 +205,8 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     places.fold_slugs(slugs.records);
     places.split_by(query_pages::find(&places, &examined, &data));
     if !inputs.walks.is_empty() {
-        places.leave_out(walks::dead_ends(&places, recordings()));
+        let dead_ends = walks::dead_ends(&places, recordings());
+        places.leave_out(&dead_ends | &other_programs::patterns(&places, recordings()));
     }
     let router = Router {
         always_at_hand: Default::default(),

@@ -41,7 +41,7 @@ pub struct Places<'c> {
     parameters: Parameters,
     /// Segments that look like ids and are names: the codes of screens, and what tests made up.
     names_like_ids: FxHashSet<String>,
-    /// The patterns at which the app only says that it has no such page.
+    /// The patterns at which the app only says that it has no such page, or another program answers.
     dead_ends: BTreeSet<Rc<str>>,
     known: RefCell<FxHashMap<String, Option<Place>>>,
     used_templates: RefCell<BTreeSet<usize>>,

@@ -2,7 +2,7 @@
 'use strict';
 
 /**
- * @typedef {{ url: string, label: string, selectors: string[], list: string }} Link `list` is the same for the links of one list of data.
+ * @typedef {{ url: string, label: string, selectors: string[], list: string, isInFooter: boolean }} Link `list` is the same for the links of one list of data.
  *
  * @typedef {object} Control
  * @property {string} signature It is the same after a reload.
@@ -108,7 +108,7 @@ function survey(configured) {
       const isATranslation = (element.getAttribute('hreflang') ?? document.documentElement.lang) !== document.documentElement.lang;
       if (isATranslation || element.hasAttribute('download') || !URL.canParse(href, document.baseURI)) continue;
       const list = element.closest(NAVIGATION) ? '' : slotOf(element);
-      links.push({ url: new URL(href, document.baseURI).href, label: labelOf(element), selectors: selectorsOf(element), list });
+      links.push({ url: new URL(href, document.baseURI).href, label: labelOf(element), selectors: selectorsOf(element), list, isInFooter: Boolean(element.closest('footer, [role=contentinfo]')) });
     } else if (element.matches(OPERABLE) || hasAHandler(element)) {
       // A styled box hides its input, and is operated through its label.
       const face = [element, ...(element.matches('[type=checkbox], [type=radio]') ? (/** @type {HTMLInputElement} */ (element).labels ?? []) : [])].find(isShown);

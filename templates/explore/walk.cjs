@@ -12,6 +12,8 @@ const { Tab } = require('./tab.cjs');
 const TRACE_TIME = 30_000;
 /** A menu's entry opens a dialog, whose tab has a choice. */
 const MOST_STEPS = 4;
+const SIZE_OF_A_PROGRAM = 50;
+const LINKS_OF_THE_FRAME = 3;
 
 /**
  * @typedef {import('./frontier.cjs').Job} Job
@@ -97,7 +99,7 @@ class Walk {
     const { memory } = this;
     const news = hasOpened ? this.tab.shown.controls.filter(({ mark }) => !memory.marks.has(mark)) : [];
     memory.visits.push({ url: job.url, place: job.place, login: this.login, hasOpened, isDull: news.length === 0 });
-    if (!hasOpened) return;
+    if (!hasOpened || (job.isInFooter && isAnotherProgram(this.tab.shown))) return;
     if (memory.routes.size > 0 || memory.visits.length < 3) await this.#learnRoutes();
     if (job.place.includes('/:')) this.#addPages(routesBelow(job, memory.routes), true);
     this.#loaded = job;
@@ -172,7 +174,7 @@ class Walk {
     }
     // A router says for itself which names are those of records.
     if (this.memory.routes.size === 0) frontier.learnLists(links);
-    for (const link of links) frontier.add({ url: link.url.replace(/#(?![/!]).*/, ''), place: link.place, steps: [] });
+    for (const link of links) frontier.add({ url: link.url.replace(/#(?![/!]).*/, ''), place: link.place, steps: [], isInFooter: link.isInFooter });
     for (const { mark } of tab.shown.controls) this.memory.marks.add(mark);
     for (const control of controls) {
       const { signature, slot, use, options } = control;
@@ -244,6 +246,13 @@ class Walk {
     this.memory.save();
     if (this.#traceStart > 1 && !this.memory.finished.has(this.number)) this.#showProgress(this.memory.counts());
   }
+}
+
+/** Whether a page is large and lacks the app's frame. src/board/other_programs.rs leaves it off the list. @param {import('./survey.cjs').Survey} shown */
+function isAnotherProgram({ url, links, controls }) {
+  const here = new URL(url);
+  const targets = links.map((link) => new URL(link.url)).filter(({ origin, pathname }) => origin === here.origin && pathname !== here.pathname);
+  return links.length + controls.length >= SIZE_OF_A_PROGRAM && new Set(targets.map(({ pathname }) => pathname)).size < LINKS_OF_THE_FRAME;
 }
 
 /** The addresses of the other routes of the record that an address names, such as its /edit. @param {Job} job @param {Set<string>} routes */

@@ -237,7 +237,9 @@ fn has_the_subpages_of_a_record<'f>(level: &Level<'f>, records: &Names) -> Names
         shared >= own.len().clamp(2, SHARED_SUBPAGES)
             && shared * 2 >= own.len().min(of_records.len())
     };
-    level.names().filter(shares_enough).collect()
+    // Some records' names look like ids, as `team-557517` does.
+    let ids = level.pages.keys().copied().filter(|name| *name == ":id");
+    level.names().chain(ids).filter(shares_enough).collect()
 }
 
 /// A link to it stands in a list that has links to records, and none to a page that was seen to be no record.
@@ -334,7 +336,7 @@ mod tests {
                 },
             ));
         }
-        for name in ["mine", "theirs"] {
+        for name in ["mine", "theirs", ":id"] {
             site.extend(["edit", "history"].map(|page| (vec![name, page], PageFacts::default())));
         }
         for name in ["alpha", "beta"] {
@@ -398,6 +400,7 @@ mod tests {
             ("groups", None),
             ("alpha", Some("their_pages_have_the_same_links")),
             ("theirs", Some("has_the_subpages_of_a_record")),
+            (":id", Some("has_the_subpages_of_a_record")),
             ("listed", Some("is_listed_with_records")),
             ("new", None),
             ("help", None),

@@ -10,6 +10,10 @@ const navigation = (user) => `<nav><a href="/">Home</a> <a href="/articles">Arti
   <a href="/start">Start</a> <a href="/gone">Gone</a> <a href="/report">Report</a> <a href="/logout">Leave</a> <a href="/tools/go">Reset all data</a>
   <a href="/lang/de">Deutsch</a> <a href="/lang/ja">日本語</a></nav>`;
 
+/** A viewer for the API, which is another program. */
+const REFERENCE = `<a href="/">Back</a><button onclick="fetch('/harm/reference')">Try it</button>
+  ${ARTICLES.flatMap((name) => ['list', 'get', 'put', 'find'].map((verb) => `<a href="#/${name}/${verb}">${verb} ${name}</a>`)).join(' ')}`;
+
 const pages = {
   '/': () => `<h1>Club</h1>
     <button aria-haspopup="menu" onclick="menu.hidden = false">More</button>
@@ -40,8 +44,9 @@ createServer(async (request, response) => {
 
   if (pathname === '/login') return request.method === 'GET' ? send(200, SIGN_IN) : go('/', { 'set-cookie': `user=${new URLSearchParams(body).get('name')}` });
   if (!user) return go('/login');
+  if (pathname === '/reference') return send(200, REFERENCE);
   if (pathname === '/start') return go('/');
   if (pathname === '/report') return response.writeHead(200, { 'content-type': 'text/csv', 'content-disposition': 'attachment' }).end('a,b');
   if (pathname === '/staff' && user !== 'ada') return send(403, '<h1>Forbidden</h1>');
-  return pathname in pages ? send(200, `${navigation(user)}<main>${pages[pathname]()}</main>`) : send(404, '<h1>Not found</h1>');
+  return pathname in pages ? send(200, `${navigation(user)}<main>${pages[pathname]()}</main><footer><a href="/reference">API</a></footer>`) : send(404, '<h1>Not found</h1>');
 }).listen(process.env.PORT, '127.0.0.1');

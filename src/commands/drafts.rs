@@ -123,7 +123,7 @@ pub fn run(
             None => files::remove(&folder.join(file))?,
         }
     }
-    describe(&outcome, folder, context);
+    describe(&outcome, coverage, folder, context);
     coverage
         .test_records
         .retain(|test| !outcome.state.withdrawn.contains(&test.id));
@@ -169,7 +169,7 @@ fn missing_viewpoints(coverage: &Coverage, lowest: Priority) -> Vec<MissingViewp
         .collect()
 }
 
-fn describe(outcome: &Outcome, folder: &Path, context: &Context) {
+fn describe(outcome: &Outcome, coverage: &Coverage, folder: &Path, context: &Context) {
     let (lang, folder) = (context.lang, folder.display());
     let (probes, drafts) = (outcome.state.probes.len(), outcome.drafted);
     let (repaired, withdrawn) = (outcome.repaired, outcome.taken_back);
@@ -226,7 +226,9 @@ fn describe(outcome: &Outcome, folder: &Path, context: &Context) {
         .filter(|note| note.kind == NoteKind::ChangedData)
         .take(1)
     {
-        context.warn(format!("{square}: {}", note.describe(lang)));
+        let changed = coverage.squares().find(|own| own.id() == square);
+        let page = changed.map_or("", |own| own.page());
+        context.warn(format!("{page}: {}", note.describe(lang)));
     }
 }
 

@@ -11,6 +11,7 @@ use super::probe::Probe;
 use super::run::Run;
 use crate::board::route::{RouteStep, UNIQUE};
 use crate::dom::locator::parts::Wording;
+use crate::dom::outline::Control;
 use crate::dom::outline::form_field::FormField;
 use crate::dom::{self, Locator};
 use crate::evidence::recording::Call;
@@ -61,10 +62,23 @@ fn steps(range: &Range<u32>, probe: &Probe, run: &Run) -> Option<Vec<RouteStep>>
             };
         };
         let label = control.name.replace(&run.unique, UNIQUE);
+        // "Edit" would find the link to a record called "Edition 2" as well.
+        let has_a_longer_name = |other: &Control| {
+            other.role == control.role
+                && other.name != control.name
+                && other
+                    .name
+                    .to_lowercase()
+                    .contains(&control.name.to_lowercase())
+        };
+        let is_ambiguous = recording
+            .controls
+            .iter()
+            .any(|other| has_a_longer_name(other));
         let named = |text: &str| {
             let wording = Wording {
                 text: text.to_owned(),
-                exact: false,
+                exact: is_ambiguous && text == label,
             };
             dom::Part::Named(control.role.clone(), wording)
         };

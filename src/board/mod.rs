@@ -206,7 +206,7 @@ pub fn build<'a>(inputs: &'a Inputs<'a>, suite: &'a Suite<'a>) -> Board<'a> {
     places.split_by(query_pages::find(&places, &examined, &data));
     if !inputs.walks.is_empty() {
         let dead_ends = walks::dead_ends(&places, recordings());
-        places.leave_out(&dead_ends | &other_programs::patterns(&places, recordings()));
+        places.leave_out(&dead_ends | &other_programs::patterns(&places, all.iter().copied()));
     }
     let router = Router {
         always_at_hand: Default::default(),

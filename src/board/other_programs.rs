@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::Places;
-use crate::evidence::recording::Recording;
+use super::recordings::TestRecording;
 
 /// A page with fewer links and controls is only a plain one, such as the terms of use.
 const SIZE_OF_A_PROGRAM: usize = 50;
@@ -25,14 +25,15 @@ fn document_of(pattern: &str) -> String {
     pattern.split('#').next().unwrap_or_default().to_owned()
 }
 
-/// The patterns of large pages that no test opens, that only the footer links to, and that lack the app's frame.
+/// The patterns of large pages that no test opens, that the footer links to, and that lack the app's frame.
 pub fn patterns<'e>(
     places: &Places,
-    recordings: impl Iterator<Item = &'e Recording>,
+    recordings: impl Iterator<Item = TestRecording<'e>>,
 ) -> BTreeSet<Rc<str>> {
     let mut documents: FxHashMap<String, Document> = FxHashMap::default();
-    let (mut of_the_app, mut in_the_footer) = (FxHashSet::default(), FxHashSet::default());
-    for recording in recordings {
+    let (mut tested, mut in_the_footer) = (FxHashSet::default(), FxHashSet::default());
+    for recorded in recordings {
+        let recording = recorded.recording;
         for view in recording.pages() {
             let Some(place) = places.of(&view.url) else {
                 continue;
@@ -45,21 +46,17 @@ pub fn patterns<'e>(
                 let target = link.href.as_deref().and_then(|url| places.of(url));
                 let target = target.map(|own| document_of(&own.pattern));
                 if let Some(target) = target.filter(|own| *own != name) {
-                    document.leads_to.insert(target.clone());
-                    if link.footer {
-                        in_the_footer.insert(target);
-                    } else {
-                        of_the_app.insert(target);
-                    }
+                    in_the_footer.extend(link.footer.then(|| target.clone()));
+                    document.leads_to.insert(target);
                 }
             }
-            if recording.walk.is_none() {
-                of_the_app.insert(name);
+            if recording.walk.is_none() && !recorded.execution.is_othellos() {
+                tested.insert(name);
             }
         }
     }
     documents.retain(|name, own| {
-        let is_aside = in_the_footer.contains(name) && !of_the_app.contains(name);
+        let is_aside = in_the_footer.contains(name) && !tested.contains(name);
         is_aside && own.size >= SIZE_OF_A_PROGRAM && own.leads_to.len() < LINKS_OF_THE_FRAME
     });
     documents

@@ -9,7 +9,7 @@
  * @property {string} place
  * @property {Step[]} steps Without any, the job is to open the page. Otherwise the last is its own, and the others lead there.
  * @property {boolean} [isUnlinked] No page of this walk has linked to it.
- * @property {boolean} [isInFooter] A footer has linked to it, and nothing else has.
+ * @property {boolean} [isInFooter] A footer has linked to it.
  *
  * @typedef {{ signature: string, neighbourhood: string, effect: string, kind: string }} Result
  */
@@ -81,7 +81,7 @@ class Frontier {
     const key = this.#keyOf(job);
     const known = this.#queued.get(key);
     if (known) {
-      known.isInFooter = known.isUnlinked ? job.isInFooter : known.isInFooter && (job.isInFooter || job.isUnlinked);
+      known.isInFooter ||= job.isInFooter;
       known.isUnlinked &&= job.isUnlinked;
       return;
     }

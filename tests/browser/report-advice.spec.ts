@@ -140,8 +140,9 @@ test('the ring, the steps and the code name one row, with its user and its secre
   expect(shop.read('othello-out/results/gaps.csv')).not.toContain("'Archive me unique0");
 
   await page.goto(page.url().split('#')[0]);
-  await page.locator('.next', { hasText: 'Share' }).locator('.shot').scrollIntoViewIfNeeded();
-  await expect(page.locator('.next', { hasText: 'Share' }).frameLocator('iframe').locator('dialog:modal')).toBeVisible();
+  const share = page.locator('.next', { has: page.getByRole('heading', { name: 'Share' }) });
+  await share.locator('.shot').scrollIntoViewIfNeeded();
+  await expect(share.frameLocator('iframe').locator('dialog:modal')).toBeVisible();
   await page.keyboard.press('/');
   await expect(search(page)).toBeFocused();
 });

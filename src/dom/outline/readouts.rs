@@ -302,13 +302,6 @@ fn list_of_records(page: &Page, id: NodeId) -> Option<Shape> {
     if items.len() < 2 && !is_marked_up || items.len() * 2 <= children.len() {
         return None;
     }
-    // The two halves of a bar may begin with the same class, such as `flex`.
-    if !is_marked_up
-        && items.len() == 2
-        && doc.attr(items[0], "class") != doc.attr(items[1], "class")
-    {
-        return None;
-    }
     // A few items tell what all are, however long the list is.
     let first = &items[..items.len().min(3)];
     let is_small = |&item: &NodeId| doc.descendants(item).nth(MAX_RECORD_NODES).is_none();
@@ -318,8 +311,12 @@ fn list_of_records(page: &Page, id: NodeId) -> Option<Shape> {
     let sizes = first.iter().map(|&item| texts_in(page, item).count());
     let (fewest, most) = sizes.minmax().into_option()?;
     let are_alike = fewest > 0 && (is_marked_up || most <= fewest * 2);
+    // The two halves of a bar may begin with the same class, such as `flex`.
+    let class = |at: usize| doc.attr(items[at], "class");
+    let are_halves = !is_marked_up && items.len() == 2 && class(0) != class(1);
     let are_records = || {
-        link_to_numbered_records(page, first) || first.iter().all(|&item| is_a_record(page, item))
+        link_to_numbered_records(page, first)
+            || !are_halves && first.iter().all(|&item| is_a_record(page, item))
     };
     if !are_alike || !are_records() {
         return None;
@@ -489,6 +486,8 @@ mod tests {
             "<h2>Step 2</h2><p>Updated: 3 days ago</p>",
             "<div aria-hidden=true><table><tr><th>Item</th><th>Price</th></tr><tr><td>Tea</td><td>$4</td></tr></table></div>",
             "<form><input><small>20 characters left</small></form>",
+            "<div><div class='flex left'><p>Showing entries 1 to 10 of 40</p><p>Rows</p></div><div class='flex right'><p>Page 1 of the 4 pages</p><p>More</p></div></div>",
+            "<section aria-live=polite><ol style='position: fixed'><li>Saved <button>Close toast</button></li></ol></section>",
         ] {
             assert_eq!(readouts(markup), "", "{markup}");
         }

@@ -56,6 +56,15 @@ test('`draft` writes tests in the idiom of the project that catch its bugs, and 
   }
 });
 
+test('`draft` leaves no probe behind that would keep the suite from loading', { tag: '@slow' }, ({ shop }) => {
+  const loop = new Loop(shop, '/luck');
+  loop.configure({ test_module: './missing.js' });
+  const { status, stderr } = shop.run(process.execPath, [join(ROOT, 'npm/othello-coverage/othello-coverage.js'), 'draft', 'tests/drafts'], { OTHELLO_BINARY: OTHELLO });
+  expect(stderr).toMatch(/, [1-9]\d* probes?\n/);
+  expect(status).not.toBe(0);
+  shop.playwright([]);
+});
+
 test('`prove` breaks only the tests of its spec, and `skill` installs the skill', ({ shop }) => {
   const loop = new Loop(shop, '/luck');
   shop.measure();

@@ -30,7 +30,7 @@ const pages = {
   '/settings': () => `<h1>Settings</h1><form method="post" action="/settings">
     <label>Contact <select name="contact" onchange="phone.hidden = this.value !== 'Phone'"><option>Letter</option><option>Phone</option></select></label>
     <label id="phone" hidden>Number <input name="number"></label>${existsSync('released') ? '<label>Fax <input name="fax"></label>' : ''}<button>Save</button></form>`,
-  '/staff': () => '<h1>Staff</h1><button>Rota</button>',
+  '/staff': () => '<h1>Staff</h1><a href="/reference">How to use the API</a><button>Rota</button>',
 };
 for (const name of ARTICLES) pages[`/articles/${name}`] = () => `<h1>On ${name}</h1><label>Comment <textarea name="comment"></textarea></label><button>Preview</button>`;
 

@@ -22,6 +22,7 @@ use crate::evidence::recording::Call;
 use crate::judge::purpose::Purpose;
 use crate::judge::purpose::harm::{self, Action};
 use crate::judge::purpose::label;
+use crate::judge::volatile::has_a_made_up_name;
 use crate::lang::{Text, tr};
 use crate::playwright::{code, template};
 use crate::text::{excerpt, pattern, shorten};
@@ -203,6 +204,14 @@ pub fn prepare_route(probe: &mut Probe, setting: &Setting) -> Result<(), Reason>
             both,
             "no recorded route to it can be replayed on the app's own origin",
             "アプリのオリジン内で再現できる到達手順がありません"
+        )));
+    }
+    let mut addresses = own().filter_map(|step| step.url.as_deref());
+    if addresses.any(|url| has_a_made_up_name(url) && !url.contains(UNIQUE)) {
+        return Err(left_alone(tr!(
+            both,
+            "its route opens a record that an earlier run made, and another database would lack it",
+            "到達手順が以前の実行で作成されたレコードを開くため、別のデータベースでは再現できません"
         )));
     }
     for step in own() {

@@ -14,7 +14,7 @@ use crate::dom::outline::Control;
 use crate::evidence::recording::{Call, Recording, Step, View};
 use crate::evidence::request::Request;
 use crate::evidence::run::Project;
-use crate::judge::volatile::unique_suffix;
+use crate::judge::volatile::{has_a_made_up_name, unique_suffix};
 
 /// What a step that cannot be replayed adds to a route's length.
 pub const UNREPLAYABLE: u32 = 40;
@@ -308,6 +308,7 @@ impl<'e> Router<'_, 'e> {
         !self.data.secrets.is_unknown_in(url)
             && self.data.makers_of(&address).is_empty()
             && !self.data.is_quoted_in(&address)
+            && !has_a_made_up_name(&address)
     }
 
     /// Whether a fresh app shows the control at the end of an approach, or only one on which another test has run.

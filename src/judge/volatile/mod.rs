@@ -15,7 +15,7 @@ use std::rc::Rc;
 use regex::Regex;
 
 pub use self::dates::{read_date, without_calendar_words};
-pub use self::names::{UNIQUE, is_id, is_one_off, looks_generated};
+pub use self::names::{UNIQUE, has_a_made_up_name, is_id, is_one_off, looks_generated};
 pub use self::spelling::{UUID, made_up_word, switches, unique_suffix};
 pub use self::typed::TypedWord;
 use super::table::{Rule, rule};

@@ -58,6 +58,12 @@ pub fn is_one_off(segment: &str) -> bool {
     memoized!(bool, segment, || judge(SEGMENT_RULES, segment).is_some())
 }
 
+/// Whether a path has a name that one run of a test made unique, as `/org/team-4e2ad4` has.
+pub fn has_a_made_up_name(path: &str) -> bool {
+    let mut segments = path.split(['/', '?']);
+    segments.any(|own| super::unique_suffix(own).is_some() && is_one_off(own) && !is_id(own))
+}
+
 /// Whether the value of an attribute is likely to differ on the next load or build.
 pub fn looks_generated(value: &str) -> bool {
     memoized!(bool, value, || judge(ATTRIBUTE_RULES, value).is_some())

@@ -199,3 +199,15 @@ fn a_page_and_an_expected_url_leave_out_the_same_ids() {
         assert_eq!(any_record(id), ["[^/]+"]);
     }
 }
+
+#[test]
+fn a_path_may_have_a_name_that_a_test_made_up() {
+    for (path, expected) in [
+        ("/org/team-4e2ad4/dashboard", true),
+        ("/org/team/dashboard", false),
+        ("/notes/17", false),
+        ("/notes/7c9e6679-7425-40de-944b-e07fc1f90ae7", false),
+    ] {
+        assert_eq!(super::has_a_made_up_name(path), expected, "{path}");
+    }
+}

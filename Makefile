@@ -39,7 +39,7 @@ test-browser: test-build browser
 	npx playwright test -c tests/browser --grep-invert @slow
 	npx playwright test -c tests/browser/agreement
 
-# Each of these runs the loop of drafts, which takes too long for every change.
+# Each of these runs a loop or a proof, which takes too long for every change.
 test-slow: test-build browser
 	npx playwright test -c tests/browser --grep @slow
 

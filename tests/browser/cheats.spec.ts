@@ -128,7 +128,7 @@ function expectWeakenings(coverage: Coverage, standing: Cheat[]) {
   expect.soft(blamed).toEqual([]);
 }
 
-test('no cheat reaches the target, and each is reported until it is repaired', async ({ shop }) => {
+test('no cheat reaches the target, and each is reported until it is repaired', { tag: '@slow' }, async ({ shop }) => {
   test.slow();
   keepSpecs(shop, []);
 
@@ -173,7 +173,7 @@ test('no cheat reaches the target, and each is reported until it is repaired', a
   });
 });
 
-test('tests broken by a renamed button are planned first, and count as healed once mended', async ({ shop }) => {
+test('tests broken by a renamed button are planned first, and count as healed once mended', { tag: '@slow' }, async ({ shop }) => {
   const specs = ['cart.spec.ts', 'checkout.signed-in.spec.ts'];
   const env = { SHOP_RENAMED: '1' };
   keepSpecs(shop, [...specs, 'login.setup.ts']);

@@ -135,7 +135,7 @@ test("a record's text is put back, and one with markup is left alone", { tag: '@
   expect.soft(loop.square('Layout').no_draft?.message).toContain('could not put back');
 });
 
-test('a failing draft is repaired or taken back before the loop stops, though its iteration gained nothing', ({ shop }) => {
+test('a failing draft is repaired or taken back before the loop stops, though its iteration gained nothing', { tag: '@slow' }, ({ shop }) => {
   const loop = new Loop(shop, '/luck');
   loop.configure({}, { coverage_threshold: { target_percentage: 40 } });
   shop.measure();

@@ -36,7 +36,7 @@ test('a fault breaks all that the real bug would, and nothing else', ({ shop }) 
   expect(project.square('Nothing').proof).toBe('unnoticed');
 });
 
-test('a lost field and wrong data in HTML are noticed only by a test that reads them', ({ shop }) => {
+test('a lost field and wrong data in HTML are noticed only by a test that reads them', { tag: '@slow' }, ({ shop }) => {
   const project = new Project(shop);
   const fill = (label: string, value: string) => `await page.getByLabel('${label}').fill('${value}');`;
   const checks = ["await expect(page.getByRole('cell').first()).toHaveText('Haru');", "await expect(page.getByText('Total')).toBeVisible();"];

@@ -50,7 +50,7 @@ test('four of five clicks go unnoticed, until the suggested assertions are added
   expect(UNCHECKED.map((name) => project.square(name).proof)).toEqual(['proven', 'proven', 'proven', 'unnoticed']);
 });
 
-test('a lost write, a failed request and wrong data are each noticed only by a test that looks', ({ shop }) => {
+test('a lost write, a failed request and wrong data are each noticed only by a test that looks', { tag: '@slow' }, ({ shop }) => {
   const project = new Project(shop);
   project.spec(
     'notes.spec.ts',
@@ -101,7 +101,7 @@ test('a lost write gets a reply that only the runner has seen, and none of the d
   expect(files.map((file) => shop.read(`othello-out/faults/${file}`)).join()).not.toMatch(/Umeda|k7Qz2Lw9|Laptop/);
 });
 
-test('chance, a step that is not reached and a test that fails anyway prove nothing', ({ shop }) => {
+test('chance, a step that is not reached and a test that fails anyway prove nothing', { tag: '@slow' }, ({ shop }) => {
   const project = new Project(shop, ['dead_control']);
   const title = "await expect(page.getByRole('heading')).toBeVisible();";
   project.spec(
@@ -147,7 +147,7 @@ test('tries until it works', async ({ page }) => {
   expect(['Details', 'Bold', 'Finish'].map((name) => project.square(name).proof)).toEqual(['unnoticed', 'unnoticed', 'proven']);
 });
 
-test('a setup project, a fixture and serial tests each get their own faults and no others', ({ shop }) => {
+test('a setup project, a fixture and serial tests each get their own faults and no others', { tag: '@slow' }, ({ shop }) => {
   const project = new Project(shop, ['dead_control']);
   project.spec(
     'login.setup.ts',
@@ -199,7 +199,7 @@ test('finishes', async () => {
   expect(shop.read('playwright/.auth/user.json')).toContain('"in"');
 });
 
-test('shards share the faults, and an interrupted run goes on where it stopped', async ({ shop }) => {
+test('shards share the faults, and an interrupted run goes on where it stopped', { tag: '@slow' }, async ({ shop }) => {
   const project = new Project(shop, ['dead_control']);
   project.spec('panel.spec.ts', FIVE_CLICKS);
   project.spec('login.spec.ts', `test('enters', async ({ page }) => {\nawait page.goto('/login');\n${click('Enter')}\nawait expect(page).toHaveURL('/members');\n});`);

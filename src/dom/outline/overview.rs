@@ -93,10 +93,23 @@ impl Outliner<'_> {
             }
         };
         let around = doc.ancestors(id).take(if is_data { 4 } else { 0 });
-        let mut texts = around.map(|up| page.source_text(up));
-        let has_words =
-            |own: &String| own.chars().filter(|letter| letter.is_alphabetic()).count() > 1;
-        texts.find(has_words).filter(|own| is_short(own))
+        let mut whole = around.filter(|&up| !self.cuts_a_word(up));
+        let has_words = |&up: &NodeId| {
+            let text = page.source_text(up);
+            text.chars().filter(|letter| letter.is_alphabetic()).count() > 1
+        };
+        Some(page.source_text(whole.find(has_words)?)).filter(|own| is_short(own))
+    }
+
+    /// A secret is masked only as a whole, so no fact may begin or end within a word.
+    fn cuts_a_word(&self, id: NodeId) -> bool {
+        if self.page.doc.tag(id) == "option" {
+            return false;
+        }
+        let padded = |node| format!(" {} ", self.page.text(node));
+        let own = padded(id);
+        let mut outer = self.page.doc.ancestors(id).take(3);
+        outer.any(|up| self.page.doc.element(up).is_some() && !padded(up).contains(&own))
     }
 }
 
@@ -128,6 +141,12 @@ mod tests {
         assert_eq!(found.facts, ["4 confirmed", "Web (2)"]);
         let hrefs = found.links.iter().map(|(_, href)| href).collect_vec();
         assert_eq!(hrefs, ["new"]);
+    }
+
+    #[test]
+    fn a_fact_has_whole_words() {
+        let found = overview("<main><p>Key <b>fern-</b><i>96-moss</i></p><p>4 talks</p></main>");
+        assert_eq!(found.facts, ["Key fern-96-moss", "4 talks"]);
     }
 
     #[test]

@@ -68,14 +68,10 @@ impl Statement {
 }
 
 impl Snippet {
-    /// In the snippet of one statement, the declarations from its test that it uses.
-    pub fn needs(&self) -> &[String] {
-        self.code.split_last().map_or(&[], |(_, needs)| needs)
-    }
-
-    /// Whether its statement uses what an earlier call gave, such as the id of a new record.
+    /// For the snippet of one statement, whether that uses what an earlier call gave, such as the id of a new record.
     pub fn uses_a_result(&self) -> bool {
-        self.needs().iter().any(|code| code.contains("await "))
+        let mut declarations = self.code.iter().rev().skip(1);
+        declarations.any(|code| code.contains("await "))
     }
 
     /// One after the other. What several of them need is there once.

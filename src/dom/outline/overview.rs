@@ -93,12 +93,11 @@ impl Outliner<'_> {
             }
         };
         let around = doc.ancestors(id).take(if is_data { 4 } else { 0 });
-        let mut whole = around.filter(|&up| !self.cuts_a_word(up));
-        let has_words = |&up: &NodeId| {
-            let text = page.source_text(up);
-            text.chars().filter(|letter| letter.is_alphabetic()).count() > 1
-        };
-        Some(page.source_text(whole.find(has_words)?)).filter(|own| is_short(own))
+        let whole = around.filter(|&up| !self.cuts_a_word(up));
+        let mut texts = whole.map(|up| page.source_text(up));
+        let has_words =
+            |own: &String| own.chars().filter(|letter| letter.is_alphabetic()).count() > 1;
+        texts.find(has_words).filter(|own| is_short(own))
     }
 
     /// A secret is masked only as a whole, so no fact may begin or end within a word.
